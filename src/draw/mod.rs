@@ -1,0 +1,1 @@
+//! Paints a scene onto any plotters backend, with colours by role.

@@ -1,0 +1,1 @@
+//! A control-flow graph, its dominators and its loops.

@@ -1,0 +1,1 @@
+//! Text to programs and graphs, with located diagnostics.

@@ -1,0 +1,1 @@
+//! Polyhedral programs: statements, accesses and schedule trees, and what can be proved or made of them.

@@ -1,0 +1,83 @@
+//! The graph itself: blocks of text, and the edges between them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::source::Span;
+
+/// A position in [`Cfg::blocks`].
+pub(crate) type BlockIndex = usize;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Block {
+    /// Unique within its graph. Links store it.
+    pub id: String,
+    /// The heading. May be empty.
+    pub name: String,
+    pub lines: Vec<String>,
+    pub span: Option<Span>,
+    /// The names of the scop statements that the block holds.
+    pub statements: Vec<String>,
+}
+
+impl Block {
+    /// The heading and all lines.
+    pub fn text(&self) -> String {
+        let heading = Some(&self.name).filter(|name| !name.is_empty());
+        heading.into_iter().chain(&self.lines).map(String::as_str).collect::<Vec<_>>().join("\n")
+    }
+
+    /// What to call the block in a list or a sentence.
+    pub fn title(&self) -> &str {
+        if self.name.is_empty() { &self.id } else { self.name.strip_suffix(':').unwrap_or(&self.name) }
+    }
+}
+
+/// Why control takes an edge. Whether it is a back edge is worked out, not given.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum EdgeKind {
+    #[default]
+    Plain,
+    True,
+    False,
+    /// A switch's value, `default`, or a condition in the author's words.
+    Case(String),
+    Exception,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Edge {
+    pub from: BlockIndex,
+    pub to: BlockIndex,
+    pub kind: EdgeKind,
+}
+
+/// One procedure. It has at least one block by the time it is analysed or drawn.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cfg {
+    pub name: String,
+    pub entry: BlockIndex,
+    pub blocks: Vec<Block>,
+    pub edges: Vec<Edge>,
+}
+
+impl Cfg {
+    /// An empty graph, whose entry will be the first block added.
+    pub fn new(name: impl Into<String>) -> Cfg {
+        Cfg { name: name.into(), ..Cfg::default() }
+    }
+
+    /// Adds a block without lines, whose id is `B` and its position.
+    pub fn add_block(&mut self, name: impl Into<String>) -> BlockIndex {
+        let index = self.blocks.len();
+        self.blocks.push(Block { id: format!("B{index}"), name: name.into(), ..Block::default() });
+        index
+    }
+
+    pub fn add_edge(&mut self, from: BlockIndex, to: BlockIndex, kind: EdgeKind) {
+        self.edges.push(Edge { from, to, kind });
+    }
+
+    pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        self.blocks.iter_mut().filter_map(|block| block.span.as_mut())
+    }
+}

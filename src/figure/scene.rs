@@ -13,6 +13,15 @@ pub(crate) fn text_width(text: &str, size: f32) -> f32 {
     text.chars().count() as f32 * size * ADVANCE_PER_EM
 }
 
+/// `text`, cut with an ellipsis where it is wider than `width`.
+pub(crate) fn ellipsis(text: &str, size: f32, width: f32) -> String {
+    let room = (width / text_width(" ", size) + 0.01) as usize;
+    if text.chars().count() <= room {
+        return text.to_owned();
+    }
+    text.chars().take(room.saturating_sub(1)).chain(['…']).collect()
+}
+
 /// How the user has moved a picture: what the fitted view shows at pixel `p` is shown at `p * zoom + pan`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Camera {
@@ -23,6 +32,39 @@ pub(crate) struct Camera {
 impl Default for Camera {
     fn default() -> Camera {
         Camera { zoom: 1.0, pan: (0.0, 0.0) }
+    }
+}
+
+impl Camera {
+    /// Zooms by `factor`, keeping still what lies at `fixed`.
+    pub fn zoomed(self, factor: f32, fixed: Pixel) -> Camera {
+        let pan = (fixed.0 + (self.pan.0 - fixed.0) * factor, fixed.1 + (self.pan.1 - fixed.1) * factor);
+        Camera { zoom: self.zoom * factor, pan }
+    }
+
+    pub fn panned(self, by: Pixel) -> Camera {
+        Camera { pan: (self.pan.0 + by.0, self.pan.1 + by.1), ..self }
+    }
+}
+
+/// An arrow key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+impl Direction {
+    /// One pixel this way.
+    pub fn step(self) -> Pixel {
+        match self {
+            Direction::Left => (-1.0, 0.0),
+            Direction::Right => (1.0, 0.0),
+            Direction::Up => (0.0, -1.0),
+            Direction::Down => (0.0, 1.0),
+        }
     }
 }
 
@@ -61,7 +103,7 @@ pub(crate) enum Role {
     LoopRegion,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Paint {
     pub role: Role,
     pub opacity: f32,
@@ -79,21 +121,31 @@ impl From<Role> for Paint {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stroke {
     pub paint: Paint,
     pub width: f32,
     pub dashed: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Stroke {
+    pub fn solid(paint: impl Into<Paint>, width: f32) -> Stroke {
+        Stroke { paint: paint.into(), width, dashed: false }
+    }
+
+    pub fn dashed(paint: impl Into<Paint>, width: f32) -> Stroke {
+        Stroke { paint: paint.into(), width, dashed: true }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Anchor {
     Start,
     Middle,
     End,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Area {
     pub x: f32,
     pub y: f32,
@@ -102,12 +154,42 @@ pub(crate) struct Area {
 }
 
 impl Area {
+    pub fn new(x: f32, y: f32, width: f32, height: f32) -> Area {
+        Area { x, y, width, height }
+    }
+
+    pub fn around((x, y): Pixel, width: f32, height: f32) -> Area {
+        Area::new(x - width / 2.0, y - height / 2.0, width, height)
+    }
+
+    pub fn right(&self) -> f32 {
+        self.x + self.width
+    }
+
+    pub fn bottom(&self) -> f32 {
+        self.y + self.height
+    }
+
+    pub fn centre(&self) -> Pixel {
+        (self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+
+    /// Larger by `margin` on every side.
+    pub fn grown(&self, margin: f32) -> Area {
+        Area::around(self.centre(), self.width + 2.0 * margin, self.height + 2.0 * margin)
+    }
+
+    pub fn overlaps(&self, other: &Area) -> bool {
+        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+    }
+
     pub fn contains(&self, (x, y): Pixel) -> bool {
-        (self.x..=self.x + self.width).contains(&x) && (self.y..=self.y + self.height).contains(&y)
+        (self.x..=self.right()).contains(&x) && (self.y..=self.bottom()).contains(&y)
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "shape", rename_all = "lowercase")]
 pub(crate) enum Shape {
     Line {
         points: Vec<Pixel>,
@@ -149,7 +231,7 @@ pub(crate) enum Shape {
 }
 
 /// A part of the picture that answers to the pointer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Hotspot {
     pub area: Area,
     pub target: Option<Target>,
@@ -157,7 +239,7 @@ pub(crate) struct Hotspot {
 }
 
 /// Later shapes and hotspots lie on top of earlier ones.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Scene {
     pub width: f32,
     pub height: f32,
@@ -166,6 +248,27 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
+    /// An empty scene that fills the frame.
+    pub fn new(frame: &Frame) -> Scene {
+        Scene { width: frame.width, height: frame.height, ..Scene::default() }
+    }
+
+    pub fn area(&self) -> Area {
+        Area::new(0.0, 0.0, self.width, self.height)
+    }
+
+    pub fn line(&mut self, points: Vec<Pixel>, stroke: Stroke) {
+        self.shapes.push(Shape::Line { points, stroke });
+    }
+
+    pub fn rect(&mut self, area: Area, fill: Paint) {
+        self.shapes.push(Shape::Box { area, corner_radius: 0.0, fill: Some(fill), stroke: None });
+    }
+
+    pub fn text(&mut self, at: Pixel, text: impl Into<String>, size: f32, anchor: Anchor, role: Role) {
+        self.shapes.push(Shape::Text { at, text: text.into(), size, anchor, paint: role.into(), bold: false });
+    }
+
     pub fn hit(&self, at: Pixel) -> Option<&Hotspot> {
         self.hotspots.iter().rev().find(|hotspot| hotspot.area.contains(at))
     }

@@ -1,1 +1,37 @@
-//! The command line.
+//! The command line: one file a command, each a struct of flags with a `run`.
+
+mod input;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use output::Error;
+
+/// See how loops run: iteration domains, schedule trees and control flow.
+#[derive(Parser)]
+#[command(name = "loopscope", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self) -> Result<(), Error> {
+        match self {}
+    }
+}
+
+pub fn main() -> ExitCode {
+    // Parsers and tree walks recurse as deep as the input nests. Only the pages in use are ever touched.
+    const STACK_BYTES: usize = 512 << 20;
+    let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| match Cli::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => error.report(),
+    });
+    work.map_or_else(|error| Error::from(error).report(), |work| work.join().unwrap_or(ExitCode::FAILURE))
+}

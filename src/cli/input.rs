@@ -1,0 +1,111 @@
+//! The flags that all commands share, and the document that they stand for.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::output::{Error, tell};
+use crate::query::{Document, Failure, Origin, Session};
+use crate::source::{Diagnostic, Severity};
+
+#[derive(Args)]
+pub(super) struct Source {
+    /// The program or graph, in any format, or `-` for standard input
+    file: PathBuf,
+
+    /// Set a parameter; those left out get small values
+    #[arg(short, long = "parameter", value_name = "NAME=VALUE", value_parser = parameter)]
+    parameters: Vec<(String, i64)>,
+
+    /// Which scop of the file, counting from 0
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    region: usize,
+
+    /// A file with an isl schedule tree or union map that replaces the program's own schedule
+    #[arg(long, value_name = "NEW")]
+    pub schedule: Option<PathBuf>,
+
+    /// A file with transformation steps, one a line; or the steps themselves, separated by `;`
+    #[arg(long, value_name = "STEPS")]
+    pub script: Option<String>,
+}
+
+impl Source {
+    /// Reads the files and runs `command` on them. Diagnostics go to standard error with file, line and column.
+    pub fn with(&self, command: impl FnOnce(&mut Session, Document) -> Result<(), Error>) -> Result<(), Error> {
+        let document = self.document()?;
+        let mut session = Session::new(&document);
+        match command(&mut session, document.clone()) {
+            Err(Error::Failed(Failure::Located(origin, diagnostic))) => {
+                self.tell(&document, origin, &diagnostic);
+                Err(Error::Reported)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn document(&self) -> Result<Document, Failure> {
+        let mut document = Document::new(&read_text(&self.file)?);
+        document.parameters = self.parameters.iter().cloned().collect();
+        document.view.region = self.region;
+        if let Some(path) = &self.schedule {
+            document.schedule = read_text(path)?;
+            if document.schedule.trim().is_empty() {
+                return Err(Failure::refused(format!("{} holds no schedule", path.display())));
+            }
+        }
+        document.steps = match &self.script {
+            Some(steps) if is_inline(steps) => steps.replace(';', "\n"),
+            Some(path) => read_text(Path::new(path))?,
+            None => String::new(),
+        };
+        Ok(document)
+    }
+
+    fn tell(&self, document: &Document, origin: Origin, diagnostic: &Diagnostic) {
+        let (path, text) = match origin {
+            Origin::Text => (Some(self.file.as_path()), &*document.text),
+            Origin::Schedule => (self.schedule.as_deref(), &*document.schedule),
+            Origin::Steps => {
+                (self.script.as_deref().filter(|steps| !is_inline(steps)).map(Path::new), &*document.steps)
+            }
+        };
+        let name = match path {
+            Some(path) if path.as_os_str() == "-" => "<stdin>".into(),
+            Some(path) => path.to_string_lossy(),
+            None => "<script>".into(),
+        };
+        let severity = match diagnostic.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        };
+        let (line, column) = diagnostic.span.line_and_column(text);
+        tell(&format!("{name}:{line}:{column}: {severity}: {}", diagnostic.message));
+    }
+}
+
+/// Every step has a space in it.
+fn is_inline(script: &str) -> bool {
+    (script.is_empty() || script.contains(char::is_whitespace)) && !Path::new(script).exists()
+}
+
+fn parameter(setting: &str) -> Result<(String, i64), String> {
+    let (name, value) = setting.split_once('=').ok_or("write it as NAME=VALUE, such as N=8")?;
+    let value = value.trim().parse().map_err(|_| format!("`{value}` is not a 64-bit integer"))?;
+    Ok((name.trim().to_owned(), value))
+}
+
+fn read_text(path: &Path) -> Result<String, Failure> {
+    // Beyond what the reader accepts even in UTF-16, so that it does the refusing; yet an endless stream ends.
+    const MOST_BYTES: u64 = 64 << 20;
+    let mut bytes = Vec::new();
+    let read = if path.as_os_str() == "-" {
+        std::io::stdin().take(MOST_BYTES).read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
+    };
+    read.map_err(|error| Failure::refused(format!("cannot read {}: {error}", path.display())))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

@@ -1,0 +1,25 @@
+//! Any view's picture by name, for `draw` and for the JavaScript API.
+
+use super::{Document, Failure, Result, Session, ViewName};
+use crate::figure::Figure;
+use crate::figure::scene::{Frame, Scene};
+
+/// The picture of `view`, with the settings and the selection of `document`, whose input `session` holds.
+pub(crate) fn figure(session: &mut Session, document: &Document, view: ViewName) -> Result<Box<dyn Figure>> {
+    match view {
+        _ => Err(Failure::refused(format!("the {} view is not a picture", view.as_str()))),
+    }
+}
+
+/// The whole picture of `view`, at its natural size unless a width or a height is given.
+pub(crate) fn scene(
+    session: &mut Session,
+    document: &Document,
+    view: ViewName,
+    (width, height): (Option<f32>, Option<f32>),
+) -> Result<Scene> {
+    let figure = figure(session, document, view)?;
+    let natural = figure.natural_size();
+    let (width, height) = (width.unwrap_or(natural.0), height.unwrap_or(natural.1));
+    Ok(figure.scene(&Frame { width, height, selected: document.selection.clone(), ..Frame::default() }))
+}

@@ -1,0 +1,39 @@
+//! The queries that a worker answers, found by name.
+
+use super::{Failure, Query, Result, Session};
+
+/// Every query that the page asks, one a line.
+const QUERIES: &[Entry] = &[];
+
+struct Entry {
+    name: fn() -> &'static str,
+    answer: fn(&mut Session, &[u8]) -> Result<Vec<u8>>,
+}
+
+const fn entry<Q: Query>() -> Entry {
+    Entry { name: name_of::<Q>, answer: |session, question| encode(&decode::<Q>(question)?.answer(session)?) }
+}
+
+/// Page and workers are one compiled module, so the compiler's own names agree.
+pub(crate) fn name_of<Q: Query>() -> &'static str {
+    std::any::type_name::<Q>()
+}
+
+/// The encoded answer to the encoded `question` of the query called `name`.
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page's workers ask by name"))]
+pub(crate) fn serve(session: &mut Session, name: &str, question: &[u8]) -> Result<Vec<u8>> {
+    let entry = QUERIES.iter().find(|entry| (entry.name)() == name);
+    (entry.ok_or_else(|| Failure::refused(format!("the query {name} is not registered")))?.answer)(session, question)
+}
+
+pub(crate) fn encode<T: serde::Serialize>(value: &T) -> Result<Vec<u8>> {
+    postcard::to_allocvec(value).map_err(garbled)
+}
+
+pub(crate) fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    postcard::from_bytes(bytes).map_err(garbled)
+}
+
+fn garbled(error: postcard::Error) -> Failure {
+    Failure::refused(format!("a message between the page and its worker was garbled: {error}"))
+}

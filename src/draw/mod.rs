@@ -9,4 +9,4 @@ mod theme;
 
 pub(crate) use painter::{SUBPIXELS, paint};
 pub(crate) use svg::svg;
-pub(crate) use theme::Theme;
+pub(crate) use theme::{Theme, css};

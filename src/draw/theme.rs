@@ -14,6 +14,11 @@ pub(crate) enum Theme {
 
 pub(crate) type Rgb = (u8, u8, u8);
 
+/// The colour as `#rrggbb`.
+pub(crate) fn css((red, green, blue): Rgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 /// After Okabe and Ito's palette for colour-blind readers, shifted to stand out from each background.
 const SERIES: [[u32; 2]; 8] = [
     [0x0072b2, 0x5ab4f0],
@@ -49,12 +54,6 @@ impl Theme {
             Role::TrueEdge => SERIES[2],
             Role::BackEdge | Role::LoopRegion => SERIES[0],
         })
-    }
-
-    /// The colour as `#rrggbb`.
-    pub fn css(self, role: Role) -> String {
-        let (red, green, blue) = self.colour(role);
-        format!("#{red:02x}{green:02x}{blue:02x}")
     }
 
     fn pick(self, light_and_dark: [u32; 2]) -> Rgb {

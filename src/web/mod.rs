@@ -1,1 +1,3 @@
 //! The page, the workers and the custom element.
+
+mod canvas;

@@ -13,6 +13,11 @@ pub(crate) enum Target {
         statement: String,
         point: Vec<i64>,
     },
+    /// A mark of the domain view that may stand for several instances. It is hovered; a click selects the first.
+    Mark {
+        layer: usize,
+        at: [i64; 3],
+    },
     /// A node of the schedule tree, by the child taken at each level; `member` picks one loop of a band.
     Node {
         path: Vec<usize>,

@@ -1,1 +1,37 @@
-//! Integer sets and maps.
+//! Integer sets and maps: Presburger arithmetic, exactly.
+//!
+//! A [`Set`] is a union of pieces, each a conjunction of constraints on dimensions, parameters and floors of them.
+//! Two invariants keep its users simple. No piece is empty, so `is_empty` is free. No piece has a quantifier:
+//! projection turns what it cannot eliminate into floors, so complement, printing and counting need no further work.
+//! Parameters are matched by name and dimensions by position. `solver` holds the algorithms, on dense rows.
+
+mod aff;
+pub(crate) mod budget;
+mod function;
+mod int;
+mod map;
+mod optimum;
+mod print;
+mod set;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod tuple;
+mod union;
+
+pub(crate) use aff::{Aff, Atom, Constraint};
+pub(crate) use budget::{OutOfBudget, Result};
+pub(crate) use function::PwAff;
+pub(crate) use int::Int;
+pub(crate) use map::Map;
+pub(crate) use optimum::Point;
+pub(crate) use print::Style;
+pub(crate) use set::Set;
+pub(crate) use solver::{Polyhedron, Row};
+pub(crate) use tuple::Tuple;
+pub(crate) use union::{UnionMap, UnionSet};
+
+pub(crate) type Name = std::rc::Rc<str>;
+
+/// Values of parameters.
+pub(crate) type Bindings = std::collections::BTreeMap<Name, Int>;

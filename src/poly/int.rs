@@ -1,0 +1,338 @@
+//! Integers of any size: a checked machine word that widens when it overflows.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::rc::Rc;
+use std::str::FromStr;
+
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::budget;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Int(Width);
+
+/// A value that fits a word is never `Big`, so equal values are represented equally.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Width {
+    Small(i64),
+    Big(Rc<IBig>),
+}
+
+use Width::{Big, Small};
+
+impl Int {
+    pub const ZERO: Int = Int(Small(0));
+    pub const ONE: Int = Int(Small(1));
+
+    #[inline]
+    pub fn to_i64(&self) -> Option<i64> {
+        match self.0 {
+            Small(value) => Some(value),
+            Big(_) => None,
+        }
+    }
+
+    /// The nearest float, for placing things in pictures.
+    pub fn to_f64(&self) -> f64 {
+        match &self.0 {
+            Small(value) => *value as f64,
+            Big(value) => value.to_f64().value(),
+        }
+    }
+
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        matches!(self.0, Small(0))
+    }
+
+    #[inline]
+    pub fn is_one(&self) -> bool {
+        matches!(self.0, Small(1))
+    }
+
+    /// Is it 1 or -1?
+    #[inline]
+    pub fn is_unit(&self) -> bool {
+        matches!(self.0, Small(1 | -1))
+    }
+
+    /// -1, 0 or 1.
+    #[inline]
+    pub fn sign(&self) -> i64 {
+        match &self.0 {
+            Small(value) => value.signum(),
+            Big(value) if value.sign() == dashu_int::Sign::Negative => -1,
+            Big(_) => 1,
+        }
+    }
+
+    #[inline]
+    pub fn is_positive(&self) -> bool {
+        self.sign() > 0
+    }
+
+    #[inline]
+    pub fn is_negative(&self) -> bool {
+        self.sign() < 0
+    }
+
+    #[inline]
+    pub fn abs(&self) -> Int {
+        if self.is_negative() { -self } else { self.clone() }
+    }
+
+    pub fn pow(&self, exponent: u32) -> Int {
+        Int::from(self.big().pow(exponent as usize))
+    }
+
+    /// The quotient rounded towards zero, as in C. Like all divisions here, it needs a divisor other than zero.
+    #[inline]
+    pub fn trunc_div(&self, divisor: &Int) -> Int {
+        self.combine(divisor, i64::checked_div, |a, b| a / b)
+    }
+
+    #[inline]
+    fn trunc_rem(&self, divisor: &Int) -> Int {
+        self.combine(divisor, i64::checked_rem, |a, b| a % b)
+    }
+
+    #[inline]
+    pub fn floor_div(&self, divisor: &Int) -> Int {
+        let quotient = self.trunc_div(divisor);
+        if self.trunc_rem(divisor).sign() * divisor.sign() < 0 { quotient - 1 } else { quotient }
+    }
+
+    pub fn ceil_div(&self, divisor: &Int) -> Int {
+        -(-self).floor_div(divisor)
+    }
+
+    /// The remainder of `floor_div`, which has the divisor's sign.
+    pub fn modulo(&self, divisor: &Int) -> Int {
+        let remainder = self.trunc_rem(divisor);
+        if remainder.sign() * divisor.sign() < 0 { remainder + divisor } else { remainder }
+    }
+
+    pub fn is_multiple_of(&self, divisor: &Int) -> bool {
+        self.trunc_rem(divisor).is_zero()
+    }
+
+    /// Never negative; `gcd(0, x)` is `|x|`.
+    #[inline]
+    pub fn gcd(&self, other: &Int) -> Int {
+        let small = |a: i64, b: i64| {
+            let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
+            while a > 1 {
+                (a, b) = (b % a, a);
+            }
+            i64::try_from(if a == 1 { 1 } else { b }).ok()
+        };
+        self.combine(other, small, |a, b| a.gcd(b).into())
+    }
+
+    pub fn lcm(&self, other: &Int) -> Int {
+        if self.is_zero() { Int::ZERO } else { (self.trunc_div(&self.gcd(other)) * other).abs() }
+    }
+
+    #[inline(always)]
+    fn combine(&self, other: &Int, small: impl Fn(i64, i64) -> Option<i64>, big: fn(IBig, IBig) -> IBig) -> Int {
+        if let (Small(a), Small(b)) = (&self.0, &other.0)
+            && let Some(result) = small(*a, *b)
+        {
+            return Int(Small(result));
+        }
+        self.combine_big(other, big)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn combine_big(&self, other: &Int, big: fn(IBig, IBig) -> IBig) -> Int {
+        let (a, b) = (self.big(), other.big());
+        let words = 1 + (&a).unsigned_abs().bit_len().max((&b).unsigned_abs().bit_len()) / 128;
+        // An exhausted budget stays exhausted, so the caller's next step reports it.
+        let _ = budget::spend(words.saturating_mul(words));
+        Int::from(big(a, b))
+    }
+
+    fn big(&self) -> IBig {
+        match &self.0 {
+            Small(value) => IBig::from(*value),
+            Big(value) => IBig::clone(value),
+        }
+    }
+}
+
+impl Default for Int {
+    fn default() -> Int {
+        Int::ZERO
+    }
+}
+
+impl From<IBig> for Int {
+    fn from(value: IBig) -> Int {
+        Int(i64::try_from(&value).map_or_else(|_| Big(Rc::new(value)), Small))
+    }
+}
+
+macro_rules! from_primitive {
+    ($($primitive:ty),*) => {$(
+        impl From<$primitive> for Int {
+            #[inline]
+            fn from(value: $primitive) -> Int {
+                i64::try_from(value).map_or_else(|_| IBig::from(value).into(), |small| Int(Small(small)))
+            }
+        }
+    )*};
+}
+from_primitive!(i32, i64, i128, u64, usize);
+
+impl From<&Int> for Int {
+    fn from(value: &Int) -> Int {
+        value.clone()
+    }
+}
+
+macro_rules! operator {
+    ($operator:ident $method:ident, $assign:ident $assign_method:ident, $checked:ident) => {
+        impl $operator<&Int> for &Int {
+            type Output = Int;
+            #[inline]
+            fn $method(self, other: &Int) -> Int {
+                self.combine(other, i64::$checked, |a, b| a.$method(b))
+            }
+        }
+        operator!($operator $method, Int, &Int, |a, b| (&a).$method(b));
+        operator!($operator $method, Int, Int, |a, b| (&a).$method(&b));
+        operator!($operator $method, &Int, Int, |a, b| a.$method(&b));
+        operator!($operator $method, Int, i64, |a, b| (&a).$method(&Int(Small(b))));
+        operator!($operator $method, &Int, i64, |a, b| a.$method(&Int(Small(b))));
+        impl<T> $assign<T> for Int
+        where
+            for<'a> &'a Int: $operator<T, Output = Int>,
+        {
+            #[inline]
+            fn $assign_method(&mut self, other: T) {
+                *self = (&*self).$method(other);
+            }
+        }
+    };
+    ($operator:ident $method:ident, $left:ty, $right:ty, |$a:ident, $b:ident| $result:expr) => {
+        impl $operator<$right> for $left {
+            type Output = Int;
+            #[inline]
+            fn $method(self, $b: $right) -> Int {
+                let $a = self;
+                $result
+            }
+        }
+    };
+}
+operator!(Add add, AddAssign add_assign, checked_add);
+operator!(Sub sub, SubAssign sub_assign, checked_sub);
+operator!(Mul mul, MulAssign mul_assign, checked_mul);
+
+impl Neg for &Int {
+    type Output = Int;
+    #[inline]
+    fn neg(self) -> Int {
+        Int::ZERO - self
+    }
+}
+
+impl Neg for Int {
+    type Output = Int;
+    #[inline]
+    fn neg(self) -> Int {
+        -&self
+    }
+}
+
+impl std::iter::Sum for Int {
+    fn sum<I: Iterator<Item = Int>>(terms: I) -> Int {
+        terms.fold(Int::ZERO, |sum, term| sum + term)
+    }
+}
+
+impl Ord for Int {
+    #[inline]
+    fn cmp(&self, other: &Int) -> Ordering {
+        match (&self.0, &other.0) {
+            (Small(a), Small(b)) => a.cmp(b),
+            (Big(a), Big(b)) => a.cmp(b),
+            (Big(_), Small(_)) => self.sign().cmp(&0),
+            (Small(_), Big(_)) => 0.cmp(&other.sign()),
+        }
+    }
+}
+
+impl PartialOrd for Int {
+    #[inline]
+    fn partial_cmp(&self, other: &Int) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Int {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0 {
+            Small(value) => value.fmt(formatter),
+            Big(value) => value.fmt(formatter),
+        }
+    }
+}
+
+impl fmt::Debug for Int {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl FromStr for Int {
+    type Err = &'static str;
+
+    fn from_str(digits: &str) -> Result<Int, Self::Err> {
+        let big = |_| IBig::from_str(digits).map(Int::from).map_err(|_| "not an integer");
+        digits.parse().map(|small| Int(Small(small))).or_else(big)
+    }
+}
+
+/// A number where JavaScript holds it exactly, and a string of digits beyond.
+impl Serialize for Int {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Small(value) if value.unsigned_abs() < 1 << f64::MANTISSA_DIGITS => serializer.serialize_i64(value),
+            _ => serializer.collect_str(self),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Int {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Int, D::Error> {
+        deserializer.deserialize_any(IntVisitor)
+    }
+}
+
+struct IntVisitor;
+
+impl serde::de::Visitor<'_> for IntVisitor {
+    type Value = Int;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an integer")
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Int, E> {
+        Ok(value.into())
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Int, E> {
+        Ok(value.into())
+    }
+
+    fn visit_str<E: serde::de::Error>(self, digits: &str) -> Result<Int, E> {
+        digits.parse().map_err(E::custom)
+    }
+}

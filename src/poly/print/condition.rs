@@ -1,0 +1,139 @@
+//! Constraints as text, with comparisons chained: `0 <= j <= i < N`.
+
+use super::Style;
+use super::expression::{Kind, Sum};
+use crate::poly::{Aff, Constraint, Name};
+
+impl Constraint {
+    /// `names` are those of the dimensions. What the constraint is about stands on the left: `j >= 0`, `j <= i`.
+    pub fn text(&self, names: &[Name], style: Style) -> String {
+        Comparison::new(self, names, style).text(style)
+    }
+}
+
+pub(super) fn disjunction(pieces: &[Vec<Constraint>], names: &[Name], style: Style) -> String {
+    let (and, or, always, never) =
+        if style == Style::C { (" && ", " || ", "1", "0") } else { (" and ", " or ", "true", "false") };
+    if pieces.is_empty() || pieces.iter().any(Vec::is_empty) {
+        return if pieces.is_empty() { never } else { always }.into();
+    }
+    let conjunction = |constraints: &Vec<Constraint>| {
+        if constraints.iter().any(|constraint| constraint.holds(&[], &Default::default()) == Some(false)) {
+            return never.into();
+        }
+        let parts =
+            chains(constraints.iter().map(|constraint| Comparison::new(constraint, names, style)).collect(), style);
+        if parts.len() > 1 && pieces.len() > 1 { format!("({})", parts.join(and)) } else { parts.join(and) }
+    };
+    Vec::from_iter(pieces.iter().map(conjunction)).join(or)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Relation {
+    Equal,
+    AtMost,
+    Less,
+}
+
+impl Relation {
+    fn sign(self, style: Style, is_reversed: bool) -> &'static str {
+        match (self, style, is_reversed) {
+            (Relation::Equal, Style::C, _) => "==",
+            (Relation::Equal, ..) => "=",
+            (Relation::Less, _, false) => "<",
+            (Relation::Less, _, true) => ">",
+            (Relation::AtMost, Style::Math, false) => "≤",
+            (Relation::AtMost, Style::Math, true) => "≥",
+            (Relation::AtMost, _, false) => "<=",
+            (Relation::AtMost, _, true) => ">=",
+        }
+    }
+}
+
+struct Comparison {
+    low: String,
+    relation: Relation,
+    high: String,
+    /// The term that the comparison is about.
+    subject: Option<Kind>,
+    subject_is_high: bool,
+    /// Whether the side without the subject is a number, which would make a poor link in a chain.
+    bound_is_number: bool,
+}
+
+impl Comparison {
+    fn new(constraint: &Constraint, names: &[Name], style: Style) -> Comparison {
+        let sum = Sum::new(&with_plain_remainder(constraint).aff, names, style);
+        let subject =
+            sum.terms.iter().max_by_key(|term| term.kind).map(|term| (term.kind, term.coefficient.is_positive()));
+        let subject_is_high = subject.is_none_or(|(_, is_positive)| is_positive);
+        let sum = if subject_is_high { sum } else { sum.negated() };
+        // Dimensions of the subject's sign stay with it: `i + j < N`.
+        let (near, far) = sum.terms.into_iter().partition(|term| {
+            term.coefficient.is_positive()
+                && (term.kind != Kind::Parameter || subject.is_some_and(|(kind, _)| kind == term.kind))
+        });
+        let mut bound = Sum { terms: far, constant: sum.constant }.negated();
+        let bound_is_number = bound.terms.is_empty();
+        let relation = if constraint.is_equality {
+            Relation::Equal
+        } else if !bound_is_number && subject_is_high && bound.constant.is_one() {
+            bound.constant -= 1;
+            Relation::Less
+        } else if !bound_is_number && !subject_is_high && bound.constant.is_negative() {
+            bound.constant += 1;
+            Relation::Less
+        } else {
+            Relation::AtMost
+        };
+        let (near, bound) = (Sum { terms: near, ..Sum::default() }.text(style), bound.text(style));
+        let (low, high) = if subject_is_high { (bound, near) } else { (near, bound) };
+        Comparison { low, relation, high, subject: subject.map(|(kind, _)| kind), subject_is_high, bound_is_number }
+    }
+
+    fn text(&self, style: Style) -> String {
+        let (left, right) = if self.subject_is_high { (&self.high, &self.low) } else { (&self.low, &self.high) };
+        format!("{left} {} {right}", self.relation.sign(style, self.subject_is_high))
+    }
+
+    fn leads_to(&self, next: &Comparison) -> bool {
+        let ends_in_number = self.bound_is_number && !self.subject_is_high;
+        self.relation != Relation::Equal && next.relation != Relation::Equal && self.high == next.low && !ends_in_number
+    }
+}
+
+/// `(i + 1) mod 3 = 0` as `i mod 3 = 2`.
+fn with_plain_remainder(constraint: &Constraint) -> Constraint {
+    if let Some((multiple, numerator, divisor, rest)) = constraint.aff.split_remainder()
+        && let Some(remainder) = rest.as_constant().map(|rest| -rest * &multiple)
+        && constraint.is_equality
+        && multiple.is_unit()
+        && remainder == remainder.modulo(&divisor)
+    {
+        let offset = numerator.constant_term();
+        let remainder = Aff::constant((remainder - offset).modulo(&divisor));
+        return Constraint::equal(&(&numerator - Aff::constant(offset)).modulo(&divisor), &remainder);
+    }
+    constraint.clone()
+}
+
+/// Joins comparisons that share a side, outer dimensions first.
+fn chains(mut open: Vec<Comparison>, style: Style) -> Vec<String> {
+    open.sort_by_key(|comparison| (comparison.subject, !comparison.subject_is_high));
+    let mut texts = Vec::new();
+    while !open.is_empty() {
+        let mut chain = std::collections::VecDeque::from([open.remove(0)]);
+        if style != Style::C {
+            while let Some(next) = open.iter().position(|next| chain[chain.len() - 1].leads_to(next)) {
+                chain.push_back(open.remove(next));
+            }
+            while let Some(previous) = open.iter().position(|previous| previous.leads_to(&chain[0])) {
+                chain.push_front(open.remove(previous));
+            }
+        }
+        let link =
+            |text: String, link: &Comparison| format!("{text} {} {}", link.relation.sign(style, false), link.high);
+        texts.push(if chain.len() == 1 { chain[0].text(style) } else { chain.iter().fold(chain[0].low.clone(), link) });
+    }
+    texts
+}

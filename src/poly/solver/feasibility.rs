@@ -1,0 +1,182 @@
+//! Has a polyhedron an integer point, and which is the least?
+//!
+//! Three stages, each for what the one before leaves open: the exact eliminations of the Omega test (Pugh, 1991), which
+//! settle nearly everything that loop nests ask; its real and dark shadows; and, in place of its splinters, whose
+//! number grows with the coefficients, slicing along the direction in which the polyhedron is thinnest.
+
+use super::polyhedron::Shadow;
+use super::simplex::Simplex;
+use super::{Polyhedron, Row};
+use crate::poly::{Int, Result};
+
+/// Beyond this many inequalities the simplex method is quicker than eliminating further.
+const MOST_ROWS: isize = 40;
+
+impl Polyhedron {
+    pub fn is_empty(&self) -> Result<bool> {
+        self.clone().proves_empty()
+    }
+
+    /// Is there no point that also satisfies the inequality `extra`?
+    pub(super) fn excludes(&self, extra: Row) -> Result<bool> {
+        self.with_inequality(extra).proves_empty()
+    }
+
+    pub(super) fn proves_empty(mut self) -> Result<bool> {
+        if let Some(is_empty) = self.eliminate_all(None)? {
+            return Ok(is_empty);
+        }
+        if self.clone().eliminate_all(Some(Shadow::Dark))? == Some(false) {
+            return Ok(false);
+        }
+        if self.clone().eliminate_all(Some(Shadow::Real))? == Some(true) {
+            return Ok(true);
+        }
+        self.every_slice_is_empty()
+    }
+
+    /// Eliminates variables until the answer "is it empty?" is plain, or `None` if that gets stuck. Where no
+    /// elimination is exact it goes on with `approximation`, if given.
+    fn eliminate_all(&mut self, approximation: Option<Shadow>) -> Result<Option<bool>> {
+        loop {
+            while let Some(mut equality) = self.equalities.pop() {
+                if !equality.reduce_as_equality() {
+                    return Ok(Some(true));
+                }
+                if let Some(variable) = self.isolate(&mut equality, 0)? {
+                    self.cancel(variable, &equality);
+                }
+            }
+            if !self.tighten()? {
+                return Ok(Some(true));
+            }
+            if !self.equalities.is_empty() {
+                continue;
+            }
+            if self.inequalities.is_empty() {
+                return Ok(Some(false));
+            }
+            let (mut best, mut has_shrunk) = (None, false);
+            for variable in 0..self.variables {
+                match self.elimination_of(variable) {
+                    Some(step) if !step.is_inexact && step.growth < 0 => {
+                        self.combine_bounds(variable, Shadow::Real)?;
+                        has_shrunk = true;
+                    }
+                    step => best = best.into_iter().chain(step).min(),
+                }
+            }
+            if let Some(step) = best.filter(|_| !has_shrunk) {
+                let shadow = if step.is_inexact { approximation } else { Some(Shadow::Real) };
+                match shadow.filter(|_| step.growth <= 0 || self.inequalities.len() as isize + step.growth <= MOST_ROWS)
+                {
+                    Some(shadow) => self.combine_bounds(step.variable, shadow)?,
+                    None => return Ok(None),
+                }
+            }
+        }
+    }
+
+    /// Complete for any polyhedron without equalities.
+    fn every_slice_is_empty(mut self) -> Result<bool> {
+        let Some(mut simplex) = Simplex::new(&self)? else { return Ok(true) };
+        if simplex.is_at_an_integer_point() {
+            return Ok(false);
+        }
+        let rows = self.inequalities.len();
+        let mut ranges = Vec::new();
+        let axes = (0..self.variables).map(|variable| Row::variable(self.variables, variable));
+        for (position, direction) in self.inequalities.iter().cloned().chain(axes).enumerate() {
+            if let (Some(low), Some(high)) = simplex.range(&direction)? {
+                ranges.push((position, direction, low, high));
+            }
+        }
+        // Some integer ray keeps the bounded rows as they are and raises all the others, so those decide nothing.
+        let bounded: Vec<Row> = ranges.iter().filter(|range| range.0 < rows).map(|range| range.1.clone()).collect();
+        if bounded.len() < rows {
+            self.inequalities = bounded;
+            return self.proves_empty();
+        }
+        let Some((_, direction, low, high)) = ranges.into_iter().min_by_key(|(_, _, low, high)| high - low) else {
+            return Ok(false);
+        };
+        // From the middle outwards, where the slices are largest.
+        let mut value = (&low + &high).floor_div(&Int::from(2));
+        let mut jump = Int::ONE;
+        while low <= value && value <= high {
+            let mut slice = self.clone();
+            slice.equalities.push(direction.clone().plus(-&value));
+            if !slice.proves_empty()? {
+                return Ok(false);
+            }
+            value += &jump;
+            jump = -(&jump + jump.sign());
+        }
+        Ok(true)
+    }
+
+    /// The least value of `objective` on the integer points, of which there must be some; `None` if it has none.
+    pub fn minimum(&self, objective: &Row) -> Result<Option<Int>> {
+        let Some((Some(mut low), _)) = self.rational_range(objective)? else { return Ok(None) };
+        let reaches = |value: &Int| self.excludes(objective.negated().plus(value)).map(|is_empty| !is_empty);
+        let (mut high, mut stride) = (low.clone(), Int::ONE);
+        while !reaches(&high)? {
+            low = &high + 1;
+            high += &stride;
+            stride *= 2;
+        }
+        while low < high {
+            let middle = (&low + &high).floor_div(&Int::from(2));
+            if reaches(&middle)? { high = middle } else { low = middle + 1 }
+        }
+        Ok(Some(low))
+    }
+
+    /// Values for the first `count` variables of a polyhedron that has points, each as near to zero as can be.
+    pub(crate) fn small_point(mut self, count: usize) -> Result<Vec<Int>> {
+        let mut values = Vec::new();
+        for variable in 0..count {
+            let up = Row::variable(self.variables, variable);
+            let mut nearest: Option<Int> = None;
+            for (sign, direction) in [(1, up.clone()), (-1, up.negated())] {
+                let half = self.with_inequality(direction.clone());
+                if !nearest.as_ref().is_some_and(Int::is_zero) && !half.is_empty()? {
+                    let value = half.minimum(&direction)?.map(|distance| distance * sign);
+                    nearest = nearest.into_iter().chain(value).min_by_key(Int::abs);
+                }
+            }
+            let value = nearest.unwrap_or_default();
+            self.equalities.push(up.plus(-&value));
+            values.push(value);
+        }
+        Ok(values)
+    }
+
+    /// Removes the inequalities that exclude no integer point beyond what the others exclude.
+    pub fn remove_redundant(&mut self) -> Result<()> {
+        for position in (0..self.inequalities.len()).rev() {
+            let row = self.inequalities.remove(position);
+            match self.implies(&row) {
+                Ok(true) => {}
+                verdict => {
+                    self.inequalities.insert(position, row);
+                    verdict?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Does every point satisfy the inequality `row`? For an empty polyhedron the answer may be either.
+    pub(super) fn implies(&self, row: &Row) -> Result<bool> {
+        if self.inequalities.iter().any(|own| own.plainly_implies(row)) {
+            return Ok(true);
+        }
+        let is_held_back = |variable: usize| {
+            let sign = row.coefficients[variable].sign();
+            self.inequalities.iter().any(|own| own.coefficients[variable].sign() == sign)
+                || self.equalities.iter().any(|own| own.involves(variable))
+        };
+        Ok(row.involved().all(is_held_back) && self.excludes(row.complement())?)
+    }
+}

@@ -1,0 +1,206 @@
+//! Each operation against its definition, point by point, on random sets inside a small box.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+
+use super::*;
+
+const REACH: i64 = 3;
+
+type Points = BTreeSet<Vec<i64>>;
+
+fn grid(dims: usize, reach: i64) -> Vec<Vec<i64>> {
+    (0..dims).fold(vec![vec![]], |points, _| {
+        points.iter().flat_map(|point| (-reach..=reach).map(move |value| [&point[..], &[value]].concat())).collect()
+    })
+}
+
+fn ints(point: &[i64]) -> Vec<Int> {
+    point.iter().map(|&value| value.into()).collect()
+}
+
+/// The points within a box one larger than any set here, so that strays are seen.
+fn points(set: &Set) -> Points {
+    grid(set.dims(), REACH + 1).into_iter().filter(|point| set.contains(&ints(point), &Bindings::new())).collect()
+}
+
+fn random_aff(rng: &mut Rng, dims: usize, depth: u32) -> Aff {
+    let steepest = if rng.u8(..3) == 0 { 5 } else { 1 };
+    let linear =
+        (0..dims).fold(Aff::constant(rng.i64(-3..=5)), |sum, dim| sum + Aff::dim(dim) * rng.i64(-steepest..=steepest));
+    match rng.u8(..8) {
+        0 if depth > 0 => linear + random_aff(rng, dims, depth - 1).floor_div(&rng.i64(2..5).into()) * rng.i64(-2..=2),
+        1 if depth > 0 => random_aff(rng, dims, 0).modulo(&rng.i64(2..5).into()) - rng.i64(0..2),
+        _ => linear,
+    }
+}
+
+/// A set, and its points found from the constraints alone.
+fn random_set(rng: &mut Rng, dims: usize) -> (Set, Points) {
+    let piece = |rng: &mut Rng| {
+        let walls =
+            (0..dims).flat_map(|dim| [Aff::dim(dim) + REACH, -Aff::dim(dim) + REACH]).map(Constraint::non_negative);
+        let count = rng.usize(1..4);
+        walls
+            .chain((0..count).map(|_| Constraint { aff: random_aff(rng, dims, 2), is_equality: rng.u8(..6) == 0 }))
+            .collect()
+    };
+    let cases: Vec<Vec<Constraint>> = (0..rng.usize(1..3)).map(|_| piece(rng)).collect();
+    let holds = |point: &Vec<i64>| {
+        cases.iter().any(|case| case.iter().all(|constraint| constraint.holds(&ints(point), &Bindings::new()).unwrap()))
+    };
+    let set = Set::universe(Tuple::anonymous(dims)).constrain_any(&cases).unwrap();
+    (set, grid(dims, REACH).into_iter().filter(holds).collect())
+}
+
+fn random_map(rng: &mut Rng, inputs: usize, outputs: usize) -> (Map, Points) {
+    let (set, pairs) = random_set(rng, inputs + outputs);
+    (Map::new(Tuple::anonymous(inputs), Tuple::anonymous(outputs), &set), pairs)
+}
+
+/// `LOOPSCOPE_SEEDS=100000 cargo test poly::` searches much further.
+fn for_seeds(test: impl Fn(&mut Rng) -> Result<()>) {
+    let count = std::env::var("LOOPSCOPE_SEEDS").map_or(60, |count| count.parse().unwrap());
+    for seed in 0..count {
+        let outcome = budget::within(budget::PICTURE, || test(&mut Rng::with_seed(seed)));
+        assert_eq!(outcome, Ok(()), "seed {seed}");
+    }
+}
+
+#[track_caller]
+fn assert_points(set: &Set, expected: &Points) {
+    assert_eq!(points(set), *expected, "{set}");
+    assert!(set.split().iter().all(|piece| !points(piece).is_empty()), "an empty piece in {set}");
+}
+
+#[test]
+fn boolean_operations_match_those_on_points() {
+    for_seeds(|rng| {
+        let dims = rng.usize(1..3);
+        let ((a, in_a), (b, in_b)) = (random_set(rng, dims), random_set(rng, dims));
+        assert_points(&a, &in_a);
+        assert_points(&a.union(&b), &(&in_a | &in_b));
+        assert_points(&a.intersect(&b)?, &(&in_a & &in_b));
+        assert_points(&a.subtract(&b)?, &(&in_a - &in_b));
+        assert_eq!(points(&a.complement()?), &grid(dims, REACH + 1).into_iter().collect::<Points>() - &in_a);
+        assert_eq!(a.is_subset(&b)?, in_a.is_subset(&in_b));
+        assert!(a.subtract(&b)?.union(&a.intersect(&b)?).is_equal(&a)?);
+        Ok(())
+    });
+}
+
+#[test]
+fn simplifications_keep_the_points() {
+    for_seeds(|rng| {
+        let ((a, in_a), (b, in_b)) = (random_set(rng, 2), random_set(rng, 2));
+        assert_points(&a.subtract(&b)?.union(&b).simplify()?, &(&in_a | &in_b));
+        assert_eq!(&points(&a.gist(&b)?) & &in_b, &in_a & &in_b);
+        assert!(a.hull()?.piece_count() <= 1 && points(&a.hull()?).is_superset(&in_a));
+        let sizes = a.union(&b).disjoint()?.split().iter().map(|piece| points(piece).len()).sum::<usize>();
+        assert_eq!(sizes, (&in_a | &in_b).len());
+        Ok(())
+    });
+}
+
+#[test]
+fn projection_is_the_exact_shadow() {
+    for_seeds(|rng| {
+        let (set, inside) = random_set(rng, 3);
+        let mut kept = vec![0, 1, 2];
+        rng.shuffle(&mut kept);
+        kept.truncate(rng.usize(1..3));
+        assert_points(
+            &set.project_onto(&kept)?,
+            &inside.iter().map(|p| kept.iter().map(|&k| p[k]).collect()).collect(),
+        );
+        Ok(())
+    });
+}
+
+#[test]
+fn composition_joins_on_the_middle() {
+    for_seeds(|rng| {
+        let ((first, in_first), (second, in_second)) = (random_map(rng, 1, 1), random_map(rng, 1, 1));
+        let joined = in_first.iter().flat_map(|a| in_second.iter().filter(|b| b[1] == a[1]).map(|b| vec![a[0], b[0]]));
+        assert_points(first.then(&second.reverse())?.wrap(), &joined.collect());
+        let differences: Points = in_first.iter().map(|pair| vec![pair[1] - pair[0]]).collect();
+        let deltas = first.deltas()?;
+        assert!(
+            grid(1, 2 * REACH + 1)
+                .iter()
+                .all(|d| deltas.contains(&ints(d), &Bindings::new()) == differences.contains(d))
+        );
+        assert_eq!(
+            first.is_single_valued()?,
+            in_first.len() == in_first.iter().map(|p| p[0]).collect::<BTreeSet<_>>().len()
+        );
+        Ok(())
+    });
+}
+
+#[test]
+fn lexicographic_optima_are_the_first_and_last_outputs() {
+    for_seeds(|rng| {
+        let inputs = rng.usize(1..3);
+        let (map, pairs) = random_map(rng, inputs, 3 - inputs);
+        let unbeaten = |beats: fn(&Vec<i64>, &Vec<i64>) -> bool| -> Points {
+            pairs.iter().filter(|a| !pairs.iter().any(|b| b[..inputs] == a[..inputs] && beats(b, a))).cloned().collect()
+        };
+        assert_points(map.lexmin()?.wrap(), &unbeaten(|b, a| b < a));
+        assert_points(map.lexmax()?.wrap(), &unbeaten(|b, a| b > a));
+        Ok(())
+    });
+}
+
+#[test]
+fn minima_and_samples_are_attained() {
+    for_seeds(|rng| {
+        let (set, inside) = random_set(rng, 3);
+        let aff = random_aff(rng, 3, 1);
+        assert_eq!(set.minimum(&aff)?, inside.iter().filter_map(|p| aff.evaluate(&ints(p), &Bindings::new())).min());
+        let smallest = inside.iter().min_by_key(|p| Vec::from_iter(p.iter().map(|value| (value.abs(), *value < 0))));
+        assert_eq!(set.sample()?.map(|point| point.coordinates), smallest.map(|point| ints(point)));
+        assert!(set.is_bounded()?);
+        Ok(())
+    });
+}
+
+#[test]
+fn emptiness_is_exact_for_thin_slabs() {
+    for_seeds(|rng| {
+        let mut constraints =
+            Vec::from_iter((0..3).flat_map(|d| [Aff::dim(d) + 4, -Aff::dim(d) + 4]).map(Constraint::non_negative));
+        for _ in 0..3 {
+            let slab = (0..3).fold(Aff::constant(rng.i64(-9..9)), |sum, dim| sum + Aff::dim(dim) * rng.i64(-19..19));
+            constraints.extend([Constraint::non_negative(-&slab + rng.i64(1..14)), Constraint::non_negative(slab)]);
+        }
+        let is_inside = |p: &Vec<i64>| constraints.iter().all(|c| c.holds(&ints(p), &Bindings::new()).unwrap());
+        assert_eq!(
+            Set::from_constraints(Tuple::anonymous(3), &constraints)?.is_empty(),
+            !grid(3, 4).iter().any(is_inside)
+        );
+        Ok(())
+    });
+}
+
+#[test]
+fn integers_widen_and_narrow_again() {
+    let edges = [i64::MIN, i64::MIN + 1, -7, -1, 1, 3, i64::MAX];
+    for (a, b) in edges.iter().flat_map(|&a| edges.map(|b| (i128::from(a), i128::from(b)))) {
+        let (x, y) = (Int::from(a), Int::from(b));
+        assert_eq!([&x + &y, &x - &y, &x * &y, -&x], [a + b, a - b, a * b, -a].map(Int::from));
+        assert_eq!((&x * &y).floor_div(&y), x);
+        assert_eq!(x.floor_div(&y), Int::from((a * b.signum()).div_euclid(b.abs())));
+        assert_eq!(x.floor_div(&y) * &y + x.modulo(&y), x);
+        assert_eq!((&x * &y).cmp(&x), (a * b).cmp(&a));
+        assert_eq!((&x * &y).gcd(&y), y.abs());
+    }
+}
+
+#[test]
+fn running_out_of_budget_is_an_answer() {
+    let (set, _) = random_set(&mut Rng::with_seed(1), 3);
+    assert_eq!(budget::within(5, || set.complement().map(drop)), Err(OutOfBudget));
+    assert!(set.complement().is_ok());
+}

@@ -7,11 +7,14 @@
 
 mod aff;
 pub(crate) mod budget;
+mod count;
 mod function;
 mod int;
+mod lattice;
 mod map;
 mod optimum;
 mod print;
+mod scan;
 mod set;
 mod solver;
 #[cfg(test)]
@@ -21,11 +24,13 @@ mod union;
 
 pub(crate) use aff::{Aff, Atom, Constraint};
 pub(crate) use budget::{OutOfBudget, Result};
+pub(crate) use count::{Axis, Count};
 pub(crate) use function::PwAff;
 pub(crate) use int::Int;
 pub(crate) use map::Map;
 pub(crate) use optimum::Point;
 pub(crate) use print::Style;
+pub(crate) use scan::{Ranking, Scan};
 pub(crate) use set::Set;
 pub(crate) use solver::{Polyhedron, Row};
 pub(crate) use tuple::Tuple;

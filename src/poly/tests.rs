@@ -37,7 +37,7 @@ fn random_aff(rng: &mut Rng, dims: usize, depth: u32) -> Aff {
 }
 
 /// A set, and its points found from the constraints alone.
-fn random_set(rng: &mut Rng, dims: usize) -> (Set, Points) {
+pub(super) fn random_set(rng: &mut Rng, dims: usize) -> (Set, Points) {
     let piece = |rng: &mut Rng| {
         let walls =
             (0..dims).flat_map(|dim| [Aff::dim(dim) + REACH, -Aff::dim(dim) + REACH]).map(Constraint::non_negative);

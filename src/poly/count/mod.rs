@@ -1,0 +1,194 @@
+//! Counting the points of a set without parameters, in all or behind each point of a projection, without visiting them.
+
+mod polynomial;
+mod summation;
+mod term;
+
+use std::fmt;
+
+use super::budget::spend;
+use super::{Int, OutOfBudget, Polyhedron, Result, Row, Set};
+use term::Term;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Count {
+    Finite(Int),
+    Infinite,
+}
+
+impl Count {
+    pub const ZERO: Count = Count::Finite(Int::ZERO);
+
+    pub fn is_zero(&self) -> bool {
+        *self == Count::ZERO
+    }
+
+    pub fn finite(self) -> Option<Int> {
+        match self {
+            Count::Finite(count) => Some(count),
+            Count::Infinite => None,
+        }
+    }
+
+    pub fn to_f64(&self) -> f64 {
+        match self {
+            Count::Finite(count) => count.to_f64(),
+            Count::Infinite => f64::INFINITY,
+        }
+    }
+
+    pub fn add(&mut self, other: &Count) {
+        match (&mut *self, other) {
+            (Count::Finite(own), Count::Finite(other)) => *own += other,
+            _ => *self = Count::Infinite,
+        }
+    }
+
+    fn multiply(&mut self, other: &Count) {
+        match (&mut *self, other) {
+            (Count::Finite(own), Count::Finite(other)) => *own *= other,
+            (own, _) => *own = if own.is_zero() || other.is_zero() { Count::ZERO } else { Count::Infinite },
+        }
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Count::Finite(count) => count.fmt(out),
+            Count::Infinite => out.write_str("∞"),
+        }
+    }
+}
+
+/// One direction of a histogram: cell `k` holds the `bin` values of dimension `dim` from `first + k * bin` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Axis {
+    pub dim: usize,
+    pub first: i64,
+    pub bin: i64,
+    pub cells: usize,
+}
+
+impl Set {
+    pub fn count(&self) -> Result<Count> {
+        let counters = self.counters(&|_| Vec::new())?;
+        Ok(line(&counters, &[], 1)?.remove(0))
+    }
+
+    /// Each point of the shadow on `dims` (all different) in order, with the number of points behind it.
+    /// The shadow must be bounded.
+    pub fn project_counts(&self, dims: &[usize]) -> Result<Vec<(Vec<i64>, Count)>> {
+        let counters = self.counters(&|_| dims.to_vec())?;
+        let (mut shadow, mut counts) = (self.project_onto(dims)?.scan()?, Vec::new());
+        while let Some(point) = shadow.next_point()? {
+            let start: Vec<Int> = point.iter().map(|&value| value.into()).collect();
+            counts.push((point.to_vec(), line(&counters, &start, 1)?.remove(0)));
+        }
+        Ok(counts)
+    }
+
+    /// The number of points in each cell of a grid, the last axis running fastest. Points outside it are left out.
+    pub fn histogram(&self, axes: &[Axis]) -> Result<Vec<f64>> {
+        let cells = axes.iter().try_fold(1usize, |cells, axis| cells.checked_mul(axis.cells)).ok_or(OutOfBudget)?;
+        spend(cells)?;
+        let counters = self.counters(&|polyhedron| axes.iter().map(|axis| add_cell(polyhedron, axis)).collect())?;
+        let length = axes.last().map_or(1, |axis| axis.cells);
+        let mut counts = Vec::with_capacity(cells);
+        while counts.len() < cells {
+            let mut rest = counts.len();
+            let mut start = vec![Int::ZERO; axes.len()];
+            for (axis, cell) in axes.iter().zip(&mut start).rev() {
+                (*cell, rest) = (Int::from(rest % axis.cells), rest / axis.cells);
+            }
+            counts.extend(line(&counters, &start, length)?.iter().map(Count::to_f64));
+        }
+        Ok(counts)
+    }
+
+    /// The polyhedra of a set whose parameters all have values.
+    pub(super) fn bound_polyhedra(&self) -> Result<Vec<Polyhedron>> {
+        debug_assert!(self.is_empty() || self.parameters().is_empty(), "{:?} have no value", self.parameters());
+        if self.is_empty() || self.parameters().is_empty() { self.polyhedra() } else { Err(OutOfBudget) }
+    }
+
+    /// `keep` names the kept variables of each polyhedron, and may add them first.
+    fn counters(&self, keep: &dyn Fn(&mut Polyhedron) -> Vec<usize>) -> Result<Vec<Counter>> {
+        let counter = |mut polyhedron| {
+            let kept = keep(&mut polyhedron);
+            Counter::new(&polyhedron, &kept)
+        };
+        self.bound_polyhedra()?.into_iter().map(counter).collect()
+    }
+}
+
+/// Adds a variable for the cell of `axis` that a point lies in.
+fn add_cell(polyhedron: &mut Polyhedron, axis: &Axis) -> usize {
+    let cell = polyhedron.add_variable();
+    let index = Row::variable(polyhedron.variables, cell);
+    let mut offset = Row::variable(polyhedron.variables, axis.dim).plus(-Int::from(axis.first));
+    offset.coefficients[cell] = -Int::from(axis.bin);
+    let ends = [index.complement().plus(axis.cells), offset.complement().plus(axis.bin)];
+    polyhedron.inequalities.extend(ends.into_iter().chain([index, offset]));
+    cell
+}
+
+/// The sum of `counters` at `length` points, from `start` on along the last kept variable.
+fn line(counters: &[Counter], start: &[Int], length: usize) -> Result<Vec<Count>> {
+    let mut total = vec![Count::ZERO; length];
+    for counter in counters {
+        total.iter_mut().zip(counter.line(start, length)?).for_each(|(total, count)| total.add(&count));
+    }
+    Ok(total)
+}
+
+/// The number of points of a polyhedron as a function of some of its variables.
+pub(super) struct Counter {
+    /// A product of sums, one for each group of summed variables that share no constraint with the others.
+    factors: Vec<Vec<Term>>,
+}
+
+impl Counter {
+    pub fn new(polyhedron: &Polyhedron, kept: &[usize]) -> Result<Counter> {
+        let groups = independent_groups(polyhedron, kept);
+        let mut labels: Vec<Option<usize>> =
+            (0..groups.len()).map(Some).filter(|label| groups.contains(label)).collect();
+        if labels.is_empty() {
+            labels.push(None);
+        }
+        let factor = |label: Option<usize>| {
+            let belongs = |row: &Row| row.involved().all(|k| groups[k].is_none() || groups[k] == label);
+            let mut part = polyhedron.clone();
+            part.equalities.retain(belongs);
+            part.inequalities.retain(belongs);
+            summation::sum(part, groups.iter().map(|group| group.is_some() && *group == label).collect(), kept)
+        };
+        Ok(Counter { factors: labels.into_iter().map(factor).collect::<Result<_>>()? })
+    }
+
+    pub fn at(&self, point: &[Int]) -> Result<Count> {
+        Ok(self.line(point, 1)?.remove(0))
+    }
+
+    fn line(&self, start: &[Int], length: usize) -> Result<Vec<Count>> {
+        let mut product: Vec<Count> = Vec::new();
+        for terms in &self.factors {
+            spend(terms.len() + length / 8)?;
+            let mut sum = vec![Count::ZERO; length];
+            terms.iter().try_for_each(|term| term.add_to_line(start, &mut sum))?;
+            sum.iter_mut().zip(&product).for_each(|(sum, earlier)| sum.multiply(earlier));
+            product = sum;
+        }
+        Ok(product)
+    }
+}
+
+/// A label for each variable that is not kept, the same for those that a chain of constraints connects.
+fn independent_groups(polyhedron: &Polyhedron, kept: &[usize]) -> Vec<Option<usize>> {
+    let mut groups: Vec<Option<usize>> = (0..polyhedron.variables).map(|k| (!kept.contains(&k)).then_some(k)).collect();
+    for row in polyhedron.rows() {
+        let joined: Vec<usize> = row.involved().filter_map(|variable| groups[variable]).collect();
+        groups.iter_mut().flatten().filter(|group| joined.contains(group)).for_each(|group| *group = joined[0]);
+    }
+    groups
+}

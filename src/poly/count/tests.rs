@@ -1,0 +1,83 @@
+use std::collections::BTreeMap;
+
+use super::*;
+use crate::poly::tests::random_set;
+use crate::poly::{budget, parse};
+
+#[test]
+fn counts_and_projections_agree_with_brute_force() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for round in 0..200 {
+        let dims = round % 4;
+        let (set, points) = random_set(&mut rng, dims);
+        assert_eq!(set.count().unwrap(), Count::Finite(points.len().into()), "{set}");
+        let mut kept: Vec<usize> = (0..dims).collect();
+        rng.shuffle(&mut kept);
+        kept.truncate(rng.usize(1..3));
+        let mut expected: BTreeMap<Vec<i64>, i64> = BTreeMap::new();
+        for point in &points {
+            *expected.entry(kept.iter().map(|&dim| point[dim]).collect()).or_default() += 1;
+        }
+        let expected = expected.into_iter().map(|(point, count)| (point, Count::Finite(count.into())));
+        assert_eq!(set.project_counts(&kept).unwrap(), Vec::from_iter(expected), "{set} on {kept:?}");
+    }
+}
+
+#[test]
+fn histograms_agree_with_brute_force() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for round in 0..150 {
+        let dims = 1 + round % 3;
+        let (set, points) = random_set(&mut rng, dims);
+        let axis =
+            |_| Axis { dim: rng.usize(..dims), first: rng.i64(-5..0), bin: rng.i64(1..5), cells: rng.usize(1..7) };
+        let axes: Vec<Axis> = (0..round % 4).map(axis).collect();
+        let mut expected = vec![0.0; axes.iter().map(|axis| axis.cells).product()];
+        for point in &points {
+            let cell = axes.iter().try_fold(0, |outer, axis| {
+                let cell = usize::try_from((point[axis.dim] - axis.first).div_euclid(axis.bin)).ok()?;
+                (cell < axis.cells).then_some(outer * axis.cells + cell)
+            });
+            cell.into_iter().for_each(|cell| expected[cell] += 1.0);
+        }
+        assert_eq!(set.histogram(&axes).unwrap(), expected, "{set} on {axes:?}");
+    }
+}
+
+#[test]
+fn huge_sets_are_counted_in_few_steps() {
+    let cases = [
+        ("{ [i, j, k] : 0 <= i, j, k < 1536 }", "3623878656"),
+        ("{ [i, j, k] : 0 <= k <= j <= i < 1000000 }", "166667166667000000"),
+        ("{ [i, j, k, l] : 0 <= i, j, k, l < 1000000 }", "1000000000000000000000000"),
+        ("{ [i, j] : 0 <= j <= i < 1000000 and i mod 4 = 0 and j mod 2 = 1 }", "62499750000"),
+        ("{ [i, j] : 0 <= i, j < 1000000 and (i + j) mod 4 < 3 }", "750000000000"),
+        ("{ [i, j] : i, j >= 0 and 2i + 3j <= 6000000 }", "3000003000001"),
+        (
+            "{ [a, b, c, i, j, k] : 0 <= k <= j <= i < 1000000 and 32a <= i < 32a + 32 and 32b <= i + j < 32b + 32 \
+             and 32c <= k < 32c + 32 }",
+            "166667166667000000",
+        ),
+        ("{ [i, j] : 0 <= i < 3 and j >= i }", "∞"),
+        ("{ [i, j] : i <= j <= i + 1 }", "∞"),
+    ];
+    for (text, expected) in cases {
+        let set = parse::set(text);
+        assert_eq!(budget::within(100_000, || set.count()).unwrap().to_string(), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_projection_costs_the_same_however_long_the_hidden_dimension_is() {
+    let axes = [0, 1].map(|dim| Axis { dim, first: 0, bin: 1, cells: 20 });
+    let set = parse::set("{ [i, j, k] : 0 <= j <= i < 20 and j <= k < 1000000000000 }");
+    let counts = budget::within(5_000, || set.histogram(&axes)).unwrap();
+    assert_eq!((counts[20 * 7 + 3], counts[20 * 3 + 7]), (1e12 - 3.0, 0.0));
+}
+
+#[test]
+fn an_unbounded_hidden_dimension_is_infinite_only_behind_points() {
+    let set = parse::set("{ [i, k] : 0 <= i < 4 and i mod 2 = 0 and k >= i }");
+    let counts = set.histogram(&[Axis { dim: 0, first: 0, bin: 1, cells: 4 }]).unwrap();
+    assert_eq!(counts, [f64::INFINITY, 0.0, f64::INFINITY, 0.0]);
+}

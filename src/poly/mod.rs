@@ -13,6 +13,7 @@ mod int;
 mod lattice;
 mod map;
 mod optimum;
+pub(crate) mod parse;
 mod print;
 mod scan;
 mod set;

@@ -44,6 +44,11 @@ impl Part for Map {
 }
 
 impl<T: Part> Union<T> {
+    /// For parts that are known to lie in different tuples; unlike collecting, it takes linear time.
+    pub fn from_distinct(parts: Vec<T>) -> Self {
+        Union { parts }
+    }
+
     pub fn parts(&self) -> &[T] {
         &self.parts
     }

@@ -1,0 +1,139 @@
+//! The position in the tokens and the names in scope.
+
+use super::formula::{FIRST_QUANTIFIED, Formula};
+use super::tokens::{Kind, Token, tokens};
+use super::{MAX_NESTING, Parsed};
+use crate::poly::{self, Aff, Int, Name, Set, Tuple};
+use crate::source::{Diagnostic, Span};
+
+const MOST_DIGITS: usize = 2_000;
+
+pub(super) struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    position: usize,
+    depth: usize,
+    pub parameters: Vec<Name>,
+    /// What the list of parameters says about them: `[n = 1:8]`.
+    pub assumed: Formula,
+    /// The dimensions of the current piece so far; an unnamed one is empty.
+    pub dims: Vec<&'a str>,
+    pub quantified: Vec<&'a str>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str) -> Parsed<Parser<'a>> {
+        let (parameters, dims, quantified) = (Vec::new(), Vec::new(), Vec::new());
+        let assumed = Formula::always();
+        Ok(Parser { text, tokens: tokens(text)?, position: 0, depth: 0, parameters, assumed, dims, quantified })
+    }
+
+    pub fn ahead(&self, distance: usize) -> Kind {
+        self.tokens.get(self.position + distance).map_or(Kind::End, |token| token.kind)
+    }
+
+    pub fn peek(&self) -> Kind {
+        self.ahead(0)
+    }
+
+    /// Where the next token stands.
+    pub fn span(&self) -> Span {
+        self.tokens[self.position].span
+    }
+
+    /// From `start` to the last token that was taken.
+    pub fn since(&self, start: Span) -> Span {
+        start.to(self.tokens[self.position.saturating_sub(1)].span)
+    }
+
+    /// The text of the next token.
+    pub fn word(&self) -> &'a str {
+        &self.text[self.span().start..self.span().end]
+    }
+
+    pub fn advance(&mut self) -> &'a str {
+        let word = self.word();
+        self.position = (self.position + 1).min(self.tokens.len() - 1);
+        word
+    }
+
+    pub fn take(&mut self, kind: Kind) -> bool {
+        let found = self.peek() == kind;
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    pub fn at_sign(&self, sign: u8) -> bool {
+        self.peek() == Kind::Sign(sign)
+    }
+
+    pub fn take_sign(&mut self, sign: u8) -> bool {
+        self.take(Kind::Sign(sign))
+    }
+
+    pub fn expect(&mut self, sign: u8) -> Parsed<()> {
+        if self.take_sign(sign) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(sign)))) }
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(self.span(), message)
+    }
+
+    pub fn expected(&self, what: &str) -> Diagnostic {
+        match self.peek() {
+            Kind::End => self.error(format!("the text ends where {what} should follow")),
+            _ => self.error(format!("expected {what}, found `{}`", self.word())),
+        }
+    }
+
+    /// Turns a spent budget into a message at the last token.
+    pub fn afford<T>(&self, result: poly::Result<T>) -> Parsed<T> {
+        let span = self.tokens[self.position.saturating_sub(1)].span;
+        result.map_err(|_| Diagnostic::error(span, "this has too many cases to be worked out within the work limit"))
+    }
+
+    /// Reads something that nests, which recursion handles only up to a limit.
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth >= MAX_NESTING {
+            return Err(self.error(format!("brackets are nested more than {MAX_NESTING} deep")));
+        }
+        self.depth += 1;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// A literal, perhaps with an exponent: `2^70`.
+    pub fn number(&mut self) -> Parsed<Int> {
+        if self.peek() != Kind::Number {
+            return Err(self.expected("a number"));
+        }
+        let start = self.span();
+        let digits = self.advance();
+        let mut exponent = 1;
+        if self.take_sign(b'^') {
+            if self.peek() != Kind::Number {
+                return Err(self.expected("a number as the exponent"));
+            }
+            exponent = self.advance().parse().unwrap_or(u32::MAX);
+        }
+        let fits = digits.len().saturating_mul(exponent.max(1) as usize) <= MOST_DIGITS;
+        let base: Option<Int> = fits.then(|| digits.parse().ok()).flatten();
+        let base = base.ok_or_else(|| Diagnostic::error(self.since(start), "this number is too large"))?;
+        Ok(if exponent == 1 { base } else { base.pow(exponent) })
+    }
+
+    pub fn lookup(&self, name: &str) -> Option<Aff> {
+        let find = |names: &[&str]| names.iter().position(|known| *known == name);
+        let dim = find(&self.dims).or_else(|| find(&self.quantified).map(|level| FIRST_QUANTIFIED + level));
+        dim.map(Aff::dim).or_else(|| self.parameters.iter().find(|known| &***known == name).cloned().map(Aff::param))
+    }
+
+    /// The points of `tuple` that meet `formula`.
+    pub fn points(&self, tuple: Tuple, formula: &Formula) -> Parsed<Set> {
+        let all = Set::universe(tuple).with_parameters(&self.parameters);
+        self.afford(formula.select(&all, all.dims() - self.quantified.len()))
+    }
+}

@@ -1,0 +1,131 @@
+//! Tells the format of a text from its content.
+
+use super::Format;
+use super::rewritten::lines_with_offsets;
+use super::tidy::wrapped_start;
+
+const QUOTES: [char; 3] = ['"', '“', '”'];
+const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
+
+/// The format, and the line at which it begins. A bare isl map counts as a set until it is parsed.
+pub(super) fn detect(text: &str) -> (Format, usize) {
+    let start = skip_comments(text);
+    if text.contains("<OpenScop>") {
+        return (Format::Openscop, 0);
+    }
+    if let Some(format) = signature(start) {
+        return (format, 0);
+    }
+    // An excerpt may begin anywhere, and a tool may print messages in front of its output.
+    for (number, (offset, line)) in lines_with_offsets(text).enumerate() {
+        if is_pet_line(line.trim_start()) {
+            return (Format::Pet, 0);
+        }
+        if offset >= text.len() - start.len() && line.starts_with("digraph") && is_dot(&text[offset..]) {
+            return (Format::Dot, number);
+        }
+        if matches!(line.trim(), "DOMAIN" | "SCATTERING") {
+            return (Format::Openscop, 0);
+        }
+    }
+    let has_c_marks = start.contains([';', '(', '{', '=', '[']) || text.trim_start().starts_with(['#', '/']);
+    (if has_c_marks && !text.contains('\0') { Format::C } else { Format::Unknown }, 0)
+}
+
+/// The format, other than C, that `text` begins like.
+pub(super) fn signature(text: &str) -> Option<Format> {
+    let text = text.trim_start();
+    let text = text.strip_prefix("---\n").unwrap_or(text);
+    if is_dot(text) {
+        Some(Format::Dot)
+    } else if is_pet_line(text) {
+        Some(Format::Pet)
+    } else if text.starts_with("<OpenScop>") {
+        Some(Format::Openscop)
+    } else if let Some(format) = isl_signature(text) {
+        Some(format)
+    } else if text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(QUOTES)) {
+        Some(Format::Jscop)
+    } else {
+        wrapped_start(text).and_then(|(start, _)| isl_signature(text[start..].trim_start()))
+    }
+}
+
+/// The text after the white space and the comments of any format that it starts with.
+pub(super) fn skip_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let end = match text.as_bytes() {
+            [b'#', ..] | [b'/', b'/', ..] => "\n",
+            [b'/', b'*', ..] => "*/",
+            _ => return text,
+        };
+        text = text.split_once(end).map_or("", |(_, after)| after);
+    }
+}
+
+/// The name that `text` starts with, and what follows it and the white space after it.
+fn split_name(text: &str) -> (&str, &str) {
+    let (name, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()));
+    (name, rest.trim_start())
+}
+
+fn is_dot(text: &str) -> bool {
+    let (word, rest) = split_name(text);
+    let (word, rest) = if word.eq_ignore_ascii_case("strict") { split_name(rest) } else { (word, rest) };
+    let head = &rest[..rest.floor_char_boundary(200)];
+    let opens = rest.starts_with(QUOTES)
+        || head.split_once('{').is_some_and(|(name, _)| !name.trim().contains([' ', '(', '[', ';', '\n']));
+    (word.eq_ignore_ascii_case("graph") && opens)
+        || (word.eq_ignore_ascii_case("digraph") && !rest.starts_with(['[', '=', '(']))
+}
+
+fn is_pet_line(line: &str) -> bool {
+    let (key, rest) = split_name(line.strip_prefix("- ").unwrap_or(line));
+    let Some(value) = rest.strip_prefix(':').map(str::trim_start) else { return false };
+    match key {
+        "start" | "end" | "line" => {
+            value.starts_with(|c: char| c.is_ascii_digit() || c == '-') && !value.starts_with("--")
+        }
+        "arrays" | "statements" => value.starts_with("- ") || value.starts_with("[]"),
+        "indent" | "context" | "schedule" | "domain" | "extent" | "index" | "relation" => {
+            value.starts_with(SINGLE_QUOTES)
+        }
+        _ => false,
+    }
+}
+
+/// Whether `text` begins like a schedule tree, or like a set or map.
+pub(super) fn isl_signature(text: &str) -> Option<Format> {
+    let inside = text.strip_prefix('{').map(skip_comments);
+    let (key, rest) = split_name(inside.unwrap_or(text).trim_start_matches(['\\', '"', '“']));
+    let value = rest.trim_start_matches(['\\', '"', '”']).strip_prefix(':').map(str::trim_start);
+    if key == "domain" && value.is_some_and(|value| value.starts_with(['\\', '"', '“', '{', '['])) {
+        return Some(Format::IslTree);
+    }
+    let is_notation = match inside {
+        Some(inside) => begins_piece(inside),
+        None => text.starts_with('[') && !text.starts_with("[["),
+    };
+    is_notation.then_some(Format::IslSet)
+}
+
+/// Tells `{ S[i] : ...` from a block of C, `{ A[i] = ...`.
+fn begins_piece(text: &str) -> bool {
+    let (name, rest) = split_name(text);
+    if name.is_empty() {
+        return text.is_empty() || text.starts_with(['[', ':', '}']);
+    }
+    if !rest.starts_with('[') {
+        return (name == "Sym" && rest.starts_with('=')) || (name == "rat" && rest.starts_with(':'));
+    }
+    let mut depth = 0_usize;
+    let after_tuple = rest.trim_start_matches(|c: char| {
+        let is_inside = depth > 0 || c == '[';
+        depth = (depth + usize::from(c == '[')).saturating_sub(usize::from(c == ']'));
+        is_inside || c.is_whitespace()
+    });
+    after_tuple.is_empty()
+        || after_tuple.starts_with([':', ';', '}', '→', '↦'])
+        || ["->", "−>"].iter().any(|arrow| after_tuple.starts_with(arrow))
+}

@@ -1,0 +1,24 @@
+//! The sizes past which a text is refused. `docs/inputs.md` lists them.
+
+pub(crate) use crate::poly::parse::{MAX_DIMENSIONS, MAX_NESTING};
+use crate::poly::{self, budget};
+use crate::source::{Diagnostic, Span};
+
+pub(crate) const MAX_TEXT_BYTES: usize = 20_000_000;
+
+pub(super) fn check_size(text: &str) -> Result<(), Diagnostic> {
+    if text.len() <= MAX_TEXT_BYTES {
+        return Ok(());
+    }
+    Err(Diagnostic::error(Span::default(), format!("the text is longer than {} MB", MAX_TEXT_BYTES / 1_000_000)))
+}
+
+/// The work that reading may take. It grows with the text, so that only tangled text runs out.
+pub(super) fn steps_for(text: &str) -> u64 {
+    budget::PICTURE + 200 * text.len() as u64
+}
+
+/// Turns a spent budget into a message at `span`.
+pub(super) fn afford<T>(span: Span, result: poly::Result<T>) -> Result<T, Diagnostic> {
+    result.map_err(|_| Diagnostic::error(span, "this has too many cases to be worked out within the work limit"))
+}

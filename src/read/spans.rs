@@ -1,0 +1,33 @@
+//! Every place in a reading that points into the text.
+
+use super::Reading;
+use crate::scop::{Kind, Scop, Tree};
+use crate::source::Span;
+
+pub(super) fn move_spans(reading: &mut Reading, moved: &dyn Fn(Span) -> Span) {
+    let mut change = |span: &mut Span| *span = moved(*span);
+    reading.diagnostics.iter_mut().for_each(|diagnostic| change(&mut diagnostic.span));
+    reading.procedures.iter_mut().flat_map(|procedure| procedure.spans_mut()).for_each(change);
+    reading.scops.iter_mut().for_each(|scop| visit_scop(scop, &mut change));
+}
+
+fn visit_scop(scop: &mut Scop, change: &mut dyn FnMut(&mut Span)) {
+    change(&mut scop.span);
+    scop.arrays.iter_mut().for_each(|array| change(&mut array.span));
+    for statement in &mut scop.statements {
+        change(&mut statement.span);
+        statement.may_run.iter_mut().for_each(&mut *change);
+        statement.accesses.iter_mut().for_each(|access| change(&mut access.span));
+    }
+    scop.schedule.iter_mut().for_each(|tree| visit_tree(tree, change));
+}
+
+pub(super) fn visit_tree(tree: &mut Tree, change: &mut dyn FnMut(&mut Span)) {
+    let mut pending = vec![tree];
+    while let Some(node) = pending.pop() {
+        if let Kind::Band(band) = &mut node.kind {
+            band.members.iter_mut().filter_map(|member| member.span.as_mut()).for_each(&mut *change);
+        }
+        pending.extend(&mut node.children);
+    }
+}

@@ -1,0 +1,163 @@
+//! Affine expressions and conditions as C, and changes of variables in a body.
+
+use super::{Binary, Body, Node, NodeId, Unary};
+use crate::poly::{Aff, Atom, Constraint, Int, PwAff, Set};
+
+impl Body {
+    /// Adds `aff` as a person writes it, `2 * i + N - 1`. Its dimensions are the iterators.
+    pub fn push_affine(&mut self, aff: &Aff) -> NodeId {
+        let mut terms: Vec<(Option<&Atom>, &Int)> =
+            aff.terms().iter().map(|(atom, factor)| (Some(atom), factor)).collect();
+        terms.sort_by_key(|(_, factor)| factor.is_negative());
+        let constant = aff.constant_term();
+        if !constant.is_zero() {
+            let leads = constant.is_positive() && terms.first().is_some_and(|first| first.1.is_negative());
+            terms.insert(if leads { 0 } else { terms.len() }, (None, constant));
+        }
+        let mut sum = None;
+        for (atom, factor) in terms {
+            sum = Some(match sum {
+                None => self.push_term(atom, factor),
+                Some(left) => {
+                    let right = self.push_term(atom, &factor.abs());
+                    self.push(Node::Binary(
+                        if factor.is_negative() { Binary::Subtract } else { Binary::Add },
+                        left,
+                        right,
+                    ))
+                }
+            });
+        }
+        sum.unwrap_or_else(|| self.push_number(&Int::ZERO))
+    }
+
+    /// Adds a chain of `?:` that picks the value of `function` wherever it has one.
+    pub fn push_piecewise(&mut self, function: &PwAff) -> NodeId {
+        let mut cases = function.cases.iter().rev();
+        let mut chain = self.push_affine(&cases.next().map(|last| last.1.clone()).unwrap_or_default());
+        for (domain, value) in cases {
+            let (condition, then) = (self.push_condition(domain), self.push_affine(value));
+            chain = self.push(Node::Conditional { condition, then, otherwise: chain });
+        }
+        chain
+    }
+
+    /// Adds the test for membership of `set`.
+    pub fn push_condition(&mut self, set: &Set) -> NodeId {
+        let mut alternatives = Vec::new();
+        for piece in set.pieces() {
+            let tests = piece.iter().map(|constraint| self.push_constraint(constraint)).collect();
+            alternatives.push(self.push_chain(Binary::And, tests, &Int::ONE));
+        }
+        self.push_chain(Binary::Or, alternatives, &Int::ZERO)
+    }
+
+    fn push_chain(&mut self, operator: Binary, operands: Vec<NodeId>, neutral: &Int) -> NodeId {
+        let chain = operands.into_iter().reduce(|left, right| self.push(Node::Binary(operator, left, right)));
+        chain.unwrap_or_else(|| self.push_number(neutral))
+    }
+
+    fn push_constraint(&mut self, constraint: &Constraint) -> NodeId {
+        let flips = constraint.aff.terms().first().is_some_and(|first| first.1.is_negative());
+        let aff = if flips { -&constraint.aff } else { constraint.aff.clone() };
+        let left = Aff::from_terms(aff.terms().iter().filter(|term| term.1.is_positive()).cloned(), Int::ZERO);
+        let right = &left - aff;
+        let (operator, right) = match (constraint.is_equality, flips) {
+            (true, _) => (Binary::Equal, right),
+            (false, true) if *right.constant_term() == Int::from(-1) => (Binary::Less, right + 1),
+            (false, true) => (Binary::LessOrEqual, right),
+            (false, false) if right.constant_term().is_one() => (Binary::Greater, right - 1),
+            (false, false) => (Binary::GreaterOrEqual, right),
+        };
+        let (left, right) = (self.push_affine(&left), self.push_affine(&right));
+        self.push(Node::Binary(operator, left, right))
+    }
+
+    fn push_number(&mut self, number: &Int) -> NodeId {
+        self.push(Node::Literal(number.to_string()))
+    }
+
+    fn push_term(&mut self, atom: Option<&Atom>, factor: &Int) -> NodeId {
+        let node = match atom {
+            None => return self.push_number(factor),
+            Some(Atom::Dim(position)) => Node::Iterator(*position),
+            Some(Atom::Param(name)) => Node::Parameter(name.to_string()),
+            Some(Atom::Floor(inner, divisor)) => {
+                Node::Call("floord".into(), vec![self.push_affine(inner), self.push_number(divisor)])
+            }
+        };
+        let atom = self.push(node);
+        if factor.is_one() {
+            return atom;
+        }
+        let node = if factor.is_unit() {
+            Node::Unary(Unary::Negate, atom)
+        } else {
+            Node::Binary(Binary::Multiply, self.push_number(factor), atom)
+        };
+        self.push(node)
+    }
+
+    /// For each node its value, if that is affine in the iterators and parameters.
+    fn affine_values(&self) -> Vec<Option<Aff>> {
+        let mut values: Vec<Option<Aff>> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let of = |id: &NodeId| values[id.0 as usize].as_ref();
+            let value = match node {
+                Node::Literal(text) if text == "0" || !text.starts_with('0') => {
+                    text.parse::<i64>().ok().map(Aff::constant)
+                }
+                Node::Iterator(position) => Some(Aff::dim(*position)),
+                Node::Parameter(name) => Some(Aff::param(name.as_str())),
+                Node::Unary(Unary::Negate, operand) => of(operand).map(|value| -value),
+                Node::Binary(operator, left, right) => of(left).zip(of(right)).and_then(|(a, b)| match operator {
+                    Binary::Add => Some(a + b),
+                    Binary::Subtract => Some(a - b),
+                    Binary::Multiply => a.as_constant().map(|k| b * k).or_else(|| b.as_constant().map(|k| a * k)),
+                    _ => None,
+                }),
+                _ => None,
+            };
+            values.push(value);
+        }
+        values
+    }
+
+    /// The body with iterator `k` replaced by `values[k]`, which is an expression of new iterators.
+    /// Sums that this changes are simplified: with `j + 1` for `i`, `A[i - 1]` becomes `A[j]`.
+    pub fn substituted(&self, values: &[Aff]) -> Body {
+        let affine = self.affine_values();
+        let is_compound = |atom: &Atom| matches!(atom, Atom::Dim(k) if values[*k].as_atom().is_none());
+        self.rebuilt(|copy, id, node| match &affine[id.0 as usize] {
+            Some(aff) if matches!(node, Node::Iterator(_)) || aff.any_atom(&mut &is_compound) => {
+                copy.push_affine(&aff.map_dims(|position| values[position].clone()))
+            }
+            _ => copy.push(node),
+        })
+    }
+
+    /// The body with the variable `name` renamed and given leading subscripts: `t` becomes `t_all[i][j]`.
+    pub fn with_variable(&self, name: &str, new_name: &str, subscripts: &[Aff]) -> Body {
+        self.rebuilt(|copy, _, node| match node {
+            Node::Variable(variable) if variable == name => {
+                let base = copy.push(Node::Variable(new_name.into()));
+                subscripts.iter().fold(base, |array, subscript| {
+                    let subscript = copy.push_affine(subscript);
+                    copy.push(Node::Index(array, subscript))
+                })
+            }
+            other => copy.push(other),
+        })
+    }
+
+    /// The body with the declaration that it consists of turned into an assignment, or into nothing.
+    pub fn without_declaration(&self) -> Body {
+        self.rebuilt(|copy, id, node| match node {
+            Node::Declaration { variable, value, .. } if id == self.root() => copy.push(match value {
+                Some(value) => Node::Assign { operator: None, target: variable, value },
+                None => Node::Block(Vec::new()),
+            }),
+            other => copy.push(other),
+        })
+    }
+}

@@ -1,0 +1,49 @@
+use super::*;
+use crate::poly::Aff;
+
+fn names(names: &[&str]) -> Vec<String> {
+    names.iter().map(|name| name.to_string()).collect()
+}
+
+/// `t = A[i - 1] * i`
+fn sample() -> Body {
+    let mut body = Body::default();
+    let (target, array) = (body.push(Node::Variable("t".into())), body.push(Node::Variable("A".into())));
+    let subscript = body.push_affine(&(Aff::dim(0) - 1));
+    let (element, factor) = (body.push(Node::Index(array, subscript)), body.push(Node::Iterator(0)));
+    let value = body.push(Node::Binary(Binary::Multiply, element, factor));
+    body.push(Node::Assign { operator: None, target, value });
+    body
+}
+
+#[test]
+fn substitution_simplifies_and_adds_parentheses() {
+    assert_eq!(sample().to_c(&names(&["i"])), "t = A[i - 1] * i;");
+    assert_eq!(sample().substituted(&[Aff::dim(1) + 1]).to_c(&names(&["i", "j"])), "t = A[j] * (j + 1);");
+    assert_eq!(sample().with_variable("t", "u", &[Aff::dim(0)]).to_c(&names(&["i"])), "u[i] = A[i - 1] * i;");
+}
+
+#[test]
+fn grouping_and_signs_survive() {
+    let mut body = Body::default();
+    let x = body.push(Node::Variable("x".into()));
+    let minus = body.push(Node::Unary(Unary::Negate, x));
+    let twice = body.push(Node::Unary(Unary::Negate, minus));
+    let difference = body.push(Node::Binary(Binary::Subtract, x, twice));
+    body.push(Node::Binary(Binary::Subtract, difference, difference));
+    assert_eq!(body.to_c(&[]), "x - - -x - (x - - -x);");
+}
+
+#[test]
+fn plain_text_keeps_its_meaning_under_substitution() {
+    let body = Body::from_text("a[i] = 2*i + p.i + 1e5;", &names(&["i"]));
+    assert_eq!(body.substituted(&[Aff::dim(0) - 1]).to_c(&names(&["k"])), "a[k - 1] = 2*(k - 1) + p.i + 1e5;");
+}
+
+#[test]
+fn a_long_sum_needs_no_stack() {
+    let mut body = Body::default();
+    let x = body.push(Node::Variable("x".into()));
+    (0..50_000).fold(x, |sum, _| body.push(Node::Binary(Binary::Add, sum, x)));
+    assert_eq!(body.substituted(&[]).to_c(&[]).matches('x').count(), 50_001);
+}

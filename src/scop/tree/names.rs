@@ -1,0 +1,52 @@
+//! Names for the loops of a tree that gives none.
+
+use std::collections::HashMap;
+
+use super::{Kind, Member, Tree};
+use crate::poly::Atom;
+use crate::scop::Statement;
+
+impl Tree {
+    /// Names each unnamed loop after the iterator that it runs over, `i_tile` if it runs over blocks of `i`,
+    /// and else `c` and its depth.
+    pub fn name_loops(&mut self, statements: &[Statement]) {
+        let iterators = statements.iter().map(|statement| (statement.name.as_str(), statement.iterators())).collect();
+        let mut pending = vec![(self, Vec::<String>::new())];
+        while let Some((node, mut outer)) = pending.pop() {
+            if let Kind::Band(band) = &mut node.kind {
+                for member in &mut band.members {
+                    if member.name.is_empty() {
+                        let natural = natural_name(member, &iterators).filter(|name| !outer.contains(name));
+                        let mut numbered = (outer.len()..).map(|depth| format!("c{depth}"));
+                        member.name =
+                            natural.or_else(|| numbered.find(|name| !outer.contains(name))).unwrap_or_default();
+                    }
+                    outer.push(member.name.clone());
+                }
+            }
+            pending.extend(node.children.iter_mut().map(|child| (child, outer.clone())));
+        }
+    }
+}
+
+/// The name that most statements suggest, unless the loop runs over a sum of iterators.
+fn natural_name(member: &Member, iterators: &HashMap<&str, Vec<String>>) -> Option<String> {
+    let mut votes: Vec<(String, usize)> = Vec::new();
+    for (statement, function) in &member.values {
+        let Some(names) = iterators.get(statement.as_str()) else { continue };
+        for (_, value) in &function.cases {
+            let used: Vec<usize> = (0..names.len()).filter(|&dim| value.involves_dim(dim)).collect();
+            let name = match used[..] {
+                [] => continue,
+                [dim] if value.coefficient(&Atom::Dim(dim)).is_zero() => format!("{}_tile", names[dim]),
+                [dim] => names[dim].clone(),
+                _ => return None,
+            };
+            match votes.iter_mut().find(|vote| vote.0 == name) {
+                Some(vote) => vote.1 += 1,
+                None => votes.push((name, 1)),
+            }
+        }
+    }
+    votes.into_iter().rev().max_by_key(|vote| vote.1).map(|vote| vote.0)
+}

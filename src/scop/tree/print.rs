@@ -1,0 +1,72 @@
+//! A schedule tree as isl reads it.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Band, Kind, Member, Tree};
+use crate::poly::{Name, PwAff};
+
+/// Flow style, on one line.
+impl Display for Tree {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let key = self.kind.name();
+        match &self.kind {
+            Kind::Leaf => return f.write_str("{ leaf }"),
+            Kind::Sequence | Kind::Set => {
+                write!(f, "{{ {key}: [ ")?;
+                for (position, child) in self.children.iter().enumerate() {
+                    write!(f, "{}{child}", if position > 0 { ", " } else { "" })?;
+                }
+                return f.write_str(" ] }");
+            }
+            Kind::Band(band) => write!(f, "{{ {band}")?,
+            Kind::Domain(set) | Kind::Filter(set) => write!(f, "{{ {key}: \"{set}\"")?,
+            Kind::Context(set) | Kind::Guard(set) => write!(f, "{{ {key}: \"{set}\"")?,
+            Kind::Mark(name) => write!(f, "{{ mark: \"{name}\"")?,
+            Kind::Extension(map) => write!(f, "{{ extension: \"{map}\"")?,
+            Kind::Expansion { contraction, expansion } => {
+                write!(f, "{{ contraction: \"{contraction}\", expansion: \"{expansion}\"")?
+            }
+        }
+        // isl reads a mark only with a child.
+        for child in self.children.iter().filter(|child| !child.children.is_empty() || key == "mark") {
+            write!(f, ", child: {child}")?;
+        }
+        f.write_str(" }")
+    }
+}
+
+impl Display for Band {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "schedule: \"{}\"", functions_text(&self.members))?;
+        if self.permutable {
+            f.write_str(", permutable: 1")?;
+        }
+        if self.members.iter().any(|member| member.coincident) {
+            let flags: Vec<&str> =
+                self.members.iter().map(|member| if member.coincident { "1" } else { "0" }).collect();
+            write!(f, ", coincident: [ {} ]", flags.join(", "))?;
+        }
+        self.options.iter().try_for_each(|options| write!(f, ", options: \"{options}\""))
+    }
+}
+
+/// `[n] -> [{ S[i] -> [(i)] }, …]`
+fn functions_text(members: &[Member]) -> String {
+    let mut parameters: Vec<Name> = Vec::new();
+    for name in members.iter().flat_map(|member| member.values.values()).flat_map(PwAff::parameters) {
+        if !parameters.contains(&name) {
+            parameters.push(name);
+        }
+    }
+    let member_text = |member: &Member| {
+        let declared = |function: &PwAff| {
+            let cases =
+                function.cases.iter().map(|(domain, value)| (domain.with_parameters(&parameters), value.clone()));
+            PwAff { tuple: function.tuple.clone(), cases: cases.collect() }
+        };
+        let cases: Vec<String> = member.values.values().flat_map(|function| declared(function).isl_cases()).collect();
+        format!("{{ {} }}", cases.join("; "))
+    };
+    let prefix = if parameters.is_empty() { String::new() } else { format!("[{}] -> ", parameters.join(", ")) };
+    format!("{prefix}[{}]", members.iter().map(member_text).collect::<Vec<_>>().join(", "))
+}

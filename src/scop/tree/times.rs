@@ -1,0 +1,236 @@
+//! Where in a tree each instance runs, and when.
+
+use std::collections::HashMap;
+
+use super::{Kind, Member, Tree};
+use crate::poly::{Aff, Constraint, Int, Map, Result, Set, Tuple, UnionMap, UnionSet};
+use crate::scop::Scop;
+
+/// The instances of one statement that reach one leaf.
+#[derive(Clone, Debug)]
+pub(crate) struct Placement {
+    pub leaf: Vec<usize>,
+    /// From the instances to their time: from the root down, one entry for each member of a band
+    /// and one, the child's position, for each sequence or set.
+    pub times: Map,
+}
+
+/// Instances on their way down the tree, with the time that they have so far.
+#[derive(Clone)]
+struct Strand {
+    /// Instances, followed by those earlier entries of their time that are no function of them.
+    points: Set,
+    statement: Tuple,
+    time: Vec<Aff>,
+}
+
+impl Tree {
+    /// In the order of the leaves.
+    pub fn placements(&self) -> Result<Vec<Placement>> {
+        let mut placements: Vec<Placement> = Vec::new();
+        let mut pending = vec![(self, Vec::new(), Vec::<Strand>::new(), Vec::<Option<usize>>::new())];
+        while let Some((node, path, strands, mut entries)) = pending.pop() {
+            let strands = node.pass_down(strands, &entries)?;
+            entries.extend(node.members().iter().map(|_| None));
+            let step = |position: usize| [&path[..], &[position]].concat();
+            match node.kind {
+                Kind::Leaf => placements.extend(placed(&strands, &path)?),
+                Kind::Sequence | Kind::Set => {
+                    let by_name = by_name(&strands);
+                    for (position, child) in node.children.iter().enumerate().rev() {
+                        let own =
+                            child.candidates(&strands, &by_name).map(|strand| strand.then(Aff::constant(position)));
+                        pending.push((
+                            child,
+                            step(position),
+                            own.collect(),
+                            [&entries[..], &[Some(position)]].concat(),
+                        ));
+                    }
+                }
+                _ => pending.extend(node.children.first().map(|child| (child, step(0), strands, entries))),
+            }
+        }
+        Ok(placements)
+    }
+
+    /// The strands that this child of a sequence may keep, found without trying them all.
+    fn candidates<'a>(
+        &self,
+        all: &'a [Strand],
+        by_name: &HashMap<&str, Vec<&'a Strand>>,
+    ) -> impl Iterator<Item = &'a Strand> {
+        let Kind::Filter(filter) = &self.kind else { return Vec::from_iter(all).into_iter() };
+        let named = filter.parts().iter().filter_map(|part| by_name.get(part.tuple().name()));
+        Vec::from_iter(named.flatten().copied()).into_iter()
+    }
+
+    /// `entries` tells for each entry of the time so far the child that was taken, or `None` for a band member.
+    fn pass_down(&self, mut strands: Vec<Strand>, entries: &[Option<usize>]) -> Result<Vec<Strand>> {
+        match &self.kind {
+            Kind::Domain(domain) => strands.extend(domain.parts().iter().map(Strand::start)),
+            Kind::Filter(filter) => strands = filtered(strands, filter)?,
+            Kind::Band(band) => {
+                for member in &band.members {
+                    strands = through_loop(strands, member)?;
+                }
+            }
+            Kind::Guard(guard) => {
+                for strand in &mut strands {
+                    let loops = strand.time.iter().zip(entries).filter(|(_, entry)| entry.is_none());
+                    let loops: Vec<Aff> = loops.map(|(value, _)| value.clone()).collect();
+                    if guard.dims() <= loops.len() {
+                        strand.points =
+                            strand.points.intersect(&guard.preimage(strand.points.tuple().clone(), &loops)?)?;
+                    }
+                }
+            }
+            Kind::Extension(extension) => {
+                let loops = entries.iter().filter(|entry| entry.is_none()).count();
+                let fitting = extension.parts().iter().filter(|part| part.input().dims() == loops);
+                strands.extend(fitting.map(|part| Strand::added(part, entries)));
+            }
+            Kind::Expansion { expansion, .. } => strands = expanded(&strands, expansion)?,
+            _ => {}
+        }
+        strands.retain(|strand| !strand.points.is_empty());
+        Ok(strands)
+    }
+}
+
+impl Strand {
+    fn start(domain: &Set) -> Strand {
+        Strand { points: domain.clone(), statement: domain.tuple().clone(), time: Vec::new() }
+    }
+
+    fn added(extension: &Map, entries: &[Option<usize>]) -> Strand {
+        let mut loops = (extension.output().dims()..).map(Aff::dim);
+        let time = entries.iter().filter_map(|entry| entry.map(Aff::constant).or_else(|| loops.next())).collect();
+        Strand { points: extension.reverse().wrap().clone(), statement: extension.output().clone(), time }
+    }
+
+    fn then(&self, entry: Aff) -> Strand {
+        let mut later = self.clone();
+        later.time.push(entry);
+        later
+    }
+
+    fn within(mut self, instances: &Set) -> Result<Strand> {
+        if !instances.is_plain_universe() {
+            self.points = self.points.intersect(&instances.embed_at(self.points.tuple().clone(), 0))?;
+        }
+        Ok(self)
+    }
+
+    fn times(&self) -> Result<Map> {
+        let output = Tuple::anonymous(self.time.len());
+        let all = Map::from_affs(&self.points, output.clone(), &self.time)?;
+        if self.points.dims() == self.statement.dims() {
+            return Ok(Map::new(self.statement.clone(), output, all.wrap()));
+        }
+        Ok(Map::new(
+            self.statement.clone(),
+            output,
+            &all.wrap().project_out(self.statement.dims()..self.points.dims())?,
+        ))
+    }
+}
+
+fn by_name(strands: &[Strand]) -> HashMap<&str, Vec<&Strand>> {
+    let mut groups: HashMap<&str, Vec<&Strand>> = HashMap::new();
+    strands.iter().for_each(|strand| groups.entry(strand.statement.name()).or_default().push(strand));
+    groups
+}
+
+fn filtered(strands: Vec<Strand>, filter: &UnionSet) -> Result<Vec<Strand>> {
+    let parts: HashMap<&str, &Set> = filter.parts().iter().map(|part| (part.tuple().name(), part)).collect();
+    let keep = |strand: Strand| {
+        let part = parts.get(strand.statement.name()).filter(|part| *part.tuple() == strand.statement)?;
+        Some(strand.within(part))
+    };
+    strands.into_iter().filter_map(keep).collect()
+}
+
+/// Instances to which the loop gives no value go no further.
+fn through_loop(strands: Vec<Strand>, member: &Member) -> Result<Vec<Strand>> {
+    let mut later = Vec::new();
+    for strand in strands {
+        let function = member.values.get(strand.statement.name()).filter(|function| function.tuple == strand.statement);
+        for (condition, value) in function.into_iter().flat_map(|function| &function.cases) {
+            let part = strand.then(value.clone()).within(condition)?;
+            later.extend((!part.points.is_empty()).then_some(part));
+        }
+    }
+    Ok(later)
+}
+
+fn expanded(strands: &[Strand], expansion: &UnionMap) -> Result<Vec<Strand>> {
+    let mut members = Vec::new();
+    for strand in strands {
+        for part in expansion.parts().iter().filter(|part| *part.input() == strand.statement) {
+            let offset = part.output().dims();
+            let all = Tuple::anonymous(offset + strand.points.dims());
+            let points =
+                part.reverse().wrap().embed_at(all.clone(), 0).intersect(&strand.points.embed_at(all, offset))?;
+            let time = strand.time.iter().map(|entry| entry.shift_dims(offset)).collect();
+            members.push(Strand { points, statement: part.output().clone(), time });
+        }
+    }
+    Ok(members)
+}
+
+fn placed(strands: &[Strand], leaf: &[usize]) -> Result<Vec<Placement>> {
+    let mut placements: Vec<Placement> = Vec::new();
+    let mut positions: HashMap<&str, usize> = HashMap::new();
+    for strand in strands {
+        let times = strand.times()?;
+        let position = *positions.entry(strand.statement.name()).or_insert(placements.len());
+        match placements.get_mut(position) {
+            Some(known) if known.times.input() == times.input() => known.times = known.times.union(&times),
+            _ => placements.push(Placement { leaf: leaf.to_vec(), times }),
+        }
+    }
+    Ok(placements)
+}
+
+/// `times` with zeros added to its time vectors, up to `length` entries.
+pub(crate) fn padded(times: &Map, length: usize) -> Result<Map> {
+    let output = Tuple::anonymous(length);
+    let longer = times.wrap().embed_at(Tuple::pair(times.input().clone(), output.clone()), 0);
+    let zeros: Vec<Constraint> =
+        (times.wrap().dims()..longer.dims()).map(|dim| Constraint::zero(Aff::dim(dim))).collect();
+    Ok(Map::new(times.input().clone(), output, &if zeros.is_empty() { longer } else { longer.constrain(&zeros)? }))
+}
+
+impl Scop {
+    /// For each statement, the map from its instances to time vectors of one common length; they run in
+    /// lexicographic order of these. Without a schedule, the statements run as listed, each in lexicographic order.
+    pub fn times(&self) -> Result<Vec<Map>> {
+        let partial: Vec<Map> = match &self.schedule {
+            Some(tree) => tree.placements()?.into_iter().map(|placement| placement.times).collect(),
+            None => self.listed_times()?,
+        };
+        let length = partial.iter().map(|times| times.output().dims()).max().unwrap_or(0);
+        let positions: HashMap<&str, usize> =
+            self.statements.iter().map(|statement| statement.name.as_str()).zip(0..).collect();
+        let never =
+            |statement: &crate::scop::Statement| Map::empty(statement.domain.tuple().clone(), Tuple::anonymous(length));
+        let mut all: Vec<Map> = self.statements.iter().map(never).collect();
+        for times in &partial {
+            let known = positions.get(times.input().name()).map(|&position| &mut all[position]);
+            if let Some(known) = known.filter(|known| known.input() == times.input()) {
+                *known = known.union(&padded(times, length)?);
+            }
+        }
+        Ok(all)
+    }
+
+    fn listed_times(&self) -> Result<Vec<Map>> {
+        let times = self.statements.iter().enumerate().map(|(position, statement)| {
+            let iterators = (0..statement.domain.dims()).map(Aff::dim);
+            let time: Vec<Aff> = std::iter::once(Aff::constant(Int::from(position))).chain(iterators).collect();
+            Map::from_affs(&statement.domain, Tuple::anonymous(time.len()), &time)
+        });
+        times.collect()
+    }
+}

@@ -3,6 +3,7 @@
 
 pub(crate) mod geometry;
 pub(crate) mod scene;
+pub(crate) mod series;
 pub(crate) mod target;
 
 use scene::{Camera, Direction, Frame, Hotspot, Pixel, Scene};

@@ -17,6 +17,7 @@ pub(crate) mod parse;
 mod print;
 mod scan;
 mod set;
+mod solve;
 mod solver;
 #[cfg(test)]
 mod tests;

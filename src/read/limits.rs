@@ -22,3 +22,7 @@ pub(super) fn steps_for(text: &str) -> u64 {
 pub(super) fn afford<T>(span: Span, result: poly::Result<T>) -> Result<T, Diagnostic> {
     result.map_err(|_| Diagnostic::error(span, "this has too many cases to be worked out within the work limit"))
 }
+
+pub(super) fn too_many_dimensions(span: Span) -> Diagnostic {
+    Diagnostic::error(span, format!("there are more than {MAX_DIMENSIONS} dimensions"))
+}

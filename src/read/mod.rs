@@ -2,15 +2,26 @@
 
 mod decode;
 mod detect;
+mod embedded;
+mod finish;
+mod jscop;
 mod limits;
+mod memory;
+mod names;
 mod notation;
+mod openscop;
+mod pasted;
+mod pet;
 mod reading;
+mod records;
 mod rewritten;
 mod spans;
 mod tidy;
+mod tree;
 
 pub(crate) use decode::decode;
 pub(crate) use limits::MAX_TEXT_BYTES;
+pub(crate) use pasted::schedule;
 pub(crate) use reading::{Format, Notation, Reading};
 
 use self::tidy::Tidied;
@@ -34,6 +45,10 @@ fn read_tidy(tidied: &Tidied) -> Reading {
     let text = tidied.text();
     let result = match tidied.format {
         Format::IslSet | Format::IslMap => notation::read(text),
+        Format::IslTree => tree::read(text),
+        Format::Pet => pet::read(text, &tidied.gaps),
+        Format::Jscop => jscop::read(text),
+        Format::Openscop => openscop::read(text),
         _ => Err(unknown_format(text)),
     };
     result.unwrap_or_else(|error| Reading::refused(tidied.format, error))

@@ -1,7 +1,7 @@
 //! Every place in a reading that points into the text.
 
 use super::Reading;
-use crate::scop::{Kind, Scop, Tree};
+use crate::scop::{Kind, Member, Scop, Tree};
 use crate::source::Span;
 
 pub(super) fn move_spans(reading: &mut Reading, moved: &dyn Fn(Span) -> Span) {
@@ -19,14 +19,16 @@ fn visit_scop(scop: &mut Scop, change: &mut dyn FnMut(&mut Span)) {
         statement.may_run.iter_mut().for_each(&mut *change);
         statement.accesses.iter_mut().for_each(|access| change(&mut access.span));
     }
-    scop.schedule.iter_mut().for_each(|tree| visit_tree(tree, change));
+    if let Some(tree) = &mut scop.schedule {
+        visit_members(tree, &mut |member| member.span.iter_mut().for_each(&mut *change));
+    }
 }
 
-pub(super) fn visit_tree(tree: &mut Tree, change: &mut dyn FnMut(&mut Span)) {
+pub(super) fn visit_members(tree: &mut Tree, change: &mut dyn FnMut(&mut Member)) {
     let mut pending = vec![tree];
     while let Some(node) = pending.pop() {
         if let Kind::Band(band) = &mut node.kind {
-            band.members.iter_mut().filter_map(|member| member.span.as_mut()).for_each(&mut *change);
+            band.members.iter_mut().for_each(&mut *change);
         }
         pending.extend(&mut node.children);
     }

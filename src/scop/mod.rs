@@ -2,6 +2,7 @@
 
 mod body;
 mod model;
+mod parameters;
 mod tree;
 
 pub(crate) use body::{Binary, Body, Node, NodeId, Unary};

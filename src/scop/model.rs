@@ -18,6 +18,8 @@ pub(crate) struct Scop {
     pub suggested: Vec<(String, i64)>,
     /// Their names are distinct.
     pub statements: Vec<Statement>,
+    /// Statements that shared a name in the source: each new name with the written one.
+    pub renamed: Vec<(String, String)>,
     pub arrays: Vec<Array>,
     pub schedule: Option<Tree>,
     pub independences: Vec<Independence>,
@@ -132,6 +134,7 @@ impl Scop {
             parameters: Vec::new(),
             suggested: Vec::new(),
             statements: Vec::new(),
+            renamed: Vec::new(),
             arrays: Vec::new(),
             schedule: None,
             independences: Vec::new(),
@@ -141,6 +144,11 @@ impl Scop {
 
     pub fn statement(&self, name: &str) -> Option<&Statement> {
         self.statements.iter().find(|statement| statement.name == name)
+    }
+
+    /// The name that the source gives to a statement.
+    pub fn written_name<'a>(&'a self, name: &'a str) -> &'a str {
+        self.renamed.iter().find(|(new, _)| new == name).map_or(name, |(_, written)| written)
     }
 
     pub fn array(&self, name: &str) -> Option<&Array> {

@@ -11,6 +11,8 @@ mod tokens;
 mod tuples;
 mod value;
 
+pub(crate) use tokens::as_name;
+
 use self::parser::Parser;
 use self::tokens::Kind;
 use super::{Aff, Map, Name, PwAff, Result, Set, Tuple, UnionMap, UnionSet, budget};

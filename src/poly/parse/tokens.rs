@@ -123,3 +123,9 @@ fn first_token(rest: &[u8]) -> Option<(usize, Option<Kind>)> {
     };
     Some((length, Some(kind)))
 }
+
+/// The nearest name that isl notation allows.
+pub(crate) fn as_name(word: &str) -> String {
+    let name: String = word.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    if first_token(name.as_bytes()) == Some((name.len(), Some(Kind::Name))) { name } else { format!("_{name}") }
+}

@@ -52,6 +52,26 @@ impl Body {
         self.push_chain(Binary::Or, alternatives, &Int::ZERO)
     }
 
+    /// Runs `push`, in whose expressions the dimensions from `first` on stand for `arguments` and not for iterators.
+    pub fn with_arguments(
+        &mut self,
+        first: usize,
+        arguments: &[NodeId],
+        push: impl FnOnce(&mut Body) -> NodeId,
+    ) -> NodeId {
+        let start = self.nodes.len();
+        let result = push(self);
+        for position in start..self.nodes.len() {
+            if let Node::Iterator(dim) = self.nodes[position]
+                && dim >= first
+            {
+                self.nodes[position] =
+                    arguments.get(dim - first).map_or(Node::Literal("…".into()), |id| self[*id].clone());
+            }
+        }
+        result
+    }
+
     fn push_chain(&mut self, operator: Binary, operands: Vec<NodeId>, neutral: &Int) -> NodeId {
         let chain = operands.into_iter().reduce(|left, right| self.push(Node::Binary(operator, left, right)));
         chain.unwrap_or_else(|| self.push_number(neutral))

@@ -1,5 +1,6 @@
 //! Schedule trees, as in Verdoolaege, Guelton, Grosser and Cohen, "Schedule Trees" (IMPACT 2014).
 
+mod flat;
 mod names;
 mod print;
 #[cfg(test)]

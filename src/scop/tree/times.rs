@@ -27,14 +27,28 @@ struct Strand {
 impl Tree {
     /// In the order of the leaves.
     pub fn placements(&self) -> Result<Vec<Placement>> {
-        let mut placements: Vec<Placement> = Vec::new();
+        let mut placements = Vec::new();
+        self.visit_leaves(&mut |strands, leaf| placed(strands, leaf).map(|own| placements.extend(own)))?;
+        Ok(placements)
+    }
+
+    /// Sets of instances that reach a leaf. They overlap only if an instance reaches several.
+    pub fn instances_by_leaf(&self) -> Result<Vec<Set>> {
+        let mut sets = Vec::new();
+        self.visit_leaves(&mut |strands, _| {
+            strands.iter().try_for_each(|strand| strand.instances().map(|set| sets.push(set)))
+        })?;
+        Ok(sets)
+    }
+
+    fn visit_leaves(&self, visit: &mut dyn FnMut(&[Strand], &[usize]) -> Result<()>) -> Result<()> {
         let mut pending = vec![(self, Vec::new(), Vec::<Strand>::new(), Vec::<Option<usize>>::new())];
         while let Some((node, path, strands, mut entries)) = pending.pop() {
             let strands = node.pass_down(strands, &entries)?;
             entries.extend(node.members().iter().map(|_| None));
             let step = |position: usize| [&path[..], &[position]].concat();
             match node.kind {
-                Kind::Leaf => placements.extend(placed(&strands, &path)?),
+                Kind::Leaf => visit(&strands, &path)?,
                 Kind::Sequence | Kind::Set => {
                     let by_name = by_name(&strands);
                     for (position, child) in node.children.iter().enumerate().rev() {
@@ -51,7 +65,7 @@ impl Tree {
                 _ => pending.extend(node.children.first().map(|child| (child, step(0), strands, entries))),
             }
         }
-        Ok(placements)
+        Ok(())
     }
 
     /// The strands that this child of a sequence may keep, found without trying them all.
@@ -77,8 +91,7 @@ impl Tree {
             }
             Kind::Guard(guard) => {
                 for strand in &mut strands {
-                    let loops = strand.time.iter().zip(entries).filter(|(_, entry)| entry.is_none());
-                    let loops: Vec<Aff> = loops.map(|(value, _)| value.clone()).collect();
+                    let loops = strand.loops(entries);
                     if guard.dims() <= loops.len() {
                         strand.points =
                             strand.points.intersect(&guard.preimage(strand.points.tuple().clone(), &loops)?)?;
@@ -86,9 +99,10 @@ impl Tree {
                 }
             }
             Kind::Extension(extension) => {
-                let loops = entries.iter().filter(|entry| entry.is_none()).count();
-                let fitting = extension.parts().iter().filter(|part| part.input().dims() == loops);
-                strands.extend(fitting.map(|part| Strand::added(part, entries)));
+                let iterations = iterations(&strands, entries)?;
+                for part in extension.parts().iter().filter(|part| part.input().dims() == iterations.dims()) {
+                    strands.push(Strand::added(&part.intersect_domain(&iterations)?, entries));
+                }
             }
             Kind::Expansion { expansion, .. } => strands = expanded(&strands, expansion)?,
             _ => {}
@@ -122,6 +136,18 @@ impl Strand {
         Ok(self)
     }
 
+    fn instances(&self) -> Result<Set> {
+        match self.points.dims() == self.statement.dims() {
+            true => Ok(self.points.with_tuple(self.statement.clone())),
+            false => self.points.project_to(self.statement.clone(), &Vec::from_iter(0..self.statement.dims())),
+        }
+    }
+
+    /// The entries of its time that are band members.
+    fn loops(&self, entries: &[Option<usize>]) -> Vec<Aff> {
+        self.time.iter().zip(entries).filter(|(_, entry)| entry.is_none()).map(|(value, _)| value.clone()).collect()
+    }
+
     fn times(&self) -> Result<Map> {
         let output = Tuple::anonymous(self.time.len());
         let all = Map::from_affs(&self.points, output.clone(), &self.time)?;
@@ -134,6 +160,15 @@ impl Strand {
             &all.wrap().project_out(self.statement.dims()..self.points.dims())?,
         ))
     }
+}
+
+/// The values that the loops so far take.
+fn iterations(strands: &[Strand], entries: &[Option<usize>]) -> Result<Set> {
+    let tuple = Tuple::anonymous(entries.iter().filter(|entry| entry.is_none()).count());
+    let none = if tuple.dims() == 0 { Set::universe(tuple.clone()) } else { Set::empty(tuple.clone()) };
+    strands.iter().try_fold(none, |all, strand| {
+        Ok(all.union(&Map::from_affs(&strand.points, tuple.clone(), &strand.loops(entries))?.range()?))
+    })
 }
 
 fn by_name(strands: &[Strand]) -> HashMap<&str, Vec<&Strand>> {

@@ -1,0 +1,75 @@
+//! Values that constraints determine.
+
+use super::{Aff, Atom, Constraint, Int, Map, Result, Set};
+
+impl Set {
+    /// The value of `aff`, if it has just one.
+    pub fn fixed_value(&self, aff: &Aff) -> Result<Option<Int>> {
+        let least = self.minimum(aff)?;
+        Ok(if least == self.maximum(aff)? { least } else { None })
+    }
+}
+
+impl Map {
+    /// Disjoint conditions on the inputs, each with the outputs as expressions of the inputs. They agree with the map
+    /// on `domain` and do not repeat its constraints. `None` if a point of `domain` has several outputs.
+    pub fn solved_on(&self, domain: &Set) -> Result<Option<Vec<(Set, Vec<Aff>)>>> {
+        let cases = match self.plain_cases()? {
+            Some(cases) => cases,
+            // The domain's bounds would only split the answer into more cases.
+            None if self.is_single_valued()? => self.least_outputs()?,
+            None => match self.intersect_domain(domain)? {
+                inside if inside.is_single_valued()? => inside.least_outputs()?,
+                _ => return Ok(None),
+            },
+        };
+        let mut seen = Set::empty(self.input().clone());
+        let mut relaxed = Vec::new();
+        for (condition, values) in cases {
+            if condition.is_plain_universe() {
+                return Ok(Some(vec![(condition, values)]));
+            }
+            if !condition.intersect(domain)?.is_empty() {
+                let condition = condition.simplify()?.gist(domain)?.subtract(&seen)?;
+                seen = seen.union(&condition);
+                relaxed.push((condition, values));
+            }
+        }
+        Ok(Some(relaxed))
+    }
+
+    /// The cases, if the pieces have disjoint domains and each gives every output by an equality.
+    fn plain_cases(&self) -> Result<Option<Vec<(Set, Vec<Aff>)>>> {
+        let inputs = self.input().dims();
+        let mut cases: Vec<(Set, Vec<Aff>)> = Vec::new();
+        for mut constraints in self.wrap().pieces() {
+            let mut values = self.input_affs();
+            for dim in inputs..self.wrap().dims() {
+                let mut definitions = constraints.iter().enumerate();
+                let Some((position, value)) = definitions.find_map(|(k, c)| Some((k, defined_value(c, dim)?))) else {
+                    return Ok(None);
+                };
+                constraints.remove(position);
+                values.push(value.map_dims(|earlier| values[earlier].clone()));
+            }
+            let rest =
+                constraints.iter().map(|constraint| constraint.map(|aff| aff.map_dims(|dim| values[dim].clone())));
+            let condition = Set::from_constraints(self.input().clone(), &rest.collect::<Vec<_>>())?;
+            for (other, _) in &cases {
+                if !other.intersect(&condition)?.is_empty() {
+                    return Ok(None);
+                }
+            }
+            cases.push((condition, values.split_off(inputs)));
+        }
+        Ok(Some(cases))
+    }
+}
+
+/// The value of `dim` in terms of earlier dimensions, if the constraint gives one.
+pub(super) fn defined_value(constraint: &Constraint, dim: usize) -> Option<Aff> {
+    let coefficient = constraint.aff.coefficient(&Atom::Dim(dim));
+    let value =
+        (constraint.is_equality && coefficient.is_unit()).then(|| Aff::dim(dim) - &constraint.aff * &coefficient)?;
+    (!value.any_atom(&mut |atom| matches!(atom, Atom::Dim(other) if *other >= dim))).then_some(value)
+}

@@ -1,0 +1,123 @@
+//! Polly's JSCoP.
+
+use super::limits::afford;
+use super::memory::{Memory, is_single_valued, plain_access};
+use super::records::{ITEM, Loader, Record, Schema, located_error};
+use super::rewritten::Rewritten;
+use super::{Format, Reading, finish};
+use crate::poly::parse::{Parsed, read_set};
+use crate::poly::{Aff, Constraint, Set, Tuple, UnionMap};
+use crate::scop::{Access, Direction, Scop, Statement};
+use crate::source::Diagnostic;
+
+const SCHEMA: Schema = Schema {
+    texts: &["name", "context", "domain", "schedule", "kind", "relation", "type"],
+    containers: &["statements", "accesses", "arrays", "sizes"],
+};
+
+pub(super) fn read(text: &str) -> Parsed<Reading> {
+    let mut reading = Reading { format: Format::Jscop, ..Reading::default() };
+    let mut start = 0;
+    // Polly writes a file for each region, and people join them.
+    while !text[start..].trim().is_empty() {
+        let mut objects = serde_json::Deserializer::from_str(&text[start..]).into_iter::<serde::de::IgnoredAny>();
+        let length = if matches!(objects.next(), Some(Ok(_))) { objects.byte_offset() } else { text.len() - start };
+        let part = Rewritten::of(text, start..start + length);
+        let mut loader = Loader::new(&SCHEMA, length);
+        let roots = loader.load(&part, &mut serde_json::Deserializer::from_str(&part.text));
+        let roots =
+            roots.map_err(|error| located_error(&part, error.line(), error.column(), "JSON", &error.to_string()))?;
+        for root in roots {
+            reading.scops.push(region(&loader.records, &loader.records[root], &mut reading.diagnostics)?);
+        }
+        start += length;
+    }
+    Ok(reading)
+}
+
+fn region(records: &[Record], root: &Record, diagnostics: &mut Vec<Diagnostic>) -> Parsed<Scop> {
+    if root.field("statements").is_none() {
+        return Err(Diagnostic::error(root.span, "this JSON has no `statements`, so it is not a JSCoP"));
+    }
+    let mut scop = Scop::new(root.text("name").unwrap_or_default(), root.span);
+    match root.located("context") {
+        Some(context) => scop.context = context.parse_context()?,
+        None => diagnostics.push(Diagnostic::warning(root.span, "the context is missing")),
+    }
+    let mut memory = Memory::default();
+    for &array in root.records("arrays") {
+        add_array(records, &records[array], &mut memory)?;
+    }
+    let mut times = Vec::new();
+    for record in root.records("statements").iter().map(|&id| &records[id]) {
+        let Some(domain) = record.located("domain") else {
+            diagnostics.push(Diagnostic::warning(record.span, "this statement has no domain, so it is left out"));
+            continue;
+        };
+        let mut statement = Statement::new(domain.parse(read_set)?, record.span);
+        if statement.domain.tuple().is_absent() {
+            continue;
+        }
+        for &access in record.records("accesses") {
+            statement.accesses.push(read_access(&records[access], &statement.domain, &mut memory)?);
+        }
+        times.push(
+            record
+                .located("schedule")
+                .map(|text| text.parse_maps_from(&statement.domain))
+                .transpose()?
+                .unwrap_or_default(),
+        );
+        scop.statements.push(statement);
+    }
+    scop.arrays = memory.arrays;
+    finish::schedule_by_times(&mut scop, times, diagnostics)?;
+    finish::finish(&mut scop, diagnostics)?;
+    Ok(scop)
+}
+
+fn read_access(record: &Record, domain: &Set, memory: &mut Memory) -> Parsed<Access> {
+    let direction = match record.text("kind") {
+        Some("read") => Direction::Read,
+        Some("write") => Direction::Write,
+        _ => return Err(Diagnostic::error(record.span, "the `kind` of an access is `read` or `write`")),
+    };
+    let text =
+        record.located("relation").ok_or_else(|| Diagnostic::error(record.span, "this access has no `relation`"))?;
+    let span = text.whole_origin();
+    let maps = text.parse_maps_from(domain)?;
+    maps.iter().for_each(|map| memory.ensure(map.output(), span));
+    let may: UnionMap = afford(span, maps.iter().map(|map| map.intersect_domain(domain)).collect())?;
+    // Polly writes a whole range where it does not know the subscript.
+    let is_certain = afford(span, is_single_valued(&may))?;
+    Ok(Access { data_dependent: !is_certain, ..plain_access(direction, may, is_certain, span) })
+}
+
+fn add_array(records: &[Record], record: &Record, memory: &mut Memory) -> Parsed<()> {
+    let name = record.text("name").ok_or_else(|| Diagnostic::error(record.span, "this array has no `name`"))?;
+    let sizes = record.records("sizes");
+    if sizes.len() > super::limits::MAX_DIMENSIONS {
+        return Err(super::limits::too_many_dimensions(record.span));
+    }
+    let known =
+        sizes.iter().enumerate().filter_map(|(dim, &size)| Some((dim, records[size].text(ITEM)?.parse::<i64>().ok()?)));
+    let bounds = known.flat_map(|(dim, size)| {
+        [Constraint::non_negative(Aff::dim(dim)), Constraint::less(&Aff::dim(dim), &Aff::constant(size))]
+    });
+    let extent = Set::from_constraints(Tuple::anonymous(sizes.len()).named(name), &bounds.collect::<Vec<_>>());
+    let array = memory.add(afford(record.span, extent)?, record.span);
+    array.element_type = record.text("type").unwrap_or_default().into();
+    array.element_size = size_of_type(&array.element_type);
+    Ok(())
+}
+
+fn size_of_type(llvm_type: &str) -> Option<u64> {
+    match llvm_type {
+        "half" | "bfloat" => Some(2),
+        "float" => Some(4),
+        "double" | "ptr" => Some(8),
+        "x86_fp80" | "fp128" => Some(16),
+        pointer if pointer.ends_with('*') => Some(8),
+        integer => Some(integer.strip_prefix('i')?.parse::<u64>().ok()?.div_ceil(8)),
+    }
+}

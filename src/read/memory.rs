@@ -1,0 +1,98 @@
+//! The arrays of a scop, found by the names that accesses use.
+
+use std::collections::HashMap;
+
+use crate::poly::{Map, Result, Set, Tuple, UnionMap};
+use crate::scop::{Access, Array, Direction, Level, Scop};
+use crate::source::Span;
+
+#[derive(Default)]
+pub(super) struct Memory {
+    pub arrays: Vec<Array>,
+    /// By the name of an array or of a struct around it.
+    within: HashMap<String, Vec<usize>>,
+}
+
+impl Memory {
+    /// Adds an array of which nothing but the extent is known yet.
+    pub fn add(&mut self, extent: Set, span: Span) -> &mut Array {
+        let mut outer = Some(extent.tuple());
+        while let Some(tuple) = outer {
+            self.within.entry(tuple.name().into()).or_default().push(self.arrays.len());
+            outer = tuple.as_pair().map(|(structure, _)| structure);
+        }
+        self.arrays.push(Array {
+            name: extent.tuple().name().into(),
+            path: path(extent.tuple()),
+            extent,
+            element_type: String::new(),
+            element_size: None,
+            has_members: false,
+            declared_depth: None,
+            live_out: true,
+            span,
+        });
+        self.arrays.last_mut().expect("one was just added")
+    }
+
+    /// The positions of the array of this name and of its members.
+    pub fn named(&self, name: &str) -> &[usize] {
+        self.within.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Adds an array without bounds, unless there is one with this tuple.
+    pub fn ensure(&mut self, tuple: &Tuple, span: Span) {
+        if !self.named(tuple.name()).iter().any(|&known| self.arrays[known].extent.tuple() == tuple) {
+            self.add(Set::universe(tuple.clone()), span);
+        }
+    }
+
+    /// To be called once all arrays are added.
+    pub fn mark_structs(&mut self) {
+        for array in &mut self.arrays {
+            array.has_members = self.within[&array.name].len() > 1;
+        }
+    }
+
+    /// For a relation to elements, rows or structs: the relations to the innermost members that these hold.
+    pub fn innermost(&self, relation: &Map) -> impl Iterator<Item = Map> {
+        let arrays = self.named(relation.output().name()).iter().map(|&position| &self.arrays[position]);
+        arrays.filter(|array| !array.has_members && array.extent.dims() >= relation.output().dims()).map(|array| {
+            let (input, output) = (relation.input().clone(), array.extent.tuple().clone());
+            let pairs = relation.wrap().embed_at(Tuple::pair(input.clone(), output.clone()), 0);
+            Map::new(input, output, &pairs)
+        })
+    }
+}
+
+fn path(tuple: &Tuple) -> Vec<Level> {
+    match tuple.as_pair() {
+        Some((structure, member)) => [path(structure), path(member)].concat(),
+        None => vec![Level { name: tuple.name().into(), rank: tuple.dims() }],
+    }
+}
+
+/// An access of a format that has only relations.
+pub(super) fn plain_access(direction: Direction, may: UnionMap, is_certain: bool, span: Span) -> Access {
+    let must = if is_certain { may.clone() } else { UnionMap::default() };
+    Access { direction, may, must, data_dependent: false, node: None, span }
+}
+
+pub(super) fn is_single_valued(relation: &UnionMap) -> Result<bool> {
+    relation.parts().iter().try_fold(true, |all, map| Ok(all && map.is_single_valued()?))
+}
+
+/// Keeps of each access what lies within the extents of the arrays.
+pub(super) fn confine_accesses(scop: &mut Scop) -> Result<()> {
+    let extents: HashMap<&str, &Set> = scop.arrays.iter().map(|array| (array.name.as_str(), &array.extent)).collect();
+    let confined = |map: &Map| match extents.get(map.output().name()) {
+        Some(extent) if !extent.is_plain_universe() && extent.tuple() == map.output() => map.intersect_range(extent),
+        _ => Ok(map.clone()),
+    };
+    for access in scop.statements.iter_mut().flat_map(|statement| &mut statement.accesses) {
+        for relation in [&mut access.may, &mut access.must] {
+            *relation = relation.parts().iter().map(confined).collect::<Result<_>>()?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,163 @@
+//! Another schedule for a scop that has been read.
+
+use std::collections::{HashMap, HashSet};
+
+use super::limits::{self, afford};
+use super::rewritten::Rewritten;
+use super::tidy::Tidied;
+use super::{Format, finish, read_tidy, spans, tree};
+use crate::poly::parse::{Parsed, read_object};
+use crate::poly::{Map, Set, UnionSet, budget};
+use crate::scop::{Kind, Scop, Statement, Tree};
+use crate::source::{Diagnostic, Severity, Span};
+
+/// Reads an isl schedule tree, a union map to time vectors, or the schedule of a whole scop in any format.
+/// It may leave out bookkeeping statements, which the tree's domain then lacks too. Errors point into `text`.
+pub(crate) fn schedule(text: &str, scop: &Scop) -> Parsed<Tree> {
+    limits::check_size(text)?;
+    let tidied = Tidied::new(text);
+    let result = budget::within(limits::steps_for(text), || fitted(&tidied, scop));
+    result.map_err(|error| Diagnostic { span: tidied.origin(error.span), ..error })
+}
+
+fn fitted(tidied: &Tidied, scop: &Scop) -> Parsed<Tree> {
+    let text = tidied.text();
+    let whole = Span::new(text.len() - text.trim_start().len(), text.len());
+    let refuse = |message: String| Err(Diagnostic::error(whole, message));
+    let mut tree = written(tidied, scop, whole)?;
+    let mut named = HashSet::new();
+    for domain in tree::domains(&tree) {
+        named.insert(statement_of(scop, domain, whole)?.name.as_str());
+    }
+    let kept = scop.statements.iter().filter(|statement| named.contains(statement.name.as_str()));
+    let has_groups = tree.preorder().any(|(_, node)| matches!(node.kind, Kind::Expansion { .. }));
+    if !has_groups {
+        tree.kind = Kind::Domain(UnionSet::from_distinct(kept.map(|statement| statement.domain.clone()).collect()));
+    }
+    let faults = afford(whole, finish::faults(&tree, scop))?;
+    if let Some(statement) = faults.repeated {
+        return refuse(format!("this schedule gives an instance of `{}` several times", statement.name));
+    }
+    if let Some(statement) = faults.unscheduled.iter().find(|statement| !statement.is_bookkeeping()) {
+        return refuse(format!("this schedule leaves out instances of `{}`", statement.name));
+    }
+    let mut values = tree.preorder().flat_map(|(_, node)| node.members()).flat_map(|member| member.values.values());
+    let is_unknown = |name: &crate::poly::Name| !scop.parameters.iter().any(|known| **known == **name);
+    if let Some(name) =
+        values.find_map(|function| function.cases.iter().flat_map(|case| case.1.parameters()).find(is_unknown))
+    {
+        return refuse(format!("the program has no parameter `{name}`"));
+    }
+    drop(values);
+    // The spans of a tree stand for places in the program's text.
+    spans::visit_members(&mut tree, &mut |member| member.span = None);
+    tree.name_loops(&scop.statements);
+    Ok(tree)
+}
+
+fn written(tidied: &Tidied, scop: &Scop, whole: Span) -> Parsed<Tree> {
+    let text = tidied.text();
+    match tidied.format {
+        Format::IslTree => {
+            let written = tree::parse_tree(text)?;
+            let end = Span::new(whole.end, whole.end);
+            let tree = if written.is_unclosed {
+                tree::closed(written.tree, end, &mut Vec::new())?
+            } else {
+                Some(written.tree)
+            };
+            tree.ok_or_else(|| Diagnostic::error(end, "the end of the schedule is missing"))
+        }
+        Format::IslSet | Format::IslMap => from_map(text, scop, whole),
+        _ if text.contains("T(S") => {
+            Rewritten::parse(&from_pluto(text, scop)?, |text| from_map(text, scop, Span::new(0, text.len())))
+        }
+        Format::Pet | Format::Jscop | Format::Openscop => {
+            let reading = read_tidy(tidied);
+            let error = reading.diagnostics.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
+            let tree = reading.scops.into_iter().next().and_then(|scop| scop.schedule);
+            tree.ok_or_else(|| error.unwrap_or_else(|| Diagnostic::error(whole, "this scop has no schedule")))
+        }
+        _ => Err(Diagnostic::error(
+            whole,
+            "a schedule is an isl schedule tree, or a map such as `{ S[i, j] -> [j, i] }`",
+        )),
+    }
+}
+
+fn statement_of<'a>(scop: &'a Scop, instances: &Set, span: Span) -> Parsed<&'a Statement> {
+    let name = instances.tuple().name();
+    let complaint = match scop.statement(name) {
+        Some(statement) if statement.domain.tuple() == instances.tuple() => return Ok(statement),
+        Some(statement) => {
+            format!("`{name}` has {} iterators in the program, not {}", statement.domain.dims(), instances.dims())
+        }
+        None => {
+            let shown = scop.statements.iter().filter(|statement| !statement.is_bookkeeping()).take(8);
+            let names: Vec<&str> = shown.map(|statement| statement.name.as_str()).collect();
+            format!("the program has no statement `{name}`; it has {}", names.join(", "))
+        }
+    };
+    Err(Diagnostic::error(span, complaint))
+}
+
+fn from_map(text: &str, scop: &Scop, whole: Span) -> Parsed<Tree> {
+    let object = read_object(text)?;
+    let mut times: HashMap<&str, Vec<Map>> = HashMap::new();
+    for (pairs, span) in &object.parts {
+        let map = Map::unwrap(pairs).filter(|_| object.is_map);
+        let map = map.ok_or_else(|| {
+            Diagnostic::error(*span, "a schedule maps instances to times, as in `{ S[i, j] -> [j, i] }`")
+        })?;
+        times.entry(&statement_of(scop, &Set::empty(map.input().clone()), *span)?.name).or_default().push(map);
+    }
+    let timed = scop
+        .statements
+        .iter()
+        .filter_map(|statement| Some((statement.domain.clone(), times.remove(statement.name.as_str())?)));
+    let tree = afford(whole, Tree::from_times(&timed.collect::<Vec<_>>()))?;
+    tree.ok_or_else(|| Diagnostic::error(whole, "this schedule gives an instance several times"))
+}
+
+/// Pluto's lines `T(S1): (t, 2t+i)` as a map. It numbers the computations from 1.
+fn from_pluto(text: &str, scop: &Scop) -> Parsed<Rewritten> {
+    let computations: Vec<&Statement> =
+        scop.statements.iter().filter(|statement| !statement.is_bookkeeping()).collect();
+    let mut pieces: Vec<(usize, Rewritten)> = Vec::new();
+    for (start, line) in super::rewritten::lines_with_offsets(text) {
+        let Some((number, time)) = line.trim_start().strip_prefix("T(S").and_then(|rest| rest.split_once("):")) else {
+            continue;
+        };
+        let range = start..start + line.len();
+        let refuse = |message: &str| Diagnostic::error(Span::new(range.start, range.end), message);
+        let number: usize = number.parse().unwrap_or(0);
+        let statement = computations
+            .get(number.wrapping_sub(1))
+            .ok_or_else(|| refuse("the program has no statement of this number"))?;
+        let time = time
+            .trim()
+            .strip_prefix('(')
+            .and_then(|time| time.strip_suffix(')'))
+            .ok_or_else(|| refuse("expected a time such as `(i, i+j)`"))?;
+        if time.split(',').any(|entry| {
+            entry
+                .split_once('/')
+                .is_some_and(|(left, _)| !left.contains('(') && !left.trim().chars().all(char::is_alphabetic))
+        }) {
+            return Err(refuse("it is unclear what is divided here; put it in parentheses"));
+        }
+        let mut piece = Rewritten::default();
+        piece.replace(
+            range.clone(),
+            &format!("{}[{}] -> [{}]; ", statement.name, statement.iterators().join(", "), time.replace('/', "//")),
+        );
+        // Pluto prints the schedule again after each of its steps.
+        pieces.retain(|(earlier, _)| *earlier != number);
+        pieces.push((number, piece));
+    }
+    let mut map = Rewritten::default();
+    map.replace(0..0, &format!("[{}] -> {{ ", scop.parameters.join(", ")));
+    pieces.iter().for_each(|(_, piece)| map.append(piece));
+    map.replace(text.len()..text.len(), "}");
+    Ok(map)
+}

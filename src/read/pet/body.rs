@@ -1,0 +1,185 @@
+//! pet's trees and expressions as a body, with the accesses in it. A stack takes the place of recursion.
+
+use super::MISSING;
+use super::access::{Reference, Site};
+use super::salvage::FRAGMENTS;
+use crate::poly::parse::Parsed;
+use crate::read::records::{Record, RecordId};
+use crate::scop::{Access, Binary, Body, Node, NodeId, Unary};
+use crate::source::{Diagnostic, Span};
+
+pub(super) struct Builder<'a> {
+    pub records: &'a [Record],
+    pub site: Site<'a>,
+    pub body: Body,
+    pub accesses: Vec<Access>,
+    /// The first record that lacks a part.
+    pub incomplete: Option<Span>,
+}
+
+/// The keys that hold the parts of a record, each of them one part, or else any number.
+fn part_keys(kind: &str) -> (&'static [&'static str], bool) {
+    match kind {
+        "expression" | "return" => (&["expr"], true),
+        "block" => (&["children"], false),
+        "declaration" => (&["variable"], true),
+        "declaration-init" => (&["initialization", "variable"], true),
+        "if" => (&["condition", "then"], true),
+        "if-else" => (&["condition", "then", "else"], true),
+        "for" => (&["initialization", "variable", "condition", "increment", "body"], true),
+        "while" => (&["condition", "body"], true),
+        "infinite-loop" => (&["body"], true),
+        _ => (&["arguments"], false),
+    }
+}
+
+/// `Some(None)` for `=`, and the operator for `+=` and its like.
+fn assignment(record: &Record) -> Option<Option<Binary>> {
+    match record.text("operation")?.strip_suffix('=')? {
+        "" => Some(None),
+        "=" | "!" | "<" | ">" => None,
+        symbol => Binary::from_symbol(symbol).map(Some),
+    }
+}
+
+impl Builder<'_> {
+    /// In the order of evaluation; `None` for one that is missing.
+    fn parts(&self, record: &Record) -> Vec<Option<RecordId>> {
+        let (keys, are_single) = part_keys(record.text("type").unwrap_or_default());
+        let mut parts: Vec<_> = match are_single {
+            true => keys.iter().map(|key| record.records(key).first().copied()).collect(),
+            false => record.records(keys[0]).iter().copied().map(Some).collect(),
+        };
+        if assignment(record).is_some() {
+            parts.resize(2, None);
+            parts.reverse();
+        }
+        parts
+    }
+
+    pub fn push_tree(&mut self, root: RecordId) -> Parsed<NodeId> {
+        let records = self.records;
+        let mut open = vec![(&records[root], self.parts(&records[root]), Vec::new())];
+        while let Some((record, parts, done)) = open.last_mut() {
+            match parts.get(done.len()) {
+                Some(&Some(part)) => open.push((&records[part], self.parts(&records[part]), Vec::new())),
+                Some(None) => done.push(self.missing(record)),
+                None => {
+                    let node = self.push_record(record, done)?;
+                    open.pop();
+                    match open.last_mut() {
+                        Some((_, _, done)) => done.push(node),
+                        None => return Ok(node),
+                    }
+                }
+            }
+        }
+        Ok(self.body.root())
+    }
+
+    fn missing(&mut self, record: &Record) -> NodeId {
+        self.incomplete.get_or_insert(record.span);
+        self.literal(MISSING)
+    }
+
+    fn literal(&mut self, text: &str) -> NodeId {
+        self.body.push(Node::Literal(text.into()))
+    }
+
+    fn push_record(&mut self, record: &Record, parts: &[NodeId]) -> Parsed<NodeId> {
+        let text = |key| record.text(key).unwrap_or(MISSING).to_owned();
+        let node = match (record.text("type").unwrap_or_default(), parts) {
+            ("access", _) => return self.push_access(record, parts),
+            ("expression", &[expression]) => return Ok(expression),
+            ("op" | "unary" | "binary" | "ternary", _) => self.operation(record, parts),
+            ("int" | "double", _) => Node::Literal(record.text("string").map_or_else(|| text("value"), String::from)),
+            ("call", _) => Node::Call(text("name"), parts.to_vec()),
+            ("cast", &[operand]) => Node::Cast(text("type_name"), operand),
+            ("return", &[value]) => Node::Jump("return", Some(value)),
+            ("break", _) => Node::Jump("break", None),
+            ("continue", _) => Node::Jump("continue", None),
+            ("block", _) => Node::Block(parts.to_vec()),
+            ("declaration", &[variable]) => {
+                Node::Declaration { type_name: self.type_of(variable), variable, value: None }
+            }
+            ("declaration-init", &[value, variable]) => {
+                Node::Declaration { type_name: self.type_of(variable), variable, value: Some(value) }
+            }
+            ("if" | "if-else", &[condition, then, ..]) => {
+                Node::If { condition, then, otherwise: parts.get(2).copied() }
+            }
+            ("while", &[condition, body]) => Node::While { condition, body },
+            ("infinite-loop", &[body]) => Node::While { condition: self.literal("1"), body },
+            ("for", &[value, target, condition, step, body]) => {
+                let start = match record.flag("declared") {
+                    true => Node::Declaration { type_name: self.type_of(target), variable: target, value: Some(value) },
+                    false => Node::Assign { operator: None, target, value },
+                };
+                let step = self.body.push(Node::Assign { operator: Some(Binary::Add), target, value: step });
+                Node::For { start: self.body.push(start), condition, step, body }
+            }
+            (FRAGMENTS, _) => self.fragments(parts),
+            ("" | "cast", _) => return Ok(self.missing(record)),
+            (kind, _) => {
+                let span = record.field("type").map_or(record.span, |field| field.span);
+                return Err(Diagnostic::error(span, format!("pet has no tree or expression of the type `{kind}`")));
+            }
+        };
+        Ok(self.body.push(node))
+    }
+
+    fn push_access(&mut self, record: &Record, arguments: &[NodeId]) -> Parsed<NodeId> {
+        let reference = Reference::read(record, self.site.domain)?;
+        let node = reference.push(&mut self.body, arguments, self.site.domain)?;
+        if record.located("index").or(record.located("relation")).is_none() {
+            self.incomplete.get_or_insert(record.span);
+        }
+        self.accesses.extend(reference.accesses(&mut self.site, Some(node))?);
+        Ok(node)
+    }
+
+    fn operation(&mut self, record: &Record, operands: &[NodeId]) -> Node {
+        let symbol = record.text("operation").unwrap_or_default();
+        let unary = match symbol {
+            "-" => Some(Unary::Negate),
+            "!" => Some(Unary::Not),
+            "~" => Some(Unary::Complement),
+            "&" => Some(Unary::AddressOf),
+            "++" => Some(Unary::PostIncrement),
+            "--" => Some(Unary::PostDecrement),
+            _ => None,
+        };
+        match (assignment(record), unary, Binary::from_symbol(symbol), operands) {
+            (Some(operator), _, _, &[value, target]) => Node::Assign { operator, target, value },
+            (_, Some(operator), _, &[operand]) => Node::Unary(operator, operand),
+            (_, _, Some(operator), &[left, right]) => Node::Binary(operator, left, right),
+            (_, _, Some(operator), &[left]) => Node::Binary(operator, left, self.missing(record)),
+            (.., &[condition, then, otherwise]) if symbol == "?:" => Node::Conditional { condition, then, otherwise },
+            (.., &[_]) if matches!(symbol, "kill" | "assume") => Node::Call(symbol.into(), operands.to_vec()),
+            _ => {
+                self.incomplete.get_or_insert(record.span);
+                Node::Call(MISSING.into(), operands.to_vec())
+            }
+        }
+    }
+
+    /// `… A[i] … B[i] …`
+    fn fragments(&mut self, references: &[NodeId]) -> Node {
+        if self.site.is_kill {
+            return Node::Call("kill".into(), references.to_vec());
+        }
+        let mut fragments = Vec::new();
+        for &reference in references {
+            let space = if fragments.is_empty() { "" } else { " " };
+            fragments.extend([self.literal(&format!("{space}{MISSING} ")), reference]);
+        }
+        fragments.push(self.literal(&format!("{}{MISSING}", if references.is_empty() { "" } else { " " })));
+        Node::Text(fragments)
+    }
+
+    fn type_of(&self, variable: NodeId) -> String {
+        let Node::Variable(name) = &self.body[variable] else { return String::new() };
+        let memory = &self.site.memory;
+        memory.named(name).first().map_or(String::new(), |&array| memory.arrays[array].element_type.clone())
+    }
+}

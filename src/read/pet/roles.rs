@@ -1,0 +1,68 @@
+//! Which statements only keep pet's books, and what its kills say about the arrays.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::scop::{Direction, Node, Role, Scop, Statement};
+
+/// A counter declared outside its loop, or an argument of an inlined call, is a scalar that pet sets and never reads.
+pub(super) fn mark_counters(scop: &mut Scop) {
+    let iterators: HashSet<_> =
+        scop.statements.iter().flat_map(|statement| statement.domain.tuple().dim_names()).collect();
+    let read = |statement: &'_ Statement| -> Vec<String> {
+        let maps = statement.touched(Direction::Read).chain(statement.touched(Direction::Unknown));
+        maps.map(|map| map.output().name().to_owned()).collect()
+    };
+    let read: HashSet<String> = scop.statements.iter().flat_map(read).collect();
+    for statement in scop.statements.iter_mut().filter(|statement| statement.role == Role::Computation) {
+        let is_counter =
+            |name: &str| !read.contains(name) && (iterators.contains(name) || name.starts_with("__pet_arg_"));
+        if assigned_scalar(statement).is_some_and(is_counter) {
+            statement.role = Role::Counter;
+        }
+    }
+}
+
+/// The variable that the statement sets, if it does nothing else.
+fn assigned_scalar(statement: &Statement) -> Option<&str> {
+    let body = statement.body.as_ref()?;
+    let calls = body.nodes().any(|(_, node)| matches!(node, Node::Call(name, _) if name != "floord"));
+    let assignment = match &body[body.root()] {
+        Node::If { then, otherwise: None, .. } if statement.may_run.is_some() => &body[*then],
+        root => root,
+    };
+    let (Node::Assign { operator: None, target, .. }, false) = (assignment, calls) else { return None };
+    let mut others =
+        statement.accesses.iter().filter(|access| access.node != Some(*target)).flat_map(|access| access.may.parts());
+    match &body[*target] {
+        Node::Variable(name) if others.all(|map| map.output().name().starts_with("__pet_test_")) => Some(name),
+        _ => None,
+    }
+}
+
+/// pet kills a variable where it is declared, and after the region if nothing reads it there.
+pub(super) fn place_arrays(scop: &mut Scop, is_exposed: &[bool]) {
+    let mut kill_depths: HashMap<&str, usize> = HashMap::new();
+    for statement in &scop.statements {
+        for map in statement.touched(Direction::Kill) {
+            let mut outer = Some(map.output());
+            while let Some(tuple) = outer {
+                kill_depths.entry(tuple.name()).or_insert(statement.domain.dims());
+                outer = tuple.as_pair().map(|(structure, _)| structure);
+            }
+        }
+    }
+    let killed_last = killed_last(&scop.statements);
+    for (position, array) in scop.arrays.iter_mut().enumerate() {
+        let depth = kill_depths.get(array.name.as_str()).copied();
+        let is_local = array.declared_depth.is_some()
+            || killed_last.contains(array.name.as_str())
+            || array.name.starts_with("__pet_");
+        array.live_out = is_exposed.get(position) == Some(&true) || !is_local;
+        array.declared_depth = array.declared_depth.map(|_| depth.unwrap_or(0));
+    }
+}
+
+fn killed_last(statements: &[Statement]) -> HashSet<&str> {
+    let last = statements.iter().rev().take_while(|statement| statement.role == Role::Kill);
+    last.flat_map(|statement| statement.touched(Direction::Kill)).map(|map| map.output().name()).collect()
+}

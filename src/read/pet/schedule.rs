@@ -1,0 +1,61 @@
+//! The schedule tree of a pet file, which also holds a second copy of the domains.
+
+use crate::poly::Set;
+use crate::poly::parse::{Parsed, read_located_sets};
+use crate::read::records::{Record, Value};
+use crate::read::rewritten::Rewritten;
+use crate::read::spans::visit_members;
+use crate::read::tree::{self, parse_tree};
+use crate::scop::Tree;
+use crate::source::{Diagnostic, Span};
+
+#[derive(Default)]
+pub(super) struct Schedule {
+    pub tree: Option<Tree>,
+    pub domains: Vec<(Set, Span)>,
+}
+
+pub(super) fn read(root: &Record, diagnostics: &mut Vec<Diagnostic>) -> Parsed<Schedule> {
+    let (text, is_cut) = match root.field("schedule").map(|field| &field.value) {
+        Some(Value::Text(text)) => (text, false),
+        Some(Value::Cut(text)) => (text, true),
+        _ => return Ok(Schedule::default()),
+    };
+    let end = text.origin(Span::new(text.text.len().saturating_sub(1), text.text.len()));
+    let mut written = match text.parse(parse_tree) {
+        Err(_) if is_cut => {
+            diagnostics.push(Diagnostic::warning(end, tree::ORDER_IS_LOST));
+            return Ok(Schedule { tree: None, domains: leading_domains(text) });
+        }
+        result => result?,
+    };
+    visit_members(&mut written.tree, &mut |member| member.span = member.span.map(|span| text.origin(span)));
+    let spans = written.statement_spans.iter().map(|span| text.origin(*span));
+    let domains = tree::domains(&written.tree).iter().cloned().zip(spans).collect();
+    let tree = if written.is_unclosed { tree::closed(written.tree, end, diagnostics)? } else { Some(written.tree) };
+    Ok(Schedule { tree, domains })
+}
+
+/// The domains at the start of a tree that is cut, as far as they are sure to be whole.
+fn leading_domains(tree: &Rewritten) -> Vec<(Set, Span)> {
+    let Some(start) = tree.text.find('"').map(|quote| quote + 1) else { return Vec::new() };
+    let written = tree.text[start..].split('"').next().unwrap_or_default();
+    let (whole, unfinished) = match written.trim_end().strip_suffix('}') {
+        Some(whole) => (whole, None),
+        None => written.rsplit_once(';').map_or(("", None), |(whole, rest)| (whole, Some(rest.trim()))),
+    };
+    let parts = read_located_sets(&format!("{whole} }}")).map(|object| object.parts).unwrap_or_default();
+    // The pieces of one statement follow one another, so only the last can have lost some.
+    let may_go_on = |set: &Set| {
+        unfinished.is_some_and(|rest| {
+            let head = format!("{}[", set.tuple().name());
+            rest.starts_with(&head) || head.starts_with(rest)
+        })
+    };
+    let count = parts.len() - usize::from(parts.last().is_some_and(|(set, _)| may_go_on(set)));
+    parts
+        .into_iter()
+        .take(count)
+        .map(|(set, span)| (set, tree.origin(Span::new(start + span.start, start + span.end))))
+        .collect()
+}

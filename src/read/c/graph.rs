@@ -1,0 +1,212 @@
+//! The control-flow graph of a function: its basic blocks, in the order of the source.
+
+use std::collections::HashMap;
+
+use super::syntax::{Expr, ExprKind, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
+use super::{Outcome, constant};
+use crate::flow::{BlockIndex, Cfg, EdgeKind};
+use crate::source::{Diagnostic, Span};
+
+const NEVER_RETURN: [&str; 4] = ["exit", "abort", "_Exit", "quick_exit"];
+
+/// The scop statements that a piece of the source stands for.
+pub(super) type StatementsAt<'a> = &'a dyn Fn(Span) -> Vec<String>;
+
+/// Edges that lead to whatever comes next.
+type Exits = Vec<(BlockIndex, EdgeKind)>;
+
+struct Builder<'a> {
+    cfg: Cfg,
+    statements_at: StatementsAt<'a>,
+    arriving: Exits,
+    /// The block that the next line may join.
+    open: Option<BlockIndex>,
+    breaks: Vec<Exits>,
+    continues: Vec<Exits>,
+    /// Each enclosing `switch`, and whether it has a `default`.
+    switches: Vec<(BlockIndex, bool)>,
+    returns: Exits,
+    labels: HashMap<&'a str, BlockIndex>,
+    gotos: Vec<(&'a str, Span, Exits)>,
+}
+
+pub(super) fn build<'a>(name: &str, body: &'a [Stmt], statements_at: StatementsAt<'a>) -> Outcome<Cfg> {
+    let mut cfg = Cfg::new(name);
+    let arriving = vec![(cfg.add_block("entry"), EdgeKind::Plain)];
+    let (breaks, continues, switches, returns, labels, gotos) = Default::default();
+    let mut builder =
+        Builder { cfg, statements_at, arriving, open: None, breaks, continues, switches, returns, labels, gotos };
+    body.iter().try_for_each(|statement| builder.statement(statement))?;
+    builder.finish()
+}
+
+impl<'a> Builder<'a> {
+    fn finish(mut self) -> Outcome<Cfg> {
+        self.arriving.append(&mut self.returns);
+        if !self.arriving.is_empty() {
+            self.start_block("exit");
+        }
+        for (label, span, exits) in std::mem::take(&mut self.gotos) {
+            let missing = || Diagnostic::error(span, format!("there is no label `{label}` in this function"));
+            self.connect(exits, *self.labels.get(label).ok_or_else(missing)?);
+        }
+        self.cfg.edges.sort_by_key(|edge| (edge.from, edge.kind == EdgeKind::False));
+        Ok(self.cfg)
+    }
+
+    fn connect(&mut self, exits: Exits, to: BlockIndex) {
+        exits.into_iter().for_each(|(from, kind)| self.cfg.add_edge(from, to, kind));
+    }
+
+    fn start_block(&mut self, name: &str) -> BlockIndex {
+        let block = self.cfg.add_block(name);
+        let arriving = std::mem::replace(&mut self.arriving, vec![(block, EdgeKind::Plain)]);
+        self.connect(arriving, block);
+        self.open = Some(block);
+        block
+    }
+
+    /// Ends the flow here, for the caller to lead elsewhere.
+    fn leave(&mut self) -> Exits {
+        self.open = None;
+        std::mem::take(&mut self.arriving)
+    }
+
+    fn join(&mut self, mut exits: Exits) {
+        if !exits.is_empty() {
+            self.open = None;
+            self.arriving.append(&mut exits);
+        }
+    }
+
+    fn line(&mut self, text: String, span: Span) -> BlockIndex {
+        let index = self.open.unwrap_or_else(|| self.start_block(""));
+        let block = &mut self.cfg.blocks[index];
+        block.lines.push(text);
+        block.span = Some(block.span.map_or(span, |earlier| earlier.to(span)));
+        block.statements.extend((self.statements_at)(span));
+        index
+    }
+
+    /// Goes on where the condition holds, and returns the edges for where it does not.
+    fn branch(&mut self, condition: &Quoted<Expr>) -> Exits {
+        let block = self.line(format!("{} ?", condition.text), condition.span);
+        self.open = None;
+        self.arriving = vec![(block, EdgeKind::True)];
+        vec![(block, EdgeKind::False)]
+    }
+
+    fn statement(&mut self, statement: &'a Stmt) -> Outcome<()> {
+        statement.labels.iter().try_for_each(|label| self.label(label))?;
+        match &statement.kind {
+            StmtKind::Empty => {}
+            StmtKind::Simple(simple) => self.simple(simple),
+            StmtKind::Block(all) | StmtKind::Region(all) => all.iter().try_for_each(|inner| self.statement(inner))?,
+            StmtKind::If { arms, otherwise } => self.choice(arms, otherwise.as_deref())?,
+            StmtKind::Loop(inner) => self.repetition(inner)?,
+            StmtKind::Switch(value, body) => self.switch(value, body)?,
+            StmtKind::Jump(jump) => self.jump(jump)?,
+        }
+        Ok(())
+    }
+
+    fn label(&mut self, label: &'a Quoted<Label>) -> Outcome<()> {
+        if let Label::Name = label.item {
+            let block = self.start_block(&format!("{}:", label.text));
+            self.cfg.blocks[block].span = Some(label.span);
+            return match self.labels.insert(&label.text, block) {
+                Some(_) => Err(Diagnostic::error(label.span, format!("the label `{}` is used twice", label.text))),
+                None => Ok(()),
+            };
+        }
+        let outside = || Diagnostic::error(label.span, "this case stands in no `switch`");
+        let (switch, has_default) = self.switches.last_mut().ok_or_else(outside)?;
+        *has_default |= matches!(label.item, Label::Default);
+        let edge = (*switch, EdgeKind::Case(label.text.clone()));
+        self.join(vec![edge]);
+        Ok(())
+    }
+
+    fn simple(&mut self, simple: &Quoted<Simple>) {
+        if simple.item.expressions().is_empty() {
+            return;
+        }
+        self.line(simple.text.clone(), simple.span);
+        if let Simple::Expression(Expr { kind: ExprKind::Call(callee, _), .. }) = &simple.item
+            && callee.name().is_some_and(|name| NEVER_RETURN.contains(&name))
+        {
+            let exits = self.leave();
+            self.returns.extend(exits);
+        }
+    }
+
+    fn choice(&mut self, arms: &'a [(Quoted<Expr>, Stmt)], otherwise: Option<&'a Stmt>) -> Outcome<()> {
+        let mut done = Exits::new();
+        for (condition, then) in arms {
+            let fails = self.branch(condition);
+            self.statement(then)?;
+            done.extend(self.leave());
+            self.join(fails);
+        }
+        otherwise.map_or(Ok(()), |otherwise| self.statement(otherwise))?;
+        self.join(done);
+        Ok(())
+    }
+
+    fn repetition(&mut self, inner: &'a Loop) -> Outcome<()> {
+        if let Some(start) = inner.start.as_ref().filter(|start| !start.item.expressions().is_empty()) {
+            self.line(format!("{};", start.text), start.span);
+        }
+        let value = inner.condition.as_ref().map_or(Some(1), |condition| constant::integer(&condition.item, &|_| None));
+        let test = inner.condition.as_ref().filter(|_| value.is_none_or(|value| value == 0));
+        let (tests_last, runs_once) = (inner.keyword == "do", inner.keyword == "do" && value == Some(0));
+        let head = (!runs_once).then(|| self.start_block(""));
+        let fails = test.filter(|_| !tests_last).map(|test| self.branch(test));
+        self.breaks.push(fails.unwrap_or_default());
+        self.continues.push(Exits::new());
+        self.statement(&inner.body)?;
+        let (continues, mut done) = (self.continues.pop().unwrap_or_default(), self.breaks.pop().unwrap_or_default());
+        self.join(continues);
+        if let Some(step) = &inner.step {
+            self.line(format!("{};", step.text), step.span);
+        }
+        if let Some(head) = head {
+            done.extend(test.filter(|_| tests_last).into_iter().flat_map(|test| self.branch(test)));
+            let again = self.leave();
+            self.connect(again, head);
+        }
+        self.join(done);
+        Ok(())
+    }
+
+    fn switch(&mut self, value: &Quoted<Expr>, body: &'a Stmt) -> Outcome<()> {
+        let block = self.line(format!("switch ({})", value.text), value.span);
+        self.leave();
+        self.switches.push((block, false));
+        self.breaks.push(Exits::new());
+        self.statement(body)?;
+        let mut done = self.breaks.pop().unwrap_or_default();
+        if let Some((_, false)) = self.switches.pop() {
+            done.push((block, EdgeKind::Case("default".into())));
+        }
+        self.join(done);
+        Ok(())
+    }
+
+    fn jump(&mut self, jump: &'a Quoted<Jump>) -> Outcome<()> {
+        self.line(jump.text.clone(), jump.span);
+        let exits = self.leave();
+        let stray = |message| Diagnostic::error(jump.span, message);
+        let waiting = match &jump.item {
+            Jump::Break => self.breaks.last_mut().ok_or_else(|| stray("this `break` stands in no loop or `switch`"))?,
+            Jump::Continue => self.continues.last_mut().ok_or_else(|| stray("this `continue` stands in no loop"))?,
+            Jump::Return(_) => &mut self.returns,
+            Jump::Goto(label) => {
+                self.gotos.push((label, jump.span, exits));
+                return Ok(());
+            }
+        };
+        waiting.extend(exits);
+        Ok(())
+    }
+}

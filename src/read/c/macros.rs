@@ -1,0 +1,204 @@
+//! Macro expansion, bounded in size and depth.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::Outcome;
+use super::lex::{self, Kind, Token};
+use crate::source::{Diagnostic, Span};
+
+/// Counted in tokens, a long one counting as several.
+const MOST_EXPANDED: usize = 1_000_000;
+const DEEPEST_ARGUMENT: usize = 200;
+
+pub(super) struct Macro<'a> {
+    /// `None` for a macro without brackets.
+    parameters: Option<Vec<String>>,
+    variadic: bool,
+    body: Vec<Token<'a>>,
+}
+
+/// What is still to be scanned, last first.
+enum Pending<'a> {
+    Token(Token<'a>),
+    EndOf(String),
+}
+
+#[derive(Default)]
+pub(super) struct Macros<'a> {
+    defined: HashMap<String, Rc<Macro<'a>>>,
+    /// The macros being expanded.
+    open: Vec<String>,
+    spent: usize,
+}
+
+impl<'a> Macros<'a> {
+    pub fn define(&mut self, name: &Token, rest: &[Token<'a>]) -> Outcome<()> {
+        let mut definition = Macro { parameters: None, variadic: false, body: rest.to_vec() };
+        if rest.first().is_some_and(|open| open.is("(") && !open.follows_space) {
+            let unclosed = || Diagnostic::error(name.span, format!("the parameters of `{}` lack a `)`", name.text));
+            let close = rest.iter().position(|token| token.is(")")).ok_or_else(unclosed)?;
+            let names = rest[1..close].iter().filter(|token| token.kind == Kind::Name);
+            let mut names: Vec<String> = names.map(|token| token.text.to_string()).collect();
+            definition.variadic = rest[close - 1].is("...");
+            if definition.variadic && rest[close - 2].kind != Kind::Name {
+                names.push("__VA_ARGS__".into());
+            }
+            definition.parameters = Some(names);
+            definition.body.drain(..=close);
+        }
+        self.defined.insert(name.text.to_string(), Rc::new(definition));
+        Ok(())
+    }
+
+    pub fn undefine(&mut self, name: &str) {
+        self.defined.remove(name);
+    }
+
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.defined.contains_key(name)
+    }
+
+    pub fn expand(&mut self, tokens: Vec<Token<'a>>) -> Outcome<Vec<Token<'a>>> {
+        self.open.clear();
+        if self.defined.is_empty() { Ok(tokens) } else { self.scan(tokens, 0) }
+    }
+
+    fn scan(&mut self, tokens: Vec<Token<'a>>, depth: usize) -> Outcome<Vec<Token<'a>>> {
+        let mut output = Vec::with_capacity(tokens.len());
+        let mut pending: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect();
+        while let Some(mut token) = self.next(&mut pending) {
+            let definition = (token.kind == Kind::Name && !token.frozen).then(|| self.defined.get(&*token.text));
+            let Some(definition) = definition.flatten().cloned() else {
+                output.push(token);
+                continue;
+            };
+            token.frozen = self.open.iter().any(|open| token.is(open));
+            if token.frozen || definition.parameters.is_some() && !opens_bracket(&pending) {
+                output.push(token);
+                continue;
+            }
+            if depth.max(self.open.len()) >= DEEPEST_ARGUMENT {
+                return Err(Diagnostic::error(token.span, format!("macros nest more than {DEEPEST_ARGUMENT} deep")));
+            }
+            let arguments = self.arguments(&definition, &mut token, &mut pending)?;
+            let replacement = self.substitute(&definition, &token, &arguments, depth)?;
+            self.open.push(token.text.to_string());
+            pending.push(Pending::EndOf(token.text.into_owned()));
+            pending.extend(replacement.into_iter().rev().map(Pending::Token));
+        }
+        Ok(output)
+    }
+
+    fn next(&mut self, pending: &mut Vec<Pending<'a>>) -> Option<Token<'a>> {
+        loop {
+            match pending.pop()? {
+                Pending::Token(token) => return Some(token),
+                Pending::EndOf(name) => self.open.retain(|open| *open != name),
+            }
+        }
+    }
+
+    /// Takes the arguments of the use that starts with `name`, whose span grows to cover them.
+    fn arguments(
+        &mut self,
+        definition: &Macro,
+        name: &mut Token,
+        pending: &mut Vec<Pending<'a>>,
+    ) -> Outcome<Vec<Vec<Token<'a>>>> {
+        let Some(parameters) = &definition.parameters else { return Ok(Vec::new()) };
+        self.next(pending);
+        let (mut arguments, mut current, mut brackets) = (Vec::new(), Vec::new(), 0);
+        loop {
+            let unclosed = || Diagnostic::error(name.span, format!("this use of `{}` lacks its `)`", name.text));
+            let token = self.next(pending).ok_or_else(unclosed)?;
+            let takes_the_rest = definition.variadic && arguments.len() + 1 == parameters.len();
+            if brackets == 0 && token.is(")") {
+                name.span = name.span.to(token.span);
+                break;
+            } else if brackets == 0 && token.is(",") && !takes_the_rest {
+                arguments.push(std::mem::take(&mut current));
+            } else {
+                brackets += i32::from(token.is("(")) - i32::from(token.is(")"));
+                current.push(token);
+            }
+        }
+        if !(parameters.is_empty() && current.is_empty()) {
+            arguments.push(current);
+        }
+        if definition.variadic && arguments.len() + 1 == parameters.len() {
+            arguments.push(Vec::new());
+        }
+        if arguments.len() != parameters.len() {
+            let (wanted, given) = (parameters.len(), arguments.len());
+            let plural = if wanted == 1 { "" } else { "s" };
+            let message = format!("the macro `{}` takes {wanted} argument{plural}, not {given}", name.text);
+            return Err(Diagnostic::error(name.span, message));
+        }
+        Ok(arguments)
+    }
+
+    fn substitute(
+        &mut self,
+        definition: &Macro<'a>,
+        name: &Token,
+        arguments: &[Vec<Token<'a>>],
+        depth: usize,
+    ) -> Outcome<Vec<Token<'a>>> {
+        let body = &definition.body;
+        let argument = |token: &Token| Some(&arguments[definition.parameters.as_ref()?.iter().position(|p| token.is(p))?]);
+        let mut result: Vec<Token> = Vec::new();
+        let mut left_is_empty = true;
+        for (at, token) in body.iter().enumerate().filter(|(_, token)| !token.is("##") && !token.is("#")) {
+            let follows = |text| at > 0 && body[at - 1].is(text);
+            let pasted = follows("##") || body.get(at + 1).is_some_and(|next| next.is("##"));
+            let mut part = match argument(token) {
+                Some(given) if follows("#") => {
+                    vec![Token::new(Kind::Text, format!("{:?}", lex::spell(given.iter().cloned())), name.span)]
+                }
+                Some(given) if pasted => given.clone(),
+                Some(given) => {
+                    self.spend(given, name.span)?;
+                    self.scan(given.clone(), depth + 1)?
+                }
+                None => vec![Token { span: name.span, ..token.clone() }],
+            };
+            self.spend(&part, name.span)?;
+            let is_empty = part.is_empty();
+            if let Some(first) = part.first_mut() {
+                first.follows_space = if at == 0 { name.follows_space } else { token.follows_space };
+            }
+            if follows("##") && !left_is_empty {
+                paste(&mut result, &mut part, name.span);
+            }
+            left_is_empty = is_empty && (left_is_empty || !follows("##"));
+            result.append(&mut part);
+        }
+        Ok(result)
+    }
+
+    fn spend(&mut self, tokens: &[Token], span: Span) -> Outcome<()> {
+        self.spent += 1 + tokens.iter().map(|token| 1 + token.text.len() / 32).sum::<usize>();
+        if self.spent > MOST_EXPANDED {
+            return Err(Diagnostic::error(span, "the macros expand to more than a million tokens"));
+        }
+        Ok(())
+    }
+}
+
+fn opens_bracket(pending: &[Pending]) -> bool {
+    let next = pending.iter().rev().find(|item| matches!(item, Pending::Token(_)));
+    matches!(next, Some(Pending::Token(token)) if token.is("("))
+}
+
+/// Joins the last token of `left` and the first of `right`, as `##` does.
+fn paste<'a>(left: &mut Vec<Token<'a>>, right: &mut Vec<Token<'a>>, span: Span) {
+    // GNU C's `, ## __VA_ARGS__` drops the comma before nothing and otherwise pastes nothing.
+    if left.last().is_some_and(|last| last.is(",")) {
+        left.truncate(left.len() - usize::from(right.is_empty()));
+    } else if let (Some(last), false) = (left.last_mut(), right.is_empty()) {
+        let text = format!("{}{}", last.text, right.remove(0).text);
+        let kind = lex::tokens(&text).next().filter(|token| token.is(&text)).map_or(Kind::Invalid, |token| token.kind);
+        *last = Token { follows_space: last.follows_space, ..Token::new(kind, text, span) };
+    }
+}

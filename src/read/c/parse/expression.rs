@@ -1,0 +1,253 @@
+//! Expressions, by precedence climbing.
+
+use super::{DEEPEST_TREE, Parser, too_deep, types};
+use crate::read::c::Outcome;
+use crate::read::c::lex::{self, Kind};
+use crate::read::c::syntax::{Expr, ExprKind};
+use crate::scop::body::{Binary, Precedence};
+use crate::source::{Diagnostic, Span};
+
+const ASSIGNMENTS: [&str; 11] = ["=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "^=", "|="];
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Outcome<Expr> {
+        let first = self.assignment()?;
+        let mut rest = Vec::new();
+        while self.eat(",") {
+            rest.push((",", self.assignment()?));
+        }
+        if rest.is_empty() { Ok(first) } else { node(ExprKind::Chain(first.into(), rest), self.previous().span) }
+    }
+
+    pub(super) fn assignment(&mut self) -> Outcome<Expr> {
+        let left = self.binary(Precedence::Conditional)?;
+        if self.eat("?") { self.conditional(left) } else { self.assigned(left) }
+    }
+
+    fn conditional(&mut self, condition: Expr) -> Outcome<Expr> {
+        let mark = self.previous().span;
+        self.descend()?;
+        let then = self.expression()?;
+        self.expect(":")?;
+        let otherwise = self.assignment()?;
+        self.depth -= 1;
+        node(ExprKind::Conditional([condition, then, otherwise].into()), mark)
+    }
+
+    fn assigned(&mut self, target: Expr) -> Outcome<Expr> {
+        let Some(operator) = self.eat_any(&ASSIGNMENTS) else { return Ok(target) };
+        let mark = self.previous().span;
+        self.descend()?;
+        let value = self.assignment()?;
+        self.depth -= 1;
+        node(ExprKind::Assign(&operator[..operator.len() - 1], assignable(target)?, value.into()), mark)
+    }
+
+    /// An expression whose operators all bind more tightly than `floor`.
+    pub(super) fn binary(&mut self, floor: Precedence) -> Outcome<Expr> {
+        let mut left = self.unary()?;
+        while let Some(level) = self.operator().map(Binary::precedence).filter(|level| *level > floor) {
+            let mark = self.peek().span;
+            let mut rest = Vec::new();
+            self.descend()?;
+            while let Some(operator) = self.operator().filter(|operator| operator.precedence() == level) {
+                self.at += 1;
+                rest.push((operator.symbol(), self.binary(level)?));
+            }
+            self.depth -= 1;
+            left = node(ExprKind::Chain(left.into(), rest), mark)?;
+        }
+        Ok(left)
+    }
+
+    fn operator(&self) -> Option<Binary> {
+        Binary::from_symbol(&self.peek().text)
+    }
+
+    fn unary(&mut self) -> Outcome<Expr> {
+        self.descend()?;
+        let expr = if ["++", "--", "-", "+", "!", "~", "*", "&", "sizeof"].contains(&&*self.peek().text) {
+            self.prefixed()
+        } else if self.starts_cast() {
+            self.cast()
+        } else {
+            let primary = self.primary()?;
+            self.suffixes(primary)
+        };
+        self.depth -= 1;
+        expr
+    }
+
+    fn prefixed(&mut self) -> Outcome<Expr> {
+        let start = self.at;
+        let kind = match self.eat_any(&["++", "--", "-", "+", "!", "~", "*", "&"]) {
+            Some(operator @ ("++" | "--")) => ExprKind::Prefix(operator, assignable(self.unary()?)?),
+            Some(operator) => ExprKind::Prefix(operator, self.unary()?.into()),
+            None => {
+                self.at += 1;
+                if self.peek().is("(") { self.skip_brackets()? } else { drop(self.unary()?) }
+                ExprKind::Literal(lex::spell(self.tokens[start..self.at].iter().cloned()))
+            }
+        };
+        node(kind, self.span_from(start))
+    }
+
+    /// An undeclared name in brackets is a type if an operand or a `*)` follows it.
+    fn starts_cast(&self) -> bool {
+        let (inside, after) = (self.ahead(1), self.ahead(3));
+        let stars = (2..).take_while(|distance| self.ahead(*distance).is("*")).count();
+        let starts_operand = matches!(after.kind, Kind::Number | Kind::Character)
+            || !after.starts_line && (types::is_free_name(after) || after.is("(") || after.is("sizeof"));
+        let looks_like_type = self.ahead(2 + stars).is(")") && (stars > 0 || starts_operand);
+        self.peek().is("(") && (self.is_type_word(inside) || types::is_free_name(inside) && looks_like_type)
+    }
+
+    fn cast(&mut self) -> Outcome<Expr> {
+        let opened = self.open("(")?;
+        let specifiers = self.specifiers()?;
+        let to = self.declarator(&specifiers)?.of_type;
+        self.close(")", opened)?;
+        let operand = if self.peek().is("{") { self.initialiser()? } else { self.unary()? };
+        node(ExprKind::Cast(to, operand.into()), self.span_from(opened))
+    }
+
+    pub(super) fn initialiser(&mut self) -> Outcome<Expr> {
+        if !self.peek().is("{") {
+            return self.assignment();
+        }
+        let opened = self.open("{")?;
+        let mut items = Vec::new();
+        while !self.peek().is("}") {
+            if self.peek().is(".") || self.peek().is("[") {
+                while self.peek().kind != Kind::End && self.advance() != "=" {}
+            }
+            items.push(self.initialiser()?);
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.close("}", opened)?;
+        node(ExprKind::List(items), self.span_from(opened))
+    }
+
+    fn suffixes(&mut self, mut expr: Expr) -> Outcome<Expr> {
+        loop {
+            let kind = if self.peek().is("[") {
+                let opened = self.open("[")?;
+                let subscript = self.expression()?;
+                self.close("]", opened)?;
+                ExprKind::Index(expr.into(), subscript.into())
+            } else if self.peek().is("(") {
+                ExprKind::Call(expr.into(), self.arguments()?)
+            } else if let Some(operator) = self.eat_any(&[".", "->"]) {
+                ExprKind::Member { of: expr.into(), name: self.name()?, arrow: operator == "->" }
+            } else if let Some(operator) = self.eat_any(&["++", "--"]) {
+                ExprKind::Postfix(operator, assignable(expr)?)
+            } else {
+                return Ok(expr);
+            };
+            expr = node(kind, self.previous().span)?;
+        }
+    }
+
+    fn arguments(&mut self) -> Outcome<Vec<Expr>> {
+        let opened = self.open("(")?;
+        let mut arguments = Vec::new();
+        while !self.peek().is(")") && (arguments.is_empty() || self.eat(",")) {
+            // A macro from a header, such as `va_arg`, may take a type.
+            if self.is_type_word(self.peek()) {
+                let start = self.at;
+                let specifiers = self.specifiers()?;
+                let name = self.declarator(&specifiers)?.of_type.name();
+                arguments.push(node(ExprKind::Literal(name), self.span_from(start))?);
+            } else {
+                arguments.push(self.assignment()?);
+            }
+        }
+        self.close(")", opened)?;
+        Ok(arguments)
+    }
+
+    fn primary(&mut self) -> Outcome<Expr> {
+        if !self.peek().is("(") {
+            return self.atom();
+        }
+        let opened = self.open("(")?;
+        let inner = self.expression()?;
+        self.close(")", opened)?;
+        // Brackets from a macro's body span its whole use, which would lose the place of an argument.
+        let are_written = self.tokens[opened].span != self.previous().span;
+        Ok(Expr { span: if are_written { self.span_from(opened) } else { inner.span }, ..inner })
+    }
+
+    fn atom(&mut self) -> Outcome<Expr> {
+        let start = self.at;
+        let kind = match self.peek().kind {
+            Kind::Number => number(self.advance(), self.tokens[start].span)?,
+            Kind::Character => ExprKind::Literal(self.advance()),
+            Kind::Text => {
+                let mut text = self.advance();
+                while self.peek().kind == Kind::Text || self.peek().text.starts_with("PRI") || self.is_inside_text() {
+                    text = text + " " + &self.advance();
+                }
+                ExprKind::Literal(text)
+            }
+            _ if self.is_inside_text() => ExprKind::Literal(self.advance() + " " + &self.advance()),
+            _ if types::is_free_name(self.peek()) => {
+                let name = self.advance();
+                let truth = ["false", "true"].iter().position(|word| *word == name).map(|value| value as i128);
+                match self.enumerators.get(&name).copied().or(truth) {
+                    Some(value) => ExprKind::Integer { value, unsigned: false, spelling: name },
+                    None => ExprKind::Name(name),
+                }
+            }
+            _ => return Err(self.expected("a value")),
+        };
+        node(kind, self.span_from(start))
+    }
+
+    /// A name before a string is a prefix, or a header's macro for a part of it.
+    fn is_inside_text(&self) -> bool {
+        types::is_free_name(self.peek()) && self.ahead(1).kind == Kind::Text
+    }
+}
+
+/// `mark` is the place of any token that the operands do not cover.
+fn node(kind: ExprKind, mark: Span) -> Outcome<Expr> {
+    let operands = kind.operands();
+    let span = operands.iter().fold(mark, |span, operand| span.to(operand.span));
+    let height = 1 + operands.iter().map(|operand| operand.height).max().unwrap_or(0);
+    if height > DEEPEST_TREE { Err(too_deep(mark)) } else { Ok(Expr { kind, span, height }) }
+}
+
+fn assignable(target: Expr) -> Outcome<Box<Expr>> {
+    match target.kind {
+        ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Prefix("*", _) => Ok(target.into()),
+        // It may be a header's macro.
+        ExprKind::Call(..) => Ok(target.into()),
+        _ => Err(Diagnostic::error(target.span, "only a variable or an element can be assigned to")),
+    }
+}
+
+fn number(spelling: String, span: Span) -> Outcome<ExprKind> {
+    let lower = spelling.to_ascii_lowercase();
+    let digits = lower.trim_end_matches(['u', 'l']);
+    let (radix, digits) = match (digits.strip_prefix("0x"), digits.strip_prefix("0b")) {
+        (Some(digits), _) => (16, digits),
+        (_, Some(digits)) => (2, digits),
+        _ => (if digits.starts_with('0') { 8 } else { 10 }, digits),
+    };
+    if let Ok(value) = u64::from_str_radix(digits, radix) {
+        return Ok(ExprKind::Integer { value: value.into(), unsigned: lower.contains('u'), spelling });
+    }
+    let is_decimal_real = lower.contains(['.', 'e']) && lower.trim_end_matches(['f', 'l']).parse::<f64>().is_ok();
+    if is_decimal_real || radix == 16 && lower.contains('p') {
+        return Ok(ExprKind::Literal(spelling));
+    }
+    let fault = match digits.find(|c: char| !c.is_digit(radix)) {
+        None if !digits.is_empty() => "is too large for any integer type",
+        _ if radix == 10 && digits.ends_with(char::is_alphabetic) => "is no number; a product needs its `*`",
+        _ => "is no number",
+    };
+    Err(Diagnostic::error(span, format!("`{spelling}` {fault}")))
+}

@@ -1,0 +1,128 @@
+//! The lines that start with `#`. Headers are not read: what they would declare counts as undeclared.
+
+use super::constant::{self, Builtin};
+use super::lex::{self, Kind, Token};
+use super::macros::Macros;
+use super::{Outcome, parse};
+use crate::source::{Diagnostic, Span};
+
+/// One `#if` that is still open.
+struct Conditional {
+    span: Span,
+    active: bool,
+    /// No later branch may be taken.
+    settled: bool,
+}
+
+#[derive(Default)]
+struct Preprocessor<'a> {
+    macros: Macros<'a>,
+    conditionals: Vec<Conditional>,
+    output: Vec<Token<'a>>,
+}
+
+/// The tokens that the compiler proper would see, with `#pragma scop` and `#pragma endscop` as tokens.
+pub(super) fn preprocess(text: &str) -> Outcome<Vec<Token<'_>>> {
+    let mut state = Preprocessor::default();
+    let mut tokens = lex::tokens(text).peekable();
+    let starts_directive = |token: &Token| token.starts_line && token.is("#");
+    while let Some(first) = tokens.next() {
+        if starts_directive(&first) {
+            let line: Vec<Token> = std::iter::from_fn(|| tokens.next_if(|token| !token.starts_line)).collect();
+            state.directive(line.last().map_or(first.span, |last| first.span.to(last.span)), &line)?;
+            continue;
+        }
+        let mut code = vec![first];
+        code.extend(std::iter::from_fn(|| tokens.next_if(|token| !starts_directive(token))));
+        if state.is_active() {
+            let mut expanded = state.macros.expand(code)?;
+            state.output.append(&mut expanded);
+        }
+    }
+    match state.conditionals.last() {
+        Some(open) => Err(Diagnostic::error(open.span, "this `#if` lacks its `#endif`")),
+        None => Ok(state.output),
+    }
+}
+
+impl<'a> Preprocessor<'a> {
+    fn is_active(&self) -> bool {
+        self.conditionals.last().is_none_or(|innermost| innermost.active)
+    }
+
+    fn directive(&mut self, span: Span, line: &[Token<'a>]) -> Outcome<()> {
+        let Some((word, rest)) = line.split_first() else { return Ok(()) };
+        let unmatched = || Diagnostic::error(span, format!("this `#{}` has no `#if`", word.text));
+        match &*word.text {
+            "if" | "ifdef" | "ifndef" => {
+                let active = self.is_active() && self.holds(word, rest, span)?;
+                self.conditionals.push(Conditional { span, active, settled: active || !self.is_active() });
+            }
+            "elif" | "else" => {
+                let open = self.conditionals.pop().ok_or_else(unmatched)?;
+                let active = !open.settled && (word.is("else") || self.holds(word, rest, span)?);
+                self.conditionals.push(Conditional { span: open.span, active, settled: open.settled || active });
+            }
+            "endif" => drop(self.conditionals.pop().ok_or_else(unmatched)?),
+            _ if !self.is_active() => {}
+            "define" => self.define(macro_name(word, rest, span)?, &rest[1..])?,
+            "undef" => self.macros.undefine(&macro_name(word, rest, span)?.text),
+            "pragma" => match rest.first().map(|token| &*token.text) {
+                Some("scop") => self.output.push(Token::new(Kind::ScopStart, "#pragma scop", span)),
+                Some("endscop") => self.output.push(Token::new(Kind::ScopEnd, "#pragma endscop", span)),
+                _ => {}
+            },
+            "include" | "line" | "warning" | "error" | "ident" => {}
+            _ if word.kind == Kind::Number => {}
+            other => return Err(Diagnostic::error(span, format!("`#{other}` is no directive of C"))),
+        }
+        Ok(())
+    }
+
+    /// A macro that spells out `min`, `max`, `floord` or `ceild` is left as a call, which keeps bounds convex and
+    /// statements readable. One that only bears such a name is expanded like any other.
+    fn define(&mut self, name: &Token<'a>, rest: &[Token<'a>]) -> Outcome<()> {
+        self.macros.define(name, rest)?;
+        if let Some(builtin) = Builtin::named(&name.text)
+            && builtin.is_computed_by(|a, b| self.try_out(name, a, b))
+        {
+            self.macros.undefine(&name.text);
+        }
+        Ok(())
+    }
+
+    /// The value of `name(a, b)`, among operators that expose missing brackets.
+    fn try_out(&mut self, name: &Token, a: i128, b: i128) -> Option<i128> {
+        let probe = format!("1 - 2 * {}({a} | 0, {b} | 0)", name.text);
+        let owned = |token: Token| Token::new(token.kind, token.text.into_owned(), name.span);
+        let expanded = self.macros.expand(lex::tokens(&probe).map(owned).collect()).ok()?;
+        let value = constant::integer(&parse::expression(expanded).ok()?, &|_| None)?;
+        (value % 2 != 0).then(|| (1 - value) / 2)
+    }
+
+    fn holds(&mut self, word: &Token, rest: &[Token<'a>], span: Span) -> Outcome<bool> {
+        if word.is("ifdef") || word.is("ifndef") {
+            return Ok(self.macros.is_defined(&macro_name(word, rest, span)?.text) == word.is("ifdef"));
+        }
+        let mut condition = Vec::new();
+        let mut tokens = rest.iter().peekable();
+        while let Some(token) = tokens.next() {
+            if token.is("defined") {
+                let bracketed = tokens.next_if(|next| next.is("(")).is_some();
+                let defined = tokens.next().is_some_and(|name| self.macros.is_defined(&name.text));
+                tokens.next_if(|next| bracketed && next.is(")"));
+                condition.push(Token::new(Kind::Number, if defined { "1" } else { "0" }, token.span));
+            } else {
+                condition.push(token.clone());
+            }
+        }
+        let expression = parse::expression(self.macros.expand(condition)?).ok();
+        let value = expression.and_then(|expression| constant::integer(&expression, &|_| Some(0)));
+        value.map(|value| value != 0).ok_or_else(|| Diagnostic::error(span, "this condition is no integer constant"))
+    }
+}
+
+fn macro_name<'t, 'a>(word: &Token, rest: &'t [Token<'a>], span: Span) -> Outcome<&'t Token<'a>> {
+    let name = rest.first().filter(|name| name.kind == Kind::Name);
+    name.ok_or_else(|| Diagnostic::error(span, format!("expected a name after `#{}`", word.text)))
+}

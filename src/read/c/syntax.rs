@@ -1,0 +1,338 @@
+//! C's syntax tree. What can be long in ordinary code (sums, `else if`s, `case`s) is a list, so trees stay shallow.
+
+use std::rc::Rc;
+
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub(super) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+    pub height: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum ExprKind {
+    Name(String),
+    Integer {
+        value: i128,
+        unsigned: bool,
+        spelling: String,
+    },
+    /// A real number, a character or a string as spelled, or a whole `sizeof`.
+    Literal(String),
+    Index(Box<Expr>, Box<Expr>),
+    Member {
+        of: Box<Expr>,
+        name: String,
+        arrow: bool,
+    },
+    Call(Box<Expr>, Vec<Expr>),
+    Prefix(&'static str, Box<Expr>),
+    Postfix(&'static str, Box<Expr>),
+    Cast(Type, Box<Expr>),
+    /// Binary operators of one precedence, applied from the left.
+    Chain(Box<Expr>, Vec<(&'static str, Expr)>),
+    /// The condition and its two values.
+    Conditional(Box<[Expr; 3]>),
+    /// The operator is `+` for `+=` and empty for `=`.
+    Assign(&'static str, Box<Expr>, Box<Expr>),
+    /// An initialiser in braces.
+    List(Vec<Expr>),
+}
+
+impl Expr {
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The expression and all within it, in the order of the source.
+    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.kind.operands().into_iter().rev());
+            Some(next)
+        })
+    }
+
+    /// What this operator changes, or hands out the address of.
+    pub fn changed_operand(&self) -> Option<&Expr> {
+        match &self.kind {
+            ExprKind::Assign(_, target, _)
+            | ExprKind::Postfix(_, target)
+            | ExprKind::Prefix("++" | "--" | "&", target) => Some(target),
+            _ => None,
+        }
+    }
+
+    /// The variable that a reference such as `p[i].x` or `*p` starts from.
+    pub fn root(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Index(of, _) | ExprKind::Member { of, .. } | ExprKind::Prefix("*", of) => of.root(),
+            _ => self.name(),
+        }
+    }
+
+    /// The operands of `a, b` or `a && b`, given that operator; otherwise the expression itself.
+    pub fn split(&self, operator: &str) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Chain(_, rest) if rest[0].0 == operator => {
+                self.kind.operands().into_iter().flat_map(|operand| operand.split(operator)).collect()
+            }
+            _ => vec![self],
+        }
+    }
+}
+
+impl ExprKind {
+    pub fn operands(&self) -> Vec<&Expr> {
+        match self {
+            ExprKind::Name(_) | ExprKind::Integer { .. } | ExprKind::Literal(_) => vec![],
+            ExprKind::Member { of: a, .. } | ExprKind::Prefix(_, a) | ExprKind::Postfix(_, a) | ExprKind::Cast(_, a) => {
+                vec![a]
+            }
+            ExprKind::Index(a, b) | ExprKind::Assign(_, a, b) => vec![a, b],
+            ExprKind::Call(callee, arguments) => std::iter::once(&**callee).chain(arguments).collect(),
+            ExprKind::Chain(first, rest) => std::iter::once(&**first).chain(rest.iter().map(|link| &link.1)).collect(),
+            ExprKind::Conditional(parts) => parts.iter().collect(),
+            ExprKind::List(items) => items.iter().collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Type {
+    pub base: Base,
+    /// The base as it is written: `unsigned long`, `struct point`.
+    pub spelling: String,
+    /// From the variable inwards: `int *a[3]` is an array, then a pointer.
+    pub layers: Vec<Layer>,
+    /// What is behind its pointers cannot be written.
+    pub constant: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) enum Base {
+    Integer(IntegerType),
+    Real {
+        bytes: u64,
+    },
+    /// A struct or union, by its key in [`Unit::records`].
+    Record(String),
+    /// `void`, or a name that a header would declare.
+    #[default]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct IntegerType {
+    pub bits: u32,
+    pub unsigned: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Layer {
+    Pointer,
+    Array(Option<Rc<Expr>>),
+    Function(Rc<[Declarator]>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Scalar {
+    Integer(IntegerType),
+    Real,
+}
+
+impl Type {
+    pub fn scalar(&self) -> Option<Scalar> {
+        match (&self.base, self.layers.is_empty()) {
+            (Base::Integer(integer), true) => Some(Scalar::Integer(*integer)),
+            (Base::Real { .. }, true) => Some(Scalar::Real),
+            _ => None,
+        }
+    }
+
+    pub fn parameters(&self) -> Option<&[Declarator]> {
+        match self.layers.first() {
+            Some(Layer::Function(parameters)) => Some(parameters),
+            _ => None,
+        }
+    }
+
+    /// As in a cast.
+    pub fn name(&self) -> String {
+        format!("{} {}", self.spelling, "*".repeat(self.layers.len())).trim().into()
+    }
+}
+
+impl IntegerType {
+    pub const INT: IntegerType = IntegerType { bits: 32, unsigned: false };
+
+    pub fn lowest(self) -> i128 {
+        if self.unsigned { 0 } else { -(1 << (self.bits - 1)) }
+    }
+
+    pub fn highest(self) -> i128 {
+        self.lowest() + (1 << self.bits) - 1
+    }
+
+    pub fn holds(self, value: i128) -> bool {
+        (self.lowest()..=self.highest()).contains(&value)
+    }
+}
+
+/// One declared name.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Declarator {
+    /// Empty for a parameter without a name.
+    pub name: String,
+    pub of_type: Type,
+    pub value: Option<Expr>,
+    /// `static` or `extern`: it outlives its block.
+    pub lasting: bool,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(super) struct Record {
+    pub members: Vec<Declarator>,
+    pub is_union: bool,
+}
+
+/// A piece of a statement with the line that a control-flow graph shows for it.
+#[derive(Debug)]
+pub(super) struct Quoted<T> {
+    pub item: T,
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(super) struct Stmt {
+    pub labels: Vec<Quoted<Label>>,
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(super) enum Label {
+    Name,
+    Case,
+    Default,
+}
+
+#[derive(Debug)]
+pub(super) enum StmtKind {
+    Empty,
+    Simple(Quoted<Simple>),
+    Block(Vec<Stmt>),
+    If { arms: Vec<(Quoted<Expr>, Stmt)>, otherwise: Option<Box<Stmt>> },
+    Loop(Box<Loop>),
+    Switch(Quoted<Expr>, Box<Stmt>),
+    Jump(Quoted<Jump>),
+    /// What stands between `#pragma scop` and `#pragma endscop`. It opens no scope.
+    Region(Vec<Stmt>),
+}
+
+#[derive(Debug)]
+pub(super) enum Simple {
+    Expression(Expr),
+    Declaration(Vec<Declarator>),
+}
+
+#[derive(Debug)]
+pub(super) enum Jump {
+    Break,
+    Continue,
+    Return(Option<Expr>),
+    Goto(String),
+}
+
+/// A `for`, `while` or `do` loop.
+#[derive(Debug)]
+pub(super) struct Loop {
+    pub keyword: &'static str,
+    pub header: Span,
+    pub start: Option<Quoted<Simple>>,
+    pub condition: Option<Quoted<Expr>>,
+    pub step: Option<Quoted<Expr>>,
+    pub body: Stmt,
+}
+
+impl Stmt {
+    pub fn children(&self) -> Vec<&Stmt> {
+        match &self.kind {
+            StmtKind::Empty | StmtKind::Simple(_) | StmtKind::Jump(_) => vec![],
+            StmtKind::Block(all) | StmtKind::Region(all) => all.iter().collect(),
+            StmtKind::If { arms, otherwise } => arms.iter().map(|arm| &arm.1).chain(otherwise.as_deref()).collect(),
+            StmtKind::Loop(inner) => vec![&inner.body],
+            StmtKind::Switch(_, body) => vec![body],
+        }
+    }
+
+    /// The statement and all within it, in the order of the source.
+    pub fn descendants(&self) -> impl Iterator<Item = &Stmt> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.children().into_iter().rev());
+            Some(next)
+        })
+    }
+
+    /// The expressions of the statement itself, without those of the statements within it.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match &self.kind {
+            StmtKind::Simple(simple) => simple.item.expressions(),
+            StmtKind::If { arms, .. } => arms.iter().map(|arm| &arm.0.item).collect(),
+            StmtKind::Loop(inner) => {
+                let start = inner.start.iter().flat_map(|start| start.item.expressions());
+                start.chain(inner.condition.iter().chain(&inner.step).map(|part| &part.item)).collect()
+            }
+            StmtKind::Switch(value, _) => vec![&value.item],
+            StmtKind::Jump(Quoted { item: Jump::Return(value), .. }) => value.iter().collect(),
+            _ => vec![],
+        }
+    }
+
+    /// Every expression and subexpression at any depth.
+    pub fn all_expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.descendants().flat_map(Stmt::expressions).flat_map(Expr::descendants)
+    }
+
+    /// The names that the statement itself declares.
+    pub fn declarators(&self) -> &[Declarator] {
+        match &self.kind {
+            StmtKind::Simple(Quoted { item: Simple::Declaration(declarators), .. }) => declarators,
+            _ => &[],
+        }
+    }
+}
+
+impl Simple {
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Simple::Expression(expr) => vec![expr],
+            Simple::Declaration(declarators) => declarators.iter().filter_map(|one| one.value.as_ref()).collect(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Function {
+    pub head: Declarator,
+    pub body: Vec<Stmt>,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Unit {
+    pub functions: Vec<Function>,
+    /// All that stands outside functions: a file's declarations, or bare loops.
+    pub outside: Vec<Stmt>,
+    pub records: std::collections::HashMap<String, Record>,
+}

@@ -70,11 +70,25 @@ impl Expr {
     }
 
     /// The variable that a reference such as `p[i].x` or `*p` starts from.
-    pub fn root(&self) -> Option<&str> {
+    pub fn root(&self) -> &Expr {
         match &self.kind {
             ExprKind::Index(of, _) | ExprKind::Member { of, .. } | ExprKind::Prefix("*", of) => of.root(),
-            _ => self.name(),
+            _ => self,
         }
+    }
+
+    /// Whether both are the same arithmetic on the same names.
+    pub fn is_same_as(&self, other: &Expr) -> bool {
+        let is_same_operator = match (&self.kind, &other.kind) {
+            (ExprKind::Name(a), ExprKind::Name(b)) => a == b,
+            (ExprKind::Integer { value: a, .. }, ExprKind::Integer { value: b, .. }) => a == b,
+            (ExprKind::Prefix(a, _), ExprKind::Prefix(b, _)) => a == b,
+            (ExprKind::Chain(_, a), ExprKind::Chain(_, b)) => a.iter().map(|link| link.0).eq(b.iter().map(|link| link.0)),
+            (ExprKind::Call(_, a), ExprKind::Call(_, b)) => a.len() == b.len(),
+            (ExprKind::Conditional(_), ExprKind::Conditional(_)) => true,
+            _ => false,
+        };
+        is_same_operator && self.kind.operands().iter().zip(other.kind.operands()).all(|(a, b)| a.is_same_as(b))
     }
 
     /// The operands of `a, b` or `a && b`, given that operator; otherwise the expression itself.
@@ -159,6 +173,15 @@ impl Type {
     pub fn parameters(&self) -> Option<&[Declarator]> {
         match self.layers.first() {
             Some(Layer::Function(parameters)) => Some(parameters),
+            _ => None,
+        }
+    }
+
+    /// In bytes, once all arrays and pointers are passed.
+    pub fn element_size(&self) -> Option<u64> {
+        match self.base {
+            Base::Integer(integer) => Some(integer.bits.div_ceil(8).into()),
+            Base::Real { bytes } => Some(bytes),
             _ => None,
         }
     }
@@ -307,13 +330,20 @@ impl Stmt {
     /// The names that the statement itself declares.
     pub fn declarators(&self) -> &[Declarator] {
         match &self.kind {
-            StmtKind::Simple(Quoted { item: Simple::Declaration(declarators), .. }) => declarators,
+            StmtKind::Simple(simple) => simple.item.declarators(),
             _ => &[],
         }
     }
 }
 
 impl Simple {
+    pub fn declarators(&self) -> &[Declarator] {
+        match self {
+            Simple::Declaration(declarators) => declarators,
+            Simple::Expression(_) => &[],
+        }
+    }
+
     pub fn expressions(&self) -> Vec<&Expr> {
         match self {
             Simple::Expression(expr) => vec![expr],
@@ -326,7 +356,6 @@ impl Simple {
 pub(super) struct Function {
     pub head: Declarator,
     pub body: Vec<Stmt>,
-    pub span: Span,
 }
 
 #[derive(Debug, Default)]

@@ -29,7 +29,7 @@ impl Parser<'_> {
             let head = self.declarator(&specifiers)?;
             if head.of_type.parameters().is_some() && self.peek().is("{") {
                 let body = self.block()?;
-                self.unit.functions.push(Function { head, body, span: self.span_from(start) });
+                self.unit.functions.push(Function { head, body });
                 return Ok(());
             }
             let declaration = Simple::Declaration(self.declarators(&specifiers, head)?);

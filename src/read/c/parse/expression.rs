@@ -4,7 +4,7 @@ use super::{DEEPEST_TREE, Parser, too_deep, types};
 use crate::read::c::Outcome;
 use crate::read::c::lex::{self, Kind};
 use crate::read::c::syntax::{Expr, ExprKind};
-use crate::scop::body::{Binary, Precedence};
+use crate::scop::{Binary, Precedence};
 use crate::source::{Diagnostic, Span};
 
 const ASSIGNMENTS: [&str; 11] = ["=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "^=", "|="];

@@ -4,7 +4,7 @@ use super::{Parser, types};
 use crate::read::c::Outcome;
 use crate::read::c::lex::Kind;
 use crate::read::c::syntax::{Expr, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
-use crate::scop::body::Precedence;
+use crate::scop::Precedence;
 use crate::source::Diagnostic;
 
 impl Parser<'_> {

@@ -1,0 +1,252 @@
+//! The arrays of the scop, and the relations from instances to their elements.
+
+use super::effects::Effects;
+use super::evaluate::if_exact;
+use super::names::{Origin, Var};
+use super::survey::Reference;
+use super::value::Value;
+use super::variables::State;
+use super::{Attempt, Extractor, Fault};
+use crate::poly::{Aff, Constraint, Map, Set, Tuple, UnionMap};
+use crate::read::c::syntax::{Base, Expr, ExprKind, Layer, Type};
+use crate::scop::{Access, Array, Direction, Level, Node, NodeId};
+use crate::source::Span;
+
+const MOST_MEMBERS: usize = 256;
+const MOST_DIMENSIONS: usize = 32;
+
+impl<'a> Extractor<'a> {
+    /// The declared type of a variable or of a member within it. `path` starts with an empty name for the variable.
+    fn type_at(&self, variable: Var, path: &[&str]) -> Option<&'a Type> {
+        path[1..].iter().try_fold(self.names.variables[variable].of_type()?, |outer, name| {
+            let Base::Record(tag) = &outer.base else { return None };
+            let members = &self.names.unit.records.get(tag)?.members;
+            members.iter().find(|member| member.name == *name).map(|member| &member.of_type)
+        })
+    }
+
+    fn rank_at(&self, variable: Var, path: &[&'a str]) -> usize {
+        let declared = self.type_at(variable, path).filter(|of| of.parameters().is_none()).map_or(0, |of| of.layers.len());
+        let seen = self.survey.ranks.get(&variable).and_then(|ranks| ranks.get(path));
+        declared.max(seen.copied().unwrap_or(0))
+    }
+
+    /// Whether a reference stops short of the elements.
+    pub(super) fn is_pointer(&self, reference: &Reference<'a>) -> bool {
+        reference.levels.last().is_some_and(|last| last.1.len() < self.rank_at(reference.variable, &reference.path()))
+    }
+
+    /// The paths of the innermost members at or below `path`: the declared ones, or else those that the region uses.
+    fn innermost(&self, variable: Var, path: Vec<&'a str>, span: Span) -> Attempt<Vec<Vec<&'a str>>> {
+        let record = |path: &[&str]| match &self.type_at(variable, path)?.base {
+            Base::Record(tag) => self.names.unit.records.get(tag),
+            _ => None,
+        };
+        let (mut pending, mut found) = (vec![path], Vec::new());
+        while let Some(path) = pending.pop() {
+            if (1..=path.len()).any(|length| record(&path[..length]).is_some_and(|record| record.is_union)) {
+                return Err(Fault::refused(span, "the members of a union overlap, which cannot be modelled"));
+            }
+            let seen = self.survey.ranks.get(&variable).into_iter().flat_map(|ranks| ranks.keys());
+            let members: Vec<&str> = match record(&path) {
+                Some(record) => record.members.iter().map(|member| member.name.as_str()).collect(),
+                None => seen.filter(|seen| seen[..seen.len() - 1] == path).filter_map(|seen| seen.last().copied()).collect(),
+            };
+            pending.extend(members.iter().rev().map(|member| [&path[..], &[member]].concat()));
+            if path.len() > MOST_DIMENSIONS || found.len() + pending.len() > MOST_MEMBERS {
+                return Err(Fault::refused(span, format!("{} reaches too many members to be modelled", self.quote(span))));
+            } else if members.is_empty() {
+                found.push(path);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The array's position in the scop. Its extent is worked out at the end.
+    fn array(&mut self, variable: Var, members: Vec<&'a str>, span: Span) -> Attempt<usize> {
+        let key = (variable, members);
+        if let Some(position) = self.arrays.get(&key) {
+            return Ok(*position);
+        }
+        self.check_aliases(variable);
+        let members = &key.1;
+        let mut path: Vec<Level> = (0..members.len())
+            .map(|last| Level { name: members[last].into(), rank: self.rank_at(variable, &members[..=last]) })
+            .collect();
+        path[0].name = self.name_of(variable);
+        if path.iter().map(|level| level.rank).sum::<usize>() > MOST_DIMENSIONS {
+            return Err(Fault::refused(span, format!("this array has more than {MOST_DIMENSIONS} dimensions")));
+        }
+        let tuples = path.iter().map(|level| Tuple::anonymous(level.rank).named(&level.name));
+        let nest = |outer: Tuple, inner: Tuple| {
+            let name = format!("{}_{}", outer.name(), inner.name());
+            Tuple::pair(outer, inner).named(&name)
+        };
+        let mut tuple = tuples.reduce(nest).unwrap_or(Tuple::absent());
+        if path.len() > 1 {
+            let name = self.fresh_name(tuple.name());
+            tuple = tuple.named(&name);
+        }
+        let of_type = self.type_at(variable, members);
+        let declared_depth = self.declared_depths.get(&variable).copied();
+        self.scop.arrays.push(Array {
+            name: tuple.name().into(),
+            path,
+            extent: Set::universe(tuple),
+            element_type: of_type.map(|of| of.spelling.clone()).unwrap_or_default(),
+            element_size: of_type.and_then(Type::element_size),
+            has_members: false,
+            declared_depth,
+            live_out: declared_depth.is_none_or(|depth| depth == 0),
+            span: self.names.variables[variable].span,
+        });
+        self.arrays.insert(key, self.scop.arrays.len() - 1);
+        Ok(self.scop.arrays.len() - 1)
+    }
+
+    /// Warns where the text shows that a pointer leads into another variable.
+    fn check_aliases(&mut self, variable: Var) {
+        let pointer = &self.names.variables[variable];
+        if !pointer.of_type().is_some_and(|of| matches!(of.layers.first(), Some(Layer::Pointer))) {
+            return;
+        }
+        let assigned = pointer.changes.iter().filter_map(|change| change.kind.operands().get(1).copied());
+        for value in assigned.chain(pointer.declarator.and_then(|declarator| declarator.value.as_ref())) {
+            let calls = value.descendants().any(|inner| matches!(inner.kind, ExprKind::Call(..)));
+            let is_array = |other: &Var| *other != variable && self.survey.mentioned.contains(other) && !self.survey.is_scalar(*other, self.names);
+            if let Some(other) = self.names.within(value).find(is_array).filter(|_| !calls) {
+                let (this, that) = (pointer.name, self.names.variables[other].name);
+                self.warn(value.span, format!("`{this}` may point into `{that}`, but the two are taken for separate arrays"));
+            }
+        }
+    }
+
+    pub(super) fn add_flag(&mut self, name: String, extent: Set, span: Span) -> usize {
+        self.scop.arrays.push(Array {
+            path: vec![Level { name: name.clone(), rank: 0 }],
+            name,
+            extent,
+            element_type: "int".into(),
+            element_size: Some(4),
+            has_members: false,
+            declared_depth: Some(self.loops.len()),
+            live_out: false,
+            span,
+        });
+        self.scop.arrays.len() - 1
+    }
+
+    pub(super) fn touch_flag(&mut self, effects: &mut Effects, flag: usize, direction: Direction, span: Span) -> NodeId {
+        let array = &self.scop.arrays[flag];
+        let node = effects.body.push(Node::Variable(array.name.clone()));
+        let may = UnionMap::from(Map::new(effects.within.tuple().clone(), array.extent.tuple().clone(), &effects.within));
+        effects.accesses.push(Access { direction, must: may.clone(), may, data_dependent: false, node: Some(node), span });
+        node
+    }
+
+    /// Adds the access to all that lies at or below `reference`.
+    pub(super) fn touch(
+        &mut self,
+        effects: &mut Effects,
+        reference: &Reference<'a>,
+        node: Option<NodeId>,
+        direction: Direction,
+        span: Span,
+    ) -> Attempt<()> {
+        if matches!(self.states.get(&reference.variable), Some(State::Private)) {
+            return Ok(());
+        }
+        let subscripts = self.subscripts(reference, &effects.within, span)?;
+        let data_dependent = subscripts.contains(&None);
+        let mut may = UnionMap::default();
+        for path in self.innermost(reference.variable, reference.path(), span)? {
+            let array = self.array(reference.variable, path, span)?;
+            let mut relation = effects.within.product(&self.scop.arrays[array].extent)?;
+            for (element, subscript) in relation.output_affs().into_iter().zip(&subscripts) {
+                if let Some(subscript) = subscript {
+                    relation = relation.change(|pairs| subscript.minus(&Value::Plain(element)).zero(pairs))?;
+                }
+            }
+            may.add(relation);
+        }
+        let must = if effects.is_certain && !data_dependent { may.clone() } else { UnionMap::default() };
+        effects.accesses.push(Access { direction, may, must, data_dependent, node, span });
+        Ok(())
+    }
+
+    /// The value of each subscript; `None` if it is inexact.
+    fn subscripts(&mut self, reference: &Reference<'a>, within: &Set, span: Span) -> Attempt<Vec<Option<Value>>> {
+        let path = reference.path();
+        let mut values = Vec::new();
+        for (level, (_, subscripts)) in reference.levels.iter().enumerate() {
+            if level + 1 < path.len() && subscripts.len() < self.rank_at(reference.variable, &path[..=level]) {
+                return Err(Fault::refused(span, format!("{} lacks a subscript", self.quote(span))));
+            }
+            for subscript in subscripts {
+                let value = subscript.map_or(Ok(Value::constant(0).into()), |expr| self.integer(expr, within));
+                let value = if_exact(value)?.map(|integer| integer.value);
+                values.push(value.map_err(|why| self.note_inexact(why, "this subscript may have any value")).ok());
+            }
+        }
+        Ok(values)
+    }
+
+    /// Gives each array its declared size, and cuts the accesses to that.
+    pub(super) fn confine_to_arrays(&mut self) -> Attempt<()> {
+        let arrays = std::mem::take(&mut self.arrays);
+        let mut open_ended = Vec::new();
+        for ((variable, path), position) in arrays {
+            let limits = self.limits(variable, &path, position)?;
+            let array = &mut self.scop.arrays[position];
+            array.extent = array.extent.constrain(&limits.concat())?;
+            // C ignores the first size of a function's parameter.
+            if self.names.variables[variable].origin == Origin::Argument && array.path[0].rank > 0 {
+                let others = limits[1..].concat().into_iter().chain(limits[0].first().cloned());
+                open_ended.push((position, Set::from_constraints(array.extent.tuple().clone(), &Vec::from_iter(others))?));
+            }
+        }
+        self.scop.find_overruns()?;
+        for (position, extent) in open_ended {
+            if self.scop.overruns.iter().any(|overrun| overrun.array == self.scop.arrays[position].name) {
+                self.scop.arrays[position].extent = extent;
+            }
+        }
+        Ok(self.scop.clip_accesses()?)
+    }
+
+    /// For each dimension its lower and its upper bound, as far as they are known.
+    fn limits(&mut self, variable: Var, path: &[&'a str], array: usize) -> Attempt<Vec<Vec<Constraint>>> {
+        let mut limits = Vec::new();
+        for level in 0..path.len() {
+            let layers = self.type_at(variable, &path[..=level]).map_or(&[][..], |of| &of.layers);
+            for layer in (0..self.scop.arrays[array].path[level].rank).map(|position| layers.get(position)) {
+                let index = Aff::dim(limits.len());
+                let mut bounds = Vec::new();
+                if let Some(Layer::Array(size)) = layer {
+                    bounds.push(Constraint::non_negative(index.clone()));
+                    let size = size.as_ref().map_or(Ok(None), |size| self.size(size, array))?;
+                    bounds.extend(size.map(|size| Constraint::less(&index, &size)));
+                }
+                limits.push(bounds);
+            }
+        }
+        Ok(limits)
+    }
+
+    /// A size counts if its variables have not changed since the declaration. A variable that the region does not
+    /// use would be a parameter unrelated to the loops, so it counts only where it limits a subscript made of data.
+    fn size(&mut self, size: &Expr, array: usize) -> Attempt<Option<Aff>> {
+        let name = &self.scop.arrays[array].name;
+        let mut accesses = self.scop.statements.iter().flat_map(|statement| &statement.accesses);
+        let needs_limit = accesses.any(|one| one.data_dependent && one.may.parts().iter().any(|map| map.output().name() == name));
+        let is_usable = |variable: Var| {
+            let is_unchanged = self.names.variables[variable].changes.iter().all(|change| change.span.end <= size.span.start);
+            is_unchanged && self.survey.is_parameter(variable, self.names) && (needs_limit || self.given_names.contains_key(&variable))
+        };
+        if !self.names.within(size).all(is_usable) {
+            return Ok(None);
+        }
+        let size = if_exact(self.integer(size, &Set::universe(Tuple::anonymous(0))))?;
+        Ok(size.ok().and_then(|size| size.value.as_aff().cloned()))
+    }
+}

@@ -1,0 +1,267 @@
+//! An expression's text in the scop, and the memory that it touches.
+
+use super::names::Var;
+use super::survey::Reference;
+use super::value::Value;
+use super::variables::State;
+use super::{Attempt, Extractor, Fault};
+use crate::poly::Set;
+use crate::read::c::syntax::{Expr, ExprKind};
+use crate::scop::{Access, Binary, Body, Direction, Node, NodeId, Unary};
+use crate::source::{Diagnostic, Span};
+
+/// Library functions that only compute a value, also with an `f` or `l` after the name or PolyBench's `_FUN`.
+const PURE_FUNCTIONS: [&str; 36] = [
+    "abs", "labs", "fabs", "sqrt", "cbrt", "pow", "exp", "exp2", "log", "log2", "log10", "sin", "cos", "tan", "asin",
+    "acos", "atan", "atan2", "sinh", "cosh", "tanh", "floor", "ceil", "round", "trunc", "fmod", "fmin", "fmax", "fma",
+    "hypot", "erf", "min", "max", "floord", "ceild", "scalar_val",
+];
+
+/// One statement in the making.
+pub(super) struct Effects {
+    pub body: Body,
+    pub accesses: Vec<Access>,
+    /// The instances that may evaluate the current operand.
+    pub within: Set,
+    /// Whether they all do.
+    pub is_certain: bool,
+}
+
+impl Effects {
+    pub fn new(domain: Set) -> Effects {
+        Effects { body: Body::default(), accesses: Vec::new(), within: domain, is_certain: true }
+    }
+}
+
+impl<'a> Extractor<'a> {
+    pub(super) fn read(&mut self, effects: &mut Effects, expr: &'a Expr) -> Attempt<NodeId> {
+        match &expr.kind {
+            ExprKind::Integer { value, spelling, .. } if spelling.starts_with(char::is_alphabetic) => {
+                Ok(effects.body.push(Node::Literal(value.to_string())))
+            }
+            ExprKind::Integer { spelling: text, .. } | ExprKind::Literal(text) => Ok(effects.body.push(Node::Literal(text.clone()))),
+            ExprKind::Name(_) => self.read_variable(effects, expr),
+            ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Prefix("*", _) => {
+                self.element(effects, expr, &[Direction::Read])
+            }
+            ExprKind::Prefix("+", operand) => self.read(effects, operand),
+            ExprKind::Prefix(..) | ExprKind::Postfix(..) | ExprKind::Cast(..) => self.unary(effects, expr),
+            ExprKind::Chain(first, rest) => self.operations(effects, first, rest),
+            ExprKind::Conditional(parts) => self.selection(effects, parts),
+            ExprKind::Assign(operator, target, value) => self.store(effects, operator, target, value),
+            ExprKind::Call(callee, arguments) => self.invocation(effects, callee, arguments),
+            ExprKind::List(items) => self.list(effects, items),
+        }
+    }
+
+    fn read_variable(&mut self, effects: &mut Effects, expr: &'a Expr) -> Attempt<NodeId> {
+        let Some(variable) = self.names.variable(expr) else { return Err(self.pointer_arithmetic(expr.span)) };
+        match self.state(variable, expr.span)? {
+            State::Known(Value::Plain(aff)) => Ok(effects.body.push_affine(&aff)),
+            State::Known(value) if self.is_counter(variable) => {
+                Ok(effects.body.push_piecewise(&value.on(&effects.within)?.gist(&effects.within)?))
+            }
+            _ => self.element(effects, expr, &[Direction::Read]),
+        }
+    }
+
+    fn unary(&mut self, effects: &mut Effects, expr: &'a Expr) -> Attempt<NodeId> {
+        let operand = expr.kind.operands()[0];
+        let operator = match &expr.kind {
+            ExprKind::Cast(to, _) => {
+                let operand = self.read(effects, operand)?;
+                return Ok(effects.body.push(Node::Cast(to.name(), operand)));
+            }
+            ExprKind::Prefix("&", _) => return Err(self.pointer_arithmetic(expr.span)),
+            ExprKind::Prefix("-", _) => Unary::Negate,
+            ExprKind::Prefix("!", _) => Unary::Not,
+            ExprKind::Prefix("++", _) => Unary::PreIncrement,
+            ExprKind::Prefix("--", _) => Unary::PreDecrement,
+            ExprKind::Postfix("++", _) => Unary::PostIncrement,
+            ExprKind::Postfix(..) => Unary::PostDecrement,
+            _ => Unary::Complement,
+        };
+        let operand = match expr.changed_operand() {
+            Some(target) => self.element(effects, target, &[Direction::Read, Direction::Write])?,
+            None => self.read(effects, operand)?,
+        };
+        Ok(effects.body.push(Node::Unary(operator, operand)))
+    }
+
+    fn operations(&mut self, effects: &mut Effects, first: &'a Expr, rest: &'a [(&str, Expr)]) -> Attempt<NodeId> {
+        let outer = (effects.within.clone(), effects.is_certain);
+        let (mut left, mut previous) = (self.read(effects, first)?, first);
+        for (symbol, operand) in rest {
+            let operator = Binary::from_symbol(symbol).unwrap_or(Binary::Comma);
+            if matches!(operator, Binary::And | Binary::Or) {
+                self.narrow(effects, previous, operator == Binary::And)?;
+            }
+            let right = self.read(effects, operand)?;
+            (left, previous) = (effects.body.push(Node::Binary(operator, left, right)), operand);
+        }
+        (effects.within, effects.is_certain) = outer;
+        Ok(left)
+    }
+
+    fn selection(&mut self, effects: &mut Effects, [test, first, second]: &'a [Expr; 3]) -> Attempt<NodeId> {
+        let outer = (effects.within.clone(), effects.is_certain);
+        let condition = self.read(effects, test)?;
+        let mut arm = |value, outcome| {
+            self.narrow(effects, test, outcome)?;
+            let node = self.read(effects, value);
+            (effects.within, effects.is_certain) = outer.clone();
+            node
+        };
+        let (then, otherwise) = (arm(first, true)?, arm(second, false)?);
+        Ok(effects.body.push(Node::Conditional { condition, then, otherwise }))
+    }
+
+    /// Keeps the instances in which `condition` may have this outcome.
+    fn narrow(&mut self, effects: &mut Effects, condition: &Expr, outcome: bool) -> Attempt<()> {
+        let truth = self.truth(condition, &effects.within)?;
+        effects.is_certain &= truth.inexact.is_none();
+        effects.within = if outcome { truth.perhaps } else { effects.within.subtract(&truth.surely)? };
+        Ok(())
+    }
+
+    fn store(&mut self, effects: &mut Effects, operator: &str, target: &'a Expr, value: &'a Expr) -> Attempt<NodeId> {
+        let operator = Binary::from_symbol(operator);
+        let value = self.read(effects, value)?;
+        let directions = if operator.is_some() { &[Direction::Read, Direction::Write][..] } else { &[Direction::Write] };
+        let target = self.element(effects, target, directions)?;
+        Ok(effects.body.push(Node::Assign { operator, target, value }))
+    }
+
+    fn list(&mut self, effects: &mut Effects, items: &'a [Expr]) -> Attempt<NodeId> {
+        let mut fragments = Vec::new();
+        for item in items {
+            fragments.push(effects.body.push(Node::Literal(if fragments.is_empty() { "{" } else { ", " }.into())));
+            fragments.push(self.read(effects, item)?);
+        }
+        fragments.push(effects.body.push(Node::Literal(if items.is_empty() { "{0}" } else { "}" }.into())));
+        Ok(effects.body.push(Node::Text(fragments)))
+    }
+
+    fn invocation(&mut self, effects: &mut Effects, callee: &'a Expr, arguments: &'a [Expr]) -> Attempt<NodeId> {
+        let Some(name) = callee.name() else {
+            return Err(Fault::refused(callee.span, "a call through a pointer cannot be modelled"));
+        };
+        if ["exit", "abort", "longjmp"].contains(&name) {
+            return Err(Fault::refused(callee.span, format!("`{name}` cannot be modelled")));
+        }
+        if self.is_unknown_function(name) {
+            let message = format!("`{name}` is taken to touch nothing but its arguments");
+            if self.diagnostics.iter().all(|earlier| earlier.message != message) {
+                self.diagnostics.push(Diagnostic::note(callee.span, message));
+            }
+        }
+        let mut nodes = Vec::new();
+        for (position, argument) in arguments.iter().enumerate() {
+            nodes.push(self.argument(effects, argument, self.names.may_write_through(callee, position))?);
+        }
+        for (variable, is_written) in self.names.side_effects(callee) {
+            if !self.survey.is_parameter(variable, self.names) {
+                self.touch_whole(effects, variable, Direction::Read, callee.span)?;
+            }
+            if is_written {
+                self.touch_whole(effects, variable, Direction::Write, callee.span)?;
+            }
+        }
+        let name = if self.names.builtin(callee).is_some() { name.to_lowercase() } else { name.into() };
+        Ok(effects.body.push(Node::Call(name, nodes)))
+    }
+
+    fn is_unknown_function(&self, name: &str) -> bool {
+        let lower = name.trim_end_matches("_FUN").to_lowercase();
+        let stems = [lower.as_str(), lower.strip_suffix(['f', 'l']).unwrap_or_default()];
+        !self.names.knows(name) && !stems.iter().any(|stem| PURE_FUNCTIONS.contains(stem))
+    }
+
+    /// Whether `expr` calls a function whose value may differ from one call to the next.
+    pub(super) fn has_unknown_call(&self, expr: &Expr) -> bool {
+        expr.descendants().any(|inner| match &inner.kind {
+            ExprKind::Call(callee, _) => {
+                callee.name().is_none_or(|name| self.is_unknown_function(name)) || self.names.side_effects(callee).next().is_some()
+            }
+            _ => false,
+        })
+    }
+
+    /// A function may touch all of a row that it is given, and all of the row that `&A[i][j]` points into.
+    fn argument(&mut self, effects: &mut Effects, argument: &'a Expr, may_write: bool) -> Attempt<NodeId> {
+        let (pointee, is_address) = match &argument.kind {
+            ExprKind::Prefix("&", operand) => (&**operand, true),
+            _ => (argument, false),
+        };
+        let reference = Reference::of(pointee, self.names);
+        let Some(mut reference) = reference.filter(|reference| is_address || self.is_pointer(reference)) else {
+            return self.read(effects, argument);
+        };
+        let node = self.reference_node(effects, pointee)?;
+        if is_address {
+            reference.levels.last_mut().and_then(|level| level.1.pop());
+        }
+        let was_certain = std::mem::replace(&mut effects.is_certain, false);
+        for direction in [Direction::Read, Direction::Write].into_iter().take(1 + usize::from(may_write)) {
+            self.touch(effects, &reference, Some(node), direction, argument.span)?;
+        }
+        effects.is_certain = was_certain;
+        Ok(if is_address { effects.body.push(Node::Unary(Unary::AddressOf, node)) } else { node })
+    }
+
+    /// A scalar, an array's element or a struct.
+    fn element(&mut self, effects: &mut Effects, expr: &'a Expr, directions: &[Direction]) -> Attempt<NodeId> {
+        let Some(reference) = Reference::of(expr, self.names) else {
+            return Err(match expr.root().kind {
+                ExprKind::Call(..) => Fault::refused(expr.span, format!("{} is no variable or element", self.quote(expr.span))),
+                _ => self.pointer_arithmetic(expr.span),
+            });
+        };
+        if self.is_pointer(&reference) {
+            let is_moved = directions.contains(&Direction::Write);
+            return Err(if is_moved { self.moved_pointer(expr.span) } else { self.used_as_pointer(expr.span) });
+        }
+        let node = self.reference_node(effects, expr)?;
+        for direction in directions {
+            self.touch(effects, &reference, Some(node), *direction, expr.span)?;
+        }
+        Ok(node)
+    }
+
+    /// The text of a reference, whose subscripts are read.
+    fn reference_node(&mut self, effects: &mut Effects, expr: &'a Expr) -> Attempt<NodeId> {
+        let node = match &expr.kind {
+            ExprKind::Index(of, subscript) => Node::Index(self.reference_node(effects, of)?, self.read(effects, subscript)?),
+            ExprKind::Member { of, name, arrow } => {
+                Node::Member { of: self.reference_node(effects, of)?, name: name.clone(), arrow: *arrow }
+            }
+            ExprKind::Prefix(_, of) => Node::Unary(Unary::Dereference, self.reference_node(effects, of)?),
+            _ => Node::Variable(self.names.variable(expr).map(|variable| self.name_of(variable)).unwrap_or_default()),
+        };
+        Ok(effects.body.push(node))
+    }
+
+    /// An access that may touch any part of a variable, and that the statement's text does not show.
+    pub(super) fn touch_whole(&mut self, effects: &mut Effects, variable: Var, direction: Direction, span: Span) -> Attempt<()> {
+        if direction == Direction::Read && self.is_counter(variable) {
+            self.has_learned |= self.lessons.in_memory.insert(variable);
+        }
+        let was_certain = std::mem::replace(&mut effects.is_certain, false);
+        self.touch(effects, &Reference::whole(variable), None, direction, span)?;
+        effects.is_certain = was_certain;
+        Ok(())
+    }
+
+    fn pointer_arithmetic(&self, span: Span) -> Fault {
+        Fault::refused(span, format!("{} is pointer arithmetic, which cannot be modelled (subscripts can)", self.quote(span)))
+    }
+
+    fn used_as_pointer(&self, span: Span) -> Fault {
+        let message = "lacks a subscript or is used in pointer arithmetic, which cannot be modelled";
+        Fault::refused(span, format!("{} {message}", self.quote(span)))
+    }
+
+    pub(super) fn moved_pointer(&self, span: Span) -> Fault {
+        Fault::refused(span, format!("{} sets a pointer, and pointer arithmetic cannot be modelled", self.quote(span)))
+    }
+}

@@ -1,0 +1,193 @@
+//! Finds the scops of a text: what pragmas mark, or else each longest run of statements that holds a loop and can be
+//! modelled. A statement that cannot be is named in a warning, and the search goes on inside it.
+
+use std::collections::HashSet;
+
+use super::names::Names;
+use super::survey::Survey;
+use super::{Fault, Region, extract};
+use crate::poly::{OutOfBudget, budget};
+use crate::read::c::syntax::{Expr, ExprKind, Jump, Label, Quoted, Simple, Stmt, StmtKind, Unit};
+use crate::scop::Scop;
+use crate::source::{Diagnostic, Span};
+
+struct Search<'a> {
+    source: &'a str,
+    names: &'a Names<'a>,
+    /// The labels that the current function jumps to.
+    targets: HashSet<&'a str>,
+    scops: Vec<Scop>,
+    statement_count: usize,
+    diagnostics: Vec<Diagnostic>,
+}
+
+pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Diagnostic>) {
+    let names = &Names::resolve(unit);
+    let (targets, scops, diagnostics) = Default::default();
+    let mut search = Search { source, names, targets, scops, statement_count: 0, diagnostics };
+    let functions = unit.functions.iter().map(|function| (function.head.name.as_str(), &function.body));
+    let bodies: Vec<_> = [("", &unit.outside)].into_iter().chain(functions).collect();
+    let is_marked = bodies.iter().any(|(_, body)| marked_regions(body).next().is_some());
+    for (name, body) in bodies {
+        let first = search.scops.len();
+        let outcome = search.function(body, is_marked);
+        search.name_scops(name, first);
+        if let Err(span) = outcome {
+            search.diagnostics.push(Diagnostic::error(span, format!("these loops are too intricate: {OutOfBudget}")));
+            break;
+        }
+    }
+    (search.scops, search.diagnostics)
+}
+
+fn marked_regions(body: &[Stmt]) -> impl Iterator<Item = &Stmt> {
+    body.iter().flat_map(Stmt::descendants).filter(|statement| matches!(statement.kind, StmtKind::Region(_)))
+}
+
+fn has_loop(statement: &Stmt) -> bool {
+    statement.descendants().any(|inner| matches!(inner.kind, StmtKind::Loop(_)))
+}
+
+/// The error is the place at which the budget ran out.
+type Searched = Result<(), Span>;
+
+impl<'a> Search<'a> {
+    fn function(&mut self, body: &'a [Stmt], is_marked: bool) -> Searched {
+        let gotos = body.iter().flat_map(Stmt::descendants).filter_map(|statement| match &statement.kind {
+            StmtKind::Jump(Quoted { item: Jump::Goto(label), span, .. }) => Some((label.as_str(), *span)),
+            _ => None,
+        });
+        let gotos: Vec<(&str, Span)> = gotos.collect();
+        self.targets = gotos.iter().map(|goto| goto.0).collect();
+        if is_marked {
+            return marked_regions(body).try_for_each(|region| self.marked(region));
+        }
+        self.unmarked(&Vec::from_iter(body))?;
+        let is_named = |span: &Span| self.diagnostics.iter().any(|diagnostic| diagnostic.span == *span);
+        if let Some((_, span)) = gotos.first().filter(|_| !gotos.iter().any(|goto| is_named(&goto.1))) {
+            self.diagnostics.push(Diagnostic::note(*span, "`goto` shows in the control flow, but in no iteration domain"));
+        }
+        Ok(())
+    }
+
+    fn name_scops(&mut self, function: &str, first: usize) {
+        let is_alone = self.scops.len() == first + 1;
+        let (mut line, mut counted) = (1, 0);
+        for scop in &mut self.scops[first..] {
+            scop.name = function.into();
+            if !is_alone {
+                line += self.source.get(counted..scop.span.start).unwrap_or_default().matches('\n').count();
+                counted = scop.span.start;
+                scop.name += &format!("{}line {line}", if function.is_empty() { "" } else { ", " });
+            }
+        }
+    }
+
+    fn marked(&mut self, region: &'a Stmt) -> Searched {
+        let statements = region.children();
+        match self.attempt(&statements, region.span, true)? {
+            Some(_) => self.unmarked(&statements),
+            None => Ok(()),
+        }
+    }
+
+    fn unmarked(&mut self, statements: &[&'a Stmt]) -> Searched {
+        if !statements.iter().any(|statement| has_loop(statement)) {
+            return Ok(());
+        }
+        let survey = Survey::of(statements, self.names);
+        let mut written_later = HashSet::new();
+        let mut is_border = vec![false; statements.len()];
+        for (position, statement) in statements.iter().enumerate().rev() {
+            let written = survey.written_by(&[statement], self.names);
+            let sets_size = || written.iter().any(|one| survey.controls.contains(one) && !survey.presets.contains(one) && !written_later.contains(one) && !survey.counters.contains(one));
+            is_border[position] = !has_loop(statement) && (self.is_no_computation(statement) || sets_size() && !self.derives_size(statement, &survey));
+            written_later.extend(written);
+        }
+        let mut borders = is_border.into_iter();
+        let runs: Vec<&[&Stmt]> = statements.split(|_| borders.next() == Some(true)).collect();
+        runs.into_iter().try_for_each(|run| self.run(run))
+    }
+
+    /// A jump, or a call made for its effect such as `printf` or `free`.
+    fn is_no_computation(&self, statement: &Stmt) -> bool {
+        statement.descendants().any(|inner| match &inner.kind {
+            StmtKind::Jump(_) | StmtKind::Switch(..) => true,
+            StmtKind::Simple(Quoted { item: Simple::Expression(expr), .. }) => matches!(expr.kind, ExprKind::Call(..) | ExprKind::Name(_)),
+            _ => false,
+        })
+    }
+
+    /// `m = n / 2` is worth following; after `m = 10` or `m = read()`, `m` is better a parameter.
+    fn derives_size(&self, statement: &Stmt, survey: &Survey) -> bool {
+        let is_derived = |expr: &Expr| {
+            let value = if let ExprKind::Assign("", _, value) = &expr.kind { value } else { expr };
+            let is_declaration = !statement.declarators().is_empty();
+            value.changed_operand().is_none()
+                && survey.is_free_of_data(value, self.names)
+                && (is_declaration || self.names.within(value).next().is_some())
+        };
+        matches!(statement.kind, StmtKind::Simple(_)) && statement.expressions().into_iter().all(is_derived)
+    }
+
+    fn run(&mut self, mut rest: &[&'a Stmt]) -> Searched {
+        let mut end = rest.len();
+        while let Some(first_loop) = rest.iter().position(|statement| has_loop(statement)) {
+            let start = rest.iter().position(|one| !one.declarators().iter().all(|d| d.value.is_none()) || one.declarators().is_empty()).unwrap_or(0);
+            let failed = if first_loop < end {
+                self.attempt(&rest[..end], rest[start].span.to(rest[end - 1].span), false)?
+            } else {
+                None
+            };
+            if let Some(position) = failed {
+                end = position;
+            } else if let Some(refused) = rest.get(end) {
+                refused.children().into_iter().try_for_each(|inner| match inner.kind {
+                    StmtKind::Block(_) => self.unmarked(&inner.children()),
+                    _ => self.unmarked(&[inner]),
+                })?;
+                rest = &rest[end + 1..];
+                end = rest.len();
+            } else {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the scop, or gives the position of the statement that prevents it.
+    fn attempt(&mut self, statements: &[&'a Stmt], span: Span, is_marked: bool) -> Result<Option<usize>, Span> {
+        budget::spend(span.end - span.start).map_err(|_| span)?;
+        let region = Region { statements, span, is_marked, first_number: self.statement_count };
+        let outcome = self.jump_target(statements).map_or_else(|| extract(self.source, self.names, &region), Err);
+        match outcome {
+            Ok((scop, mut diagnostics)) => {
+                self.diagnostics.append(&mut diagnostics);
+                self.statement_count += scop.statements.len();
+                self.scops.extend((is_marked || !scop.statements.is_empty()).then_some(scop));
+                Ok(None)
+            }
+            Err((position, Fault::Refused(mut warning))) => {
+                let is_loop = has_loop(statements[position]);
+                warning.message += if is_loop { "; this loop is left out of the iteration domains" } else { "; this statement is left out" };
+                let is_new = self.diagnostics.iter().all(|earlier| earlier.span != warning.span);
+                let precedes_loops = !statements[..=position].iter().any(|statement| has_loop(statement));
+                self.diagnostics.extend((is_new && (is_marked || !precedes_loops)).then_some(warning));
+                Ok(Some(position))
+            }
+            Err((position, _)) => Err(statements.get(position).map_or(span, |statement| statement.span)),
+        }
+    }
+
+    /// The first statement that a `goto` leaves or enters other than at the region's start.
+    fn jump_target(&self, statements: &[&Stmt]) -> Option<(usize, Fault)> {
+        statements.iter().enumerate().filter(|_| !self.targets.is_empty()).find_map(|(position, statement)| {
+            let mut labels = statement.descendants().flat_map(|inner| &inner.labels);
+            let is_first = |label: &Quoted<Label>| position == 0 && statement.labels.iter().any(|own| own.span == label.span);
+            let entered = labels.find(|label| self.targets.contains(label.text.as_str()) && !is_first(label));
+            let goto = statement.descendants().find(|inner| matches!(inner.kind, StmtKind::Jump(Quoted { item: Jump::Goto(_), .. })));
+            let span = goto.map(|goto| goto.span).or(entered.map(|label| label.span))?;
+            Some((position, super::control::unmodelled_goto(span)))
+        })
+    }
+}

@@ -1,0 +1,296 @@
+//! The statements of the scop: assignments, declarations, flags, and loops that stay whole.
+
+use super::control::{unmodelled_goto, unmodelled_switch};
+use super::effects::Effects;
+use super::names::{Origin, RETURNED, Var};
+use super::survey::Reference;
+use super::variables::State;
+use super::{Attempt, Extractor, Fault, Outline};
+use crate::poly::{Set, Tuple};
+use crate::read::c::syntax::{Declarator, Expr, ExprKind, Jump, Layer, Loop, Quoted, Simple, Stmt, StmtKind};
+use crate::scop::{Binary, Direction, Node, NodeId, Statement, Unary};
+use crate::source::Span;
+
+impl<'a> Extractor<'a> {
+    /// Adds a statement at the current place, under the current guards.
+    pub(super) fn emit(&mut self, span: Span, build: impl FnOnce(&mut Self, &mut Effects) -> Attempt<NodeId>) -> Attempt<()> {
+        let position = self.scop.statements.len();
+        let name = self.label.take().map_or_else(|| format!("S_{}", self.first_number + position), str::to_owned);
+        let name = if self.scop.statement(&name).is_some() { self.fresh_name(&format!("{name}_2")) } else { name };
+        let domain = self.domain.with_tuple(self.domain.tuple().clone().named(&name));
+        let mut effects = Effects::new(domain.clone());
+        let guards = self.guard_nodes(&mut effects)?;
+        let then = build(self, &mut effects)?;
+        let all = guards.into_iter().reduce(|a, b| effects.body.push(Node::Binary(Binary::And, a, b)));
+        if let Some(condition) = all {
+            effects.body.push(Node::If { condition, then, otherwise: None });
+        }
+        self.settle_hazards(&self.domain.clone())?;
+        let may_run = self.guards.last().map(|guard| guard.span).or(self.returns);
+        if may_run.is_some() {
+            effects.accesses.iter_mut().for_each(|access| access.must = Default::default());
+        }
+        let (body, accesses) = (Some(effects.body), effects.accesses);
+        self.scop.statements.push(Statement { may_run, body, accesses, ..Statement::new(domain, span) });
+        self.outline.push(Outline::Statement(position));
+        Ok(())
+    }
+
+    pub(super) fn simple(&mut self, simple: &'a Quoted<Simple>) -> Attempt<()> {
+        match &simple.item {
+            Simple::Expression(expr) => {
+                let parts = expr.split(",");
+                let span = |part: &Expr| if parts.len() == 1 { simple.span } else { part.span };
+                parts.iter().try_for_each(|part| self.expression_statement(part, span(part)))
+            }
+            Simple::Declaration(all) => {
+                all.iter().try_for_each(|one| self.declaration(one, if all.len() == 1 { simple.span } else { one.span }))
+            }
+        }
+    }
+
+    /// Follows what `expr` does to the variables, and says whether that is only to give a counter an exact value.
+    pub(super) fn track_assignments(&mut self, expr: &Expr) -> Attempt<bool> {
+        let assigned = self.assignment(expr)?;
+        self.forget(self.survey.written_in(expr, self.names));
+        let Some((variable, value)) = assigned else { return Ok(false) };
+        let only_counts = value.is_some() && self.is_counter(variable);
+        self.states.insert(variable, value.map_or(State::InMemory, State::Known));
+        Ok(only_counts)
+    }
+
+    fn expression_statement(&mut self, expr: &'a Expr, span: Span) -> Attempt<()> {
+        if let ExprKind::Cast(to, _) = &expr.kind
+            && to.spelling == "void"
+            && self.survey.written_in(expr, self.names).is_empty()
+        {
+            return Ok(());
+        }
+        let before = self.states.clone();
+        if self.track_assignments(expr)? {
+            return self.settle_hazards(&self.domain.clone());
+        }
+        let after = std::mem::replace(&mut self.states, before);
+        // What changes inside the statement has no one value in it.
+        let inner_changes = expr.kind.operands().into_iter().flat_map(|operand| self.survey.written_in(operand, self.names));
+        self.forget(inner_changes.collect::<Vec<_>>());
+        self.emit(span, |extractor, effects| extractor.read(effects, expr))?;
+        self.states = after;
+        Ok(())
+    }
+
+    fn declaration(&mut self, declarator: &'a Declarator, span: Span) -> Attempt<()> {
+        let variable = self.names.declared(declarator);
+        if declarator.lasting || self.survey.presets.contains(&variable) {
+            return Ok(());
+        }
+        let Some(value) = &declarator.value else {
+            self.declared_depths.insert(variable, self.loops.len());
+            self.states.remove(&variable);
+            return Ok(());
+        };
+        let is_table = declarator.of_type.constant || self.loops.is_empty();
+        let is_constant = self.names.within(value).next().is_none();
+        match declarator.of_type.layers.first() {
+            // Outside all loops this only says where the memory is.
+            Some(Layer::Pointer) if self.loops.is_empty() => return Ok(()),
+            Some(Layer::Pointer) => return Err(self.moved_pointer(declarator.span)),
+            _ if is_table && is_constant && !self.survey.is_scalar(variable, self.names) => return Ok(()),
+            _ => self.declared_depths.insert(variable, self.loops.len()),
+        };
+        let known = if self.survey.controls.contains(&variable) { self.stored(variable, value)? } else { None };
+        self.forget(self.survey.written_in(value, self.names));
+        if known.is_some() && self.is_counter(variable) {
+            self.settle_hazards(&self.domain.clone())?;
+        } else {
+            self.emit(span, |extractor, effects| extractor.declaration_node(effects, declarator))?;
+        }
+        self.states.insert(variable, known.map_or(State::InMemory, State::Known));
+        Ok(())
+    }
+
+    fn declaration_node(&mut self, effects: &mut Effects, declarator: &'a Declarator) -> Attempt<NodeId> {
+        let declared = self.names.declared(declarator);
+        let value = declarator.value.as_ref().map(|value| self.read(effects, value)).transpose()?;
+        let name = self.name_of(declared);
+        let mut variable = effects.body.push(Node::Variable(name));
+        let is_private = matches!(self.states.get(&declared), Some(State::Private));
+        if !is_private {
+            self.touch(effects, &Reference::whole(declared), Some(variable), Direction::Write, declarator.span)?;
+        }
+        for layer in &declarator.of_type.layers {
+            let Layer::Array(Some(size)) = layer else { return Err(self.moved_pointer(declarator.span)) };
+            let size = self.read(effects, size)?;
+            variable = effects.body.push(Node::Index(variable, size));
+        }
+        let is_alone = is_private || self.guards.is_empty() || !declarator.of_type.layers.is_empty();
+        Ok(effects.body.push(match value.filter(|_| !is_alone) {
+            Some(value) => Node::Assign { operator: None, target: variable, value },
+            None => Node::Declaration { type_name: declarator.of_type.spelling.clone(), variable, value },
+        }))
+    }
+
+    /// Makes a variable that holds the outcome of `condition`, or else 1.
+    pub(super) fn declare_flag(&mut self, name: &str, span: Span, condition: Option<&'a Expr>) -> Attempt<usize> {
+        let name = self.fresh_name(name);
+        let extent = Set::universe(Tuple::anonymous(0).named(&name));
+        let flag = self.add_flag(name, extent, span);
+        self.label = None;
+        self.emit(span, |extractor, effects| {
+            let value = extractor.flag_value(effects, condition, "1")?;
+            let variable = extractor.touch_flag(effects, flag, Direction::Write, span);
+            Ok(effects.body.push(match extractor.guards.is_empty() {
+                true => Node::Declaration { type_name: "int".into(), variable, value: Some(value) },
+                false => Node::Assign { operator: None, target: variable, value },
+            }))
+        })?;
+        Ok(flag)
+    }
+
+    /// Sets a flag to the outcome of `condition`, or else to 0.
+    pub(super) fn set_flag(&mut self, flag: usize, span: Span, condition: Option<&'a Expr>) -> Attempt<()> {
+        self.emit(span, |extractor, effects| {
+            let value = extractor.flag_value(effects, condition, "0")?;
+            let target = extractor.touch_flag(effects, flag, Direction::Write, span);
+            Ok(effects.body.push(Node::Assign { operator: None, target, value }))
+        })
+    }
+
+    fn flag_value(&mut self, effects: &mut Effects, condition: Option<&'a Expr>, constant: &str) -> Attempt<NodeId> {
+        let Some(condition) = condition else { return Ok(effects.body.push(Node::Literal(constant.into()))) };
+        let value = self.read(effects, condition)?;
+        use Binary::{And, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual, Or};
+        Ok(match effects.body[value] {
+            Node::Binary(Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual | And | Or, ..)
+            | Node::Unary(Unary::Not, _) => value,
+            _ => {
+                let zero = effects.body.push(Node::Literal("0".into()));
+                effects.body.push(Node::Binary(NotEqual, value, zero))
+            }
+        })
+    }
+
+    /// Keeps a loop that cannot be counted as one statement, all of whose accesses only may happen.
+    pub(super) fn opaque(&mut self, whole: &'a Stmt) -> Attempt<()> {
+        let written = self.survey.written_by(&[whole], self.names);
+        let own = self.own_variables(whole);
+        for variable in written.iter().filter(|variable| !own.contains(variable)) {
+            if self.is_counter(*variable) {
+                self.has_learned |= self.lessons.in_memory.insert(*variable);
+            }
+            self.states.insert(*variable, State::InMemory);
+        }
+        self.states.extend(own.iter().map(|variable| (*variable, State::Private)));
+        self.emit(whole.span, |extractor, effects| {
+            effects.is_certain = false;
+            extractor.statement_node(effects, whole)
+        })?;
+        self.states.extend(own.iter().map(|variable| (*variable, State::Lost)));
+        Ok(())
+    }
+
+    /// What is declared within a statement, and the counters that its `for` loops start afresh.
+    fn own_variables(&self, whole: &Stmt) -> Vec<Var> {
+        let mut own = Vec::new();
+        for statement in whole.descendants() {
+            let start = match &statement.kind {
+                StmtKind::Loop(inner) => inner.start.as_ref().map(|start| &start.item),
+                _ => None,
+            };
+            let declarators = statement.declarators().iter().chain(start.iter().flat_map(|start| start.declarators()));
+            own.extend(declarators.map(|one| self.names.declared(one)).filter(|one| self.names.variables[*one].origin == Origin::Local));
+            own.extend(start.and_then(|start| self.restarted_counter(start)).map(|(counter, _)| counter));
+        }
+        own
+    }
+
+    /// The counter and its value, if `start` is `i = value` and `i` is used only within the loops that count with it.
+    fn restarted_counter<'s>(&self, start: &'s Simple) -> Option<(Var, &'s Expr)> {
+        let Simple::Expression(Expr { kind: ExprKind::Assign("", target, value), .. }) = start else { return None };
+        let counter = self.names.variable(target).filter(|counter| self.is_counter(*counter))?;
+        self.names.within(value).all(|other| other != counter).then_some((counter, &**value))
+    }
+
+    fn statement_node(&mut self, effects: &mut Effects, statement: &'a Stmt) -> Attempt<NodeId> {
+        let node = match &statement.kind {
+            StmtKind::Simple(simple) => return self.simple_node(effects, &simple.item, simple.span),
+            StmtKind::Loop(inner) => return self.loop_node(effects, inner),
+            StmtKind::Switch(value, _) => return Err(unmodelled_switch(value)),
+            StmtKind::Jump(Quoted { item: Jump::Goto(_), span, .. }) => return Err(unmodelled_goto(*span)),
+            StmtKind::Jump(Quoted { item: Jump::Return(_), span, .. }) if self.returns.is_none() => {
+                return Err(Fault::refused(*span, "a `return` from a loop without a counter cannot be modelled"));
+            }
+            StmtKind::Jump(jump) => {
+                if let Jump::Return(_) = jump.item {
+                    self.touch_whole(effects, RETURNED, Direction::Write, jump.span)?;
+                }
+                return self.jump_node(effects, &jump.item);
+            }
+            StmtKind::If { arms, otherwise } => return self.choice_node(effects, arms, otherwise.as_deref()),
+            StmtKind::Empty | StmtKind::Block(_) | StmtKind::Region(_) => {
+                let mut children = Vec::new();
+                for inner in statement.children() {
+                    for declarator in inner.declarators().iter().filter(|declarator| !declarator.lasting) {
+                        children.push(self.declaration_node(effects, declarator)?);
+                    }
+                    if inner.declarators().is_empty() {
+                        children.push(self.statement_node(effects, inner)?);
+                    }
+                }
+                Node::Block(children)
+            }
+        };
+        Ok(effects.body.push(node))
+    }
+
+    fn choice_node(&mut self, effects: &mut Effects, arms: &'a [(Quoted<Expr>, Stmt)], last: Option<&'a Stmt>) -> Attempt<NodeId> {
+        let mut nodes = Vec::new();
+        for (condition, then) in arms {
+            nodes.push((self.read(effects, &condition.item)?, self.statement_node(effects, then)?));
+        }
+        let mut otherwise = last.map(|last| self.statement_node(effects, last)).transpose()?;
+        for (condition, then) in nodes.into_iter().rev() {
+            otherwise = Some(effects.body.push(Node::If { condition, then, otherwise }));
+        }
+        Ok(effects.body.root())
+    }
+
+    fn simple_node(&mut self, effects: &mut Effects, simple: &'a Simple, span: Span) -> Attempt<NodeId> {
+        match simple {
+            Simple::Expression(expr) => self.read(effects, expr),
+            Simple::Declaration(all) if all.len() == 1 => self.declaration_node(effects, &all[0]),
+            Simple::Declaration(_) => Err(Fault::refused(span, "a loop with two counters cannot be modelled here")),
+        }
+    }
+
+    fn loop_node(&mut self, effects: &mut Effects, inner: &'a Loop) -> Attempt<NodeId> {
+        if inner.keyword == "do" {
+            return Err(Fault::refused(inner.header, "a `do` loop cannot be modelled (`for` and `while` can)"));
+        }
+        let nothing = effects.body.push(Node::Literal(String::new()));
+        let start = match &inner.start {
+            Some(start) if let Some((counter, value)) = self.restarted_counter(&start.item) => {
+                let value = Some(self.read(effects, value)?);
+                let type_name = self.names.variables[counter].of_type().map_or("int".into(), |of| of.spelling.clone());
+                let variable = effects.body.push(Node::Variable(self.name_of(counter)));
+                effects.body.push(Node::Declaration { type_name, variable, value })
+            }
+            Some(start) => self.simple_node(effects, &start.item, start.span)?,
+            None => nothing,
+        };
+        let condition = inner.condition.as_ref().map_or(Ok(nothing), |condition| self.read(effects, &condition.item))?;
+        let body = self.statement_node(effects, &inner.body)?;
+        let step = inner.step.as_ref().map_or(Ok(nothing), |step| self.read(effects, &step.item))?;
+        let is_while = inner.keyword == "while";
+        Ok(effects.body.push(if is_while { Node::While { condition, body } } else { Node::For { start, condition, step, body } }))
+    }
+
+    pub(super) fn jump_node(&mut self, effects: &mut Effects, jump: &'a Jump) -> Attempt<NodeId> {
+        let node = match jump {
+            Jump::Return(value) => Node::Jump("return", value.as_ref().map(|value| self.read(effects, value)).transpose()?),
+            Jump::Break => Node::Jump("break", None),
+            _ => Node::Jump("continue", None),
+        };
+        Ok(effects.body.push(node))
+    }
+}

@@ -1,0 +1,163 @@
+//! What is known of each variable's value at the current place, and what is assumed of the parameters.
+
+use super::evaluate::if_exact;
+use super::names::Var;
+use super::survey::Step;
+use super::value::Value;
+use super::{Attempt, Extractor, Fault};
+use crate::poly::{Aff, Constraint, Map, Set, Style, Tuple};
+use crate::read::c::constant;
+use crate::read::c::syntax::{Expr, ExprKind, IntegerType, Scalar};
+use crate::source::Span;
+
+#[derive(Clone)]
+pub(super) enum State {
+    /// Only run-time data tell.
+    InMemory,
+    Known(Value),
+    /// A counter after its loop: the first of these values for which the loop's condition fails.
+    Ended { failures: Set, upward: bool },
+    /// A counter of unknown value. No statement writes counters, so memory does not tell either.
+    Lost,
+    /// It lives and dies within one statement.
+    Private,
+}
+
+impl Extractor<'_> {
+    pub(super) fn integer_type(&self, variable: Var) -> Option<IntegerType> {
+        match self.names.variables[variable].of_type()?.scalar()? {
+            Scalar::Integer(of_type) => Some(of_type),
+            Scalar::Real => None,
+        }
+    }
+
+    pub(super) fn is_counter(&self, variable: Var) -> bool {
+        self.survey.counters.contains(&variable) && !self.lessons.in_memory.contains(&variable)
+    }
+
+    /// The state of a variable that is read at `span`: in memory, known or private.
+    pub(super) fn state(&mut self, variable: Var, span: Span) -> Attempt<State> {
+        if self.survey.is_parameter(variable, self.names) {
+            return Ok(State::Known(Value::Plain(self.parameter(variable)?)));
+        }
+        match self.states.get(&variable).cloned().unwrap_or(State::InMemory) {
+            State::Ended { failures, upward } => Ok(State::Known(final_value(&failures, upward)?)),
+            State::Lost if self.loops.is_empty() => {
+                let name = self.names.variables[variable].name;
+                Err(Fault::refused(span, format!("the value that its loop leaves in `{name}` cannot be modelled")))
+            }
+            State::Lost => {
+                self.has_learned |= self.lessons.in_memory.insert(variable);
+                Ok(State::InMemory)
+            }
+            state => Ok(state),
+        }
+    }
+
+    fn parameter(&mut self, variable: Var) -> Attempt<Aff> {
+        let name = self.name_of(variable);
+        let parameter = Aff::param(name.as_str());
+        if !self.scop.parameters.contains(&name) {
+            if self.integer_type(variable).is_some_and(|of| of.unsigned) {
+                self.scop.context = self.scop.context.constrain(&[Constraint::non_negative(parameter.clone())])?;
+            }
+            self.scop.suggested.extend(self.earlier_constant(variable).map(|value| (name.clone(), value)));
+            self.scop.parameters.push(name);
+        }
+        Ok(parameter)
+    }
+
+    /// The constant that the text last gives to a variable before the region.
+    fn earlier_constant(&self, variable: Var) -> Option<i64> {
+        let variable = &self.names.variables[variable];
+        let value = match variable.changes.iter().rfind(|change| change.span.end <= self.scop.span.start) {
+            Some(Expr { kind: ExprKind::Assign("", _, value), .. }) => value,
+            Some(_) => return None,
+            None => variable.declarator?.value.as_ref()?,
+        };
+        constant::integer(value, &|_| None)?.try_into().ok()
+    }
+
+    pub(super) fn forget(&mut self, variables: impl IntoIterator<Item = Var>) {
+        for variable in variables {
+            if !matches!(self.states.get(&variable), Some(State::Private)) {
+                self.states.insert(variable, if self.is_counter(variable) { State::Lost } else { State::InMemory });
+            }
+        }
+    }
+
+    /// The variable that `expr` sets, if it steers control, and its new value if that is exact.
+    pub(super) fn assignment(&mut self, expr: &Expr) -> Attempt<Option<(Var, Option<Value>)>> {
+        let target = expr.changed_operand().filter(|_| !matches!(expr.kind, ExprKind::Prefix("&", _)));
+        let Some(variable) = target.and_then(|target| self.names.variable(target)) else { return Ok(None) };
+        if !self.survey.controls.contains(&variable) {
+            return Ok(None);
+        }
+        let value = match (&expr.kind, Step::of(expr, self.names)) {
+            (ExprKind::Assign("", _, value), _) => self.stored(variable, value)?,
+            (_, Some(step)) => if_exact(self.stepped(&step, expr.span))?.ok(),
+            _ => None,
+        };
+        Ok(Some((variable, value)))
+    }
+
+    /// What `variable` holds once `expr` is assigned to it, if that is exact.
+    pub(super) fn stored(&mut self, variable: Var, expr: &Expr) -> Attempt<Option<Value>> {
+        let Ok(integer) = if_exact(self.integer(expr, &self.domain.clone()))? else { return Ok(None) };
+        let wraps = self.out_of_range(&integer.value, self.integer_type(variable), &self.domain)?;
+        if self.is_counter(variable) {
+            self.hazards.push((wraps, expr.span));
+        } else if !wraps.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(integer.value))
+    }
+
+    fn stepped(&mut self, step: &Step, span: Span) -> Attempt<Value> {
+        let domain = self.domain.clone();
+        let old = self.current_value(step.variable, span)?;
+        let amount = step.amount.map_or(Ok(Value::constant(1).into()), |amount| self.integer(amount, &domain))?;
+        let new = self.arithmetic(if step.subtracts { "-" } else { "+" }, &old, &amount, span, &domain)?.value;
+        self.hazards.push((self.out_of_range(&new, self.integer_type(step.variable), &domain)?, span));
+        Ok(new)
+    }
+
+    /// Rules out the parameter values for which a value wraps around at some point of `reached`.
+    pub(super) fn settle_hazards(&mut self, reached: &Set) -> Attempt<()> {
+        for (hazard, span) in std::mem::take(&mut self.hazards) {
+            let hazard = hazard.embed_at(reached.tuple().clone(), 0).intersect(reached)?;
+            if !self.assume_never(&hazard, reached, span, "wraps around")? {
+                let message = format!("{} wraps around, as unsigned and narrow integers do", self.quote(span));
+                return Err(Fault::refused(span, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Narrows the context so that `trouble` is empty, unless nothing of `reached` would then be left.
+    pub(super) fn assume_never(&mut self, trouble: &Set, reached: &Set, span: Span, what: &str) -> Attempt<bool> {
+        let troubled = trouble.params()?.intersect(&self.scop.context)?;
+        if troubled.is_empty() {
+            return Ok(true);
+        }
+        let safe = self.scop.context.subtract(&troubled)?.simplify()?;
+        if reached.intersect_params(&safe)?.is_empty() {
+            return Ok(false);
+        }
+        let condition = safe.gist(&self.scop.context)?.condition(&[], Style::C);
+        self.warn(span, format!("{} {what} unless {condition}, so that is assumed", self.quote(span)));
+        self.scop.context = safe;
+        Ok(true)
+    }
+}
+
+fn final_value(failures: &Set, upward: bool) -> Attempt<Value> {
+    let outer = Tuple::anonymous(failures.dims() - 1);
+    let by_outer = Map::new(outer, Tuple::anonymous(1), failures);
+    let cases = if upward { by_outer.least_outputs()? } else { by_outer.greatest_outputs()? };
+    let values = cases.into_iter().map(|(domain, mut values)| (domain, Value::Plain(values.remove(0))));
+    let merged = values.reduce(|(_, others), (domain, value)| {
+        (domain.clone(), Value::Choice(domain.pieces(), [value, others].into()))
+    });
+    Ok(merged.map_or(Value::constant(0), |(_, value)| value))
+}

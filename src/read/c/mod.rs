@@ -1,0 +1,63 @@
+//! C: a whole file, a function or bare statements, as scops and as control-flow graphs.
+
+mod constant;
+mod extract;
+mod graph;
+mod lex;
+mod macros;
+mod parse;
+mod preprocess;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+
+use self::syntax::{Simple, Stmt, StmtKind, Unit};
+use super::{Format, Reading};
+use crate::flow::Cfg;
+use crate::source::{Diagnostic, Span};
+
+type Outcome<T> = Result<T, Diagnostic>;
+
+/// What the graph of statements outside any function is called.
+const BARE: &str = "statements";
+
+pub(super) fn read(text: &str) -> Outcome<Reading> {
+    let (unit, mut diagnostics) = parse::unit(text, preprocess::preprocess(text)?)?;
+    let (scops, mut remarks) = extract::scops(text, &unit);
+    let statements = scops.iter().flat_map(|scop| &scop.statements);
+    let procedures = graphs(&unit, statements.map(|statement| (statement.span, statement.name.clone())).collect())?;
+    if procedures.is_empty() {
+        return Err(Diagnostic::error(Span::new(0, text.find('\n').unwrap_or(text.len())), "this C has no statements"));
+    }
+    diagnostics.append(&mut remarks);
+    let mut seen = HashSet::new();
+    diagnostics.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.message.clone())));
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    Ok(Reading { format: Format::C, scops, procedures, diagnostics, ..Reading::default() })
+}
+
+/// The graph of bare statements, or of the first function. `statements` names what stands at places in `text`, and
+/// each block lists the names that it holds.
+pub(crate) fn control_flow(text: &str, statements: Vec<(Span, String)>) -> Outcome<Cfg> {
+    let (unit, _) = parse::unit(text, preprocess::preprocess(text)?)?;
+    let first = graphs(&unit, statements)?.into_iter().next();
+    first.map_or_else(|| graph::build(BARE, &[], &|_| Vec::new()), Ok)
+}
+
+fn graphs(unit: &Unit, mut statements: Vec<(Span, String)>) -> Outcome<Vec<Cfg>> {
+    statements.sort_by_key(|(span, _)| span.start);
+    let statements_at = |line: Span| {
+        let first = statements.partition_point(|(span, _)| span.start < line.start);
+        let starting_here = statements[first..].iter().take_while(|(span, _)| span.start < line.end);
+        starting_here.map(|(_, name)| name.clone()).collect()
+    };
+    let is_declaration = |one: &Stmt| match &one.kind {
+        StmtKind::Simple(simple) => matches!(simple.item, Simple::Declaration(_)),
+        other => matches!(other, StmtKind::Empty),
+    };
+    let bare = (!unit.outside.iter().all(is_declaration)).then_some((BARE, &unit.outside));
+    let functions = unit.functions.iter().map(|function| (function.head.name.as_str(), &function.body));
+    bare.into_iter().chain(functions).map(|(name, body)| graph::build(name, body, &statements_at)).collect()
+}

@@ -1,5 +1,6 @@
 //! Text to programs and graphs, with located diagnostics.
 
+mod c;
 mod decode;
 mod detect;
 mod embedded;
@@ -19,6 +20,7 @@ mod spans;
 mod tidy;
 mod tree;
 
+pub(crate) use c::control_flow;
 pub(crate) use decode::decode;
 pub(crate) use limits::MAX_TEXT_BYTES;
 pub(crate) use pasted::schedule;
@@ -44,6 +46,7 @@ pub(crate) fn read(text: &str) -> Reading {
 fn read_tidy(tidied: &Tidied) -> Reading {
     let text = tidied.text();
     let result = match tidied.format {
+        Format::C => c::read(text),
         Format::IslSet | Format::IslMap => notation::read(text),
         Format::IslTree => tree::read(text),
         Format::Pet => pet::read(text, &tidied.gaps),

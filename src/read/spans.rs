@@ -14,6 +14,7 @@ pub(super) fn move_spans(reading: &mut Reading, moved: &dyn Fn(Span) -> Span) {
 fn visit_scop(scop: &mut Scop, change: &mut dyn FnMut(&mut Span)) {
     change(&mut scop.span);
     scop.arrays.iter_mut().for_each(|array| change(&mut array.span));
+    scop.overruns.iter_mut().for_each(|overrun| change(&mut overrun.span));
     for statement in &mut scop.statements {
         change(&mut statement.span);
         statement.may_run.iter_mut().for_each(&mut *change);

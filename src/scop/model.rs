@@ -1,6 +1,7 @@
 //! A static control part: statements, the memory that they touch, and their order.
 
 use super::body::{Body, NodeId};
+use super::bounds::Overrun;
 use super::tree::Tree;
 use crate::poly::{Map, Set, Tuple, UnionMap};
 use crate::source::Span;
@@ -24,6 +25,8 @@ pub(crate) struct Scop {
     pub schedule: Option<Tree>,
     pub independences: Vec<Independence>,
     pub accesses: AccessKnowledge,
+    /// What was cut from the accesses to keep them within the extents.
+    pub overruns: Vec<Overrun>,
 }
 
 /// How much the source says about memory.
@@ -139,6 +142,7 @@ impl Scop {
             schedule: None,
             independences: Vec::new(),
             accesses: AccessKnowledge::Complete,
+            overruns: Vec::new(),
         }
     }
 

@@ -8,7 +8,7 @@ mod print;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use operator::{Binary, Unary};
+pub(crate) use operator::{Binary, Precedence, Unary};
 
 /// A position in a [`Body`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

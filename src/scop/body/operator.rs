@@ -38,7 +38,7 @@ pub(crate) enum Binary {
 
 /// From the loosest binding to the tightest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Precedence {
+pub(crate) enum Precedence {
     Comma,
     Assignment,
     Conditional,
@@ -87,7 +87,7 @@ impl Binary {
         BINARY[self as usize].1
     }
 
-    pub(super) fn precedence(self) -> Precedence {
+    pub fn precedence(self) -> Precedence {
         BINARY[self as usize].2
     }
 }

@@ -28,7 +28,8 @@ impl Scop {
             let first = overruns.len();
             for access in statement.accesses.iter().filter(|access| !access.data_dependent) {
                 // The target of `+=` and the members of one struct would each repeat the warning.
-                let is_told = access.span != statement.span && overruns[first..].iter().any(|one| one.span == access.span);
+                let is_told =
+                    access.span != statement.span && overruns[first..].iter().any(|one| one.span == access.span);
                 if !is_told && access.direction != Direction::Kill {
                     overruns.extend(self.overrun(statement, access)?);
                 }
@@ -44,7 +45,8 @@ impl Scop {
             if array.extent.is_plain_universe() || array.extent.dims() != touched.output().dims() {
                 continue;
             }
-            let outside = touched.subtract(&touched.intersect_range(&array.extent)?)?.intersect_params(&self.context)?;
+            let outside =
+                touched.subtract(&touched.intersect_range(&array.extent)?)?.intersect_params(&self.context)?;
             if outside.is_empty() {
                 continue;
             }
@@ -98,14 +100,16 @@ impl Scop {
         }
         let declared = if sizes.iter().all(String::is_empty) { array.display_name() } else { array.element(&sizes) };
         let counters = overrun.instances.dim_names().into_iter().zip(instance);
-        let is_relevant = |name| overrun.outside.wrap().pieces().iter().flatten().any(|one| one.aff.parameters().contains(name));
+        let is_relevant =
+            |name| overrun.outside.wrap().pieces().iter().flatten().any(|one| one.aff.parameters().contains(name));
         let parameters = example.parameters.iter().filter(|(name, _)| is_relevant(*name));
         let settings: Vec<String> = counters
             .map(|(name, value)| format!("{name} = {value}"))
             .chain(parameters.map(|(name, value)| format!("{name} = {value}")))
             .collect();
         let place = if settings.is_empty() { String::new() } else { format!(" at {}", settings.join(", ")) };
-        let (statement, verb) = (overrun.outside.input().name(), if overrun.is_certain { "touches" } else { "may touch" });
+        let (statement, verb) =
+            (overrun.outside.input().name(), if overrun.is_certain { "touches" } else { "may touch" });
         Ok(format!("`{}` is outside `{declared}`: {statement} {verb} it{place}", array.element(index)))
     }
 }

@@ -146,7 +146,8 @@ impl<'a> Macros<'a> {
         depth: usize,
     ) -> Outcome<Vec<Token<'a>>> {
         let body = &definition.body;
-        let argument = |token: &Token| Some(&arguments[definition.parameters.as_ref()?.iter().position(|p| token.is(p))?]);
+        let argument =
+            |token: &Token| Some(&arguments[definition.parameters.as_ref()?.iter().position(|p| token.is(p))?]);
         let mut result: Vec<Token> = Vec::new();
         let mut left_is_empty = true;
         for (at, token) in body.iter().enumerate().filter(|(_, token)| !token.is("##") && !token.is("#")) {

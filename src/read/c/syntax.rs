@@ -83,7 +83,9 @@ impl Expr {
             (ExprKind::Name(a), ExprKind::Name(b)) => a == b,
             (ExprKind::Integer { value: a, .. }, ExprKind::Integer { value: b, .. }) => a == b,
             (ExprKind::Prefix(a, _), ExprKind::Prefix(b, _)) => a == b,
-            (ExprKind::Chain(_, a), ExprKind::Chain(_, b)) => a.iter().map(|link| link.0).eq(b.iter().map(|link| link.0)),
+            (ExprKind::Chain(_, a), ExprKind::Chain(_, b)) => {
+                a.iter().map(|link| link.0).eq(b.iter().map(|link| link.0))
+            }
             (ExprKind::Call(_, a), ExprKind::Call(_, b)) => a.len() == b.len(),
             (ExprKind::Conditional(_), ExprKind::Conditional(_)) => true,
             _ => false,
@@ -106,7 +108,10 @@ impl ExprKind {
     pub fn operands(&self) -> Vec<&Expr> {
         match self {
             ExprKind::Name(_) | ExprKind::Integer { .. } | ExprKind::Literal(_) => vec![],
-            ExprKind::Member { of: a, .. } | ExprKind::Prefix(_, a) | ExprKind::Postfix(_, a) | ExprKind::Cast(_, a) => {
+            ExprKind::Member { of: a, .. }
+            | ExprKind::Prefix(_, a)
+            | ExprKind::Postfix(_, a)
+            | ExprKind::Cast(_, a) => {
                 vec![a]
             }
             ExprKind::Index(a, b) | ExprKind::Assign(_, a, b) => vec![a, b],
@@ -253,7 +258,10 @@ pub(super) enum StmtKind {
     Empty,
     Simple(Quoted<Simple>),
     Block(Vec<Stmt>),
-    If { arms: Vec<(Quoted<Expr>, Stmt)>, otherwise: Option<Box<Stmt>> },
+    If {
+        arms: Vec<(Quoted<Expr>, Stmt)>,
+        otherwise: Option<Box<Stmt>>,
+    },
     Loop(Box<Loop>),
     Switch(Quoted<Expr>, Box<Stmt>),
     Jump(Quoted<Jump>),

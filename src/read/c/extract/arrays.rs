@@ -26,7 +26,8 @@ impl<'a> Extractor<'a> {
     }
 
     fn rank_at(&self, variable: Var, path: &[&'a str]) -> usize {
-        let declared = self.type_at(variable, path).filter(|of| of.parameters().is_none()).map_or(0, |of| of.layers.len());
+        let declared =
+            self.type_at(variable, path).filter(|of| of.parameters().is_none()).map_or(0, |of| of.layers.len());
         let seen = self.survey.ranks.get(&variable).and_then(|ranks| ranks.get(path));
         declared.max(seen.copied().unwrap_or(0))
     }
@@ -50,11 +51,16 @@ impl<'a> Extractor<'a> {
             let seen = self.survey.ranks.get(&variable).into_iter().flat_map(|ranks| ranks.keys());
             let members: Vec<&str> = match record(&path) {
                 Some(record) => record.members.iter().map(|member| member.name.as_str()).collect(),
-                None => seen.filter(|seen| seen[..seen.len() - 1] == path).filter_map(|seen| seen.last().copied()).collect(),
+                None => {
+                    seen.filter(|seen| seen[..seen.len() - 1] == path).filter_map(|seen| seen.last().copied()).collect()
+                }
             };
             pending.extend(members.iter().rev().map(|member| [&path[..], &[member]].concat()));
             if path.len() > MOST_DIMENSIONS || found.len() + pending.len() > MOST_MEMBERS {
-                return Err(Fault::refused(span, format!("{} reaches too many members to be modelled", self.quote(span))));
+                return Err(Fault::refused(
+                    span,
+                    format!("{} reaches too many members to be modelled", self.quote(span)),
+                ));
             } else if members.is_empty() {
                 found.push(path);
             }
@@ -113,10 +119,17 @@ impl<'a> Extractor<'a> {
         let assigned = pointer.changes.iter().filter_map(|change| change.kind.operands().get(1).copied());
         for value in assigned.chain(pointer.declarator.and_then(|declarator| declarator.value.as_ref())) {
             let calls = value.descendants().any(|inner| matches!(inner.kind, ExprKind::Call(..)));
-            let is_array = |other: &Var| *other != variable && self.survey.mentioned.contains(other) && !self.survey.is_scalar(*other, self.names);
+            let is_array = |other: &Var| {
+                *other != variable
+                    && self.survey.mentioned.contains(other)
+                    && !self.survey.is_scalar(*other, self.names)
+            };
             if let Some(other) = self.names.within(value).find(is_array).filter(|_| !calls) {
                 let (this, that) = (pointer.name, self.names.variables[other].name);
-                self.warn(value.span, format!("`{this}` may point into `{that}`, but the two are taken for separate arrays"));
+                self.warn(
+                    value.span,
+                    format!("`{this}` may point into `{that}`, but the two are taken for separate arrays"),
+                );
             }
         }
     }
@@ -136,11 +149,25 @@ impl<'a> Extractor<'a> {
         self.scop.arrays.len() - 1
     }
 
-    pub(super) fn touch_flag(&mut self, effects: &mut Effects, flag: usize, direction: Direction, span: Span) -> NodeId {
+    pub(super) fn touch_flag(
+        &mut self,
+        effects: &mut Effects,
+        flag: usize,
+        direction: Direction,
+        span: Span,
+    ) -> NodeId {
         let array = &self.scop.arrays[flag];
         let node = effects.body.push(Node::Variable(array.name.clone()));
-        let may = UnionMap::from(Map::new(effects.within.tuple().clone(), array.extent.tuple().clone(), &effects.within));
-        effects.accesses.push(Access { direction, must: may.clone(), may, data_dependent: false, node: Some(node), span });
+        let may =
+            UnionMap::from(Map::new(effects.within.tuple().clone(), array.extent.tuple().clone(), &effects.within));
+        effects.accesses.push(Access {
+            direction,
+            must: may.clone(),
+            may,
+            data_dependent: false,
+            node: Some(node),
+            span,
+        });
         node
     }
 
@@ -202,7 +229,8 @@ impl<'a> Extractor<'a> {
             // C ignores the first size of a function's parameter.
             if self.names.variables[variable].origin == Origin::Argument && array.path[0].rank > 0 {
                 let others = limits[1..].concat().into_iter().chain(limits[0].first().cloned());
-                open_ended.push((position, Set::from_constraints(array.extent.tuple().clone(), &Vec::from_iter(others))?));
+                open_ended
+                    .push((position, Set::from_constraints(array.extent.tuple().clone(), &Vec::from_iter(others))?));
             }
         }
         self.scop.find_overruns()?;
@@ -238,10 +266,14 @@ impl<'a> Extractor<'a> {
     fn size(&mut self, size: &Expr, array: usize) -> Attempt<Option<Aff>> {
         let name = &self.scop.arrays[array].name;
         let mut accesses = self.scop.statements.iter().flat_map(|statement| &statement.accesses);
-        let needs_limit = accesses.any(|one| one.data_dependent && one.may.parts().iter().any(|map| map.output().name() == name));
+        let needs_limit =
+            accesses.any(|one| one.data_dependent && one.may.parts().iter().any(|map| map.output().name() == name));
         let is_usable = |variable: Var| {
-            let is_unchanged = self.names.variables[variable].changes.iter().all(|change| change.span.end <= size.span.start);
-            is_unchanged && self.survey.is_parameter(variable, self.names) && (needs_limit || self.given_names.contains_key(&variable))
+            let is_unchanged =
+                self.names.variables[variable].changes.iter().all(|change| change.span.end <= size.span.start);
+            is_unchanged
+                && self.survey.is_parameter(variable, self.names)
+                && (needs_limit || self.given_names.contains_key(&variable))
         };
         if !self.names.within(size).all(is_usable) {
             return Ok(None);

@@ -57,7 +57,12 @@ impl<'a> Extractor<'a> {
         Ok(())
     }
 
-    fn choice(&mut self, whole: &'a Stmt, arms: &'a [(Quoted<Expr>, Stmt)], otherwise: Option<&'a Stmt>) -> Attempt<()> {
+    fn choice(
+        &mut self,
+        whole: &'a Stmt,
+        arms: &'a [(Quoted<Expr>, Stmt)],
+        otherwise: Option<&'a Stmt>,
+    ) -> Attempt<()> {
         let (mut after, outer_guards) = (self.domain.clone(), self.guards.len());
         let branches = whole.children();
         for (position, (condition, then)) in arms.iter().enumerate() {

@@ -12,9 +12,42 @@ use crate::source::{Diagnostic, Span};
 
 /// Library functions that only compute a value, also with an `f` or `l` after the name or PolyBench's `_FUN`.
 const PURE_FUNCTIONS: [&str; 36] = [
-    "abs", "labs", "fabs", "sqrt", "cbrt", "pow", "exp", "exp2", "log", "log2", "log10", "sin", "cos", "tan", "asin",
-    "acos", "atan", "atan2", "sinh", "cosh", "tanh", "floor", "ceil", "round", "trunc", "fmod", "fmin", "fmax", "fma",
-    "hypot", "erf", "min", "max", "floord", "ceild", "scalar_val",
+    "abs",
+    "labs",
+    "fabs",
+    "sqrt",
+    "cbrt",
+    "pow",
+    "exp",
+    "exp2",
+    "log",
+    "log2",
+    "log10",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "atan2",
+    "sinh",
+    "cosh",
+    "tanh",
+    "floor",
+    "ceil",
+    "round",
+    "trunc",
+    "fmod",
+    "fmin",
+    "fmax",
+    "fma",
+    "hypot",
+    "erf",
+    "min",
+    "max",
+    "floord",
+    "ceild",
+    "scalar_val",
 ];
 
 /// One statement in the making.
@@ -39,7 +72,9 @@ impl<'a> Extractor<'a> {
             ExprKind::Integer { value, spelling, .. } if spelling.starts_with(char::is_alphabetic) => {
                 Ok(effects.body.push(Node::Literal(value.to_string())))
             }
-            ExprKind::Integer { spelling: text, .. } | ExprKind::Literal(text) => Ok(effects.body.push(Node::Literal(text.clone()))),
+            ExprKind::Integer { spelling: text, .. } | ExprKind::Literal(text) => {
+                Ok(effects.body.push(Node::Literal(text.clone())))
+            }
             ExprKind::Name(_) => self.read_variable(effects, expr),
             ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Prefix("*", _) => {
                 self.element(effects, expr, &[Direction::Read])
@@ -127,7 +162,8 @@ impl<'a> Extractor<'a> {
     fn store(&mut self, effects: &mut Effects, operator: &str, target: &'a Expr, value: &'a Expr) -> Attempt<NodeId> {
         let operator = Binary::from_symbol(operator);
         let value = self.read(effects, value)?;
-        let directions = if operator.is_some() { &[Direction::Read, Direction::Write][..] } else { &[Direction::Write] };
+        let directions =
+            if operator.is_some() { &[Direction::Read, Direction::Write][..] } else { &[Direction::Write] };
         let target = self.element(effects, target, directions)?;
         Ok(effects.body.push(Node::Assign { operator, target, value }))
     }
@@ -181,7 +217,8 @@ impl<'a> Extractor<'a> {
     pub(super) fn has_unknown_call(&self, expr: &Expr) -> bool {
         expr.descendants().any(|inner| match &inner.kind {
             ExprKind::Call(callee, _) => {
-                callee.name().is_none_or(|name| self.is_unknown_function(name)) || self.names.side_effects(callee).next().is_some()
+                callee.name().is_none_or(|name| self.is_unknown_function(name))
+                    || self.names.side_effects(callee).next().is_some()
             }
             _ => false,
         })
@@ -213,7 +250,9 @@ impl<'a> Extractor<'a> {
     fn element(&mut self, effects: &mut Effects, expr: &'a Expr, directions: &[Direction]) -> Attempt<NodeId> {
         let Some(reference) = Reference::of(expr, self.names) else {
             return Err(match expr.root().kind {
-                ExprKind::Call(..) => Fault::refused(expr.span, format!("{} is no variable or element", self.quote(expr.span))),
+                ExprKind::Call(..) => {
+                    Fault::refused(expr.span, format!("{} is no variable or element", self.quote(expr.span)))
+                }
                 _ => self.pointer_arithmetic(expr.span),
             });
         };
@@ -231,7 +270,9 @@ impl<'a> Extractor<'a> {
     /// The text of a reference, whose subscripts are read.
     fn reference_node(&mut self, effects: &mut Effects, expr: &'a Expr) -> Attempt<NodeId> {
         let node = match &expr.kind {
-            ExprKind::Index(of, subscript) => Node::Index(self.reference_node(effects, of)?, self.read(effects, subscript)?),
+            ExprKind::Index(of, subscript) => {
+                Node::Index(self.reference_node(effects, of)?, self.read(effects, subscript)?)
+            }
             ExprKind::Member { of, name, arrow } => {
                 Node::Member { of: self.reference_node(effects, of)?, name: name.clone(), arrow: *arrow }
             }
@@ -242,7 +283,13 @@ impl<'a> Extractor<'a> {
     }
 
     /// An access that may touch any part of a variable, and that the statement's text does not show.
-    pub(super) fn touch_whole(&mut self, effects: &mut Effects, variable: Var, direction: Direction, span: Span) -> Attempt<()> {
+    pub(super) fn touch_whole(
+        &mut self,
+        effects: &mut Effects,
+        variable: Var,
+        direction: Direction,
+        span: Span,
+    ) -> Attempt<()> {
         if direction == Direction::Read && self.is_counter(variable) {
             self.has_learned |= self.lessons.in_memory.insert(variable);
         }
@@ -253,7 +300,10 @@ impl<'a> Extractor<'a> {
     }
 
     fn pointer_arithmetic(&self, span: Span) -> Fault {
-        Fault::refused(span, format!("{} is pointer arithmetic, which cannot be modelled (subscripts can)", self.quote(span)))
+        Fault::refused(
+            span,
+            format!("{} is pointer arithmetic, which cannot be modelled (subscripts can)", self.quote(span)),
+        )
     }
 
     fn used_as_pointer(&self, span: Span) -> Fault {

@@ -60,7 +60,9 @@ impl Extractor<'_> {
     /// The result is right on `within` and means nothing elsewhere.
     pub(super) fn integer(&mut self, expr: &Expr, within: &Set) -> Attempt<Integer> {
         match &expr.kind {
-            ExprKind::Integer { value, unsigned, .. } => Ok(Integer { value: Value::constant(*value), unsigned: *unsigned }),
+            ExprKind::Integer { value, unsigned, .. } => {
+                Ok(Integer { value: Value::constant(*value), unsigned: *unsigned })
+            }
             ExprKind::Name(_) => self.named(expr),
             ExprKind::Prefix("+" | "-" | "~", _) => self.signed(expr, within),
             ExprKind::Prefix("!", _) => self.zero_or_one(expr, within),
@@ -187,11 +189,16 @@ impl Extractor<'_> {
         let a = self.integer(then, &truth.surely)?;
         let b = self.integer(otherwise, &within.subtract(&truth.surely)?)?;
         few_cases(&[&a.value, &b.value], condition.span)?;
-        Ok(Integer { value: Value::choice(within, &truth.surely, a.value, b.value)?, unsigned: a.unsigned || b.unsigned })
+        Ok(Integer {
+            value: Value::choice(within, &truth.surely, a.value, b.value)?,
+            unsigned: a.unsigned || b.unsigned,
+        })
     }
 
     fn cast(&mut self, to: Option<Scalar>, operand: &Expr, within: &Set) -> Attempt<Integer> {
-        let Some(Scalar::Integer(to)) = to else { return inexact(operand.span, "is cast to a type that is no integer") };
+        let Some(Scalar::Integer(to)) = to else {
+            return inexact(operand.span, "is cast to a type that is no integer");
+        };
         let operand_value = self.integer(operand, within)?;
         if !self.out_of_range(&operand_value.value, Some(to), within)?.is_empty() && to.bits < 32 {
             return inexact(operand.span, "may not fit the type that it is cast to");
@@ -272,7 +279,10 @@ impl Extractor<'_> {
         for (position, (operator, operand)) in rest.iter().enumerate() {
             let span = first.span.to(operand.span);
             if position > 0 {
-                self.warn(span, "C compares from the left, so the first comparison's 0 or 1 is compared next; use `&&`");
+                self.warn(
+                    span,
+                    "C compares from the left, so the first comparison's 0 or 1 is compared next; use `&&`",
+                );
                 left = Value::choice(within, &holds, Value::constant(1), Value::constant(0))?.into();
             }
             let right = self.integer(operand, within)?;

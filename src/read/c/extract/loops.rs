@@ -68,7 +68,12 @@ impl<'a> Extractor<'a> {
     }
 
     /// Checks that the loop can be counted, and only then runs its start. The counter that the condition tests is first.
-    fn counters(&mut self, inner: &'a Loop, steps: &[&'a Expr], body: &[&Stmt]) -> Attempt<Result<Vec<Counter>, Uncounted>> {
+    fn counters(
+        &mut self,
+        inner: &'a Loop,
+        steps: &[&'a Expr],
+        body: &[&Stmt],
+    ) -> Attempt<Result<Vec<Counter>, Uncounted>> {
         let is_continue = |one: &Stmt| matches!(one.kind, StmtKind::Jump(Quoted { item: Jump::Continue, .. }));
         let may_skip_step = inner.step.is_none() && inner.body.descendants().any(is_continue);
         if inner.keyword == "do" || steps.is_empty() || may_skip_step {
@@ -77,8 +82,12 @@ impl<'a> Extractor<'a> {
         let mut counters: Vec<Counter> = Vec::new();
         for step in steps {
             match self.counter(inner, step, body)? {
-                Ok(counter) if counters.iter().all(|other| other.variable != counter.variable) => counters.push(counter),
-                Ok(_) => return Ok(Err((step.span, format!("{} steps the counter a second time", self.quote(step.span))))),
+                Ok(counter) if counters.iter().all(|other| other.variable != counter.variable) => {
+                    counters.push(counter)
+                }
+                Ok(_) => {
+                    return Ok(Err((step.span, format!("{} steps the counter a second time", self.quote(step.span)))));
+                }
                 Err(uncounted) => return Ok(Err(uncounted)),
             }
         }
@@ -102,7 +111,9 @@ impl<'a> Extractor<'a> {
         let tested = inner.condition.iter().flat_map(|condition| self.survey.written_in(&condition.item, self.names));
         if written.contains(&variable) || tested.into_iter().any(|other| other == variable) {
             let changes = self.names.variables[variable].changes.iter().map(|change| change.span);
-            let inside = changes.filter(|span| span.start >= inner.body.span.start && *span != expr.span).min_by_key(|s| s.start);
+            let inside = changes
+                .filter(|span| span.start >= inner.body.span.start && *span != expr.span)
+                .min_by_key(|s| s.start);
             let span = inside.filter(|span| span.end <= inner.body.span.end).unwrap_or(inner.header);
             return uncounted(span, format!("the counter `{name}` is also changed inside its loop"));
         }
@@ -170,7 +181,9 @@ impl<'a> Extractor<'a> {
         // Mostly the condition, once false, stays false. That is quick to check, and keeps the bounds as written.
         let resumes = !holds.intersect(&one_step_later(&failures, &counter.stride)?)?.is_empty();
         let mut domain = if resumes { holds.subtract(&later_than(&failures, &counter.stride)?)? } else { holds };
-        if let Some(prevented) = self.lessons.prevented.get(&std::ptr::from_ref(inner)).filter(|_| !self.has_flags(inner)) {
+        if let Some(prevented) =
+            self.lessons.prevented.get(&std::ptr::from_ref(inner)).filter(|_| !self.has_flags(inner))
+        {
             domain = domain.subtract(prevented)?;
         }
         let domain = domain.simplify()?;
@@ -211,7 +224,14 @@ impl<'a> Extractor<'a> {
     }
 
     /// Makes sure that no counter wraps around in any test of the condition.
-    fn check_counters(&mut self, inner: &Loop, first: &Counter, others: &[Counter], domain: &Set, candidates: &Set) -> Attempt<()> {
+    fn check_counters(
+        &mut self,
+        inner: &Loop,
+        first: &Counter,
+        others: &[Counter],
+        domain: &Set,
+        candidates: &Set,
+    ) -> Attempt<()> {
         for counter in std::iter::once(first).chain(others) {
             let value = self.current_value(counter.variable, counter.step)?.value;
             let wraps = self.out_of_range(&value, self.integer_type(counter.variable), candidates)?;
@@ -229,10 +249,17 @@ impl<'a> Extractor<'a> {
         self.settle_hazards(&tested)
     }
 
-    fn run_body(&mut self, inner: &'a Loop, iterations: &Iterations<'a>, body: &[&'a Stmt], whole: &Stmt) -> Attempt<()> {
+    fn run_body(
+        &mut self,
+        inner: &'a Loop,
+        iterations: &Iterations<'a>,
+        body: &[&'a Stmt],
+        whole: &Stmt,
+    ) -> Attempt<()> {
         let Iterations { counter, domain, inexact, .. } = iterations;
         let id = std::ptr::from_ref(inner);
-        let (bounds, tests): (Vec<&Expr>, Vec<&Expr>) = inexact.iter().partition(|part| self.is_bound(part, counter, whole));
+        let (bounds, tests): (Vec<&Expr>, Vec<&Expr>) =
+            inexact.iter().partition(|part| self.is_bound(part, counter, whole));
         let stop = self.lessons.stopped.get(&id).copied().or(tests.first().map(|test| test.span));
         let running = stop.map(|_| self.declare_flag("running", inner.header, None)).transpose()?;
         let outer = (std::mem::replace(&mut self.domain, domain.clone()), std::mem::take(&mut self.outline));
@@ -253,7 +280,11 @@ impl<'a> Extractor<'a> {
         let inside = std::mem::replace(&mut self.outline, outer.1);
         if !inside.is_empty() {
             let member = Member { name: iterations.name.clone(), span: Some(inner.header), ..Member::default() };
-            self.outline.push(Outline::Loop { member, time: Aff::dim(self.loops.len()) * counter.stride.sign(), inside });
+            self.outline.push(Outline::Loop {
+                member,
+                time: Aff::dim(self.loops.len()) * counter.stride.sign(),
+                inside,
+            });
         }
         self.forget(self.survey.written_by(&[whole], self.names));
         if stop.is_none() && inexact.is_empty() { self.close_exact_loop(inner, iterations, broken) } else { Ok(()) }
@@ -273,7 +304,9 @@ impl<'a> Extractor<'a> {
         let ExprKind::Chain(left, rest) = &part.kind else { return false };
         let [(operator, limit)] = rest.as_slice() else { return false };
         let towards = if counter.stride.is_positive() { ["<", "<="] } else { [">", ">="] };
-        self.names.variable(left) == Some(counter.variable) && towards.contains(operator) && self.is_steady(limit, &[whole])
+        self.names.variable(left) == Some(counter.variable)
+            && towards.contains(operator)
+            && self.is_steady(limit, &[whole])
     }
 
     fn close_exact_loop(&mut self, inner: &Loop, iterations: &Iterations, broken: Option<Set>) -> Attempt<()> {

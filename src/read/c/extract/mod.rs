@@ -119,7 +119,11 @@ struct Region<'a> {
 }
 
 /// The scop and what there is to say about it, or the position of the first statement that cannot be modelled.
-fn extract<'a>(source: &'a str, names: &'a Names, region: &Region<'a>) -> Result<(Scop, Vec<Diagnostic>), (usize, Fault)> {
+fn extract<'a>(
+    source: &'a str,
+    names: &'a Names,
+    region: &Region<'a>,
+) -> Result<(Scop, Vec<Diagnostic>), (usize, Fault)> {
     let survey = Survey::of(region.statements, names);
     let mut lessons = Lessons::default();
     loop {
@@ -192,7 +196,8 @@ impl<'a> Extractor<'a> {
     /// `wanted`, with a number if the region has such a name.
     fn fresh_name(&mut self, wanted: &str) -> String {
         let mut candidates = (1..).map(|number| if number == 1 { wanted.into() } else { format!("{wanted}_{number}") });
-        let is_free = |name: &String| !self.taken_names.contains(name) && !self.survey.by_name.contains_key(name.as_str());
+        let is_free =
+            |name: &String| !self.taken_names.contains(name) && !self.survey.by_name.contains_key(name.as_str());
         let name = candidates.find(is_free).unwrap_or_default();
         self.taken_names.insert(name.clone());
         name

@@ -105,7 +105,8 @@ impl<'a> Names<'a> {
 
     /// Whether a function may write to what its argument at `position` points to.
     pub fn may_write_through(&self, callee: &Expr, position: usize) -> bool {
-        let defined = self.unit.functions.iter().map(|function| &function.head).find(|head| Some(&*head.name) == callee.name());
+        let defined =
+            self.unit.functions.iter().map(|function| &function.head).find(|head| Some(&*head.name) == callee.name());
         let head = defined.or_else(|| self.variables[self.variable(callee)?].declarator);
         let parameter = head.and_then(|head| head.of_type.parameters()?.get(position));
         let only_prints = callee.name().is_some_and(|name| HIDDEN_STATE[1].1.contains(&name));
@@ -229,12 +230,14 @@ impl<'a> Names<'a> {
 
 /// A body that cannot be tried out is not trusted either.
 fn is_impostor(function: &Function) -> bool {
-    let (Some(builtin), Some([first, second])) = (Builtin::named(&function.head.name), function.head.of_type.parameters())
+    let (Some(builtin), Some([first, second])) =
+        (Builtin::named(&function.head.name), function.head.of_type.parameters())
     else {
         return Builtin::named(&function.head.name).is_some();
     };
     !builtin.is_computed_by(|a, b| {
-        let argument = |name: &str| [(first, a), (second, b)].iter().find(|pair| pair.0.name == name).map(|pair| pair.1);
+        let argument =
+            |name: &str| [(first, a), (second, b)].iter().find(|pair| pair.0.name == name).map(|pair| pair.1);
         returned_value(&function.body.iter().collect::<Vec<_>>(), &argument)?
     })
 }
@@ -246,10 +249,12 @@ fn returned_value(body: &[&Stmt], argument: &dyn Fn(&str) -> Option<i128>) -> Op
             StmtKind::Jump(Quoted { item: Jump::Return(Some(value)), .. }) => {
                 return constant::integer(value, argument).map(Some);
             }
-            StmtKind::If { arms, otherwise } if arms.len() == 1 => match constant::integer(&arms[0].0.item, argument)? {
-                0 => otherwise.as_deref().into_iter().collect(),
-                _ => vec![&arms[0].1],
-            },
+            StmtKind::If { arms, otherwise } if arms.len() == 1 => {
+                match constant::integer(&arms[0].0.item, argument)? {
+                    0 => otherwise.as_deref().into_iter().collect(),
+                    _ => vec![&arms[0].1],
+                }
+            }
             StmtKind::Block(_) => statement.children(),
             _ => return None,
         };

@@ -65,7 +65,8 @@ impl<'a> Search<'a> {
         self.unmarked(&Vec::from_iter(body))?;
         let is_named = |span: &Span| self.diagnostics.iter().any(|diagnostic| diagnostic.span == *span);
         if let Some((_, span)) = gotos.first().filter(|_| !gotos.iter().any(|goto| is_named(&goto.1))) {
-            self.diagnostics.push(Diagnostic::note(*span, "`goto` shows in the control flow, but in no iteration domain"));
+            self.diagnostics
+                .push(Diagnostic::note(*span, "`goto` shows in the control flow, but in no iteration domain"));
         }
         Ok(())
     }
@@ -100,8 +101,16 @@ impl<'a> Search<'a> {
         let mut is_border = vec![false; statements.len()];
         for (position, statement) in statements.iter().enumerate().rev() {
             let written = survey.written_by(&[statement], self.names);
-            let sets_size = || written.iter().any(|one| survey.controls.contains(one) && !survey.presets.contains(one) && !written_later.contains(one) && !survey.counters.contains(one));
-            is_border[position] = !has_loop(statement) && (self.is_no_computation(statement) || sets_size() && !self.derives_size(statement, &survey));
+            let sets_size = || {
+                written.iter().any(|one| {
+                    survey.controls.contains(one)
+                        && !survey.presets.contains(one)
+                        && !written_later.contains(one)
+                        && !survey.counters.contains(one)
+                })
+            };
+            is_border[position] = !has_loop(statement)
+                && (self.is_no_computation(statement) || sets_size() && !self.derives_size(statement, &survey));
             written_later.extend(written);
         }
         let mut borders = is_border.into_iter();
@@ -113,7 +122,9 @@ impl<'a> Search<'a> {
     fn is_no_computation(&self, statement: &Stmt) -> bool {
         statement.descendants().any(|inner| match &inner.kind {
             StmtKind::Jump(_) | StmtKind::Switch(..) => true,
-            StmtKind::Simple(Quoted { item: Simple::Expression(expr), .. }) => matches!(expr.kind, ExprKind::Call(..) | ExprKind::Name(_)),
+            StmtKind::Simple(Quoted { item: Simple::Expression(expr), .. }) => {
+                matches!(expr.kind, ExprKind::Call(..) | ExprKind::Name(_))
+            }
             _ => false,
         })
     }
@@ -133,7 +144,10 @@ impl<'a> Search<'a> {
     fn run(&mut self, mut rest: &[&'a Stmt]) -> Searched {
         let mut end = rest.len();
         while let Some(first_loop) = rest.iter().position(|statement| has_loop(statement)) {
-            let start = rest.iter().position(|one| !one.declarators().iter().all(|d| d.value.is_none()) || one.declarators().is_empty()).unwrap_or(0);
+            let start = rest
+                .iter()
+                .position(|one| !one.declarators().iter().all(|d| d.value.is_none()) || one.declarators().is_empty())
+                .unwrap_or(0);
             let failed = if first_loop < end {
                 self.attempt(&rest[..end], rest[start].span.to(rest[end - 1].span), false)?
             } else {
@@ -169,7 +183,11 @@ impl<'a> Search<'a> {
             }
             Err((position, Fault::Refused(mut warning))) => {
                 let is_loop = has_loop(statements[position]);
-                warning.message += if is_loop { "; this loop is left out of the iteration domains" } else { "; this statement is left out" };
+                warning.message += if is_loop {
+                    "; this loop is left out of the iteration domains"
+                } else {
+                    "; this statement is left out"
+                };
                 let is_new = self.diagnostics.iter().all(|earlier| earlier.span != warning.span);
                 let precedes_loops = !statements[..=position].iter().any(|statement| has_loop(statement));
                 self.diagnostics.extend((is_new && (is_marked || !precedes_loops)).then_some(warning));
@@ -183,9 +201,12 @@ impl<'a> Search<'a> {
     fn jump_target(&self, statements: &[&Stmt]) -> Option<(usize, Fault)> {
         statements.iter().enumerate().filter(|_| !self.targets.is_empty()).find_map(|(position, statement)| {
             let mut labels = statement.descendants().flat_map(|inner| &inner.labels);
-            let is_first = |label: &Quoted<Label>| position == 0 && statement.labels.iter().any(|own| own.span == label.span);
+            let is_first =
+                |label: &Quoted<Label>| position == 0 && statement.labels.iter().any(|own| own.span == label.span);
             let entered = labels.find(|label| self.targets.contains(label.text.as_str()) && !is_first(label));
-            let goto = statement.descendants().find(|inner| matches!(inner.kind, StmtKind::Jump(Quoted { item: Jump::Goto(_), .. })));
+            let goto = statement
+                .descendants()
+                .find(|inner| matches!(inner.kind, StmtKind::Jump(Quoted { item: Jump::Goto(_), .. })));
             let span = goto.map(|goto| goto.span).or(entered.map(|label| label.span))?;
             Some((position, super::control::unmodelled_goto(span)))
         })

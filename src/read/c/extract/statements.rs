@@ -13,7 +13,11 @@ use crate::source::Span;
 
 impl<'a> Extractor<'a> {
     /// Adds a statement at the current place, under the current guards.
-    pub(super) fn emit(&mut self, span: Span, build: impl FnOnce(&mut Self, &mut Effects) -> Attempt<NodeId>) -> Attempt<()> {
+    pub(super) fn emit(
+        &mut self,
+        span: Span,
+        build: impl FnOnce(&mut Self, &mut Effects) -> Attempt<NodeId>,
+    ) -> Attempt<()> {
         let position = self.scop.statements.len();
         let name = self.label.take().map_or_else(|| format!("S_{}", self.first_number + position), str::to_owned);
         let name = if self.scop.statement(&name).is_some() { self.fresh_name(&format!("{name}_2")) } else { name };
@@ -43,9 +47,9 @@ impl<'a> Extractor<'a> {
                 let span = |part: &Expr| if parts.len() == 1 { simple.span } else { part.span };
                 parts.iter().try_for_each(|part| self.expression_statement(part, span(part)))
             }
-            Simple::Declaration(all) => {
-                all.iter().try_for_each(|one| self.declaration(one, if all.len() == 1 { simple.span } else { one.span }))
-            }
+            Simple::Declaration(all) => all
+                .iter()
+                .try_for_each(|one| self.declaration(one, if all.len() == 1 { simple.span } else { one.span })),
         }
     }
 
@@ -72,7 +76,8 @@ impl<'a> Extractor<'a> {
         }
         let after = std::mem::replace(&mut self.states, before);
         // What changes inside the statement has no one value in it.
-        let inner_changes = expr.kind.operands().into_iter().flat_map(|operand| self.survey.written_in(operand, self.names));
+        let inner_changes =
+            expr.kind.operands().into_iter().flat_map(|operand| self.survey.written_in(operand, self.names));
         self.forget(inner_changes.collect::<Vec<_>>());
         self.emit(span, |extractor, effects| extractor.read(effects, expr))?;
         self.states = after;
@@ -198,7 +203,11 @@ impl<'a> Extractor<'a> {
                 _ => None,
             };
             let declarators = statement.declarators().iter().chain(start.iter().flat_map(|start| start.declarators()));
-            own.extend(declarators.map(|one| self.names.declared(one)).filter(|one| self.names.variables[*one].origin == Origin::Local));
+            own.extend(
+                declarators
+                    .map(|one| self.names.declared(one))
+                    .filter(|one| self.names.variables[*one].origin == Origin::Local),
+            );
             own.extend(start.and_then(|start| self.restarted_counter(start)).map(|(counter, _)| counter));
         }
         own
@@ -243,7 +252,12 @@ impl<'a> Extractor<'a> {
         Ok(effects.body.push(node))
     }
 
-    fn choice_node(&mut self, effects: &mut Effects, arms: &'a [(Quoted<Expr>, Stmt)], last: Option<&'a Stmt>) -> Attempt<NodeId> {
+    fn choice_node(
+        &mut self,
+        effects: &mut Effects,
+        arms: &'a [(Quoted<Expr>, Stmt)],
+        last: Option<&'a Stmt>,
+    ) -> Attempt<NodeId> {
         let mut nodes = Vec::new();
         for (condition, then) in arms {
             nodes.push((self.read(effects, &condition.item)?, self.statement_node(effects, then)?));
@@ -278,16 +292,23 @@ impl<'a> Extractor<'a> {
             Some(start) => self.simple_node(effects, &start.item, start.span)?,
             None => nothing,
         };
-        let condition = inner.condition.as_ref().map_or(Ok(nothing), |condition| self.read(effects, &condition.item))?;
+        let condition =
+            inner.condition.as_ref().map_or(Ok(nothing), |condition| self.read(effects, &condition.item))?;
         let body = self.statement_node(effects, &inner.body)?;
         let step = inner.step.as_ref().map_or(Ok(nothing), |step| self.read(effects, &step.item))?;
         let is_while = inner.keyword == "while";
-        Ok(effects.body.push(if is_while { Node::While { condition, body } } else { Node::For { start, condition, step, body } }))
+        Ok(effects.body.push(if is_while {
+            Node::While { condition, body }
+        } else {
+            Node::For { start, condition, step, body }
+        }))
     }
 
     pub(super) fn jump_node(&mut self, effects: &mut Effects, jump: &'a Jump) -> Attempt<NodeId> {
         let node = match jump {
-            Jump::Return(value) => Node::Jump("return", value.as_ref().map(|value| self.read(effects, value)).transpose()?),
+            Jump::Return(value) => {
+                Node::Jump("return", value.as_ref().map(|value| self.read(effects, value)).transpose()?)
+            }
             Jump::Break => Node::Jump("break", None),
             _ => Node::Jump("continue", None),
         };

@@ -67,7 +67,8 @@ impl<'a> Step<'a> {
 
 /// A loop's steps and the rest of its body. The steps of a `while` loop are those that its body ends with.
 pub(super) fn steps_and_body<'a>(inner: &'a Loop, names: &Names) -> (Vec<&'a Expr>, Vec<&'a Stmt>) {
-    let mut body = if matches!(inner.body.kind, StmtKind::Block(_)) { inner.body.children() } else { vec![&inner.body] };
+    let mut body =
+        if matches!(inner.body.kind, StmtKind::Block(_)) { inner.body.children() } else { vec![&inner.body] };
     let mut steps = inner.step.as_ref().map_or(Vec::new(), |step| step.item.split(","));
     if let (None, Some(condition)) = (&inner.step, &inner.condition) {
         let is_tested = |variable| names.within(&condition.item).any(|tested| tested == variable);
@@ -111,7 +112,8 @@ impl<'a> Survey<'a> {
                 let started = inner.start.iter().flat_map(|start| start.item.declarators());
                 survey.declared.extend(started.map(|declarator| names.declared(declarator)));
                 let steps = steps_and_body(inner, names).0.into_iter().filter_map(|expr| Step::of(expr, names));
-                let counters = steps.map(|step| step.variable).filter(|variable| survey.may_be_integer(*variable, names));
+                let counters =
+                    steps.map(|step| step.variable).filter(|variable| survey.may_be_integer(*variable, names));
                 survey.counters.extend(counters.collect::<Vec<_>>());
             }
         }
@@ -228,7 +230,8 @@ impl<'a> Survey<'a> {
         found.extend(pending.into_iter().flat_map(|expr| names.within(expr)));
         while let Some(variable) = found.pop() {
             if self.may_be_integer(variable, names) && self.controls.insert(variable) {
-                let sources = values.get(&variable).into_iter().flatten().filter(|value| self.is_free_of_data(value, names));
+                let sources =
+                    values.get(&variable).into_iter().flatten().filter(|value| self.is_free_of_data(value, names));
                 found.extend(sources.flat_map(|value| names.within(value)));
             }
         }

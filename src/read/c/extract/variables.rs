@@ -16,7 +16,10 @@ pub(super) enum State {
     InMemory,
     Known(Value),
     /// A counter after its loop: the first of these values for which the loop's condition fails.
-    Ended { failures: Set, upward: bool },
+    Ended {
+        failures: Set,
+        upward: bool,
+    },
     /// A counter of unknown value. No statement writes counters, so memory does not tell either.
     Lost,
     /// It lives and dies within one statement.

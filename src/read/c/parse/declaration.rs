@@ -45,7 +45,8 @@ impl Parser<'_> {
 
     /// Whether `name(a, b) {` stands this far ahead.
     fn starts_definition(&self, distance: usize) -> bool {
-        let length = || (distance + 2..).take_while(|at| !["(", ")", ";", ""].contains(&&*self.ahead(*at).text)).count();
+        let length =
+            || (distance + 2..).take_while(|at| !["(", ")", ";", ""].contains(&&*self.ahead(*at).text)).count();
         types::is_free_name(self.ahead(distance))
             && self.ahead(distance + 1).is("(")
             && self.ahead(distance + length() + 2).is(")")
@@ -54,7 +55,10 @@ impl Parser<'_> {
 
     pub(super) fn is_type_word(&self, token: &Token) -> bool {
         let is_keyword = token.kind == Kind::Name && (types::is_basic(token) || types::is_qualifier(token));
-        is_keyword || types::is_tag(token) || self.typedefs.contains_key(&*token.text) || types::standard(&token.text).is_some()
+        is_keyword
+            || types::is_tag(token)
+            || self.typedefs.contains_key(&*token.text)
+            || types::standard(&token.text).is_some()
     }
 
     /// `T x` and `T *x` are taken for declarations whatever `T` is: as expressions they would do nothing.

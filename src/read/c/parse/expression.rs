@@ -85,7 +85,11 @@ impl Parser<'_> {
             Some(operator) => ExprKind::Prefix(operator, self.unary()?.into()),
             None => {
                 self.at += 1;
-                if self.peek().is("(") { self.skip_brackets()? } else { drop(self.unary()?) }
+                if self.peek().is("(") {
+                    self.skip_brackets()?
+                } else {
+                    drop(self.unary()?)
+                }
                 ExprKind::Literal(lex::spell(self.tokens[start..self.at].iter().cloned()))
             }
         };
@@ -222,7 +226,9 @@ fn node(kind: ExprKind, mark: Span) -> Outcome<Expr> {
 
 fn assignable(target: Expr) -> Outcome<Box<Expr>> {
     match target.kind {
-        ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Prefix("*", _) => Ok(target.into()),
+        ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Prefix("*", _) => {
+            Ok(target.into())
+        }
         // It may be a header's macro.
         ExprKind::Call(..) => Ok(target.into()),
         _ => Err(Diagnostic::error(target.span, "only a variable or an element can be assigned to")),

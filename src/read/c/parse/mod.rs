@@ -170,9 +170,12 @@ impl<'a> Parser<'a> {
         let tokens = &self.tokens[start..self.at];
         let span = tokens.iter().fold(self.tokens[start].span, |span, token| span.to(token.span));
         let neighbours = [start.checked_sub(1).map(|before| &self.tokens[before]), Some(self.peek())];
-        let overlaps = |other: &&Token| other.kind != Kind::End && other.span.start < span.end && span.start < other.span.end;
+        let overlaps =
+            |other: &&Token| other.kind != Kind::End && other.span.start < span.end && span.start < other.span.end;
         let text = match self.source.get(span.start..span.end) {
-            Some(own) if !neighbours.iter().flatten().any(overlaps) && !own.contains('#') => lex::spell(lex::tokens(own)),
+            Some(own) if !neighbours.iter().flatten().any(overlaps) && !own.contains('#') => {
+                lex::spell(lex::tokens(own))
+            }
             _ => lex::spell(tokens.iter().cloned()),
         };
         Quoted { item, text, span }

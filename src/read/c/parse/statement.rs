@@ -177,7 +177,10 @@ impl Parser<'_> {
         let mut statements = Vec::new();
         while !self.eat("#pragma endscop") {
             if self.peek().is("}") || matches!(self.peek().kind, Kind::End | Kind::ScopStart) {
-                return Err(Diagnostic::error(pragma, "this `#pragma scop` lacks a `#pragma endscop` in the same block"));
+                return Err(Diagnostic::error(
+                    pragma,
+                    "this `#pragma scop` lacks a `#pragma endscop` in the same block",
+                ));
             }
             statements.push(self.statement()?);
         }

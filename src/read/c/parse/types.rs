@@ -10,9 +10,26 @@ const BASIC_WORDS: [&str; 12] =
     ["void", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "_Bool", "bool", "_Complex"];
 
 const QUALIFIERS: [&str; 20] = [
-    "const", "volatile", "restrict", "__restrict", "__restrict__", "static", "extern", "register", "auto", "inline",
-    "__inline", "__inline__", "typedef", "_Noreturn", "_Thread_local", "constexpr", "__extension__", "__attribute__",
-    "_Alignas", "__declspec",
+    "const",
+    "volatile",
+    "restrict",
+    "__restrict",
+    "__restrict__",
+    "static",
+    "extern",
+    "register",
+    "auto",
+    "inline",
+    "__inline",
+    "__inline__",
+    "typedef",
+    "_Noreturn",
+    "_Thread_local",
+    "constexpr",
+    "__extension__",
+    "__attribute__",
+    "_Alignas",
+    "__declspec",
 ];
 
 pub(super) fn is_basic(token: &Token) -> bool {
@@ -29,7 +46,8 @@ pub(super) fn is_tag(token: &Token) -> bool {
 
 /// A name that is no keyword.
 pub(super) fn is_free_name(token: &Token) -> bool {
-    let is_keyword = || STATEMENT_WORDS.contains(&&*token.text) || is_basic(token) || is_qualifier(token) || is_tag(token);
+    let is_keyword =
+        || STATEMENT_WORDS.contains(&&*token.text) || is_basic(token) || is_qualifier(token) || is_tag(token);
     token.kind == Kind::Name && !is_keyword()
 }
 

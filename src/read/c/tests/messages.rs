@@ -1,0 +1,95 @@
+//! What is said of text that is broken or cannot be modelled, and where.
+
+use super::{read, scop};
+use crate::source::Severity;
+
+#[track_caller]
+fn assert_says(text: &str, severity: Severity, place: &str, words: &str) {
+    let diagnostics = read(text).diagnostics;
+    let found = diagnostics.iter().find(|one| one.severity == severity && one.message.contains(words));
+    let found = found.unwrap_or_else(|| panic!("{}\nlacks “{words}” in {diagnostics:?}", &text[..text.len().min(200)]));
+    assert!(place.is_empty() || &text[found.span.start..found.span.end] == place, "{text}\ngave {found:?}");
+}
+
+#[test]
+fn half_typed_text_is_an_error_at_the_gap() {
+    let cases = [
+        ("for (i = 0; i < n; i++) {\n  A[i] = 0\n}", "0", "expected `;` after `0`"),
+        ("for (i = 0; i < n; i++) {\n  A[i] = 0;", "{", "lacks its `}`"),
+        ("for (i = 0; i < ; i++) A[i] = 0;", ";", "expected a value, found `;`"),
+        ("for (i = 0; i < n; i++)", ")", "expected a statement after `)`"),
+        ("for (i = 0, i < n, i++) A[i] = 0;", ")", "expected `;`"),
+        ("A[2i] = 0;", "2i", "a product needs its `*`"),
+        ("A[i] + 1 = 0;", "A[i] + 1", "can be assigned to"),
+        ("x = 1; /* so", "/* so", "lacks its `*/`"),
+        ("x = @;", "@", "no meaning"),
+        ("x = 1; }", "}", "has no `{`"),
+        ("#pragma scop\nx = 1;", "#pragma scop", "lacks a `#pragma endscop`"),
+        ("#ifdef X\nx = 1;", "#ifdef X", "lacks its `#endif`"),
+        ("#define F(a,b) a\nx = F(1);", "F(1)", "takes 2 arguments, not 1"),
+        ("goto end;", "goto end;", "no label `end`"),
+        ("x = 1; break;", "break;", "in no loop"),
+    ];
+    for (text, place, words) in cases {
+        assert_says(text, Severity::Error, place, words);
+    }
+}
+
+#[test]
+fn what_cannot_be_modelled_is_named_in_place() {
+    let cases = [
+        ("for (i=0;i<n;i++) if (A[i]) goto out; out: ;", "goto out;", "`goto`"),
+        ("for (i=0;i<n;i++) *(A+i) = 0;", "*(A+i)", "pointer arithmetic"),
+        ("for (i=0;i<n;i++) *p++ = 0;", "*p++", "pointer arithmetic"),
+        ("for (i=0;i<n;i++) { p[0] = 0; p++; }", "p", "pointer arithmetic"),
+        ("for (i=0;i<n;i++) { double *row = A[i]; row[0] = 0; }", "*row = A[i]", "sets a pointer"),
+        ("for (i=0;i<n;i++) { A[i] = 0; i += B[i]; }", "i += B[i]", "also changed inside its loop"),
+        ("for (i=1;i<n;i*=2) A[i] = 0;", "i*=2", "no step by a constant"),
+        ("for (i=0;i<n;i+=k) A[i] = 0;", "i+=k", "no step by a constant"),
+        ("for (double x=0;x<1;x+=1) s += x;", "x+=1", "no step by a constant"),
+        ("for (i=0;i<n--;i++) A[i] = 0;", "i<n--", "side effect"),
+        ("for (unsigned i=9;i>=0;i--) A[i] = 0;", "i--", "wraps around"),
+        ("for (unsigned char i=0;i<256;i++) A[i] = 0;", "i++", "wraps around"),
+        ("for (unsigned i=0;i<9;i++) if (i-1<4) A[i] = 0;", "i-1<4", "wraps around"),
+        ("for (i=0;i<n;i--) A[i] = 0;", "for (i=0;i<n;i--)", "never ends"),
+        ("for (i=0;i!=n;i++) A[i] = 0;", "for (i=0;i!=n;i++)", "never ends unless n >= 0"),
+        ("for (i=0;i<9;i++) if (0<i<5) A[i] = 0;", "0<i<5", "compares from the left"),
+        ("for (i=0;i<n;i++) switch (i) { case 0: x = 1; }", "i", "`switch`"),
+        ("union u { int a; float b; } v; for (i=0;i<n;i++) v.a = 0;", "v.a", "union"),
+        ("double A[9], *p = A + 1; for (i=0;i<8;i++) p[i] = A[i];", "A + 1", "may point into `A`"),
+        ("for (i=0;i<n;i++) if (A[i]) break; x = i;", "i", "leaves in `i`"),
+    ];
+    for (text, place, words) in cases {
+        assert_says(text, Severity::Warning, place, words);
+        assert!(!read(text).procedures.is_empty(), "{text} lost its graph");
+    }
+}
+
+#[test]
+fn what_is_over_approximated_is_named_in_place() {
+    assert_says("for (i=0;i<n;i++) A[i*n] = 0;", Severity::Note, "i*n", "multiplies two variables");
+    assert_says("for (i=0;i<n;i++) A[B[i]+1] = 0;", Severity::Note, "B[i]", "depends on data");
+    assert_says("for (i=0;i<n;i++) A[i] = f(i);", Severity::Note, "f", "nothing but its arguments");
+}
+
+#[test]
+fn macros_cannot_blow_up() {
+    let doubling: String = (0..40).map(|k| format!("#define M{} M{k} M{k}\n", k + 1)).collect();
+    assert_says(&format!("{doubling}M40"), Severity::Error, "M40", "more than a million");
+    let nested = format!("#define D(x) x x\n{}1{}", "D(".repeat(60), ")".repeat(60));
+    assert_says(&nested, Severity::Error, "", "more than a million");
+    let pasted = format!("#define P(x) x##x\n#define Q(x) P(x)\n{}a{}", "Q(".repeat(60), ")".repeat(60));
+    assert_says(&pasted, Severity::Error, "", "more than a million");
+}
+
+#[test]
+fn nesting_is_read_up_to_the_limit_and_refused_beyond() {
+    let nest = |open: &str, close: &str, depth| format!("{}i{}", open.repeat(depth), close.repeat(depth));
+    for (open, close) in [("(", ")"), ("(1+-", ")"), ("B[", "]"), ("f(", ")")] {
+        scop(&format!("for (i=0;i<n;i++) A[{}] = 0;", nest(open, close, 190)));
+    }
+    scop(&format!("for (i=0;i<n;i++) {} x = 0; {}", "if (i) {".repeat(190), "}".repeat(190)));
+    for (open, close) in [("(", ")"), ("-~", ""), ("x=", ""), ("i?0:", ""), ("", "[0]"), ("if (x) ", ""), ("{", ";}")] {
+        assert_says(&format!("{};", nest(open, close, 5000)), Severity::Error, "", "200 deep");
+    }
+}

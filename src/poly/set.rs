@@ -193,6 +193,12 @@ impl Set {
         Ok(self.with_pieces(Vec::from_iter(solver::hull(&self.pieces)?)))
     }
 
+    /// A set that contains this one and in which `dim` stands inside no floor: its strides are filled in.
+    pub fn relaxed(&self, dim: usize) -> Result<Set> {
+        let pieces = self.pieces.iter().map(|piece| solver::relax(piece, self.parameters.len() + dim));
+        Ok(self.with_pieces(pieces.collect::<Result<_>>()?))
+    }
+
     /// The exact shadow on the dimensions `kept` (all different), in that order, under a flat unnamed tuple.
     pub fn project_onto(&self, kept: &[usize]) -> Result<Set> {
         let names = self.tuple.dim_names();

@@ -2,12 +2,21 @@
 
 use super::Style;
 use super::expression::{Kind, Sum};
-use crate::poly::{Aff, Constraint, Name};
+use crate::poly::{Aff, Constraint, Int, Name};
 
 impl Constraint {
     /// `names` are those of the dimensions. What the constraint is about stands on the left: `j >= 0`, `j <= i`.
     pub fn text(&self, names: &[Name], style: Style) -> String {
         Comparison::new(self, names, style).text(style)
+    }
+
+    /// `e`, `d` and `r`, if the constraint says `e mod d = r`. The constant term of `e` is zero.
+    pub fn as_congruence(&self) -> Option<(Aff, Int, Int)> {
+        let (multiple, numerator, divisor, rest) = self.aff.split_remainder()?;
+        let remainder = -rest.as_constant()? * &multiple;
+        let offset = numerator.constant_term();
+        (self.is_equality && multiple.is_unit() && remainder == remainder.modulo(&divisor))
+            .then(|| (&numerator - Aff::constant(offset), divisor.clone(), (remainder - offset).modulo(&divisor)))
     }
 }
 
@@ -63,7 +72,8 @@ struct Comparison {
 
 impl Comparison {
     fn new(constraint: &Constraint, names: &[Name], style: Style) -> Comparison {
-        let sum = Sum::new(&with_plain_remainder(constraint).aff, names, style);
+        let plain = constraint.as_congruence().map(|(value, divisor, rest)| value.modulo(&divisor) - Aff::constant(rest));
+        let sum = Sum::new(plain.as_ref().unwrap_or(&constraint.aff), names, style);
         let subject =
             sum.terms.iter().max_by_key(|term| term.kind).map(|term| (term.kind, term.coefficient.is_positive()));
         let subject_is_high = subject.is_none_or(|(_, is_positive)| is_positive);
@@ -100,21 +110,6 @@ impl Comparison {
         let ends_in_number = self.bound_is_number && !self.subject_is_high;
         self.relation != Relation::Equal && next.relation != Relation::Equal && self.high == next.low && !ends_in_number
     }
-}
-
-/// `(i + 1) mod 3 = 0` as `i mod 3 = 2`.
-fn with_plain_remainder(constraint: &Constraint) -> Constraint {
-    if let Some((multiple, numerator, divisor, rest)) = constraint.aff.split_remainder()
-        && let Some(remainder) = rest.as_constant().map(|rest| -rest * &multiple)
-        && constraint.is_equality
-        && multiple.is_unit()
-        && remainder == remainder.modulo(&divisor)
-    {
-        let offset = numerator.constant_term();
-        let remainder = Aff::constant((remainder - offset).modulo(&divisor));
-        return Constraint::equal(&(&numerator - Aff::constant(offset)).modulo(&divisor), &remainder);
-    }
-    constraint.clone()
 }
 
 /// Joins comparisons that share a side, outer dimensions first.

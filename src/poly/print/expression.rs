@@ -33,7 +33,7 @@ impl Aff {
     }
 
     /// Finds `m (e mod d)` in the guise of `m e - m d floor(e/d)`, and returns `m`, `e`, `d` and the rest.
-    pub fn split_remainder(&self) -> Option<(Int, Aff, Int, Aff)> {
+    pub(super) fn split_remainder(&self) -> Option<(Int, Aff, Int, Aff)> {
         self.terms().iter().rev().find_map(|(atom, coefficient)| match atom {
             Atom::Floor(numerator, divisor) if coefficient.is_multiple_of(divisor) => {
                 let multiple = -coefficient.trunc_div(divisor);

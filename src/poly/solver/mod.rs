@@ -17,6 +17,6 @@ pub(super) use algebra::{disjoint, intersect, is_subset, subtract};
 pub(super) use parametric::lexmin;
 pub(super) use piece::Piece;
 pub(crate) use polyhedron::Polyhedron;
-pub(super) use projection::project;
+pub(super) use projection::{project, relax};
 pub(crate) use row::Row;
 pub(super) use simplify::{gist, hull, simplify};

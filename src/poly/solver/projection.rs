@@ -27,6 +27,25 @@ pub(crate) fn project(piece: &Piece, kept: &[usize]) -> Result<Vec<Piece>> {
     Ok(shadows)
 }
 
+/// A piece that contains this one and has no floor of `variable`.
+pub(crate) fn relax(piece: &Piece, variable: usize) -> Result<Piece> {
+    let mut relaxed = piece.clone();
+    let mut dependent = vec![variable];
+    for (position, floor) in (piece.visible()..).zip(&piece.floors) {
+        if dependent.iter().any(|&other| floor.numerator.involves(other)) {
+            dependent.push(position);
+            relaxed.rows.inequalities.extend(floor.definition(position));
+        }
+    }
+    for &floor in dependent[1..].iter().rev() {
+        relaxed.rows.eliminate(floor)?;
+        relaxed.rows.tighten()?;
+    }
+    relaxed.drop_unused_floors();
+    relaxed.normalise()?;
+    Ok(relaxed)
+}
+
 impl Quantified {
     /// `false` if some hidden variables are left.
     fn eliminate_hidden(&mut self) -> Result<bool> {

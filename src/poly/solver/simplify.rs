@@ -81,9 +81,8 @@ fn minimal(mut piece: Piece) -> Result<Piece> {
     without_implied(piece, &everywhere)
 }
 
-/// Drops the constraints that the others imply within `context`, trying the most intricate first.
+/// Drops the constraints that the others imply within `context`, trying first those on floors and inner variables.
 fn without_implied(mut piece: Piece, context: &[Piece]) -> Result<Piece> {
-    let visible = piece.visible();
     let surroundings: Vec<Polyhedron> =
         context.iter().map(|part| piece.unconstrained().and(part).into_lifted()).collect();
     let is_implied = |others: &Polyhedron, row: &Row| {
@@ -100,7 +99,7 @@ fn without_implied(mut piece: Piece, context: &[Piece]) -> Result<Piece> {
     let rows = &mut piece.rows;
     rows.inequalities.sort_by_cached_key(|row| {
         (
-            row.last_involved() >= Some(visible),
+            row.last_involved(),
             row.involved().count(),
             row.coefficients.iter().map(Int::abs).sum::<Int>(),
         )

@@ -1,0 +1,85 @@
+//! C loops that run a schedule, for all parameter values.
+//!
+//! The method is that of Quilleré, Rajopadhye and Wilde (2000) and of Grosser, Verdoolaege and Cohen (2015): loop by
+//! loop, project the instances onto the loops so far and read the bounds off the shadow. Unlike them it never
+//! duplicates a statement to get rid of a guard, so the code stays as short as its source. Bounds may be loose; each
+//! statement is then guarded by exactly what its loops do not imply, and guards move outwards as far as they can.
+
+mod bounds;
+mod declarations;
+mod flowchart;
+mod guards;
+mod listing;
+mod names;
+mod nest;
+mod scanner;
+mod spelling;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+pub(crate) use listing::Listing;
+
+use super::{Scop, Tree};
+use crate::flow::Cfg;
+use crate::poly::{Aff, OutOfBudget};
+
+/// A loop of the schedule tree: the path of its band, and which member it is.
+pub(crate) type LoopId = (Vec<usize>, usize);
+
+/// What the dependences say about loops and variables. Without it the code is sequential. Variables are positions in
+/// the scop's arrays.
+#[derive(Default)]
+pub(crate) struct Advice {
+    pub loops: BTreeMap<LoopId, LoopAdvice>,
+    /// Variables that need an array of copies, each with the copy that the instances of each statement use.
+    pub expansions: Vec<(usize, Vec<(usize, Vec<Aff>)>)>,
+}
+
+#[derive(Default)]
+pub(crate) struct LoopAdvice {
+    /// Its iterations may run at once, given their own copies of the variables below.
+    pub is_parallel: bool,
+    /// No value of these passes from one iteration to another, or in or out.
+    pub local: Vec<usize>,
+    pub private: Vec<usize>,
+    /// Those of `private` that are used after the loop.
+    pub last_private: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Obstacle {
+    OutOfBudget,
+    /// A loop or an array has no end where C needs one; the clause says which.
+    Unbounded(String),
+}
+
+impl From<OutOfBudget> for Obstacle {
+    fn from(_: OutOfBudget) -> Obstacle {
+        Obstacle::OutOfBudget
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Obstacle::OutOfBudget => OutOfBudget.fmt(formatter),
+            Obstacle::Unbounded(what) => write!(formatter, "there is no C for this schedule: {what}"),
+        }
+    }
+}
+
+/// Loops in which each statement, bookkeeping included, is a call `S(i, j);`.
+pub(crate) fn calls(scop: &Scop, tree: &Tree) -> Result<Listing, Obstacle> {
+    let nest = scanner::scan(scop, tree, true)?;
+    Ok(Listing::new(&spelling::as_calls(scop, &nest)))
+}
+
+/// Loops around the statements' own text, and their control flow.
+pub(crate) fn program(scop: &Scop, tree: &Tree, advice: &Advice) -> Result<(Listing, Cfg), Obstacle> {
+    let nest = scanner::scan(scop, tree, false)?;
+    let syntax = spelling::as_program(scop, advice, &nest)?;
+    Ok((Listing::new(&syntax), flowchart::draw(scop, &syntax)))
+}

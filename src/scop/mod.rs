@@ -2,6 +2,7 @@
 
 mod body;
 mod bounds;
+pub(crate) mod codegen;
 mod model;
 mod parameters;
 mod tree;

@@ -72,7 +72,8 @@ struct Comparison {
 
 impl Comparison {
     fn new(constraint: &Constraint, names: &[Name], style: Style) -> Comparison {
-        let plain = constraint.as_congruence().map(|(value, divisor, rest)| value.modulo(&divisor) - Aff::constant(rest));
+        let plain =
+            constraint.as_congruence().map(|(value, divisor, rest)| value.modulo(&divisor) - Aff::constant(rest));
         let sum = Sum::new(plain.as_ref().unwrap_or(&constraint.aff), names, style);
         let subject =
             sum.terms.iter().max_by_key(|term| term.kind).map(|term| (term.kind, term.coefficient.is_positive()));

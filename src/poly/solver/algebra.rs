@@ -10,7 +10,11 @@ pub(crate) fn intersect(left: &[Piece], right: &[Piece]) -> Result<Vec<Piece>> {
             let both = match (a.is_unconstrained(), b.is_unconstrained()) {
                 (true, _) => Some(b.clone()),
                 (_, true) => Some(a.clone()),
-                _ => a.clone().and(b).inhabited()?,
+                _ if a.is_disjoint(b)? => None,
+                _ => {
+                    let mut both = a.clone().and(b);
+                    both.normalise()?.then_some(both)
+                }
             };
             if let Some(both) = both.filter(|both| !pieces.contains(both)) {
                 pieces.push(both);
@@ -54,7 +58,7 @@ pub(crate) fn disjoint(pieces: &[Piece]) -> Result<Vec<Piece>> {
 
 /// Adds `piece \ removed` to `result`: for each constraint of `removed`, the points for which it is the first to fail.
 fn cut_away(piece: Piece, removed: &Piece, result: &mut Vec<Piece>) -> Result<()> {
-    if piece.clone().and(removed).into_lifted().proves_empty()? {
+    if piece.is_disjoint(removed)? {
         result.push(piece);
         return Ok(());
     }
@@ -63,8 +67,10 @@ fn cut_away(piece: Piece, removed: &Piece, result: &mut Vec<Piece>) -> Result<()
         if inside.rows.inequalities.iter().any(|row| row.plainly_implies(&boundary)) {
             continue;
         }
-        let outside = Piece { floors: inside.floors.clone(), rows: inside.rows.with_inequality(boundary.complement()) };
-        if let Some(outside) = outside.inhabited()? {
+        if !inside.excludes(Some(boundary.complement()))? {
+            let mut outside = inside.clone();
+            outside.rows.inequalities.push(boundary.complement());
+            outside.normalise()?;
             result.push(outside);
             inside.rows.inequalities.push(boundary);
         }

@@ -3,10 +3,11 @@
 //! Three stages, each for what the one before leaves open: the exact eliminations of the Omega test (Pugh, 1991), which
 //! settle nearly everything that loop nests ask; its real and dark shadows; and, in place of its splinters, whose
 //! number grows with the coefficients, slicing along the direction in which the polyhedron is thinnest.
+//! `screening` tries the first stage on machine words beforehand.
 
 use super::polyhedron::Shadow;
 use super::simplex::Simplex;
-use super::{Polyhedron, Row};
+use super::{Polyhedron, Row, screening};
 use crate::poly::{Int, Result};
 
 /// Beyond this many inequalities the simplex method is quicker than eliminating further.
@@ -14,15 +15,27 @@ const MOST_ROWS: isize = 40;
 
 impl Polyhedron {
     pub fn is_empty(&self) -> Result<bool> {
-        self.clone().proves_empty()
+        Polyhedron::have_no_common_point(self.variables, &[self], &[])
     }
 
     /// Is there no point that also satisfies the inequality `extra`?
     pub(super) fn excludes(&self, extra: Row) -> Result<bool> {
-        self.with_inequality(extra).proves_empty()
+        Polyhedron::have_no_common_point(self.variables, &[self], &[extra])
     }
 
-    pub(super) fn proves_empty(mut self) -> Result<bool> {
+    /// `parts` and the inequalities `extra` may have fewer variables.
+    pub(super) fn have_no_common_point(variables: usize, parts: &[&Polyhedron], extra: &[Row]) -> Result<bool> {
+        let equalities = || parts.iter().flat_map(|part| &part.equalities);
+        let inequalities = || parts.iter().flat_map(|part| &part.inequalities).chain(extra);
+        if let Some(is_empty) = screening::is_empty(variables, equalities(), inequalities())? {
+            return Ok(is_empty);
+        }
+        let widened = |row: &Row| row.widened(variables);
+        let (equalities, inequalities) = (equalities().map(widened).collect(), inequalities().map(widened).collect());
+        Polyhedron { variables, equalities, inequalities }.proves_empty()
+    }
+
+    fn proves_empty(mut self) -> Result<bool> {
         if let Some(is_empty) = self.eliminate_all(None)? {
             return Ok(is_empty);
         }
@@ -167,16 +180,8 @@ impl Polyhedron {
         Ok(())
     }
 
-    /// Does every point satisfy the inequality `row`? For an empty polyhedron the answer may be either.
+    /// Does every point satisfy the inequality `row`?
     pub(super) fn implies(&self, row: &Row) -> Result<bool> {
-        if self.inequalities.iter().any(|own| own.plainly_implies(row)) {
-            return Ok(true);
-        }
-        let is_held_back = |variable: usize| {
-            let sign = row.coefficients[variable].sign();
-            self.inequalities.iter().any(|own| own.coefficients[variable].sign() == sign)
-                || self.equalities.iter().any(|own| own.involves(variable))
-        };
-        Ok(row.involved().all(is_held_back) && self.excludes(row.complement())?)
+        Ok(self.inequalities.iter().any(|own| own.plainly_implies(row)) || self.excludes(row.complement())?)
     }
 }

@@ -9,6 +9,7 @@ mod polyhedron;
 mod projection;
 mod quantified;
 mod row;
+mod screening;
 mod simplex;
 mod simplify;
 mod tableau;

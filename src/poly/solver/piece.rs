@@ -48,20 +48,38 @@ impl Piece {
 
     /// The rows together with the floors' definitions.
     pub fn lifted(&self) -> Polyhedron {
-        self.clone().into_lifted()
+        let mut rows = self.rows.clone();
+        rows.inequalities.extend(self.definitions());
+        rows
     }
 
-    pub(super) fn into_lifted(mut self) -> Polyhedron {
-        let visible = self.visible();
-        for (index, floor) in self.floors.iter().enumerate() {
-            self.rows.inequalities.extend(floor.definition(visible + index));
+    fn definitions(&self) -> Vec<Row> {
+        self.floors.iter().zip(self.visible()..).flat_map(|(floor, variable)| floor.definition(variable)).collect()
+    }
+
+    /// Is there no point that also satisfies the inequality `extra`, if given?
+    pub(super) fn excludes(&self, extra: Option<Row>) -> Result<bool> {
+        let mut rows = self.definitions();
+        rows.extend(extra);
+        Polyhedron::have_no_common_point(self.rows.variables, &[&self.rows], &rows)
+    }
+
+    pub(super) fn is_disjoint(&self, other: &Piece) -> Result<bool> {
+        match (self, other) {
+            (wide, narrow) | (narrow, wide) if narrow.floors.is_empty() => {
+                Polyhedron::have_no_common_point(wide.rows.variables, &[&wide.rows, &narrow.rows], &wide.definitions())
+            }
+            _ => self.clone().and(other).excludes(None),
         }
-        self.rows
     }
 
     /// The piece in normal form, unless it has no point.
     pub fn inhabited(mut self) -> Result<Option<Piece>> {
-        Ok((self.normalise()? && !self.lifted().proves_empty()?).then_some(self))
+        // Floors are reduced first, which makes the test easier; otherwise the test is the cheaper of the two.
+        let has_floors = !self.floors.is_empty();
+        let is_empty =
+            (has_floors && !self.normalise()?) || self.excludes(None)? || (!has_floors && !self.normalise()?);
+        Ok((!is_empty).then_some(self))
     }
 
     /// Returns the variable that stands for the floor. `numerator` may be shorter than the rows.

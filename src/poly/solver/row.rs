@@ -136,6 +136,12 @@ impl Row {
         self.entries_mut().filter(|entry| !entry.is_zero()).for_each(|entry| *entry = entry.floor_div(divisor));
     }
 
+    pub(super) fn widened(&self, variables: usize) -> Row {
+        let mut row = self.clone();
+        row.coefficients.resize(variables, Int::ZERO);
+        row
+    }
+
     /// The row over `variables` variables in which variable `k` has become `places[k]`.
     pub(super) fn moved(&self, variables: usize, places: &[usize]) -> Row {
         let mut row = Row::zero(variables);

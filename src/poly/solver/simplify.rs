@@ -29,7 +29,7 @@ pub(crate) fn gist(pieces: &[Piece], context: &[Piece]) -> Result<Vec<Piece>> {
     for piece in pieces {
         let mut is_relevant = false;
         for part in context {
-            is_relevant = is_relevant || !piece.clone().and(part).into_lifted().proves_empty()?;
+            is_relevant = is_relevant || !piece.is_disjoint(part)?;
         }
         if is_relevant {
             let mut piece = piece.clone();
@@ -69,7 +69,7 @@ fn minimal(mut piece: Piece) -> Result<Piece> {
     let solid = piece.lifted();
     let mut interior = solid.clone();
     interior.inequalities[..piece.rows.inequalities.len()].iter_mut().for_each(|row| row.constant -= 1);
-    if interior.proves_empty()? {
+    if interior.is_empty()? {
         for position in (0..piece.rows.inequalities.len()).rev() {
             if solid.implies(&piece.rows.inequalities[position].negated())? {
                 piece.rows.equalities.push(piece.rows.inequalities.remove(position));
@@ -83,14 +83,10 @@ fn minimal(mut piece: Piece) -> Result<Piece> {
 
 /// Drops the constraints that the others imply within `context`, trying first those on floors and inner variables.
 fn without_implied(mut piece: Piece, context: &[Piece]) -> Result<Piece> {
-    let surroundings: Vec<Polyhedron> =
-        context.iter().map(|part| piece.unconstrained().and(part).into_lifted()).collect();
+    let surroundings: Vec<Polyhedron> = context.iter().map(|part| piece.unconstrained().and(part).lifted()).collect();
     let is_implied = |others: &Polyhedron, row: &Row| {
         for surrounding in &surroundings {
-            let places = Vec::from_iter(0..others.variables);
-            let both = others.moved(surrounding.variables, &places).and(surrounding);
-            // `implies` may deny it of an empty polyhedron, which one part of a larger context can leave.
-            if !both.implies(&row.moved(both.variables, &places))? && (context.len() == 1 || !both.proves_empty()?) {
+            if !Polyhedron::have_no_common_point(surrounding.variables, &[others, surrounding], &[row.complement()])? {
                 return Ok(false);
             }
         }
@@ -98,11 +94,7 @@ fn without_implied(mut piece: Piece, context: &[Piece]) -> Result<Piece> {
     };
     let rows = &mut piece.rows;
     rows.inequalities.sort_by_cached_key(|row| {
-        (
-            row.last_involved(),
-            row.involved().count(),
-            row.coefficients.iter().map(Int::abs).sum::<Int>(),
-        )
+        (row.last_involved(), row.involved().count(), row.coefficients.iter().map(Int::abs).sum::<Int>())
     });
     for position in (0..rows.inequalities.len()).rev() {
         let row = rows.inequalities.remove(position);
@@ -127,7 +119,7 @@ fn merge(first: &Piece, second: &Piece) -> Result<Option<Piece>> {
     let boundaries: Vec<Vec<Row>> = parts.iter().map(Polyhedron::half_spaces).collect();
     let mut touching = frame.clone();
     touching.inequalities.extend(boundaries.iter().flatten().map(|row| row.clone().plus(1)));
-    if touching.proves_empty()? {
+    if touching.is_empty()? {
         return Ok(None);
     }
     let mut crossed = [Vec::new(), Vec::new()];

@@ -27,9 +27,13 @@ pub(super) fn range(shadow: &Set, context: &Set) -> Result<Range> {
             Some(common) => Some(common),
             None => loosest_only(bound(&outline.simplify()?, side), side, context)?,
         };
-        if let Some(Bound(alternatives)) = end.as_ref().filter(|end| end.0.len() * known.piece_count() <= MOST_KNOWN_PIECES || end.0.len() == 1) {
+        if let Some(Bound(alternatives)) =
+            end.as_ref().filter(|end| end.0.len() * known.piece_count() <= MOST_KNOWN_PIECES || end.0.len() == 1)
+        {
             let within = |value: &Aff| Constraint::non_negative((Aff::dim(dim) - value) * side);
-            known = known.constrain_any(&Vec::from_iter(alternatives.iter().map(|values| values.iter().map(within).collect())))?;
+            known = known.constrain_any(&Vec::from_iter(
+                alternatives.iter().map(|values| values.iter().map(within).collect()),
+            ))?;
         }
     }
     let [mut lower, upper] = ends;
@@ -69,7 +73,8 @@ fn loosest_only(bound: Option<Bound>, side: i64, context: &Set) -> Result<Option
     let Some(Bound(mut alternatives)) = bound else { return Ok(None) };
     let covers = |loose: &[Aff], tight: &[Aff]| {
         for value in loose {
-            let beyond_all = Vec::from_iter(tight.iter().map(|other| Constraint::non_negative((value - other) * side - 1)));
+            let beyond_all =
+                Vec::from_iter(tight.iter().map(|other| Constraint::non_negative((value - other) * side - 1)));
             if !context.constrain(&beyond_all)?.is_empty() {
                 return Ok(false);
             }

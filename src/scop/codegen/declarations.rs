@@ -45,8 +45,16 @@ impl Variables {
         Ok(variables)
     }
 
-    fn expand(&mut self, scop: &Scop, original: &str, copies: &[(usize, Vec<Aff>)], taken: &mut Taken) -> Result<(), Obstacle> {
-        let copies = Vec::from_iter(copies.iter().map(|(at, copy)| (&scop.statements[*at], copy)).filter(|(it, _)| !it.is_bookkeeping()));
+    fn expand(
+        &mut self,
+        scop: &Scop,
+        original: &str,
+        copies: &[(usize, Vec<Aff>)],
+        taken: &mut Taken,
+    ) -> Result<(), Obstacle> {
+        let copies = Vec::from_iter(
+            copies.iter().map(|(at, copy)| (&scop.statements[*at], copy)).filter(|(it, _)| !it.is_bookkeeping()),
+        );
         let root = scop.arrays.iter().find(|array| array.path.len() == 1 && array.path[0].name == original);
         let (Some(root), Some((_, first))) = (root, copies.first()) else { return Ok(()) };
         let mut used = Set::empty(Tuple::anonymous(first.len()));
@@ -83,7 +91,9 @@ impl Variables {
 
     /// The positions in `declared` of the variables that `body` needs from outside itself, or declares as a whole.
     pub fn used_by(&self, body: &Body) -> BTreeSet<usize> {
-        let is_used = |variable: &Variable| body.nodes().any(|(_, node)| matches!(node, Node::Variable(name) if *name == variable.name));
+        let is_used = |variable: &Variable| {
+            body.nodes().any(|(_, node)| matches!(node, Node::Variable(name) if *name == variable.name))
+        };
         (0..self.declared.len()).filter(|&position| is_used(&self.declared[position])).collect()
     }
 }

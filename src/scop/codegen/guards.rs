@@ -13,7 +13,8 @@ pub(super) struct Guarded {
 pub(super) fn conditions(instances: &Set, context: &Set) -> Result<Option<Vec<Condition>>> {
     let mut pieces = instances.simplify()?.gist(context)?.pieces();
     let Some(first) = pieces.first() else { return Ok(None) };
-    let mut common: Vec<Constraint> = first.iter().filter(|test| pieces.iter().all(|piece| piece.contains(test))).cloned().collect();
+    let mut common: Vec<Constraint> =
+        first.iter().filter(|test| pieces.iter().all(|piece| piece.contains(test))).cloned().collect();
     common.sort_by_key(|test| test.aff.terms().last().map(|(atom, factor)| (atom.clone(), factor.is_negative())));
     pieces.iter_mut().for_each(|piece| piece.retain(|test| !common.contains(test)));
     let alternatives = pieces.iter().all(|piece| !piece.is_empty()).then_some(pieces);

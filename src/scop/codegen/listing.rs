@@ -33,7 +33,9 @@ impl Listing {
         let line = |text: String| Line { depth, text, ..Line::default() };
         for syntax in block {
             match syntax {
-                Syntax::Line { text, statement } => self.lines.push(Line { statement: statement.clone(), ..line(text.clone()) }),
+                Syntax::Line { text, statement } => {
+                    self.lines.push(Line { statement: statement.clone(), ..line(text.clone()) })
+                }
                 Syntax::For { id, pragma, start, test, step, body } => {
                     self.lines.extend(pragma.clone().map(line));
                     self.lines.push(Line { opens: id.clone(), ..line(format!("for ({start}; {test}; {step})")) });

@@ -5,7 +5,11 @@ use crate::poly::{Aff, Constraint, Int, Tuple};
 
 pub(super) enum Code {
     For(Box<Loop>, Vec<Code>),
-    If { conditions: Vec<Condition>, then: Vec<Code>, otherwise: Vec<Code> },
+    If {
+        conditions: Vec<Condition>,
+        then: Vec<Code>,
+        otherwise: Vec<Code>,
+    },
     /// An instance of the statement with this tuple, given the values of its iterators.
     Run(Tuple, Vec<Aff>),
 }

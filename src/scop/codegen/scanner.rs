@@ -83,7 +83,11 @@ impl Position<'_> {
             for group in groups_in_order(&shadows, context)? {
                 let nothing = Set::empty(shadows[0].tuple().clone());
                 let shadow = group.iter().fold(nothing, |all, &item| all.union(&shadows[item]));
-                block.extend(self.run_through(group.iter().map(|&item| items[item].clone()).collect(), &shadow, context)?);
+                block.extend(self.run_through(
+                    group.iter().map(|&item| items[item].clone()).collect(),
+                    &shadow,
+                    context,
+                )?);
             }
         } else if self.node.children.is_empty() {
             for item in items {
@@ -93,7 +97,8 @@ impl Position<'_> {
             let mut by_child = vec![Vec::new(); self.node.children.len()];
             items.into_iter().for_each(|item| by_child[item.leaf[self.path.len()]].push(item));
             for (child, items) in by_child.into_iter().enumerate().filter(|(_, items)| !items.is_empty()) {
-                let below = Position { node: &self.node.children[child], path: [&self.path[..], &[child]].concat(), member: 0 };
+                let below =
+                    Position { node: &self.node.children[child], path: [&self.path[..], &[child]].concat(), member: 0 };
                 block.extend(below.generate(items, context)?);
             }
         }
@@ -120,7 +125,8 @@ impl Position<'_> {
         if let Some(cases) = cases.filter(|cases| cases.len() <= 1 || self.node.children.is_empty()) {
             let mut block = Vec::new();
             for value in &cases {
-                let mut fixed = items.iter().map(|item| item.without_dim(depth, value)).collect::<poly::Result<Vec<_>>>()?;
+                let mut fixed =
+                    items.iter().map(|item| item.without_dim(depth, value)).collect::<poly::Result<Vec<_>>>()?;
                 for (item, whole) in fixed.iter_mut().zip(&items) {
                     // Where two cases give the same value, the first one runs the instance.
                     for earlier in cases.iter().take_while(|&earlier| earlier != value) {
@@ -134,7 +140,8 @@ impl Position<'_> {
         }
 
         let member = self.node.members().get(self.member);
-        let name = member.map_or_else(|| items[0].statement.dim_names()[self.member].to_string(), |member| member.name.clone());
+        let name = member
+            .map_or_else(|| items[0].statement.dim_names()[self.member].to_string(), |member| member.name.clone());
         let counts_down = member.is_some_and(|member| counts_down(member, &items));
         let id: Option<LoopId> = member.map(|_| (self.path.clone(), self.member));
         let bounds::Range { lower, upper, stride, mut known } = bounds::range(shadow, context)?;
@@ -142,7 +149,8 @@ impl Position<'_> {
         let mut header = Loop { name, id, start, end: upper, step: stride };
         let mut items = items;
         if counts_down {
-            let mirror = |dims| Vec::from_iter((0..dims).map(|dim| if dim == depth { -Aff::dim(dim) } else { Aff::dim(dim) }));
+            let mirror =
+                |dims| Vec::from_iter((0..dims).map(|dim| if dim == depth { -Aff::dim(dim) } else { Aff::dim(dim) }));
             known = known.preimage(known.tuple().clone(), &mirror(depth + 1))?;
             for item in &mut items {
                 *item = item.substituted(item.points.dims(), &mirror(item.points.dims()))?;
@@ -186,7 +194,8 @@ fn counts_down(member: &Member, items: &[Item]) -> bool {
 fn groups_in_order(shadows: &[Set], context: &Set) -> poly::Result<Vec<Vec<usize>>> {
     let (count, depth) = (shadows.len(), context.dims());
     let both = Tuple::anonymous(depth + 2);
-    let in_order = context.embed_at(both.clone(), 0).constrain(&[Constraint::at_most(&Aff::dim(depth), &Aff::dim(depth + 1))])?;
+    let in_order =
+        context.embed_at(both.clone(), 0).constrain(&[Constraint::at_most(&Aff::dim(depth), &Aff::dim(depth + 1))])?;
     let second_place = Vec::from_iter((0..depth).chain([depth + 1]));
     // `reaches[a][b]`: some of `a` cannot wait until all of `b` has run, directly or through others.
     let mut reaches: Vec<Vec<bool>> = (0..count).map(|a| (0..count).map(|b| a == b).collect()).collect();

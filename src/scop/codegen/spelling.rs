@@ -18,7 +18,8 @@ pub(super) enum Syntax {
 
 pub(super) fn as_calls(scop: &Scop, nest: &[Code]) -> Vec<Syntax> {
     let taken = Taken::new(scop, false);
-    let speller = Speller { scop, advice: &Advice::default(), variables: Variables::default(), taken, with_bodies: false };
+    let speller =
+        Speller { scop, advice: &Advice::default(), variables: Variables::default(), taken, with_bodies: false };
     speller.block(nest, &Scope::default(), BTreeSet::new())
 }
 
@@ -96,8 +97,10 @@ impl Speller<'_> {
     /// A comment where the source's condition on a statement did not reach us.
     fn caveat(&self, code: &Code) -> &'static str {
         let Code::Run(tuple, _) = code else { return "" };
-        let may_run = self.with_bodies && self.scop.statement(tuple.name()).is_some_and(|found| found.may_run.is_some());
-        let tests_it = || self.body_of(code).is_some_and(|body| matches!(body.nodes().last(), Some((_, Node::If { .. }))));
+        let may_run =
+            self.with_bodies && self.scop.statement(tuple.name()).is_some_and(|found| found.may_run.is_some());
+        let tests_it =
+            || self.body_of(code).is_some_and(|body| matches!(body.nodes().last(), Some((_, Node::If { .. }))));
         if may_run && !tests_it() { " /* only if a condition on the data holds */" } else { "" }
     }
 
@@ -116,7 +119,11 @@ impl Speller<'_> {
     }
 
     fn local_to(&self, header: &Loop) -> BTreeSet<usize> {
-        let names = self.advice_on(header).into_iter().flat_map(|advice| &advice.local).map(|&array| &self.scop.arrays[array].path[0].name);
+        let names = self
+            .advice_on(header)
+            .into_iter()
+            .flat_map(|advice| &advice.local)
+            .map(|&array| &self.scop.arrays[array].path[0].name);
         names.filter_map(|name| self.variables.declared.iter().position(|variable| variable.name == *name)).collect()
     }
 
@@ -140,7 +147,8 @@ impl Speller<'_> {
             (false, true) => format!("{name} += {}", header.step),
             (false, false) => format!("{name} -= {}", header.step.abs()),
         };
-        let start = format!("{} {name} = {}", if is_long { "long" } else { "int" }, bound_text(&header.start, goes_up, &names));
+        let start =
+            format!("{} {name} = {}", if is_long { "long" } else { "int" }, bound_text(&header.start, goes_up, &names));
         let body = self.block(body, &inner, &self.undeclared(body) & &self.local_to(header));
         Syntax::For { id: header.id.clone(), pragma, start, test, step, body }
     }
@@ -148,7 +156,8 @@ impl Speller<'_> {
     fn pragma(&self, header: &Loop) -> Option<String> {
         let advice = self.advice_on(header).filter(|advice| advice.is_parallel && header.end.is_some())?;
         // An array may be a pointer, of which OpenMP would copy only the address.
-        let is_scalar = |&array: &usize| self.scop.arrays[array].extent.dims() == 0 && self.scop.arrays[array].path.len() == 1;
+        let is_scalar =
+            |&array: &usize| self.scop.arrays[array].extent.dims() == 0 && self.scop.arrays[array].path.len() == 1;
         let clause = |opening: &str, is_last: bool| {
             let arrays = advice.private.iter().filter(|array| advice.last_private.contains(array) == is_last);
             let names = Vec::from_iter(arrays.map(|&array| self.scop.arrays[array].display_name()));
@@ -187,7 +196,8 @@ fn bound_text(bound: &Bound, is_lower: bool, names: &[Name]) -> String {
     let nested = |function: &str, texts: Vec<String>| {
         texts.into_iter().reduce(|left, right| format!("{function}({left}, {right})")).unwrap_or_default()
     };
-    let alternative = |values: &Vec<Aff>| nested(tightest, values.iter().map(|value| value.text(names, Style::C)).collect());
+    let alternative =
+        |values: &Vec<Aff>| nested(tightest, values.iter().map(|value| value.text(names, Style::C)).collect());
     nested(loosest, bound.0.iter().map(alternative).collect())
 }
 
@@ -201,7 +211,9 @@ fn test_text(conditions: &[Condition], names: &[Name]) -> String {
         if parts.len() > 1 && has_company { format!("({})", parts.join(operator)) } else { parts.join(operator) }
     };
     let condition = |alternatives: &Condition| {
-        let all = |tests: &Vec<Constraint>| joined(tests.iter().map(|test| constraint_text(test, names)).collect(), " && ", alternatives.len() > 1);
+        let all = |tests: &Vec<Constraint>| {
+            joined(tests.iter().map(|test| constraint_text(test, names)).collect(), " && ", alternatives.len() > 1)
+        };
         joined(alternatives.iter().map(all).collect(), " || ", conditions.len() > 1)
     };
     joined(conditions.iter().map(condition).collect(), " && ", false)
@@ -213,7 +225,11 @@ fn constraint_text(constraint: &Constraint, names: &[Name]) -> String {
         Some((value, divisor, remainder)) => {
             let multiple = value + Aff::constant((-remainder).modulo(&divisor));
             let text = multiple.text(names, Style::C);
-            if multiple.as_atom().is_some() { format!("{text} % {divisor} == 0") } else { format!("({text}) % {divisor} == 0") }
+            if multiple.as_atom().is_some() {
+                format!("{text} % {divisor} == 0")
+            } else {
+                format!("({text}) % {divisor} == 0")
+            }
         }
         None => constraint.text(names, Style::C),
     }

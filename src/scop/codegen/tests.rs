@@ -9,7 +9,10 @@ use crate::read::read;
 
 fn scop(domain: &str, members: &[&str]) -> Scop {
     let members = Vec::from_iter(members.iter().map(|member| format!("{{ {member} }}")));
-    let text = format!(r#"{{ domain: "[n, m] -> {{ {domain} }}", child: {{ schedule: "[n, m] -> [{}]" }} }}"#, members.join(", "));
+    let text = format!(
+        r#"{{ domain: "[n, m] -> {{ {domain} }}", child: {{ schedule: "[n, m] -> [{}]" }} }}"#,
+        members.join(", ")
+    );
     let reading = read(&text);
     reading.scops.first().unwrap_or_else(|| panic!("{text}: {:?}", reading.diagnostics)).clone()
 }
@@ -73,17 +76,19 @@ type Instance = (String, Vec<Int>);
 fn execute(block: &[Code], loops: &mut Vec<Int>, parameters: &Bindings, trace: &mut Vec<Instance>) {
     for code in block {
         match code {
-            Code::Run(tuple, values) => {
-                trace.push((tuple.name().into(), values.iter().map(|it| it.evaluate(loops, parameters).unwrap()).collect()))
-            }
+            Code::Run(tuple, values) => trace
+                .push((tuple.name().into(), values.iter().map(|it| it.evaluate(loops, parameters).unwrap()).collect())),
             Code::If { conditions, then, otherwise } => {
-                let holds = conditions.iter().all(|any| any.iter().any(|all| all.iter().all(|it| it.holds(loops, parameters).unwrap())));
+                let holds = conditions
+                    .iter()
+                    .all(|any| any.iter().any(|all| all.iter().all(|it| it.holds(loops, parameters).unwrap())));
                 execute(if holds { then } else { otherwise }, loops, parameters, trace);
             }
             Code::For(header, body) => {
                 let sign = header.step.sign();
                 let outermost = |bound: &Bound, side: i64| {
-                    let inner = |all: &Vec<Aff>| all.iter().map(|it| it.evaluate(loops, parameters).unwrap() * side).max();
+                    let inner =
+                        |all: &Vec<Aff>| all.iter().map(|it| it.evaluate(loops, parameters).unwrap() * side).max();
                     bound.0.iter().filter_map(inner).min().unwrap() * side
                 };
                 let (mut value, end) = (outermost(&header.start, sign), outermost(header.end.as_ref().unwrap(), -sign));
@@ -100,17 +105,24 @@ fn execute(block: &[Code], loops: &mut Vec<Int>, parameters: &Bindings, trace: &
 
 #[test]
 fn random_schedules_run_each_instance_once_and_in_order() {
-    let conditions = ["true", "j <= i", "(i + j) mod 2 = 0", "i mod 3 = 1", "i != j", "2j >= i - 1", "i = 2", "i + j < m or j = 0"];
-    let values = ["i", "j", "-i", "i + j", "j - 2i", "floor(i/2)", "floor((i + j)/3)", "2i + 1", "3j", "0", "n", "i mod 2"];
+    let conditions =
+        ["true", "j <= i", "(i + j) mod 2 = 0", "i mod 3 = 1", "i != j", "2j >= i - 1", "i = 2", "i + j < m or j = 0"];
+    let values =
+        ["i", "j", "-i", "i + j", "j - 2i", "floor(i/2)", "floor((i + j)/3)", "2i + 1", "3j", "0", "n", "i mod 2"];
     for seed in 0..60 {
         let mut rng = Rng::with_seed(seed);
         let names = &["S", "T"][..rng.usize(1..3)];
-        let mut each = |text: &dyn Fn(&str, &mut Rng) -> String| Vec::from_iter(names.iter().map(|name| text(name, &mut rng))).join("; ");
+        let mut each = |text: &dyn Fn(&str, &mut Rng) -> String| {
+            Vec::from_iter(names.iter().map(|name| text(name, &mut rng))).join("; ")
+        };
         let domain = each(&|name, rng| {
             let (first, size) = (rng.i32(-2..2), rng.choice(["n", "m", "4"]).unwrap());
             format!("{name}[i, j] : {first} <= i < n and 0 <= j < {size} and ({})", rng.choice(conditions).unwrap())
         });
-        let members = Vec::from_iter((0..1 + seed % 3).map(|_| each(&|name, rng| format!("{name}[i, j] -> [({})]", rng.choice(values).unwrap()))));
+        let members = Vec::from_iter(
+            (0..1 + seed % 3)
+                .map(|_| each(&|name, rng| format!("{name}[i, j] -> [({})]", rng.choice(values).unwrap()))),
+        );
         let scop = scop(&domain, &Vec::from_iter(members.iter().map(String::as_str)));
         let nest = scanner::scan(&scop, scop.schedule.as_ref().unwrap(), true).unwrap();
         let times = scop.times().unwrap();
@@ -119,7 +131,8 @@ fn random_schedules_run_each_instance_once_and_in_order() {
             let mut timed = BTreeMap::new();
             for map in &times {
                 for point in map.wrap().bind(&parameters).unwrap().points(usize::MAX).unwrap() {
-                    let instance: Instance = (map.input().name().into(), point[..2].iter().map(|&it| it.into()).collect());
+                    let instance: Instance =
+                        (map.input().name().into(), point[..2].iter().map(|&it| it.into()).collect());
                     timed.insert(instance, point[2..].to_vec());
                 }
             }

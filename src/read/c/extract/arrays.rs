@@ -180,8 +180,13 @@ impl<'a> Extractor<'a> {
         direction: Direction,
         span: Span,
     ) -> Attempt<()> {
-        if matches!(self.states.get(&reference.variable), Some(State::Private)) {
-            return Ok(());
+        match self.states.get(&reference.variable) {
+            Some(State::Private) => return Ok(()),
+            None | Some(State::InMemory) => {}
+            Some(_) if direction == Direction::Read && self.is_counter(reference.variable) => {
+                self.need_in_memory(reference.variable, span)?;
+            }
+            Some(_) => {}
         }
         let subscripts = self.subscripts(reference, &effects.within, span)?;
         let data_dependent = subscripts.contains(&None);

@@ -65,9 +65,11 @@ impl<'a> Extractor<'a> {
     ) -> Attempt<()> {
         let (mut after, outer_guards) = (self.domain.clone(), self.guards.len());
         let branches = whole.children();
+        let has_side_effect = arms.iter().any(|arm| !self.survey.written_in(&arm.0.item, self.names).is_empty());
         for (position, (condition, then)) in arms.iter().enumerate() {
             let has_alternative = position + 1 < branches.len();
-            let (holds, fails, guard) = self.condition(condition, &branches[position..], has_alternative)?;
+            let steered = if has_side_effect { std::slice::from_ref(&whole) } else { &branches[position..] };
+            let (holds, fails, guard) = self.condition(condition, steered, has_alternative)?;
             self.guards.extend(guard);
             after = self.branch(then, holds, after)?;
             if let Some(last) = self.guards.last_mut().filter(|_| guard.is_some()) {

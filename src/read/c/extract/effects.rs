@@ -290,9 +290,7 @@ impl<'a> Extractor<'a> {
         direction: Direction,
         span: Span,
     ) -> Attempt<()> {
-        if direction == Direction::Read && self.is_counter(variable) {
-            self.has_learned |= self.lessons.in_memory.insert(variable);
-        }
+        
         let was_certain = std::mem::replace(&mut effects.is_certain, false);
         self.touch(effects, &Reference::whole(variable), None, direction, span)?;
         effects.is_certain = was_certain;

@@ -96,6 +96,8 @@ impl<'a> Search<'a> {
         if !statements.iter().any(|statement| has_loop(statement)) {
             return Ok(());
         }
+        let only_declares = |one: &Stmt| matches!(one.kind, StmtKind::Simple(_)) && one.expressions().is_empty();
+        let statements = &Vec::from_iter(statements.iter().copied().filter(|one| !only_declares(one)));
         let survey = Survey::of(statements, self.names);
         let mut written_later = HashSet::new();
         let mut is_border = vec![false; statements.len()];
@@ -144,12 +146,8 @@ impl<'a> Search<'a> {
     fn run(&mut self, mut rest: &[&'a Stmt]) -> Searched {
         let mut end = rest.len();
         while let Some(first_loop) = rest.iter().position(|statement| has_loop(statement)) {
-            let start = rest
-                .iter()
-                .position(|one| !one.declarators().iter().all(|d| d.value.is_none()) || one.declarators().is_empty())
-                .unwrap_or(0);
             let failed = if first_loop < end {
-                self.attempt(&rest[..end], rest[start].span.to(rest[end - 1].span), false)?
+                self.attempt(&rest[..end], rest[0].span.to(rest[end - 1].span), false)?
             } else {
                 None
             };

@@ -129,6 +129,8 @@ impl<'a> Survey<'a> {
             if is_constant && is_integer && names.variables[variable].changes.is_empty() {
                 survey.presets.insert(variable);
                 survey.written.remove(&variable);
+            }
+            if !survey.written.contains(&variable) {
                 survey.declared.remove(&variable);
             }
         }
@@ -139,8 +141,11 @@ impl<'a> Survey<'a> {
         let Some(reference) = Reference::of(expr, names) else { return };
         self.mentioned.insert(reference.variable);
         let ranks = self.ranks.entry(reference.variable).or_default();
-        let rank = ranks.entry(reference.path()).or_default();
-        *rank = reference.levels.last().map_or(0, |level| level.1.len()).max(*rank);
+        let path = reference.path();
+        for (level, (_, subscripts)) in reference.levels.iter().enumerate() {
+            let rank = ranks.entry(path[..=level].to_vec()).or_default();
+            *rank = subscripts.len().max(*rank);
+        }
     }
 
     /// Neither an array, a pointer nor a struct.

@@ -45,16 +45,19 @@ impl Extractor<'_> {
         }
         match self.states.get(&variable).cloned().unwrap_or(State::InMemory) {
             State::Ended { failures, upward } => Ok(State::Known(final_value(&failures, upward)?)),
-            State::Lost if self.loops.is_empty() => {
-                let name = self.names.variables[variable].name;
-                Err(Fault::refused(span, format!("the value that its loop leaves in `{name}` cannot be modelled")))
-            }
-            State::Lost => {
-                self.has_learned |= self.lessons.in_memory.insert(variable);
-                Ok(State::InMemory)
-            }
+            State::Lost => self.need_in_memory(variable, span).map(|()| State::InMemory),
             state => Ok(state),
         }
+    }
+
+    /// Asks that statements keep a counter's value in memory. Outside all loops it is better to end the region here.
+    pub(super) fn need_in_memory(&mut self, variable: Var, span: Span) -> Attempt<()> {
+        if self.loops.is_empty() {
+            let name = self.names.variables[variable].name;
+            return Err(Fault::refused(span, format!("the value that its loop leaves in `{name}` cannot be modelled")));
+        }
+        self.has_learned |= self.lessons.in_memory.insert(variable);
+        Ok(())
     }
 
     fn parameter(&mut self, variable: Var) -> Attempt<Aff> {

@@ -201,7 +201,7 @@ fn accesses_outside_an_array_name_an_instance() {
         )
     };
     let shifted = "void f(int n, int A[n]) { for (int i=0;i<n;i++) A[i-1]+=A[i]; }";
-    assert_eq!(warnings(shifted, 4), ["A[i-1]: `A[-1]` is outside `A[4]`: S_0 touches it at i = 0"]);
+    assert_eq!(warnings(shifted, 4), ["A[i-1]: `A[-1]` is outside `A[4]`: S_0 touches it at i = 0, n = 4"]);
     let fixed = "int A[5]; for (i=0;i<n;i++) A[i]=0;";
     assert_eq!((warnings(fixed, 5).len(), warnings(fixed, 6).len()), (0, 1));
     assert_eq!(warnings("int A[n]; for (i=0;i<n;i++) A[2*i]=0;", 1).len(), 1);

@@ -58,6 +58,7 @@ fn what_cannot_be_modelled_is_named_in_place() {
         ("union u { int a; float b; } v; for (i=0;i<n;i++) v.a = 0;", "v.a", "union"),
         ("double A[9], *p = A + 1; for (i=0;i<8;i++) p[i] = A[i];", "A + 1", "may point into `A`"),
         ("for (i=0;i<n;i++) if (A[i]) break; x = i;", "i", "leaves in `i`"),
+("for (i=0;i<n;i++) A[i] = 0; i += A[0];", "i", "leaves in `i`"),
     ];
     for (text, place, words) in cases {
         assert_says(text, Severity::Warning, place, words);
@@ -84,6 +85,11 @@ fn macros_cannot_blow_up() {
 
 #[test]
 fn nesting_is_read_up_to_the_limit_and_refused_beyond() {
+    // Unoptimised frames are large, and a test's thread has a quarter of the stack that a program has.
+    std::thread::Builder::new().stack_size(8 << 20).spawn(check_nesting).unwrap().join().unwrap();
+}
+
+fn check_nesting() {
     let nest = |open: &str, close: &str, depth| format!("{}i{}", open.repeat(depth), close.repeat(depth));
     for (open, close) in [("(", ")"), ("(1+-", ")"), ("B[", "]"), ("f(", ")")] {
         scop(&format!("for (i=0;i<n;i++) A[{}] = 0;", nest(open, close, 190)));

@@ -30,7 +30,12 @@ mod tests {
         let cases = [
             ("double A[9]; for (i=0;i<9;i++) A[i] = 0;", "A[i]", "A[i-1]", "`A[-1]`"),
             (include_str!("../../www/examples/column-sums.scop"), "sum[(j)]", "sum[(j - 1)]", "`sum[-1]`"),
-            (&include_str!("../../www/examples/convolution.jscop").replace('*', "99"), "i0 + i1", "i0 + 99", "`MemRef_in[99]`"),
+            (
+                &include_str!("../../www/examples/convolution.jscop").replace('*', "99"),
+                "i0 + i1",
+                "i0 + 99",
+                "`MemRef_in[99]`",
+            ),
         ];
         let messages = |text: &str| Session::new(&Document::new(text)).diagnostics();
         for (text, right, wrong, element) in cases {

@@ -71,6 +71,7 @@ fn region(records: &[Record], root: &Record, diagnostics: &mut Vec<Diagnostic>) 
         scop.statements.push(statement);
     }
     scop.arrays = memory.arrays;
+    afford(root.span, scop.find_overruns())?;
     finish::schedule_by_times(&mut scop, times, diagnostics)?;
     finish::finish(&mut scop, diagnostics)?;
     Ok(scop)

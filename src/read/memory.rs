@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::poly::{Map, Result, Set, Tuple, UnionMap};
-use crate::scop::{Access, Array, Direction, Level, Scop};
+use crate::scop::{Access, Array, Direction, Level};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -80,19 +80,4 @@ pub(super) fn plain_access(direction: Direction, may: UnionMap, is_certain: bool
 
 pub(super) fn is_single_valued(relation: &UnionMap) -> Result<bool> {
     relation.parts().iter().try_fold(true, |all, map| Ok(all && map.is_single_valued()?))
-}
-
-/// Keeps of each access what lies within the extents of the arrays.
-pub(super) fn confine_accesses(scop: &mut Scop) -> Result<()> {
-    let extents: HashMap<&str, &Set> = scop.arrays.iter().map(|array| (array.name.as_str(), &array.extent)).collect();
-    let confined = |map: &Map| match extents.get(map.output().name()) {
-        Some(extent) if !extent.is_plain_universe() && extent.tuple() == map.output() => map.intersect_range(extent),
-        _ => Ok(map.clone()),
-    };
-    for access in scop.statements.iter_mut().flat_map(|statement| &mut statement.accesses) {
-        for relation in [&mut access.may, &mut access.must] {
-            *relation = relation.parts().iter().map(confined).collect::<Result<_>>()?;
-        }
-    }
-    Ok(())
 }

@@ -1,6 +1,8 @@
 //! Accesses that leave their array.
 
-use super::{Access, Direction, Scop, Statement};
+use std::collections::HashMap;
+
+use super::{Access, Array, Direction, Scop, Statement};
 use crate::poly::{Aff, Bindings, Constraint, Map, Point, Result, Set};
 use crate::source::{Diagnostic, Span};
 
@@ -23,6 +25,7 @@ pub(crate) struct Overrun {
 impl Scop {
     /// Keeps what the accesses do outside their arrays, before [`Scop::clip_accesses`] removes it.
     pub fn find_overruns(&mut self) -> Result<()> {
+        let extents = limited_extents(&self.arrays);
         let mut overruns: Vec<Overrun> = Vec::new();
         for statement in &self.statements {
             let first = overruns.len();
@@ -31,7 +34,7 @@ impl Scop {
                 let is_told =
                     access.span != statement.span && overruns[first..].iter().any(|one| one.span == access.span);
                 if !is_told && access.direction != Direction::Kill {
-                    overruns.extend(self.overrun(statement, access)?);
+                    overruns.extend(self.overrun(statement, access, &extents)?);
                 }
             }
         }
@@ -39,14 +42,10 @@ impl Scop {
         Ok(())
     }
 
-    fn overrun(&self, statement: &Statement, access: &Access) -> Result<Option<Overrun>> {
+    fn overrun(&self, statement: &Statement, access: &Access, extents: &Extents) -> Result<Option<Overrun>> {
         for touched in access.may.parts() {
-            let Some(array) = self.array(touched.output().name()) else { continue };
-            if array.extent.is_plain_universe() || array.extent.dims() != touched.output().dims() {
-                continue;
-            }
-            let outside =
-                touched.subtract(&touched.intersect_range(&array.extent)?)?.intersect_params(&self.context)?;
+            let Some(extent) = extent_of(extents, touched) else { continue };
+            let outside = touched.subtract(&touched.intersect_range(extent)?)?.intersect_params(&self.context)?;
             if outside.is_empty() {
                 continue;
             }
@@ -56,20 +55,20 @@ impl Scop {
                 continue;
             }
             let (instances, is_certain) = (limited.domain()?, statement.may_run.is_none());
-            let (array, extent) = (array.name.clone(), array.extent.clone());
+            let (array, extent) = (extent.tuple().name().into(), extent.clone());
             return Ok(Some(Overrun { array, outside, instances, extent, is_certain, span: access.span }));
         }
         Ok(None)
     }
 
+    /// Keeps of each access what lies within the extents of the arrays.
     pub fn clip_accesses(&mut self) -> Result<()> {
+        let extents = limited_extents(&self.arrays);
+        let clip = |map: &Map| extent_of(&extents, map).map_or(Ok(map.clone()), |extent| map.intersect_range(extent));
         for access in self.statements.iter_mut().flat_map(|statement| &mut statement.accesses) {
-            let clip = |map: &Map| match self.arrays.iter().find(|array| array.extent.tuple() == map.output()) {
-                Some(array) => map.intersect_range(&array.extent),
-                None => Ok(map.clone()),
-            };
-            access.may = access.may.parts().iter().map(clip).collect::<Result<_>>()?;
-            access.must = access.must.parts().iter().map(clip).collect::<Result<_>>()?;
+            for relation in [&mut access.may, &mut access.must] {
+                *relation = relation.parts().iter().map(clip).collect::<Result<_>>()?;
+            }
         }
         Ok(())
     }
@@ -112,6 +111,21 @@ impl Scop {
             (overrun.outside.input().name(), if overrun.is_certain { "touches" } else { "may touch" });
         Ok(format!("`{}` is outside `{declared}`: {statement} {verb} it{place}", array.element(index)))
     }
+}
+
+/// By the array's name.
+type Extents<'a> = HashMap<&'a str, &'a Set>;
+
+fn limited_extents(arrays: &[Array]) -> Extents<'_> {
+    arrays
+        .iter()
+        .filter(|array| !array.extent.is_plain_universe())
+        .map(|array| (array.name.as_str(), &array.extent))
+        .collect()
+}
+
+fn extent_of<'a>(extents: &Extents<'a>, touched: &Map) -> Option<&'a Set> {
+    extents.get(touched.output().name()).copied().filter(|extent| extent.tuple() == touched.output())
 }
 
 impl Overrun {

@@ -44,7 +44,7 @@ pub(super) fn read(text: &str, gaps: &[usize]) -> Parsed<Reading> {
     file.read_independences()?;
     let File { mut scop, memory, mut diagnostics, .. } = file;
     scop.arrays = memory.arrays;
-    afford(scop.span, super::memory::confine_accesses(&mut scop))?;
+    afford(scop.span, scop.find_overruns().and_then(|()| scop.clip_accesses()))?;
     roles::mark_counters(&mut scop);
     roles::place_arrays(&mut scop, &is_exposed);
     finish::finish(&mut scop, &mut diagnostics)?;

@@ -290,7 +290,6 @@ impl<'a> Extractor<'a> {
         direction: Direction,
         span: Span,
     ) -> Attempt<()> {
-        
         let was_certain = std::mem::replace(&mut effects.is_certain, false);
         self.touch(effects, &Reference::whole(variable), None, direction, span)?;
         effects.is_certain = was_certain;

@@ -58,7 +58,7 @@ fn what_cannot_be_modelled_is_named_in_place() {
         ("union u { int a; float b; } v; for (i=0;i<n;i++) v.a = 0;", "v.a", "union"),
         ("double A[9], *p = A + 1; for (i=0;i<8;i++) p[i] = A[i];", "A + 1", "may point into `A`"),
         ("for (i=0;i<n;i++) if (A[i]) break; x = i;", "i", "leaves in `i`"),
-("for (i=0;i<n;i++) A[i] = 0; i += A[0];", "i", "leaves in `i`"),
+        ("for (i=0;i<n;i++) A[i] = 0; i += A[0];", "i", "leaves in `i`"),
     ];
     for (text, place, words) in cases {
         assert_says(text, Severity::Warning, place, words);

@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::output::{Error, tell};
 use crate::query::{Document, Failure, Origin, Session};
-use crate::source::{Diagnostic, Severity};
+use crate::read;
+use crate::source::Diagnostic;
 
 #[derive(Args)]
 pub(super) struct Source {
@@ -36,9 +37,20 @@ impl Source {
     pub fn with(&self, command: impl FnOnce(&mut Session, Document) -> Result<(), Error>) -> Result<(), Error> {
         let document = self.document()?;
         let mut session = Session::new(&document);
+        let reading = session.reading();
+        for diagnostic in &reading.diagnostics {
+            self.tell(&document, Origin::Text, diagnostic);
+        }
+        if let Some(scop) = reading.scops.get(self.region)
+            && let Some((name, _)) = self.parameters.iter().find(|(name, _)| !scop.parameters.contains(name))
+        {
+            tell(&format!("warning: the program has no parameter {name}"));
+        }
         match command(&mut session, document.clone()) {
             Err(Error::Failed(Failure::Located(origin, diagnostic))) => {
-                self.tell(&document, origin, &diagnostic);
+                if origin != Origin::Text || !reading.diagnostics.contains(&diagnostic) {
+                    self.tell(&document, origin, &diagnostic);
+                }
                 Err(Error::Reported)
             }
             outcome => outcome,
@@ -76,11 +88,7 @@ impl Source {
             Some(path) => path.to_string_lossy(),
             None => "<script>".into(),
         };
-        let severity = match diagnostic.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        };
+        let severity = diagnostic.severity.as_str();
         let (line, column) = diagnostic.span.line_and_column(text);
         tell(&format!("{name}:{line}:{column}: {severity}: {}", diagnostic.message));
     }
@@ -107,5 +115,5 @@ fn read_text(path: &Path) -> Result<String, Failure> {
         std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
     };
     read.map_err(|error| Failure::refused(format!("cannot read {}: {error}", path.display())))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(read::decode(&bytes))
 }

@@ -1,7 +1,10 @@
 //! The command line: one file a command, each a struct of flags with a `run`.
 
+mod bundle;
+mod draw;
 mod input;
 mod output;
+mod view_flags;
 
 use std::process::ExitCode;
 
@@ -18,11 +21,19 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Draw a view as a picture
+    Draw(draw::Draw),
+    /// Save the page with this program as one HTML file that opens offline
+    Bundle(bundle::Bundle),
+}
 
 impl Command {
     fn run(self) -> Result<(), Error> {
-        match self {}
+        match self {
+            Command::Draw(command) => command.run(),
+            Command::Bundle(command) => command.run(),
+        }
     }
 }
 

@@ -58,6 +58,8 @@ pub(crate) struct View {
     pub bookkeeping: bool,
     /// The panel in front, where panels share a place as tabs.
     pub tab: Option<ViewName>,
+    /// Whether the panel in front has the whole page.
+    pub expanded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

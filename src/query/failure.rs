@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::poly::OutOfBudget;
 use crate::source::Diagnostic;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
@@ -29,6 +30,12 @@ pub(crate) enum Failure {
 impl Failure {
     pub fn refused(reason: impl Into<String>) -> Failure {
         Failure::Refused(reason.into())
+    }
+}
+
+impl From<OutOfBudget> for Failure {
+    fn from(_: OutOfBudget) -> Failure {
+        Failure::Unknown
     }
 }
 

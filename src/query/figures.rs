@@ -11,6 +11,11 @@ pub(crate) fn figure(session: &mut Session, document: &Document, view: ViewName)
     }
 }
 
+/// The view to draw when none is named.
+pub(crate) fn first_view(session: &mut Session) -> ViewName {
+    if session.reading().scops.is_empty() { ViewName::Cfg } else { ViewName::Domain }
+}
+
 /// The whole picture of `view`, at its natural size unless a width or a height is given.
 pub(crate) fn scene(
     session: &mut Session,

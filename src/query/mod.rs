@@ -3,9 +3,15 @@
 mod document;
 mod failure;
 pub(crate) mod figures;
+pub(crate) mod history;
 mod memo;
+pub(crate) mod options;
+pub(crate) mod overview;
+pub(crate) mod parameters;
+mod program;
 pub(crate) mod registry;
 mod session;
+pub(crate) mod standalone;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

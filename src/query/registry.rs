@@ -3,7 +3,12 @@
 use super::{Failure, Query, Result, Session};
 
 /// Every query that the page asks, one a line.
-const QUERIES: &[Entry] = &[];
+#[rustfmt::skip]
+const QUERIES: &[Entry] = &[
+    entry::<super::overview::Check>(),
+    entry::<super::overview::Sliders>(),
+    entry::<super::overview::Survey>(),
+];
 
 struct Entry {
     name: fn() -> &'static str,
@@ -11,7 +16,10 @@ struct Entry {
 }
 
 const fn entry<Q: Query>() -> Entry {
-    Entry { name: name_of::<Q>, answer: |session, question| encode(&decode::<Q>(question)?.answer(session)?) }
+    Entry {
+        name: name_of::<Q>,
+        answer: |session, question| encode(&Ok::<_, Failure>(decode::<Q>(question)?.answer(session)?)),
+    }
 }
 
 /// Page and workers are one compiled module, so the compiler's own names agree.
@@ -19,11 +27,14 @@ pub(crate) fn name_of<Q: Query>() -> &'static str {
     std::any::type_name::<Q>()
 }
 
-/// The encoded answer to the encoded `question` of the query called `name`.
+/// The encoded `Result` for the encoded `question` of the query called `name`.
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page's workers ask by name"))]
-pub(crate) fn serve(session: &mut Session, name: &str, question: &[u8]) -> Result<Vec<u8>> {
+pub(crate) fn serve(session: &mut Session, name: &str, question: &[u8]) -> Vec<u8> {
     let entry = QUERIES.iter().find(|entry| (entry.name)() == name);
-    (entry.ok_or_else(|| Failure::refused(format!("the query {name} is not registered")))?.answer)(session, question)
+    let entry = entry.ok_or_else(|| Failure::refused(format!("the query {name} is not registered")));
+    let answer = entry.and_then(|entry| (entry.answer)(session, question));
+    // A failure is encoded alike whatever the type of the answer.
+    answer.or_else(|failure| encode(&Err::<(), _>(failure))).unwrap_or_default()
 }
 
 pub(crate) fn encode<T: serde::Serialize>(value: &T) -> Result<Vec<u8>> {

@@ -1,3 +1,25 @@
-//! The page, the workers and the custom element.
+//! The page and its workers. `www/src` holds the TypeScript side: the custom element, the editor and the lanes.
 
+mod app;
+mod asking;
 mod canvas;
+mod controls;
+mod examples;
+mod frame;
+mod host;
+mod mounted;
+mod panels;
+mod worker;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console, js_name = error)]
+    fn log_error(message: &str);
+}
+
+/// A panic reaches JavaScript as a bare `unreachable`; only the hook sees its text.
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| log_error(&format!("loopscope {panic}"))));
+}

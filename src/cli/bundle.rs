@@ -1,0 +1,56 @@
+//! `loopscope bundle`: the page and a document in one HTML file.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::input::Source;
+use super::output::{self, Error};
+use super::view_flags::ViewFlags;
+use crate::query::{Failure, standalone};
+
+#[derive(Args)]
+pub(super) struct Bundle {
+    #[command(flatten)]
+    source: Source,
+
+    /// The file to write; by default standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// The built loopscope.js, or its folder; by default the one beside this program
+    #[arg(long, value_name = "PATH")]
+    app: Option<PathBuf>,
+
+    #[command(flatten)]
+    settings: ViewFlags,
+}
+
+impl Bundle {
+    pub fn run(self) -> Result<(), Error> {
+        self.source.with(|session, mut document| {
+            self.settings.apply(&mut document)?;
+            if !session.sound_reading()?.scops.is_empty() {
+                session.parameters()?;
+            }
+            output::save(self.output.as_deref(), standalone::page(&self.script()?, &document)?.as_bytes())
+        })
+    }
+
+    fn script(&self) -> Result<String, Error> {
+        const NAME: &str = "loopscope.js";
+        let path = match &self.app {
+            Some(folder) if folder.is_dir() => folder.join(NAME),
+            Some(file) => file.clone(),
+            None => std::env::current_exe()?.with_file_name(NAME),
+        };
+        let missing = |error| {
+            Failure::Refused(format!(
+                "cannot read {}: {error}\n`bundle` needs the page's script. Build it with `./dev build`, then pass \
+                 `--app dist/{NAME}` or copy it beside this program.",
+                path.display()
+            ))
+        };
+        Ok(std::fs::read_to_string(&path).map_err(missing)?)
+    }
+}

@@ -1,0 +1,69 @@
+//! `loopscope draw`: a view as a picture.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::input::Source;
+use super::output::{self, Error};
+use super::view_flags::ViewFlags;
+use crate::draw::{self, Theme};
+use crate::query::{ViewName, figures};
+
+#[derive(Args)]
+pub(super) struct Draw {
+    #[command(flatten)]
+    source: Source,
+
+    /// What to draw; by default a program's domain, or a graph's control flow
+    #[arg(long, value_enum)]
+    view: Option<View>,
+
+    /// The file to write; by default standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// Use the colours for a dark background
+    #[arg(long)]
+    dark: bool,
+
+    /// In pixels; by default as the picture needs
+    #[arg(long, value_parser = clap::value_parser!(u16).range(100..))]
+    width: Option<u16>,
+
+    /// In pixels; by default as the picture needs
+    #[arg(long, value_parser = clap::value_parser!(u16).range(100..))]
+    height: Option<u16>,
+
+    #[command(flatten)]
+    settings: ViewFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum View {
+    Domain,
+    Schedule,
+    Cfg,
+    Memory,
+    Cache,
+}
+
+impl Draw {
+    pub fn run(self) -> Result<(), Error> {
+        self.source.with(|session, mut document| {
+            self.settings.apply(&mut document)?;
+            let view = match self.view {
+                Some(View::Domain) => ViewName::Domain,
+                Some(View::Schedule) => ViewName::Schedule,
+                Some(View::Cfg) => ViewName::Cfg,
+                Some(View::Memory) => ViewName::Memory,
+                Some(View::Cache) => ViewName::Cache,
+                None => figures::first_view(session),
+            };
+            let size = (self.width.map(f32::from), self.height.map(f32::from));
+            let scene = figures::scene(session, &document, view, size)?;
+            let theme = if self.dark { Theme::Dark } else { Theme::Light };
+            output::save(self.output.as_deref(), draw::svg(&scene, theme).as_bytes())
+        })
+    }
+}

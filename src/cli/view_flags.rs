@@ -1,0 +1,25 @@
+//! The flags that set how views are shown, for `draw` and `bundle`.
+
+use clap::Args;
+
+use super::output::Error;
+use crate::query::Document;
+
+#[derive(Args)]
+pub(super) struct ViewFlags {
+    /// Which control-flow graph; by default the first
+    #[arg(long, value_name = "NAME")]
+    procedure: Option<String>,
+
+    /// Show pet's kills and loop-counter updates too
+    #[arg(long)]
+    bookkeeping: bool,
+}
+
+impl ViewFlags {
+    pub fn apply(&self, document: &mut Document) -> Result<(), Error> {
+        document.view.procedure = self.procedure.clone();
+        document.view.bookkeeping = self.bookkeeping;
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! The state of one element, and how components read and change it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use js_sys::JsString;
+use serde::Deserialize;
+use yew::prelude::*;
+
+use super::host::Host;
+use crate::draw::Theme;
+use crate::figure::target::Target;
+use crate::query::history::{Change, History};
+use crate::query::{Document, ViewName};
+
+/// What the element's attributes and surroundings decide, as opposed to the document.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Settings {
+    pub theme: Theme,
+    /// A figure in someone else's page, as opposed to the whole application.
+    pub embedded: bool,
+    pub editable: bool,
+    /// The views that may be shown; empty for all.
+    pub views: Vec<ViewName>,
+    /// A message about a link or a file that could not be opened.
+    pub notice: Option<String>,
+}
+
+pub(crate) struct Store {
+    pub host: Host,
+    history: RefCell<History>,
+    settings: RefCell<Rc<Settings>>,
+    redraw: RefCell<Callback<()>>,
+    /// The text in both languages, converted once however many queries ask about it.
+    shared_text: RefCell<(Rc<str>, JsString)>,
+}
+
+impl PartialEq for Store {
+    fn eq(&self, other: &Store) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Store {
+    pub fn new(host: Host, document: Document, settings: Settings) -> Store {
+        Store {
+            host,
+            history: RefCell::new(History::new(document)),
+            settings: RefCell::new(Rc::new(settings)),
+            redraw: RefCell::default(),
+            shared_text: RefCell::new(("".into(), "".into())),
+        }
+    }
+
+    pub fn document(&self) -> Rc<Document> {
+        self.history.borrow().document().clone()
+    }
+
+    pub fn on_change(&self, redraw: Callback<()>) {
+        self.redraw.replace(redraw);
+    }
+
+    pub fn configure(&self, settings: Settings) {
+        if settings != **self.settings.borrow() {
+            self.settings.replace(Rc::new(settings));
+            self.notify();
+        }
+    }
+
+    pub fn change(&self, kind: Change, change: impl FnOnce(&mut Document)) {
+        let mut document = Document::clone(&self.document());
+        change(&mut document);
+        self.update(&|history| history.change(kind, document.clone()));
+    }
+
+    fn update(&self, update: &dyn Fn(&mut History)) {
+        let before = self.document();
+        update(&mut self.history.borrow_mut());
+        let after = self.document();
+        if Rc::ptr_eq(&before, &after) {
+            return;
+        }
+        self.notify();
+        if after.selection != before.selection {
+            self.host.selected();
+        }
+        if *after != (Document { selection: after.selection.clone(), ..Document::clone(&before) }) {
+            self.host.changed();
+        }
+    }
+
+    fn notify(&self) {
+        let redraw = self.redraw.borrow().clone();
+        redraw.emit(());
+    }
+
+    pub fn shared_text(&self, text: &Rc<str>) -> JsString {
+        let mut shared = self.shared_text.borrow_mut();
+        if !Rc::ptr_eq(&shared.0, text) {
+            *shared = (text.clone(), JsString::from(&**text));
+        }
+        shared.1.clone()
+    }
+}
+
+/// The state at one rendering. Changes always start from the latest state, so an old copy is safe to call.
+#[derive(Clone)]
+pub(crate) struct App {
+    pub document: Rc<Document>,
+    pub settings: Rc<Settings>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub store: Rc<Store>,
+}
+
+impl PartialEq for App {
+    fn eq(&self, other: &App) -> bool {
+        Rc::ptr_eq(&self.document, &other.document) && Rc::ptr_eq(&self.settings, &other.settings)
+    }
+}
+
+impl App {
+    pub fn of(store: &Rc<Store>) -> App {
+        let history = store.history.borrow();
+        App {
+            document: history.document().clone(),
+            settings: store.settings.borrow().clone(),
+            can_undo: history.can_undo(),
+            can_redo: history.can_redo(),
+            store: store.clone(),
+        }
+    }
+
+    /// Changes the view or the parameters, which undo passes over.
+    pub fn adjust(&self, change: impl FnOnce(&mut Document)) {
+        self.store.change(Change::Adjustment, change);
+    }
+
+    /// Changes the text, the schedule or the steps, as one step of undo.
+    pub fn edit(&self, change: impl FnOnce(&mut Document)) {
+        self.store.change(Change::Edit, change);
+    }
+
+    pub fn select(&self, target: Option<Target>) {
+        self.adjust(|document| document.selection = target);
+    }
+
+    /// A callback that adjusts the document.
+    pub fn on<T>(&self, change: impl Fn(&mut Document, T) + 'static) -> Callback<T> {
+        let app = self.clone();
+        Callback::from(move |value| app.adjust(|document| change(document, value)))
+    }
+
+    /// A click handler that has the host carry out the command.
+    pub fn command(&self, name: &'static str) -> Callback<MouseEvent> {
+        let store = self.store.clone();
+        Callback::from(move |_| store.host.command(name))
+    }
+
+    pub fn undo(&self) {
+        self.store.update(&History::undo);
+    }
+
+    pub fn redo(&self) {
+        self.store.update(&History::redo);
+    }
+}
+
+#[hook]
+pub(crate) fn use_app() -> App {
+    use_context::<App>().expect("components live inside the frame")
+}

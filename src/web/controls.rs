@@ -1,0 +1,158 @@
+//! Small controls that all panels share.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use wasm_bindgen::JsValue;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct SelectProps {
+    pub label: AttrValue,
+    /// Leaves the label to screen readers.
+    #[prop_or_default]
+    pub hide_label: bool,
+    pub options: Vec<String>,
+    pub selected: usize,
+    pub on_change: Callback<usize>,
+}
+
+#[function_component]
+pub(crate) fn Select(props: &SelectProps) -> Html {
+    let node = use_node_ref();
+    // An option's `selected` attribute is only its default, which the user's choice overrides for good.
+    use_effect({
+        let (node, selected) = (node.clone(), props.selected as i32);
+        move || node.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_selected_index(selected))
+    });
+    let onchange = props
+        .on_change
+        .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize);
+    html! {
+        <label class="field">
+            <span class={classes!(props.hide_label.then_some("sr-only"))}>{&props.label}</span>
+            <select ref={node} aria-label={&props.label} {onchange}>
+                {for props.options.iter().map(|option| html! { <option>{option}</option> })}
+            </select>
+        </label>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct SliderProps {
+    pub label: AttrValue,
+    pub value: i64,
+    /// The ends of the slider. The number box beside it takes any integer.
+    pub min: i64,
+    pub max: i64,
+    #[prop_or(1)]
+    pub step: i64,
+    pub on_change: Callback<i64>,
+}
+
+#[function_component]
+pub(crate) fn Slider(props: &SliderProps) -> Html {
+    let (range, number) = (use_node_ref(), use_node_ref());
+    // Set by hand, after the bounds, and so that a half-typed number survives renderings for other reasons.
+    let show = {
+        let (inputs, value) = ([range.clone(), number.clone()], props.value);
+        move || {
+            for input in inputs.iter().filter_map(NodeRef::cast::<HtmlInputElement>) {
+                if input.value().parse() != Ok(value) {
+                    input.set_value(&value.to_string());
+                }
+            }
+        }
+    };
+    use_effect_with((props.value, props.min, props.max), {
+        let show = show.clone();
+        move |_| show()
+    });
+    let oninput = props
+        .on_change
+        .filter_reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value().parse().ok());
+    let oninput = Callback::from(move |event| oninput.emit(event).unwrap_or_default());
+    let (min, max, step) = (props.min.to_string(), props.max.to_string(), props.step.to_string());
+    html! {
+        <span class="field slider">
+            <span aria-hidden="true">{&props.label}</span>
+            <input type="range" ref={range} aria-label={&props.label} {min} {max} {step} oninput={&oninput} />
+            <input type="number" ref={number} aria-label={&props.label} {oninput} onblur={move |_| show()}
+                style={format!("--digits:{}", props.value.to_string().len())} />
+        </span>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct ToggleProps {
+    pub label: AttrValue,
+    pub checked: bool,
+    pub on_change: Callback<bool>,
+}
+
+#[function_component]
+pub(crate) fn Toggle(props: &ToggleProps) -> Html {
+    let onchange = props.on_change.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
+    html! { <label class="field toggle"><input type="checkbox" checked={props.checked} {onchange} />{&props.label}</label> }
+}
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct MenuProps {
+    /// The text on the button; with an `icon`, its name for screen readers and its tooltip.
+    pub label: AttrValue,
+    #[prop_or_default]
+    pub icon: Option<Icon>,
+    #[prop_or_default]
+    pub on_open: Callback<()>,
+    /// A click on a button that is a direct child closes the menu; other controls leave it open.
+    pub children: Html,
+}
+
+/// A button that opens a popover. `www/src/menus.ts` places it and walks it with the arrow keys.
+#[function_component]
+pub(crate) fn Menu(props: &MenuProps) -> Html {
+    static MENUS: AtomicUsize = AtomicUsize::new(0);
+    let id = use_memo((), |()| AttrValue::from(format!("menu-{}", MENUS.fetch_add(1, Ordering::Relaxed))));
+    let open = use_state_eq(|| false);
+    let ontoggle = {
+        let (open, on_open) = (open.setter(), props.on_open.clone());
+        move |event: Event| {
+            let opens = js_sys::Reflect::get(&event, &"newState".into()) == Ok(JsValue::from("open"));
+            open.set(opens);
+            if opens {
+                on_open.emit(());
+            }
+        }
+    };
+    let name = props.icon.map(|_| props.label.clone());
+    html! {
+        <span class="menu">
+            <button class={if props.icon.is_some() { "icon" } else { "opens" }} popovertarget={&*id} title={name.clone()} aria-label={name}>
+                {props.icon.map_or_else(|| html! { {&props.label} }, Icon::html)}
+            </button>
+            <div id={&*id} popover="auto" role="group" aria-label={&props.label} {ontoggle}>
+                if *open { {props.children.clone()} }
+            </div>
+        </span>
+    }
+}
+
+/// An outline on a grid of 16 by 16, as an SVG path.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Icon(pub &'static str);
+
+impl Icon {
+    pub const MORE: Icon = Icon("M2.6 8h.8M7.6 8h.8M12.6 8h.8");
+    pub const SETTINGS: Icon = Icon("M2 4.5h7m3 0h2M2 11.5h2m3 0h7M9 2.5v4M7 9.5v4");
+    pub const UNDO: Icon = Icon("M5.5 3 2.5 6l3 3M3 6h7a3.5 3.5 0 0 1 0 7H7");
+    pub const REDO: Icon = Icon("m10.5 3 3 3-3 3M13 6H6a3.5 3.5 0 0 0 0 7h3");
+
+    pub fn html(self) -> Html {
+        html! { <svg class="glyph" viewBox="0 0 16 16" aria-hidden="true"><path d={self.0} /></svg> }
+    }
+
+    /// A button that shows only this icon.
+    pub fn button(self, name: &'static str, onclick: Callback<MouseEvent>) -> Html {
+        html! { <button class="icon" title={name} aria-label={name} {onclick}>{self.html()}</button> }
+    }
+}

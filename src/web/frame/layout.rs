@@ -1,0 +1,140 @@
+//! Which panel lies where. The style sheet turns the places into columns or tabs, by the element's width.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::header::{EmbedBar, Header};
+use super::parameters::Parameters;
+use crate::query::overview::{Contents, Survey};
+use crate::query::{Document, ViewName};
+use crate::web::app::{App, use_app};
+use crate::web::asking::{Asked, use_query};
+use crate::web::controls::Icon;
+use crate::web::panels;
+
+const EXPAND: Icon = Icon("M9.5 2.5h4v4M13.5 2.5 9 7M6.5 13.5h-4v-4M2.5 13.5 7 9");
+const SHRINK: Icon = Icon("M13.5 6.5h-4v-4M9.5 6.5 14 2M2.5 9.5h4v4M6.5 9.5 2 14");
+
+/// A place on the grid, and the views that share it as tabs.
+struct Place {
+    name: &'static str,
+    views: Vec<ViewName>,
+}
+
+/// The source, then the first picture in the middle, then the schedule above all the others.
+fn places(views: &[ViewName]) -> Vec<Place> {
+    let mut places = ["source", "main", "upper", "lower"].map(|name| Place { name, views: Vec::new() });
+    for &view in views {
+        let place = match view {
+            ViewName::Source => 0,
+            _ if places[1].views.is_empty() => 1,
+            ViewName::Schedule => 2,
+            _ => 3,
+        };
+        places[place].views.push(view);
+    }
+    places.into_iter().filter(|place| !place.views.is_empty()).collect()
+}
+
+/// The views that the input has and the host allows, in the host's order.
+fn shown_views(app: &App, contents: Option<&Contents>) -> Vec<ViewName> {
+    let allowed = if app.settings.views.is_empty() { &ViewName::ALL[..] } else { &app.settings.views };
+    let exists = |view: &ViewName| *view == ViewName::Source || contents.is_some_and(|all| all.views.contains(view));
+    allowed.iter().copied().filter(exists).collect()
+}
+
+#[function_component]
+pub(super) fn Layout() -> Html {
+    let app = use_app();
+    let survey = use_query(Survey);
+    let contents = survey.answer.clone();
+    let views = shown_views(&app, contents.as_deref());
+    let places = places(&views);
+    let view = &app.document.view;
+    let first_picture = views.iter().copied().find(|view| *view != ViewName::Source);
+    let front = view.tab.filter(|tab| views.contains(tab)).or(first_picture).unwrap_or(ViewName::Source);
+    let is_expanded = view.expanded && places.len() > 1;
+
+    // The lower place keeps its tab while a panel elsewhere comes to the front.
+    let lower_tab = use_mut_ref(|| None);
+    if places.iter().any(|place| place.name == "lower" && place.views.contains(&front)) {
+        lower_tab.replace(Some(front));
+    }
+    let panel = |place: &Place| {
+        let shown = lower_tab.borrow().filter(|tab| place.views.contains(tab)).unwrap_or(place.views[0]);
+        let is_expanded = (places.len() > 1).then_some(is_expanded);
+        panel(&app, place, shown, shown == front, is_expanded, contents.as_ref())
+    };
+    let mut classes: Classes = places.iter().map(|place| format!("has-{}", place.name)).collect();
+    classes.push(is_expanded.then_some("expanded"));
+    classes.push((first_picture == Some(ViewName::Cfg)).then_some("graph-first"));
+    classes.push(first_picture.is_none().then_some("has-main"));
+    html! {
+        <ContextProvider<Option<Rc<Contents>>> context={contents.clone()}>
+            if !app.settings.embedded { <Header views={views.clone()} /> }
+            if let Some(notice) = &app.settings.notice {
+                <p class="notice" role="alert">
+                    <span>{notice}</span><button onclick={app.command("dismiss")}>{"Dismiss"}</button>
+                </p>
+            }
+            <div class={classes!("panels", classes)} role={(!app.settings.embedded).then_some("main")}>
+                if views.len() > 1 { <div class="tabs all-tabs">{tabs(&app, &views, front)}</div> }
+                <>{for places.iter().map(panel)}</>
+                if first_picture.is_none() && views != app.settings.views || views.is_empty() { {placeholder(&survey)} }
+            </div>
+            if app.settings.embedded { <EmbedBar /> }
+        </ContextProvider<Option<Rc<Contents>>>>
+    }
+}
+
+/// `is_expanded` is `None` for a panel that is alone anyway.
+fn panel(
+    app: &App,
+    place: &Place,
+    shown: ViewName,
+    is_front: bool,
+    is_expanded: Option<bool>,
+    contents: Option<&Rc<Contents>>,
+) -> Html {
+    let resize = is_expanded.map(|is_expanded| {
+        let toggle = app.on(move |document: &mut Document, _| {
+            (document.view.expanded, document.view.tab) = (!is_expanded, Some(shown));
+        });
+        if is_expanded { SHRINK.button("Show all views", toggle) } else { EXPAND.button("Expand this view", toggle) }
+    });
+    let has_parameters = place.name == "main" && contents.is_some_and(|contents| !contents.parameters.is_empty());
+    html! {
+        <section key={place.name} class={classes!("panel", place.name, is_front.then_some("front"))}
+            data-panel={shown.as_str()} role="group" aria-label={panels::title(shown)}>
+            <div class="title">
+                if place.views.len() > 1 {
+                    <div class="tabs">{tabs(app, &place.views, shown)}</div>
+                } else {
+                    <h2>{panels::title(shown)}</h2>
+                }
+                {resize}
+            </div>
+            if has_parameters { <Parameters /> }
+            <div class="body">{panels::body(shown)}</div>
+        </section>
+    }
+}
+
+fn tabs(app: &App, views: &[ViewName], front: ViewName) -> Html {
+    let tab = |&view: &ViewName| {
+        let onclick = app.on(move |document, _| document.view.tab = Some(view));
+        html! { <button aria-pressed={(view == front).to_string()} {onclick}>{panels::title(view)}</button> }
+    };
+    views.iter().map(tab).collect()
+}
+
+/// Stands in until there has been something to draw.
+fn placeholder(survey: &Asked<Contents>) -> Html {
+    let message = match (&survey.failure, survey.pending) {
+        (Some(failure), _) => failure.to_string(),
+        (None, true) => String::new(),
+        (None, false) => "This input has none of the chosen views.".to_owned(),
+    };
+    html! { <section class="panel main placeholder"><p class="note" role="status">{message}</p></section> }
+}

@@ -1,0 +1,150 @@
+//! The editor, and the line below it that says what was read.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+use crate::query::Document;
+use crate::query::history::Change;
+use crate::query::overview::{Check, Checked, Contents};
+use crate::read::Format;
+use crate::source::{Diagnostic, Severity};
+use crate::web::app::{App, use_app};
+use crate::web::asking::use_query;
+use crate::web::controls::Select;
+use crate::web::host::Editor;
+
+type Slot = Rc<RefCell<Option<Editor>>>;
+
+#[function_component]
+pub(crate) fn SourcePanel() -> Html {
+    let app = use_app();
+    let parent = use_node_ref();
+    let cursor = use_state(|| None);
+    let editor = use_editor(&app, &parent, cursor.setter());
+    let check = use_query(Check);
+    let contents = use_context::<Option<Rc<Contents>>>().flatten();
+
+    use_effect_with(check.fresh().cloned(), {
+        let (app, editor) = (app.clone(), editor.clone());
+        move |checked| {
+            let (Some(checked), Some(editor)) = (checked, &*editor.borrow()) else { return };
+            editor.set_report(report(checked, &app.document.text));
+            if !checked.regions.is_empty() && app.document.view.region >= checked.regions.len() {
+                app.adjust(|document| document.view.region = 0);
+            }
+        }
+    });
+    html! {
+        <>
+            <div class="fill editor" ref={parent} />
+            if let Some(checked) = &check.answer { {status(&app, &editor, checked, contents.as_deref())} }
+        </>
+    }
+}
+
+/// An editor in `parent` that follows the document's text, and the other way round.
+#[hook]
+fn use_editor(app: &App, parent: &NodeRef, cursor: UseStateSetter<Option<usize>>) -> Slot {
+    let slot: Slot = use_mut_ref(|| None);
+    use_effect_with((), {
+        let (store, parent, slot) = (app.store.clone(), parent.clone(), slot.clone());
+        move |()| {
+            let on_text = Closure::<dyn Fn(String, bool)>::new({
+                let store = store.clone();
+                move |text: String, is_new_program| match is_new_program {
+                    true => store.change(Change::Edit, |document| *document = Document::new(&text)),
+                    false => store.change(Change::Keystroke, |document| document.text = text.into()),
+                }
+            });
+            let on_cursor = Closure::<dyn Fn(usize)>::new({
+                let store = store.clone();
+                move |position| cursor.set(Some(byte_offset(&store.document().text, position)))
+            });
+            let parent = parent.cast().expect("effects run after rendering");
+            let editor =
+                store.host.create_editor(&parent, on_text.as_ref().unchecked_ref(), on_cursor.as_ref().unchecked_ref());
+            slot.replace(Some(editor));
+            move || {
+                slot.take().iter().for_each(Editor::destroy);
+                drop((on_text, on_cursor));
+            }
+        }
+    });
+    use_effect_with((app.document.text.clone(), app.settings.editable), {
+        let (store, slot) = (app.store.clone(), slot.clone());
+        move |(_, editable)| {
+            if let Some(editor) = &*slot.borrow() {
+                // The latest text, not this rendering's: the user may have typed on since.
+                editor.set_text(&store.shared_text(&store.document().text));
+                editor.set_editable(*editable);
+            }
+        }
+    });
+    slot
+}
+
+fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Contents>) -> Html {
+    let is_broken = checked.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+    let summary = contents.filter(|_| !is_broken).map(|contents| format!(" · {}", contents.summary));
+    let region = |(index, name): (usize, &String)| format!("{index} {name}");
+    let choose_region = app.on(|document, region| (document.view.region, document.selection) = (region, None));
+    html! {
+        <>
+            if !checked.diagnostics.is_empty() {
+                <ul class="diagnostics" aria-label="Messages about the text">
+                    {for checked.diagnostics.iter().map(|diagnostic| message(app, editor, diagnostic))}
+                </ul>
+            }
+            <div class="status">
+                <span role="status">{checked.format.title()}{summary}</span>
+                if checked.regions.len() > 1 {
+                    <Select label="Region" options={checked.regions.iter().enumerate().map(region).collect::<Vec<_>>()}
+                        selected={app.document.view.region} on_change={choose_region} />
+                }
+            </div>
+        </>
+    }
+}
+
+fn message(app: &App, editor: &Slot, diagnostic: &Diagnostic) -> Html {
+    let (text, editor, start) = (app.document.text.clone(), editor.clone(), diagnostic.span.start);
+    let (line, column) = diagnostic.span.line_and_column(&text);
+    let onclick = move |_| editor.borrow().iter().for_each(|editor| editor.go_to(utf16_offset(&text, start)));
+    let severity = diagnostic.severity.as_str();
+    html! {
+        <li class={severity}>
+            <button {onclick}><b>{format!("{severity} {line}:{column}")}</b>{" "}{&diagnostic.message}</button>
+        </li>
+    }
+}
+
+fn report(checked: &Checked, text: &str) -> JsValue {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        format: Format,
+        diagnostics: Vec<(usize, usize, Severity, &'a str)>,
+    }
+    let diagnostics = checked.diagnostics.iter().map(|Diagnostic { severity, message, span }| {
+        (utf16_offset(text, span.start), utf16_offset(text, span.end), *severity, message.as_str())
+    });
+    serde_wasm_bindgen::to_value(&Report { format: checked.format, diagnostics: diagnostics.collect() })
+        .unwrap_or_default()
+}
+
+fn utf16_offset(text: &str, byte: usize) -> usize {
+    let before = &text[..text.floor_char_boundary(byte)];
+    if before.is_ascii() { before.len() } else { before.encode_utf16().count() }
+}
+
+fn byte_offset(text: &str, utf16: usize) -> usize {
+    let mut units = 0;
+    let at = text.char_indices().find(|(_, character)| {
+        units += character.len_utf16();
+        units > utf16
+    });
+    at.map_or(text.len(), |(byte, _)| byte)
+}

@@ -1,0 +1,80 @@
+//! What the TypeScript side does for the components. `www/src/engine.ts` declares the same interfaces.
+
+use js_sys::{Function, JsString, Promise};
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+#[wasm_bindgen]
+extern "C" {
+    /// One for each element.
+    pub type Host;
+
+    /// `reply` gets the answer's bytes, a fraction of progress, or the text of a fault.
+    #[wasm_bindgen(method)]
+    pub fn ask(
+        this: &Host,
+        is_proof: bool,
+        name: &str,
+        question: Vec<u8>,
+        input: JsValue,
+        text: &JsString,
+        reply: &Function,
+    ) -> Ticket;
+
+    #[wasm_bindgen(method, js_name = createEditor)]
+    pub fn create_editor(this: &Host, parent: &Element, on_text: &Function, on_cursor: &Function) -> Editor;
+
+    /// The document has changed in more than its selection.
+    #[wasm_bindgen(method)]
+    pub fn changed(this: &Host);
+
+    #[wasm_bindgen(method)]
+    pub fn selected(this: &Host);
+
+    /// Carries out `open`, `theme`, `reset`, `full-view` or `save-page`.
+    #[wasm_bindgen(method)]
+    pub fn command(this: &Host, name: &str);
+
+    /// Copies the `link`, the `element` snippet or the `iframe` snippet, and resolves to its text.
+    #[wasm_bindgen(method)]
+    pub fn share(this: &Host, kind: &str) -> Promise;
+
+    #[wasm_bindgen(method, js_name = saveText)]
+    pub fn save_text(this: &Host, name: &str, media_type: &str, text: &str);
+
+    #[wasm_bindgen(method, js_name = savePng)]
+    pub fn save_png(this: &Host, name: &str, svg: &str);
+
+    /// A request that waits for, or occupies, a worker.
+    pub type Ticket;
+
+    /// A newer request takes its place. If it is already running it may still be answered.
+    #[wasm_bindgen(method)]
+    pub fn supersede(this: &Ticket);
+
+    /// Nothing more will be heard of it.
+    #[wasm_bindgen(method)]
+    pub fn cancel(this: &Ticket);
+
+    /// Positions count UTF-16 code units.
+    pub type Editor;
+
+    #[wasm_bindgen(method, js_name = setText)]
+    pub fn set_text(this: &Editor, text: &JsString);
+
+    #[wasm_bindgen(method, js_name = setEditable)]
+    pub fn set_editable(this: &Editor, editable: bool);
+
+    #[wasm_bindgen(method, js_name = setReport)]
+    pub fn set_report(this: &Editor, report: JsValue);
+
+    /// Takes starts and ends in turn.
+    #[wasm_bindgen(method, js_name = setMarks)]
+    pub fn set_marks(this: &Editor, bounds: Vec<usize>);
+
+    #[wasm_bindgen(method, js_name = goTo)]
+    pub fn go_to(this: &Editor, position: usize);
+
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Editor);
+}

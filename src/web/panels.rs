@@ -1,0 +1,36 @@
+//! Each view's panel.
+
+use yew::prelude::*;
+
+use super::frame::SourcePanel;
+use crate::query::ViewName;
+
+pub(crate) fn title(view: ViewName) -> &'static str {
+    match view {
+        ViewName::Source => "Source",
+        ViewName::Domain => "Iteration domain",
+        ViewName::Schedule => "Schedule",
+        ViewName::Cfg => "Control flow",
+        ViewName::Memory => "Memory",
+        ViewName::Code => "Code",
+        ViewName::Cache => "Cache",
+    }
+}
+
+pub(crate) fn body(view: ViewName) -> Html {
+    match view {
+        ViewName::Source => html! { <SourcePanel /> },
+
+        ViewName::Domain => Html::default(),
+
+        ViewName::Schedule => Html::default(),
+
+        ViewName::Cfg => Html::default(),
+
+        ViewName::Memory => Html::default(),
+
+        ViewName::Code => Html::default(),
+
+        ViewName::Cache => Html::default(),
+    }
+}

@@ -1,0 +1,149 @@
+// What every browser test starts from. A test fails on an uncaught error, a panic or a request that leaves our server.
+
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { serve } from '../../tools/static-server.mjs';
+
+export { expect };
+export const DIST = resolve('dist');
+export type Transport = 'http' | 'file';
+export type View = 'source' | 'domain' | 'schedule' | 'cfg' | 'memory' | 'code' | 'cache';
+
+const TITLES: Record<View, string> = {
+  source: 'Source',
+  domain: 'Iteration domain',
+  schedule: 'Schedule',
+  cfg: 'Control flow',
+  memory: 'Memory',
+  code: 'Code',
+  cache: 'Cache',
+};
+
+export interface Document {
+  version: number;
+  text: string;
+  parameters: Record<string, number>;
+  schedule: string;
+  steps: string;
+  view: Record<string, unknown>;
+  selection: unknown;
+}
+
+/** One `<loop-scope>`, driven as a user would. */
+export class Scope {
+  constructor(readonly element: Locator) {}
+
+  get editor(): Locator {
+    return this.element.getByRole('textbox', { name: 'Source text' });
+  }
+
+  panel(view: View): Locator {
+    return this.element.locator(`[data-panel="${view}"]`);
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.element.getByRole('button', { name, exact: true });
+  }
+
+  /** Waits until it has started, and every question has its answer. */
+  async settled(): Promise<void> {
+    await this.element.locator('.panels').waitFor({ state: 'attached' });
+    await this.element.evaluate(async (element) => {
+      // An answer may lead to a new question when it is rendered.
+      for (let calm = 0; calm < 3; calm = element.hasAttribute('busy') ? 0 : calm + 1) {
+        await new Promise((next) => setTimeout(next, 20));
+      }
+    });
+  }
+
+  /** Brings the view's tab to the front, if it has one. */
+  async show(view: View): Promise<Locator> {
+    if (!(await this.panel(view).isVisible())) {
+      await this.element.locator('.tabs').getByRole('button', { name: TITLES[view], exact: true }).click();
+    }
+    await this.settled();
+    return this.panel(view);
+  }
+
+  /** Pastes over all of the text. */
+  async paste(text: string): Promise<void> {
+    await this.show('source');
+    await this.editor.press('ControlOrMeta+a');
+    await this.editor.evaluate((editor, pasted) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', pasted);
+      editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
+    await this.settled();
+  }
+
+  async setParameter(name: string, value: number): Promise<void> {
+    await this.element.locator('.parameters').getByRole('spinbutton', { name, exact: true }).fill(String(value));
+    await this.settled();
+  }
+
+  async document(): Promise<Document> {
+    return JSON.parse(await this.element.evaluate((element: HTMLElement & { state: string }) => element.state)) as Document;
+  }
+
+  /** The file that a click on this entry of the Export menu saves. */
+  async exported(entry: string | RegExp): Promise<Buffer> {
+    await this.button('Export').click();
+    const [download] = await Promise.all([this.element.page().waitForEvent('download'), this.button(entry).click()]);
+    return readFileSync(await download.path());
+  }
+}
+
+/** The application's page, and a host's pages beside it. */
+export class App extends Scope {
+  constructor(
+    readonly page: Page,
+    /** Where dist/ is served, under a sub-path. */
+    readonly url: string,
+    /** The folder of this test's own files, which is served at `../host/`. */
+    readonly folder: string,
+  ) {
+    super(page.locator('loop-scope').first());
+  }
+
+  async open(text?: string, transport: Transport = 'http'): Promise<void> {
+    await this.page.goto(transport === 'http' ? this.url : pathToFileURL(`${DIST}/index.html`).href);
+    await this.settled();
+    if (text !== undefined) await this.paste(text);
+  }
+
+  /** Writes a file of the host's site, and gives its address. */
+  hostFile(name: string, content: string | Buffer): string {
+    const path = resolve(this.folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+    return new URL(`../host/${name}`, this.url).href;
+  }
+
+  /** Opens someone else's page, which loads our script and then has this HTML. */
+  async openHost(html: string): Promise<void> {
+    const head = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Host</title><link rel="icon" href="data:,">`;
+    await this.page.goto(this.hostFile('index.html', `${head}<script src="${this.url}loopscope.js"></script>${html}`));
+  }
+}
+
+export const test = base.extend<{ app: App }>({
+  app: async ({ page, context }, use, info) => {
+    const folder = info.outputPath('host');
+    const server = await serve({ '/site/app/': DIST, '/site/host/': folder });
+    const faults: string[] = [];
+    context.on('weberror', (error) => faults.push(String(error.error())));
+    context.on('console', (message) => {
+      if (/panicked|Content.Security.Policy/.test(message.text())) faults.push(message.text());
+    });
+    context.on('request', (request) => {
+      const url = request.url();
+      if (/^(http|ws)/.test(url) && new URL(url).hostname !== '127.0.0.1') faults.push(`a request for ${url}`);
+    });
+    await use(new App(page, `${server.origin}/site/app/`, folder));
+    server.close();
+    expect(faults).toEqual([]);
+  },
+});

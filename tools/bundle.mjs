@@ -1,0 +1,67 @@
+// Trunk's last step: packs the TypeScript, the styles and the WebAssembly into one classic script that also runs
+// from file://, and adds what the installed web app needs. Usage: node tools/bundle.mjs [FOLDER]
+
+import { createHash } from 'node:crypto';
+import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { build, transform } from 'esbuild';
+import { zipSync } from 'fflate';
+
+const folder = process.argv[2] ?? process.env.TRUNK_STAGING_DIR;
+const isRelease = process.env.TRUNK_PROFILE === 'release';
+const options = { bundle: true, write: false, minify: isRelease, target: 'es2022', legalComments: 'none' };
+
+const read = (name) => readFileSync(join(folder, name));
+
+function take(name) {
+  const content = read(name);
+  rmSync(join(folder, name));
+  return content;
+}
+
+/** base.css comes first, so that a panel's own rules win. */
+async function styleSheet() {
+  const names = new Set(['base.css', ...readdirSync('www/styles').sort()]);
+  const css = [...names].map((name) => readFileSync(join('www/styles', name), 'utf8')).join('\n');
+  return (await transform(css, { loader: 'css', minify: true, target: ['chrome114', 'firefox125', 'safari17'] })).code;
+}
+
+const styles = {
+  name: 'styles',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^loopscope:styles$/ }, ({ path }) => ({ path, namespace: 'styles' }));
+    plugin.onLoad({ filter: /./, namespace: 'styles' }, async () => ({ contents: await styleSheet(), loader: 'text' }));
+  },
+};
+
+async function compile(entry, more) {
+  return (await build({ ...options, entryPoints: [entry], ...more })).outputFiles[0].text;
+}
+
+/** The names `program`, `glue` and `wasm` are declared in www/src/engine.ts. */
+async function script() {
+  const bindings = `function glue() { ${take('loopscope-web.js')}; return wasm_bindgen; }`;
+  const glue = (await transform(bindings, { minify: isRelease })).code.trim();
+  const wasm = gzipSync(take('loopscope-web_bg.wasm'), { level: isRelease ? 9 : 1 }).toString('base64');
+  const code = await compile('www/src/main.ts', { plugins: [styles] });
+  const whole = `(function program(glue,wasm){${code}})(${glue},"${wasm}")\n`;
+  if (/<!--|<\/script/i.test(whole)) throw new Error('loopscope.js could not stand inside a saved page');
+  return whole;
+}
+
+writeFileSync(join(folder, 'loopscope.js'), await script());
+cpSync('www/public', folder, { recursive: true });
+
+const files = ['index.html', 'loopscope.js', ...readdirSync('www/public')];
+const release = files
+  .reduce((hash, name) => hash.update(read(name)), createHash('sha256'))
+  .digest('hex')
+  .slice(0, 16);
+const define = { RELEASE: JSON.stringify(release), FILES: JSON.stringify(files) };
+writeFileSync(join(folder, 'service-worker.js'), await compile('www/service-worker/main.ts', { define }));
+
+if (isRelease) {
+  const entries = [...files, 'service-worker.js'].map((name) => [`loopscope/${name}`, read(name)]);
+  writeFileSync(join(folder, 'loopscope.zip'), zipSync(Object.fromEntries(entries)));
+}

@@ -1,0 +1,15 @@
+// Serves dist/ and opens it in the browser. Usage: node tools/serve.mjs [PORT]
+
+import { spawn } from 'node:child_process';
+import { serve } from './static-server.mjs';
+
+const folders = { '/': 'dist' };
+const { origin } = await serve(folders, Number(process.argv[2] ?? 8080)).catch((error) => {
+  if (error.code !== 'EADDRINUSE') throw error;
+  return serve(folders);
+});
+console.log(`loopscope is at ${origin}/ (Ctrl+C stops it)`);
+
+// Without a desktop there is nothing to open it with, and the address above is enough.
+const opener = { darwin: 'open', win32: 'explorer' }[process.platform] ?? 'xdg-open';
+if (process.stdout.isTTY) spawn(opener, [origin], { stdio: 'ignore' }).on('error', () => {});

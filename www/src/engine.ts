@@ -1,0 +1,135 @@
+// The WebAssembly module: what it exports, what it expects of us, and how it is loaded.
+
+export type Theme = 'light' | 'dark';
+
+/** `Settings` in src/web/app.rs. */
+export interface Settings {
+  theme: Theme;
+  embedded: boolean;
+  editable: boolean;
+  views: string[];
+  notice?: string;
+}
+
+/** `Options` in src/query/options.rs. */
+export interface DocumentOptions {
+  text?: string;
+  parameters?: Record<string, number | bigint>;
+  schedule?: string;
+  steps?: string;
+  region?: number;
+  procedure?: string;
+  axes?: string[];
+}
+
+/** The encoded answer, the fraction that is done, or the text of a fault. */
+export type Reply = Uint8Array | number | string;
+
+export interface Ticket {
+  supersede(): void;
+  cancel(): void;
+}
+
+export interface Report {
+  format: string;
+  diagnostics: [from: number, to: number, severity: 'error' | 'warning' | 'note', message: string][];
+}
+
+export interface Editor {
+  setText(text: string): void;
+  setEditable(editable: boolean): void;
+  setReport(report: Report): void;
+  setMarks(bounds: Uint32Array): void;
+  goTo(position: number): void;
+  destroy(): void;
+}
+
+export type OnText = (text: string, isNewProgram: boolean) => void;
+export type OnCursor = (position: number) => void;
+export type Command = 'open' | 'theme' | 'reset' | 'full-view' | 'save-page' | 'dismiss';
+export type ShareKind = 'link' | 'element' | 'iframe';
+
+/** Described in src/web/host.rs. */
+export interface Host {
+  ask(
+    isProof: boolean,
+    name: string,
+    question: Uint8Array,
+    input: unknown,
+    text: string,
+    reply: (reply: Reply) => void,
+  ): Ticket;
+  createEditor(parent: Element, onText: OnText, onCursor: OnCursor): Editor;
+  changed(): void;
+  selected(): void;
+  command(name: Command): void;
+  share(kind: ShareKind): Promise<{ kind: ShareKind; text: string; remark: string }>;
+  saveText(name: string, mediaType: string, text: string): void;
+  savePng(name: string, svg: string): void;
+}
+
+/** Documents cross as JSON text, because JavaScript's numbers would round their 64-bit integers. */
+export interface Mounted {
+  configure(settings: Settings): void;
+  document(): string;
+  load(document: string): void;
+  destroy(): void;
+}
+
+export interface Engine {
+  (source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  initSync(source: { module: WebAssembly.Module }): void;
+  Mounted: new (root: Element, host: Host, settings: Settings, document: string) => Mounted;
+  compose(base: string, options: DocumentOptions): string;
+  openingText(): string;
+  decode(bytes: Uint8Array): string;
+  standalonePage(script: string, document: string): string;
+  serve(
+    name: string,
+    question: Uint8Array,
+    input: unknown,
+    text: string | undefined,
+    progress: (done: number) => void,
+  ): Uint8Array;
+}
+
+// tools/bundle.mjs wraps all our code in `function program(glue, wasm)`.
+declare const program: () => void;
+/** Makes a new, unstarted engine. It refers to nothing outside itself, so a worker can run its source. */
+declare const glue: () => Engine;
+/** The module, gzipped, in base64. */
+declare const wasm: string;
+
+export const newEngine = glue;
+
+/** The text of this very script, which a page on `file://` could not fetch. */
+export function ownSource(): string {
+  return `(${program.toString()})(${glue.toString()},"${wasm}")`;
+}
+
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
+  return bytes;
+}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+let started: Promise<Engine> | undefined;
+
+/** Compiled once, however many elements and workers use it. */
+export function compiledModule(): Promise<WebAssembly.Module> {
+  return (compiled ??= (async () => {
+    const inflated = new Blob([fromBase64(wasm)]).stream().pipeThrough(new DecompressionStream('gzip'));
+    return WebAssembly.compile(await new Response(inflated).arrayBuffer());
+  })());
+}
+
+/** The instance on this thread. */
+export function engine(): Promise<Engine> {
+  return (started ??= (async () => {
+    const instance = newEngine();
+    await instance({ module_or_path: await compiledModule() });
+    return instance;
+  })());
+}

@@ -1,0 +1,32 @@
+// Turns the code blocks that Markdown's ```loopscope fences become into elements, now and as more arrive.
+
+const FENCE = '.language-loopscope';
+
+function upgrade(root: Element): void {
+  for (const fence of root.matches(FENCE) ? [root] : root.querySelectorAll(FENCE)) {
+    if (!fence.isConnected || fence.closest('loop-scope')) continue;
+    const block = fence.closest('pre') ?? fence;
+    const element = document.createElement('loop-scope');
+    for (const [name, value = ''] of Object.entries({
+      ...(block as HTMLElement).dataset,
+      ...(fence as HTMLElement).dataset,
+    })) {
+      if (/^(views|parameters|steps|axes|procedure|region|theme|height|editable)$/.test(name))
+        element.setAttribute(name, value);
+    }
+    block.replaceWith(element);
+    element.append(block);
+  }
+}
+
+export function upgradeFences(): void {
+  const start = () => {
+    upgrade(document.documentElement);
+    new MutationObserver((changes) => {
+      for (const node of changes.flatMap((change) => [...change.addedNodes]))
+        if (node instanceof Element) upgrade(node);
+    }).observe(document.documentElement, { childList: true, subtree: true });
+  };
+  if (document.readyState === 'loading') addEventListener('DOMContentLoaded', start);
+  else start();
+}

@@ -1,0 +1,55 @@
+// A document in a URL's fragment, which no server sees. docs/sharing.md defines the format.
+
+import { fromBase64 } from './engine';
+
+const VERSION = 1;
+/** The reader's limit on text, with room for JSON's escapes. */
+const MOST_INFLATED_BYTES = 32e6;
+
+/** The fragment, with its `#`, for the JSON of a document. */
+export async function toFragment(json: string): Promise<string> {
+  const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream('deflate'));
+  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  return `#v${VERSION}=${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
+}
+
+export function isLink(fragment: string): boolean {
+  return /^#v\d/.test(fragment);
+}
+
+export async function fromFragment(fragment: string): Promise<string> {
+  const [, version, payload = ''] = /^#v(\d+)=?(.*)/.exec(fragment) ?? [];
+  if (Number(version) > VERSION) throw new Error('This link was made by a newer release of loopscope.');
+  const json = await inflate(payload).catch(() => {
+    throw new Error('This link is cut off or damaged. Ask its sender for the whole of it.');
+  });
+  if (json === undefined) throw new Error('This link unpacks to more text than loopscope reads.');
+  return json;
+}
+
+/** `undefined` past the limit. zlib's checksum makes any damage an error. */
+async function inflate(payload: string): Promise<string | undefined> {
+  const bytes = fromBase64(payload.replaceAll('-', '+').replaceAll('_', '/'));
+  // A browser inflates each chunk whole, to up to a thousand times its size.
+  const CHUNK = 4096;
+  let fed = 0;
+  const chunks = new ReadableStream<BufferSource>({
+    pull(stream) {
+      if (fed < bytes.length) stream.enqueue(bytes.subarray(fed, (fed += CHUNK)));
+      else stream.close();
+    },
+  });
+  const reader = chunks.pipeThrough(new DecompressionStream('deflate')).getReader();
+  const parts = [];
+  let size = 0;
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    size += part.value.length;
+    if (size > MOST_INFLATED_BYTES) {
+      await reader.cancel();
+      return undefined;
+    }
+    parts.push(part.value);
+  }
+  return new Blob(parts).text();
+}

@@ -1,0 +1,45 @@
+// Placing and keys for the popovers of `Menu` in src/web/controls.rs.
+
+const MARGIN = 8;
+
+/** Opens towards the larger part of the window, which needs no measuring of the content. */
+function place(popover: HTMLElement): void {
+  const button = popover.previousElementSibling?.getBoundingClientRect();
+  if (!button) return;
+  const { clientWidth: width } = document.documentElement;
+  const opensDown = button.top < innerHeight * 0.6;
+  const opensRight = button.left < width / 2;
+  const roomAcross = Math.min(360, width - 2 * MARGIN);
+  const across = Math.max(
+    MARGIN,
+    Math.min(opensRight ? button.left : width - button.right, width - roomAcross - MARGIN),
+  );
+  const along = (opensDown ? button.bottom : innerHeight - button.top) + MARGIN / 2;
+  const pixels = (length: number) => `${length}px`;
+  Object.assign(popover.style, {
+    inset: 'auto',
+    [opensRight ? 'left' : 'right']: pixels(across),
+    [opensDown ? 'top' : 'bottom']: pixels(along),
+    maxWidth: pixels(roomAcross),
+    maxHeight: pixels(innerHeight - along - MARGIN),
+  });
+}
+
+function walk(event: KeyboardEvent): void {
+  const target = event.target as HTMLElement;
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const popover = target.closest('.menu')?.querySelector(':popover-open');
+  if (!step || !popover || !target.matches('button')) return;
+  const buttons = [...popover.querySelectorAll<HTMLElement>('button:enabled')];
+  buttons.at((buttons.indexOf(target) + step) % buttons.length)?.focus();
+  event.preventDefault();
+}
+
+export function serveMenus(root: HTMLElement): void {
+  root.addEventListener('beforetoggle', ({ target }) => place(target as HTMLElement), true);
+  root.addEventListener('keydown', walk);
+  root.addEventListener('click', ({ target }) => {
+    const choice = (target as Element).closest('[popover] > button, [popover] .closes');
+    choice?.closest<HTMLElement>('[popover]')?.hidePopover();
+  });
+}

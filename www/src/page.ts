@@ -1,0 +1,125 @@
+// What only the whole application does: links, the draft, the chosen theme, and living in an iframe.
+
+import { DOCUMENT_ATTRIBUTES, SETTING_ATTRIBUTES } from './attributes';
+import type { Engine, Theme } from './engine';
+import { fromFragment, isLink } from './link';
+import { workOffline } from './offline';
+import { pageUrl } from './share';
+import { systemTheme } from './theme';
+
+const DRAFT = 'loopscope.draft';
+const THEME = 'loopscope.theme';
+
+/** Storage is missing in a sandboxed frame, and may be full. */
+function tryStorage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+interface Application extends HTMLElement {
+  readonly state: string | null;
+}
+
+interface Actions {
+  reload: () => void;
+  notify: (message: string) => void;
+}
+
+export class Page {
+  readonly url = pageUrl();
+  /** With `?embed` the page is a figure, and its query sets the element's attributes. */
+  readonly isFramed = new URLSearchParams(location.search).has('embed');
+  #theme = tryStorage((storage) => storage.getItem(THEME));
+  #pendingSave?: number;
+  #warnedOfLoss = false;
+
+  constructor(
+    private readonly element: Application,
+    signal: AbortSignal,
+    private readonly actions: Actions,
+  ) {
+    addEventListener(
+      'hashchange',
+      () => {
+        if (isLink(location.hash)) actions.reload();
+      },
+      { signal },
+    );
+    if (this.isFramed) {
+      this.#becomeFigure(signal);
+      return;
+    }
+    workOffline();
+    const saveSoon = () => {
+      clearTimeout(this.#pendingSave);
+      this.#pendingSave = setTimeout(() => this.#save(), 400);
+    };
+    element.addEventListener('loopscope-change', saveSoon, { signal });
+    element.addEventListener('loopscope-select', saveSoon, { signal });
+    addEventListener(
+      'pagehide',
+      () => {
+        if (this.#pendingSave) this.#save();
+      },
+      { signal },
+    );
+  }
+
+  theme(): Theme {
+    return this.#theme === 'light' || this.#theme === 'dark' ? this.#theme : systemTheme();
+  }
+
+  chooseTheme(theme: Theme): void {
+    this.#theme = theme;
+    tryStorage((storage) => storage.setItem(THEME, theme));
+  }
+
+  /** The link's document, or what the reader has made of it in this tab. */
+  async linkedDocument(): Promise<string | undefined> {
+    const edited = (history.state as { loopscope?: string } | null)?.loopscope;
+    return edited ?? (isLink(location.hash) ? fromFragment(location.hash) : undefined);
+  }
+
+  /** The draft or, failing that, the opening example. */
+  lastResort(rust: Engine): string {
+    const draft = this.isFramed ? undefined : tryStorage((storage) => rust.compose(storage.getItem(DRAFT) ?? '', {}));
+    return draft ?? rust.compose('{}', { text: rust.openingText() });
+  }
+
+  #isSavedPage(): boolean {
+    return this.element.hasAttribute('state');
+  }
+
+  /** Work on someone else's document stays in this tab's history entry, where it cannot displace the draft. */
+  #save(): void {
+    this.#pendingSave = undefined;
+    const { state } = this.element;
+    if (state === null) return;
+    try {
+      if (isLink(location.hash) || this.#isSavedPage()) history.replaceState({ loopscope: state }, '');
+      else localStorage.setItem(DRAFT, state);
+    } catch {
+      if (!this.#warnedOfLoss) this.actions.notify('The browser would not store this text, so a reload will lose it.');
+      this.#warnedOfLoss = true;
+    }
+  }
+
+  #becomeFigure(signal: AbortSignal): void {
+    for (const [name, value] of new URLSearchParams(location.search)) {
+      if ([...DOCUMENT_ATTRIBUTES, ...SETTING_ATTRIBUTES].includes(name)) this.element.setAttribute(name, value);
+    }
+    this.element.toggleAttribute('framed', true);
+    const sizing = new ResizeObserver(() => {
+      const height = this.element.offsetHeight;
+      if (height === 0) return;
+      parent.postMessage({ type: 'loopscope-height', height }, '*');
+      // The message that Canvas and other LTI platforms resize a frame by.
+      parent.postMessage({ subject: 'lti.frameResize', height }, '*');
+    });
+    sizing.observe(this.element);
+    signal.addEventListener('abort', () => sizing.disconnect());
+  }
+}

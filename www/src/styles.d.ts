@@ -1,0 +1,5 @@
+/** All of www/styles as one string, put together by tools/bundle.mjs. */
+declare module 'loopscope:styles' {
+  const styles: string;
+  export default styles;
+}

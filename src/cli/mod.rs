@@ -2,6 +2,7 @@
 
 mod bundle;
 mod draw;
+mod info;
 mod input;
 mod output;
 mod view_flags;
@@ -22,6 +23,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Tell what was read: statements, domains, accesses and the schedule
+    Info(info::Flags),
     /// Draw a view as a picture
     Draw(draw::Draw),
     /// Save the page with this program as one HTML file that opens offline
@@ -31,6 +34,7 @@ enum Command {
 impl Command {
     fn run(self) -> Result<(), Error> {
         match self {
+            Command::Info(command) => command.run(),
             Command::Draw(command) => command.run(),
             Command::Bundle(command) => command.run(),
         }

@@ -1,9 +1,11 @@
 //! A document in, figures and facts out, cached by what they depend on.
 
+mod diagnostics;
 mod document;
 mod failure;
 pub(crate) mod figures;
 pub(crate) mod history;
+pub(crate) mod info;
 mod memo;
 pub(crate) mod options;
 pub(crate) mod overview;

@@ -105,7 +105,12 @@ pub(super) fn isl_signature(text: &str) -> Option<Format> {
     }
     let is_notation = match inside {
         Some(inside) => begins_piece(inside),
-        None => text.starts_with('[') && !text.starts_with("[["),
+        None => {
+            text.starts_with('[')
+                && text
+                    .split_once(']')
+                    .is_none_or(|(_, rest)| !rest.trim_start().starts_with(|c: char| c.is_alphanumeric() || c == ']'))
+        }
     };
     is_notation.then_some(Format::IslSet)
 }

@@ -17,6 +17,8 @@ mod reading;
 mod records;
 mod rewritten;
 mod spans;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod tree;
 

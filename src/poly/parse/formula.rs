@@ -1,14 +1,17 @@
 //! Formulas as written, and the sets of points that meet them.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use crate::poly::{Aff, Constraint, Result, Set, Tuple, budget};
+use crate::poly::{Aff, Constraint, OutOfBudget, Result, Set, Tuple, budget};
 
 /// While a piece is read its number of dimensions is unknown, so quantified variables count from here.
 pub(super) const FIRST_QUANTIFIED: usize = 1 << 20;
 
-/// Above this many pieces a set is simplified before it is narrowed further.
-const MANY_PIECES: usize = 32;
+/// A set with so many pieces is simplified before it is split further; with more, that would take too long.
+const WORTH_SIMPLIFYING: RangeInclusive<usize> = 24..=96;
+/// A conjunction of `n` disjunctions can have 2ⁿ pieces.
+const MOST_PIECES: usize = 2_048;
 
 #[derive(Clone)]
 pub(super) enum Formula {
@@ -65,8 +68,7 @@ impl Formula {
         budget::spend((1 + plain.len()) * (1 + set.piece_count()))?;
         let mut set = if plain.is_empty() { set.clone() } else { set.constrain(&plain)? };
         for part in self.conjuncts() {
-            if set.piece_count() > MANY_PIECES && !matches!(part, Formula::Holds(_)) {
-                budget::spend(set.piece_count().saturating_pow(2).saturating_mul(16))?;
+            if !matches!(part, Formula::Holds(_)) && WORTH_SIMPLIFYING.contains(&set.piece_count()) {
                 set = set.simplify()?;
             }
             set = part.narrow(set, dims)?;
@@ -80,6 +82,9 @@ impl Formula {
             _ if set.is_empty() => Ok(set),
             Formula::Holds(_) => Ok(set),
             Formula::All(_) => self.select(&set, dims),
+            Formula::Any(parts) if set.piece_count() > 1 && set.piece_count() * parts.len() > MOST_PIECES => {
+                Err(OutOfBudget)
+            }
             Formula::Any(parts) => {
                 let mut pieces = Vec::new();
                 for part in parts.iter() {

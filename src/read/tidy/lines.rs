@@ -1,6 +1,8 @@
 //! What listings put around and in front of lines. These passes empty a line and never remove one,
 //! so a line keeps its number through all of them.
 
+use std::collections::BTreeMap;
+
 use crate::read::rewritten::{Rewritten, indentation, lines_with_offsets};
 
 /// `text` with as many bytes taken from the front of each line as `cut` says, given its position and itself.
@@ -98,16 +100,23 @@ pub(super) fn without_line_numbers(text: &str) -> Option<Rewritten> {
     if !is_numbered(text) {
         return None;
     }
-    let parts = filled_lines(text).filter_map(|line| line_number(line).map(|(_, end)| (end, &line[end..])));
-    let parts = parts.filter(|(_, rest)| !rest.trim().is_empty());
-    let widest = parts.clone().map(|(end, _)| end).max().unwrap_or(0);
-    let text_column = parts.clone().map(|(end, rest)| end + indentation(rest)).min().unwrap_or(0);
-    let has_separator = parts.clone().all(|(_, rest)| indentation(rest) > 0);
+    // For each column in which numbers end, the least white space between such a number and the text.
+    let mut gaps: BTreeMap<usize, usize> = BTreeMap::new();
+    for (end, rest) in filled_lines(text).filter_map(|line| line_number(line).map(|(_, end)| (end, &line[end..]))) {
+        if !rest.trim().is_empty() {
+            gaps.entry(end).and_modify(|gap| *gap = indentation(rest).min(*gap)).or_insert(indentation(rest));
+        }
+    }
+    let separator = gaps.values().copied().min().unwrap_or(0);
+    let text_column = gaps.iter().map(|(end, gap)| end + gap).min().unwrap_or(0);
+    // Indentation comes in even steps, so an odd difference shows that the numbers are padded to one width.
+    let is_padded = gaps.values().zip(gaps.values().skip(1)).any(|(short, long)| short.abs_diff(*long) % 2 == 1)
+        && gaps.keys().all(|&end| end < text_column);
     cut_lines(text, |_, line| match line_number(line) {
         None => WHOLE_LINE,
-        // Numbers padded to one width leave the text in one column.
-        Some((_, end)) if text_column > widest => text_column.min(end + indentation(&line[end..])),
-        Some((_, end)) => end + usize::from(has_separator),
+        Some((_, end)) => {
+            end + indentation(&line[end..]).min(if is_padded { text_column.saturating_sub(end) } else { separator })
+        }
     })
 }
 

@@ -1,6 +1,6 @@
 //! isl text that is still inside the program or the iscc script that it was copied from.
 
-use crate::read::detect::isl_signature;
+use crate::read::detect::{isl_signature, skip_comments};
 use crate::read::rewritten::Rewritten;
 
 /// The longest `isl_union_map *name = isl_union_map_read_from_str(context,` to look past.
@@ -24,8 +24,10 @@ pub(in crate::read) fn wrapped_start(text: &str) -> Option<(usize, Option<char>)
 
 /// The isl text alone. Whatever else follows it stays, to be refused by the reader.
 pub(super) fn without_wrapping(text: &str) -> Option<Rewritten> {
-    let offset = text.len() - super::super::detect::skip_comments(text).len();
-    let (start, quote) = wrapped_start(&text[offset..]).unwrap_or((0, None));
+    let offset = text.len() - skip_comments(text).len();
+    let (start, quote) = wrapped_start(&text[offset..])
+        .filter(|_| isl_signature(&text[offset..]).is_none() || text[offset..].starts_with("\"domain:"))
+        .unwrap_or((0, None));
     let start = offset + start;
     let Some(quote) = quote else {
         let end = text.trim_end().strip_suffix(';').filter(|rest| rest.trim_end().ends_with('}')).map(str::len);

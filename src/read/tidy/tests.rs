@@ -1,1 +1,105 @@
+use crate::read::tests::{PET, SAMPLES, SET, TREE, refusal};
+use crate::read::{decode, read};
 
+/// All that was read, but for the places.
+fn meaning(text: &str) -> String {
+    let mut reading = read(text);
+    crate::read::spans::move_spans(&mut reading, &|_| Default::default());
+    format!("{reading:?}")
+}
+
+fn each_line(text: &str, change: impl Fn(usize, &str) -> String) -> String {
+    text.lines().zip(1..).map(|(line, number)| change(number, line) + "\n").collect()
+}
+
+fn with_curly_quotes(text: &str) -> String {
+    let parts = text.split('"').zip(["“", "”"].into_iter().cycle());
+    let mut curly: String = parts.flat_map(|(part, quote)| [part, quote]).collect();
+    curly.pop();
+    curly.replace('\'', "’")
+}
+
+fn untidy_copies(text: &str) -> Vec<String> {
+    let tabs = |_, line: &str| "\t".repeat((line.len() - line.trim_start().len()) / 2) + line.trim_start();
+    vec![
+        format!("\u{FEFF}{text}"),
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.replace(' ', "\u{A0}"),
+        each_line(text, tabs),
+        with_curly_quotes(text),
+        text.replace(" -> ", " → ").replace(" - ", " − ").replace("\n  ", "\n\u{200B}  ").replace("\n− ", "\n- "),
+        format!("Here it is:\n\n```text\n{text}```\n\nWhat is wrong (if anything)?\n"),
+        each_line(text, |number, line| format!("{number:6}\t{line}")),
+        each_line(text, |number, line| format!("{number} {line}")),
+        each_line(text, |number, line| format!("{:<4}{line}", number + 5)),
+        each_line(text, |number, line| format!("{number:3} | {line}")),
+        each_line(text, |number, line| format!("{number}:{line}")),
+        each_line(text, |_, line| format!("+{line}")),
+        format!(
+            "--- a/x\n+++ b/x\n@@ -1,2 +1,9 @@\n-gone\n{}",
+            each_line(text, |n, line| format!("{}{line}", ["+", " "][n % 2]))
+        ),
+        each_line(text, |_, line| format!("    {line}")),
+        each_line(text, |_, line| format!("\t{line}")),
+        format!("$ cat input | head\n{text}$ "),
+        format!("me@laptop:~/course$ tool --dump (x)\n{text}"),
+        format!("Listing 3: the input (shortened)\n\n{text}"),
+        format!("# Exercise 2\nexample.txt\n{}", each_line(text, |number, line| format!("{number:2}  {line}"))),
+    ]
+}
+
+#[test]
+fn untidy_text_means_the_same_in_every_format() {
+    for (_, text) in SAMPLES {
+        let clean = meaning(text);
+        assert!(!read(text).has_errors(), "{text}");
+        for copy in untidy_copies(text) {
+            assert!(meaning(&copy) == clean, "{copy}\n{:?}", read(&copy).diagnostics);
+        }
+    }
+}
+
+#[test]
+fn signs_from_slides_are_read_but_labels_keep_theirs() {
+    for (_, text) in SAMPLES.into_iter().filter(|(_, text)| !text.starts_with("digraph")) {
+        assert_eq!(meaning(&text.replace("<=", "≤").replace(">=", "≥").replace("!=", "≠")), meaning(text));
+    }
+    let graph = meaning("digraph { a [label=\"x ≤ “y”\"]; b [label=<p → q>]; a → b }");
+    assert!(graph.contains("x ≤ “y”") && graph.contains("p → q"), "{graph}");
+}
+
+#[test]
+fn isl_text_is_taken_out_of_its_quotes() {
+    let one_line = SET.trim().replace('\n', "");
+    for wrapped in [
+        format!("\"{one_line}\""),
+        format!("'{one_line}'"),
+        format!("D := {SET};"),
+        format!("domain = isl.UnionSet(\"\"\"{SET}\"\"\")"),
+        format!("isl_union_set_read_from_str(ctx,\n  \"{}\");", SET.trim().replace('\n', " \"\n  \"")),
+    ] {
+        assert_eq!(meaning(&wrapped), meaning(SET), "{wrapped}");
+    }
+    assert_eq!(meaning(&format!("{TREE:?}")), meaning(TREE));
+    assert!(refusal("A := { [1] };\nB := { [2] };").0.contains("more text"));
+}
+
+#[test]
+fn places_are_those_of_the_text_as_given() {
+    for copy in untidy_copies(&PET.replace("[(-r'')]", "[(-unknown)]")) {
+        assert_eq!(refusal(&copy).1, "unknown", "{copy}");
+    }
+}
+
+#[test]
+fn utf16_and_latin1_are_decoded() {
+    let text = "{ [i] : 0 ≤ i ≤ 3 }";
+    for mark in ["", "\u{FEFF}"] {
+        let marked = format!("{mark}{text}");
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(decode(&marked.encode_utf16().flat_map(unit).collect::<Vec<u8>>()), marked);
+        }
+    }
+    assert_eq!(decode(b"caf\xE9 \xA0\x93x\x94"), "café \u{A0}“x”");
+}

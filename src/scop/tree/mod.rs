@@ -3,8 +3,6 @@
 mod flat;
 mod names;
 mod print;
-#[cfg(test)]
-mod tests;
 mod times;
 
 use std::collections::BTreeMap;

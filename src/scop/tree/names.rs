@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Kind, Member, Tree};
-use crate::poly::Atom;
+use crate::poly::{Aff, Atom};
 use crate::scop::Statement;
 
 impl Tree {
@@ -38,7 +38,7 @@ fn natural_name(member: &Member, iterators: &HashMap<&str, Vec<String>>) -> Opti
             let used: Vec<usize> = (0..names.len()).filter(|&dim| value.involves_dim(dim)).collect();
             let name = match used[..] {
                 [] => continue,
-                [dim] if value.coefficient(&Atom::Dim(dim)).is_zero() => format!("{}_tile", names[dim]),
+                [dim] if counts_tiles(value, dim) => format!("{}_tile", names[dim]),
                 [dim] => names[dim].clone(),
                 _ => return None,
             };
@@ -49,4 +49,10 @@ fn natural_name(member: &Member, iterators: &HashMap<&str, Vec<String>>) -> Opti
         }
     }
     votes.into_iter().rev().max_by_key(|vote| vote.1).map(|vote| vote.0)
+}
+
+/// Whether the value stays the same over some steps of the iterator, as `4 * floor(i/4)` does.
+fn counts_tiles(value: &Aff, dim: usize) -> bool {
+    let at = |step: i64| value.map_dims(|_| Aff::constant(step));
+    value.has_floor() && (value.coefficient(&Atom::Dim(dim)).is_zero() || at(0) == at(1) || at(1) == at(2))
 }

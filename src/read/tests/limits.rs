@@ -1,0 +1,31 @@
+use super::*;
+use crate::read::MAX_TEXT_BYTES;
+
+#[test]
+fn past_a_limit_the_text_is_refused() {
+    let dimensions = |count: usize| format!("{{ S[{}] }}", vec!["0"; count].join(", "));
+    assert_eq!(scop(&dimensions(32)).statements[0].domain.dims(), 32);
+    for (text, cause) in [
+        (dimensions(33), "32 dimensions"),
+        (" ".repeat(MAX_TEXT_BYTES + 1), "20 MB"),
+        (format!("context: '{{ : }}'\narrays: {}", "[".repeat(40_000)), "200 deep"),
+        (format!("{{ domain: \"{{ S[] }}\"{}", ", child: { mark: m".repeat(300)), "200 deep"),
+        (format!("{{ \"statements\": {} }}", "[".repeat(40_000)), "recursion limit"),
+    ] {
+        let (message, _) = refusal(&text);
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn aliases_cannot_blow_up() {
+    let start = "context: '{ : }'\n";
+    let flat =
+        format!("{start}arrays: &a [{}]\nstatements: [{}]", vec!["x"; 3000].join(","), vec!["*a"; 3000].join(","));
+    let level = |n: usize| format!("k{n}: &k{n} [{}]\n", vec![format!("*k{}", n - 1); 9].join(","));
+    let nested = format!("{start}k0: &k0 [x]\n{}statements: *k10\n", (1..=10).map(level).collect::<String>());
+    for text in [flat, nested, format!("{start}statements: &a [*a]")] {
+        let (message, _) = refusal(&text);
+        assert!(["aliases", "repetition", "recursion"].iter().any(|cause| message.contains(cause)), "{message}");
+    }
+}

@@ -1,0 +1,96 @@
+//! Tests of what all readers share. Those of one format lie beside its reader.
+
+mod flat_formats;
+mod limits;
+mod mutation;
+mod pasted;
+
+use super::{Format, Reading, read};
+use crate::poly::parse::union_map;
+use crate::poly::{Bindings, Int, UnionMap};
+use crate::scop::{Direction, Scop, Statement};
+use crate::source::Severity;
+
+pub(super) const PET: &str = include_str!("../samples/row-sums.scop");
+pub(super) const OLD_PET: &str = include_str!("../samples/old-pet.scop");
+pub(super) const JSCOP: &str = include_str!("../samples/strips.jscop");
+pub(super) const OPENSCOP: &str = include_str!("../samples/evens.openscop");
+pub(super) const TREE: &str = include_str!("../samples/all-kinds.st");
+pub(super) const SET: &str = include_str!("../samples/staircase.isl");
+
+pub(super) const SAMPLES: [(Format, &str); 9] = [
+    (Format::Pet, PET),
+    (Format::Pet, OLD_PET),
+    (Format::Jscop, JSCOP),
+    (Format::Openscop, OPENSCOP),
+    (Format::IslTree, TREE),
+    (Format::IslSet, SET),
+    (Format::IslMap, include_str!("../samples/arrows.isl")),
+    (Format::C, include_str!("../samples/blur.c")),
+    (Format::Dot, include_str!("../samples/branch.dot")),
+];
+
+#[track_caller]
+pub(super) fn scop(text: &str) -> Scop {
+    let mut reading = read(text);
+    assert!(!reading.has_errors(), "{:?}", reading.diagnostics);
+    reading.scops.remove(0)
+}
+
+/// The message of the first error, and the text that it points at.
+#[track_caller]
+pub(super) fn refusal(text: &str) -> (String, &str) {
+    let error = read(text).diagnostics.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
+    let error = error.expect("the text is refused");
+    (error.message, &text[error.span.start..error.span.end])
+}
+
+pub(super) fn warns(reading: &Reading, words: &str) -> bool {
+    reading.diagnostics.iter().any(|found| found.severity == Severity::Warning && found.message.contains(words))
+}
+
+#[track_caller]
+pub(super) fn assert_touches(statement: &Statement, direction: Direction, expected: &str) {
+    let found: UnionMap = statement.touched(direction).cloned().collect();
+    assert!(found.is_equal(&union_map(expected)).unwrap(), "{found}");
+}
+
+/// The instances in the order of their times, with every parameter at `size`: `S(0) T()`.
+pub(super) fn order(scop: &Scop, size: i64) -> String {
+    let values: Bindings = scop.parameters.iter().map(|name| (name.as_str().into(), Int::from(size))).collect();
+    let mut timed = Vec::new();
+    for (statement, times) in scop.statements.iter().zip(scop.times().unwrap()) {
+        for mut point in times.bind(&values).unwrap().wrap().points(1000).unwrap() {
+            let time = point.split_off(statement.domain.dims());
+            let point: Vec<String> = point.iter().map(i64::to_string).collect();
+            timed.push((time, format!("{}({})", statement.name, point.join(","))));
+        }
+    }
+    timed.sort();
+    timed.into_iter().map(|(_, instance)| instance).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_format_is_told_from_the_content() {
+    let snippets = [
+        (Format::C, "{ A[i] = 0; }"),
+        (Format::C, "start: for (int i = 0; i < 3; i++) graph[i] = 0;"),
+        (Format::C, "/* digraph { a } */\nint x;"),
+        (Format::IslSet, "{ A[1]; A[2] }"),
+        (Format::IslSet, "# a comment\n{ }"),
+        (Format::IslTree, "{ \"domain\": \"{ S[] }\" }"),
+        (Format::Dot, "/* made by a tool */ strict DiGraph { a -> b }"),
+        (Format::Dot, "warning: unused variable (x);\ndigraph { a -> b }"),
+        (Format::Unknown, "some words"),
+    ];
+    for (format, text) in SAMPLES.into_iter().chain(snippets) {
+        assert_eq!(read(text).format, format, "{text}");
+    }
+}
+
+#[test]
+fn statements_of_one_name_are_told_apart() {
+    let scop = scop("{ S[1]; S[1, 2] }");
+    let names: Vec<_> = scop.statements.iter().map(|s| (s.name.as_str(), scop.written_name(&s.name))).collect();
+    assert_eq!(names, [("S", "S"), ("S_2d", "S")]);
+}

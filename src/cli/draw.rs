@@ -7,7 +7,8 @@ use clap::{Args, ValueEnum};
 use super::input::Source;
 use super::output::{self, Error};
 use super::view_flags::ViewFlags;
-use crate::draw::{self, Theme};
+use crate::draw::Theme;
+use crate::query::export::Language;
 use crate::query::{ViewName, figures};
 
 #[derive(Args)]
@@ -22,6 +23,10 @@ pub(super) struct Draw {
     /// The file to write; by default standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+
+    /// By default as the ending of OUT says, and else SVG
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 
     /// Use the colours for a dark background
     #[arg(long)]
@@ -48,6 +53,12 @@ enum View {
     Cache,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Svg,
+    Tikz,
+}
+
 impl Draw {
     pub fn run(self) -> Result<(), Error> {
         self.source.with(|session, mut document| {
@@ -63,7 +74,19 @@ impl Draw {
             let size = (self.width.map(f32::from), self.height.map(f32::from));
             let scene = figures::scene(session, &document, view, size)?;
             let theme = if self.dark { Theme::Dark } else { Theme::Light };
-            output::save(self.output.as_deref(), draw::svg(&scene, theme).as_bytes())
+            let content = match self.format() {
+                Format::Svg => Language::Svg.write(&scene, theme).into_bytes(),
+                Format::Tikz => Language::Tikz.write(&scene, theme).into_bytes(),
+            };
+            output::save(self.output.as_deref(), &content)
+        })
+    }
+
+    fn format(&self) -> Format {
+        let ending = self.output.as_ref().and_then(|path| path.extension()?.to_str());
+        self.format.unwrap_or(match ending {
+            Some("tex" | "tikz") => Format::Tikz,
+            _ => Format::Svg,
         })
     }
 }

@@ -37,18 +37,18 @@ impl Source {
     pub fn with(&self, command: impl FnOnce(&mut Session, Document) -> Result<(), Error>) -> Result<(), Error> {
         let document = self.document()?;
         let mut session = Session::new(&document);
-        let reading = session.reading();
-        for diagnostic in &reading.diagnostics {
+        let diagnostics = session.diagnostics();
+        for diagnostic in &diagnostics {
             self.tell(&document, Origin::Text, diagnostic);
         }
-        if let Some(scop) = reading.scops.get(self.region)
+        if let Some(scop) = session.reading().scops.get(self.region)
             && let Some((name, _)) = self.parameters.iter().find(|(name, _)| !scop.parameters.contains(name))
         {
             tell(&format!("warning: the program has no parameter {name}"));
         }
         match command(&mut session, document.clone()) {
             Err(Error::Failed(Failure::Located(origin, diagnostic))) => {
-                if origin != Origin::Text || !reading.diagnostics.contains(&diagnostic) {
+                if origin != Origin::Text || !diagnostics.contains(&diagnostic) {
                     self.tell(&document, origin, &diagnostic);
                 }
                 Err(Error::Reported)

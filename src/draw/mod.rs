@@ -6,7 +6,9 @@ mod svg;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod tikz;
 
 pub(crate) use painter::{SUBPIXELS, paint};
 pub(crate) use svg::svg;
 pub(crate) use theme::{Theme, css};
+pub(crate) use tikz::tikz;

@@ -22,12 +22,12 @@ pub(crate) struct Checked {
 impl Query for Check {
     type Answer = Checked;
     const LANE: Lane = Lane::Picture;
-    const DEPENDS: Depends = Depends::Text;
+    const DEPENDS: Depends = Depends::Parameters;
 
     fn answer(&self, session: &mut Session) -> Result<Checked> {
         const MOST_DIAGNOSTICS: usize = 100;
         let reading = session.reading();
-        let mut diagnostics = reading.diagnostics.clone();
+        let mut diagnostics = session.diagnostics();
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
         diagnostics.truncate(MOST_DIAGNOSTICS);
         let regions = reading.scops.iter().map(|scop| scop.name.clone()).collect();

@@ -5,6 +5,7 @@ use super::{Failure, Query, Result, Session};
 /// Every query that the page asks, one a line.
 #[rustfmt::skip]
 const QUERIES: &[Entry] = &[
+    entry::<super::export::Export>(),
     entry::<super::overview::Check>(),
     entry::<super::overview::Sliders>(),
     entry::<super::overview::Survey>(),

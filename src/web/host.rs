@@ -31,9 +31,13 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn selected(this: &Host);
 
-    /// Carries out `open`, `theme`, `reset`, `full-view` or `save-page`.
+    /// Carries out `open`, `theme`, `reset`, `full-view`, `save-page` or `dismiss`.
     #[wasm_bindgen(method)]
     pub fn command(this: &Host, name: &str);
+
+    /// Shows a message above the panels.
+    #[wasm_bindgen(method)]
+    pub fn notify(this: &Host, message: &str);
 
     /// Copies the `link`, the `element` snippet or the `iframe` snippet, and resolves to its text.
     #[wasm_bindgen(method)]

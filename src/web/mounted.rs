@@ -7,7 +7,7 @@ use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
 use super::app::Store;
-use super::examples::EXAMPLES;
+use super::examples::OPENING;
 use super::frame::{Root, RootProps};
 use super::host::Host;
 use crate::query::history::Change;
@@ -60,7 +60,7 @@ pub fn compose(base: &str, options: JsValue) -> Result<String, JsValue> {
 
 #[wasm_bindgen(js_name = openingText)]
 pub fn opening_text() -> String {
-    EXAMPLES[0].text.to_owned()
+    OPENING.text.to_owned()
 }
 
 #[wasm_bindgen]

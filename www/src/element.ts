@@ -207,6 +207,7 @@ export class LoopScope extends HTMLElement {
       changed: () => this.#announce('loopscope-change'),
       selected: () => this.#announce('loopscope-select'),
       command: (name) => this.#commands[name](),
+      notify: this.#notify,
       share: (kind) => share(kind, this.state ?? '{}'),
       saveText: (name, type, text) => save(name, new Blob([text], { type })),
       savePng: (name, svg) => void savePng(name, svg).catch(this.#notify),

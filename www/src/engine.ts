@@ -63,6 +63,7 @@ export interface Host {
   changed(): void;
   selected(): void;
   command(name: Command): void;
+  notify(message: string): void;
   share(kind: ShareKind): Promise<{ kind: ShareKind; text: string; remark: string }>;
   saveText(name: string, mediaType: string, text: string): void;
   savePng(name: string, svg: string): void;

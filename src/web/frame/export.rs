@@ -1,21 +1,69 @@
-//! The Export menu. Pictures are saved from the scenes on screen, so they are exactly as shown.
+//! The Export menu. A view that is on screen is saved from its scene, exactly as shown; any other is drawn whole.
 
 use yew::prelude::*;
 
 use super::header::HeaderProps;
-use crate::draw;
-use crate::query::ViewName;
+use crate::query::export::{Export, Language};
+use crate::query::{Document, ViewName};
 use crate::web::app::{App, use_app};
+use crate::web::asking::use_query_if;
 use crate::web::canvas::Surroundings;
 use crate::web::controls::Menu;
 use crate::web::panels;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Svg,
+    Png,
+    Tikz,
+}
+
+impl Format {
+    fn all_for(view: ViewName) -> &'static [Format] {
+        match view {
+            ViewName::Source => &[],
+            ViewName::Domain => &[Format::Svg, Format::Png, Format::Tikz],
+            _ => &[Format::Svg, Format::Png],
+        }
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Format::Svg => "SVG",
+            Format::Png => "PNG",
+            Format::Tikz => "TikZ",
+        }
+    }
+
+    fn language(self) -> Language {
+        if self == Format::Tikz { Language::Tikz } else { Language::Svg }
+    }
+
+    fn save(self, app: &App, view: ViewName, text: &str) {
+        let (host, name) = (&app.store.host, view.as_str());
+        match self {
+            Format::Svg => host.save_text(&format!("{name}.svg"), "image/svg+xml", text),
+            Format::Png => host.save_png(&format!("{name}.png"), text),
+            Format::Tikz => host.save_text(&format!("{name}.tex"), "application/x-tex", text),
+        }
+    }
+}
+
 #[function_component]
 pub(super) fn ExportMenu(props: &HeaderProps) -> Html {
     let app = use_app();
+    let export = use_exporter(&app);
+    let row = |&view: &ViewName| {
+        let title = panels::title(view);
+        let button = |&format: &Format| {
+            let (name, onclick) = (format!("{title} as {}", format.label()), export.reform(move |_| (view, format)));
+            html! { <button class="closes" aria-label={name} {onclick}>{format.label()}</button> }
+        };
+        html! { <div class="export-row"><span>{title}</span>{for Format::all_for(view).iter().map(button)}</div> }
+    };
     html! {
         <Menu label="Export">
-            {for props.views.iter().map(|&view| html! { <ExportRow {view} /> })}
+            {for props.views.iter().filter(|view| !Format::all_for(**view).is_empty()).map(row)}
             <hr />
             <button onclick={app.command("save-page")}>
                 {"Save as one HTML file"}<small>{"The app and this document. It opens offline."}</small>
@@ -24,49 +72,31 @@ pub(super) fn ExportMenu(props: &HeaderProps) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct RowProps {
-    view: ViewName,
-}
-
-#[function_component]
-fn ExportRow(&RowProps { view }: &RowProps) -> Html {
-    let app = use_app();
-    let surroundings = use_context::<Surroundings>().expect("the frame provides them");
-    let Some(scene) = surroundings.scenes.get(view.as_str()) else { return Html::default() };
-    let title = panels::title(view);
-    let button = |format: Format| {
-        let (app, scene) = (app.clone(), scene.clone());
-        let label = format.label();
-        html! {
-            <button class="closes" aria-label={format!("{title} as {label}")} onclick={move |_| format.save(&app, view, &scene)}>
-                {label}
-            </button>
+#[hook]
+fn use_exporter(app: &App) -> Callback<(ViewName, Format)> {
+    let scenes = use_context::<Surroundings>().expect("the frame provides them").scenes;
+    let wanted = use_state(|| None::<(Export, Format)>);
+    let drawn = use_query_if(wanted.as_ref().map(|(export, _)| export.clone()));
+    use_effect({
+        let (app, wanted) = (app.clone(), wanted.clone());
+        move || {
+            let Some((export, format)) = wanted.as_ref().filter(|_| !drawn.pending) else { return };
+            match (&drawn.failure, &drawn.answer) {
+                (Some(failure), _) => app.store.host.notify(&format!("Nothing was exported: {failure}")),
+                (None, text) => text.iter().for_each(|text| format.save(&app, export.view, text)),
+            }
+            wanted.set(None);
         }
-    };
-    html! { <div class="export-row"><span>{title}</span>{for [Format::Svg, Format::Png].map(button)}</div> }
-}
-
-#[derive(Clone, Copy)]
-enum Format {
-    Svg,
-    Png,
-}
-
-impl Format {
-    fn label(self) -> &'static str {
-        match self {
-            Format::Svg => "SVG",
-            Format::Png => "PNG",
+    });
+    let app = app.clone();
+    Callback::from(move |(view, format): (ViewName, Format)| {
+        let (language, theme) = (format.language(), app.settings.theme);
+        match scenes.get(view.as_str()).filter(|scene| scene.width > 0.0) {
+            Some(scene) => format.save(&app, view, &language.write(&scene, theme)),
+            None => {
+                let settings = Document { text: "".into(), ..Document::clone(&app.document) }.to_json();
+                wanted.set(Some((Export { settings, view, language, theme }, format)));
+            }
         }
-    }
-
-    fn save(self, app: &App, view: ViewName, scene: &crate::figure::scene::Scene) {
-        let (host, name) = (&app.store.host, view.as_str());
-        let svg = || draw::svg(scene, app.settings.theme);
-        match self {
-            Format::Svg => host.save_text(&format!("{name}.svg"), "image/svg+xml", &svg()),
-            Format::Png => host.save_png(&format!("{name}.png"), &svg()),
-        }
-    }
+    })
 }

@@ -1,0 +1,42 @@
+//! A view as the text of a file.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Document, Lane, Query, Result, Session, ViewName, figures};
+use crate::draw::{self, Theme};
+use crate::figure::scene::Scene;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Language {
+    Svg,
+    Tikz,
+}
+
+impl Language {
+    pub fn write(self, scene: &Scene, theme: Theme) -> String {
+        match self {
+            Language::Svg => draw::svg(scene, theme),
+            Language::Tikz => draw::tikz(scene, theme),
+        }
+    }
+}
+
+/// The whole picture of a view, as `loopscope draw` makes it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Export {
+    /// The JSON of a document, for its view settings and its selection.
+    pub settings: String,
+    pub view: ViewName,
+    pub language: Language,
+    pub theme: Theme,
+}
+
+impl Query for Export {
+    type Answer = String;
+    const LANE: Lane = Lane::Proof;
+
+    fn answer(&self, session: &mut Session) -> Result<String> {
+        let scene = figures::scene(session, &Document::from_json(&self.settings)?, self.view, (None, None))?;
+        Ok(self.language.write(&scene, self.theme))
+    }
+}

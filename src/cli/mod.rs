@@ -1,10 +1,13 @@
 //! The command line: one file a command, each a struct of flags with a `run`.
 
 mod bundle;
+mod check;
+mod deps;
 mod draw;
 mod info;
 mod input;
 mod output;
+mod transform;
 mod view_flags;
 
 use std::process::ExitCode;
@@ -25,6 +28,12 @@ struct Cli {
 enum Command {
     /// Tell what was read: statements, domains, accesses and the schedule
     Info(info::Flags),
+    /// Find the dependences, and tell which loops are parallel and which can be tiled
+    Deps(deps::Deps),
+    /// Tell whether another schedule is legal
+    Check(check::Check),
+    /// Apply steps to the schedule, or search for some
+    Transform(transform::Transform),
     /// Draw a view as a picture
     Draw(draw::Draw),
     /// Save the page with this program as one HTML file that opens offline
@@ -35,6 +44,9 @@ impl Command {
     fn run(self) -> Result<(), Error> {
         match self {
             Command::Info(command) => command.run(),
+            Command::Deps(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Transform(command) => command.run(),
             Command::Draw(command) => command.run(),
             Command::Bundle(command) => command.run(),
         }

@@ -13,6 +13,7 @@ pub(crate) mod overview;
 pub(crate) mod parameters;
 mod program;
 pub(crate) mod registry;
+pub(crate) mod schedule;
 mod session;
 pub(crate) mod standalone;
 

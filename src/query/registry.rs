@@ -9,6 +9,11 @@ const QUERIES: &[Entry] = &[
     entry::<super::overview::Check>(),
     entry::<super::overview::Sliders>(),
     entry::<super::overview::Survey>(),
+    entry::<super::schedule::legality::StepVerdicts>(),
+    entry::<super::schedule::moves::Moves>(),
+    entry::<super::schedule::moves::Suggest>(),
+    entry::<super::schedule::outline::OutlineQuery>(),
+    entry::<super::schedule::verdicts::Verdicts>(),
 ];
 
 struct Entry {

@@ -3,8 +3,10 @@
 mod body;
 mod bounds;
 pub(crate) mod codegen;
+pub(crate) mod deps;
 mod model;
 mod parameters;
+pub(crate) mod steps;
 mod tree;
 
 pub(crate) use body::{Binary, Body, Node, NodeId, Precedence, Unary};

@@ -15,6 +15,16 @@ pub(crate) struct Placement {
     pub times: Map,
 }
 
+/// Instances of one statement that reach one leaf, and on which each loop around it is one expression.
+pub(crate) struct Course {
+    pub leaf: Vec<usize>,
+    pub instances: Set,
+    pub loops: Vec<Aff>,
+}
+
+/// Takes the strands that reach a leaf, its path, and the entries of their time as `pass_down` describes them.
+type LeafVisitor<'a> = dyn FnMut(&[Strand], &[usize], &[Option<usize>]) -> Result<()> + 'a;
+
 /// Instances on their way down the tree, with the time that they have so far.
 #[derive(Clone)]
 struct Strand {
@@ -28,27 +38,46 @@ impl Tree {
     /// In the order of the leaves.
     pub fn placements(&self) -> Result<Vec<Placement>> {
         let mut placements = Vec::new();
-        self.visit_leaves(&mut |strands, leaf| placed(strands, leaf).map(|own| placements.extend(own)))?;
+        self.visit_leaves(&mut |strands, leaf, _| placed(strands, leaf).map(|own| placements.extend(own)))?;
         Ok(placements)
     }
 
     /// Sets of instances that reach a leaf. They overlap only if an instance reaches several.
     pub fn instances_by_leaf(&self) -> Result<Vec<Set>> {
         let mut sets = Vec::new();
-        self.visit_leaves(&mut |strands, _| {
+        self.visit_leaves(&mut |strands, _, _| {
             strands.iter().try_for_each(|strand| strand.instances().map(|set| sets.push(set)))
         })?;
         Ok(sets)
     }
 
-    fn visit_leaves(&self, visit: &mut dyn FnMut(&[Strand], &[usize]) -> Result<()>) -> Result<()> {
+    /// The placements in closed form. An instance that reaches a leaf several times counts with the first.
+    pub fn courses(&self) -> Result<Vec<Course>> {
+        let mut courses = Vec::new();
+        self.visit_leaves(&mut |strands, leaf, entries| {
+            for strand in strands {
+                let cases = match strand.points.dims() == strand.statement.dims() {
+                    true => vec![(strand.instances()?, strand.time.clone())],
+                    false => strand.times()?.least_outputs()?,
+                };
+                courses.extend(cases.into_iter().map(|(instances, time)| {
+                    let loops = time.into_iter().zip(entries).filter(|(_, entry)| entry.is_none());
+                    Course { leaf: leaf.to_vec(), instances, loops: loops.map(|(value, _)| value).collect() }
+                }));
+            }
+            Ok(())
+        })?;
+        Ok(courses)
+    }
+
+    fn visit_leaves(&self, visit: &mut LeafVisitor) -> Result<()> {
         let mut pending = vec![(self, Vec::new(), Vec::<Strand>::new(), Vec::<Option<usize>>::new())];
         while let Some((node, path, strands, mut entries)) = pending.pop() {
             let strands = node.pass_down(strands, &entries)?;
             entries.extend(node.members().iter().map(|_| None));
             let step = |position: usize| [&path[..], &[position]].concat();
             match node.kind {
-                Kind::Leaf => visit(&strands, &path)?,
+                Kind::Leaf => visit(&strands, &path, &entries)?,
                 Kind::Sequence | Kind::Set => {
                     let by_name = by_name(&strands);
                     for (position, child) in node.children.iter().enumerate().rev() {

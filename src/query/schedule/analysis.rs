@@ -1,0 +1,92 @@
+//! The proofs about a schedule, each made once. They may take long, so only the proof lane asks for them.
+
+use std::rc::Rc;
+
+use super::tree_of;
+use crate::poly::budget;
+use crate::query::{Depends, Failure, Result, Session};
+use crate::scop::deps::{Copies, Dependences, Pair, Verdict};
+use crate::scop::steps::Legality;
+use crate::scop::{AccessKnowledge, Scop};
+
+impl Session {
+    /// Those of the scheduled scop, in which a variable that is declared inside a loop, or that the schedule needs
+    /// expanded, is a new one in each iteration.
+    pub fn dependences(&mut self) -> Result<Rc<Dependences>> {
+        let shared = self.memo(Depends::Schedule, |session| {
+            let (source, scop) = (session.source_dependences()?, session.scheduled()?);
+            let mut copies = Vec::clone(&*session.expansions()?);
+            let declared = Copies::declared(&source.scop, &source.order).into_iter();
+            copies.extend(Vec::from_iter(declared.filter(|own| copies.iter().all(|other| other.array != own.array))));
+            if copies.is_empty() { session.cell_dependences() } else { analysed(scop, &copies).map(Rc::new) }
+        })?;
+        Ok(Rc::clone(&shared))
+    }
+
+    /// Those of the scheduled scop, with every variable as one cell of memory.
+    pub(super) fn cell_dependences(&mut self) -> Result<Rc<Dependences>> {
+        match self.is_transformed() {
+            true => self.memo(Depends::Schedule, |session| analysed(session.scheduled()?, &[])),
+            false => self.source_dependences(),
+        }
+    }
+
+    /// Those of the program as it is written, which every schedule has to keep.
+    pub(super) fn source_dependences(&mut self) -> Result<Rc<Dependences>> {
+        self.memo(Depends::Region, |session| analysed(session.scop()?, &[]))
+    }
+
+    /// For each of the loops of [`Session::order`].
+    pub fn verdicts(&mut self) -> Result<Rc<Vec<Verdict>>> {
+        self.memo(Depends::Schedule, |session| {
+            let all = session.dependences()?;
+            budget::within(budget::PROOF, || (0..all.order.loops.len()).map(|id| Ok(all.verdict(id)?)).collect())
+        })
+    }
+
+    /// A pair that keeps a loop sequential.
+    pub fn carried_pair(&mut self, path: &[usize], member: usize) -> Result<Option<Pair>> {
+        let (all, verdicts, in_use) = (self.dependences()?, self.verdicts()?, self.parameters()?);
+        let obstacle = all.order.find_loop(path, member).and_then(|id| verdicts[id].obstacle.as_ref());
+        let Some(obstacle) = obstacle else { return Ok(None) };
+        Ok(budget::within(budget::PROOF, || all.smallest_pair(obstacle, &obstacle.pairs, &in_use))?)
+    }
+
+    pub(super) fn legality(&mut self) -> Result<Rc<Legality>> {
+        self.memo(Depends::Schedule, |session| {
+            let (source, order) = (session.source_dependences()?, session.order()?);
+            Ok(budget::within(budget::PROOF, || Legality::new(source, &order))?)
+        })
+    }
+
+    /// The smallest pair that makes the schedule illegal.
+    pub fn violation(&mut self) -> Result<Option<Pair>> {
+        if !self.is_transformed() || self.legality()?.is_legal() {
+            return Ok(None);
+        }
+        let (legality, in_use) = (self.legality()?, self.parameters()?);
+        Ok(budget::within(budget::PROOF, || legality.violation(&in_use))?.map(|(pair, _)| pair))
+    }
+
+    /// The temporaries that code for the schedule has to expand, one new array for each entry.
+    pub fn expansions(&mut self) -> Result<Rc<Vec<Copies>>> {
+        self.memo(Depends::Schedule, |session| {
+            if !session.is_transformed() {
+                return Ok(Vec::new());
+            }
+            let (legality, scop) = (session.legality()?, session.scheduled()?);
+            budget::within(budget::PROOF, || Ok(legality.expansions(tree_of(&scop)?)?))
+        })
+    }
+}
+
+fn analysed(scop: Rc<Scop>, copies: &[Copies]) -> Result<Dependences> {
+    let missing = match scop.accesses {
+        AccessKnowledge::Complete => {
+            return budget::within(budget::PROOF, || Ok(Dependences::new(scop.clone(), tree_of(&scop)?, copies)?));
+        }
+        AccessKnowledge::Partial => "this excerpt does not say which accesses read and which write",
+        AccessKnowledge::Absent => "this input says nothing about memory",
+    };
+    Err(Failure::refused(format!("no dependences can be given: {missing}")))
+}

@@ -1,0 +1,184 @@
+//! A schedule tree as the loops around each statement, which is all that decides who runs first.
+
+use std::cmp::Ordering;
+
+use super::Dependence;
+use crate::poly::{Aff, Constraint, Map, Result, Set};
+use crate::scop::{Scop, Tree};
+
+/// One member of a band.
+#[derive(Clone, Debug)]
+pub(crate) struct Loop {
+    pub path: Vec<usize>,
+    pub member: usize,
+    pub name: String,
+    /// The number of loops around it.
+    pub depth: usize,
+}
+
+/// Instances of one statement that reach one leaf, and on which each loop is one expression.
+#[derive(Clone)]
+pub(crate) struct Place {
+    pub statement: usize,
+    pub instances: Set,
+    /// The statement has no other place.
+    pub is_whole: bool,
+    pub is_bookkeeping: bool,
+    pub leaf: Vec<usize>,
+    /// Positions in [`Order::loops`], outermost first.
+    pub loops: Vec<usize>,
+    /// The iteration of each of these loops, in terms of the statement's iterators.
+    pub values: Vec<Aff>,
+}
+
+pub(crate) struct Order {
+    /// In preorder.
+    pub loops: Vec<Loop>,
+    /// In the order of their leaves.
+    pub places: Vec<Place>,
+}
+
+/// Pairs of instances, sorted by which of the two runs first and by the depth of the loop that decides it.
+#[derive(Default)]
+pub(crate) struct Split {
+    pub forward: Vec<(Option<usize>, Map)>,
+    pub backward: Vec<(Option<usize>, Map)>,
+    /// Both have the same time.
+    pub tied: Option<Map>,
+}
+
+impl Order {
+    pub fn new(scop: &Scop, tree: &Tree) -> Result<Order> {
+        let mut loops: Vec<Loop> = Vec::new();
+        for (path, node) in tree.preorder() {
+            let outer = loops.iter().rev().find(|outer| path.starts_with(&outer.path));
+            let depth = outer.map_or(0, |outer| outer.depth + 1);
+            loops.extend(node.members().iter().enumerate().map(|(member, values)| Loop {
+                path: path.clone(),
+                member,
+                name: values.name.clone(),
+                depth: depth + member,
+            }));
+        }
+        let mut places = Vec::new();
+        for course in tree.courses()? {
+            let name = course.instances.tuple().name();
+            let Some(statement) = scop.statements.iter().position(|statement| statement.name == name) else { continue };
+            places.push(Place {
+                statement,
+                is_whole: true,
+                is_bookkeeping: scop.statements[statement].is_bookkeeping(),
+                loops: (0..loops.len()).filter(|&id| course.leaf.starts_with(&loops[id].path)).collect(),
+                values: course.loops,
+                instances: course.instances,
+                leaf: course.leaf,
+            });
+        }
+        let mut counts = vec![0; scop.statements.len()];
+        places.iter().for_each(|place| counts[place.statement] += 1);
+        places.iter_mut().for_each(|place| place.is_whole = counts[place.statement] == 1);
+        Ok(Order { loops, places })
+    }
+
+    pub fn find_loop(&self, path: &[usize], member: usize) -> Option<usize> {
+        self.loops.iter().position(|found| found.path == path && found.member == member)
+    }
+
+    /// The places below a node of the tree.
+    pub fn under(&self, path: &[usize]) -> &[Place] {
+        let from = &self.places[self.places.partition_point(|place| *place.leaf < *path)..];
+        &from[..from.partition_point(|place| place.leaf.starts_with(path))]
+    }
+
+    /// The places of the user's own statements in a loop.
+    pub fn inside(&self, id: usize) -> impl Iterator<Item = &Place> {
+        self.under(&self.loops[id].path).iter().filter(|place| !place.is_bookkeeping)
+    }
+
+    /// The loop that is all of this loop's body, bookkeeping aside.
+    pub fn only_child(&self, id: usize) -> Option<usize> {
+        let mut children = self.inside(id).map(|place| place.loops.get(self.loops[id].depth + 1).copied());
+        let first = children.next()??;
+        children.all(|child| child == Some(first)).then_some(first)
+    }
+
+    /// The perfect nest that starts at a loop.
+    pub fn chain(&self, id: usize) -> Vec<usize> {
+        std::iter::successors(Some(id), |&outer| self.only_child(outer)).collect()
+    }
+
+    /// The number of loops around both places.
+    pub fn shared_depth(&self, (first, second): (usize, usize)) -> usize {
+        let (first, second) = (&self.places[first].loops, &self.places[second].loops);
+        first.iter().zip(second).take_while(|(a, b)| a == b).count()
+    }
+
+    /// The position in `loops` of the loop that carries a dependence.
+    pub fn carrying_loop(&self, dependence: &Dependence) -> Option<usize> {
+        dependence.carrier.map(|depth| self.places[dependence.places.0].loops[depth])
+    }
+
+    /// How many iterations of the loop at `depth` the second of a pair runs after the first.
+    pub fn lag(&self, pairs: &Map, (first, second): (usize, usize), depth: usize) -> Aff {
+        self.places[second].values[depth].shift_dims(pairs.input().dims()) - &self.places[first].values[depth]
+    }
+
+    /// Sorts `pairs` from one place to another; `wanted` says whether to find the forward and the backward ones.
+    pub fn split(&self, pairs: &Map, places: (usize, usize), wanted: (bool, bool)) -> Result<Split> {
+        let mut split = Split::default();
+        let mut level = pairs.clone();
+        for depth in 0..self.shared_depth(places) {
+            if level.is_empty() {
+                return Ok(split);
+            }
+            let lag = self.lag(pairs, places, depth);
+            let mut is_decided_here = wanted != (true, true);
+            for (is_wanted, sign, found) in [(wanted.0, 1, &mut split.forward), (wanted.1, -1, &mut split.backward)] {
+                if is_wanted {
+                    let decided = level.constrain(&[Constraint::non_negative(&lag * sign - 1)])?;
+                    is_decided_here |= !decided.is_empty();
+                    found.extend((!decided.is_empty()).then_some((Some(depth), decided)));
+                }
+            }
+            if is_decided_here {
+                level = level.constrain(&[Constraint::zero(lag)])?;
+            }
+        }
+        match self.places[places.0].leaf.cmp(&self.places[places.1].leaf) {
+            _ if level.is_empty() => {}
+            Ordering::Less if wanted.0 => split.forward.push((None, level)),
+            Ordering::Greater if wanted.1 => split.backward.push((None, level)),
+            Ordering::Equal => split.tied = Some(level),
+            _ => {}
+        }
+        Ok(split)
+    }
+
+    /// The cases in which an instance of one place runs before one of another, given the values of their loops
+    /// and that these are equal in the first `equal` loops.
+    pub fn precedes(&self, places: (usize, usize), values: (&[Aff], &[Aff]), equal: usize) -> Vec<Vec<Constraint>> {
+        let loops = equal..self.shared_depth(places);
+        let (first, second) = (&values.0[loops.clone()], &values.1[loops]);
+        let mut cases = Constraint::lex_less(first, second);
+        if self.places[places.0].leaf < self.places[places.1].leaf {
+            cases.push(first.iter().zip(second).map(|(a, b)| Constraint::equal(a, b)).collect());
+        }
+        cases
+    }
+
+    /// The pairs of a dependence that was found under another schedule, by the places that they have in this one.
+    pub fn locate(&self, dependence: &Dependence) -> Result<Vec<((usize, usize), Map)>> {
+        let places_of = |statement| self.places.iter().enumerate().filter(move |(_, at)| at.statement == statement);
+        let mut located = Vec::new();
+        for (first, source) in places_of(dependence.source) {
+            for (second, sink) in places_of(dependence.sink) {
+                let mut pairs = dependence.pairs.clone();
+                if !(source.is_whole && sink.is_whole) {
+                    pairs = pairs.intersect_domain(&source.instances)?.intersect_range(&sink.instances)?;
+                }
+                located.push(((first, second), pairs));
+            }
+        }
+        Ok(located)
+    }
+}

@@ -1,0 +1,97 @@
+//! A schedule together with the steps that led to it.
+
+use super::Result;
+use crate::scop::deps::Order;
+use crate::scop::steps::script::LoopName;
+use crate::scop::steps::{Editor, Refusal, Step, address};
+use crate::source::Span;
+
+/// The loop at some depth around a statement: a way to mean a loop that outlasts the steps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Spot {
+    pub statement: usize,
+    pub depth: usize,
+}
+
+impl Spot {
+    pub fn inner(self, levels: usize) -> Spot {
+        Spot { depth: self.depth + levels, ..self }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Plan<'a> {
+    editor: Editor<'a>,
+    pub steps: Vec<Step>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(editor: Editor<'a>) -> Plan<'a> {
+        Plan { editor, steps: Vec::new() }
+    }
+
+    pub fn order(&self) -> &Order {
+        &self.editor.order
+    }
+
+    /// The loops around a statement, outermost first.
+    pub fn around(&self, statement: usize) -> &[usize] {
+        self.order().places.iter().find(|place| place.statement == statement).map_or(&[], |place| &place.loops)
+    }
+
+    pub fn id(&self, spot: Spot) -> usize {
+        self.around(spot.statement)[spot.depth]
+    }
+
+    pub fn name(&self, spot: Spot) -> LoopName {
+        address(self.editor.scop, self.order(), self.id(spot))
+    }
+
+    pub fn statements(&self, spot: Spot) -> Vec<usize> {
+        self.order().inside(self.id(spot)).map(|place| place.statement).collect()
+    }
+
+    /// The greatest number of loops around any of the statements.
+    pub fn deepest(&self, statements: &[usize]) -> usize {
+        statements.iter().map(|&statement| self.around(statement).len()).max().unwrap_or(0)
+    }
+
+    /// The loops at `depth` around any of the statements, in order.
+    pub fn loops(&self, statements: &[usize], depth: usize) -> Vec<Spot> {
+        let deep = statements.iter().filter(|&&statement| self.around(statement).len() > depth);
+        let mut spots = Vec::from_iter(deep.map(|&statement| Spot { statement, depth }));
+        spots.sort_by_key(|&spot| self.id(spot));
+        spots.dedup_by_key(|spot| self.id(*spot));
+        spots
+    }
+
+    /// `None` if the step does not apply.
+    pub fn after(&self, step: impl FnOnce(&Plan) -> Step) -> Result<Option<Plan<'a>>> {
+        let (step, mut next) = (step(self), self.clone());
+        match next.editor.apply(&step) {
+            Ok(()) => next.steps.push(step),
+            Err(Refusal::OutOfBudget) => return Err(Refusal::OutOfBudget),
+            Err(Refusal::Because(..)) => return Ok(None),
+        }
+        Ok(Some(next))
+    }
+
+    pub fn fused(&self, first: Spot, second: Spot) -> Result<Option<Plan<'a>>> {
+        self.after(|plan| Step::Fuse(plan.name(first), plan.name(second)))
+    }
+
+    pub fn skewed(&self, target: Spot, by: Spot, factor: i64) -> Result<Option<Plan<'a>>> {
+        self.after(|plan| Step::Skew(plan.name(target), plan.name(by), factor))
+    }
+
+    pub fn interchanged(&self, first: Spot, second: Spot) -> Result<Option<Plan<'a>>> {
+        self.after(|plan| Step::Interchange(plan.name(first), plan.name(second)))
+    }
+
+    /// Moves only the spot's statement.
+    pub fn shifted(&self, spot: Spot, by: i64) -> Result<Option<Plan<'a>>> {
+        let statement = Some(self.editor.scop.statements[spot.statement].name.clone());
+        let name = self.order().loops[self.id(spot)].name.clone();
+        self.after(|_| Step::Shift(LoopName { statement, name, span: Span::default() }, by))
+    }
+}

@@ -1,0 +1,89 @@
+//! "Make tileable": get a perfect nest by distribution or by fusion, then align it.
+
+use super::plan::{Plan, Spot};
+use super::{Best, Result, Search};
+use crate::scop::deps::Dependence;
+
+impl Search<'_> {
+    pub(super) fn make_tileable<'a>(&self, plan: Plan<'a>, nest: Spot) -> Result<Plan<'a>> {
+        let statements = plan.statements(nest);
+        let mut best = Best { score: self.tileability(&plan)?, plan: plan.clone() };
+        let mut offer = |candidate: Plan<'a>| self.tileability(&candidate).map(|score| best.offer(candidate, score));
+        for levels in 0..plan.deepest(&statements) - nest.depth {
+            self.fused_and_aligned(&plan, nest, levels)?.map(&mut offer).transpose()?;
+        }
+        let mut split = self.distributed(plan.clone(), nest, false)?;
+        if split.steps.len() > plan.steps.len() {
+            for part in split.loops(&statements, nest.depth) {
+                split = self.fused_and_aligned(&split, part, 0)?.unwrap_or(split);
+            }
+            offer(split)?;
+        }
+        for inner in best.plan.loops(&statements, nest.depth + 1) {
+            if best.plan.deepest(&best.plan.statements(inner)) > inner.depth + 1 {
+                let deeper = self.make_tileable(best.plan.clone(), inner)?;
+                let score = self.tileability(&deeper)?;
+                best.offer(deeper, score);
+            }
+        }
+        Ok(best.plan)
+    }
+
+    /// For each statement, the most loops around it that can be tiled together; `None` if the plan is illegal.
+    pub(super) fn bands(&self, plan: &Plan) -> Result<Option<Vec<Vec<usize>>>> {
+        let Some(carried) = self.carried(plan)? else { return Ok(None) };
+        let carried: Vec<&Dependence> = carried.iter().collect();
+        let nests = plan.order().nests(&carried, &|obstacle| self.source.occurs(&obstacle.pairs))?;
+        let longest = |&statement: &usize| {
+            let own = &plan.around(statement)[self.depth..];
+            let bands = nests.iter().flat_map(|nest| &nest.bands).rev();
+            let inside = bands.map(|band| Vec::from_iter(band.iter().copied().filter(|id| own.contains(id))));
+            inside.filter(|band| band.len() > 1).max_by_key(Vec::len).unwrap_or_default()
+        };
+        Ok(Some(self.statements.iter().map(longest).collect()))
+    }
+
+    fn tileability(&self, plan: &Plan) -> Result<Option<usize>> {
+        Ok(self.bands(plan)?.map(|bands| bands.iter().map(Vec::len).sum()))
+    }
+
+    /// Fuses all loops in each of the next `levels` and aligns the nest. The shifts come first, so that the
+    /// fusions are legal when they are made.
+    fn fused_and_aligned<'a>(&self, plan: &Plan<'a>, nest: Spot, levels: usize) -> Result<Option<Plan<'a>>> {
+        let Some(trial) = fused(plan.clone(), nest, levels)? else { return Ok(None) };
+        if levels > 0 && fused(plan.clone(), nest, levels - 1)?.is_some_and(|it| it.steps == trial.steps) {
+            return Ok(None);
+        }
+        let alignments = self.alignments(&trial, nest)?;
+        let mut plan = plan.clone();
+        for (level, alignment) in alignments.iter().enumerate() {
+            for (&statement, &by) in &alignment.shifts {
+                let Some(next) = plan.shifted(Spot { statement, ..nest.inner(level) }, by)? else { return Ok(None) };
+                plan = next;
+            }
+        }
+        let Some(mut plan) = fused(plan, nest, levels)? else { return Ok(None) };
+        for (level, alignment) in alignments.iter().enumerate() {
+            for (outer, &factor) in alignment.factors.iter().enumerate().filter(|(_, factor)| **factor != 0) {
+                let Some(next) = plan.skewed(nest.inner(level), nest.inner(outer), factor)? else { return Ok(None) };
+                plan = next;
+            }
+        }
+        Ok(Some(plan))
+    }
+}
+
+/// `None` unless that gives a perfect nest.
+fn fused(mut plan: Plan, nest: Spot, levels: usize) -> Result<Option<Plan>> {
+    let statements = plan.statements(nest);
+    if statements.iter().any(|&statement| plan.around(statement).len() <= nest.depth + levels) {
+        return Ok(None);
+    }
+    for level in 1..=levels {
+        for pair in plan.loops(&statements, nest.depth + level).windows(2) {
+            let Some(next) = plan.fused(pair[0], pair[1])? else { return Ok(None) };
+            plan = next;
+        }
+    }
+    Ok(Some(plan))
+}

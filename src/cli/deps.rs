@@ -7,7 +7,7 @@ use clap::Args;
 use super::input::Source;
 use super::output::{Error, print, print_json};
 use crate::query::schedule::dependences::Summary;
-use crate::query::schedule::outline::OutlineQuery;
+use crate::query::schedule::outline;
 use crate::query::schedule::verdicts::Verdicts;
 use crate::query::{Document, Query, Session};
 
@@ -36,7 +36,7 @@ impl Deps {
 
 fn report(out: &mut dyn Write, session: &mut Session, document: &Document) -> Result<(), Error> {
     let (verdicts, summaries, live) = (Verdicts.answer(session)?, session.summaries()?, session.live()?);
-    for row in OutlineQuery::of(document).figure(session)?.rows {
+    for row in outline::figure(session, document)?.rows {
         let indent = "  ".repeat(row.depth);
         writeln!(out, "{indent}{}", row.line())?;
         for verdict in verdicts.iter().filter(|verdict| verdict.target == row.target) {

@@ -7,7 +7,7 @@ use super::output::{Error, print, print_json, tell};
 use crate::figure::Figure;
 use crate::query::schedule::legality::StepVerdicts;
 use crate::query::schedule::moves::{Suggest, extended};
-use crate::query::schedule::outline::OutlineQuery;
+use crate::query::schedule::outline;
 use crate::query::{Input, Query};
 use crate::scop::steps::Goal;
 
@@ -52,7 +52,7 @@ impl Transform {
             if self.json {
                 return print_json(&answer);
             }
-            let (judged, outline) = (StepVerdicts.answer(session)?, OutlineQuery::of(&document).figure(session)?);
+            let (judged, outline) = (StepVerdicts.answer(session)?, outline::figure(session, &document)?);
             print(|out| {
                 for (line, verdict) in &judged.steps {
                     let step = document.steps.lines().nth(line - 1).and_then(|line| line.split('#').next());

@@ -7,7 +7,7 @@ use crate::figure::scene::{Frame, Scene};
 /// The picture of `view`, with the settings and the selection of `document`, whose input `session` holds.
 pub(crate) fn figure(session: &mut Session, document: &Document, view: ViewName) -> Result<Box<dyn Figure>> {
     match view {
-        ViewName::Schedule => Ok(Box::new(super::schedule::outline::OutlineQuery::of(document).figure(session)?)),
+        ViewName::Schedule => Ok(Box::new(super::schedule::outline::figure(session, document)?)),
         _ => Err(Failure::refused(format!("the {} view is not a picture", view.as_str()))),
     }
 }

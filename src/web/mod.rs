@@ -9,6 +9,7 @@ mod frame;
 mod host;
 mod mounted;
 mod panels;
+mod schedule;
 mod worker;
 
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -23,7 +23,7 @@ pub(crate) fn body(view: ViewName) -> Html {
 
         ViewName::Domain => Html::default(),
 
-        ViewName::Schedule => Html::default(),
+        ViewName::Schedule => html! { <super::schedule::SchedulePanel /> },
 
         ViewName::Cfg => Html::default(),
 

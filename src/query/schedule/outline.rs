@@ -20,6 +20,7 @@ use crate::scop::{Kind, Member, Scop, Tree};
 pub(crate) struct ScheduleSettings {
     /// Every node in isl's words, as opposed to the loops that they stand for.
     pub isl: bool,
+    pub folded: Vec<Target>,
 }
 
 /// Asks for the outline without its badges, which are [`Verdicts`].
@@ -32,13 +33,6 @@ pub(crate) struct OutlineQuery {
 impl OutlineQuery {
     pub fn of(document: &Document) -> OutlineQuery {
         OutlineQuery { isl: document.view.schedule.isl, bookkeeping: document.view.bookkeeping }
-    }
-
-    /// The outline with its badges, where the input allows verdicts.
-    pub fn figure(&self, session: &mut Session) -> Result<Outline> {
-        let mut outline = self.answer(session)?;
-        outline.add_badges(&Verdicts.answer(session).unwrap_or_default());
-        Ok(outline)
     }
 
     /// Each row with the places that it counts.
@@ -68,6 +62,14 @@ impl Query for OutlineQuery {
         let rows = budget::within(budget::PICTURE, || rows.iter().map(counted).collect());
         Ok(Outline { rows, bookkeeping: scop.statements.iter().filter(|it| it.is_bookkeeping()).count() })
     }
+}
+
+/// The outline as the document shows it, with badges where the input allows verdicts.
+pub(crate) fn figure(session: &mut Session, document: &Document) -> Result<Outline> {
+    let mut outline = OutlineQuery::of(document).answer(session)?;
+    outline.add_badges(&Verdicts.answer(session).unwrap_or_default());
+    outline.fold(&document.view.schedule.folded);
+    Ok(outline)
 }
 
 /// `36×`; `≤ 36×` where data decide.

@@ -172,6 +172,31 @@ impl Row {
     }
 }
 
+impl Outline {
+    /// The rows outside the `folded` ones, each with whether it is open if it has rows below it.
+    pub fn unfolded(&self, folded: &[Target]) -> Vec<(&Row, Option<bool>)> {
+        let mut shown: Vec<(&Row, Option<bool>)> = Vec::new();
+        for row in &self.rows {
+            if let Some((above, is_open)) = shown.last_mut().filter(|(above, _)| above.depth < row.depth) {
+                if !*is_open.get_or_insert_with(|| !folded.contains(&above.target)) {
+                    continue;
+                }
+            }
+            shown.push((row, None));
+        }
+        shown
+    }
+
+    /// Replaces what lies below the `folded` rows by an ellipsis.
+    pub fn fold(&mut self, folded: &[Target]) {
+        let marked = |(row, is_open): (&Row, Option<bool>)| match is_open {
+            Some(false) => Row { condition: "{ … }".into(), ..row.clone() },
+            _ => row.clone(),
+        };
+        self.rows = self.unfolded(folded).into_iter().map(marked).collect();
+    }
+}
+
 impl Figure for Outline {
     fn natural_size(&self) -> (f32, f32) {
         let width = |row: &Row| {

@@ -1,0 +1,95 @@
+//! The script, a pasted schedule, and whether they are legal.
+
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+use super::{badge_class, forget_nodes, told};
+use crate::query::history::Change;
+use crate::query::schedule::legality::StepVerdicts;
+use crate::query::{Document, Failure, Origin};
+use crate::web::app::{App, use_app};
+use crate::web::asking::use_query_if;
+use crate::web::controls::Icon;
+
+#[function_component]
+pub(super) fn Script() -> Html {
+    let app = use_app();
+    let Document { steps, schedule, .. } = &*app.document;
+    let asked = use_query_if((!steps.trim().is_empty() || !schedule.trim().is_empty()).then_some(StepVerdicts));
+    let wants_schedule = use_state_eq(|| false);
+    let shows_schedule = *wants_schedule || !schedule.is_empty();
+    let judged = asked.answer.as_ref().filter(|_| asked.failure.is_none());
+    let marks = judged.iter().flat_map(|judged| &judged.steps).map(|(line, badge)| {
+        let short = badge.text.split(',').next().unwrap_or_default().to_owned();
+        let style = format!("--line-number:{line}");
+        html! { <span class={badge_class(badge)} {style} title={badge.reason.clone()}>{short}</span> }
+    });
+    let history = |icon: Icon, name: &'static str, is_enabled: bool, act: fn(&App)| {
+        let app = app.clone();
+        html! {
+            <button class="icon" title={name} aria-label={name} disabled={!is_enabled} onclick={move |_| act(&app)}>
+                {icon.html()}
+            </button>
+        }
+    };
+    let rows = steps.split('\n').count().max(2);
+    html! {
+        <section class={classes!("script", asked.pending.then_some("waiting"))} aria-label="Steps">
+            <div class="toolbar">
+                {history(Icon::UNDO, "Undo", app.can_undo, App::undo)}
+                {history(Icon::REDO, "Redo", app.can_redo, App::redo)}
+                <span class="gap" />
+                if app.settings.editable && !shows_schedule {
+                    <button onclick={move |_| wants_schedule.set(true)}>{"Paste a schedule"}</button>
+                }
+            </div>
+            <div class="scroll">
+                if shows_schedule {
+                    {field(&app, "Pasted schedule", "An isl schedule tree or map, such as { S[i, j] -> [j, i] }", schedule, 3,
+                        |document| &mut document.schedule)}
+                }
+                <div class="lines">
+                    {field(&app, "Script", "One step a line, such as: skew j i\nor pick one from a loop's ⋯ menu", steps, rows,
+                        |document| &mut document.steps)}
+                    {for marks}
+                </div>
+            </div>
+            <div class="why" role="status">
+                {judged.map(|judged| told(&judged.verdict))}
+                {asked.failure.as_ref().map(|failure| fault(failure, &app.document))}
+            </div>
+        </section>
+    }
+}
+
+fn field(
+    app: &App,
+    label: &'static str,
+    placeholder: &'static str,
+    value: &str,
+    rows: usize,
+    text_in: fn(&mut Document) -> &mut String,
+) -> Html {
+    let store = app.store.clone();
+    let oninput = move |event: InputEvent| {
+        store.change(Change::Keystroke, |document| {
+            *text_in(document) = event.target_unchecked_into::<HtmlTextAreaElement>().value();
+            forget_nodes(document);
+        });
+    };
+    html! {
+        <textarea aria-label={label} {placeholder} value={value.to_owned()} rows={rows.to_string()} {oninput}
+            readonly={!app.settings.editable} wrap="off" spellcheck="false" autocapitalize="off" />
+    }
+}
+
+fn fault(failure: &Failure, document: &Document) -> Html {
+    let (name, text, diagnostic) = match failure {
+        Failure::Located(Origin::Steps, diagnostic) => ("Line", &document.steps, diagnostic),
+        Failure::Located(Origin::Schedule, diagnostic) => ("Pasted schedule, line", &document.schedule, diagnostic),
+        Failure::Located(Origin::Text, _) => return Html::default(),
+        _ => return super::no_verdicts(failure),
+    };
+    let (line, column) = diagnostic.span.line_and_column(text);
+    html! { <p class="fault">{format!("{name} {line}, column {column}: {}", diagnostic.message)}</p> }
+}

@@ -1,0 +1,99 @@
+//! What the JavaScript API calls. It asks the queries that the command line asks, and needs no DOM.
+
+use js_sys::{Error, Reflect};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+use crate::draw::{self, Theme};
+use crate::poly::budget;
+use crate::query::info::Info;
+use crate::query::options::Options;
+use crate::query::{Document, Failure, Origin, Query, Result, Session, ViewName, figures};
+
+/// The command line streams a longer order; a JavaScript array would not hold it.
+const MOST_INSTANCES: u64 = 5_000_000;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Question {
+    command: Option<String>,
+    statement: Option<String>,
+    axes: Option<Vec<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Picture {
+    view: Option<ViewName>,
+    theme: Option<Theme>,
+    width: Option<f32>,
+    height: Option<f32>,
+}
+
+/// The JSON of one command.
+#[wasm_bindgen]
+pub fn analyse(options: JsValue) -> std::result::Result<String, JsValue> {
+    let question: Question = serde_wasm_bindgen::from_value(options.clone())?;
+    in_session(options, |session, _| match question.command.as_deref().unwrap_or("info") {
+        "info" => json(&Info.answer(session)?),
+        "points" => json(&session.projection(question.statement.as_deref(), &question.axes.unwrap_or_default())?),
+        "order" => order(session),
+        other => Err(Failure::refused(format!("there is no command “{other}”"))),
+    })
+}
+
+#[wasm_bindgen(js_name = renderSvg)]
+pub fn render_svg(options: JsValue) -> std::result::Result<String, JsValue> {
+    let Picture { view, theme, width, height } = serde_wasm_bindgen::from_value(options.clone())?;
+    in_session(options, |session, document| {
+        if [width, height].iter().flatten().any(|pixels| !(100.0..=65_535.0).contains(pixels)) {
+            return Err(Failure::refused("a width or a height must lie between 100 and 65535 pixels"));
+        }
+        let view = view.unwrap_or_else(|| figures::first_view(session));
+        Ok(draw::svg(&figures::scene(session, document, view, (width, height))?, theme.unwrap_or(Theme::Light)))
+    })
+}
+
+fn in_session(
+    options: JsValue,
+    work: impl FnOnce(&mut Session, &Document) -> Result<String>,
+) -> std::result::Result<String, JsValue> {
+    let mut document = Document::default();
+    serde_wasm_bindgen::from_value::<Options>(options)?.apply(&mut document);
+    work(&mut Session::new(&document), &document).map_err(|failure| thrown(&failure, &document))
+}
+
+fn json(answer: &impl Serialize) -> Result<String> {
+    serde_json::to_string(answer).map_err(|error| Failure::refused(error.to_string()))
+}
+
+fn order(session: &mut Session) -> Result<String> {
+    let (scop, run) = (session.scheduled()?, session.run(true)?);
+    if run.len() > MOST_INSTANCES {
+        return Err(Failure::refused(format!("{} instances are too many to list; choose smaller parameters", run.len())));
+    }
+    let mut instances = budget::within(budget::PROOF, || run.instances())?;
+    let mut listed = Vec::new();
+    while let Some((statement, point)) = budget::within(budget::PROOF, || instances.next_instance())? {
+        let coordinates: String = point.iter().map(|value| format!(",{value}")).collect();
+        listed.push(format!("[{}{coordinates}]", json(&scop.written_name(&scop.statements[statement].name))?));
+    }
+    Ok(format!("{{\"instances\":[{}]}}", listed.join(",")))
+}
+
+/// An `Error` that also has the origin, line and column where a text is at fault.
+fn thrown(failure: &Failure, document: &Document) -> JsValue {
+    let error = Error::new(&failure.to_string());
+    if let Failure::Located(origin, diagnostic) = failure {
+        let (origin, text) = match origin {
+            Origin::Text => ("text", &*document.text),
+            Origin::Schedule => ("schedule", &*document.schedule),
+            Origin::Steps => ("steps", &*document.steps),
+        };
+        let (line, column) = diagnostic.span.line_and_column(text);
+        for (key, value) in [("origin", JsValue::from(origin)), ("line", line.into()), ("column", column.into())] {
+            drop(Reflect::set(&error, &key.into(), &value));
+        }
+    }
+    error.into()
+}

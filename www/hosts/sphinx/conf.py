@@ -1,0 +1,3 @@
+project = "Loops"
+html_static_path = ["_static"]
+html_js_files = ["loopscope.js"]

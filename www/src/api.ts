@@ -1,0 +1,46 @@
+// The JavaScript API, whose types are in www/package. `analyse` and `renderSvg` need no DOM.
+
+import type * as Api from '../package/index';
+import { compiledModule, newEngine, type Engine } from './engine';
+
+/** Apart from the one that runs the figures, so that a fault here cannot stop them. */
+let instance: Engine | undefined;
+
+async function withEngine<T>(work: (rust: Engine) => T): Promise<T> {
+  const module = await compiledModule();
+  if (!instance) {
+    const fresh = newEngine();
+    await fresh({ module_or_path: module });
+    instance = fresh;
+  }
+  try {
+    return work(instance);
+  } catch (error) {
+    // After a trap the memory cannot be trusted.
+    if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) instance = undefined;
+    throw error;
+  }
+}
+
+function forRust(text: unknown, options: Api.PictureOptions): object {
+  if (typeof text !== 'string') throw new TypeError('The text must be a string.');
+  return { ...options, text, axes: options.axes?.map(String) };
+}
+
+export const analyse: typeof Api.analyse = (text, options = {}) =>
+  withEngine((rust) => JSON.parse(rust.analyse(forRust(text, options))) as never);
+
+export const renderSvg: typeof Api.renderSvg = (text, options = {}) =>
+  withEngine((rust) => rust.renderSvg(forRust(text, options)));
+
+export const mount: typeof Api.mount = (parent, { text, parameters, ...rest } = {}) => {
+  if (typeof document === 'undefined') throw new Error('mount needs a browser; renderSvg gives a still picture.');
+  const element = document.createElement('loop-scope');
+  const settings = parameters && Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+  for (const [name, value] of Object.entries({ ...rest, parameters: settings })) {
+    if (value !== undefined) element.setAttribute(name, Array.isArray(value) ? value.join(' ') : String(value));
+  }
+  if (text !== undefined) element.append(Object.assign(document.createElement('pre'), { textContent: text }));
+  parent.replaceChildren(element);
+  return element;
+};

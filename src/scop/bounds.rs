@@ -95,9 +95,10 @@ impl Scop {
         let extent = overrun.extent.bind(&example.parameters)?;
         let mut sizes = Vec::new();
         for dimension in 0..extent.dims() {
-            sizes.push(extent.maximum(&Aff::dim(dimension))?.map_or(String::new(), |last| (last + 1).to_string()));
+            sizes.push(extent.maximum(&Aff::dim(dimension))?.map_or("?".into(), |last| (last + 1).to_string()));
         }
-        let declared = if sizes.iter().all(String::is_empty) { array.display_name() } else { array.element(&sizes) };
+        let is_sized = sizes.iter().any(|size| size != "?");
+let size = if is_sized { format!(", whose size is {}", sizes.join(" × ")) } else { String::new() };
         let counters = overrun.instances.dim_names().into_iter().zip(instance);
         let is_relevant =
             |name| overrun.outside.wrap().pieces().iter().flatten().any(|one| one.aff.parameters().contains(name));
@@ -109,7 +110,7 @@ impl Scop {
         let place = if settings.is_empty() { String::new() } else { format!(" at {}", settings.join(", ")) };
         let (statement, verb) =
             (overrun.outside.input().name(), if overrun.is_certain { "touches" } else { "may touch" });
-        Ok(format!("`{}` is outside `{declared}`: {statement} {verb} it{place}", array.element(index)))
+        Ok(format!("`{}` is outside `{name}`{size}: {statement} {verb} it{place}", array.element(index), name = array.display_name()))
     }
 }
 

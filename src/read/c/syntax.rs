@@ -19,7 +19,7 @@ pub(super) enum ExprKind {
         unsigned: bool,
         spelling: String,
     },
-    /// A real number, a character or a string as spelled, or a whole `sizeof`.
+    /// A real number, a character or a string as spelled, or a `sizeof` of unknown value.
     Literal(String),
     Index(Box<Expr>, Box<Expr>),
     Member {

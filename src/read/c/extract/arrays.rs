@@ -17,7 +17,7 @@ const MOST_DIMENSIONS: usize = 32;
 
 impl<'a> Extractor<'a> {
     /// The declared type of a variable or of a member within it. `path` starts with an empty name for the variable.
-    fn type_at(&self, variable: Var, path: &[&str]) -> Option<&'a Type> {
+    pub(super) fn type_at(&self, variable: Var, path: &[&str]) -> Option<&'a Type> {
         path[1..].iter().try_fold(self.names.variables[variable].of_type()?, |outer, name| {
             let Base::Record(tag) = &outer.base else { return None };
             let members = &self.names.unit.records.get(tag)?.members;
@@ -278,7 +278,7 @@ impl<'a> Extractor<'a> {
                 self.names.variables[variable].changes.iter().all(|change| change.span.end <= size.span.start);
             is_unchanged
                 && self.survey.is_parameter(variable, self.names)
-                && (needs_limit || self.given_names.contains_key(&variable))
+                && (needs_limit || self.given_names.contains_key(&variable) || self.lessons.constants.contains_key(&variable))
         };
         if !self.names.within(size).all(is_usable) {
             return Ok(None);

@@ -235,12 +235,12 @@ impl<'a> Extractor<'a> {
             return self.read(effects, argument);
         };
         let node = self.reference_node(effects, pointee)?;
-        if is_address {
-            reference.levels.last_mut().and_then(|level| level.1.pop());
-        }
+        let is_in_row = is_address && reference.levels.last_mut().and_then(|level| level.1.pop()).is_some();
         let was_certain = std::mem::replace(&mut effects.is_certain, false);
         for direction in [Direction::Read, Direction::Write].into_iter().take(1 + usize::from(may_write)) {
             self.touch(effects, &reference, Some(node), direction, argument.span)?;
+            // How far it reaches from there is the function's secret.
+            effects.accesses.last_mut().into_iter().for_each(|access| access.data_dependent |= is_in_row);
         }
         effects.is_certain = was_certain;
         Ok(if is_address { effects.body.push(Node::Unary(Unary::AddressOf, node)) } else { node })

@@ -71,6 +71,9 @@ impl Extractor<'_> {
             ExprKind::Conditional(parts) => self.conditional(parts, within),
             ExprKind::Cast(to, operand) => self.cast(to.scalar(), operand, within),
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, expr.span, within),
+            ExprKind::Member { .. } if let Some((parameter, unsigned)) = self.member_parameter(expr)? => {
+                Ok(Integer { value: Value::Plain(parameter), unsigned })
+            }
             ExprKind::Literal(_) => inexact(expr.span, "is no integer constant"),
             ExprKind::Assign(..) | ExprKind::Postfix(..) | ExprKind::Prefix("++" | "--", _) => {
                 inexact(expr.span, "changes a variable")
@@ -134,6 +137,13 @@ impl Extractor<'_> {
             self.require_unwrapped(&[left, right], span, within)?;
         }
         few_cases(&[a, b], span)?;
+        if matches!(operator, "*" | "/" | "%" | "<<" | ">>") && b.as_constant().is_none() {
+            match (operator, a.as_constant()) {
+                ("*", Some(_)) => {}
+                ("*", None) => [a, b].into_iter().for_each(|factor| self.wish_constant(factor)),
+                _ => self.wish_constant(b),
+            }
+        }
         let small = |value: &Value| value.as_constant()?.to_i64().map(i128::from);
         let power = small(b).filter(|bits| (0..64).contains(bits)).map(|bits| Int::from(1_i128 << bits));
         let folded = small(a).zip(small(b)).and_then(|(a, b)| constant::arithmetic(operator, a, b));
@@ -215,7 +225,8 @@ impl Extractor<'_> {
                 let (a, b) = (self.integer(a, within)?, self.integer(b, within)?);
                 self.require_unwrapped(&[&a, &b], span, within)?;
                 few_cases(&[&a.value, &b.value], span)?;
-                let value = match (builtin, b.value.as_constant().filter(|divisor| divisor.is_positive())) {
+if matches!(builtin, Builtin::FloorDivide | Builtin::CeilDivide) { self.wish_constant(&b.value); }
+ let value = match (builtin, b.value.as_constant().filter(|divisor| divisor.is_positive())) {
                     (Builtin::Min | Builtin::Max, _) => Value::extreme(builtin == Builtin::Min, a.value, b.value),
                     (Builtin::FloorDivide, Some(divisor)) => a.value.floor_div(divisor),
                     (Builtin::CeilDivide, Some(divisor)) => a.value.ceil_div(divisor),

@@ -125,7 +125,8 @@ impl<'a> Extractor<'a> {
             Some(amount) => if_exact(self.integer(amount, &self.domain.clone()))?.ok().map(|amount| amount.value),
             None => Some(Value::constant(1)),
         };
-        let Some(size) = amount.as_ref().and_then(Value::as_constant).filter(|size| !size.is_zero()) else {
+        amount.iter().for_each(|amount| self.wish_constant(amount));
+let Some(size) = amount.as_ref().and_then(Value::as_constant).filter(|size| !size.is_zero()) else {
             return uncounted(expr.span, no_step);
         };
         let stride = if subtracts { -size } else { size.clone() };

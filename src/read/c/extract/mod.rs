@@ -11,6 +11,7 @@ mod effects;
 mod evaluate;
 mod loops;
 mod names;
+mod parameters;
 mod regions;
 mod statements;
 mod survey;
@@ -70,6 +71,8 @@ struct Lessons {
     prevented: HashMap<*const Loop, Set>,
     /// Counters that are read where their value is unknown, so that their loops cannot become dimensions.
     in_memory: HashSet<Var>,
+    /// Variables with one known value that would be parameters, were they not strides, factors or divisors.
+    constants: HashMap<Var, i64>,
 }
 
 /// The loops and statements of a region, in order.
@@ -104,6 +107,8 @@ struct Extractor<'a> {
     outline: Vec<Outline>,
     given_names: HashMap<Var, String>,
     taken_names: HashSet<String>,
+    /// The parameters that stand for members of structs.
+    member_names: HashMap<(Var, Vec<String>), String>,
     declared_depths: HashMap<Var, usize>,
     /// Each array of the scop, by its variable and members.
     arrays: BTreeMap<(Var, Vec<&'a str>), usize>,
@@ -158,6 +163,7 @@ impl<'a> Extractor<'a> {
             outline: Vec::new(),
             given_names: HashMap::new(),
             taken_names: HashSet::new(),
+member_names: HashMap::new(),
             declared_depths: HashMap::new(),
             arrays: BTreeMap::new(),
             diagnostics: Vec::new(),

@@ -98,6 +98,8 @@ pub(super) struct Survey<'a> {
     pub presets: HashSet<Var>,
     /// By variable and path of members, the most subscripts that it is given.
     pub ranks: HashMap<Var, BTreeMap<Vec<&'a str>, usize>>,
+    /// The variables and members that are assigned to or handed to a function.
+    changed: HashSet<(Var, Vec<&'a str>)>,
 }
 
 impl<'a> Survey<'a> {
@@ -138,6 +140,13 @@ impl<'a> Survey<'a> {
     }
 
     fn note_shape(&mut self, expr: &'a Expr, names: &Names) {
+        let mut changed = Vec::from_iter(expr.changed_operand().and_then(|target| Reference::of(target, names)));
+        if let ExprKind::Call(callee, arguments) = &expr.kind {
+            let passed = arguments.iter().filter_map(|argument| Reference::of(argument, names));
+            changed.extend(passed.filter(|_| names.builtin(callee).is_none()));
+            changed.extend(names.side_effects(callee).filter(|effect| effect.1).map(|effect| Reference::whole(effect.0)));
+        }
+        self.changed.extend(changed.iter().map(|reference| (reference.variable, reference.path())));
         let Some(reference) = Reference::of(expr, names) else { return };
         self.mentioned.insert(reference.variable);
         let ranks = self.ranks.entry(reference.variable).or_default();
@@ -146,6 +155,10 @@ impl<'a> Survey<'a> {
             let rank = ranks.entry(path[..=level].to_vec()).or_default();
             *rank = subscripts.len().max(*rank);
         }
+    }
+
+    pub fn may_change(&self, variable: Var, path: &[&str]) -> bool {
+        self.declared.contains(&variable) || (1..=path.len()).any(|length| self.changed.contains(&(variable, path[..length].to_vec())))
     }
 
     /// Neither an array, a pointer nor a struct.

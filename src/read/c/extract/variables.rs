@@ -1,12 +1,12 @@
-//! What is known of each variable's value at the current place, and what is assumed of the parameters.
+//! What is known of each variable's value at the current place.
 
 use super::evaluate::if_exact;
 use super::names::Var;
 use super::survey::Step;
 use super::value::Value;
 use super::{Attempt, Extractor, Fault};
-use crate::poly::{Aff, Constraint, Map, Set, Style, Tuple};
-use crate::read::c::constant;
+use crate::poly::{Map, Set, Tuple};
+
 use crate::read::c::syntax::{Expr, ExprKind, IntegerType, Scalar};
 use crate::source::Span;
 
@@ -60,30 +60,6 @@ impl Extractor<'_> {
         Ok(())
     }
 
-    fn parameter(&mut self, variable: Var) -> Attempt<Aff> {
-        let name = self.name_of(variable);
-        let parameter = Aff::param(name.as_str());
-        if !self.scop.parameters.contains(&name) {
-            if self.integer_type(variable).is_some_and(|of| of.unsigned) {
-                self.scop.context = self.scop.context.constrain(&[Constraint::non_negative(parameter.clone())])?;
-            }
-            self.scop.suggested.extend(self.earlier_constant(variable).map(|value| (name.clone(), value)));
-            self.scop.parameters.push(name);
-        }
-        Ok(parameter)
-    }
-
-    /// The constant that the text last gives to a variable before the region.
-    fn earlier_constant(&self, variable: Var) -> Option<i64> {
-        let variable = &self.names.variables[variable];
-        let value = match variable.changes.iter().rfind(|change| change.span.end <= self.scop.span.start) {
-            Some(Expr { kind: ExprKind::Assign("", _, value), .. }) => value,
-            Some(_) => return None,
-            None => variable.declarator?.value.as_ref()?,
-        };
-        constant::integer(value, &|_| None)?.try_into().ok()
-    }
-
     pub(super) fn forget(&mut self, variables: impl IntoIterator<Item = Var>) {
         for variable in variables {
             if !matches!(self.states.get(&variable), Some(State::Private)) {
@@ -126,34 +102,6 @@ impl Extractor<'_> {
         let new = self.arithmetic(if step.subtracts { "-" } else { "+" }, &old, &amount, span, &domain)?.value;
         self.hazards.push((self.out_of_range(&new, self.integer_type(step.variable), &domain)?, span));
         Ok(new)
-    }
-
-    /// Rules out the parameter values for which a value wraps around at some point of `reached`.
-    pub(super) fn settle_hazards(&mut self, reached: &Set) -> Attempt<()> {
-        for (hazard, span) in std::mem::take(&mut self.hazards) {
-            let hazard = hazard.embed_at(reached.tuple().clone(), 0).intersect(reached)?;
-            if !self.assume_never(&hazard, reached, span, "wraps around")? {
-                let message = format!("{} wraps around, as unsigned and narrow integers do", self.quote(span));
-                return Err(Fault::refused(span, message));
-            }
-        }
-        Ok(())
-    }
-
-    /// Narrows the context so that `trouble` is empty, unless nothing of `reached` would then be left.
-    pub(super) fn assume_never(&mut self, trouble: &Set, reached: &Set, span: Span, what: &str) -> Attempt<bool> {
-        let troubled = trouble.params()?.intersect(&self.scop.context)?;
-        if troubled.is_empty() {
-            return Ok(true);
-        }
-        let safe = self.scop.context.subtract(&troubled)?.simplify()?;
-        if reached.intersect_params(&safe)?.is_empty() {
-            return Ok(false);
-        }
-        let condition = safe.gist(&self.scop.context)?.condition(&[], Style::C);
-        self.warn(span, format!("{} {what} unless {condition}, so that is assumed", self.quote(span)));
-        self.scop.context = safe;
-        Ok(true)
     }
 }
 

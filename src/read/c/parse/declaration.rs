@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Parser, types};
+use super::{Parser, size, types};
 use crate::read::c::lex::{Kind, Token};
 use crate::read::c::syntax::{
     Base, Declarator, ExprKind, Function, IntegerType, Layer, Record, Simple, Stmt, StmtKind, Type,
@@ -28,7 +28,10 @@ impl Parser<'_> {
             let specifiers = if self.starts_definition(0) { Specifiers::default() } else { self.specifiers()? };
             let head = self.declarator(&specifiers)?;
             if head.of_type.parameters().is_some() && self.peek().is("{") {
-                let body = self.block()?;
+                let outer = self.variables.len();
+head.of_type.parameters().into_iter().flatten().for_each(|one| self.bring_into_scope(one, true));
+let body = self.block()?;
+self.variables.truncate(outer);
                 self.unit.functions.push(Function { head, body });
                 return Ok(());
             }
@@ -85,7 +88,10 @@ impl Parser<'_> {
             } else if next.name.is_empty() && !self.peek().is(";") {
                 return Err(self.expected("a name"));
             } else if self.eat("=") {
-                let value = self.initialiser()?;
+                let first = self.at;
+let value = self.initialiser()?;
+// `[9] = 1` leaves gaps.
+if !self.tokens[first..self.at].iter().any(|token| token.is("=")) { size::count_elements(&mut next.of_type, &value); }
                 let is_array = matches!(next.of_type.layers.first(), Some(Layer::Array(_)));
                 if is_array && !matches!(value.kind, ExprKind::List(_) | ExprKind::Literal(_) | ExprKind::Name(_)) {
                     return Err(Diagnostic::error(value.span, "an array's first values stand in braces"));
@@ -96,7 +102,8 @@ impl Parser<'_> {
             if specifiers.is_typedef {
                 self.typedefs.insert(next.name, next.of_type);
             } else {
-                all.push(next);
+                self.bring_into_scope(&next, false);
+all.push(next);
             }
             if !self.eat(",") {
                 return Ok(all);
@@ -175,12 +182,13 @@ impl Parser<'_> {
     }
 
     fn members(&mut self) -> Outcome<Vec<Declarator>> {
-        let mut members = Vec::new();
+        let (mut members, outer) = (Vec::new(), self.variables.len());
         while !self.peek().is("}") && self.peek().kind != Kind::End {
             members.append(&mut self.declaration()?);
             self.expect(";")?;
         }
-        Ok(members)
+        self.variables.truncate(outer);
+Ok(members)
     }
 
     fn enumerators(&mut self) -> Outcome<()> {

@@ -2,8 +2,8 @@
 
 use super::{DEEPEST_TREE, Parser, too_deep, types};
 use crate::read::c::Outcome;
-use crate::read::c::lex::{self, Kind};
-use crate::read::c::syntax::{Expr, ExprKind};
+use crate::read::c::lex::Kind;
+use crate::read::c::syntax::{Expr, ExprKind, Type};
 use crate::scop::{Binary, Precedence};
 use crate::source::{Diagnostic, Span};
 
@@ -64,7 +64,7 @@ impl Parser<'_> {
         Binary::from_symbol(&self.peek().text)
     }
 
-    fn unary(&mut self) -> Outcome<Expr> {
+    pub(super) fn unary(&mut self) -> Outcome<Expr> {
         self.descend()?;
         let expr = if ["++", "--", "-", "+", "!", "~", "*", "&", "sizeof"].contains(&&*self.peek().text) {
             self.prefixed()
@@ -83,15 +83,7 @@ impl Parser<'_> {
         let kind = match self.eat_any(&["++", "--", "-", "+", "!", "~", "*", "&"]) {
             Some(operator @ ("++" | "--")) => ExprKind::Prefix(operator, assignable(self.unary()?)?),
             Some(operator) => ExprKind::Prefix(operator, self.unary()?.into()),
-            None => {
-                self.at += 1;
-                if self.peek().is("(") {
-                    self.skip_brackets()?
-                } else {
-                    drop(self.unary()?)
-                }
-                ExprKind::Literal(lex::spell(self.tokens[start..self.at].iter().cloned()))
-            }
+            None => self.size_of()?,
         };
         node(kind, self.span_from(start))
     }
@@ -106,11 +98,17 @@ impl Parser<'_> {
         self.peek().is("(") && (self.is_type_word(inside) || types::is_free_name(inside) && looks_like_type)
     }
 
-    fn cast(&mut self) -> Outcome<Expr> {
+    pub(super) fn bracketed_type(&mut self) -> Outcome<Type> {
         let opened = self.open("(")?;
         let specifiers = self.specifiers()?;
-        let to = self.declarator(&specifiers)?.of_type;
+        let named = self.declarator(&specifiers)?.of_type;
         self.close(")", opened)?;
+        Ok(named)
+    }
+
+    fn cast(&mut self) -> Outcome<Expr> {
+        let opened = self.at;
+        let to = self.bracketed_type()?;
         let operand = if self.peek().is("{") { self.initialiser()? } else { self.unary()? };
         node(ExprKind::Cast(to, operand.into()), self.span_from(opened))
     }

@@ -3,6 +3,7 @@
 
 mod declaration;
 mod expression;
+mod size;
 mod statement;
 mod types;
 
@@ -27,6 +28,8 @@ struct Parser<'a> {
     typedefs: HashMap<String, Type>,
     /// The values of enumeration constants.
     enumerators: HashMap<String, i128>,
+    /// Those in scope, innermost last.
+    variables: Vec<(String, Type)>,
     unit: Unit,
 }
 
@@ -59,8 +62,8 @@ impl<'a> Parser<'a> {
     fn new(source: &'a str, mut tokens: Vec<Token<'a>>) -> Parser<'a> {
         let last = tokens.last().map(|last| last.span).unwrap_or_default();
         tokens.push(Token { starts_line: true, ..Token::new(Kind::End, "", last) });
-        let (typedefs, enumerators, unit) = Default::default();
-        Parser { source, tokens, at: 0, depth: 0, brackets: 0, typedefs, enumerators, unit }
+        let (typedefs, enumerators, variables, unit) = Default::default();
+        Parser { source, tokens, at: 0, depth: 0, brackets: 0, typedefs, enumerators, variables, unit }
     }
 
     fn end_of_unmarked_function(&self, start: usize) -> Option<usize> {

@@ -9,12 +9,13 @@ use crate::source::Diagnostic;
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Outcome<Vec<Stmt>> {
-        let opened = self.open("{")?;
+        let (opened, outer) = (self.open("{")?, self.variables.len());
         let mut statements = Vec::new();
         while !self.peek().is("}") && self.peek().kind != Kind::End {
             statements.push(self.statement()?);
         }
         self.close("}", opened)?;
+self.variables.truncate(outer);
         Ok(statements)
     }
 
@@ -123,8 +124,10 @@ impl Parser<'_> {
     }
 
     fn loop_statement(&mut self) -> Outcome<StmtKind> {
-        let mut head = self.loop_head()?;
+        let outer = self.variables.len();
+let mut head = self.loop_head()?;
         head.body = self.statement()?;
+self.variables.truncate(outer);
         Ok(StmtKind::Loop(head))
     }
 

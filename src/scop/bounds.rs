@@ -98,7 +98,7 @@ impl Scop {
             sizes.push(extent.maximum(&Aff::dim(dimension))?.map_or("?".into(), |last| (last + 1).to_string()));
         }
         let is_sized = sizes.iter().any(|size| size != "?");
-let size = if is_sized { format!(", whose size is {}", sizes.join(" × ")) } else { String::new() };
+        let size = if is_sized { format!(", whose size is {}", sizes.join(" × ")) } else { String::new() };
         let counters = overrun.instances.dim_names().into_iter().zip(instance);
         let is_relevant =
             |name| overrun.outside.wrap().pieces().iter().flatten().any(|one| one.aff.parameters().contains(name));
@@ -110,7 +110,11 @@ let size = if is_sized { format!(", whose size is {}", sizes.join(" × ")) } els
         let place = if settings.is_empty() { String::new() } else { format!(" at {}", settings.join(", ")) };
         let (statement, verb) =
             (overrun.outside.input().name(), if overrun.is_certain { "touches" } else { "may touch" });
-        Ok(format!("`{}` is outside `{name}`{size}: {statement} {verb} it{place}", array.element(index), name = array.display_name()))
+        Ok(format!(
+            "`{}` is outside `{name}`{size}: {statement} {verb} it{place}",
+            array.element(index),
+            name = array.display_name()
+        ))
     }
 }
 

@@ -278,7 +278,9 @@ impl<'a> Extractor<'a> {
                 self.names.variables[variable].changes.iter().all(|change| change.span.end <= size.span.start);
             is_unchanged
                 && self.survey.is_parameter(variable, self.names)
-                && (needs_limit || self.given_names.contains_key(&variable) || self.lessons.constants.contains_key(&variable))
+                && (needs_limit
+                    || self.given_names.contains_key(&variable)
+                    || self.lessons.constants.contains_key(&variable))
         };
         if !self.names.within(size).all(is_usable) {
             return Ok(None);

@@ -225,8 +225,10 @@ impl Extractor<'_> {
                 let (a, b) = (self.integer(a, within)?, self.integer(b, within)?);
                 self.require_unwrapped(&[&a, &b], span, within)?;
                 few_cases(&[&a.value, &b.value], span)?;
-if matches!(builtin, Builtin::FloorDivide | Builtin::CeilDivide) { self.wish_constant(&b.value); }
- let value = match (builtin, b.value.as_constant().filter(|divisor| divisor.is_positive())) {
+                if matches!(builtin, Builtin::FloorDivide | Builtin::CeilDivide) {
+                    self.wish_constant(&b.value);
+                }
+                let value = match (builtin, b.value.as_constant().filter(|divisor| divisor.is_positive())) {
                     (Builtin::Min | Builtin::Max, _) => Value::extreme(builtin == Builtin::Min, a.value, b.value),
                     (Builtin::FloorDivide, Some(divisor)) => a.value.floor_div(divisor),
                     (Builtin::CeilDivide, Some(divisor)) => a.value.ceil_div(divisor),

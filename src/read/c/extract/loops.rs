@@ -126,7 +126,7 @@ impl<'a> Extractor<'a> {
             None => Some(Value::constant(1)),
         };
         amount.iter().for_each(|amount| self.wish_constant(amount));
-let Some(size) = amount.as_ref().and_then(Value::as_constant).filter(|size| !size.is_zero()) else {
+        let Some(size) = amount.as_ref().and_then(Value::as_constant).filter(|size| !size.is_zero()) else {
             return uncounted(expr.span, no_step);
         };
         let stride = if subtracts { -size } else { size.clone() };

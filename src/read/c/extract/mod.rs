@@ -132,12 +132,17 @@ fn extract<'a>(
     let survey = Survey::of(region.statements, names);
     let mut lessons = Lessons::default();
     loop {
-        let mut extractor = Extractor::new(source, names, &survey, &mut lessons, region);
+        let constants = lessons.constants.len();
+let mut extractor = Extractor::new(source, names, &survey, &mut lessons, region);
         let mut statements = region.statements.iter().enumerate();
         let outcome = statements.try_for_each(|(at, one)| extractor.statement(one).map_err(|fault| (at, fault)));
         if !extractor.has_learned || matches!(outcome, Err((_, Fault::OutOfBudget))) {
             outcome?;
             return extractor.finish().map_err(|fault| (0, fault));
+        }
+        // The other lessons may speak of a parameter that is now a constant.
+        if lessons.constants.len() > constants {
+            lessons = Lessons { constants: lessons.constants, ..Lessons::default() };
         }
     }
 }
@@ -163,7 +168,7 @@ impl<'a> Extractor<'a> {
             outline: Vec::new(),
             given_names: HashMap::new(),
             taken_names: HashSet::new(),
-member_names: HashMap::new(),
+            member_names: HashMap::new(),
             declared_depths: HashMap::new(),
             arrays: BTreeMap::new(),
             diagnostics: Vec::new(),

@@ -144,7 +144,8 @@ impl<'a> Survey<'a> {
         if let ExprKind::Call(callee, arguments) = &expr.kind {
             let passed = arguments.iter().filter_map(|argument| Reference::of(argument, names));
             changed.extend(passed.filter(|_| names.builtin(callee).is_none()));
-            changed.extend(names.side_effects(callee).filter(|effect| effect.1).map(|effect| Reference::whole(effect.0)));
+            changed
+                .extend(names.side_effects(callee).filter(|effect| effect.1).map(|effect| Reference::whole(effect.0)));
         }
         self.changed.extend(changed.iter().map(|reference| (reference.variable, reference.path())));
         let Some(reference) = Reference::of(expr, names) else { return };
@@ -158,7 +159,8 @@ impl<'a> Survey<'a> {
     }
 
     pub fn may_change(&self, variable: Var, path: &[&str]) -> bool {
-        self.declared.contains(&variable) || (1..=path.len()).any(|length| self.changed.contains(&(variable, path[..length].to_vec())))
+        self.declared.contains(&variable)
+            || (1..=path.len()).any(|length| self.changed.contains(&(variable, path[..length].to_vec())))
     }
 
     /// Neither an array, a pointer nor a struct.

@@ -29,9 +29,9 @@ impl Parser<'_> {
             let head = self.declarator(&specifiers)?;
             if head.of_type.parameters().is_some() && self.peek().is("{") {
                 let outer = self.variables.len();
-head.of_type.parameters().into_iter().flatten().for_each(|one| self.bring_into_scope(one, true));
-let body = self.block()?;
-self.variables.truncate(outer);
+                head.of_type.parameters().into_iter().flatten().for_each(|one| self.bring_into_scope(one, true));
+                let body = self.block()?;
+                self.variables.truncate(outer);
                 self.unit.functions.push(Function { head, body });
                 return Ok(());
             }
@@ -89,9 +89,11 @@ self.variables.truncate(outer);
                 return Err(self.expected("a name"));
             } else if self.eat("=") {
                 let first = self.at;
-let value = self.initialiser()?;
-// `[9] = 1` leaves gaps.
-if !self.tokens[first..self.at].iter().any(|token| token.is("=")) { size::count_elements(&mut next.of_type, &value); }
+                let value = self.initialiser()?;
+                // `[9] = 1` leaves gaps.
+                if !self.tokens[first..self.at].iter().any(|token| token.is("=")) {
+                    size::count_elements(&mut next.of_type, &value);
+                }
                 let is_array = matches!(next.of_type.layers.first(), Some(Layer::Array(_)));
                 if is_array && !matches!(value.kind, ExprKind::List(_) | ExprKind::Literal(_) | ExprKind::Name(_)) {
                     return Err(Diagnostic::error(value.span, "an array's first values stand in braces"));
@@ -103,7 +105,7 @@ if !self.tokens[first..self.at].iter().any(|token| token.is("=")) { size::count_
                 self.typedefs.insert(next.name, next.of_type);
             } else {
                 self.bring_into_scope(&next, false);
-all.push(next);
+                all.push(next);
             }
             if !self.eat(",") {
                 return Ok(all);
@@ -188,7 +190,7 @@ all.push(next);
             self.expect(";")?;
         }
         self.variables.truncate(outer);
-Ok(members)
+        Ok(members)
     }
 
     fn enumerators(&mut self) -> Outcome<()> {

@@ -11,7 +11,9 @@ impl Parser<'_> {
     pub(super) fn size_of(&mut self) -> Outcome<ExprKind> {
         let start = self.at;
         self.at += 1;
-        let of_type = if self.peek().is("(") && (self.is_type_word(self.ahead(1)) || self.ahead(3).is(")") && self.ahead(2).is("*")) {
+        let of_type = if self.peek().is("(")
+            && (self.is_type_word(self.ahead(1)) || self.ahead(3).is(")") && self.ahead(2).is("*"))
+        {
             Some(self.bracketed_type()?)
         } else {
             let operand = self.unary()?;
@@ -26,7 +28,9 @@ impl Parser<'_> {
 
     fn type_of(&self, expr: &Expr) -> Option<Type> {
         match &expr.kind {
-            ExprKind::Name(name) => self.variables.iter().rfind(|variable| variable.0 == *name).map(|found| found.1.clone()),
+            ExprKind::Name(name) => {
+                self.variables.iter().rfind(|variable| variable.0 == *name).map(|found| found.1.clone())
+            }
             ExprKind::Index(of, _) | ExprKind::Prefix("*", of) => {
                 let outer = self.type_of(of)?;
                 Some(Type { layers: outer.layers.get(1..)?.to_vec(), ..outer })

@@ -15,7 +15,7 @@ impl Parser<'_> {
             statements.push(self.statement()?);
         }
         self.close("}", opened)?;
-self.variables.truncate(outer);
+        self.variables.truncate(outer);
         Ok(statements)
     }
 
@@ -125,9 +125,9 @@ self.variables.truncate(outer);
 
     fn loop_statement(&mut self) -> Outcome<StmtKind> {
         let outer = self.variables.len();
-let mut head = self.loop_head()?;
+        let mut head = self.loop_head()?;
         head.body = self.statement()?;
-self.variables.truncate(outer);
+        self.variables.truncate(outer);
         Ok(StmtKind::Loop(head))
     }
 

@@ -26,11 +26,11 @@ fn loops_give_their_exact_domains() {
         ("for (i=0;i<4;i++) { int k=2*i; for (j=0;j<k;j++) A[j]=0; }", "{ [i, j] : i < 4 and 0 <= j < 2i }"),
         ("for (size_t i=n;i>0;i--) A[i-1]=0;", "[n] -> { [i] : 0 < i <= n }"),
         ("enum { K = 2, L }; for (i=010;i<0x4*L;i++) A[i]=0;", "{ [i] : 8 <= i < 12 }"),
-("const int B = 4; for (i=0;i<n;i+=B) A[i]=0;", "[n] -> { [i] : 0 <= i < n and i mod 4 = 0 }"),
-("short a[] = {1, 2, 3}; for (i=0;i<sizeof a/sizeof(a[0]);i++) a[i]=0;", "{ [0:2] }"),
-("int a[9]; void f(int a[9]) { for (i=0;i<sizeof(a)/sizeof(int);i++) a[i]=0; }", "{ [0:1] }"),
-("for (i=0;i<m->rows;i++) m->data[i]=0;", "[m_rows] -> { [i] : 0 <= i < m_rows }"),
-("for (i=0;i<9&&i<m->rows;i++) m->rows--;", "{ [0:8] }"),
+        ("const int B = 4; for (i=0;i<n;i+=B) A[i]=0;", "[n] -> { [i] : 0 <= i < n and i mod 4 = 0 }"),
+        ("short a[] = {1, 2, 3}; for (i=0;i<sizeof a/sizeof(a[0]);i++) a[i]=0;", "{ [0:2] }"),
+        ("int a[9]; void f(int a[9]) { for (i=0;i<sizeof(a)/sizeof(int);i++) a[i]=0; }", "{ [0:1] }"),
+        ("for (i=0;i<m->rows;i++) m->data[i]=0;", "[m_rows] -> { [i] : 0 <= i < m_rows }"),
+        ("for (i=0;i<9&&i<m->rows;i++) m->rows--;", "{ [0:8] }"),
     ];
     for (text, domain) in cases {
         assert_domain(text, domain);
@@ -100,7 +100,7 @@ fn accesses_follow_the_operands_that_are_evaluated() {
         ("int g; void f(void) { g++; } void h(void) { f(); } for (i=0;i<2;i++) h();", Write, "{ S_0[0:1] -> g[] }"),
         ("for (i=0;i<2;i++) printf(\"%d\", A[i]);", Write, "{ S_0[0:1] -> output[] }"),
         ("int w = 5; for (i=0;i<2;i++) A[i*w]=0;", Write, "{ S_0[i] -> A[5i] : 0 <= i < 2 }"),
-("for (i=0;i<3;i++) A[i]=0; A[i]=1;", Write, "{ S_0[i] -> A[i] : 0 <= i < 3; S_1[] -> A[3] }"),
+        ("for (i=0;i<3;i++) A[i]=0; A[i]=1;", Write, "{ S_0[i] -> A[i] : 0 <= i < 3; S_1[] -> A[3] }"),
     ];
     for (text, direction, expected) in cases {
         assert_touches(text, direction, expected);
@@ -207,7 +207,10 @@ fn accesses_outside_an_array_name_an_instance() {
         )
     };
     let shifted = "void f(int n, int A[n]) { for (int i=0;i<n;i++) A[i-1]+=A[i]; }";
-    assert_eq!(warnings(shifted, 4), ["A[i-1]: `A[-1]` is outside `A`, whose size is 4: S_0 touches it at i = 0, n = 4"]);
+    assert_eq!(
+        warnings(shifted, 4),
+        ["A[i-1]: `A[-1]` is outside `A`, whose size is 4: S_0 touches it at i = 0, n = 4"]
+    );
     let fixed = "int A[5]; for (i=0;i<n;i++) A[i]=0;";
     assert_eq!((warnings(fixed, 5).len(), warnings(fixed, 6).len()), (0, 1));
     assert_eq!(warnings("int A[n]; for (i=0;i<n;i++) A[2*i]=0;", 1).len(), 1);

@@ -16,7 +16,7 @@ pub(super) struct Source {
     file: PathBuf,
 
     /// Set a parameter; those left out get small values
-    #[arg(short, long = "parameter", value_name = "NAME=VALUE", value_parser = parameter)]
+    #[arg(short, long = "parameter", value_name = "NAME=VALUE", value_parser = assignment)]
     parameters: Vec<(String, i64)>,
 
     /// Which scop of the file, counting from 0
@@ -99,7 +99,7 @@ fn is_inline(script: &str) -> bool {
     (script.is_empty() || script.contains(char::is_whitespace)) && !Path::new(script).exists()
 }
 
-fn parameter(setting: &str) -> Result<(String, i64), String> {
+pub(super) fn assignment(setting: &str) -> Result<(String, i64), String> {
     let (name, value) = setting.split_once('=').ok_or("write it as NAME=VALUE, such as N=8")?;
     let value = value.trim().parse().map_err(|_| format!("`{value}` is not a 64-bit integer"))?;
     Ok((name.trim().to_owned(), value))

@@ -3,6 +3,7 @@
 mod bundle;
 mod check;
 mod deps;
+mod domain_flags;
 mod draw;
 mod info;
 mod input;

@@ -14,12 +14,16 @@ pub(super) struct ViewFlags {
     /// Show pet's kills and loop-counter updates too
     #[arg(long)]
     bookkeeping: bool,
+
+    #[command(flatten)]
+    domain: super::domain_flags::DomainFlags,
 }
 
 impl ViewFlags {
     pub fn apply(&self, document: &mut Document) -> Result<(), Error> {
         document.view.procedure = self.procedure.clone();
         document.view.bookkeeping = self.bookkeeping;
+        self.domain.apply(document);
         Ok(())
     }
 }

@@ -1,10 +1,12 @@
 //! Plain data to draw. A figure is worked out once, in a worker; [`Figure::scene`] then places it in a frame of
 //! any size and zoom, cheaply enough for every animation frame.
 
+pub(crate) mod domain;
 pub(crate) mod geometry;
 pub(crate) mod scene;
 pub(crate) mod series;
 pub(crate) mod target;
+pub(crate) mod words;
 
 use scene::{Camera, Direction, Frame, Hotspot, Pixel, Scene};
 use target::Target;

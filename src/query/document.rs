@@ -58,6 +58,7 @@ pub(crate) struct View {
     pub bookkeeping: bool,
     /// The panel in front, where panels share a place as tabs.
     pub tab: Option<ViewName>,
+    pub domain: super::domain::DomainSettings,
     pub schedule: super::schedule::outline::ScheduleSettings,
     /// Whether the panel in front has the whole page.
     pub expanded: bool,

@@ -8,6 +8,8 @@ use crate::figure::scene::{Frame, Scene};
 pub(crate) fn figure(session: &mut Session, document: &Document, view: ViewName) -> Result<Box<dyn Figure>> {
     match view {
         ViewName::Schedule => Ok(Box::new(super::schedule::outline::figure(session, document)?)),
+        ViewName::Domain => Ok(Box::new(super::domain::figure(session, document)?)),
+        ViewName::Schedule => Ok(Box::new(super::schedule::outline::OutlineQuery::of(document).figure(session)?)),
         _ => Err(Failure::refused(format!("the {} view is not a picture", view.as_str()))),
     }
 }

@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod document;
+pub(crate) mod domain;
 pub(crate) mod export;
 mod failure;
 pub(crate) mod figures;

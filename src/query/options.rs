@@ -30,6 +30,7 @@ impl Options {
         set(&mut document.parameters, self.parameters);
         set(&mut document.schedule, self.schedule);
         set(&mut document.steps, self.steps);
+        set(&mut document.view.domain.axes, self.axes);
         set(&mut document.view.region, self.region);
         set(&mut document.view.procedure, self.procedure.map(|name| Some(name).filter(|name| !name.is_empty())));
     }

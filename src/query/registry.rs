@@ -5,6 +5,11 @@ use super::{Failure, Query, Result, Session};
 /// Every query that the page asks, one a line.
 #[rustfmt::skip]
 const QUERIES: &[Entry] = &[
+    entry::<super::domain::ArrowsAt>(),
+    entry::<super::domain::Inspect>(),
+    entry::<super::domain::ListDependences>(),
+    entry::<super::domain::Points>(),
+    entry::<super::domain::Relations>(),
     entry::<super::export::Export>(),
     entry::<super::overview::Check>(),
     entry::<super::overview::Sliders>(),

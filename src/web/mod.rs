@@ -4,6 +4,7 @@ mod app;
 mod asking;
 mod canvas;
 mod controls;
+mod domain;
 mod examples;
 mod frame;
 mod host;

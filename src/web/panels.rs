@@ -21,7 +21,7 @@ pub(crate) fn body(view: ViewName) -> Html {
     match view {
         ViewName::Source => html! { <SourcePanel /> },
 
-        ViewName::Domain => Html::default(),
+        ViewName::Domain => html! { <super::domain::DomainPanel /> },
 
         ViewName::Schedule => html! { <super::schedule::SchedulePanel /> },
 

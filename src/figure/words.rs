@@ -1,0 +1,69 @@
+//! Numbers, lists and names as the pictures write them.
+
+use super::scene::{ellipsis, text_width};
+
+/// `1,234`; beyond what a float holds exactly, `1.2e17`.
+pub(crate) fn number(count: f64) -> String {
+    if count.is_infinite() {
+        return "∞".to_owned();
+    }
+    if count >= 9e15 {
+        let exponent = count.log10().floor();
+        let tenths = (count / 10_f64.powi(exponent as i32 - 1)).round() as u64;
+        return format!("{}.{}e{}", tenths / 10, tenths % 10, exponent as u32);
+    }
+    let digits = (count as u64).to_string();
+    let separated = digits.char_indices().flat_map(|(at, digit)| {
+        (at > 0 && (digits.len() - at).is_multiple_of(3)).then_some(',').into_iter().chain([digit])
+    });
+    separated.collect()
+}
+
+pub(crate) fn instances(count: f64) -> String {
+    match count {
+        0.0 => "no instances".to_owned(),
+        1.0 => "1 instance".to_owned(),
+        f64::INFINITY => "infinitely many instances".to_owned(),
+        _ => format!("{} instances", number(count)),
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`; at most four are named.
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    match &names[..] {
+        [] => String::new(),
+        [only] => (*only).to_owned(),
+        [first @ .., last] if first.len() < 4 => format!("{} and {last}", first.join(", ")),
+        _ => format!("{} and {} more", names[..3].join(", "), names.len() - 3),
+    }
+}
+
+pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
+/// `S(3, 2)`
+pub(crate) fn instance(statement: &str, point: &[i64]) -> String {
+    format!("{statement}({})", point.iter().map(i64::to_string).collect::<Vec<_>>().join(", "))
+}
+
+/// Breaks `text` at spaces into lines no wider than `width`.
+pub(crate) fn wrap(text: &str, size: f32, width: f32) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if text_width(line, size) + text_width(word, size) + text_width(" ", size) <= width => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(ellipsis(word, size, width)),
+        }
+    }
+    lines
+}

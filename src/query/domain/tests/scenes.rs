@@ -1,0 +1,104 @@
+use super::*;
+use crate::figure::scene::{Anchor, Area, Camera, Direction, text_width};
+
+fn text_areas(scene: &Scene) -> Vec<(&str, Area)> {
+    let areas = scene.shapes.iter().filter_map(|shape| {
+        let Shape::Text { at, text, size, anchor, .. } = shape else { return None };
+        let width = text_width(text, *size);
+        let before = match anchor {
+            Anchor::Start => 0.0,
+            Anchor::Middle => width / 2.0,
+            Anchor::End => width,
+        };
+        Some((text.as_str(), Area::new(at.0 - before, at.1 - 0.45 * size, width, 0.9 * size)))
+    });
+    areas.collect()
+}
+
+fn gallery() -> Vec<Document> {
+    let sets = [
+        "{ S[] }",
+        "{ S[i] : -3 <= i < 900; Longer_name[i] : i = 2; T[] }",
+        "{ S[i, j] : 0 <= i, j <= 4 and 2 <= i + j <= 6 }",
+        "{ [row, column] : 1000000000 <= row, column <= 1000000009 and row <= column }",
+        "{ S[i, j] : j >= i >= 0; T[i] : i <= 4 }",
+        "{ A[i, j] -> B[k] : 0 <= i, j < 3 and k = i + j }",
+    ];
+    let mut documents: Vec<Document> = sets.iter().map(|text| Document::new(text)).collect();
+    documents.extend([1, 7, 300].map(|size| document(TRIANGLE, size, |_| {})));
+    documents.push(document(PRODUCT, 4, |document| document.view.domain.axes = names(&["j", "i", "k"])));
+    documents.push(document(PRODUCT, 4, |document| document.view.domain.arrangement = Some(Arrangement::SideBySide)));
+    documents.push(document(SWEEP, 7, |document| {
+        document.steps = "skew j i\ninterchange i j".into();
+        document.view.domain.coordinates = Some(Coordinates::Both);
+    }));
+    documents
+}
+
+#[test]
+fn no_text_overlaps_another_or_leaves_the_frame() {
+    for document in gallery() {
+        let figure = drawn(&document);
+        let zoomed = Frame { camera: Camera::default().zoomed(2.5, (300.0, 200.0)), ..frame(640.0, 480.0) };
+        let natural = figure.natural_size();
+        for frame in [frame(natural.0, natural.1), frame(340.0, 420.0), frame(1100.0, 330.0), zoomed] {
+            let scene = figure.scene(&frame);
+            let areas = text_areas(&scene);
+            for (position, (text, area)) in areas.iter().enumerate() {
+                let inside =
+                    scene.area().contains((area.x, area.y)) && scene.area().contains((area.right(), area.bottom()));
+                assert!(inside, "`{text}` is clipped in {frame:?} of {}", document.text);
+                let other = areas[..position].iter().find(|(_, other)| other.overlaps(area));
+                assert!(other.is_none(), "`{text}` overlaps {other:?} in {frame:?} of {}", document.text);
+            }
+        }
+    }
+}
+
+#[test]
+fn any_frame_can_be_drawn_and_pointed_at() {
+    for document in gallery() {
+        let figure = drawn(&document);
+        let far = Camera { zoom: 3.0, pan: (-9000.0, 7000.0) };
+        for frame in
+            [frame(1.0, 1.0), frame(40.0, 900.0), frame(900.0, 40.0), Frame { camera: far, ..frame(500.0, 400.0) }]
+        {
+            let scene = figure.scene(&frame);
+            assert!(!crate::draw::svg(&scene, crate::draw::Theme::Dark).contains("NaN"));
+            assert!(figure.hit(&frame, &scene, (-50.0, -50.0)).is_none());
+        }
+    }
+}
+
+#[test]
+fn the_pointer_finds_each_instance_where_it_is_drawn() {
+    let figure = plain(TRIANGLE, 4);
+    let frame = Frame { camera: Camera::default().zoomed(1.1, (320.0, 200.0)), ..frame(640.0, 560.0) };
+    let scene = figure.scene(&frame);
+    let centres = scene
+        .shapes
+        .iter()
+        .filter_map(|shape| if let Shape::Marker { centre, .. } = shape { Some(*centre) } else { None });
+    let found: Vec<_> = centres.take(10).map(|centre| figure.hit(&frame, &scene, centre).unwrap()).collect();
+    let expected: Vec<_> = (0..4).flat_map(|i| (0..=i).map(move |j| instance("S", &[i, j]))).collect();
+    assert_eq!(found.iter().map(|hotspot| hotspot.target.clone()).collect::<Vec<_>>(), expected);
+    assert!(found[4].tooltip.starts_with("S(2, 1)  i = 2, j = 1"));
+}
+
+#[test]
+fn arrow_keys_walk_the_instances() {
+    let figure = plain(TRIANGLE, 4);
+    let mut frame = frame(640.0, 480.0);
+    for direction in [Direction::Up, Direction::Up, Direction::Up, Direction::Right] {
+        frame.selected = figure.walk(&frame, direction);
+    }
+    assert_eq!(frame.selected, instance("S", &[2, 1]));
+}
+
+#[test]
+fn the_text_twin_tells_axes_counts_and_bounds() {
+    let twin = plain(TRIANGLE, 4).description();
+    for part in ["j across from 0 to 3", "10 instances", "j ≤ i", "12 arrows"] {
+        assert!(twin.contains(part), "{twin}");
+    }
+}

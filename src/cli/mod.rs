@@ -1,6 +1,7 @@
 //! The command line: one file a command, each a struct of flags with a `run`.
 
 mod bundle;
+mod cfg;
 mod check;
 mod deps;
 mod domain_flags;
@@ -35,6 +36,8 @@ enum Command {
     Check(check::Check),
     /// Apply steps to the schedule, or search for some
     Transform(transform::Transform),
+    /// Tell the loops and dominators of control-flow graphs, and lay them out
+    Cfg(cfg::Cfg),
     /// Draw a view as a picture
     Draw(draw::Draw),
     /// Save the page with this program as one HTML file that opens offline
@@ -48,6 +51,7 @@ impl Command {
             Command::Deps(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Transform(command) => command.run(),
+            Command::Cfg(command) => command.run(),
             Command::Draw(command) => command.run(),
             Command::Bundle(command) => command.run(),
         }

@@ -2,6 +2,7 @@
 //! any size and zoom, cheaply enough for every animation frame.
 
 pub(crate) mod domain;
+pub(crate) mod cfg;
 pub(crate) mod geometry;
 pub(crate) mod scene;
 pub(crate) mod series;
@@ -43,6 +44,11 @@ pub(crate) trait Figure {
     /// The camera until the user moves it.
     fn home(&self, _frame: &Frame) -> Camera {
         Camera::default()
+    }
+
+    /// The camera that shows all of the figure, which a large one need not do at home.
+    fn fit(&self, frame: &Frame) -> Camera {
+        self.home(frame)
     }
 
     /// The least and the greatest zoom.

@@ -44,6 +44,19 @@ pub(crate) enum EdgeKind {
     Exception,
 }
 
+impl EdgeKind {
+    /// The kind in a word; empty for a plain edge.
+    pub fn word(&self) -> &str {
+        match self {
+            EdgeKind::Plain => "",
+            EdgeKind::True => "true",
+            EdgeKind::False => "false",
+            EdgeKind::Case(value) => value,
+            EdgeKind::Exception => "exception",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Edge {
     pub from: BlockIndex,
@@ -58,6 +71,8 @@ pub(crate) struct Cfg {
     pub entry: BlockIndex,
     pub blocks: Vec<Block>,
     pub edges: Vec<Edge>,
+    /// Set for a graph of something else, such as calls, where "unreachable" would mean nothing.
+    pub is_foreign: bool,
 }
 
 impl Cfg {

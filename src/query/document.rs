@@ -59,6 +59,7 @@ pub(crate) struct View {
     /// The panel in front, where panels share a place as tabs.
     pub tab: Option<ViewName>,
     pub domain: super::domain::DomainSettings,
+    pub cfg: crate::figure::cfg::CfgSettings,
     pub schedule: super::schedule::outline::ScheduleSettings,
     /// Whether the panel in front has the whole page.
     pub expanded: bool,

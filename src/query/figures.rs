@@ -9,7 +9,7 @@ pub(crate) fn figure(session: &mut Session, document: &Document, view: ViewName)
     match view {
         ViewName::Schedule => Ok(Box::new(super::schedule::outline::figure(session, document)?)),
         ViewName::Domain => Ok(Box::new(super::domain::figure(session, document)?)),
-        ViewName::Schedule => Ok(Box::new(super::schedule::outline::OutlineQuery::of(document).figure(session)?)),
+        ViewName::Cfg => Ok(Box::new(super::cfg::picture(session, document)?)),
         _ => Err(Failure::refused(format!("the {} view is not a picture", view.as_str()))),
     }
 }
@@ -29,5 +29,6 @@ pub(crate) fn scene(
     let figure = figure(session, document, view)?;
     let natural = figure.natural_size();
     let (width, height) = (width.unwrap_or(natural.0), height.unwrap_or(natural.1));
-    Ok(figure.scene(&Frame { width, height, selected: document.selection.clone(), ..Frame::default() }))
+    let frame = Frame { width, height, selected: document.selection.clone(), ..Frame::default() };
+    Ok(figure.scene(&Frame { camera: figure.fit(&frame), ..frame }))
 }

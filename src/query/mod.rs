@@ -1,5 +1,6 @@
 //! A document in, figures and facts out, cached by what they depend on.
 
+pub(crate) mod cfg;
 mod diagnostics;
 mod document;
 pub(crate) mod domain;

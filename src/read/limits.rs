@@ -5,6 +5,7 @@ use crate::poly::{self, budget};
 use crate::source::{Diagnostic, Span};
 
 pub(crate) const MAX_TEXT_BYTES: usize = 20_000_000;
+pub(crate) const MAX_BLOCKS: usize = 100_000;
 
 pub(super) fn check_size(text: &str) -> Result<(), Diagnostic> {
     if text.len() <= MAX_TEXT_BYTES {

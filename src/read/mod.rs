@@ -3,6 +3,7 @@
 mod c;
 mod decode;
 mod detect;
+mod dot;
 mod embedded;
 mod finish;
 mod jscop;
@@ -54,7 +55,8 @@ fn read_tidy(tidied: &Tidied) -> Reading {
         Format::Pet => pet::read(text, &tidied.gaps),
         Format::Jscop => jscop::read(text),
         Format::Openscop => openscop::read(text),
-        _ => Err(unknown_format(text)),
+        Format::Dot => dot::read(text),
+        Format::Unknown => Err(unknown_format(text)),
     };
     result.unwrap_or_else(|error| Reading::refused(tidied.format, error))
 }

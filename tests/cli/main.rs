@@ -1,5 +1,6 @@
 //! End-to-end tests of the command line, one module a command.
 
+mod cfg;
 mod usage;
 
 use std::io::Write;

@@ -1,0 +1,142 @@
+//! The control-flow graphs of a document, and their pictures.
+
+mod facts;
+pub(crate) mod report;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use facts::{BlockFacts, Facts, Find, Mention, Outline, OutlineKind, OutlineRow};
+
+use super::{Depends, Document, Failure, Lane, Query, Result, Session};
+use crate::figure::cfg::text::demangled;
+use crate::figure::cfg::{CfgFigure, CfgPicture, CfgSettings, Marks, TooTangled};
+use crate::flow::{Analysis, Cfg};
+use crate::read::Reading;
+
+/// A graph from the text, or that of the generated loops.
+#[derive(Clone)]
+pub(crate) enum Procedure {
+    Read(Rc<Reading>, usize),
+}
+
+impl std::ops::Deref for Procedure {
+    type Target = Cfg;
+
+    fn deref(&self) -> &Cfg {
+        match self {
+            Procedure::Read(reading, index) => &reading.procedures[*index],
+        }
+    }
+}
+
+impl Session {
+    pub fn procedures(&mut self) -> Result<Vec<Procedure>> {
+        let reading = self.sound_reading()?;
+        Ok((0..reading.procedures.len()).map(|index| Procedure::Read(reading.clone(), index)).collect())
+    }
+
+    /// The procedure of that name. Without one: the procedure that holds the chosen scop, or else the first.
+    pub fn procedure(&mut self, name: Option<&str>) -> Result<Option<Procedure>> {
+        let procedures = self.procedures()?;
+        let chosen = name.and_then(|name| find(&procedures, name)).or_else(|| self.home_of_scop(&procedures));
+        Ok(procedures.into_iter().nth(chosen.unwrap_or(0)))
+    }
+
+    fn home_of_scop(&mut self, procedures: &[Procedure]) -> Option<usize> {
+        let reading = self.reading();
+        let scop = reading.scops.get(self.input().region)?.span;
+        let holds_scop = |procedure: &Procedure| {
+            let mut spans = procedure.blocks.iter().filter_map(|block| block.span);
+            spans.any(|span| span.start < scop.end && scop.start < span.end)
+        };
+        procedures.iter().position(holds_scop)
+    }
+
+    /// Refuses a name that no procedure has. The page instead falls back, since the text may have been edited.
+    pub fn check_procedure(&mut self, name: &str) -> Result<()> {
+        const MOST_LISTED: usize = 12;
+        let procedures = self.procedures()?;
+        if find(&procedures, name).is_some() {
+            return Ok(());
+        }
+        let mut names: Vec<_> = procedures.iter().take(MOST_LISTED).map(|procedure| procedure.name.as_str()).collect();
+        names.extend((procedures.len() > MOST_LISTED).then_some("…"));
+        let known = if names.is_empty() { "none".to_string() } else { names.join(", ") };
+        Err(Failure::refused(format!("there is no procedure `{name}`; the input has {known}")))
+    }
+
+    fn analysis(&mut self, procedure: &Procedure) -> Result<Rc<Analysis>> {
+        self.memo_by(Depends::Schedule, &procedure.name, |_| Ok(Analysis::new(procedure)))
+    }
+
+    fn cfg_figure(&mut self, procedure: &Procedure, settings: &CfgSettings) -> Result<CfgFigure> {
+        CfgFigure::new(procedure, &*self.analysis(procedure)?, settings).map_err(|TooTangled| {
+            Failure::refused(format!("{} has too many edges through too many nested loops to be drawn", procedure.name))
+        })
+    }
+}
+
+/// Takes the name as written, demangled, or demangled without its parameters.
+fn find(procedures: &[Procedure], name: &str) -> Option<usize> {
+    let is_demangled =
+        |procedure: &Procedure| [true, false].iter().any(|&long| demangled(&procedure.name, long) == name);
+    procedures.iter().position(|procedure| procedure.name == name).or_else(|| procedures.iter().position(is_demangled))
+}
+
+/// One procedure, laid out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ControlFlow {
+    pub procedure: Option<String>,
+    pub settings: CfgSettings,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Drawing {
+    /// Each procedure's name, and its name for people.
+    pub procedures: Vec<(String, String)>,
+    pub figure: Rc<CfgFigure>,
+}
+
+impl ControlFlow {
+    pub fn of(document: &Document) -> ControlFlow {
+        ControlFlow { procedure: document.view.procedure.clone(), settings: document.view.cfg.clone() }
+    }
+}
+
+impl Query for ControlFlow {
+    type Answer = Drawing;
+    const LANE: Lane = Lane::Picture;
+    const DEPENDS: Depends = Depends::Schedule;
+
+    fn answer(&self, session: &mut Session) -> Result<Drawing> {
+        let Some(procedure) = session.procedure(self.procedure.as_deref())? else {
+            return Ok(Drawing { procedures: Vec::new(), figure: Rc::default() });
+        };
+        let procedures = session.procedures()?;
+        let mut figure = session.cfg_figure(&procedure, &self.settings)?;
+        // Each scop numbers its statements from the start, so those of another function are other statements.
+        if session.procedure(None)?.is_some_and(|home| home.name != procedure.name) && is_from_text(&procedure) {
+            figure.forget_statements();
+        }
+        let names = |procedure: &Procedure| (procedure.name.clone(), demangled(&procedure.name, true).into_owned());
+        Ok(Drawing { procedures: procedures.iter().map(names).collect(), figure: Rc::new(figure) })
+    }
+}
+
+fn is_from_text(procedure: &Procedure) -> bool {
+    matches!(procedure, Procedure::Read(..))
+}
+
+/// The picture that the page shows for a document.
+pub(crate) fn picture(session: &mut Session, document: &Document) -> Result<CfgPicture> {
+    if let Some(name) = &document.view.procedure {
+        session.check_procedure(name)?;
+    }
+    let figure = ControlFlow::of(document).answer(session)?.figure;
+    let facts = BlockFacts::of(&figure, document).map(|question| question.answer(session)).transpose()?;
+    Ok(CfgPicture::new(figure, facts.map_or_else(Marks::default, |facts| facts.marks())))
+}

@@ -1,0 +1,41 @@
+//! Infer: all procedures in one graph, a node for each statement, and branches marked on the nodes that they lead to.
+
+use super::{Dialect, Draft, Exit, Key, head_with_first_line, is_number};
+use crate::flow::{Block, BlockIndex, EdgeKind};
+
+pub(super) struct Infer;
+
+/// What follows the node's number in its heading.
+fn kind_of(block: &Block) -> &str {
+    block.name.split_once(": ").map_or("", |(_, kind)| kind)
+}
+
+impl Dialect for Infer {
+    fn procedure_key<'a>(&self, id: &'a str) -> Option<&'a str> {
+        let (procedure, node) = id.rsplit_once('_')?;
+        (is_number(node) && procedure.contains(['.', '#', '('])).then_some(procedure)
+    }
+
+    fn describe(&self, draft: &mut Draft) {
+        for block in &mut draft.cfg.blocks {
+            head_with_first_line(block);
+            for line in &mut block.lines {
+                line.drain(..line.len() - line.trim_start().len());
+            }
+        }
+        draft.enter_at(|block| kind_of(block).starts_with("Start "));
+        let entry = &draft.cfg.blocks[draft.cfg.entry];
+        let name = kind_of(entry).strip_prefix("Start ").or(self.procedure_key(&entry.id));
+        draft.cfg.name = name.unwrap_or_default().to_string();
+    }
+
+    fn edge_kinds(&self, draft: &Draft, _from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind> {
+        let kind = |exit: &Exit| match kind_of(&draft.cfg.blocks[exit.to]) {
+            _ if exit.link.attributes.get(Key::Colour) == "red" => EdgeKind::Exception,
+            target if target.starts_with("Prune (true") => EdgeKind::True,
+            target if target.starts_with("Prune (false") => EdgeKind::False,
+            _ => EdgeKind::Plain,
+        };
+        exits.iter().map(kind).collect()
+    }
+}

@@ -1,0 +1,63 @@
+//! `opt -passes=dot-cfg`: one graph a function, with the meaning of each edge in the record field that it leaves.
+
+use super::{Dialect, Draft, Exit, head_with_first_line, is_number};
+use crate::flow::{Block, BlockIndex, EdgeKind};
+
+pub(super) struct Llvm;
+
+impl Dialect for Llvm {
+    fn procedure_key<'a>(&self, id: &'a str) -> Option<&'a str> {
+        let address = id.strip_prefix("Node")?;
+        (address.starts_with("0x") || address.len() == 16 && u64::from_str_radix(address, 16).is_ok()).then_some("")
+    }
+
+    fn names_an_edge(&self, port: &str) -> bool {
+        port.strip_prefix('s').is_some_and(is_number)
+    }
+
+    fn describe(&self, draft: &mut Draft) {
+        if let Some(name) = draft.graph.name.strip_prefix("CFG for '").and_then(|rest| rest.strip_suffix("' function"))
+        {
+            draft.cfg.name = name.to_string();
+        }
+        for block in &mut draft.cfg.blocks {
+            join_wrapped_lines(block);
+            head_with_first_line(block);
+            if block.lines.first().is_some_and(|line| block.name.strip_prefix('%') == Some(line)) {
+                block.lines.remove(0);
+            }
+            for line in block.lines.iter_mut().filter(|line| line.starts_with("  ")) {
+                line.drain(..2);
+            }
+        }
+    }
+
+    fn edge_kinds(&self, draft: &Draft, from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind> {
+        let lines = &draft.cfg.blocks[from].lines;
+        let unwinds = lines.last().is_some_and(|line| line.contains("unwind label "));
+        let cases = if exits.len() > 2 { case_values(lines) } else { Vec::new() };
+        let kind = |(position, exit): (usize, &Exit)| match draft.port_text(exit) {
+            Some("T") => EdgeKind::True,
+            Some("F") => EdgeKind::False,
+            Some("def") => EdgeKind::Case("default".into()),
+            Some("truncated...") => {
+                let value = cases.get(position.wrapping_sub(1)).filter(|_| cases.len() + 1 == exits.len());
+                EdgeKind::Case(value.unwrap_or(&"…").to_string())
+            }
+            Some(value) => EdgeKind::Case(value.into()),
+            None if unwinds && position + 1 == exits.len() => EdgeKind::Exception,
+            None => EdgeKind::Plain,
+        };
+        exits.iter().enumerate().map(kind).collect()
+    }
+}
+
+fn join_wrapped_lines(block: &mut Block) {
+    block.lines.dedup_by(|line, before| line.strip_prefix("...").map(|rest| before.push_str(rest)).is_some());
+}
+
+/// The values in the text of a `switch`. Only the first 64 edges have ports to tell them by.
+fn case_values(lines: &[String]) -> Vec<&str> {
+    let start = lines.iter().rposition(|line| line.starts_with("switch ")).map_or(lines.len(), |switch| switch + 1);
+    lines[start..].iter().filter_map(|line| line.split_once(", label ")?.0.rsplit(' ').next()).collect()
+}

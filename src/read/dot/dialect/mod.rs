@@ -1,0 +1,167 @@
+//! What a graph means depends on who wrote it. Each dialect says how to split a graph into procedures, how to head a
+//! block, and what kind an edge is.
+
+mod gcc;
+mod handwritten;
+mod infer;
+mod llvm;
+mod mir;
+
+use std::collections::HashMap;
+
+use super::label::{self, Line};
+use super::syntax::{Graph, Key, Link, Node};
+use crate::flow::{Adjacency, Block, BlockIndex, Cfg, EdgeKind};
+use crate::source::Diagnostic;
+
+trait Dialect {
+    /// What the ids of one procedure share; `None` if this dialect would not write the id.
+    fn procedure_key<'a>(&self, id: &'a str) -> Option<&'a str>;
+
+    /// Sets the procedure's name and entry, and its blocks' headings.
+    fn describe(&self, draft: &mut Draft);
+
+    /// The kinds of the edges that leave one block, in their order.
+    fn edge_kinds(&self, draft: &Draft, from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind>;
+
+    /// Whether a record field with this port names an edge, and so is no part of the block's text.
+    fn names_an_edge(&self, _port: &str) -> bool {
+        false
+    }
+}
+
+/// A procedure whose blocks hold their whole labels as lines, and which has no edges yet.
+struct Draft<'a> {
+    cfg: Cfg,
+    graph: &'a Graph<'a>,
+    nodes: Vec<&'a Node<'a>>,
+    /// For each block, the record fields that have ports.
+    ports: Vec<Vec<Line>>,
+    exits: Vec<Exit<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Exit<'a> {
+    from: BlockIndex,
+    to: BlockIndex,
+    link: &'a Link<'a>,
+}
+
+impl Draft<'_> {
+    /// The first line of the label on the procedure's cluster, or else on the graph.
+    fn caption(&self) -> Option<String> {
+        let attributes = self.nodes[0].part.map_or(&self.graph.attributes, |part| &self.graph.parts[part]);
+        label::lines(attributes, Key::Label).into_iter().next()
+    }
+
+    fn enter_at(&mut self, is_entry: impl Fn(&Block) -> bool) {
+        self.cfg.entry = self.cfg.blocks.iter().position(is_entry).unwrap_or(0);
+    }
+
+    fn port_text(&self, exit: &Exit) -> Option<&str> {
+        /// A record with more ports than this is a table of data, and searching it for each edge would be slow.
+        const MOST_PORTS: usize = 256;
+        let port = exit.link.tail_port?.value();
+        self.ports[exit.from].iter().take(MOST_PORTS).find(|field| field.port == port).map(|field| field.text.trim())
+    }
+}
+
+fn head_with_first_line(block: &mut Block) {
+    if !block.lines.is_empty() {
+        block.name = block.lines.remove(0).trim_start().to_string();
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub(super) fn procedures(graph: &Graph, diagnostics: &mut Vec<Diagnostic>) -> Vec<Cfg> {
+    let compilers: [&dyn Dialect; 4] = [&llvm::Llvm, &gcc::Gcc, &mir::Mir, &infer::Infer];
+    let compiler = compilers.into_iter().find(|dialect| is_written_by(*dialect, graph));
+    let dialect = compiler.unwrap_or(&handwritten::Handwritten);
+    let mut procedures: Vec<_> = drafts(dialect, graph).into_iter().map(|draft| finish(dialect, draft)).collect();
+    for cfg in &mut procedures {
+        if let Some(reason) = handwritten::why_not_control_flow(graph, cfg, compiler.is_some()) {
+            cfg.is_foreign = true;
+            let message = format!("this does not look like a control-flow graph: {reason}; it is drawn all the same");
+            diagnostics.push(Diagnostic::note(graph.span, message));
+        }
+    }
+    procedures
+}
+
+fn is_written_by(dialect: &dyn Dialect, graph: &Graph) -> bool {
+    let key = |node: usize| dialect.procedure_key(&graph.nodes[node].id);
+    graph.nodes.iter().any(|node| node.attributes.token(Key::Label).is_some())
+        && (0..graph.nodes.len()).all(|node| key(node).is_some())
+        && graph.links.iter().all(|link| key(link.tail) == key(link.head))
+}
+
+fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
+    let links: Vec<_> = graph.links.iter().filter(|link| !link.attributes.is_invisible()).collect();
+    let mut is_shown: Vec<_> = graph.nodes.iter().map(|node| !node.attributes.is_invisible()).collect();
+    for link in &links {
+        (is_shown[link.tail], is_shown[link.head]) = (true, true);
+    }
+    let mut drafts: Vec<Draft> = Vec::new();
+    let mut draft_with_key = HashMap::new();
+    let mut places = vec![(0, 0); graph.nodes.len()];
+    for (index, node) in graph.nodes.iter().enumerate().filter(|&(index, _)| is_shown[index]) {
+        let draft = *draft_with_key.entry(dialect.procedure_key(&node.id)).or_insert_with(|| {
+            let cfg = Cfg::new(graph.name.as_ref());
+            drafts.push(Draft { cfg, graph, nodes: Vec::new(), ports: Vec::new(), exits: Vec::new() });
+            drafts.len() - 1
+        });
+        places[index] = (draft, drafts[draft].nodes.len());
+        add_block(dialect, &mut drafts[draft], node);
+    }
+    for link in links {
+        let ((draft, tail), (_, head)) = (places[link.tail], places[link.head]);
+        let (from, to) = if link.attributes.get(Key::Direction) == "back" { (head, tail) } else { (tail, head) };
+        drafts[draft].exits.push(Exit { from, to, link });
+    }
+    drafts
+}
+
+fn add_block<'a>(dialect: &dyn Dialect, draft: &mut Draft<'a>, node: &'a Node<'a>) {
+    let (mut lines, mut ports) = (Vec::new(), Vec::new());
+    for line in label::of_node(node, &draft.graph.name) {
+        if line.port.is_empty() {
+            lines.push(line.text);
+            continue;
+        }
+        if !dialect.names_an_edge(&line.port) {
+            lines.push(line.text.clone());
+        }
+        ports.push(line);
+    }
+    draft.cfg.blocks.push(Block { id: node.id.to_string(), lines, span: Some(node.span), ..Block::default() });
+    draft.nodes.push(node);
+    draft.ports.push(ports);
+}
+
+fn finish(dialect: &dyn Dialect, mut draft: Draft) -> Cfg {
+    dialect.describe(&mut draft);
+    let leaving = Adjacency::new(draft.nodes.len(), draft.exits.iter().map(|exit| exit.from).zip(0..));
+    for from in 0..draft.nodes.len() {
+        let exits: Vec<_> = leaving.of(from).iter().map(|&exit| draft.exits[exit]).collect();
+        for (exit, kind) in exits.iter().zip(dialect.edge_kinds(&draft, from, &exits)) {
+            draft.cfg.add_edge(from, exit.to, kind);
+        }
+    }
+    draft.cfg
+}
+
+/// Where only one side of a two-way branch is marked, the other side is its opposite.
+fn complete_branch(kinds: &mut [EdgeKind]) {
+    match kinds {
+        [EdgeKind::True, other @ EdgeKind::Plain] | [other @ EdgeKind::Plain, EdgeKind::True] => {
+            *other = EdgeKind::False
+        }
+        [EdgeKind::False, other @ EdgeKind::Plain] | [other @ EdgeKind::Plain, EdgeKind::False] => {
+            *other = EdgeKind::True
+        }
+        _ => {}
+    }
+}

@@ -27,6 +27,7 @@ impl Query for Marks {
                 let scop = session.scop()?;
                 scop.statement(name).iter().flat_map(|one| one.may_run.into_iter().chain([one.span])).collect()
             }
+            Target::Mark { .. } => Vec::new(),
             Target::Node { path, member } => node_spans(&*session.scheduled()?, path, *member),
             Target::Element { array, index } => element_spans(session, array, index)?,
             Target::Block { procedure, id } => {

@@ -9,6 +9,7 @@ mod failure;
 pub(crate) mod figures;
 pub(crate) mod history;
 pub(crate) mod info;
+pub(crate) mod linking;
 mod memo;
 pub(crate) mod options;
 pub(crate) mod overview;

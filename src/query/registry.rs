@@ -15,6 +15,8 @@ const QUERIES: &[Entry] = &[
     entry::<super::cfg::Find>(),
     entry::<super::cfg::Outline>(),
     entry::<super::export::Export>(),
+    entry::<super::linking::Marks>(),
+    entry::<super::linking::TargetAt>(),
     entry::<super::overview::Check>(),
     entry::<super::overview::Sliders>(),
     entry::<super::overview::Survey>(),

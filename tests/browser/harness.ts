@@ -43,6 +43,11 @@ export class Scope {
     return this.element.locator(`[data-panel="${view}"]`);
   }
 
+  /** A picture in words. */
+  twin(view: View = 'domain'): Locator {
+    return this.panel(view).locator('.picture-twin');
+  }
+
   button(name: string | RegExp): Locator {
     return this.element.getByRole('button', { name, exact: true });
   }
@@ -85,7 +90,9 @@ export class Scope {
   }
 
   async document(): Promise<Document> {
-    return JSON.parse(await this.element.evaluate((element: HTMLElement & { state: string }) => element.state)) as Document;
+    return JSON.parse(
+      await this.element.evaluate((element: HTMLElement & { state: string }) => element.state),
+    ) as Document;
   }
 
   /** The file that a click on this entry of the Export menu saves. */

@@ -19,6 +19,7 @@ import { toFragment } from './link';
 import { serveMenus } from './menus';
 import { Page } from './page';
 import { share } from './share';
+import { serveSplitters } from './splitters';
 import { themeAround, watchTheme } from './theme';
 
 let sheet: CSSStyleSheet | undefined;
@@ -62,6 +63,7 @@ export class LoopScope extends HTMLElement {
     this.#root.className = 'loopscope';
     keepHandledKeys(shadow);
     serveMenus(this.#root);
+    serveSplitters(this.#root);
     acceptDrops(this.#root, () => this.#settings().editable, this.#open);
   }
 

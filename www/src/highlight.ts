@@ -86,4 +86,9 @@ const colours = ViewPlugin.define(
   { decorations: (plugin) => plugin.decorations },
 );
 
-export const highlighting = [format, colours];
+/** A set or a map is one long line, and no program with a shape to keep. */
+const wrapping = EditorView.contentAttributes.from(format, (name) => ({
+  class: name === 'isl-set' || name === 'isl-map' ? 'cm-lineWrapping' : '',
+}));
+
+export const highlighting = [format, colours, wrapping];

@@ -19,7 +19,7 @@ export function isLink(fragment: string): boolean {
 }
 
 export async function fromFragment(fragment: string): Promise<string> {
-  const [, version, payload = ''] = /^#v(\d+)=?(.*)/.exec(fragment) ?? [];
+  const [, version, payload = ''] = /^#v(\d+)=?([\w-]*)/.exec(fragment) ?? [];
   if (Number(version) > VERSION) throw new Error('This link was made by a newer release of loopscope.');
   const json = await inflate(payload).catch(() => {
     throw new Error('This link is cut off or damaged. Ask its sender for the whole of it.');

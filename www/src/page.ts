@@ -41,13 +41,7 @@ export class Page {
     signal: AbortSignal,
     private readonly actions: Actions,
   ) {
-    addEventListener(
-      'hashchange',
-      () => {
-        if (isLink(location.hash)) actions.reload();
-      },
-      { signal },
-    );
+    addEventListener('hashchange', actions.reload, { signal });
     if (this.isFramed) {
       this.#becomeFigure(signal);
       return;

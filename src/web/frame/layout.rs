@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::header::{EmbedBar, Header};
@@ -78,9 +79,11 @@ pub(super) fn Layout() -> Html {
                     <span>{notice}</span><button onclick={app.command("dismiss")}>{"Dismiss"}</button>
                 </p>
             }
-            <div class={classes!("panels", classes)} role={(!app.settings.embedded).then_some("main")}>
+            <div class={classes!("panels", classes)} role={(!app.settings.embedded).then_some("main")}
+                onkeydown={undo_keys(&app)}>
                 if views.len() > 1 { <div class="tabs all-tabs">{tabs(&app, &views, front)}</div> }
                 <>{for places.iter().map(panel)}</>
+                {for SPLITTERS.iter().map(splitter)}
                 if first_picture.is_none() && views != app.settings.views || views.is_empty() { {placeholder(&survey)} }
             </div>
             if app.settings.embedded { <EmbedBar /> }
@@ -119,6 +122,38 @@ fn panel(
             <div class="body">{panels::body(shown)}</div>
         </section>
     }
+}
+
+/// The length that each border sets, its name, its direction, and where it starts in per cent.
+const SPLITTERS: [[&str; 4]; 3] = [
+    ["source", "Width of the source", "vertical", "27"],
+    ["side", "Width of the views on the right", "vertical", "31"],
+    ["upper", "Height of the schedule", "horizontal", "50"],
+];
+
+/// `www/src/splitters.ts` moves it.
+fn splitter(&[sets, name, direction, share]: &[&'static str; 4]) -> Html {
+    html! {
+        <div class="splitter" data-sets={sets} role="separator" tabindex="0" aria-label={name}
+            aria-orientation={direction} aria-valuenow={share} />
+    }
+}
+
+/// Fields and the editor undo their own typing.
+fn undo_keys(app: &App) -> Callback<KeyboardEvent> {
+    let app = app.clone();
+    Callback::from(move |event: KeyboardEvent| {
+        let field = event.target_unchecked_into::<Element>().closest("input, textarea, .cm-editor");
+        if !(event.ctrl_key() || event.meta_key()) || field != Ok(None) {
+            return;
+        }
+        match (event.key().to_ascii_lowercase().as_str(), event.shift_key()) {
+            ("z", false) => app.undo(),
+            ("z", true) | ("y", false) => app.redo(),
+            _ => return,
+        }
+        event.prevent_default();
+    })
 }
 
 fn tabs(app: &App, views: &[ViewName], front: ViewName) -> Html {

@@ -3,6 +3,7 @@
 mod export;
 mod header;
 mod layout;
+mod linking;
 mod parameters;
 mod share;
 mod source;

@@ -7,6 +7,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
+use super::linking::use_linking;
 use crate::query::Document;
 use crate::query::history::Change;
 use crate::query::overview::{Check, Checked, Contents};
@@ -17,7 +18,7 @@ use crate::web::asking::use_query;
 use crate::web::controls::Select;
 use crate::web::host::Editor;
 
-type Slot = Rc<RefCell<Option<Editor>>>;
+pub(super) type Slot = Rc<RefCell<Option<Editor>>>;
 
 #[function_component]
 pub(crate) fn SourcePanel() -> Html {
@@ -25,6 +26,7 @@ pub(crate) fn SourcePanel() -> Html {
     let parent = use_node_ref();
     let cursor = use_state(|| None);
     let editor = use_editor(&app, &parent, cursor.setter());
+    use_linking(&app, &editor, &cursor);
     let check = use_query(Check);
     let contents = use_context::<Option<Rc<Contents>>>().flatten();
 
@@ -135,7 +137,7 @@ fn report(checked: &Checked, text: &str) -> JsValue {
         .unwrap_or_default()
 }
 
-fn utf16_offset(text: &str, byte: usize) -> usize {
+pub(super) fn utf16_offset(text: &str, byte: usize) -> usize {
     let before = &text[..text.floor_char_boundary(byte)];
     if before.is_ascii() { before.len() } else { before.encode_utf16().count() }
 }

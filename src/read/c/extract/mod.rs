@@ -133,7 +133,7 @@ fn extract<'a>(
     let mut lessons = Lessons::default();
     loop {
         let constants = lessons.constants.len();
-let mut extractor = Extractor::new(source, names, &survey, &mut lessons, region);
+        let mut extractor = Extractor::new(source, names, &survey, &mut lessons, region);
         let mut statements = region.statements.iter().enumerate();
         let outcome = statements.try_for_each(|(at, one)| extractor.statement(one).map_err(|fault| (at, fault)));
         if !extractor.has_learned || matches!(outcome, Err((_, Fault::OutOfBudget))) {

@@ -1,0 +1,70 @@
+// The hosted page as a web app, and under its Content-Security-Policy.
+
+import { cpSync, readFileSync } from 'node:fs';
+import type { Page } from '@playwright/test';
+import { unzipSync } from 'fflate';
+import { serve } from '../../tools/static-server.mjs';
+import { DIST, expect, test } from './harness';
+import { fragment, TRIANGLE } from './samples';
+
+async function installed(page: Page): Promise<void> {
+  await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state)).toBe('activated');
+}
+
+test('after one visit the page loads with its server gone', async ({ app, page }) => {
+  const server = await serve({ '/course/': DIST });
+  await page.goto(`${server.origin}/course/`);
+  await installed(page);
+  const { errors, data } = await (await page.context().newCDPSession(page)).send('Page.getAppManifest');
+  expect(errors).toEqual([]);
+  expect(JSON.parse(data ?? '')).toMatchObject({ display: 'standalone' });
+
+  server.close();
+  await page.goto('about:blank');
+  await page.goto(`${server.origin}/course/${fragment({ text: TRIANGLE, parameters: { N: 4 } })}`);
+  await expect(app.twin()).toContainText('10 instances');
+});
+
+test('a new release replaces the old one whole', async ({ app, page }) => {
+  cpSync(DIST, app.folder, { recursive: true });
+  const edit = (name: string, change: (text: string) => string) =>
+    app.hostFile(name, change(readFileSync(`${DIST}/${name}`, 'utf8')));
+  await page.goto(edit('index.html', (same) => same));
+  await installed(page);
+  const cacheNames = () => page.evaluate(() => caches.keys());
+  const [old = ''] = await cacheNames();
+
+  edit('index.html', (html) => html.replace('<title>', '<title>New '));
+  edit('service-worker.js', (script) => script.replace(old.slice(-16), 'next'));
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await expect.poll(cacheNames).toEqual([`${old.slice(0, -16)}next`]);
+  await page.reload();
+  await expect(page).toHaveTitle('New loopscope');
+  await expect(app.twin()).toContainText('instances');
+});
+
+test('the zip holds a page that works', async ({ app, page }) => {
+  for (const [name, content] of Object.entries(unzipSync(readFileSync(`${DIST}/loopscope.zip`)))) {
+    app.hostFile(name, Buffer.from(content));
+  }
+  await page.goto(`file://${app.folder}/loopscope/index.html`);
+  await expect(app.twin()).toContainText('instances');
+});
+
+test('the page’s policy allows no inline script and no eval', async ({ app, page }) => {
+  await app.open();
+  const policy = await page.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute('content');
+  expect(policy).toContain("script-src 'self' 'wasm-unsafe-eval';");
+  await expect(app.twin()).toContainText('instances');
+});
+
+test('a host whose policy forbids the worker is told what to allow', async ({ browser, app }) => {
+  // A page of its own, since the harness takes a report of the policy for a fault.
+  const page = await browser.newPage();
+  const policy = `<meta http-equiv="Content-Security-Policy" content="worker-src 'none'">`;
+  await page.goto(
+    app.hostFile('strict.html', `${policy}<script src="${app.url}loopscope.js"></script><loop-scope></loop-scope>`),
+  );
+  await expect(page.locator('.placeholder')).toContainText('worker-src blob:');
+  await page.close();
+});

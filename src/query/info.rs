@@ -116,11 +116,16 @@ impl Message {
 impl StatementSummary {
     fn new(statement: &Statement, parameters: &Bindings) -> Result<StatementSummary> {
         let touched = |direction| statement.touched(direction).cloned().collect::<UnionMap>();
+        let instances = statement.domain.bind(parameters)?;
         Ok(StatementSummary {
             name: statement.name.clone(),
             iterators: statement.iterators(),
             domain: statement.domain.to_string(),
-            instances: statement.domain.bind(parameters)?.count()?.finite().as_ref().map(Number::from),
+            instances: if instances.is_bounded()? {
+                instances.count()?.finite().as_ref().map(Number::from)
+            } else {
+                None
+            },
             reads: touched(Direction::Read).to_string(),
             writes: touched(Direction::Write).to_string(),
             touches: Some(touched(Direction::Unknown)).filter(|maps| !maps.is_empty()).map(|maps| maps.to_string()),

@@ -67,3 +67,50 @@ fn outside_context(given: &Bindings, condition: &str) -> Failure {
         values.collect::<Vec<_>>().join(", ")
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::query::Document;
+
+    fn session(context: &str, domain: &str, given: &[(&str, i64)]) -> Session {
+        let tree = format!(
+            r#"{{ domain: "[n, m] -> {{ {domain} }}", child: {{ context: "[n, m] -> {{ [] : {context} }}" }} }}"#
+        );
+        let parameters = given.iter().map(|(name, value)| (name.to_string(), *value)).collect();
+        Session::new(&Document { parameters, ..Document::new(&tree) })
+    }
+
+    #[test]
+    fn defaults_are_small_allowed_and_make_the_statements_run() {
+        let rectangle = "S[i, j] : 0 <= i < n and 0 <= j < m";
+        for (context, domain, given, expected) in [
+            ("true", rectangle, &[][..], [8, 6]),
+            ("n <= 3 and m >= 2n + 20", rectangle, &[], [3, 26]),
+            ("n mod 127 = 0", rectangle, &[], [127, 6]),
+            ("true", "S[i] : n + 30 <= i < m", &[("n", 100), ("gone", 1)], [100, 131]),
+            ("true", "S[i] : n < i < 0; T[] : m > 2^40", &[], [-2, 6]),
+            ("true", "T[] : m > 2^40", &[], [8, (1 << 40) + 1]),
+            ("n > 0 and n < 0", rectangle, &[("n", 2)], [2, 6]),
+        ] {
+            let values = session(context, domain, given).parameters().unwrap();
+            assert_eq!([&values["n"], &values["m"]].map(Int::to_i64), expected.map(Some), "{context}, {domain}");
+        }
+    }
+
+    #[test]
+    fn a_value_outside_the_context_is_refused_with_the_condition_that_it_breaks() {
+        let mut session = session("0 <= n <= m <= 50", "S[0:n]", &[("n", 9), ("m", 4)]);
+        let message = session.parameters().unwrap_err().to_string();
+        assert!(message.contains("n <= m") || message.contains("m >= n"), "{message}");
+        assert!(message.ends_with("m = 4, n = 9") && !message.contains("50"), "{message}");
+        let slider = &session.parameter_ranges().unwrap()[0];
+        assert_eq!((slider.value, slider.least, slider.most), (9, 0, 50));
+    }
+
+    #[test]
+    fn a_slider_steps_from_one_allowed_value_to_the_next() {
+        let slider = session("n > 0 and n mod 16 = 0", "S[0:n]", &[]).parameter_ranges().unwrap()[0].clone();
+        assert_eq!((slider.value, slider.least, slider.step), (16, 16, 16));
+    }
+}

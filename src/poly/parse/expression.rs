@@ -233,7 +233,7 @@ impl Parser<'_> {
     }
 
     fn sum(&mut self) -> Parsed<Term> {
-        let first = self.signed_factor()?;
+        let first = self.summand()?;
         if self.at_sign(b'+') || self.at_sign(b'-') { self.summands(first) } else { Ok(first) }
     }
 
@@ -241,12 +241,23 @@ impl Parser<'_> {
         let mut sum = self.as_value(first)?;
         while let Kind::Sign(sign @ (b'+' | b'-')) = self.peek() {
             self.advance();
-            let next = self.signed_factor()?;
+            let next = self.summand()?;
             let next = self.as_value(next)?;
             let next = if sign == b'-' { self.afford(next.negated())? } else { next };
             sum = self.afford(sum.plus(&next))?;
         }
         Ok(Term::Value(sum))
+    }
+
+    fn summand(&mut self) -> Parsed<Term> {
+        let term = self.signed_factor()?;
+        match self.peek() {
+            Kind::Sign(b'*' | b'%' | b'/') | Kind::FloorDivide => {
+                Err(self.error("isl needs parentheses around what stands in front of this"))
+            }
+            Kind::Sign(b'^') => Err(self.error("a power of a variable is not affine")),
+            _ => Ok(term),
+        }
     }
 
     /// A unary minus joins a literal, `-9 % 4 = 3`, and otherwise applies last: `-i % 4 = -(i % 4)`.
@@ -310,14 +321,7 @@ impl Parser<'_> {
                 value = self.afford(value.over(&divisor).and_then(|quotient| quotient.floor()))?;
             }
         }
-        match self.peek() {
-            Kind::Sign(b'*' | b'%' | b'/') | Kind::FloorDivide => {
-                Err(self.error("isl needs parentheses around what stands in front of this"))
-            }
-            Kind::Sign(b'^') => Err(self.error("a power of a variable is not affine")),
-            _ if is_negative => self.afford(value.negated()),
-            _ => Ok(value),
-        }
+        if is_negative { self.afford(value.negated()) } else { Ok(value) }
     }
 
     fn divisor(&mut self) -> Parsed<Int> {

@@ -40,6 +40,7 @@ fn coefficients_and_signs_bind_as_in_isl() {
     holds("i = -9 % 4", |i| i == 3);
     holds("i = 0 - 9 % 4", |i| i == -1);
     holds("i = -9//4", |i| i == -3);
+    holds("[3i mod 5/2] = 4", |i| i.rem_euclid(5) == 3);
     holds("i/2 < 1", |i| i <= 0);
     holds("2^70 * i >= 2^71", |i| i >= 2);
     holds("[i/3] = ceild(i, 4)", |i| i.div_euclid(3) == (i + 3).div_euclid(4));

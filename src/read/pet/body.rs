@@ -154,7 +154,9 @@ impl Builder<'_> {
             (_, Some(operator), _, &[operand]) => Node::Unary(operator, operand),
             (_, _, Some(operator), &[left, right]) => Node::Binary(operator, left, right),
             (_, _, Some(operator), &[left]) => Node::Binary(operator, left, self.missing(record)),
-            (.., &[condition, then, otherwise]) if symbol == "?:" => Node::Conditional { condition, then, otherwise },
+            (.., &[condition, then, otherwise]) if matches!(symbol, "?:" | "") => {
+                Node::Conditional { condition, then, otherwise }
+            }
             (.., &[_]) if matches!(symbol, "kill" | "assume") => Node::Call(symbol.into(), operands.to_vec()),
             _ => {
                 self.incomplete.get_or_insert(record.span);

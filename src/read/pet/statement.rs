@@ -4,11 +4,11 @@ use super::access::{Site, without_arguments};
 use super::body::Builder;
 use super::salvage::{FRAGMENTS, statement_name};
 use crate::poly::parse::{Parsed, read_set};
-use crate::poly::{Set, Tuple};
+use crate::poly::{self, Aff, Set};
 use crate::read::limits::afford;
 use crate::read::memory::Memory;
 use crate::read::records::{Record, Value};
-use crate::scop::{Body, Node, Role, Statement};
+use crate::scop::{Body, Node, NodeId, Role, Statement};
 use crate::source::Span;
 
 /// The name that an incomplete statement shows in what is left of it.
@@ -41,52 +41,78 @@ pub(super) fn read(
     written: &Set,
     memory: &mut Memory,
 ) -> Parsed<(Statement, Option<Span>)> {
-    let tuple: &Tuple = without_arguments(written.tuple());
-    let is_wrapped = tuple.dims() < written.dims();
-    let domain = match is_wrapped {
-        true => afford(
-            record.span,
-            written.project_to(tuple.clone(), &Vec::from_iter(0..tuple.dims())).and_then(|all| all.simplify()),
-        )?,
-        false => written.with_tuple(tuple.clone()),
-    };
+    let domain = afford(record.span, instances(written))?;
     let mut statement = Statement::new(domain.clone(), record.span);
     let cause = record.field("arguments").or(record.field("domain")).map_or(record.span, |field| field.span);
-    statement.may_run = is_wrapped.then_some(cause);
+    statement.may_run = (domain.dims() < written.dims()).then_some(cause);
     let Some(&root) = record.records("body").first() else { return Ok((statement, Some(record.span))) };
-    let top = &records[root];
-    let expression = top.records("expr").first().map_or(top, |&id| &records[id]);
-    let is_fragments = top.text("type") == Some(FRAGMENTS);
-    let is_kill = expression.text("operation") == Some("kill") || (is_fragments && kills_only(records, top));
-    let is_expression =
-        matches!(top.text("type"), Some("expression" | "op" | "unary" | "binary" | "ternary" | "call" | "access"));
-    let site = Site { domain: &domain, memory, is_certain: is_expression && !is_wrapped, is_kill: false };
+    let kind = records[root].text("type").unwrap_or_default();
+    let is_expression = matches!(kind, "expression" | "op" | "unary" | "binary" | "ternary" | "call" | "access");
+    let site =
+        Site { domain: &domain, memory, is_certain: is_expression && statement.may_run.is_none(), is_kill: false };
     let mut builder = Builder { records, site, body: Body::default(), accesses: Vec::new(), incomplete: None };
-    let arguments =
-        record.records("arguments").iter().map(|&argument| builder.push_tree(argument)).collect::<Parsed<Vec<_>>>()?;
-    builder.site.is_kill = is_kill;
+    let mut arguments = Vec::new();
+    for (dim, &argument) in (domain.dims()..).zip(record.records("arguments")) {
+        let node = builder.push_tree(argument)?;
+        arguments.push(afford(cause, total_argument(&mut builder, node, written, dim))?);
+    }
+    statement.role = role(records, &records[root]);
+    builder.site.is_kill = statement.role == Role::Kill;
     let then = builder.push_tree(root)?;
-    let mut body = builder.body;
-    if is_wrapped && arguments.len() == written.dims() - domain.dims() {
-        let test = afford(
-            record.span,
-            written.simplify().and_then(|all| all.gist(&domain.embed_at(written.tuple().clone(), 0))),
-        )?;
+    let Builder { mut body, accesses, mut incomplete, .. } = builder;
+    if arguments.len() != written.dims() - domain.dims() || kind == FRAGMENTS {
+        incomplete.get_or_insert(record.span);
+    } else if !arguments.is_empty() {
+        let test = afford(cause, run_time_test(written, &domain))?;
         let condition = body.with_arguments(domain.dims(), &arguments, |body| body.push_condition(&test));
         body.push(Node::If { condition, then, otherwise: None });
-    } else if then != body.root() {
-        body.push(body[then].clone());
     }
-    statement.role = match expression.text("operation") {
-        _ if is_kill => Role::Kill,
+    Ok((Statement { body: Some(body), accesses, ..statement }, incomplete))
+}
+
+/// Those that run for some values of the arguments.
+fn instances(written: &Set) -> poly::Result<Set> {
+    let tuple = without_arguments(written.tuple());
+    match tuple.dims() == written.dims() {
+        true => Ok(written.with_tuple(tuple.clone())),
+        false => written.project_to(tuple.clone(), &Vec::from_iter(0..tuple.dims()))?.simplify(),
+    }
+}
+
+fn run_time_test(written: &Set, instances: &Set) -> poly::Result<Set> {
+    written.simplify()?.gist(&instances.embed_at(written.tuple().clone(), 0))?.simplify()
+}
+
+fn role(records: &[Record], body: &Record) -> Role {
+    match body.records("expr").first().map_or(body, |&id| &records[id]).text("operation") {
+        Some("kill") => Role::Kill,
         Some("assume") => Role::Assumption,
+        _ if body.text("type") == Some(FRAGMENTS) && kills_only(records, body) => Role::Kill,
         _ => Role::Computation,
-    };
-    statement.body = Some(body);
-    statement.accesses = builder.accesses;
-    Ok((statement, builder.incomplete.or(is_fragments.then_some(record.span))))
+    }
 }
 
 fn kills_only(records: &[Record], fragments: &Record) -> bool {
     matches!(fragments.records("arguments"), &[only] if records[only].field("killed").is_some() || records[only].flag("kill"))
+}
+
+/// The test of a loop's previous iteration has no element in the first one, and counts as passed there.
+fn total_argument(builder: &mut Builder, node: NodeId, written: &Set, dim: usize) -> poly::Result<NodeId> {
+    let access = builder.accesses.last().filter(|access| access.node == Some(node) && dim < written.dims());
+    let Some([relation]) = access.map(|access| access.may.parts()) else { return Ok(node) };
+    let (domain, memory) = (builder.site.domain, &builder.site.memory);
+    let Some(&array) = memory.named(relation.output().name()).first() else { return Ok(node) };
+    let extent = &memory.arrays[array].extent;
+    if !relation.output().name().starts_with("__pet_test_") || extent.tuple() != relation.output() {
+        return Ok(node);
+    }
+    let tested = relation.intersect_range(extent)?.domain()?;
+    match written.fixed_value(&Aff::dim(dim))? {
+        Some(passed) if !domain.is_subset(&tested)? => {
+            let condition = builder.body.push_condition(&tested.simplify()?.gist(domain)?);
+            let otherwise = builder.body.push_affine(&Aff::constant(passed));
+            Ok(builder.body.push(Node::Conditional { condition, then: node, otherwise }))
+        }
+        _ => Ok(node),
+    }
 }

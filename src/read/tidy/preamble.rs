@@ -54,6 +54,13 @@ fn is_prose(line: &str, after: &str) -> bool {
         return is_rule
             || ["**", "==", "--- ", "> "].iter().any(|start| line.starts_with(start)) && !line.contains([';', '{']);
     }
+    if signature(after).is_some()
+        && !is_listed(C_WORDS, word)
+        && !line.ends_with([')', '=', '{', ';', ',', '\'', '"'])
+        && !word.starts_with(char::is_numeric)
+    {
+        return true;
+    }
     let is_code = is_listed(C_WORDS, word)
         || rest.trim_start().starts_with(['(', '[', '='])
         || line.contains([';', '{', '}', '"']);

@@ -12,6 +12,7 @@ pub(in crate::read) fn wrapped_start(text: &str) -> Option<(usize, Option<char>)
     let lead = &text[..text.floor_char_boundary(LONGEST_LEAD)];
     let lead = &lead[..lead.find(['{', '[', ';']).unwrap_or(lead.len())];
     let (start, quote) = match lead.char_indices().find(|(_, c)| QUOTES.contains(c)) {
+        Some((position, _)) if !can_precede_string(&lead[..position]) => return None,
         Some((position, quote)) => (text.len() - text[position..].trim_start_matches(QUOTES).len(), Some(quote)),
         None => {
             let (name, _) = lead.split_once('=')?;
@@ -20,6 +21,14 @@ pub(in crate::read) fn wrapped_start(text: &str) -> Option<(usize, Option<char>)
         }
     };
     isl_signature(text[start..].trim_start()).map(|_| (start, quote))
+}
+
+fn can_precede_string(code: &str) -> bool {
+    let code = code.trim_end_matches(['r', 'f']).trim_end();
+    code.is_empty()
+        || (code.ends_with(['(', ',', '='])
+            && !code.contains("\n\n")
+            && code.matches('(').count() >= code.matches(')').count())
 }
 
 /// The isl text alone. Whatever else follows it stays, to be refused by the reader.

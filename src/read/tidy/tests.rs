@@ -44,6 +44,7 @@ fn untidy_copies(text: &str) -> Vec<String> {
         each_line(text, |_, line| format!("\t{line}")),
         format!("$ cat input | head\n{text}$ "),
         format!("me@laptop:~/course$ tool --dump (x)\n{text}"),
+        format!("{}\n{text}", if text.starts_with('#') { "Input" } else { "Input for N = 8; see [3]" }),
         format!("Listing 3: the input (shortened)\n\n{text}"),
         format!("# Exercise 2\nexample.txt\n{}", each_line(text, |number, line| format!("{number:2}  {line}"))),
     ]

@@ -33,6 +33,14 @@ impl Body {
 
     /// Adds a chain of `?:` that picks the value of `function` wherever it has one.
     pub fn push_piecewise(&mut self, function: &PwAff) -> NodeId {
+        let has_value = |case: &(Set, Aff), value: i64| case.1 == Aff::constant(value);
+        if let [first, second] = &function.cases[..] {
+            let truth =
+                [(first, second), (second, first)].into_iter().find(|(yes, no)| has_value(yes, 1) && has_value(no, 0));
+            if let Some(((condition, _), _)) = truth {
+                return self.push_condition(condition);
+            }
+        }
         let mut cases = function.cases.iter().rev();
         let mut chain = self.push_affine(&cases.next().map(|last| last.1.clone()).unwrap_or_default());
         for (domain, value) in cases {

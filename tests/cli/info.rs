@@ -1,0 +1,33 @@
+use serde_json::json;
+
+use super::{answer, json, run};
+
+const TRIANGLE: &str = "for (int i = 0; i < n; i++)\n  for (int j = 0; j <= i; j++)\n    x[i] += L[i][j];\n";
+
+#[test]
+fn it_tells_statements_counts_and_accesses() {
+    let info = json(&["info", "-", "-p", "n=10000000000"], TRIANGLE);
+    let statement = &info["statements"][0];
+    assert_eq!((&info["format"], &info["parameters"]), (&json!("c"), &json!({ "n": 10_000_000_000_i64 })));
+    assert_eq!(statement["iterators"], json!(["i", "j"]));
+    assert!(
+        statement["reads"].as_str().unwrap().contains("L[i, j]") && !statement["writes"].to_string().contains("L[")
+    );
+    assert!(answer(&["info", "-", "--json", "-p", "n=10000000000"], TRIANGLE).contains(":50000000005000000000,"));
+    assert!(answer(&["info", "-"], TRIANGLE).contains("x[i] += L[i][j];\n  instances 36\n"));
+}
+
+#[test]
+fn a_bare_set_is_printed_back_and_may_be_infinite() {
+    let info = json(&["info", "-"], "{ S[i] : i >= 2 }");
+    assert_eq!(info["notation"], "{ S[i] : i >= 2 }");
+    assert!(info["statements"][0]["instances"].is_null() && info["schedule"].is_null());
+}
+
+#[test]
+fn an_error_has_the_line_and_column_of_the_text_as_given() {
+    let text = "\u{FEFF}```\r\n{ S[i] : 0 ≤ i ≤ n }\r\n```\r\n";
+    let outcome = run(&["info", "-"], text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    assert_eq!((outcome.code, outcome.stdout.as_str()), (1, ""));
+    assert!(outcome.stderr.starts_with("<stdin>:2:18: error: `n` is not declared"), "{}", outcome.stderr);
+}

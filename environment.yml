@@ -5,3 +5,4 @@ dependencies:
   - trunk=0.21.14
   - binaryen=121
   - nodejs=22
+  - mdbook=0.5

@@ -34,10 +34,14 @@ struct Picture {
 #[wasm_bindgen]
 pub fn analyse(options: JsValue) -> std::result::Result<String, JsValue> {
     let question: Question = serde_wasm_bindgen::from_value(options.clone())?;
-    in_session(options, |session, _| match question.command.as_deref().unwrap_or("info") {
+    in_session(options, |session, document| match question.command.as_deref().unwrap_or("info") {
         "info" => json(&Info.answer(session)?),
         "points" => json(&session.projection(question.statement.as_deref(), &question.axes.unwrap_or_default())?),
         "order" => order(session),
+        "deps" => json(&session.dependences_json(false)?),
+        "check" => json(&session.legality_json()?),
+        "transform" => json(&session.transform_json()?),
+        "cfg" => json(&session.cfg_report(document.view.procedure.as_deref())?),
         other => Err(Failure::refused(format!("there is no command “{other}”"))),
     })
 }

@@ -11,7 +11,7 @@ async function clickInText(app: App, line: string): Promise<void> {
 }
 
 async function marked(app: App): Promise<string> {
-  return (await app.editor.locator('.cm-linked').allTextContents()).join('');
+  return (await app.editor.locator('.selected-source').allTextContents()).join('');
 }
 
 test('every example is read without a message and draws a picture', async ({ app }) => {

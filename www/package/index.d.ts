@@ -15,6 +15,8 @@ export interface ProgramOptions {
 export interface AnalyseOptions<C extends Command = Command> extends ProgramOptions {
   /** The command whose JSON is wanted; `info` by default. */
   command?: C;
+  /** For `cfg`: only this procedure. */
+  procedure?: string;
   /** For `points`: the statement to project, where there are several. */
   statement?: string;
   /** For `points`: one to three iterators, by name or position. */

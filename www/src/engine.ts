@@ -85,6 +85,8 @@ export interface Engine {
   openingText(): string;
   decode(bytes: Uint8Array): string;
   standalonePage(script: string, document: string): string;
+  analyse(options: object): string;
+  renderSvg(options: object): string;
   serve(
     name: string,
     question: Uint8Array,

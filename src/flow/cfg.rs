@@ -15,8 +15,8 @@ pub(crate) struct Block {
     pub name: String,
     pub lines: Vec<String>,
     pub span: Option<Span>,
-    /// The names of the scop statements that the block holds.
-    pub statements: Vec<String>,
+    /// The scop statements that the block holds: the position of the line, and the name.
+    pub statements: Vec<(usize, String)>,
 }
 
 impl Block {

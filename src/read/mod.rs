@@ -23,7 +23,6 @@ mod tests;
 mod tidy;
 mod tree;
 
-pub(crate) use c::control_flow;
 pub(crate) use decode::decode;
 pub(crate) use limits::MAX_TEXT_BYTES;
 pub(crate) use pasted::schedule;

@@ -74,7 +74,10 @@ fn json(answer: &impl Serialize) -> Result<String> {
 fn order(session: &mut Session) -> Result<String> {
     let (scop, run) = (session.scheduled()?, session.run(true)?);
     if run.len() > MOST_INSTANCES {
-        return Err(Failure::refused(format!("{} instances are too many to list; choose smaller parameters", run.len())));
+        return Err(Failure::refused(format!(
+            "{} instances are too many to list; choose smaller parameters",
+            run.len()
+        )));
     }
     let mut instances = budget::within(budget::PROOF, || run.instances())?;
     let mut listed = Vec::new();

@@ -37,7 +37,10 @@ function keepHandledKeys(root: ShadowRoot): void {
   for (const type of ['keydown', 'keypress', 'keyup']) root.addEventListener(type, stop);
 }
 
-export class LoopScope extends HTMLElement {
+/** Node and workers load this script for its API, and have no elements. */
+const Base = typeof HTMLElement === 'undefined' ? (Object as unknown as typeof HTMLElement) : HTMLElement;
+
+export class LoopScope extends Base {
   static observedAttributes = ['src', 'state', ...DOCUMENT_ATTRIBUTES, ...SETTING_ATTRIBUTES];
 
   readonly #root = document.createElement('div');

@@ -41,7 +41,8 @@ pub(crate) struct Node {
     rows: Vec<text::Row>,
     standing: Standing,
     is_folded: bool,
-    statements: Vec<String>,
+    /// Each with its row, where the node shows one block in full.
+    statements: Vec<(Option<usize>, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -154,6 +155,9 @@ fn node(cfg: &Cfg, analysis: &Analysis, group: &Group, settings: &CfgSettings) -
     let standing = if cfg.is_foreign { Standing::Normal } else { Standing::of(analysis, block) };
     let rows = text::rows(cfg, group, standing, settings.hide_positions);
     let (width, height) = text::size(&rows);
+    let headings = usize::from(!cfg.blocks[block].name.is_empty());
+    let is_in_full = group.blocks.len() == 1 && rows.len() >= headings + cfg.blocks[block].lines.len();
+    let statements = group.blocks.iter().flat_map(|&block| &cfg.blocks[block].statements);
     Node {
         area: Area::new(0.0, 0.0, width, height),
         block,
@@ -161,7 +165,7 @@ fn node(cfg: &Cfg, analysis: &Analysis, group: &Group, settings: &CfgSettings) -
         rows,
         standing,
         is_folded: group.is_folded_loop,
-        statements: group.blocks.iter().flat_map(|&block| cfg.blocks[block].statements.iter().cloned()).collect(),
+        statements: statements.map(|(line, name)| (is_in_full.then_some(headings + line), name.clone())).collect(),
     }
 }
 

@@ -66,9 +66,12 @@ impl CfgFigure {
             Target::Block { procedure, id } if *procedure == self.procedure => {
                 self.blocks.iter().position(|(block, _)| block == id).into_iter().collect()
             }
-            Target::Statement { name } | Target::Instance { statement: name, .. } => {
-                self.nodes.iter().filter(|node| node.statements.contains(name)).map(|node| node.block).collect()
-            }
+            Target::Statement { name } | Target::Instance { statement: name, .. } => self
+                .nodes
+                .iter()
+                .filter(|node| node.statements.iter().any(|held| held.1 == *name))
+                .map(|node| node.block)
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -84,12 +87,11 @@ impl CfgFigure {
     /// A node that is the only home of a statement stands for that statement, so that all views light up.
     fn target(&self, index: usize, row: Option<usize>) -> Target {
         let node = &self.nodes[index];
-        let leading_rows = node.rows.len().saturating_sub(node.statements.len());
-        let by_row =
-            row.filter(|_| leading_rows <= 1).and_then(|row| node.statements.get(row.checked_sub(leading_rows)?));
-        let is_only_home =
-            |name: &&String| self.nodes.iter().filter(|node| node.statements.contains(name)).count() == 1;
-        match by_row.or(node.statements.first()).filter(is_only_home).filter(|_| !node.is_folded) {
+        let in_row = node.statements.iter().find(|held| row.is_none() || held.0 == row).map(|held| &held.1);
+        let is_only_home = |name: &&String| {
+            self.nodes.iter().filter(|node| node.statements.iter().any(|held| held.1 == **name)).count() == 1
+        };
+        match in_row.filter(is_only_home).filter(|_| !node.is_folded) {
             Some(name) => Target::Statement { name: name.clone() },
             None => Target::Block { procedure: self.procedure.clone(), id: self.blocks[node.block].0.clone() },
         }

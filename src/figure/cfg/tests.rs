@@ -151,7 +151,7 @@ fn arrow_keys_walk_the_edges() {
 #[test]
 fn a_block_and_its_statement_are_one_selection() {
     let mut cfg = while_loop();
-    cfg.blocks[2].statements.push("S0".into());
+    cfg.blocks[2].statements.push((0, "S0".into()));
     let (picture, statement) = (picture(&cfg), Target::Statement { name: "S0".into() });
     assert_eq!(picture.figure.blocks_of(&statement), [2]);
     assert_eq!(picture.walk(&Frame { selected: Some(block("B1")), ..frame(1.0) }, Direction::Down), Some(statement));

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::syntax::{Expr, ExprKind, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
 use super::{Outcome, constant};
 use crate::flow::{BlockIndex, Cfg, EdgeKind};
+use crate::read::limits::MAX_BLOCKS;
 use crate::source::{Diagnostic, Span};
 
 const NEVER_RETURN: [&str; 4] = ["exit", "abort", "_Exit", "quick_exit"];
@@ -36,7 +37,12 @@ pub(super) fn build<'a>(name: &str, body: &'a [Stmt], statements_at: StatementsA
     let (breaks, continues, switches, returns, labels, gotos) = Default::default();
     let mut builder =
         Builder { cfg, statements_at, arriving, open: None, breaks, continues, switches, returns, labels, gotos };
-    body.iter().try_for_each(|statement| builder.statement(statement))?;
+    for statement in body {
+        builder.statement(statement)?;
+        if builder.cfg.blocks.len() > MAX_BLOCKS {
+            return Err(Diagnostic::error(statement.span, format!("this function has more than {MAX_BLOCKS} blocks")));
+        }
+    }
     builder.finish()
 }
 
@@ -84,13 +90,13 @@ impl<'a> Builder<'a> {
         let block = &mut self.cfg.blocks[index];
         block.lines.push(text);
         block.span = Some(block.span.map_or(span, |earlier| earlier.to(span)));
-        block.statements.extend((self.statements_at)(span));
+        block.statements.extend((self.statements_at)(span).into_iter().map(|name| (block.lines.len() - 1, name)));
         index
     }
 
     /// Goes on where the condition holds, and returns the edges for where it does not.
-    fn branch(&mut self, condition: &Quoted<Expr>) -> Exits {
-        let block = self.line(format!("{} ?", condition.text), condition.span);
+    fn branch(&mut self, text: String, span: Span) -> Exits {
+        let block = self.line(text, span);
         self.open = None;
         self.arriving = vec![(block, EdgeKind::True)];
         vec![(block, EdgeKind::False)]
@@ -143,7 +149,7 @@ impl<'a> Builder<'a> {
     fn choice(&mut self, arms: &'a [(Quoted<Expr>, Stmt)], otherwise: Option<&'a Stmt>) -> Outcome<()> {
         let mut done = Exits::new();
         for (condition, then) in arms {
-            let fails = self.branch(condition);
+            let fails = self.branch(format!("if ({})", condition.text), condition.span);
             self.statement(then)?;
             done.extend(self.leave());
             self.join(fails);
@@ -155,23 +161,25 @@ impl<'a> Builder<'a> {
 
     fn repetition(&mut self, inner: &'a Loop) -> Outcome<()> {
         if let Some(start) = inner.start.as_ref().filter(|start| !start.item.expressions().is_empty()) {
-            self.line(format!("{};", start.text), start.span);
+            self.line(start.text.clone(), start.span);
         }
         let value = inner.condition.as_ref().map_or(Some(1), |condition| constant::integer(&condition.item, &|_| None));
         let test = inner.condition.as_ref().filter(|_| value.is_none_or(|value| value == 0));
         let (tests_last, runs_once) = (inner.keyword == "do", inner.keyword == "do" && value == Some(0));
         let head = (!runs_once).then(|| self.start_block(""));
-        let fails = test.filter(|_| !tests_last).map(|test| self.branch(test));
+        let fails = test.filter(|_| !tests_last).map(|test| self.branch(test.text.clone(), test.span));
         self.breaks.push(fails.unwrap_or_default());
         self.continues.push(Exits::new());
         self.statement(&inner.body)?;
         let (continues, mut done) = (self.continues.pop().unwrap_or_default(), self.breaks.pop().unwrap_or_default());
         self.join(continues);
         if let Some(step) = &inner.step {
-            self.line(format!("{};", step.text), step.span);
+            self.line(step.text.clone(), step.span);
         }
         if let Some(head) = head {
-            done.extend(test.filter(|_| tests_last).into_iter().flat_map(|test| self.branch(test)));
+            done.extend(
+                test.filter(|_| tests_last).into_iter().flat_map(|test| self.branch(test.text.clone(), test.span)),
+            );
             let again = self.leave();
             self.connect(again, head);
         }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::Outcome;
 use super::lex::{self, Kind, Token};
+use crate::read::limits::MAX_NESTING;
 use crate::source::{Diagnostic, Span};
 
 /// Counted in tokens, a long one counting as several.
 const MOST_EXPANDED: usize = 1_000_000;
-const DEEPEST_ARGUMENT: usize = 200;
 
 pub(super) struct Macro<'a> {
     /// `None` for a macro without brackets.
@@ -78,8 +78,8 @@ impl<'a> Macros<'a> {
                 output.push(token);
                 continue;
             }
-            if depth.max(self.open.len()) >= DEEPEST_ARGUMENT {
-                return Err(Diagnostic::error(token.span, format!("macros nest more than {DEEPEST_ARGUMENT} deep")));
+            if depth.max(self.open.len()) >= MAX_NESTING {
+                return Err(Diagnostic::error(token.span, format!("macros nest more than {MAX_NESTING} deep")));
             }
             let arguments = self.arguments(&definition, &mut token, &mut pending)?;
             let replacement = self.substitute(&definition, &token, &arguments, depth)?;

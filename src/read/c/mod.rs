@@ -38,14 +38,6 @@ pub(super) fn read(text: &str) -> Outcome<Reading> {
     Ok(Reading { format: Format::C, scops, procedures, diagnostics, ..Reading::default() })
 }
 
-/// The graph of bare statements, or of the first function. `statements` names what stands at places in `text`, and
-/// each block lists the names that it holds.
-pub(crate) fn control_flow(text: &str, statements: Vec<(Span, String)>) -> Outcome<Cfg> {
-    let (unit, _) = parse::unit(text, preprocess::preprocess(text)?)?;
-    let first = graphs(&unit, statements)?.into_iter().next();
-    first.map_or_else(|| graph::build(BARE, &[], &|_| Vec::new()), Ok)
-}
-
 fn graphs(unit: &Unit, mut statements: Vec<(Span, String)>) -> Outcome<Vec<Cfg>> {
     statements.sort_by_key(|(span, _)| span.start);
     let statements_at = |line: Span| {

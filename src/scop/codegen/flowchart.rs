@@ -29,7 +29,7 @@ impl Chart<'_> {
                     let block = self.line(text);
                     let span = statement.as_ref().and_then(|name| self.scop.statement(name)).map(|found| found.span);
                     let block = &mut self.cfg.blocks[block];
-                    block.statements.extend(statement.clone());
+                    block.statements.extend(statement.clone().map(|name| (block.lines.len() - 1, name)));
                     block.span = block.span.or(span);
                 }
                 Syntax::For { start, test, step, body, .. } => {

@@ -9,11 +9,11 @@ use super::variables::State;
 use super::{Attempt, Extractor, Fault};
 use crate::poly::{Aff, Constraint, Map, Set, Tuple, UnionMap};
 use crate::read::c::syntax::{Base, Expr, ExprKind, Layer, Type};
+use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::{Access, Array, Direction, Level, Node, NodeId};
 use crate::source::Span;
 
 const MOST_MEMBERS: usize = 256;
-const MOST_DIMENSIONS: usize = 32;
 
 impl<'a> Extractor<'a> {
     /// The declared type of a variable or of a member within it. `path` starts with an empty name for the variable.
@@ -56,7 +56,7 @@ impl<'a> Extractor<'a> {
                 }
             };
             pending.extend(members.iter().rev().map(|member| [&path[..], &[member]].concat()));
-            if path.len() > MOST_DIMENSIONS || found.len() + pending.len() > MOST_MEMBERS {
+            if path.len() > MAX_DIMENSIONS || found.len() + pending.len() > MOST_MEMBERS {
                 return Err(Fault::refused(
                     span,
                     format!("{} reaches too many members to be modelled", self.quote(span)),
@@ -80,8 +80,8 @@ impl<'a> Extractor<'a> {
             .map(|last| Level { name: members[last].into(), rank: self.rank_at(variable, &members[..=last]) })
             .collect();
         path[0].name = self.name_of(variable);
-        if path.iter().map(|level| level.rank).sum::<usize>() > MOST_DIMENSIONS {
-            return Err(Fault::refused(span, format!("this array has more than {MOST_DIMENSIONS} dimensions")));
+        if path.iter().map(|level| level.rank).sum::<usize>() > MAX_DIMENSIONS {
+            return Err(Fault::refused(span, format!("this array has more than {MAX_DIMENSIONS} dimensions")));
         }
         let tuples = path.iter().map(|level| Tuple::anonymous(level.rank).named(&level.name));
         let nest = |outer: Tuple, inner: Tuple| {

@@ -9,10 +9,9 @@ use super::variables::State;
 use super::{Attempt, Extractor, Fault, Outline};
 use crate::poly::{self, Aff, Constraint, Int, Set, Tuple};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Loop, Quoted, Stmt, StmtKind};
+use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::Member;
 use crate::source::Span;
-
-const MOST_LOOPS: usize = 32;
 
 pub(super) struct OpenLoop {
     pub id: *const Loop,
@@ -49,8 +48,8 @@ struct Iterations<'a> {
 
 impl<'a> Extractor<'a> {
     pub(super) fn repetition(&mut self, whole: &'a Stmt, inner: &'a Loop) -> Attempt<()> {
-        if self.loops.len() == MOST_LOOPS {
-            return Err(Fault::refused(inner.header, format!("loops nest more than {MOST_LOOPS} deep")));
+        if self.loops.len() == MAX_DIMENSIONS {
+            return Err(Fault::refused(inner.header, format!("loops nest more than {MAX_DIMENSIONS} deep")));
         }
         let (steps, body) = steps_and_body(inner, self.names);
         let counters = match self.counters(inner, &steps, &body)? {

@@ -89,7 +89,7 @@ struct Extractor<'a> {
     has_learned: bool,
     /// Between pragmas, even an outermost loop that cannot be counted is kept, as one statement.
     is_marked: bool,
-    /// The number of the first statement; they are numbered through the whole text.
+    /// The number of the first statement; they are numbered through the whole function.
     first_number: usize,
 
     /// The iterations of the enclosing loops that may reach the current place.

@@ -58,6 +58,7 @@ impl<'a> Search<'a> {
             _ => None,
         });
         let gotos: Vec<(&str, Span)> = gotos.collect();
+        self.statement_count = 0;
         self.targets = gotos.iter().map(|goto| goto.0).collect();
         if is_marked {
             return marked_regions(body).try_for_each(|region| self.marked(region));

@@ -8,9 +8,8 @@ use crate::read::c::syntax::{
     Base, Declarator, ExprKind, Function, IntegerType, Layer, Record, Simple, Stmt, StmtKind, Type,
 };
 use crate::read::c::{Outcome, constant};
+use crate::read::limits::MAX_DIMENSIONS;
 use crate::source::Diagnostic;
-
-const MOST_LAYERS: usize = 40;
 
 /// What stands before the declared names.
 #[derive(Default)]
@@ -215,8 +214,8 @@ impl Parser<'_> {
         let (name, mut layers) = self.layers()?;
         layers.extend(specifiers.of_type.layers.iter().cloned());
         let span = self.span_from(start);
-        if layers.len() > MOST_LAYERS {
-            return Err(Diagnostic::error(span, "this type has more than 32 dimensions"));
+        if layers.len() > MAX_DIMENSIONS {
+            return Err(Diagnostic::error(span, format!("this type has more than {MAX_DIMENSIONS} dimensions")));
         }
         let of_type = Type { layers, ..specifiers.of_type.clone() };
         Ok(Declarator { name, of_type, value: None, lasting: specifiers.lasting, span })

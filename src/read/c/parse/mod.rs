@@ -12,11 +12,11 @@ use std::collections::HashMap;
 use super::Outcome;
 use super::lex::{self, Kind, Token};
 use super::syntax::{Expr, Quoted, Type, Unit};
+use crate::read::limits::MAX_NESTING;
 use crate::source::{Diagnostic, Span};
 
-const DEEPEST_BRACKET: usize = 200;
 /// Each bracket takes up to three levels: `(a + -(`.
-const DEEPEST_TREE: usize = 3 * DEEPEST_BRACKET + 20;
+const DEEPEST_TREE: usize = 3 * MAX_NESTING + 20;
 
 struct Parser<'a> {
     source: &'a str,
@@ -145,7 +145,7 @@ impl<'a> Parser<'a> {
     fn open(&mut self, bracket: &str) -> Outcome<usize> {
         self.expect(bracket)?;
         self.brackets += 1;
-        if self.brackets > DEEPEST_BRACKET { Err(too_deep(self.previous().span)) } else { Ok(self.at - 1) }
+        if self.brackets > MAX_NESTING { Err(too_deep(self.previous().span)) } else { Ok(self.at - 1) }
     }
 
     fn close(&mut self, bracket: &str, opened: usize) -> Outcome<()> {
@@ -190,5 +190,5 @@ fn short(token: &Token) -> String {
 }
 
 fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("the code nests more than {DEEPEST_BRACKET} deep"))
+    Diagnostic::error(span, format!("the code nests more than {MAX_NESTING} deep"))
 }

@@ -2,7 +2,6 @@
 
 use super::read;
 use crate::flow::{Cfg, EdgeKind};
-use crate::source::Span;
 
 /// Each block as its first line and, after `>`, the positions of its successors.
 fn sketch(cfg: &Cfg) -> String {
@@ -24,14 +23,14 @@ fn each_construct_has_its_blocks_and_edges() {
         ("a(); b();", "entry > 1 | a(); b(); > 2 | exit >"),
         (
             "if (a) x(); else if (b) y(); z();",
-            "entry > 1 | a ? > T2 F3 | x(); > 5 | b ? > T4 F5 | y(); > 5 | z(); > 6 | exit >",
+            "entry > 1 | if (a) > T2 F3 | x(); > 5 | if (b) > T4 F5 | y(); > 5 | z(); > 6 | exit >",
         ),
-        ("for (i=0;i<n;i++) x();", "entry > 1 | i=0; > 2 | i<n ? > T3 F4 | x(); i++; > 2 | exit >"),
+        ("for (i=0;i<n;i++) x();", "entry > 1 | i=0 > 2 | i<n > T3 F4 | x(); i++ > 2 | exit >"),
         (
             "for (;a;i++) { if (b) continue; break; }",
-            "entry > 1 | a ? > T2 F6 | b ? > T3 F4 | continue; > 5 | break; > 6 | i++; > 1 | exit >",
+            "entry > 1 | a > T2 F6 | if (b) > T3 F4 | continue; > 5 | break; > 6 | i++ > 1 | exit >",
         ),
-        ("x(); do y(); while (a);", "entry > 1 | x(); > 2 | y(); a ? > T2 F3 | exit >"),
+        ("x(); do y(); while (a);", "entry > 1 | x(); > 2 | y(); a > T2 F3 | exit >"),
         ("do { x(); } while (0); y();", "entry > 1 | x(); y(); > 2 | exit >"),
         ("while (1) x();", "entry > 1 | x(); > 1"),
         (
@@ -40,11 +39,11 @@ fn each_construct_has_its_blocks_and_edges() {
         ),
         (
             "top: if (a) goto top; return 1; dead();",
-            "entry > 1 | top: a ? > T2 F3 | goto top; > 1 | return 1; > 5 | dead(); > 5 | exit >",
+            "entry > 1 | top: if (a) > T2 F3 | goto top; > 1 | return 1; > 5 | dead(); > 5 | exit >",
         ),
         (
             "#define UP(v,n) for (v=0;v<n;v++)\nUP(i,N) x(/* y */);",
-            "entry > 1 | i=0; > 2 | i<N ? > T3 F4 | x( ); i++; > 2 | exit >",
+            "entry > 1 | i=0 > 2 | i<N > T3 F4 | x( ); i++ > 2 | exit >",
         ),
     ];
     for (text, expected) in cases {
@@ -59,13 +58,7 @@ fn each_function_is_a_procedure_whose_blocks_know_their_statements() {
     );
     let held = |cfg: &Cfg| Vec::from_iter(cfg.blocks.iter().flat_map(|block| block.statements.clone()));
     let procedures = Vec::from_iter(reading.procedures.iter().map(|cfg| (cfg.name.as_str(), held(cfg))));
-    assert_eq!(procedures, [("f", vec!["S_0".to_owned()]), ("h", vec!["S_1".to_owned()])]);
-}
-
-#[test]
-fn generated_code_brings_its_own_statement_names() {
-    let cfg = super::super::control_flow("while (a) x = 1;", vec![(Span::new(10, 16), "T".into())]).unwrap();
-    assert_eq!(cfg.blocks[2].statements, ["T"]);
+    assert_eq!(procedures, [("f", vec![(0, "S_0".to_owned())]), ("h", vec![(0, "S_0".to_owned())])]);
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn symbols_are_demangled_in_place() {
         ("call @_ZN5shape4areaEi(i32 1)", "call @shape::area(i32 1)"),
         ("_ZN4demo4walk17h0123456789abcdefE", "demo::walk"),
         ("_RNvC4demo4walk", "demo::walk"),
-        ("MAX_Z _Zoo _Result", "MAX_Z _Zoo _Result"),
+        ("MAX_Z _Zebra _Result", "MAX_Z _Zebra _Result"),
     ] {
         assert_eq!(demangled(text, false), expected);
     }

@@ -66,6 +66,9 @@ impl Canvas {
             props.on_drag_end.emit(());
         } else if !self.steering {
             self.point_at(props, Some(self.place(event)));
+            if let Some(on_click) = &props.on_click {
+                return on_click.emit((self.frame.clone(), self.place(event)));
+            }
             let target = self.pointed.as_ref().and_then(|hotspot| hotspot.target.clone());
             props.on_select.emit(target.filter(|target| Some(target) != props.selected.as_ref()));
         }
@@ -95,7 +98,7 @@ impl Canvas {
             "ArrowDown" => self.arrow_key(props, Direction::Down, event.shift_key()),
             "+" | "=" => self.zoom(props, ZOOM_STEP, centre),
             "-" => self.zoom(props, 1.0 / ZOOM_STEP, centre),
-            "0" => self.go_home(),
+            "0" => self.fit(props),
             "Escape" if props.selected.is_some() => props.on_select.emit(None),
             _ => return,
         }

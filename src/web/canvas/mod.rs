@@ -49,6 +49,9 @@ pub(crate) struct Props {
     pub selected: Option<Target>,
     #[prop_or_default]
     pub on_select: Callback<Option<Target>>,
+    /// Takes over clicks, which otherwise select.
+    #[prop_or_default]
+    pub on_click: Option<Callback<(Frame, Pixel)>>,
     #[prop_or_default]
     pub on_hover: Callback<Option<Target>>,
     /// Hears of each new size and camera.
@@ -137,7 +140,7 @@ impl Component for Canvas {
             Message::Wheel(event) => self.wheel(props, &event),
             Message::Key(event) => self.key(props, &event),
             Message::Zoom(factor) => self.zoom(props, factor, self.scene.area().centre()),
-            Message::Fit => self.go_home(),
+            Message::Fit => self.fit(props),
         }
         self.refresh(props);
         true
@@ -280,6 +283,11 @@ impl Canvas {
 
     fn move_to(&mut self, camera: Camera) {
         (self.frame.camera, self.at_home) = (camera, false);
+    }
+
+    fn fit(&mut self, props: &Props) {
+        self.move_to(props.figure.0.fit(&self.frame));
+        self.at_home = self.frame.camera == props.figure.0.home(&self.frame);
     }
 
     fn go_home(&mut self) {

@@ -38,7 +38,8 @@ impl<T> PartialEq for Shared<T> {
 
 #[function_component]
 pub(crate) fn CfgPanel() -> Html {
-    use_query(ControlFlow::of(&use_app().document))
+    let app = use_app();
+    use_query(ControlFlow::of(&app.document))
         .show(|drawing| html! { <Graph drawing={Shared(drawing.clone())} /> })
 }
 
@@ -79,7 +80,7 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
     let selected = app.document.selection.as_ref().and_then(|target| figure.blocks_of(target).first().copied());
     html! {
         <>
-            <Toolbar {drawing} needle={needle.clone()} {found} {selected} on_visit={&on_visit}
+            <Toolbar drawing={drawing.clone()} needle={needle.clone()} {found} {selected} on_visit={&on_visit}
                 shows_outlines={shows_outlines.clone()} />
             <div class="fill cfg">
                 <div class="cfg-parts">

@@ -31,7 +31,7 @@ pub(super) fn Outlines(Props { figure, selected, on_visit }: &Props) -> Html {
     html! {
         <section class="cfg-outlines" aria-label="Outlines">
             <div class="segmented">{tab("Loops", OutlineKind::Loops)}{tab("Dominator tree", OutlineKind::Dominators)}</div>
-            <Tree key={format!("{} {}", *kind as u8, figure.0.procedure)} {figure} kind={*kind} selected={*selected} {on_visit} />
+            <Tree key={format!("{} {}", *kind as u8, figure.0.procedure)} figure={figure.clone()} kind={*kind} selected={*selected} {on_visit} />
         </section>
     }
 }

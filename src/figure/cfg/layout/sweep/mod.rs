@@ -168,6 +168,8 @@ impl Sweep<'_> {
             let column = self.new_column(neighbour.map(|slot| Place::on(self.front.column(slot))));
             self.put(item, neighbour, column);
         }
+        // Wires to side docks first come down beside the items, where no dock can lie under them.
+        self.front.record_gaps(&mut self.order.gaps);
         for &item in items {
             let column = self.order.item_columns[item];
             level.items[item].docks.clone().skip(1).for_each(|dock| self.lead_to_side_dock(dock, column));

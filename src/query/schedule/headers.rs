@@ -28,10 +28,9 @@ impl<'a> Headers<'a> {
 
     /// `0 ≤ j ≤ i` for a loop over an iterator, and else what it runs over.
     pub fn of_loop(&self, id: usize) -> String {
-        let Some(sign) = self.signs[id] else { return self.values(id) };
         let range = self.ranges[id].as_ref().map(|range| range.condition(&range.dim_names(), Style::Math));
-        let range = range.filter(|text| text.chars().count() <= LONGEST_RANGE);
-        Vec::from_iter(range.into_iter().chain((sign < 0).then(|| "downwards".to_owned()))).join(", ")
+        let range = range.filter(|text| text.chars().count() <= LONGEST_RANGE).unwrap_or_else(|| self.values(id));
+        if self.signs[id] == Some(-1) { range + ", downwards" } else { range }
     }
 
     /// `if i = j`
@@ -71,7 +70,9 @@ impl<'a> Headers<'a> {
 
     fn range(&self, id: usize) -> Result<Option<Set>> {
         let (depth, places) = (self.order.loops[id].depth, self.places(id));
-        let Some(first) = places.first().filter(|_| self.signs[id].is_some()) else { return Ok(None) };
+        // Inside a skewed or a tile loop, one name would stand for both that loop and an iterator.
+        let is_plain = |place: &&&Place| place.loops[..=depth].iter().all(|&outer| self.signs[outer].is_some());
+        let Some(first) = places.first().filter(is_plain) else { return Ok(None) };
         let names = first.loops[..=depth].iter().map(|&outer| Name::from(self.order.loops[outer].name.as_str()));
         let tuple = Tuple::new("", names);
         let mut range = Set::empty(tuple.clone());
@@ -106,7 +107,8 @@ impl<'a> Headers<'a> {
         const MOST: usize = 3;
         let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
         for place in self.places(id) {
-            let value = place.values[self.order.loops[id].depth].text(&place.instances.dim_names(), Style::Math);
+            let value = &place.values[self.order.loops[id].depth] * self.signs[id].unwrap_or(1);
+            let value = value.text(&place.instances.dim_names(), Style::Math);
             let name = self.scop.statements[place.statement].name.as_str();
             match groups.iter_mut().find(|group| group.0 == value) {
                 Some(group) => group.1.push(name),

@@ -61,7 +61,11 @@ impl Session {
             Some((pair, is_tie)) if !legality.is_legal() => {
                 let when = if *is_tie { "at the same time" } else { "first" };
                 let text = if pair.may { "may be illegal" } else { "illegal" };
-                (text.to_owned(), Tone::Bad, format!("{}; but now {} runs {when}.", pair.need(), pair.sink))
+                let mut reason = format!("{}; but now {} runs {when}.", pair.need(), pair.sink);
+                if !is_tie && legality.only_reorders_reductions() {
+                    reason += " Only the terms of a reduction change places.";
+                }
+                (text.to_owned(), Tone::Bad, reason)
             }
             _ if private.is_empty() => {
                 let always = if scop.parameters.is_empty() { "" } else { ", for all parameter values" };

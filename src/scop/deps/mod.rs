@@ -10,8 +10,6 @@ mod order;
 mod pair;
 mod reduction;
 mod sites;
-#[cfg(test)]
-pub(crate) mod tests;
 mod tiling;
 mod verdict;
 

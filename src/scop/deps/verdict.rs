@@ -84,7 +84,7 @@ impl Dependences {
     }
 
     /// The one operator with which both ends of all these dependences accumulate.
-    fn reduction(&self, dependences: &[&Dependence]) -> Option<&'static str> {
+    pub fn reduction(&self, dependences: &[&Dependence]) -> Option<&'static str> {
         let mut sites = Vec::from_iter(dependences.iter().flat_map(|it| [it.sites.0, it.sites.1]));
         sites.sort_unstable();
         sites.dedup();

@@ -56,6 +56,13 @@ impl Legality {
         !self.broken.iter().any(|broken| self.is_essential(broken))
     }
 
+    /// Are all the pairs that make it illegal terms of reductions?
+    pub fn only_reorders_reductions(&self) -> bool {
+        let essential = self.broken.iter().filter(|broken| self.is_essential(broken));
+        let dependences = Vec::from_iter(essential.map(|broken| &broken.dependence));
+        dependences.chunk_by(|a, b| a.array == b.array).all(|on_array| self.source.reduction(on_array).is_some())
+    }
+
     /// The variables that have to be private for the schedule to be legal, each with whether it may then be left
     /// with another value.
     pub fn private(&self) -> impl Iterator<Item = (usize, bool)> {

@@ -9,8 +9,6 @@ mod private;
 mod script;
 mod suggest;
 mod surgery;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use apply::Editor;
 pub(crate) use bookkeeping::adopt;

@@ -11,6 +11,8 @@ use crate::web::app::{App, use_app};
 use crate::web::asking::use_query_if;
 use crate::web::controls::Icon;
 
+const PASTE: Icon = Icon("M5.5 3H3v11h10V3h-2.5M5.5 2h5v2.5h-5zM5.5 8h5M5.5 11h3");
+
 #[function_component]
 pub(super) fn Script() -> Html {
     let app = use_app();
@@ -35,14 +37,6 @@ pub(super) fn Script() -> Html {
     let rows = steps.split('\n').count().max(2);
     html! {
         <section class={classes!("script", asked.pending.then_some("waiting"))} aria-label="Steps">
-            <div class="toolbar">
-                {history(Icon::UNDO, "Undo", app.can_undo, App::undo)}
-                {history(Icon::REDO, "Redo", app.can_redo, App::redo)}
-                <span class="gap" />
-                if app.settings.editable && !shows_schedule {
-                    <button onclick={move |_| wants_schedule.set(true)}>{"Paste a schedule"}</button>
-                }
-            </div>
             <div class="scroll">
                 if shows_schedule {
                     {field(&app, "Pasted schedule", "An isl schedule tree or map, such as { S[i, j] -> [j, i] }", schedule, 3,
@@ -54,9 +48,18 @@ pub(super) fn Script() -> Html {
                     {for marks}
                 </div>
             </div>
-            <div class="why" role="status">
-                {judged.map(|judged| told(&judged.verdict))}
-                {asked.failure.as_ref().map(|failure| fault(failure, &app.document))}
+            <div class="foot">
+                <div class="why" role="status">
+                    {judged.map(|judged| told(&judged.verdict))}
+                    {asked.failure.as_ref().map(|failure| fault(failure, &app.document))}
+                </div>
+                if app.settings.editable {
+                    {history(Icon::UNDO, "Undo", app.can_undo, App::undo)}
+                    {history(Icon::REDO, "Redo", app.can_redo, App::redo)}
+                    if schedule.is_empty() {
+                        {PASTE.button("Paste a whole schedule", (move |_| wants_schedule.set(!shows_schedule)).into())}
+                    }
+                }
             </div>
         </section>
     }

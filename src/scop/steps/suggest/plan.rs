@@ -81,7 +81,21 @@ impl<'a> Plan<'a> {
     }
 
     pub fn skewed(&self, target: Spot, by: Spot, factor: i64) -> Result<Option<Plan<'a>>> {
-        self.after(|plan| Step::Skew(plan.name(target), plan.name(by), factor))
+        let Some(mut next) = self.after(|plan| Step::Skew(plan.name(target), plan.name(by), factor))? else {
+            return Ok(None);
+        };
+        // Skews of one loop in a row commute, so a second one by the same loop joins the first.
+        let (target, by) = (self.name(target), self.name(by));
+        let mut in_a_row =
+            self.steps.iter().rev().take_while(|step| matches!(step, Step::Skew(it, ..) if *it == target));
+        let is_same = |step: &Step| matches!(step, Step::Skew(_, other, _) if *other == by);
+        if let Some(back) = in_a_row.position(is_same)
+            && let Step::Skew(.., earlier) = &mut next.steps[self.steps.len() - 1 - back]
+        {
+            *earlier += factor;
+            next.steps.pop();
+        }
+        Ok(Some(next))
     }
 
     pub fn interchanged(&self, first: Spot, second: Spot) -> Result<Option<Plan<'a>>> {

@@ -4,6 +4,7 @@
 pub(crate) mod domain;
 pub(crate) mod cfg;
 pub(crate) mod geometry;
+pub(crate) mod outline;
 pub(crate) mod scene;
 pub(crate) mod series;
 pub(crate) mod target;

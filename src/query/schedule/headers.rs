@@ -1,6 +1,6 @@
 //! What an outline says of each loop's range, and of the conditions on statements that the ranges do not imply.
 
-use crate::poly::{Aff, Atom, Constraint, Map, Name, Result, Set, Style, Tuple, budget};
+use crate::poly::{Aff, Atom, Map, Name, Result, Set, Style, Tuple, budget};
 use crate::scop::Scop;
 use crate::scop::deps::{Order, Place};
 
@@ -75,15 +75,21 @@ impl<'a> Headers<'a> {
         let Some(first) = places.first().filter(is_plain) else { return Ok(None) };
         let names = first.loops[..=depth].iter().map(|&outer| Name::from(self.order.loops[outer].name.as_str()));
         let tuple = Tuple::new("", names);
-        let mut range = Set::empty(tuple.clone());
+        let mut images = Vec::new();
         for place in places {
-            let image =
-                Map::from_affs(&place.instances, tuple.clone(), &self.signed_values(place, depth + 1))?.range()?;
-            let outer = image.project_out(depth..depth + 1)?.embed_at(tuple.clone(), 0);
-            let is_own = |constraint: &Constraint| constraint.aff.involves_dim(depth);
-            let pieces = image.simplify()?.gist(&outer)?.pieces().into_iter();
-            let bounds = Vec::from_iter(pieces.map(|piece| piece.into_iter().filter(is_own).collect()));
-            range = range.union(&Set::universe(tuple.clone()).constrain_any(&bounds)?);
+            let values = self.signed_values(place, depth + 1);
+            images.extend(Map::from_affs(&place.instances, tuple.clone(), &values)?.range()?.simplify()?.split());
+        }
+        // The thin ones come last, as the others mostly cover them.
+        images.sort_by_cached_key(|image| image.pieces().concat().iter().filter(|it| it.is_equality).count());
+        let mut range = Set::empty(tuple.clone());
+        for image in images {
+            if !image.is_subset(&range)? {
+                let outer = image.project_out(depth..depth + 1)?.embed_at(tuple.clone(), 0);
+                let mut bounds = image.gist(&outer)?.pieces().concat();
+                bounds.retain(|constraint| constraint.aff.involves_dim(depth));
+                range = range.union(&Set::from_constraints(tuple.clone(), &bounds)?);
+            }
         }
         Ok(Some(range.simplify()?).filter(|range| !range.is_empty() && !range.is_plain_universe()))
     }

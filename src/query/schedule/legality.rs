@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::picture::{Badge, Tone};
 use super::{array_names, listed, tree_of};
+use crate::figure::outline::{Badge, Tone};
 use crate::poly::budget;
 use crate::query::{Failure, Input, Lane, Query, Result, Session};
 use crate::scop::deps::{Instance, Pair};

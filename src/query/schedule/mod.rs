@@ -6,7 +6,6 @@ mod headers;
 pub(crate) mod legality;
 pub(crate) mod moves;
 pub(crate) mod outline;
-pub(crate) mod picture;
 #[cfg(test)]
 mod tests;
 pub(crate) mod verdicts;

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::headers::Headers;
-use super::picture::{Look, Outline, Row};
 use super::tree_of;
 use super::verdicts::Verdicts;
+use crate::figure::outline::{Look, Outline, Row};
 use crate::figure::series::all_series;
 use crate::figure::target::Target;
 use crate::poly::{Bindings, Count, Name, Set, Style, UnionSet, budget};

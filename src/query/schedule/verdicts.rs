@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::picture::{Badge, Outline, Tone};
 use super::{array_names, listed};
+use crate::figure::outline::{Badge, Outline, Tone};
 use crate::figure::target::Target;
 use crate::poly::{Bindings, budget};
 use crate::query::{Depends, Lane, Query, Result, Session};

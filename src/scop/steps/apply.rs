@@ -8,7 +8,7 @@ use super::surgery::Branch;
 use super::{Refusal, bookkeeping, resolve};
 use crate::poly::{Int, UnionSet};
 use crate::scop::deps::{Order, Place};
-use crate::scop::{Band, Kind, Member, Role, Scop, Tree};
+use crate::scop::{Band, Direction, Kind, Member, Scop, Tree};
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -28,8 +28,12 @@ impl<'a> Editor<'a> {
     pub fn new(scop: &'a Scop, start: &'a Tree) -> Result<Editor<'a>> {
         let order = Rc::new(Order::new(scop, start)?);
         let mut editor = Editor { scop, start, tree: start.clone(), set_aside: BTreeSet::new(), order };
-        // Counters go all together, which keeps their order. A kill stays by its variable for as long as it can.
-        editor.clear_away(&|place| scop.statements[place.statement].role != Role::Kill)?;
+        // Counters go all together, which keeps their order. The kill of a temporary stays for as long as it can.
+        let reads = scop.statements.iter().flat_map(|statement| statement.touched(Direction::Read));
+        let read = BTreeSet::from_iter(reads.map(|access| access.output().name()));
+        editor.clear_away(&|place| {
+            !scop.statements[place.statement].touched(Direction::Kill).any(|kill| read.contains(kill.output().name()))
+        })?;
         Ok(editor)
     }
 

@@ -8,9 +8,9 @@ use yew::prelude::*;
 
 use super::badge_class;
 use super::menu::LoopMenu;
+use crate::figure::outline::{Look, Outline, Row};
 use crate::figure::target::Target;
 use crate::query::schedule::moves::Suggest;
-use crate::query::schedule::picture::{Look, Outline, Row};
 use crate::query::schedule::verdicts::LoopVerdict;
 use crate::web::app::{App, use_app};
 use crate::web::canvas::Swatch;

@@ -75,7 +75,7 @@ fn a_sequential_loop_names_its_dependence_and_a_pair() {
 
 #[test]
 fn a_write_that_may_not_happen_hides_no_earlier_one() {
-    let text = "S: x = 1; if (c[0]) T: x = 2; U: y = x;";
+    let text = "for (int i = 0; i < N; i++) { S: x = 1; if (c[i]) T: x = 2; U: y[i] = x; }";
     let flows = session(text, "").summaries().unwrap().into_iter().filter(|line| line.kind == DependenceKind::Flow);
     let into_last = flows.filter(|line| line.sink == "U").map(|line| (line.source, line.may));
     assert_eq!(Vec::from_iter(into_last), [("S".into(), false), ("T".into(), true)]);

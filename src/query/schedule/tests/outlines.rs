@@ -49,7 +49,7 @@ fn every_kind_of_node_has_its_own_look() {
     let labels = |document: &Document| {
         Vec::from_iter(figure(&mut Session::new(document), document).unwrap().rows.into_iter().map(|row| row.label))
     };
-    assert_eq!(labels(&document), ["for i", "mark", "if", "add", "E", "expand", "in any order", "S", "T"]);
+    assert_eq!(labels(&document), ["for c0", "mark", "if", "add", "E", "expand", "in any order", "S", "T"]);
     document.view.schedule.isl = true;
     let rows = figure(&mut Session::new(&document), &document).unwrap().rows;
     let icons = std::collections::BTreeSet::from_iter(rows.iter().map(|row| row.look.strokes()));

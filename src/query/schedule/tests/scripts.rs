@@ -37,7 +37,7 @@ fn each_step_gives_its_order() {
         (TWO_LOOPS, "fuse i j; shift S.i 1", "T0 S0 T1 S1 T2"),
         (TWO_CHILDREN, "distribute i; reverse T.i", "S0 S1 T1 T0"),
         (TWO_CHILDREN, "distribute i; fuse S.i T.i", "S0 T0 S1 T1"),
-        (WITH_COUNTERS, "interchange i j", "S00 S10 S01 S11 Dead Start0 Next00 Next01 Start1 Next10 Next11"),
+        (WITH_COUNTERS, "interchange i j", "S00 S10 S01 S11 Start0 Next00 Next01 Start1 Next10 Next11 Dead"),
     ] {
         assert_eq!(trace(&mut session(text, steps)), expected, "{steps}");
     }

@@ -3,6 +3,7 @@
 
 use super::plan::{Plan, Spot};
 use super::{Best, Result, Search};
+use crate::scop::deps::Order;
 
 /// Summed over the statements, most important first: having a parallel loop, how far out it is, and how many follow.
 type Score = (usize, isize, usize);
@@ -58,7 +59,7 @@ impl Search<'_> {
         for depth in self.depth..best.plan.deepest(&self.statements) {
             for outer in best.plan.loops(&self.statements, depth) {
                 let before = best.plan.clone();
-                for level in 1..before.order().chain(before.id(outer)).len() {
+                for level in 1..alike(before.order(), &before.order().chain(before.id(outer))) {
                     if let Some(swapped) = before.interchanged(outer, outer.inner(level))? {
                         let score = self.parallelism(&swapped)?;
                         best.offer(swapped, score);
@@ -78,18 +79,20 @@ impl Search<'_> {
                 continue;
             }
             seen.push(band);
-            // Tiles make a wavefront of their own, inside which the points keep their order.
-            let is_tile =
-                |id: &usize| plan.order().inside(*id).any(|at| at.values[plan.order().loops[*id].depth].has_floor());
-            let length = band.iter().take_while(|id| is_tile(id) == is_tile(&band[0])).count();
             let outermost = Spot { statement, depth: plan.order().loops[band[0]].depth };
-            if let Some(wave) = wavefront(best.plan.clone(), outermost, length)? {
+            if let Some(wave) = wavefront(best.plan.clone(), outermost, alike(plan.order(), band))? {
                 let score = self.parallelism(&wave)?;
                 best.offer(wave, score);
             }
         }
         Ok(best)
     }
+}
+
+/// How many loops from the first on are all tile loops, or all not. Mixing the two would undo the tiling.
+fn alike(order: &Order, loops: &[usize]) -> usize {
+    let is_tile = |id: usize| order.inside(id).any(|place| place.values[order.loops[id].depth].has_floor());
+    loops.iter().take_while(|&&id| is_tile(id) == is_tile(loops[0])).count()
 }
 
 /// Makes the outermost of `length` loops run over the sum of them all.

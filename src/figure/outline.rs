@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::figure::Figure;
-use crate::figure::scene::{Anchor, Area, Frame, Hotspot, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
-use crate::figure::target::Target;
+use super::Figure;
+use super::scene::{Anchor, Area, Frame, Hotspot, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
+use super::target::Target;
 
 const TEXT: f32 = 13.0;
 const SMALL_TEXT: f32 = 11.0;

@@ -103,7 +103,7 @@ impl Dependences {
 
     /// Has it pairs at some parameter values that the context allows?
     pub fn occurs(&self, pairs: &Map) -> Result<bool> {
-        for case in self.scop.context.split() {
+        for case in self.scop.context.split().into_iter().filter(|_| !pairs.is_empty()) {
             if case.is_plain_universe() || !pairs.intersect_params(&case)?.is_empty() {
                 return Ok(true);
             }

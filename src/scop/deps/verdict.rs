@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dependence, Dependences, reduction};
+use super::{Dependence, DependenceKind, Dependences, reduction};
 use crate::poly::{Constraint, Map, Result};
 
 /// From the best to the worst.
@@ -70,7 +70,8 @@ impl Dependences {
                 obstacles.extend(flow.chain(on_array.iter().copied()));
             }
         }
-        obstacles.sort_by_key(|it| (it.may, self.reduction(&[it]).is_some(), it.kind));
+        // A RAW pair that is no flow would suggest that a value passes.
+        obstacles.sort_by_key(|it| (it.may, self.reduction(&[it]).is_some(), it.kind == DependenceKind::Raw, it.kind));
         verdict.obstacle = self.first_occurring(obstacles)?.cloned();
         Ok(verdict)
     }

@@ -185,12 +185,21 @@ impl Builder<'_> {
             What::Gate(node) => vec![towards(&(node, 0))],
             What::Label(..) | What::Fork => Vec::new(),
         };
+        let is_normal = self.level.items[item].standing == Standing::Normal;
         for arm in &mut arms {
+            arm.is_exception |= is_normal && self.nest.nodes[arm.node].standing == Standing::ExceptionOnly;
             arm.dock = *self.dock_for.entry(arm.node).or_insert_with(|| {
                 self.level.docks.push(Dock::Exit(arm.node));
                 self.level.docks.len() - 1
             });
         }
+        // Cases have no sides to keep. Those that repeat the loop go near its lane, and those that leave it go far.
+        let fanned = arms.partition_point(|arm| arm.label.is_some());
+        arms[..fanned].sort_by_key(|arm| match self.level.docks[arm.dock] {
+            Dock::Repeat => 0,
+            Dock::Item { .. } => 1,
+            Dock::Exit(_) => 2,
+        });
         arms
     }
 }

@@ -1,4 +1,5 @@
-//! Edges into one block share a trunk. A strand is the part of an edge that no other has drawn yet.
+//! Edges into one block share a trunk, and the arms of a switch share a stem. A strand is the part of an edge that
+//! no other has drawn yet.
 
 use std::collections::HashMap;
 
@@ -30,33 +31,47 @@ impl Strand {
     }
 }
 
+/// The straight pieces that have been drawn, by a node that they belong to, one of their ends, and their direction.
+#[derive(Default)]
+struct Drawn(HashMap<[i32; 4], (f32, Style)>);
+
+impl Drawn {
+    /// Records a piece. If it overlaps an earlier one, returns where its own part should stop, and the other's style.
+    fn overlap(&mut self, node: usize, end: Pixel, other_end: Pixel, style: Style) -> Option<(Pixel, Style)> {
+        let (way, length) = (heading(end, other_end), distance(end, other_end));
+        let key = [node as i32, end.0 as i32, end.1 as i32, (way.0 + 2.0 * way.1).round() as i32];
+        let (covered, owner) = self.0.entry(key).or_insert((0.0, style));
+        let shared = covered.min(length);
+        *covered = covered.max(length);
+        (shared > 0.0).then(|| (moved(end, way, (shared - CORNER_RADIUS).max(0.0)), *owner))
+    }
+}
+
 /// In the order to paint them. A trunk that carries both a true and a false edge takes neither colour.
 pub(super) fn of(routes: &[Route]) -> Vec<Strand> {
-    let mut by_style: Vec<_> = routes.iter().map(|route| route.style as usize).zip(0..).collect();
+    let mut by_style: Vec<(usize, usize)> = routes.iter().map(|route| route.style as usize).zip(0..).collect();
     by_style.sort_unstable();
-    // For each target, corner and direction of arrival: how much of the way there is drawn, and in what style.
-    let mut drawn: HashMap<_, (f32, Style)> = HashMap::with_capacity(routes.len());
+    let (mut trunks, mut fans) = (Drawn::default(), Drawn::default());
     let (mut strands, mut mixed) = (Vec::with_capacity(routes.len()), Vec::new());
     for (_, index) in by_style {
-        let Route { ref points, to, style, .. } = routes[index];
-        let meeting = (1..points.len()).find_map(|corner| {
-            let (end, length) = (points[corner], distance(points[corner - 1], points[corner]));
-            let back = heading(end, points[corner - 1]);
-            let key = (to, end.0 as i32, end.1 as i32, back.0.round() as i8, back.1.round() as i8);
-            let (covered, owner) = drawn.entry(key).or_insert((0.0, style));
-            let shared = covered.min(length);
-            *covered = covered.max(length);
-            let clashes = (*owner, style) == (Style::True, Style::False);
-            (shared > 0.0).then(|| (corner, moved(end, back, (shared - CORNER_RADIUS).max(0.0)), clashes))
-        });
-        let Some((corner, at, clashes)) = meeting else {
-            strands.push(Strand::new(index, style, points.clone(), true));
-            continue;
-        };
-        strands.push(Strand::new(index, style, [&points[..corner], &[at]].concat(), false));
-        if clashes {
-            mixed.push(Strand::new(index, Style::Plain, [&[at], &points[corner..]].concat(), true));
+        let Route { ref points, from, to, style, is_labelled, .. } = routes[index];
+        let meeting = (1..points.len())
+            .find_map(|corner| Some((corner, trunks.overlap(to, points[corner], points[corner - 1], style)?)));
+        let mut own = points.clone();
+        if let Some((corner, (at, owner))) = meeting {
+            own.truncate(corner);
+            own.push(at);
+            if (owner, style) == (Style::True, Style::False) {
+                mixed.push(Strand::new(index, Style::Plain, [&[at], &points[corner..]].concat(), true));
+            }
         }
+        if is_labelled {
+            let parting = |corner: usize| Some((corner, fans.overlap(from, own[corner], own[corner + 1], style)?.0));
+            if let Some((corner, at)) = (0..own.len() - 1).filter_map(parting).max_by_key(|&(corner, _)| corner) {
+                own.splice(..=corner, [at]);
+            }
+        }
+        strands.push(Strand::new(index, style, own, meeting.is_none()));
     }
     strands.reverse();
     strands.extend(mixed);

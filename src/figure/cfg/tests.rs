@@ -96,7 +96,7 @@ fn strands_draw_every_corner_of_every_edge() {
     for seed in 0..100 {
         let figure = figure(&random_graph(seed, 20), &CfgSettings::default());
         for route in &figure.routes {
-            let strands = || figure.strands.iter().filter(|strand| figure.routes[strand.route].to == route.to);
+            let strands = || figure.strands.iter().filter(|strand| figure.routes[strand.route].to == route.to || figure.routes[strand.route].from == route.from);
             let segments = || strands().flat_map(|strand| strand.points.windows(2));
             for pair in route.points.windows(2) {
                 for fraction in [0.0, 0.25, 0.5, 0.75, 1.0] {

@@ -39,7 +39,9 @@ pub(super) fn place(level: &Level, order: &Order, xs: &[i32]) -> Heights {
         tracks.sort_unstable_by_key(|&track| spans[track].precedence());
         for track in tracks {
             let extent = (spans[track].left() - TRACK_MARGIN, spans[track].right() + TRACK_MARGIN);
-            let y = skyline.lowest(extent).unwrap_or(0) + TRACK_MARGIN;
+            // A track that fans out must not be taken for one that gathers the row above it.
+            let fans_out = spans[track].to.0 < spans[track].to.1;
+            let y = skyline.lowest(extent).unwrap_or(0) + if fans_out { 3 * TRACK_MARGIN } else { TRACK_MARGIN };
             skyline.cover(extent, y + TRACK_MARGIN);
             heights.tracks[track] = y;
             heights.bottom = heights.bottom.max(y);
@@ -80,7 +82,7 @@ fn spans(order: &Order, xs: &[i32]) -> Vec<Span> {
     let nothing = (i32::MAX, i32::MIN);
     let widened = |(least, most): (i32, i32), x: i32| (least.min(x), most.max(x));
     let mut spans = vec![Span { from: nothing, to: nothing }; order.tracks];
-    for step in order.wires.iter().flat_map(|wire| [wire.jog, wire.join]).flatten() {
+    for step in order.wires.iter().flat_map(|wire| &wire.moves) {
         let span = &mut spans[step.track];
         *span = Span { from: widened(span.from, step.from.x(xs)), to: widened(span.to, step.to.x(xs)) };
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::down::Heights;
-use super::level::{Dock, Level, What};
+use super::level::{Dock, Item, Level, What};
 use super::nest::Nest;
 use super::sweep::{Move, Order};
 use super::{BACK_EDGE_DROP, LABEL_HEIGHT, LABEL_INDENT, LOOP_CAPTION, LOOP_PADDING, Layout, TooTangled};
@@ -25,13 +25,12 @@ pub(super) struct Outline {
 }
 
 /// The part of a link up to where it ends, or joins the link that is its trunk.
-#[derive(Default)]
 struct Leg {
     start: Point,
-    /// Each turn is a y to go down to, and then an x to go across to.
-    jog: Option<Point>,
-    join: Option<Point>,
-    trunk: Option<usize>,
+    /// Each turn goes down to a track and then across, to a point.
+    turns: Vec<(usize, Point)>,
+    /// With the track on which it is joined.
+    trunk: Option<(usize, usize)>,
 }
 
 struct Placed {
@@ -65,14 +64,13 @@ impl Levels {
         let origin = (xs[order.item_columns[0]], if level.is_loop { -LOOP_CAPTION.1 } else { 0 });
         let point = |x: i32, y: i32| (x - origin.0, y - origin.1);
         let items: Vec<_> = order.item_columns.iter().zip(&ys.items).map(|(&at, &y)| point(xs[at], y)).collect();
-        let turn = |step: Move| (step.from.x(xs) != step.to.x(xs)).then(|| point(step.to.x(xs), ys.tracks[step.track]));
+        let turn = |step: &Move| (step.track, point(step.to.x(xs), ys.tracks[step.track]));
         let legs = order.wires.iter().enumerate().map(|(index, wire)| Leg {
             start: level.links.get(index).map_or((0, 0), |link| {
                 (items[link.from].0 + link.port, items[link.from].1 + level.items[link.from].height)
             }),
-            jog: wire.jog.and_then(turn),
-            join: wire.join.and_then(turn),
-            trunk: wire.trunk,
+            turns: wire.moves.iter().filter(|step| step.from.x(xs) != step.to.x(xs)).map(turn).collect(),
+            trunk: wire.trunk.zip(wire.moves.last().map(|step| step.track)),
         });
         let legs: Vec<_> = legs.collect();
         let mut outline = outline(&level, &items, &legs, ys.bottom - origin.1);
@@ -117,9 +115,9 @@ impl Levels {
 
 fn outline(level: &Level, items: &[Point], legs: &[Leg], bottom: i32) -> Outline {
     let sides = level.items.iter().zip(items).flat_map(|(item, &(x, _))| [x - item.left, x + item.right]);
-    let turns = legs.iter().flat_map(|leg| [leg.jog, leg.join]).flatten().map(|(x, _)| x);
+    let turns = legs.iter().flat_map(|leg| &leg.turns).map(|&(_, (x, _))| x);
     let (left, right) = sides.chain(turns).fold((0, 0), |(left, right), x| (left.max(-x), right.max(x)));
-    let gate = |(item, &(x, _)): (&super::level::Item, &Point)| match item.what {
+    let gate = |(item, &(x, _)): (&Item, &Point)| match item.what {
         What::Gate(node) => Some((node, x)),
         _ => None,
     };
@@ -195,9 +193,12 @@ impl Assembly<'_> {
 
     fn follow(&self, scope: usize, link: usize, route: &mut Vec<Pixel>) {
         let (legs, origin) = (&self.levels.at(scope).legs, self.origins[scope]);
-        let trunks = std::iter::successors(Some(&legs[link]), |leg| leg.trunk.map(|trunk| &legs[trunk]));
-        for (x, y) in legs[link].jog.into_iter().chain(trunks.filter_map(|leg| leg.join)) {
-            turn(route, pixel((origin.0 + x, origin.1 + y)));
+        let mut next = Some((link, None));
+        while let Some((leg, joined_on)) = next {
+            for &(_, (x, y)) in legs[leg].turns.iter().filter(|&&(track, _)| Some(track) > joined_on) {
+                turn(route, pixel((origin.0 + x, origin.1 + y)));
+            }
+            next = legs[leg].trunk.map(|(trunk, track)| (trunk, Some(track)));
         }
     }
 }

@@ -149,6 +149,16 @@ fn a_wide_switch_wraps_into_rows_without_crossings() {
 }
 
 #[test]
+fn rows_stay_under_each_other_when_cases_escape() {
+    let mut cfg = graph(103, &(51..=100).map(|rest| (rest, 101)).collect::<Vec<_>>());
+    for case in 1..=50 {
+        cfg.add_edge(0, case, EdgeKind::Case(case.to_string()));
+        branch(&mut cfg, case, 102, case + 50);
+    }
+    assert!(evenly(&cfg).size.0 < 1200.0);
+}
+
+#[test]
 fn a_longer_block_moves_only_what_lies_below_it() {
     let cfg = error_chain(6);
     let (before, after) = (evenly(&cfg), laid_out(&cfg, |block| (100, if block == 9 { 55 } else { 40 })));

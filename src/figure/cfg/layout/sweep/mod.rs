@@ -5,16 +5,14 @@
 //! most of what lay between them has ended. Items and wires that continue each other share a column.
 
 mod front;
+mod special;
 
 use std::ops::Range;
 
-use super::level::{Dock, Level};
+use super::level::{Dock, Level, What};
 use super::{ABOVE_BLOCK, Standing, WIRE_MARGIN};
 use crate::flow::Adjacency;
 use front::{Footprint, Front};
-
-/// How far to look for the place where dead code joins the living.
-const LONGEST_SEARCH: usize = 64;
 
 /// An x, as a distance from a column.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,10 +50,9 @@ pub(super) struct Move {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Wire {
     pub column: usize,
-    /// From the port to the wire's own column.
-    pub jog: Option<Move>,
-    /// From there to another wire, or to a dock off its item's axis.
-    pub join: Option<Move>,
+    /// From top to bottom. Tracks are numbered in that order too.
+    pub moves: Vec<Move>,
+    /// The wire that the last move joins.
     pub trunk: Option<usize>,
 }
 
@@ -156,6 +153,7 @@ impl Sweep<'_> {
     /// Gathers the wires to each item of a rank, and puts the items in their places.
     fn arrive(&mut self, items: &[usize]) {
         let level = self.level;
+        items.iter().filter(|&&item| level.items[item].what == What::Fork).for_each(|&fork| self.clear_row(fork));
         let trunks: Vec<_> = items.iter().map(|&item| self.gather(level.items[item].docks.start)).collect();
         for (&item, &trunk) in items.iter().zip(&trunks) {
             if let Some(trunk) = trunk {
@@ -191,28 +189,22 @@ impl Sweep<'_> {
         self.order.item_columns[item] = column;
     }
 
-    fn lead_to_side_dock(&mut self, dock: usize, column: usize) {
-        let Dock::Item { offset, .. } = self.level.docks[dock] else { return };
-        let track = self.new_track();
-        self.order.steps.push(Step::Crossing(track));
-        for wire in self.wires_to(dock) {
-            self.end_wire(wire, Move { track, from: Place::on(self.front.column(wire)), to: Place { column, offset } });
-        }
-    }
-
     fn wires_to(&self, dock: usize) -> Vec<usize> {
         let lane = (Some(dock) == self.repeat).then_some(self.lane());
         self.arriving.of(dock).iter().copied().filter(|&wire| self.front.contains(wire)).chain(lane).collect()
     }
 
-    /// Merges all wires to a dock, across whatever lies between them.
+    /// Merges all wires to a dock, across whatever lies between them, and returns their trunk.
     fn gather(&mut self, dock: usize) -> Option<usize> {
-        let wires = self.wires_to(dock);
-        let trunk = self.trunk_among(&wires)?;
+        self.merge_across(&self.wires_to(dock))
+    }
+
+    fn merge_across(&mut self, wires: &[usize]) -> Option<usize> {
+        let trunk = self.trunk_among(wires)?;
         if wires.len() > 1 {
             let track = self.new_track();
             self.order.steps.push(Step::Crossing(track));
-            self.merge(&wires, trunk, track, false);
+            self.merge(wires, trunk, track, false);
         }
         Some(trunk)
     }
@@ -246,27 +238,8 @@ impl Sweep<'_> {
     }
 
     fn end_wire(&mut self, wire: usize, last: Move) {
-        self.order.wires[wire].join = Some(last);
+        self.order.wires[wire].moves.push(last);
         self.front.remove(wire);
-    }
-
-    /// For dead code, the item or wire that is on its way to the first living item that the dead code leads to.
-    fn beside_successor(&self, item: usize) -> Option<usize> {
-        let level = self.level;
-        let is_dead = |item: usize| level.items[item].standing == Standing::Unreachable;
-        let first_target = |&item: &usize| level.items[item].links.clone().find_map(|link| level.target(link));
-        let mut ahead = std::iter::successors(Some(item).filter(|&item| is_dead(item)), first_target);
-        let mut living = ahead.by_ref().take(LONGEST_SEARCH).find(|&item| !is_dead(item))?;
-        for _ in 0..LONGEST_SEARCH {
-            let links = self.arriving.of(level.items[living].docks.start);
-            let mut links = links.iter().take(LONGEST_SEARCH).copied().filter(|&link| !is_dead(level.links[link].from));
-            let mut slots = links.clone().flat_map(|link| [link, self.slot_of(level.links[link].from)]);
-            if let Some(slot) = slots.find(|&slot| self.front.contains(slot)) {
-                return Some(slot);
-            }
-            living = level.links[links.next()?].from;
-        }
-        None
     }
 
     /// Replaces the items of a rank by their wires.
@@ -280,8 +253,7 @@ impl Sweep<'_> {
                 } else {
                     self.new_column(Some(self.port(link)))
                 };
-                self.order.wires[link].column = column;
-                self.front.insert(Some(previous), link, Footprint { column, left: WIRE_MARGIN, right: WIRE_MARGIN });
+                self.run_wire(link, Some(previous), column);
                 previous = link;
             }
             self.front.remove(self.slot_of(item));
@@ -290,6 +262,11 @@ impl Sweep<'_> {
         items.iter().for_each(|&item| self.jog_from(item));
         self.order.steps.push(Step::Channel(first_track..self.order.tracks));
         self.front.record_gaps(&mut self.order.gaps);
+    }
+
+    fn run_wire(&mut self, wire: usize, previous: Option<usize>, column: usize) {
+        self.order.wires[wire].column = column;
+        self.front.insert(previous, wire, Footprint { column, left: WIRE_MARGIN, right: WIRE_MARGIN });
     }
 
     fn merge_neighbours(&mut self) {
@@ -312,7 +289,7 @@ impl Sweep<'_> {
     fn jog_from(&mut self, item: usize) {
         let mut fan_track = None;
         for link in self.level.items[item].links.clone() {
-            if self.front.contains(link) && self.order.wires[link].jog.is_none() {
+            if self.front.contains(link) && self.order.wires[link].moves.is_empty() {
                 let track = match self.level.links[link].is_in_fan {
                     true => *fan_track.get_or_insert_with(|| self.new_track()),
                     false => self.new_track(),
@@ -324,7 +301,8 @@ impl Sweep<'_> {
 
     fn jog(&mut self, link: usize, track: usize) {
         let to = Place::on(self.order.wires[link].column);
-        self.order.wires[link].jog = Some(Move { track, from: self.port(link), to });
+        let from = self.port(link);
+        self.order.wires[link].moves.push(Move { track, from, to });
     }
 
     /// Sends the last back edges to the lane, and makes one wire of all that leave for the same node.

@@ -28,7 +28,7 @@ pub(super) fn draw(figure: &DomainFigure, layout: &Layout, scene: &mut Scene) {
             .cell_of(arrow.to)
             .zip(figure.states.done.get(arrow.to.layer))
             .is_some_and(|(cell, done)| done[cell] == 0.0);
-        let faint = outside || !arrows.pairs.is_empty() || (waiting && !figure.states.running.contains(&arrow.to));
+        let faint = outside || arrows.pairs.iter().any(|pair| !pair.violated) || (waiting && !figure.states.running.contains(&arrow.to));
         draw_arrow(layout, arrow, if faint { Weight::Faint } else { Weight::Plain }, scene);
     }
     for arrow in arrows.direct.iter().chain(figure.hovered_arrows.iter()) {
@@ -66,7 +66,7 @@ fn draw_arrow(layout: &Layout, arrow: &Arrow, weight: Weight, scene: &mut Scene)
     let pitch = sink.least_pitch();
     let (width, head) = ((pitch / 36.0).clamp(0.5, 1.3), (0.14 * pitch + 1.5).clamp(2.0, 7.5));
     let (paint, width, head, gap) = match weight {
-        Weight::Faint => (role(arrow.kind).faded(0.16), width, head, 0.0),
+        Weight::Faint => (role(arrow.kind).faded(0.2), width, head, 0.0),
         Weight::Plain if arrow.may => (role(arrow.kind).faded(0.4), 0.7 * width, head, 0.0),
         Weight::Plain => {
             (role(arrow.kind).faded(if role(arrow.kind) == Role::Text { 0.62 } else { 0.9 }), width, head, 0.0)
@@ -111,8 +111,8 @@ fn bend(layout: &Layout, arrow: &Arrow, length: f32, gap: f32) -> f32 {
         ArrowKind::War => 0.11 * stage.least_pitch().min(length),
         ArrowKind::Waw => -0.11 * stage.least_pitch().min(length),
     };
-    if length < 2.0 * gap + 5.0 && stage.least_pitch() > 14.0 {
-        return 1.4 * gap + 4.0;
+    if length < 1.6 * gap + 3.0 && (stage.least_pitch() > 14.0 || length == 0.0) {
+        return if length == 0.0 { 1.4 * gap + 4.0 } else { gap + 2.0 };
     }
     let steps = stage
         .plot
@@ -121,9 +121,17 @@ fn bend(layout: &Layout, arrow: &Arrow, length: f32, gap: f32) -> f32 {
         .enumerate()
         .map(|(k, axis)| arrow.from.at[k].abs_diff(arrow.to.at[k]) / axis.stride as u64);
     let straight = layers[0].plot == layers[1].plot && layers[0].along == layers[1].along;
-    let beside_others =
-        stage.plot.slots > 1 && length < 1.5 * stage.least_pitch() && arrow.from.at[0] != arrow.to.at[0];
-    if (straight && steps.fold(0, gcd) <= 1 && !beside_others) || stage.least_pitch() < 8.0 {
+    let beside_others = stage.plot.slots > 2 && arrow.from.at != arrow.to.at;
+    if straight && steps.fold(0, gcd) <= 1 && !beside_others {
+        return by_kind;
+    }
+    if stage.plot.axes.len() == 1 && layers[0].plot == layers[1].plot {
+        // Along one row the arcs nest; between two rows nothing is in the way.
+        let rows_apart = stage.row_y(arrow.from.layer) - stage.row_y(arrow.to.layer);
+        let room = if rows_apart == 0.0 { 0.42 * stage.lanes.size.1 } else { 0.0 };
+        return by_kind + room * length / (length + 3.0 * room + 1.0);
+    }
+    if stage.least_pitch() < 8.0 || (stage.is_solid() && !straight) {
         return by_kind;
     }
     by_kind + (0.06 * length + gap).min(0.42 * stage.least_pitch())
@@ -137,7 +145,7 @@ pub(crate) fn gcd(a: u64, b: u64) -> u64 {
 fn path(from: Pixel, to: Pixel, gap: f32, bend: f32) -> Vec<Pixel> {
     let along = heading(from, to);
     if bend == 0.0 {
-        let gap = gap.min(0.25 * distance(from, to));
+        let gap = gap.min(0.3 * distance(from, to));
         return vec![moved(from, along, gap), moved(to, along, -gap)];
     }
     // A pair of one mark with itself is a loop above it.

@@ -1,7 +1,7 @@
 //! The axes of a flat plot: integer ticks, grid lines, and the names of the lanes.
 
 use super::data::Axis;
-use super::layout::Stage;
+use super::stage::Stage;
 use super::{FONT, SMALL_FONT};
 use crate::figure::scene::{Anchor, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
 
@@ -57,7 +57,9 @@ fn draw_x(stage: &Stage, axis: &Axis, corner: Pixel, scene: &mut Scene) {
 }
 
 fn draw_y(stage: &Stage, axis: &Axis, corner: Pixel, scene: &mut Scene) {
-    for value in ticks(axis, stage.in_view(1), -19.0 / stage.projection.basis[1].1) {
+    // Each integer gets a tick while that is possible; beyond, few are calmer than many.
+    let gap = if stage.pitch.1 > 9.0 && axis.bin == 1 { 16.0 } else { 36.0 };
+    for value in ticks(axis, stage.in_view(1), gap / -stage.projection.basis[1].1) {
         let y = sharp(stage.projection.pixel([0.0, axis.offset(value), 0.0]).1);
         scene.line(vec![(corner.0, y), (stage.inner.right(), y)], Stroke::solid(Role::Grid.faded(0.7), 1.0));
         scene.line(vec![(corner.0 - 4.0, y), (corner.0, y)], Stroke::solid(Role::Outline, 1.0));

@@ -58,7 +58,8 @@ pub(crate) struct Layer {
     pub plot: usize,
     /// Which of the plot's axes the statement has.
     pub along: [bool; 3],
-    pub slot: usize,
+    /// Its place around a point; `None` if it shares none.
+    pub slot: Option<usize>,
     pub iterators: Vec<(String, Source)>,
     /// The dimensions that are projected away.
     pub hidden: Vec<String>,
@@ -154,10 +155,9 @@ pub(crate) struct Arrow {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Arrows {
+    /// Without those that are too many to read, which wait until their instance is hovered.
     pub drawn: Vec<Arrow>,
     pub kinds: Vec<ArrowKind>,
-    /// Some are left out, as too many to read, until their instance is hovered.
-    pub withheld: bool,
     /// Those that start or end at the selected instance.
     pub direct: Vec<Arrow>,
     pub cone: Option<Cone>,

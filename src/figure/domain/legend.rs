@@ -1,10 +1,10 @@
 //! The key and the notes under the plots, and the title over each.
 
-use super::data::{ArrowKind, Domain, Layer};
-use super::layout::Stage;
+use super::data::{ArrowKind, Domain, Layer, Plot};
+use super::stage::Stage;
 use super::marks::{self, Sign};
-use super::shading::Shading;
-use super::{DomainFigure, FONT, LINE, SMALL_FONT, arrows, prose};
+use super::shading::{Shading, shaded};
+use super::{DomainFigure, FONT, LINE, SMALL_FONT, arrows, axes, prose};
 use crate::figure::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, ellipsis, text_width};
 use crate::figure::target::Target;
 use crate::figure::words::{self, wrap};
@@ -144,25 +144,35 @@ fn titles_name_statements(domain: &Domain) -> bool {
     domain.plots.windows(2).any(|pair| pair[0].caption == pair[1].caption)
 }
 
+/// The statements that a plot's title names. Rows and columns have their names beside them already.
+fn titled<'a>(plot: &Plot, layers: &'a [Layer]) -> &'a [Layer] {
+    if plot.axes.len() < 2 && layers.len() > 1 { &[] } else { layers }
+}
+
+fn title_lines(domain: &Domain) -> usize {
+    let most = domain.plots.iter().map(|plot| titled(plot, domain.layers_of(plot)).len()).max().unwrap_or(0);
+    if titles_name_statements(domain) { most.div_ceil(2).min(2) } else { 0 }
+}
+
 pub(super) fn title_height(domain: &Domain) -> f32 {
     let captioned = domain.plots.iter().any(|plot| !plot.caption.is_empty());
-    LINE * f32::from(u8::from(captioned) + u8::from(titles_name_statements(domain)))
+    LINE * (usize::from(captioned) + title_lines(domain)) as f32
 }
 
 pub(super) fn title(domain: &Domain, stage: &Stage, scene: &mut Scene) {
-    let (mut x, mut y) = stage.title_at;
-    let width = stage.cell.right() - x - 6.0;
+    let (left, mut y) = stage.title_at;
+    let width = stage.cell.right() - left - 6.0;
     if !stage.plot.caption.is_empty() {
-        scene.text((x, y), ellipsis(&stage.plot.caption, FONT, width), FONT, Anchor::Start, Role::Text);
+        axes::axis_name((left, y), ellipsis(&stage.plot.caption, FONT, width), Anchor::Start, scene);
         y += LINE;
     }
-    if titles_name_statements(domain) {
-        let share = width / stage.layers.len() as f32;
-        for layer in stage.layers.iter().take((width / 16.0) as usize) {
-            let item = Item::statement(layer, if stage.layers.len() > 1 { share - 8.0 } else { share });
-            item.draw((x, y), scene);
-            x += (item.width() + 8.0).min(share.max(16.0));
+    let (layers, lines) = (titled(stage.plot, stage.layers), title_lines(domain));
+    for row in layers.chunks(layers.len().div_ceil(lines.max(1)).max(1)).take(lines) {
+        let share = (width / row.len() as f32).max(16.0);
+        for (position, layer) in row.iter().enumerate().take((width / share + 0.01) as usize) {
+            Item::statement(layer, share - 4.0).draw((left + position as f32 * share, y), scene);
         }
+        y += LINE;
     }
 }
 
@@ -179,13 +189,13 @@ fn shading_item(domain: &Domain, shading: &Shading, width: f32) -> Option<Item> 
         Shading::Even => return None,
         Shading::Time => ("runs first ".to_owned(), Icon::Ramp(None), "last".to_owned()),
         Shading::Count { least, most, endless } => {
-            let series = words::distinct(domain.layers.iter().map(|layer| layer.series));
+            let series = words::distinct(shaded(domain).map(|layer| layer.series));
             let role = if let [only] = series[..] { Role::Series(only) } else { Role::MutedText };
             let hidden = prose::hidden_dimensions(domain.layers.iter());
             let along = if hidden.is_empty() || width < 420.0 { String::new() } else { format!(", along {hidden}") };
             let most = words::number(if endless { f64::INFINITY } else { most });
             let unit = if domain.plots.iter().any(|plot| plot.is_binned()) { "in a cell" } else { "at a mark" };
-            (words::number(least) + " ", Icon::Ramp(Some(role)), format!("{most} instances {unit}{along}"))
+            (words::number(least) + " ", Icon::Ramp(Some(role)), format!("{most} instances{} {unit}{along}", prose::whose(domain)))
         }
     };
     let room = width - icon.width() - text_width(&before, SMALL_FONT);

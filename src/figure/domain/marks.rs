@@ -1,8 +1,8 @@
 //! The marks: a marker for each cell or, where they would touch, a filled rectangle; and the signs put on them.
 
 use super::data::{Cell, End, Layer};
-use super::layout::Stage;
-use super::shading::Shading;
+use super::stage::Stage;
+use super::shading::{Shading, is_shaded};
 use super::{DomainFigure, Layout, pick};
 use crate::figure::geometry::{between, overlap};
 use crate::figure::scene::{Area, Frame, Hotspot, Paint, Pixel, Role, Scene, Shape, Stroke};
@@ -42,6 +42,8 @@ struct Look {
 struct Looks<'a> {
     figure: &'a DomainFigure,
     shading: Shading,
+    /// For each layer.
+    shaded: Vec<bool>,
     /// The statement that stands out.
     singled_out: Option<&'a str>,
 }
@@ -50,7 +52,7 @@ impl Looks<'_> {
     fn of(&self, index: usize, layer: &Layer, position: usize) -> Look {
         let (states, cell) = (&self.figure.states, &layer.cells[position]);
         let role = states.times.get(index).map_or(Role::Series(layer.series), |times| Role::Scale(times[position]));
-        let mut opacity = self.shading.opacity(cell.count);
+        let mut opacity = if self.shaded[index] { self.shading.opacity(cell.count) } else { 1.0 };
         if self.singled_out.is_some_and(|name| name != layer.statement) {
             opacity *= 0.22;
         }
@@ -71,7 +73,8 @@ pub(super) fn draw(figure: &DomainFigure, layout: &Layout, frame: &Frame, scene:
         _ => None,
     });
     let singled_out = singled_out.filter(|name| layout.domain.layers.iter().any(|layer| layer.statement == *name));
-    let looks = Looks { figure, shading: layout.shading, singled_out };
+    let shaded = layout.domain.layers.iter().map(is_shaded).collect();
+    let looks = Looks { figure, shading: layout.shading, shaded, singled_out };
     let dense = || layout.stages.iter().filter(|stage| stage.is_visible() && stage.is_dense());
     for stage in dense() {
         stage.indexed_layers().for_each(|(index, layer)| draw_filled(stage, index, layer, &looks, scene));
@@ -156,7 +159,7 @@ fn draw_filled(stage: &Stage, index: usize, layer: &Layer, looks: &Looks, scene:
         Some(_) if pitch < 8.0 => pitch,
         _ => (0.6 * pitch).clamp(6.0, 12.0),
     };
-    let slots = if stage.plot.shares_points(layer) { stage.plot.slots.max(1) } else { 1 };
+    let (slot, slots) = layer.slot.map_or((0, 1), |slot| (slot, stage.plot.slots));
     let mut run: Option<(Area, Paint)> = None;
     for (position, cell) in layer.cells.iter().enumerate() {
         let exact = Area::around(place(cell.at), size(0, stage.pitch.0, cell), size(1, stage.pitch.1, cell));
@@ -167,7 +170,7 @@ fn draw_filled(stage: &Stage, index: usize, layer: &Layer, looks: &Looks, scene:
         let mut area = Area::new(x, y, (exact.right().round() - x).max(1.0), (exact.bottom().round() - y).max(1.0));
         // Statements that share points take a stripe of each row.
         area.height /= slots as f32;
-        area.y += area.height * (layer.slot % slots) as f32;
+        area.y += area.height * slot as f32;
         let Look { paint, fill } = looks.of(index, layer, position);
         let paint = paint.role.faded(paint.opacity * (0.25 + 0.6 * fill));
         match &mut run {

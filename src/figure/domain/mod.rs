@@ -12,6 +12,7 @@ pub(crate) mod polytope;
 mod prose;
 mod shading;
 mod solid;
+mod stage;
 #[cfg(test)]
 mod tests;
 
@@ -26,7 +27,7 @@ use super::Figure;
 use super::scene::{Anchor, Area, Camera, Direction, Frame, Hotspot, Pixel, Role, Scene};
 use super::target::Target;
 use super::words::wrap;
-use layout::Stage;
+use stage::Stage;
 use legend::Legend;
 use shading::Shading;
 

@@ -4,13 +4,21 @@ use std::f32::consts::TAU;
 
 use super::SMALL_FONT;
 use super::data::{Edge, Layer, Region, Tile};
-use super::layout::{LABELLED_WIDTH, Stage};
+use super::layout::LABELLED_WIDTH;
+use super::stage::Stage;
 use crate::figure::geometry::{between, clip_polygon, clip_segment, convex_hull, distance, heading, moved, sides_of};
 use crate::figure::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, Stroke, text_width};
 
+/// Statements with one outline stand around its points. Otherwise each outline moves aside with its marks.
+fn has_common_outline(stage: &Stage) -> bool {
+    let mut nudged = stage.layers.iter().filter(|layer| layer.slot.is_some());
+    nudged.next().is_none_or(|first| nudged.all(|other| other.regions == first.regions))
+}
+
 fn ends(stage: &Stage, layer: usize, edge: &Edge) -> (Pixel, Pixel) {
     let projection = stage.projection_of(layer);
-    (projection.pixel(edge.from), projection.pixel(edge.to))
+    let nudge = if has_common_outline(stage) { (0.0, 0.0) } else { stage.nudge(stage.layer(layer)) };
+    (moved(projection.pixel(edge.from), nudge, 1.0), moved(projection.pixel(edge.to), nudge, 1.0))
 }
 
 fn silhouette(stage: &Stage, layer: usize, region: &Region) -> Vec<Pixel> {
@@ -28,13 +36,14 @@ fn outward(stage: &Stage, edge: &Edge) -> Pixel {
 
 /// A region that several statements have in common is drawn once, in no statement's colour.
 fn regions<'a>(stage: &'a Stage) -> Vec<(usize, &'a Layer, &'a Region, Role)> {
+    let is_common = has_common_outline(stage);
     let mut distinct: Vec<(usize, &Layer, &Region, Role)> = Vec::new();
     for (index, layer) in stage.indexed_layers() {
         for region in &layer.regions {
             let same = |other: &Layer| {
                 stage.plot.shares_points(layer) && other.along == layer.along && other.may_run == layer.may_run
             };
-            match distinct.iter_mut().find(|(_, other, earlier, _)| same(other) && *earlier == region) {
+            match distinct.iter_mut().find(|(_, other, earlier, _)| is_common && same(other) && *earlier == region) {
                 Some(found) => found.3 = Role::Outline,
                 None => distinct.push((index, layer, region, Role::Series(layer.series))),
             }
@@ -92,6 +101,10 @@ fn draw_opening(stage: &Stage, layer: usize, edge: &Edge, role: Role, scene: &mu
     }
 }
 
+fn tile_margin(stage: &Stage) -> f32 {
+    if stage.is_solid() { stage.reach() + 2.0 } else { (0.3 * stage.least_pitch()).clamp(stage.reach().min(0.45 * stage.least_pitch()), stage.reach() + 9.0) }
+}
+
 /// The hull of a tile's points, with a rounded margin.
 fn draw_tile(stage: &Stage, tile: &Tile, scene: &mut Scene) {
     let Some((layer, _)) =
@@ -103,8 +116,7 @@ fn draw_tile(stage: &Stage, tile: &Tile, scene: &mut Scene) {
     let offset =
         |spot: &[i64; 3]| std::array::from_fn(|k| stage.plot.axes.get(k).map_or(0.0, |axis| axis.offset(spot[k])));
     let hull = convex_hull(tile.spots.iter().map(|spot| projection.pixel(offset(spot))).collect());
-    let margin =
-        if stage.is_solid() { stage.reach() + 2.0 } else { (0.3 * stage.least_pitch()).min(stage.reach() + 9.0) };
+    let margin = tile_margin(stage);
     let around =
         |corner: Pixel| (0..12_u8).map(move |step| moved(corner, (f32::from(step) * TAU / 12.0).sin_cos(), margin));
     let mut points = clip_polygon(convex_hull(hull.into_iter().flat_map(around).collect()), &area);
@@ -134,11 +146,16 @@ impl Obstacles {
         let marks = flat().flat_map(|(index, layer)| layer.cells.iter().map(move |cell| stage.mark(index, cell.at)));
         let marks = (stage.least_pitch() > 22.0 && !stage.is_dense())
             .then(|| marks.filter(|&mark| stage.inner.contains(mark)).collect());
-        Obstacles { labels: Vec::new(), regions: regions.collect(), marks, reach: stage.reach() }
+        let reach = match stage.plot.tiles.is_empty() {
+ true if has_common_outline(stage) => stage.reach(),
+ true => stage.radius,
+ false => tile_margin(stage),
+ };
+        Obstacles { labels: Vec::new(), regions: regions.collect(), marks, reach }
     }
 
     fn is_outside_regions(&self, area: &Area) -> bool {
-        self.regions.iter().all(|region| clip_polygon(region.clone(), &area.grown(self.reach.min(7.0))).is_empty())
+        self.regions.iter().all(|region| clip_polygon(region.clone(), &area.grown(self.reach)).is_empty())
     }
 
     fn is_between_marks(&self, area: &Area, radius: f32) -> bool {

@@ -1,7 +1,7 @@
 //! From the pointer or a key to a mark, and between marks and targets.
 
 use super::data::{Domain, End, Layer, Source, Spot};
-use super::layout::Stage;
+use super::stage::Stage;
 use super::{DomainFigure, Layout, prose};
 use crate::figure::geometry::distance;
 use crate::figure::scene::{Area, Direction, Frame, Hotspot, Pixel};

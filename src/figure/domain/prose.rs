@@ -2,10 +2,11 @@
 
 use super::DomainFigure;
 use super::data::{ArrowKind, Axis, Cell, Cone, Domain, End, Layer, Plot, Source};
+use super::shading::shaded;
 use crate::figure::words::{distinct, instance, instances, listed, number};
 
 pub(super) fn name(layer: &Layer) -> &str {
-    if layer.statement.is_empty() { "points" } else { &layer.statement }
+    if layer.statement.is_empty() { "set" } else { &layer.statement }
 }
 
 impl ArrowKind {
@@ -88,16 +89,20 @@ pub(super) fn caveats(domain: &Domain, even: bool) -> Vec<String> {
     notes
 }
 
+/// Names the statements that have several instances at a mark, unless all do.
+pub(super) fn whose(domain: &Domain) -> String {
+    if shaded(domain).count() == domain.layers.len() {
+        return String::new();
+    }
+    format!(" of {}", listed(&distinct(shaded(domain).map(name))))
+}
+
 fn projection_note(domain: &Domain) -> Option<String> {
-    let projected: Vec<&Layer> = domain.layers.iter().filter(|layer| layer.count_range().1 > 1.0).collect();
+    let projected: Vec<&Layer> = shaded(domain).collect();
     let range = projected.iter().map(|layer| layer.count_range()).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
     let count =
         if range.0 == range.1 { instances(range.1) } else { format!("{} to {}", number(range.0), instances(range.1)) };
-    let whose = if projected.len() == domain.layers.len() {
-        String::new()
-    } else {
-        format!(" of {}", listed(&distinct(projected.iter().map(|layer| name(layer)))))
-    };
+    let whose = whose(domain);
     let hidden = hidden_dimensions(projected.into_iter());
     let along = if hidden.is_empty() { hidden } else { format!(", along {hidden}") };
     Some(format!("Each mark{whose} stands for {count}{along}."))

@@ -1,6 +1,6 @@
 //! What the colour and the strength of a mark say.
 
-use super::data::{Domain, States};
+use super::data::{Domain, Layer, States};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Shading {
@@ -15,9 +15,18 @@ pub(super) enum Shading {
     Time,
 }
 
-const FAINTEST: f32 = 0.25;
+const FAINTEST: f32 = 0.3;
 /// Few enough that neighbouring cells of a dense picture merge.
 const LEVELS: f32 = 15.0;
+
+/// A statement that has one instance at every mark stays off the scale, so that it does not look faded.
+pub(super) fn is_shaded(layer: &Layer) -> bool {
+    layer.count_range().1 > 1.0
+}
+
+pub(super) fn shaded(domain: &Domain) -> impl Iterator<Item = &Layer> {
+    domain.layers.iter().filter(|layer| is_shaded(layer))
+}
 
 impl Shading {
     pub fn of(domain: &Domain, states: &States) -> Shading {
@@ -28,7 +37,7 @@ impl Shading {
         if ranges.all(|(least, most)| least >= most) {
             return Shading::Even;
         }
-        let counts = || domain.layers.iter().flat_map(|layer| &layer.cells).map(|cell| cell.count);
+        let counts = || shaded(domain).flat_map(|layer| &layer.cells).map(|cell| cell.count);
         let finite = counts().filter(|count| count.is_finite());
         let (least, most) =
             finite.fold((f64::INFINITY, 1.0_f64), |(low, high), count| (low.min(count), high.max(count)));

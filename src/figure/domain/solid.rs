@@ -1,7 +1,8 @@
 //! The box of a 3-D plot: how it is turned and fitted, its far walls, and its ticks.
 
 use super::data::{Axis, Layer, Offset, Plot};
-use super::layout::{Projection, Stage, cells_along};
+use super::layout::cells_along;
+use super::stage::{Projection, Stage};
 use super::{FONT, SMALL_FONT, Turn, axes};
 use crate::figure::geometry::{between, clip_polygon, clip_segment, distance, heading, moved};
 use crate::figure::scene::{Anchor, Area, Pixel, Role, Scene, Shape, Stroke, text_width};

@@ -106,28 +106,17 @@ impl Arranger<'_> {
             return vec![Group { axes: axes.to_vec(), members: self.members.to_vec() }];
         }
         let own: Vec<Vec<String>> = self.members.iter().map(|member| self.own_axes(member, axes)).collect();
-        let is_crowd = own.iter().filter(|axes| axes.len() > 1).count()
-            + distinct(own.iter().filter(|axes| axes.len() < 2)).len()
-            > 9;
+        let (planes, rows): (Vec<_>, Vec<_>) = own.iter().partition(|axes| axes.len() > 1);
+        let is_crowd = planes.len() + distinct(rows).len() > 9;
         let mut groups: Vec<Group> = Vec::new();
         for (member, axes) in self.members.iter().zip(own) {
             // Rows of marks lie side by side within one plot, and a crowd of statements shares plots to stay legible.
-            let room = if axes.len() < 2 {
-                4
-            } else if is_crowd {
-                4
-            } else {
-                1
-            } * (1 + self.members.len() / 64);
-            let same_shape = |group: &Group| {
-                let ends = |member: &Member| member.sliced.iter().map(|extent| extent.ends).collect::<Vec<_>>();
-                axes.len() < 2 || ends(&group.members[0]) == ends(member)
+            let room = [7, 5, if is_crowd { 4 } else { 1 }][axes.len().min(2)] * (1 + self.members.len() / 64);
+            let ends = |member: &Member| member.sliced.iter().map(|extent| extent.ends).collect::<Vec<_>>();
+            let takes = |group: &&mut Group| {
+                group.axes == axes && group.members.len() < room && (axes.len() < 2 || ends(&group.members[0]) == ends(member))
             };
-            match groups
-                .iter_mut()
-                .rev()
-                .find(|group| group.axes == axes && group.members.len() < room && same_shape(group))
-            {
+            match groups.iter_mut().rev().find(takes) {
                 Some(group) => group.members.push(member.clone()),
                 None => groups.push(Group { axes, members: vec![member.clone()] }),
             }

@@ -1,5 +1,6 @@
 //! Projects relations between instances onto arrows between marks, and decides how many can be read.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::links::Link;
@@ -12,11 +13,11 @@ use crate::query::{Depends, Result, Session};
 
 const MOST_READABLE: usize = 900;
 const MOST_ON_REQUEST: usize = 60_000;
-/// As many are always drawn, however long they are.
-const FEW: usize = 24;
-/// The length of all arrows together may be this many steps of the lattice for each mark that they touch.
-const INK_PER_MARK: f64 = 9.0;
-pub(super) const MOST_AT_ONE_MARK: usize = 400;
+/// More plots than this are too small for arrows.
+const MOST_PLOTS: usize = 6;
+/// The length of all arrows together may be this many steps of the lattice for each point that they touch.
+const INK_PER_POINT: f64 = 4.6;
+const MOST_AT_ONE_MARK: usize = 400;
 
 /// The pairs of a link that lead from one layer to another, as the points of the first followed by the second's.
 struct Joined<'a> {
@@ -116,17 +117,21 @@ fn is_readable(plan: &Plan, arrows: &[Arrow]) -> bool {
         let steps = axes.map(|(k, axis)| match source.dims[k].and(sink.dims[k]) {
             Some(_) => arrow.from.at[k].abs_diff(arrow.to.at[k]) as f64 * (40.0 / axis.span()).min(1.0),
             None if source.dims[k] == sink.dims[k] => 0.0,
-            None => axis.span().min(40.0) / 2.0,
+            None => arrow.from.at[k].max(arrow.to.at[k]).abs_diff(axis.first).min(40) as f64 + 2.0,
         });
-        steps.sum::<f64>()
+        steps.fold(0.3, f64::max)
     };
-    let mut marks: Vec<End> = arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]).collect();
-    marks.sort_unstable();
-    marks.dedup();
+    let point = |end: End| (plan.members[end.layer].plot, plan.members[end.layer].dims.map(|dim| dim.is_some()), end.at);
+    let points: HashSet<_> = arrows.iter().flat_map(|arrow| [point(arrow.from), point(arrow.to)]).collect();
     // Arrows in depth cross more of their neighbours.
-    let allowed = if plan.plots.iter().any(|plot| plot.axes.len() == 3) { INK_PER_MARK / 2.0 } else { INK_PER_MARK };
-    arrows.len() <= FEW
-        || (arrows.len() <= MOST_READABLE && arrows.iter().map(length).sum::<f64>() <= allowed * marks.len() as f64)
+    let allowed = if plan.plots.iter().any(|plot| plot.axes.len() == 3) { 0.65 * INK_PER_POINT } else { INK_PER_POINT };
+    let has_room = plan.plots.len() <= MOST_PLOTS && arrows.len() * plan.plots.len() <= MOST_READABLE;
+    arrows.len() <= few(plan) || (has_room && arrows.iter().map(length).sum::<f64>() <= allowed * points.len() as f64)
+}
+
+/// As many arrows are always drawn, however long they are. Those of a bare map are all that it has to show.
+fn few(plan: &Plan) -> usize {
+    if plan.choices.has_schedule { 12 } else { 150 }
 }
 
 fn overview(plan: &Plan, links: &[Link], all: bool) -> poly::Result<Arrows> {
@@ -138,7 +143,7 @@ fn overview(plan: &Plan, links: &[Link], all: bool) -> poly::Result<Arrows> {
                 hidden.extend(plan.members[joined.layers[0]].hidden());
             }
             if joined.crosses_plots() && !all {
-                extend(&mut across, &joined, FEW / 2)?
+                extend(&mut across, &joined, few(plan))?
             } else {
                 extend(&mut within, &joined, most)?
             }
@@ -152,11 +157,11 @@ fn overview(plan: &Plan, links: &[Link], all: bool) -> poly::Result<Arrows> {
     }
     if within.len() > most || !(all || is_readable(plan, &within)) {
         let count = if all { format!("Over {}", number(most as f64)) } else { "Too many".to_owned() };
-        arrows.notes.push(format!("{count} arrows: only those of the hovered or selected instance are drawn."));
-        arrows.withheld = true;
-    } else if across.len() > FEW / 2 {
-        arrows.notes.push("Arrows between plots are drawn for the hovered or selected instance.".to_owned());
-        (arrows.drawn, arrows.withheld) = (within, true);
+        arrows.notes.push(format!("{count} arrows to draw: hover an instance for its own."));
+        
+    } else if across.len() > few(plan) {
+        arrows.notes.push("Hover an instance for arrows between plots.".to_owned());
+        arrows.drawn = within;
     } else {
         arrows.drawn = [within, across].concat();
     }

@@ -1,6 +1,6 @@
 //! Counts the instances behind each mark, in bins where there would be too many marks.
 
-use std::collections::HashSet;
+
 
 use super::member::Member;
 use super::plan::Plan;
@@ -135,23 +135,16 @@ pub(super) fn find_strides(plot: &mut Plot, layers: &[Layer], members: &[Member]
 
 /// Gives different slots to statements that share a point, and the same to those that do not.
 pub(super) fn assign_slots(plot: &mut Plot, layers: &mut [Layer]) {
-    let mut slots: Vec<HashSet<Spot>> = Vec::new();
-    if layers.iter().filter(|layer| plot.shares_points(layer)).count() > 1 {
-        for layer in layers.iter_mut().filter(|layer| plot.shares_points(layer)) {
-            let spots = || {
-                layer
-                    .cells
-                    .iter()
-                    .map(|cell| std::array::from_fn(|k| if layer.along[k] { cell.at[k] } else { i64::MIN }))
-            };
-            // Bins that two statements share lie along their border, and are too small to be worth splitting for.
-            let tolerated = if plot.is_binned() { layer.cells.len() / 20 } else { 0 };
-            let is_free = |taken: &HashSet<Spot>| spots().filter(|spot| taken.contains(spot)).nth(tolerated).is_none();
-            let slot = slots.iter().position(is_free).unwrap_or(slots.len());
-            slots.resize_with(slots.len().max(slot + 1), Default::default);
-            slots[slot].extend(spots());
-            layer.slot = slot;
-        }
+    let sharing: Vec<usize> = (0..layers.len()).filter(|&index| plot.shares_points(&layers[index])).collect();
+    // Bins that two statements share lie along their border, and are too small to be worth splitting for.
+    let meet = |a: &Layer, b: &Layer| {
+        let mut shared = a.cells.iter().filter(|cell| b.cell_index(cell.at).is_some());
+        a.along == b.along && shared.nth(if plot.is_binned() { a.cells.len().min(b.cells.len()) / 20 } else { 0 }).is_some()
+    };
+    for (position, &index) in sharing.iter().enumerate() {
+        let met: Vec<usize> = sharing[..position].iter().copied().filter(|&other| meet(&layers[index], &layers[other])).collect();
+        let taken: Vec<usize> = met.iter().map(|&other| *layers[other].slot.get_or_insert(0)).collect();
+        layers[index].slot = (0..).find(|slot| !taken.contains(slot)).filter(|_| !met.is_empty());
     }
-    plot.slots = slots.len().max(1);
+    plot.slots = layers.iter().filter_map(|layer| layer.slot).max().map_or(1, |last| last + 1);
 }

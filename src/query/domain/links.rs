@@ -94,17 +94,25 @@ fn map_links(maps: &[Map]) -> Vec<Link> {
 }
 
 impl Session {
+    /// The dependences to draw, and whether the schedule breaks some. A program that is reordered illegally has other
+    /// dependences than the one that the user wrote; it is the user's that should be seen pointing backwards.
+    fn drawn_dependences(&mut self) -> Result<(Rc<Dependences>, bool)> {
+        let is_broken = self.violation()?.is_some();
+        Ok((if is_broken { self.source_dependences()? } else { self.dependences()? }, is_broken))
+    }
+
     /// A line for each of [`of_kinds`]; `None` for one that no allowed parameter values bring about.
     fn listed(&mut self, kinds: &[ArrowKind]) -> Result<Rc<Vec<Option<Listed>>>> {
         self.memo_by(Depends::Schedule, &kinds, |session| {
-            let all = session.dependences()?;
+            let (all, is_broken) = session.drawn_dependences()?;
+            let order = session.order()?;
             let series = all_series(&all.scop);
             let end = |statement: usize| (all.scop.statements[statement].name.clone(), series[statement]);
             let line = |dependence: &Dependence| {
                 if !all.occurs(&dependence.pairs)? {
                     return Ok(None);
                 }
-                let distance = all.distance(dependence)?;
+                let distance = if is_broken { all.distance_under(&order, dependence)? } else { all.distance(dependence)? };
                 Ok(Some(Listed {
                     kind: arrow_kind(dependence.kind),
                     array: all.scop.arrays[dependence.array].display_name(),
@@ -137,7 +145,7 @@ impl Session {
     }
 
     fn dependence_links(&mut self, settings: &ArrowSettings) -> Result<Vec<Link>> {
-        let all = self.dependences()?;
+        let (all, _) = self.drawn_dependences()?;
         let mut chosen = of_kinds(&all, &settings.kinds)?;
         if let Some(text) = &settings.matching {
             let lines = self.listed(&settings.kinds)?;

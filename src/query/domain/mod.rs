@@ -104,6 +104,13 @@ fn reason(failure: &Failure) -> String {
     }
 }
 
+fn why_no_arrows(failure: &Failure) -> String {
+    match reason(failure).strip_prefix("no ") {
+        Some(rest) => format!("No {rest}."),
+        None => format!("No arrows: {}.", reason(failure)),
+    }
+}
+
 /// The arrows, the cone of the selected instance, and the pairs that verdicts point at.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Relations {
@@ -167,7 +174,7 @@ impl Query for Relations {
         let plan = budget::within(budget::PICTURE, || session.plan(&self.framing))?;
         budget::within(budget::PROOF, || {
             let mut arrows = self.arrows(session, &plan).unwrap_or_else(|failure| Arrows {
-                notes: vec![format!("No arrows: {}.", reason(&failure))],
+                notes: vec![why_no_arrows(&failure)],
                 ..Arrows::default()
             });
             arrows.pairs = self.pairs(session, &plan);

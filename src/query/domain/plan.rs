@@ -11,7 +11,7 @@ use super::settings::{Arrangement, Coordinates, Framing};
 use super::subject::{Subject, Subjects};
 use crate::figure::domain::{Axis, End, Plot};
 use crate::figure::words::{distinct, listed};
-use crate::poly::{self, Bindings, Set};
+use crate::poly::{self, Bindings, Name, Set};
 use crate::query::{Depends, Result, Session};
 use crate::scop::Scop;
 
@@ -142,6 +142,7 @@ impl Plan {
         for group in arranger.groups(&axes, arrangement) {
             self.add_plot(group, caption, &members);
         }
+        self.notes.extend(axes.iter().rev().filter_map(|axis| meaning(&self.scop, axis, &members)));
         self.choices.axes = axes;
         Ok(())
     }
@@ -227,6 +228,22 @@ impl Plan {
     pub fn are_alike(&self, first: usize, second: usize) -> bool {
         self.plots[self.members[first].plot].caption == self.plots[self.members[second].plot].caption
     }
+}
+
+/// A loop keeps its name through the steps, so the picture says what it has come to run over.
+fn meaning(scop: &Scop, axis: &str, members: &[Member]) -> Option<String> {
+    let meanings = members.iter().filter_map(|member| {
+        let statement = &scop.statements[member.subject.statement];
+        let iterators: Vec<Name> = statement.iterators().iter().map(|name| Name::from(&**name)).collect();
+        Some((&statement.name, member.subject.meaning(member.subject.find(axis)?, &iterators)))
+    });
+    let meanings: Vec<(&String, Option<String>)> = meanings.collect();
+    let is_common = meanings.iter().all(|(_, meaning)| *meaning == meanings[0].1);
+    let texts = meanings.iter().filter_map(|(name, meaning)| {
+        meaning.as_ref().map(|text| if is_common { text.clone() } else { format!("{text} for {name}") })
+    });
+    let texts = distinct(texts);
+    (!texts.is_empty()).then(|| format!("Loop {axis} runs over {}.", listed(&texts)))
 }
 
 /// The extent before slicing, so that the axes stand still while a slice moves.

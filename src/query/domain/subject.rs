@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::poly::{self, Aff, Constraint, Name, Set, Tuple};
+use crate::poly::{self, Aff, Constraint, Name, Set, Style, Tuple};
 use crate::query::{Depends, Result, Session};
 use crate::scop::Scop;
 use crate::scop::deps::Order;
@@ -76,6 +76,16 @@ impl Subject {
             points = points.union(&instances.embed_at(tuple.clone(), 0).constrain(&equations.collect::<Vec<_>>())?);
         }
         Ok(Subject { statement, depth, dimensions, points, cases })
+    }
+
+    /// What a loop runs over, in terms of the `iterators`, if that is one expression and no iterator of its own name.
+    pub fn meaning(&self, dimension: &Dimension, iterators: &[Name]) -> Option<String> {
+        let value = match (dimension.dim.checked_sub(self.depth), &self.cases[..]) {
+            (None, _) => Aff::dim(dimension.dim),
+            (Some(added), [(_, values)]) => values[added].clone(),
+            _ => return None,
+        };
+        Some(value.text(iterators, Style::Math)).filter(|text| *text != dimension.name)
     }
 
     /// The names of the dimensions `dims` of its points, for printing.

@@ -32,7 +32,7 @@ impl Session {
     }
 
     /// Those of the program as it is written, which every schedule has to keep.
-    pub(super) fn source_dependences(&mut self) -> Result<Rc<Dependences>> {
+    pub fn source_dependences(&mut self) -> Result<Rc<Dependences>> {
         self.memo(Depends::Region, |session| analysed(session.scop()?, &[]))
     }
 

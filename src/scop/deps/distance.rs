@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Dependence, Dependences};
+use super::{Dependence, Dependences, Order};
 use crate::poly::{Int, Result};
 
 /// For each loop around both ends of a dependence: the least and the greatest number of iterations from source to
@@ -24,6 +24,25 @@ impl Dependences {
             }
         }
         Ok(Distance(ranges))
+    }
+
+    /// The distance in the loops of another schedule, which need not keep the dependence.
+    pub fn distance_under(&self, order: &Order, dependence: &Dependence) -> Result<Distance> {
+        let mut all: Option<Vec<(Option<Int>, Option<Int>)>> = None;
+        for (places, pairs) in order.locate(dependence)? {
+            let possible = pairs.wrap().intersect_params(&self.scop.context)?;
+            if possible.is_empty() {
+                continue;
+            }
+            let lags = (0..order.shared_depth(places)).map(|depth| order.lag(&pairs, places, depth));
+            let mut ranges = lags.map(|lag| Ok((possible.minimum(&lag)?, possible.maximum(&lag)?))).collect::<Result<Vec<_>>>()?;
+            if let Some(earlier) = all {
+                let widened = ranges.into_iter().zip(earlier);
+                ranges = widened.map(|(a, b)| (a.0.min(b.0), a.1.zip(b.1).map(|(a, b)| a.max(b)))).collect();
+            }
+            all = Some(ranges);
+        }
+        Ok(Distance(all.unwrap_or_default()))
     }
 }
 

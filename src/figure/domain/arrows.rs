@@ -28,7 +28,9 @@ pub(super) fn draw(figure: &DomainFigure, layout: &Layout, scene: &mut Scene) {
             .cell_of(arrow.to)
             .zip(figure.states.done.get(arrow.to.layer))
             .is_some_and(|(cell, done)| done[cell] == 0.0);
-        let faint = outside || arrows.pairs.iter().any(|pair| !pair.violated) || (waiting && !figure.states.running.contains(&arrow.to));
+        let faint = outside
+            || arrows.pairs.iter().any(|pair| !pair.violated)
+            || (waiting && !figure.states.running.contains(&arrow.to));
         draw_arrow(layout, arrow, if faint { Weight::Faint } else { Weight::Plain }, scene);
     }
     for arrow in arrows.direct.iter().chain(figure.hovered_arrows.iter()) {

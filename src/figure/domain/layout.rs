@@ -92,7 +92,9 @@ fn label_room(plot: &Plot, layers: &[Layer], width: f32) -> Sides {
     let edges =
         layers.iter().filter(|layer| layer.along[0] && layer.along[1]).flat_map(|layer| layer.regions.iter().flatten());
     for edge in edges.filter(|edge| !edge.label.is_empty() && width >= LABELLED_WIDTH) {
-        let wide = Some(text_width(&edge.label, SMALL_FONT) + 14.0 + around_tiles).filter(|&wide| wide < 0.24 * width).unwrap_or(0.0);
+        let wide = Some(text_width(&edge.label, SMALL_FONT) + 14.0 + around_tiles)
+            .filter(|&wide| wide < 0.24 * width)
+            .unwrap_or(0.0);
         match edge.outward {
             [-1.0, ..] => room.left = room.left.max(wide),
             [1.0, ..] => room.right = room.right.max(wide),
@@ -180,10 +182,10 @@ pub(super) fn stages(domain: &Domain, room: Area, camera: Camera, turn: Turn) ->
 pub(super) fn natural_room(domain: &Domain) -> (f32, f32) {
     let count = domain.plots.len();
     let most = match count {
- 1 => (560.0, 460.0),
- 2 => (400.0, 340.0),
- _ => (250.0, 230.0),
- };
+        1 => (560.0, 460.0),
+        2 => (400.0, 340.0),
+        _ => (250.0, 230.0),
+    };
     let title = legend::title_height(domain);
     let sizes = domain.plots.iter().map(|plot| {
         if plot.axes.len() == 3 {

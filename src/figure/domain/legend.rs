@@ -1,9 +1,9 @@
 //! The key and the notes under the plots, and the title over each.
 
 use super::data::{ArrowKind, Domain, Layer, Plot};
-use super::stage::Stage;
 use super::marks::{self, Sign};
 use super::shading::{Shading, shaded};
+use super::stage::Stage;
 use super::{DomainFigure, FONT, LINE, SMALL_FONT, arrows, axes, prose};
 use crate::figure::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, ellipsis, text_width};
 use crate::figure::target::Target;
@@ -195,7 +195,11 @@ fn shading_item(domain: &Domain, shading: &Shading, width: f32) -> Option<Item> 
             let along = if hidden.is_empty() || width < 420.0 { String::new() } else { format!(", along {hidden}") };
             let most = words::number(if endless { f64::INFINITY } else { most });
             let unit = if domain.plots.iter().any(|plot| plot.is_binned()) { "in a cell" } else { "at a mark" };
-            (words::number(least) + " ", Icon::Ramp(Some(role)), format!("{most} instances{} {unit}{along}", prose::whose(domain)))
+            (
+                words::number(least) + " ",
+                Icon::Ramp(Some(role)),
+                format!("{most} instances{} {unit}{along}", prose::whose(domain)),
+            )
         }
     };
     let room = width - icon.width() - text_width(&before, SMALL_FONT);

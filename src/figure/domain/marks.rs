@@ -1,8 +1,8 @@
 //! The marks: a marker for each cell or, where they would touch, a filled rectangle; and the signs put on them.
 
 use super::data::{Cell, End, Layer};
-use super::stage::Stage;
 use super::shading::{Shading, is_shaded};
+use super::stage::Stage;
 use super::{DomainFigure, Layout, pick};
 use crate::figure::geometry::{between, overlap};
 use crate::figure::scene::{Area, Frame, Hotspot, Paint, Pixel, Role, Scene, Shape, Stroke};

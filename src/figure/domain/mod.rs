@@ -27,9 +27,9 @@ use super::Figure;
 use super::scene::{Anchor, Area, Camera, Direction, Frame, Hotspot, Pixel, Role, Scene};
 use super::target::Target;
 use super::words::wrap;
-use stage::Stage;
 use legend::Legend;
 use shading::Shading;
+use stage::Stage;
 
 const FONT: f32 = 12.0;
 const SMALL_FONT: f32 = 11.0;

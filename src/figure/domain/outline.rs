@@ -102,7 +102,11 @@ fn draw_opening(stage: &Stage, layer: usize, edge: &Edge, role: Role, scene: &mu
 }
 
 fn tile_margin(stage: &Stage) -> f32 {
-    if stage.is_solid() { stage.reach() + 2.0 } else { (0.3 * stage.least_pitch()).clamp(stage.reach().min(0.45 * stage.least_pitch()), stage.reach() + 9.0) }
+    if stage.is_solid() {
+        stage.reach() + 2.0
+    } else {
+        (0.3 * stage.least_pitch()).clamp(stage.reach().min(0.45 * stage.least_pitch()), stage.reach() + 9.0)
+    }
 }
 
 /// The hull of a tile's points, with a rounded margin.
@@ -147,10 +151,10 @@ impl Obstacles {
         let marks = (stage.least_pitch() > 22.0 && !stage.is_dense())
             .then(|| marks.filter(|&mark| stage.inner.contains(mark)).collect());
         let reach = match stage.plot.tiles.is_empty() {
- true if has_common_outline(stage) => stage.reach(),
- true => stage.radius,
- false => tile_margin(stage),
- };
+            true if has_common_outline(stage) => stage.reach(),
+            true => stage.radius,
+            false => tile_margin(stage),
+        };
         Obstacles { labels: Vec::new(), regions: regions.collect(), marks, reach }
     }
 

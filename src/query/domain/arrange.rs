@@ -114,7 +114,9 @@ impl Arranger<'_> {
             let room = [7, 5, if is_crowd { 4 } else { 1 }][axes.len().min(2)] * (1 + self.members.len() / 64);
             let ends = |member: &Member| member.sliced.iter().map(|extent| extent.ends).collect::<Vec<_>>();
             let takes = |group: &&mut Group| {
-                group.axes == axes && group.members.len() < room && (axes.len() < 2 || ends(&group.members[0]) == ends(member))
+                group.axes == axes
+                    && group.members.len() < room
+                    && (axes.len() < 2 || ends(&group.members[0]) == ends(member))
             };
             match groups.iter_mut().rev().find(takes) {
                 Some(group) => group.members.push(member.clone()),

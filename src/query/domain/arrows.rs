@@ -121,7 +121,8 @@ fn is_readable(plan: &Plan, arrows: &[Arrow]) -> bool {
         });
         steps.fold(0.3, f64::max)
     };
-    let point = |end: End| (plan.members[end.layer].plot, plan.members[end.layer].dims.map(|dim| dim.is_some()), end.at);
+    let point =
+        |end: End| (plan.members[end.layer].plot, plan.members[end.layer].dims.map(|dim| dim.is_some()), end.at);
     let points: HashSet<_> = arrows.iter().flat_map(|arrow| [point(arrow.from), point(arrow.to)]).collect();
     // Arrows in depth cross more of their neighbours.
     let allowed = if plan.plots.iter().any(|plot| plot.axes.len() == 3) { 0.65 * INK_PER_POINT } else { INK_PER_POINT };
@@ -158,7 +159,6 @@ fn overview(plan: &Plan, links: &[Link], all: bool) -> poly::Result<Arrows> {
     if within.len() > most || !(all || is_readable(plan, &within)) {
         let count = if all { format!("Over {}", number(most as f64)) } else { "Too many".to_owned() };
         arrows.notes.push(format!("{count} arrows to draw: hover an instance for its own."));
-        
     } else if across.len() > few(plan) {
         arrows.notes.push("Hover an instance for arrows between plots.".to_owned());
         arrows.drawn = within;

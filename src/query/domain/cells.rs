@@ -1,7 +1,5 @@
 //! Counts the instances behind each mark, in bins where there would be too many marks.
 
-
-
 use super::member::Member;
 use super::plan::Plan;
 use crate::figure::domain::{Axis, Cell, Layer, Plot, Spot, gcd, reading_order};
@@ -139,10 +137,12 @@ pub(super) fn assign_slots(plot: &mut Plot, layers: &mut [Layer]) {
     // Bins that two statements share lie along their border, and are too small to be worth splitting for.
     let meet = |a: &Layer, b: &Layer| {
         let mut shared = a.cells.iter().filter(|cell| b.cell_index(cell.at).is_some());
-        a.along == b.along && shared.nth(if plot.is_binned() { a.cells.len().min(b.cells.len()) / 20 } else { 0 }).is_some()
+        a.along == b.along
+            && shared.nth(if plot.is_binned() { a.cells.len().min(b.cells.len()) / 20 } else { 0 }).is_some()
     };
     for (position, &index) in sharing.iter().enumerate() {
-        let met: Vec<usize> = sharing[..position].iter().copied().filter(|&other| meet(&layers[index], &layers[other])).collect();
+        let met: Vec<usize> =
+            sharing[..position].iter().copied().filter(|&other| meet(&layers[index], &layers[other])).collect();
         let taken: Vec<usize> = met.iter().map(|&other| *layers[other].slot.get_or_insert(0)).collect();
         layers[index].slot = (0..).find(|slot| !taken.contains(slot)).filter(|_| !met.is_empty());
     }

@@ -112,7 +112,8 @@ impl Session {
                 if !all.occurs(&dependence.pairs)? {
                     return Ok(None);
                 }
-                let distance = if is_broken { all.distance_under(&order, dependence)? } else { all.distance(dependence)? };
+                let distance =
+                    if is_broken { all.distance_under(&order, dependence)? } else { all.distance(dependence)? };
                 Ok(Some(Listed {
                     kind: arrow_kind(dependence.kind),
                     array: all.scop.arrays[dependence.array].display_name(),

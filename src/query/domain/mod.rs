@@ -173,10 +173,9 @@ impl Query for Relations {
     fn answer(&self, session: &mut Session) -> Result<(Arrows, u64)> {
         let plan = budget::within(budget::PICTURE, || session.plan(&self.framing))?;
         budget::within(budget::PROOF, || {
-            let mut arrows = self.arrows(session, &plan).unwrap_or_else(|failure| Arrows {
-                notes: vec![why_no_arrows(&failure)],
-                ..Arrows::default()
-            });
+            let mut arrows = self
+                .arrows(session, &plan)
+                .unwrap_or_else(|failure| Arrows { notes: vec![why_no_arrows(&failure)], ..Arrows::default() });
             arrows.pairs = self.pairs(session, &plan);
             Ok((arrows, plan.key))
         })

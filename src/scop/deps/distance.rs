@@ -35,7 +35,8 @@ impl Dependences {
                 continue;
             }
             let lags = (0..order.shared_depth(places)).map(|depth| order.lag(&pairs, places, depth));
-            let mut ranges = lags.map(|lag| Ok((possible.minimum(&lag)?, possible.maximum(&lag)?))).collect::<Result<Vec<_>>>()?;
+            let mut ranges =
+                lags.map(|lag| Ok((possible.minimum(&lag)?, possible.maximum(&lag)?))).collect::<Result<Vec<_>>>()?;
             if let Some(earlier) = all {
                 let widened = ranges.into_iter().zip(earlier);
                 ranges = widened.map(|(a, b)| (a.0.min(b.0), a.1.zip(b.1).map(|(a, b)| a.max(b)))).collect();

@@ -1,11 +1,11 @@
 //! What was read, as the command line and the JS API tell it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Lane, Query, Result, Session};
-use crate::poly::{Bindings, Int, UnionMap, budget};
+use crate::poly::{Bindings, Int, Map, UnionMap, budget};
 use crate::read::{Format, Notation};
 use crate::scop::{Direction, Statement};
 use crate::source::{Diagnostic, Severity};
@@ -100,7 +100,11 @@ impl Query for Info {
         summary.context = Some(scop.context.to_string());
         summary.parameters = parameters.iter().map(|(name, value)| (name.to_string(), Number::from(value))).collect();
         summary.schedule = scop.schedule.as_ref().map(ToString::to_string);
-        let statements = scop.statements.iter().map(|statement| StatementSummary::new(statement, &parameters));
+        // In these formats one written name may stand for several arrays.
+        let renamed = scop.arrays.iter().filter(|_| matches!(reading.format, Format::Jscop | Format::Openscop));
+        let written_names = renamed.map(|array| (array.name.as_str(), array.display_name())).collect();
+        let statements =
+            scop.statements.iter().map(|statement| StatementSummary::new(statement, &parameters, &written_names));
         summary.statements = budget::within(budget::PROOF, || statements.collect::<Result<_>>())?;
         Ok(summary)
     }
@@ -114,8 +118,16 @@ impl Message {
 }
 
 impl StatementSummary {
-    fn new(statement: &Statement, parameters: &Bindings) -> Result<StatementSummary> {
-        let touched = |direction| statement.touched(direction).cloned().collect::<UnionMap>();
+    fn new(
+        statement: &Statement,
+        parameters: &Bindings,
+        written_names: &HashMap<&str, String>,
+    ) -> Result<StatementSummary> {
+        let as_written = |map: &Map| match written_names.get(map.output().name()) {
+            Some(name) => Map::new(map.input().clone(), map.output().clone().named(name), map.wrap()),
+            None => map.clone(),
+        };
+        let touched = |direction| statement.touched(direction).map(as_written).collect::<UnionMap>();
         let instances = statement.domain.bind(parameters)?;
         Ok(StatementSummary {
             name: statement.name.clone(),

@@ -6,7 +6,7 @@ use super::records::{ITEM, Loader, Record, Schema, located_error};
 use super::rewritten::Rewritten;
 use super::{Format, Reading, finish};
 use crate::poly::parse::{Parsed, read_set};
-use crate::poly::{Aff, Constraint, Set, Tuple, UnionMap};
+use crate::poly::{Aff, Constraint, Map, Set, Tuple, UnionMap};
 use crate::scop::{Access, Direction, Scop, Statement};
 use crate::source::Diagnostic;
 
@@ -71,6 +71,7 @@ fn region(records: &[Record], root: &Record, diagnostics: &mut Vec<Diagnostic>) 
         scop.statements.push(statement);
     }
     scop.arrays = memory.arrays;
+    diagnostics.extend(memory.warnings);
     afford(root.span, scop.find_overruns())?;
     finish::schedule_by_times(&mut scop, times, diagnostics)?;
     finish::finish(&mut scop, diagnostics)?;
@@ -87,8 +88,8 @@ fn read_access(record: &Record, domain: &Set, memory: &mut Memory) -> Parsed<Acc
         record.located("relation").ok_or_else(|| Diagnostic::error(record.span, "this access has no `relation`"))?;
     let span = text.whole_origin();
     let maps = text.parse_maps_from(domain)?;
-    maps.iter().for_each(|map| memory.ensure(map.output(), span));
-    let may: UnionMap = afford(span, maps.iter().map(|map| map.intersect_domain(domain)).collect())?;
+    let resolved = |map: &Map| Map::new(map.input().clone(), memory.resolve(map.output(), span), map.wrap());
+    let may: UnionMap = afford(span, maps.iter().map(resolved).map(|map| map.intersect_domain(domain)).collect())?;
     // Polly writes a whole range where it does not know the subscript.
     let is_certain = afford(span, is_single_valued(&may))?;
     Ok(Access { data_dependent: !is_certain, ..plain_access(direction, may, is_certain, span) })
@@ -96,6 +97,9 @@ fn read_access(record: &Record, domain: &Set, memory: &mut Memory) -> Parsed<Acc
 
 fn add_array(records: &[Record], record: &Record, memory: &mut Memory) -> Parsed<()> {
     let name = record.text("name").ok_or_else(|| Diagnostic::error(record.span, "this array has no `name`"))?;
+    if !memory.named(name).is_empty() {
+        return Err(Diagnostic::error(record.span, format!("two arrays are named `{name}`")));
+    }
     let sizes = record.records("sizes");
     if sizes.len() > super::limits::MAX_DIMENSIONS {
         return Err(super::limits::too_many_dimensions(record.span));

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use crate::poly::{Map, Result, Set, Tuple, UnionMap};
 use crate::scop::{Access, Array, Direction, Level};
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 
 #[derive(Default)]
 pub(super) struct Memory {
     pub arrays: Vec<Array>,
+    pub warnings: Vec<Diagnostic>,
     /// By the name of an array or of a struct around it.
     within: HashMap<String, Vec<usize>>,
 }
@@ -40,11 +41,27 @@ impl Memory {
         self.within.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// Adds an array without bounds, unless there is one with this tuple.
-    pub fn ensure(&mut self, tuple: &Tuple, span: Span) {
-        if !self.named(tuple.name()).iter().any(|&known| self.arrays[known].extent.tuple() == tuple) {
-            self.add(Set::universe(tuple.clone()), span);
+    /// The array that `tuple` names, added without bounds if it is new. Used with another number of subscripts,
+    /// a name stands for another array.
+    pub fn resolve(&mut self, tuple: &Tuple, span: Span) -> Tuple {
+        let has_shape = |array: &Array| array.extent.tuple().clone().named(tuple.name()) == *tuple;
+        let mut name = tuple.name().to_owned();
+        while let Some(&known) = self.named(&name).first() {
+            if has_shape(&self.arrays[known]) {
+                return self.arrays[known].extent.tuple().clone();
+            }
+            name = format!("{name}_{}d", tuple.dims());
         }
+        if name != tuple.name() {
+            let message = format!(
+                "`{}` is used with different numbers of subscripts, which count as different arrays",
+                tuple.name()
+            );
+            self.warnings.push(Diagnostic::warning(span, message));
+        }
+        let array = self.add(Set::universe(tuple.clone().named(&name)), span);
+        array.path = path(tuple);
+        array.extent.tuple().clone()
     }
 
     /// To be called once all arrays are added.

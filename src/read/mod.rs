@@ -39,6 +39,10 @@ pub(crate) fn read(text: &str) -> Reading {
     }
     let tidied = Tidied::new(text);
     let mut reading = budget::within(limits::steps_for(text), || read_tidy(&tidied));
+    if let Some(&gap) = tidied.gaps.first() {
+        let message = "the line numbers skip here, so lines are missing";
+        reading.diagnostics.insert(0, Diagnostic::warning(Span::new(gap, gap), message));
+    }
     if tidied.is_changed() {
         spans::move_spans(&mut reading, &|span| tidied.origin(span));
     }

@@ -3,8 +3,8 @@
 use super::limits::afford;
 use super::names::DistinctNames;
 use super::{Format, Notation, Reading};
-use crate::poly::parse::{Object, Parsed, read_object};
-use crate::poly::{Map, Set, UnionSet};
+use crate::poly::parse::{Object, Parsed, grouped, read_object};
+use crate::poly::{Map, Set};
 use crate::scop::{AccessKnowledge, Scop, Statement};
 use crate::source::{Diagnostic, Span};
 
@@ -34,13 +34,15 @@ pub(super) fn read(text: &str) -> Parsed<Reading> {
 
 /// The points that a map leads from or to.
 fn ends(object: &Object) -> Parsed<Vec<(Set, Span)>> {
-    let mut sets = UnionSet::default();
-    let mut spans = Vec::new();
+    const MOST_PIECES_TO_MERGE: usize = 64;
+    let mut ends = Vec::new();
     for (map, span) in object.parts.iter().filter_map(|(pairs, span)| Some((Map::unwrap(pairs)?, *span))) {
-        for end in [map.domain(), map.range()] {
-            sets.add(afford(span, end)?);
-            spans.resize(sets.parts().len(), span);
-        }
+        ends.extend([(afford(span, map.domain())?, span), (afford(span, map.range())?, span)]);
     }
-    sets.parts().iter().zip(spans).map(|(set, span)| Ok((afford(span, set.simplify())?, span))).collect()
+    let united = grouped(ends, |(set, _)| set.tuple()).into_iter().map(|group| {
+        let (first, span) = group[0].clone();
+        let all = group[1..].iter().fold(first, |all, (set, _)| all.union(set));
+        Ok((if all.piece_count() <= MOST_PIECES_TO_MERGE { afford(span, all.simplify())? } else { all }, span))
+    });
+    united.collect()
 }

@@ -11,6 +11,7 @@ mod tokens;
 mod tuples;
 mod value;
 
+pub(crate) use objects::grouped;
 pub(crate) use tokens::as_name;
 
 use self::parser::Parser;

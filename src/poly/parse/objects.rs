@@ -71,7 +71,7 @@ impl Parser<'_> {
 }
 
 /// The items of each tuple together, in the order of their first appearance.
-pub(super) fn grouped<T>(items: Vec<T>, tuple_of: fn(&T) -> &Tuple) -> Vec<Vec<T>> {
+pub(crate) fn grouped<T>(items: Vec<T>, tuple_of: fn(&T) -> &Tuple) -> Vec<Vec<T>> {
     let mut groups: Vec<Vec<T>> = Vec::new();
     let mut by_name: HashMap<[String; 2], Vec<usize>> = HashMap::new();
     for item in items {

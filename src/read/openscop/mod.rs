@@ -128,6 +128,7 @@ fn build(written: &WrittenScop, diagnostics: &mut Vec<Diagnostic>) -> Parsed<Sco
         ));
     }
     scop.arrays = builder.memory.arrays;
+    diagnostics.extend(builder.memory.warnings);
     finish::schedule_by_times(&mut scop, times, diagnostics)?;
     finish::finish(&mut scop, diagnostics)?;
     Ok(scop)
@@ -223,8 +224,7 @@ impl Builder<'_> {
             .to_string();
         let name =
             self.array_names.get(number.as_str()).map_or_else(|| as_name(&format!("A{number}")), |name| as_name(name));
-        let elements = Tuple::anonymous(relation.outputs - 1).named(&name);
-        self.memory.ensure(&elements, span);
+        let elements = self.memory.resolve(&Tuple::anonymous(relation.outputs - 1).named(&name), span);
         let may = Map::new(map.input().clone(), elements, &afford(span, map.wrap().project_out(first..first + 1))?);
         let direction = if relation.keyword == "READ" { Direction::Read } else { Direction::Write };
         Ok(Some(plain_access(direction, may.into(), relation.keyword != "MAY_WRITE", span)))

@@ -7,7 +7,7 @@ use crate::read::limits::afford;
 use crate::read::memory::Memory;
 use crate::read::records::Record;
 use crate::scop::{Access, Body, Direction, Node, NodeId};
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 
 /// The statement that accesses belong to.
 pub(super) struct Site<'a> {
@@ -109,10 +109,17 @@ impl<'a> Reference<'a> {
         for map in maps.iter().filter(|map| !map.output().name().is_empty()) {
             self.check_start(map.input(), site.domain)?;
             if site.memory.named(map.output().name()).is_empty() {
-                site.memory.ensure(map.output(), self.span);
+                site.memory.add(Set::universe(map.output().clone()), self.span);
             }
             let inside = afford(self.span, from_instances(map, site.domain))?;
-            site.memory.innermost(&inside).for_each(|relation| all.add(relation));
+            let mut members = site.memory.innermost(&inside).peekable();
+            if members.peek().is_none() {
+                return Err(Diagnostic::error(
+                    self.span,
+                    "this access has more subscripts than its array has dimensions",
+                ));
+            }
+            members.for_each(|relation| all.add(relation));
         }
         Ok(all)
     }

@@ -59,3 +59,11 @@ fn errors_point_at_their_place() {
         assert!(message.contains(cause) && found == place, "{message} at {found}");
     }
 }
+
+#[test]
+fn a_name_with_two_ranks_stands_for_two_arrays() {
+    let reading = read(&JSCOP.replace("MemRef_v[k]", "MemRef_v[k, 0]"));
+    let arrays = reading.scops[0].arrays.iter().map(|array| (array.name.as_str(), array.display_name()));
+    assert_eq!(arrays.collect::<Vec<_>>(), [("MemRef_v", "MemRef_v".into()), ("MemRef_v_2d", "MemRef_v".into())]);
+    assert!(warns(&reading, "different numbers of subscripts"));
+}

@@ -53,7 +53,7 @@ pub(super) fn without_diff_marks(text: &str) -> Option<Rewritten> {
     let is_unmarked = |line: &str| line.trim().is_empty() || is_header(line) || line.starts_with("@@");
     let marked = lines().skip(first).filter(|line| !is_unmarked(line));
     let is_diff = marked.clone().all(|line| line.starts_with(['+', '-', ' ']))
-        && marked.clone().any(|line| line.starts_with('+'));
+        && (text.contains("@@ -") || marked.clone().any(|line| line.starts_with('+')));
     is_diff.then(|| {
         cut_lines(
             text,

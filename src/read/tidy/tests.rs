@@ -87,6 +87,13 @@ fn isl_text_is_taken_out_of_its_quotes() {
 }
 
 #[test]
+fn line_numbers_that_skip_are_warned_of() {
+    let text = "1 for (int i = 0; i < 3; i++) {\n2   A[i] = 0;\n5 }\n";
+    let warning = &read(text).diagnostics[0];
+    assert!(warning.message.contains("lines are missing") && warning.span.line_and_column(text) == (3, 3));
+}
+
+#[test]
 fn places_are_those_of_the_text_as_given() {
     for copy in untidy_copies(&PET.replace("[(-r'')]", "[(-unknown)]")) {
         assert_eq!(refusal(&copy).1, "unknown", "{copy}");

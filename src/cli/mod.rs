@@ -8,6 +8,7 @@ mod domain_flags;
 mod draw;
 mod info;
 mod input;
+mod loops;
 mod output;
 mod transform;
 mod view_flags;
@@ -38,6 +39,8 @@ enum Command {
     Transform(transform::Transform),
     /// Tell the loops and dominators of control-flow graphs, and lay them out
     Cfg(cfg::Cfg),
+    /// Print C loops that run the schedule, for all parameter values
+    Loops(loops::Loops),
     /// Draw a view as a picture
     Draw(draw::Draw),
     /// Save the page with this program as one HTML file that opens offline
@@ -52,6 +55,7 @@ impl Command {
             Command::Check(command) => command.run(),
             Command::Transform(command) => command.run(),
             Command::Cfg(command) => command.run(),
+            Command::Loops(command) => command.run(),
             Command::Draw(command) => command.run(),
             Command::Bundle(command) => command.run(),
         }

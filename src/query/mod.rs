@@ -10,6 +10,7 @@ pub(crate) mod figures;
 pub(crate) mod history;
 pub(crate) mod info;
 pub(crate) mod linking;
+pub(crate) mod loops;
 mod memo;
 pub(crate) mod options;
 pub(crate) mod overview;

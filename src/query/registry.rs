@@ -17,6 +17,7 @@ const QUERIES: &[Entry] = &[
     entry::<super::export::Export>(),
     entry::<super::linking::Marks>(),
     entry::<super::linking::TargetAt>(),
+    entry::<super::loops::GeneratedCode>(),
     entry::<super::overview::Check>(),
     entry::<super::overview::Sliders>(),
     entry::<super::overview::Survey>(),

@@ -3,6 +3,7 @@
 mod app;
 mod asking;
 mod canvas;
+mod code;
 mod controls;
 mod domain;
 mod examples;

@@ -29,7 +29,7 @@ pub(crate) fn body(view: ViewName) -> Html {
 
         ViewName::Memory => Html::default(),
 
-        ViewName::Code => Html::default(),
+        ViewName::Code => html! { <super::code::CodePanel /> },
 
         ViewName::Cache => Html::default(),
     }

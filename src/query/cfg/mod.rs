@@ -21,6 +21,7 @@ use crate::read::Reading;
 #[derive(Clone)]
 pub(crate) enum Procedure {
     Read(Rc<Reading>, usize),
+    Generated(Rc<Cfg>),
 }
 
 impl std::ops::Deref for Procedure {
@@ -29,6 +30,7 @@ impl std::ops::Deref for Procedure {
     fn deref(&self) -> &Cfg {
         match self {
             Procedure::Read(reading, index) => &reading.procedures[*index],
+            Procedure::Generated(cfg) => cfg,
         }
     }
 }
@@ -36,7 +38,16 @@ impl std::ops::Deref for Procedure {
 impl Session {
     pub fn procedures(&mut self) -> Result<Vec<Procedure>> {
         let reading = self.sound_reading()?;
-        Ok((0..reading.procedures.len()).map(|index| Procedure::Read(reading.clone(), index)).collect())
+        let mut all =
+            Vec::from_iter((0..reading.procedures.len()).map(|index| Procedure::Read(reading.clone(), index)));
+        if !reading.scops.is_empty() && (all.is_empty() || self.is_transformed()) {
+            match self.generated_cfg() {
+                Ok(cfg) => all.insert(0, Procedure::Generated(cfg)),
+                Err(failure) if all.is_empty() || matches!(failure, Failure::Located(..)) => return Err(failure),
+                Err(_) => {}
+            }
+        }
+        Ok(all)
     }
 
     /// The procedure of that name. Without one: the procedure that holds the chosen scop, or else the first.

@@ -85,7 +85,7 @@ impl Session {
     }
 }
 
-fn tree_of(scop: &Scop) -> Result<&Tree> {
+pub(super) fn tree_of(scop: &Scop) -> Result<&Tree> {
     scop.schedule.as_ref().ok_or_else(|| Failure::refused("this input has no schedule"))
 }
 

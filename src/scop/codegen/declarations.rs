@@ -39,8 +39,8 @@ impl Variables {
                 Err(obstacle) => return Err(obstacle),
             }
         }
-        for (array, copies) in &advice.expansions {
-            variables.expand(scop, &scop.arrays[*array].path[0].name, copies, taken)?;
+        for copies in &advice.expansions {
+            variables.expand(scop, &scop.arrays[copies.array].path[0].name, &copies.subscripts, taken)?;
         }
         Ok(variables)
     }

@@ -18,13 +18,13 @@ mod spelling;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-pub(crate) use listing::Listing;
+pub(crate) use listing::{Line, Listing};
 
+use super::deps::Copies;
 use super::{Scop, Tree};
 use crate::flow::Cfg;
-use crate::poly::{Aff, OutOfBudget};
+use crate::poly::OutOfBudget;
 
 /// A loop of the schedule tree: the path of its band, and which member it is.
 pub(crate) type LoopId = (Vec<usize>, usize);
@@ -34,8 +34,8 @@ pub(crate) type LoopId = (Vec<usize>, usize);
 #[derive(Default)]
 pub(crate) struct Advice {
     pub loops: BTreeMap<LoopId, LoopAdvice>,
-    /// Variables that need an array of copies, each with the copy that the instances of each statement use.
-    pub expansions: Vec<(usize, Vec<(usize, Vec<Aff>)>)>,
+    /// Variables that need an array of copies.
+    pub expansions: Vec<Copies>,
 }
 
 #[derive(Default)]
@@ -62,24 +62,20 @@ impl From<OutOfBudget> for Obstacle {
     }
 }
 
-impl fmt::Display for Obstacle {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Obstacle::OutOfBudget => OutOfBudget.fmt(formatter),
-            Obstacle::Unbounded(what) => write!(formatter, "there is no C for this schedule: {what}"),
-        }
-    }
-}
-
 /// Loops in which each statement, bookkeeping included, is a call `S(i, j);`.
 pub(crate) fn calls(scop: &Scop, tree: &Tree) -> Result<Listing, Obstacle> {
     let nest = scanner::scan(scop, tree, true)?;
-    Ok(Listing::new(&spelling::as_calls(scop, &nest)))
+    Ok(Listing::new(&spelling::as_bare_loops(scop, &nest, false)))
 }
 
-/// Loops around the statements' own text, and their control flow.
-pub(crate) fn program(scop: &Scop, tree: &Tree, advice: &Advice) -> Result<(Listing, Cfg), Obstacle> {
+/// Loops around the statements' own text.
+pub(crate) fn program(scop: &Scop, tree: &Tree, advice: &Advice) -> Result<Listing, Obstacle> {
     let nest = scanner::scan(scop, tree, false)?;
-    let syntax = spelling::as_program(scop, advice, &nest)?;
-    Ok((Listing::new(&syntax), flowchart::draw(scop, &syntax)))
+    Ok(Listing::new(&spelling::as_program(scop, advice, &nest)?))
+}
+
+/// The control flow of [`program`], without the declarations that it adds.
+pub(crate) fn control_flow(scop: &Scop, tree: &Tree) -> Result<Cfg, Obstacle> {
+    let nest = scanner::scan(scop, tree, false)?;
+    Ok(flowchart::draw(scop, &spelling::as_bare_loops(scop, &nest, true)))
 }

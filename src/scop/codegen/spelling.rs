@@ -16,10 +16,10 @@ pub(super) enum Syntax {
     Line { text: String, statement: Option<String> },
 }
 
-pub(super) fn as_calls(scop: &Scop, nest: &[Code]) -> Vec<Syntax> {
-    let taken = Taken::new(scop, false);
-    let speller =
-        Speller { scop, advice: &Advice::default(), variables: Variables::default(), taken, with_bodies: false };
+/// Without pragmas and declarations, and with calls for statements unless `with_bodies`.
+pub(super) fn as_bare_loops(scop: &Scop, nest: &[Code], with_bodies: bool) -> Vec<Syntax> {
+    let taken = Taken::new(scop, with_bodies);
+    let speller = Speller { scop, advice: &Advice::default(), variables: Variables::default(), taken, with_bodies };
     speller.block(nest, &Scope::default(), BTreeSet::new())
 }
 

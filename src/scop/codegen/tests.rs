@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::nest::{Bound, Code};
 use super::*;
-use crate::poly::{Bindings, Int};
+use crate::poly::{Aff, Bindings, Int};
 use crate::read::read;
 
 fn scop(domain: &str, members: &[&str]) -> Scop {
@@ -66,8 +66,8 @@ fn guards_move_out_and_pair_up() {
 #[test]
 fn a_loop_without_a_first_iteration_is_refused() {
     let scop = scop("S[i] : i <= n", &["S[i] -> [(i)]"]);
-    let refusal = calls(&scop, scop.schedule.as_ref().unwrap()).unwrap_err().to_string();
-    assert!(refusal.contains("loop i has no first iteration"), "{refusal}");
+    let refusal = calls(&scop, scop.schedule.as_ref().unwrap());
+    assert!(matches!(refusal, Err(Obstacle::Unbounded(why)) if why == "loop i has no first iteration"));
 }
 
 type Instance = (String, Vec<Int>);

@@ -1,0 +1,27 @@
+//! `loopscope loops`
+
+use clap::Args;
+
+use super::input::Source;
+use super::output::{Error, print};
+use crate::query::Query;
+use crate::query::loops::GeneratedCode;
+
+#[derive(Args)]
+pub(super) struct Loops {
+    #[command(flatten)]
+    source: Source,
+
+    /// Write each statement, bookkeeping included, as a call: `S(i, j);`
+    #[arg(long)]
+    calls: bool,
+}
+
+impl Loops {
+    pub fn run(self) -> Result<(), Error> {
+        self.source.with(|session, _| {
+            let listing = if self.calls { session.generated_calls()? } else { GeneratedCode.answer(session)?.listing };
+            print(|out| Ok(write!(out, "{listing}")?))
+        })
+    }
+}

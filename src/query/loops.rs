@@ -1,0 +1,82 @@
+//! The C loops of the current schedule, and their control flow.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::schedule::tree_of;
+use super::{Depends, Failure, Lane, Query, Result, Session};
+use crate::figure::series::series_of;
+use crate::flow::Cfg;
+use crate::poly::budget;
+use crate::scop::AccessKnowledge;
+use crate::scop::codegen::{self, Advice, Listing, LoopAdvice, Obstacle};
+use crate::scop::deps::Parallelism;
+
+impl From<Obstacle> for Failure {
+    fn from(obstacle: Obstacle) -> Failure {
+        match obstacle {
+            Obstacle::OutOfBudget => Failure::Unknown,
+            Obstacle::Unbounded(why) => Failure::refused(format!("there is no C for this schedule: {why}")),
+        }
+    }
+}
+
+impl Session {
+    /// Loops in which every statement, bookkeeping included, is a call.
+    pub fn generated_calls(&mut self) -> Result<Listing> {
+        let scop = self.scheduled()?;
+        budget::within(budget::PROOF, || Ok(codegen::calls(&scop, tree_of(&scop)?)?))
+    }
+
+    /// It needs no dependences, so the picture lane may ask for it.
+    pub fn generated_cfg(&mut self) -> Result<Rc<Cfg>> {
+        self.memo(Depends::Schedule, |session| {
+            let scop = session.scheduled()?;
+            budget::within(budget::PICTURE, || Ok(codegen::control_flow(&scop, tree_of(&scop)?)?))
+        })
+    }
+
+    fn advice(&mut self) -> Result<Advice> {
+        if self.scop()?.accesses != AccessKnowledge::Complete {
+            return Ok(Advice::default());
+        }
+        let (order, verdicts) = (self.order()?, self.verdicts()?);
+        let loops = order.loops.iter().zip(verdicts.iter()).map(|(found, verdict)| {
+            let advice = LoopAdvice {
+                // A parallel reduction would change how floating-point sums are rounded.
+                is_parallel: matches!(verdict.parallelism(), Parallelism::Parallel | Parallelism::Private),
+                local: verdict.local.clone(),
+                private: verdict.private.clone(),
+                last_private: verdict.last_private.clone(),
+            };
+            ((found.path.clone(), found.member), advice)
+        });
+        Ok(Advice { loops: loops.collect(), expansions: self.expansions()?.to_vec() })
+    }
+}
+
+/// Loops around the statements' own text.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GeneratedCode;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Code {
+    pub listing: Listing,
+    /// For each line that runs a statement, that statement's colour and marker.
+    pub series: Vec<Option<u16>>,
+}
+
+impl Query for GeneratedCode {
+    type Answer = Code;
+    const LANE: Lane = Lane::Proof;
+    const DEPENDS: Depends = Depends::Schedule;
+
+    fn answer(&self, session: &mut Session) -> Result<Code> {
+        let scop = session.scheduled()?;
+        let (tree, advice) = (tree_of(&scop)?, session.advice()?);
+        let listing = budget::within(budget::PROOF, || codegen::program(&scop, tree, &advice))?;
+        let series = listing.lines.iter().map(|line| Some(series_of(&scop, line.statement.as_ref()?))).collect();
+        Ok(Code { listing, series })
+    }
+}

@@ -1,5 +1,7 @@
 //! The arrays of the scop, and the relations from instances to their elements.
 
+use std::collections::HashSet;
+
 use super::effects::Effects;
 use super::evaluate::if_exact;
 use super::names::{Origin, Var};
@@ -226,9 +228,12 @@ impl<'a> Extractor<'a> {
     /// Gives each array its declared size, and cuts the accesses to that.
     pub(super) fn confine_to_arrays(&mut self) -> Attempt<()> {
         let arrays = std::mem::take(&mut self.arrays);
+        let accesses = self.scop.statements.iter().flat_map(|statement| &statement.accesses);
+        let indirect = accesses.filter(|access| access.data_dependent).flat_map(|access| access.may.parts());
+        let indirect: HashSet<String> = indirect.map(|map| map.output().name().into()).collect();
         let mut open_ended = Vec::new();
         for ((variable, path), position) in arrays {
-            let limits = self.limits(variable, &path, position)?;
+            let limits = self.limits(variable, &path, indirect.contains(&self.scop.arrays[position].name))?;
             let array = &mut self.scop.arrays[position];
             array.extent = array.extent.constrain(&limits.concat())?;
             // C ignores the first size of a function's parameter.
@@ -248,16 +253,16 @@ impl<'a> Extractor<'a> {
     }
 
     /// For each dimension its lower and its upper bound, as far as they are known.
-    fn limits(&mut self, variable: Var, path: &[&'a str], array: usize) -> Attempt<Vec<Vec<Constraint>>> {
+    fn limits(&mut self, variable: Var, path: &[&'a str], is_indirect: bool) -> Attempt<Vec<Vec<Constraint>>> {
         let mut limits = Vec::new();
         for level in 0..path.len() {
             let layers = self.type_at(variable, &path[..=level]).map_or(&[][..], |of| &of.layers);
-            for layer in (0..self.scop.arrays[array].path[level].rank).map(|position| layers.get(position)) {
+            for layer in (0..self.rank_at(variable, &path[..=level])).map(|position| layers.get(position)) {
                 let index = Aff::dim(limits.len());
                 let mut bounds = Vec::new();
                 if let Some(Layer::Array(size)) = layer {
                     bounds.push(Constraint::non_negative(index.clone()));
-                    let size = size.as_ref().map_or(Ok(None), |size| self.size(size, array))?;
+                    let size = size.as_ref().map_or(Ok(None), |size| self.size(size, is_indirect))?;
                     bounds.extend(size.map(|size| Constraint::less(&index, &size)));
                 }
                 limits.push(bounds);
@@ -268,17 +273,13 @@ impl<'a> Extractor<'a> {
 
     /// A size counts if its variables have not changed since the declaration. A variable that the region does not
     /// use would be a parameter unrelated to the loops, so it counts only where it limits a subscript made of data.
-    fn size(&mut self, size: &Expr, array: usize) -> Attempt<Option<Aff>> {
-        let name = &self.scop.arrays[array].name;
-        let mut accesses = self.scop.statements.iter().flat_map(|statement| &statement.accesses);
-        let needs_limit =
-            accesses.any(|one| one.data_dependent && one.may.parts().iter().any(|map| map.output().name() == name));
+    fn size(&mut self, size: &Expr, is_indirect: bool) -> Attempt<Option<Aff>> {
         let is_usable = |variable: Var| {
             let is_unchanged =
                 self.names.variables[variable].changes.iter().all(|change| change.span.end <= size.span.start);
             is_unchanged
                 && self.survey.is_parameter(variable, self.names)
-                && (needs_limit
+                && (is_indirect
                     || self.given_names.contains_key(&variable)
                     || self.lessons.constants.contains_key(&variable))
         };

@@ -185,11 +185,9 @@ impl<'a> Extractor<'a> {
         if ["exit", "abort", "longjmp"].contains(&name) {
             return Err(Fault::refused(callee.span, format!("`{name}` cannot be modelled")));
         }
-        if self.is_unknown_function(name) {
+        if self.is_unknown_function(name) && self.unknown_functions.insert(name) {
             let message = format!("`{name}` is taken to touch nothing but its arguments");
-            if self.diagnostics.iter().all(|earlier| earlier.message != message) {
-                self.diagnostics.push(Diagnostic::note(callee.span, message));
-            }
+            self.diagnostics.push(Diagnostic::note(callee.span, message));
         }
         let mut nodes = Vec::new();
         for (position, argument) in arguments.iter().enumerate() {

@@ -63,7 +63,11 @@ impl<'a> Extractor<'a> {
         let is_return = |one: &&Stmt| matches!(one.kind, StmtKind::Jump(Quoted { item: Jump::Return(_), .. }));
         self.returns = self.returns.or(whole.descendants().find(is_return).map(|one| one.span));
         let iterations = self.iterations(inner, counters)?;
-        self.run_body(inner, &iterations, &body, whole)
+        self.run_body(inner, &iterations, &body, whole)?;
+        for declarator in inner.start.iter().flat_map(|start| start.item.declarators()) {
+            self.states.remove(&self.names.declared(declarator));
+        }
+        Ok(())
     }
 
     /// Checks that the loop can be counted, and only then runs its start. The counter that the condition tests is first.
@@ -199,8 +203,7 @@ impl<'a> Extractor<'a> {
     fn counter_name(&mut self, variable: Var) -> String {
         let own = self.names.variables[variable].name;
         let hides = self.domain.tuple().dim_names().iter().any(|outer| **outer == *own);
-        let namesakes = self.survey.by_name.get(own).into_iter().flatten();
-        if hides || namesakes.into_iter().any(|other| !self.survey.counters.contains(other)) {
+        if hides || self.survey.by_name.get(own).is_some_and(|others| others.one_is_no_counter) {
             self.fresh_name(own)
         } else {
             own.to_owned()

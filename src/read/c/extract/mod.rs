@@ -107,6 +107,9 @@ struct Extractor<'a> {
     outline: Vec<Outline>,
     given_names: HashMap<Var, String>,
     taken_names: HashSet<String>,
+    last_numbers: HashMap<String, usize>,
+    statement_names: HashSet<String>,
+unknown_functions: HashSet<&'a str>,
     /// The parameters that stand for members of structs.
     member_names: HashMap<(Var, Vec<String>), String>,
     declared_depths: HashMap<Var, usize>,
@@ -123,12 +126,15 @@ struct Region<'a> {
     first_number: usize,
 }
 
-/// The scop and what there is to say about it, or the position of the first statement that cannot be modelled.
+/// A scop, and what there is to say about it.
+type Found = (Scop, Vec<Diagnostic>);
+
+/// The scop, or the position of the first statement that cannot be modelled.
 fn extract<'a>(
     source: &'a str,
     names: &'a Names,
     region: &Region<'a>,
-) -> Result<(Scop, Vec<Diagnostic>), (usize, Fault)> {
+) -> Result<Found, (usize, Fault)> {
     let survey = Survey::of(region.statements, names);
     let mut lessons = Lessons::default();
     loop {
@@ -168,6 +174,9 @@ impl<'a> Extractor<'a> {
             outline: Vec::new(),
             given_names: HashMap::new(),
             taken_names: HashSet::new(),
+            last_numbers: HashMap::new(),
+            statement_names: HashSet::new(),
+unknown_functions: HashSet::new(),
             member_names: HashMap::new(),
             declared_depths: HashMap::new(),
             arrays: BTreeMap::new(),
@@ -175,10 +184,10 @@ impl<'a> Extractor<'a> {
         }
     }
 
-    fn finish(mut self) -> Attempt<(Scop, Vec<Diagnostic>)> {
+    fn finish(mut self) -> Attempt<Found> {
         self.confine_to_arrays()?;
         let statements = &self.scop.statements;
-        let domain: UnionSet = statements.iter().map(|statement| statement.domain.clone()).collect();
+        let domain = UnionSet::from_distinct(statements.iter().map(|statement| statement.domain.clone()).collect());
         let mut tree = Tree::above(Kind::Domain(domain), schedule(self.outline, statements).0);
         tree.name_loops(statements);
         self.scop.schedule = Some(tree);
@@ -190,7 +199,8 @@ impl<'a> Extractor<'a> {
         if !self.given_names.contains_key(&variable) {
             let own = self.names.variables[variable].name;
             let is_inner = self.survey.declared.contains(&variable) || !self.survey.mentioned.contains(&variable);
-            let is_free = !(self.taken_names.contains(own) || is_inner && self.is_outer_name(own));
+            let hides = is_inner && self.survey.by_name.get(own).is_some_and(|others| others.one_is_from_outside);
+            let is_free = !hides && !self.taken_names.contains(own);
             let name = if is_free { own.to_owned() } else { self.fresh_name(own) };
             self.taken_names.insert(name.clone());
             self.given_names.insert(variable, name);
@@ -198,18 +208,14 @@ impl<'a> Extractor<'a> {
         self.given_names[&variable].clone()
     }
 
-    /// Whether the region uses a variable of this name from outside, other than as a counter.
-    fn is_outer_name(&self, name: &str) -> bool {
-        let namesakes = self.survey.by_name.get(name).into_iter().flatten();
-        namesakes.into_iter().any(|other| !self.survey.declared.contains(other) && !self.is_counter(*other))
-    }
-
     /// `wanted`, with a number if the region has such a name.
     fn fresh_name(&mut self, wanted: &str) -> String {
-        let mut candidates = (1..).map(|number| if number == 1 { wanted.into() } else { format!("{wanted}_{number}") });
-        let is_free =
-            |name: &String| !self.taken_names.contains(name) && !self.survey.by_name.contains_key(name.as_str());
-        let name = candidates.find(is_free).unwrap_or_default();
+        let mut name = wanted.to_owned();
+        while self.taken_names.contains(&name) || self.survey.by_name.contains_key(name.as_str()) {
+            let number = self.last_numbers.entry(wanted.into()).or_insert(1);
+            *number += 1;
+            name = format!("{wanted}_{number}");
+        }
         self.taken_names.insert(name.clone());
         name
     }
@@ -247,6 +253,7 @@ fn schedule(outline: Vec<Outline>, statements: &[Statement]) -> (Tree, Vec<&Stat
         return branches.pop().unwrap_or((Tree::leaf(), Vec::new()));
     }
     let all = branches.iter().flat_map(|branch| branch.1.clone()).collect();
-    let filter = |within: Vec<&Statement>| within.iter().map(|one| Set::universe(one.domain.tuple().clone())).collect();
+    let universe = |statement: &Statement| Set::universe(statement.domain.tuple().clone());
+    let filter = |within: Vec<&Statement>| UnionSet::from_distinct(within.into_iter().map(universe).collect());
     (Tree::sequence(branches.into_iter().map(|(tree, within)| (filter(within), tree)).collect()), all)
 }

@@ -70,7 +70,8 @@ impl<'a> Names<'a> {
             let state = names.add(name, None, Origin::Lasting, Span::default());
             names.side_effects.extend(functions.iter().map(|function| (*function, BTreeSet::from([(state, true)]))));
         }
-        unit.outside.iter().for_each(|statement| names.statement(statement, Origin::Lasting));
+        unit.functions.iter().for_each(|function| names.declare(&function.head, Origin::Lasting));
+unit.outside.iter().for_each(|statement| names.statement(statement, Origin::Lasting));
         for function in &unit.functions {
             names.scoped(|names| {
                 let parameters = function.head.of_type.parameters().unwrap_or_default();
@@ -105,9 +106,7 @@ impl<'a> Names<'a> {
 
     /// Whether a function may write to what its argument at `position` points to.
     pub fn may_write_through(&self, callee: &Expr, position: usize) -> bool {
-        let defined =
-            self.unit.functions.iter().map(|function| &function.head).find(|head| Some(&*head.name) == callee.name());
-        let head = defined.or_else(|| self.variables[self.variable(callee)?].declarator);
+        let head = self.variable(callee).and_then(|function| self.variables[function].declarator);
         let parameter = head.and_then(|head| head.of_type.parameters()?.get(position));
         let only_prints = callee.name().is_some_and(|name| HIDDEN_STATE[1].1.contains(&name));
         !only_prints && !parameter.is_some_and(|parameter| parameter.of_type.constant)

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::names::Names;
 use super::survey::Survey;
-use super::{Fault, Region, extract};
+use super::{Fault, Found, Region, extract};
 use crate::poly::{OutOfBudget, budget};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Label, Quoted, Simple, Stmt, StmtKind, Unit};
 use crate::scop::Scop;
@@ -19,25 +19,40 @@ struct Search<'a> {
     scops: Vec<Scop>,
     statement_count: usize,
     diagnostics: Vec<Diagnostic>,
+warned: HashSet<Span>,
 }
 
 pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Diagnostic>) {
     let names = &Names::resolve(unit);
-    let (targets, scops, diagnostics) = Default::default();
-    let mut search = Search { source, names, targets, scops, statement_count: 0, diagnostics };
+    let (targets, scops, diagnostics, warned) = Default::default();
+    let mut search = Search { source, names, targets, scops, statement_count: 0, diagnostics, warned };
     let functions = unit.functions.iter().map(|function| (function.head.name.as_str(), &function.body));
     let bodies: Vec<_> = [("", &unit.outside)].into_iter().chain(functions).collect();
     let is_marked = bodies.iter().any(|(_, body)| marked_regions(body).next().is_some());
-    for (name, body) in bodies {
+    let line_starts = Vec::from_iter(source.match_indices('\n').map(|(at, _)| at + 1));
+for (name, body) in bodies {
         let first = search.scops.len();
         let outcome = search.function(body, is_marked);
-        search.name_scops(name, first);
+        name_scops(&mut search.scops[first..], name, &line_starts);
         if let Err(span) = outcome {
             search.diagnostics.push(Diagnostic::error(span, format!("these loops are too intricate: {OutOfBudget}")));
             break;
         }
     }
     (search.scops, search.diagnostics)
+}
+
+/// After their function and, where that has several, their lines.
+fn name_scops(scops: &mut [Scop], function: &str, line_starts: &[usize]) {
+    let is_alone = scops.len() == 1;
+    for scop in scops {
+        let line = 1 + line_starts.partition_point(|start| *start <= scop.span.start);
+        scop.name = match function {
+            _ if is_alone => function.into(),
+            "" => format!("line {line}"),
+            _ => format!("{function}, line {line}"),
+        };
+    }
 }
 
 fn marked_regions(body: &[Stmt]) -> impl Iterator<Item = &Stmt> {
@@ -64,33 +79,21 @@ impl<'a> Search<'a> {
             return marked_regions(body).try_for_each(|region| self.marked(region));
         }
         self.unmarked(&Vec::from_iter(body))?;
-        let is_named = |span: &Span| self.diagnostics.iter().any(|diagnostic| diagnostic.span == *span);
-        if let Some((_, span)) = gotos.first().filter(|_| !gotos.iter().any(|goto| is_named(&goto.1))) {
+        
+        if let Some((_, span)) = gotos.first().filter(|_| !gotos.iter().any(|goto| self.warned.contains(&goto.1))) {
             self.diagnostics
                 .push(Diagnostic::note(*span, "`goto` shows in the control flow, but in no iteration domain"));
         }
         Ok(())
     }
 
-    fn name_scops(&mut self, function: &str, first: usize) {
-        let is_alone = self.scops.len() == first + 1;
-        let (mut line, mut counted) = (1, 0);
-        for scop in &mut self.scops[first..] {
-            scop.name = function.into();
-            if !is_alone {
-                line += self.source.get(counted..scop.span.start).unwrap_or_default().matches('\n').count();
-                counted = scop.span.start;
-                scop.name += &format!("{}line {line}", if function.is_empty() { "" } else { ", " });
-            }
-        }
-    }
-
     fn marked(&mut self, region: &'a Stmt) -> Searched {
         let statements = region.children();
         match self.attempt(&statements, region.span, true)? {
-            Some(_) => self.unmarked(&statements),
-            None => Ok(()),
+            Ok(found) => self.keep(found, true),
+            Err(_) => self.unmarked(&statements)?,
         }
+        Ok(())
     }
 
     fn unmarked(&mut self, statements: &[&'a Stmt]) -> Searched {
@@ -145,52 +148,58 @@ impl<'a> Search<'a> {
     }
 
     fn run(&mut self, mut rest: &[&'a Stmt]) -> Searched {
-        let mut end = rest.len();
-        while let Some(first_loop) = rest.iter().position(|statement| has_loop(statement)) {
-            let failed = if first_loop < end {
-                self.attempt(&rest[..end], rest[0].span.to(rest[end - 1].span), false)?
-            } else {
-                None
-            };
-            if let Some(position) = failed {
-                end = position;
-            } else if let Some(refused) = rest.get(end) {
-                refused.children().into_iter().try_for_each(|inner| match inner.kind {
-                    StmtKind::Block(_) => self.unmarked(&inner.children()),
-                    _ => self.unmarked(&[inner]),
-                })?;
-                rest = &rest[end + 1..];
-                end = rest.len();
-            } else {
-                break;
+        let mut window = rest.len();
+        while rest.iter().any(|statement| has_loop(statement)) {
+            let Some(position) = self.longest_prefix(rest, window)? else { break };
+            for inner in rest[position].children() {
+                let is_block = matches!(inner.kind, StmtKind::Block(_));
+                self.unmarked(&if is_block { inner.children() } else { vec![inner] })?;
             }
+            (rest, window) = (&rest[position + 1..], 4);
         }
         Ok(())
     }
 
-    /// Adds the scop, or gives the position of the statement that prevents it.
-    fn attempt(&mut self, statements: &[&'a Stmt], span: Span, is_marked: bool) -> Result<Option<usize>, Span> {
+    /// Adds the scop of as many statements as can be modelled, and gives the position of the next. It looks only
+    /// `window` statements ahead at first, so that many refusals do not each survey all the rest.
+    fn longest_prefix(&mut self, statements: &[&'a Stmt], window: usize) -> Result<Option<usize>, Span> {
+        let (mut length, mut refused) = (window.min(statements.len()), None);
+        loop {
+            let prefix = &statements[..length];
+            let is_last = refused.is_some() || length == statements.len();
+            if is_last && !prefix.iter().any(|statement| has_loop(statement)) {
+                return Ok(refused);
+            }
+            match self.attempt(prefix, prefix[0].span.to(prefix[length - 1].span), false)? {
+                Ok(found) if is_last => {
+                    self.keep(found, false);
+                    return Ok(refused);
+                }
+                Ok(_) => length = statements.len().min(4 * length),
+                Err(position) => (length, refused) = (position, Some(position)),
+            }
+        }
+    }
+
+    fn keep(&mut self, (scop, mut diagnostics): Found, even_if_empty: bool) {
+        self.diagnostics.append(&mut diagnostics);
+        self.statement_count += scop.statements.len();
+        self.scops.extend((even_if_empty || !scop.statements.is_empty()).then_some(scop));
+    }
+
+    /// The scop, or the position of the statement that prevents it, of which it warns.
+    fn attempt(&mut self, statements: &[&'a Stmt], span: Span, is_marked: bool) -> Result<Result<Found, usize>, Span> {
         budget::spend(span.end - span.start).map_err(|_| span)?;
         let region = Region { statements, span, is_marked, first_number: self.statement_count };
-        let outcome = self.jump_target(statements).map_or_else(|| extract(self.source, self.names, &region), Err);
-        match outcome {
-            Ok((scop, mut diagnostics)) => {
-                self.diagnostics.append(&mut diagnostics);
-                self.statement_count += scop.statements.len();
-                self.scops.extend((is_marked || !scop.statements.is_empty()).then_some(scop));
-                Ok(None)
-            }
+        match self.jump_target(statements).map_or_else(|| extract(self.source, self.names, &region), Err) {
+            Ok(found) => Ok(Ok(found)),
             Err((position, Fault::Refused(mut warning))) => {
-                let is_loop = has_loop(statements[position]);
-                warning.message += if is_loop {
-                    "; this loop is left out of the iteration domains"
-                } else {
-                    "; this statement is left out"
-                };
-                let is_new = self.diagnostics.iter().all(|earlier| earlier.span != warning.span);
-                let precedes_loops = !statements[..=position].iter().any(|statement| has_loop(statement));
-                self.diagnostics.extend((is_new && (is_marked || !precedes_loops)).then_some(warning));
-                Ok(Some(position))
+                let what = if has_loop(statements[position]) { "loop" } else { "statement" };
+                warning.message += &format!("; this {what} is left out of the iteration domains");
+                // What only prepares for the loops is not missed.
+                let matters = is_marked || statements[..=position].iter().any(|statement| has_loop(statement));
+                self.diagnostics.extend((matters && self.warned.insert(warning.span)).then_some(warning));
+                Ok(Err(position))
             }
             Err((position, _)) => Err(statements.get(position).map_or(span, |statement| statement.span)),
         }

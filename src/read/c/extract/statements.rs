@@ -19,8 +19,11 @@ impl<'a> Extractor<'a> {
         build: impl FnOnce(&mut Self, &mut Effects) -> Attempt<NodeId>,
     ) -> Attempt<()> {
         let position = self.scop.statements.len();
-        let name = self.label.take().map_or_else(|| format!("S_{}", self.first_number + position), str::to_owned);
-        let name = if self.scop.statement(&name).is_some() { self.fresh_name(&format!("{name}_2")) } else { name };
+        let mut name = self.label.take().map_or_else(|| format!("S_{}", self.first_number + position), str::to_owned);
+        // A label may look like the name of another statement.
+        while !self.statement_names.insert(name.clone()) {
+            name.push('_');
+        }
         let domain = self.domain.with_tuple(self.domain.tuple().clone().named(&name));
         let mut effects = Effects::new(domain.clone());
         let guards = self.guard_nodes(&mut effects)?;

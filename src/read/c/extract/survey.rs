@@ -83,11 +83,18 @@ pub(super) fn steps_and_body<'a>(inner: &'a Loop, names: &Names) -> (Vec<&'a Exp
     (steps, body)
 }
 
+/// What holds of some variable of one name.
+#[derive(Default)]
+pub(super) struct Namesakes {
+    pub one_is_from_outside: bool,
+    pub one_is_no_counter: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Survey<'a> {
     pub mentioned: HashSet<Var>,
-    /// All that is mentioned or declared.
-    pub by_name: HashMap<&'a str, Vec<Var>>,
+    /// The names of all that is mentioned or declared.
+    pub by_name: HashMap<&'a str, Namesakes>,
     pub written: HashSet<Var>,
     pub declared: HashSet<Var>,
     /// What the loops step.
@@ -119,9 +126,6 @@ impl<'a> Survey<'a> {
                 survey.counters.extend(counters.collect::<Vec<_>>());
             }
         }
-        for variable in survey.mentioned.union(&survey.declared) {
-            survey.by_name.entry(names.variables[*variable].name).or_default().push(*variable);
-        }
         survey.written = survey.written_by(region, names);
         survey.find_controls(&statements, &expressions, names);
         for declarator in region.iter().flat_map(|statement| statement.declarators()) {
@@ -135,6 +139,11 @@ impl<'a> Survey<'a> {
             if !survey.written.contains(&variable) {
                 survey.declared.remove(&variable);
             }
+        }
+        for variable in survey.mentioned.union(&survey.declared) {
+            let namesakes = survey.by_name.entry(names.variables[*variable].name).or_default();
+            namesakes.one_is_from_outside |= !survey.declared.contains(variable);
+            namesakes.one_is_no_counter |= !survey.counters.contains(variable);
         }
         survey
     }

@@ -62,8 +62,10 @@ impl Extractor<'_> {
 
     pub(super) fn forget(&mut self, variables: impl IntoIterator<Item = Var>) {
         for variable in variables {
-            if !matches!(self.states.get(&variable), Some(State::Private)) {
-                self.states.insert(variable, if self.is_counter(variable) { State::Lost } else { State::InMemory });
+            match self.states.get(&variable) {
+                Some(State::Private) => {}
+                _ if self.is_counter(variable) => drop(self.states.insert(variable, State::Lost)),
+                _ => drop(self.states.remove(&variable)),
             }
         }
     }

@@ -109,7 +109,7 @@ struct Extractor<'a> {
     taken_names: HashSet<String>,
     last_numbers: HashMap<String, usize>,
     statement_names: HashSet<String>,
-unknown_functions: HashSet<&'a str>,
+    unknown_functions: HashSet<&'a str>,
     /// The parameters that stand for members of structs.
     member_names: HashMap<(Var, Vec<String>), String>,
     declared_depths: HashMap<Var, usize>,
@@ -130,11 +130,7 @@ struct Region<'a> {
 type Found = (Scop, Vec<Diagnostic>);
 
 /// The scop, or the position of the first statement that cannot be modelled.
-fn extract<'a>(
-    source: &'a str,
-    names: &'a Names,
-    region: &Region<'a>,
-) -> Result<Found, (usize, Fault)> {
+fn extract<'a>(source: &'a str, names: &'a Names, region: &Region<'a>) -> Result<Found, (usize, Fault)> {
     let survey = Survey::of(region.statements, names);
     let mut lessons = Lessons::default();
     loop {
@@ -176,7 +172,7 @@ impl<'a> Extractor<'a> {
             taken_names: HashSet::new(),
             last_numbers: HashMap::new(),
             statement_names: HashSet::new(),
-unknown_functions: HashSet::new(),
+            unknown_functions: HashSet::new(),
             member_names: HashMap::new(),
             declared_depths: HashMap::new(),
             arrays: BTreeMap::new(),

@@ -71,7 +71,7 @@ impl<'a> Names<'a> {
             names.side_effects.extend(functions.iter().map(|function| (*function, BTreeSet::from([(state, true)]))));
         }
         unit.functions.iter().for_each(|function| names.declare(&function.head, Origin::Lasting));
-unit.outside.iter().for_each(|statement| names.statement(statement, Origin::Lasting));
+        unit.outside.iter().for_each(|statement| names.statement(statement, Origin::Lasting));
         for function in &unit.functions {
             names.scoped(|names| {
                 let parameters = function.head.of_type.parameters().unwrap_or_default();

@@ -19,7 +19,7 @@ struct Search<'a> {
     scops: Vec<Scop>,
     statement_count: usize,
     diagnostics: Vec<Diagnostic>,
-warned: HashSet<Span>,
+    warned: HashSet<Span>,
 }
 
 pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Diagnostic>) {
@@ -30,7 +30,7 @@ pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Di
     let bodies: Vec<_> = [("", &unit.outside)].into_iter().chain(functions).collect();
     let is_marked = bodies.iter().any(|(_, body)| marked_regions(body).next().is_some());
     let line_starts = Vec::from_iter(source.match_indices('\n').map(|(at, _)| at + 1));
-for (name, body) in bodies {
+    for (name, body) in bodies {
         let first = search.scops.len();
         let outcome = search.function(body, is_marked);
         name_scops(&mut search.scops[first..], name, &line_starts);
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
             return marked_regions(body).try_for_each(|region| self.marked(region));
         }
         self.unmarked(&Vec::from_iter(body))?;
-        
+
         if let Some((_, span)) = gotos.first().filter(|_| !gotos.iter().any(|goto| self.warned.contains(&goto.1))) {
             self.diagnostics
                 .push(Diagnostic::note(*span, "`goto` shows in the control flow, but in no iteration domain"));

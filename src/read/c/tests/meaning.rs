@@ -183,15 +183,16 @@ fn labels_name_statements_and_spans_point_into_the_text() {
 
 #[test]
 fn regions_are_found_with_and_without_pragmas() {
-    let names = |text: &str| Vec::from_iter(read(text).scops.into_iter().map(|scop| (scop.name, scop.statements.len())));
+    let names =
+        |text: &str| Vec::from_iter(read(text).scops.into_iter().map(|scop| (scop.name, scop.statements.len())));
     let program = "#include <stdio.h>\nint main(void) {\n  int n, i; double *A;\n  scanf(\"%d\", &n);\n  A = malloc(n * sizeof(double));
   double s = 0;\n  for (i = 0; i < n; i++) s += A[i];\n  puts(\"\");\n  while (s > 1)\n    for (i = 0; i < n; i++) s /= A[i];\n  return 0;\n}";
     assert_eq!(names(program), [("main, line 6".into(), 2), ("main, line 10".into(), 1)]);
     let marked = "void f() { for (;;) { x = ; } }\nvoid g(DATA_TYPE ARRAY(A, N, n)) {\nfor (i=0;i<2;i++) A[i]=0;\n#pragma scop\nx = (DATA_TYPE) n;\n#pragma endscop\n}";
     assert_eq!(names(marked), [("g".into(), 1)]);
     let torn = format!("for (;;) *p++ = 0;\n{}\nfor (;;) *p++ = 0;\nx = 0;", "for (i=0;i<2;i++) A[i]=0;".repeat(9));
-assert_eq!(names(&torn), [(String::new(), 9)]);
-assert_eq!(names("#pragma scop\n#pragma endscop"), [(String::new(), 0)]);
+    assert_eq!(names(&torn), [(String::new(), 9)]);
+    assert_eq!(names("#pragma scop\n#pragma endscop"), [(String::new(), 0)]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod app;
 mod asking;
 mod canvas;
+mod cfg;
 mod code;
 mod controls;
 mod domain;

@@ -25,7 +25,7 @@ pub(crate) fn body(view: ViewName) -> Html {
 
         ViewName::Schedule => html! { <super::schedule::SchedulePanel /> },
 
-        ViewName::Cfg => Html::default(),
+        ViewName::Cfg => html! { <super::cfg::CfgPanel /> },
 
         ViewName::Memory => Html::default(),
 

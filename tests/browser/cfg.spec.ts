@@ -57,7 +57,7 @@ test('a click on a block tells its relations and its whole text, and marks its s
   await expect(card.locator('dt:text-is("Dominated by") + dd button')).toHaveText(['test', 'setup', 'entry']);
   await expect(card.locator('dt:text-is("Depends on") + dd')).toHaveText('test true');
   expect((await shown(app)).filter((text) => text === '▲')).toHaveLength(3);
-  await expect(app.editor.locator('.cm-linked').first()).toContainText('body');
+  await expect(app.editor.locator('.selected-source').first()).toContainText('body');
 
   await card.getByRole('button', { name: 'setup' }).click();
   await expect(card.getByText('LAST')).toBeVisible();

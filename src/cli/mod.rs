@@ -9,7 +9,9 @@ mod draw;
 mod info;
 mod input;
 mod loops;
+mod order;
 mod output;
+mod points;
 mod transform;
 mod view_flags;
 
@@ -31,6 +33,10 @@ struct Cli {
 enum Command {
     /// Tell what was read: statements, domains, accesses and the schedule
     Info(info::Flags),
+    /// List the points of a projection, each with the number of instances behind it
+    Points(points::Points),
+    /// List the instances in the order in which they run
+    Order(order::Order),
     /// Find the dependences, and tell which loops are parallel and which can be tiled
     Deps(deps::Deps),
     /// Tell whether another schedule is legal
@@ -51,6 +57,8 @@ impl Command {
     fn run(self) -> Result<(), Error> {
         match self {
             Command::Info(command) => command.run(),
+            Command::Points(command) => command.run(),
+            Command::Order(command) => command.run(),
             Command::Deps(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Transform(command) => command.run(),

@@ -63,6 +63,7 @@ pub(crate) struct View {
     pub schedule: super::schedule::outline::ScheduleSettings,
     /// Whether the panel in front has the whole page.
     pub expanded: bool,
+    pub playback: super::playback::Playback,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

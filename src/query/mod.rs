@@ -15,6 +15,8 @@ mod memo;
 pub(crate) mod options;
 pub(crate) mod overview;
 pub(crate) mod parameters;
+pub(crate) mod playback;
+pub(crate) mod points;
 mod program;
 pub(crate) mod registry;
 pub(crate) mod schedule;

@@ -21,6 +21,7 @@ const QUERIES: &[Entry] = &[
     entry::<super::overview::Check>(),
     entry::<super::overview::Sliders>(),
     entry::<super::overview::Survey>(),
+    entry::<super::playback::Playhead>(),
     entry::<super::schedule::legality::StepVerdicts>(),
     entry::<super::schedule::moves::Moves>(),
     entry::<super::schedule::moves::Suggest>(),

@@ -2,10 +2,13 @@
 
 mod body;
 mod bounds;
+pub(crate) mod cache;
 pub(crate) mod codegen;
 pub(crate) mod deps;
+pub(crate) mod memory;
 mod model;
 mod parameters;
+pub(crate) mod run;
 pub(crate) mod steps;
 mod tree;
 

@@ -3,6 +3,8 @@
 mod polynomial;
 mod summation;
 mod term;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -72,8 +74,11 @@ pub(crate) struct Axis {
 
 impl Set {
     pub fn count(&self) -> Result<Count> {
-        let counters = self.counters(&|_| Vec::new())?;
-        Ok(line(&counters, &[], 1)?.remove(0))
+        let mut total = Count::ZERO;
+        for polyhedron in self.bound_polyhedra()? {
+            total.add(&count(&polyhedron)?);
+        }
+        Ok(total)
     }
 
     /// Each point of the shadow on `dims` (all different) in order, with the number of points behind it.
@@ -120,6 +125,16 @@ impl Set {
         };
         self.bound_polyhedra()?.into_iter().map(counter).collect()
     }
+}
+
+/// The number of points of a polyhedron that has some.
+pub(super) fn count(polyhedron: &Polyhedron) -> Result<Count> {
+    // Summation finds infinity too, but with steep sides only after many cases.
+    let is_steep = polyhedron.rows().any(|row| row.involved().any(|variable| !row.coefficients[variable].is_unit()));
+    if is_steep && !polyhedron.clone().is_bounded_given(0)? {
+        return Ok(Count::Infinite);
+    }
+    Counter::new(polyhedron, &[])?.at(&[])
 }
 
 /// Adds a variable for the cell of `axis` that a point lies in.

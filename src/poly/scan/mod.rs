@@ -2,6 +2,8 @@
 
 mod cursor;
 mod ranking;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use ranking::Ranking;
 

@@ -4,7 +4,7 @@
 //! in closed form, so a search over that value costs only evaluations.
 
 use super::Scan;
-use crate::poly::count::Counter;
+use crate::poly::count::{Counter, count};
 use crate::poly::lattice::Compressed;
 use crate::poly::{Int, OutOfBudget, Result, Row, Set};
 
@@ -26,7 +26,7 @@ impl Ranking {
         let mut parts = Vec::new();
         for set in sets {
             for form in set.compressed()? {
-                let Some(count) = Counter::new(&form.polyhedron, &[])?.at(&[])?.finite() else { return Ok(None) };
+                let Some(count) = count(&form.polyhedron)?.finite() else { return Ok(None) };
                 parts.push(Part { form, count });
             }
         }

@@ -1,0 +1,100 @@
+//! Where each element lies in memory: arrays row-major, members side by side in their struct, as C has them.
+
+use crate::poly::{Aff, Bindings, Int, Result};
+use crate::scop::memory::{Reference, bounds, touched_bounds};
+use crate::scop::{Array, Scop};
+
+/// The size of a `double`, for elements whose type the source does not give.
+const USUAL_SIZE: u64 = 8;
+
+pub(super) fn element_size(array: &Array) -> u64 {
+    array.element_size.filter(|&size| size > 0).unwrap_or(USUAL_SIZE)
+}
+
+/// One variable, with all its members.
+pub(super) struct Variable {
+    pub arrays: Vec<usize>,
+    pub bytes: Int,
+}
+
+pub(super) struct Layout {
+    /// For each array, an element's distance from the start of its variable, as a function of its subscripts.
+    pub offsets: Vec<Aff>,
+    /// Those that `references` touch.
+    pub variables: Vec<Variable>,
+}
+
+impl Layout {
+    /// An array is as large as declared; where that is open, it ends with the elements that `references` touch.
+    pub fn new(scop: &Scop, values: &Bindings, references: &[&Reference]) -> Result<Layout> {
+        let mut packer = Packer { arrays: &scop.arrays, ranges: Vec::new(), offsets: Vec::new() };
+        for (position, array) in scop.arrays.iter().enumerate() {
+            let own = Vec::from_iter(references.iter().copied().filter(|reference| reference.array == position));
+            let extent = array.extent.bind(values)?;
+            let range = |dim| {
+                let (declared, touched) = (bounds(&extent, dim)?, touched_bounds(&own, dim)?.unwrap_or_default());
+                Ok(declared[0].or(touched[0]).zip(declared[1].or(touched[1])))
+            };
+            packer.ranges.push((0..extent.dims()).map(range).collect::<Result<_>>()?);
+            packer.offsets.push(Aff::default());
+        }
+        let leaves = Vec::from_iter((0..scop.arrays.len()).filter(|&array| !scop.arrays[array].has_members));
+        let mut variables = packer.groups(&leaves, 0);
+        variables.retain(|arrays| references.iter().any(|reference| arrays.contains(&reference.array)));
+        let pack = |arrays: Vec<usize>| Variable { bytes: packer.pack(&arrays, 0, 0).0, arrays };
+        let variables = variables.into_iter().map(pack).collect();
+        Ok(Layout { offsets: packer.offsets, variables })
+    }
+}
+
+struct Packer<'a> {
+    arrays: &'a [Array],
+    /// The first and the last value of each subscript of each array.
+    ranges: Vec<Vec<Option<(i64, i64)>>>,
+    offsets: Vec<Aff>,
+}
+
+impl Packer<'_> {
+    /// `arrays`, sorted by what their path says at `level`.
+    fn groups(&self, arrays: &[usize], level: usize) -> Vec<Vec<usize>> {
+        let step = |array: usize| self.arrays[array].path.get(level);
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for &array in arrays.iter().filter(|&&array| step(array).is_some()) {
+            match groups.iter_mut().find(|group| step(group[0]) == step(array)) {
+                Some(group) => group.push(array),
+                None => groups.push(vec![array]),
+            }
+        }
+        groups
+    }
+
+    /// Lays out `arrays`, whose paths agree up to `level`, where subscript `first_dim` comes next.
+    /// Returns their size and alignment.
+    fn pack(&mut self, arrays: &[usize], level: usize, first_dim: usize) -> (Int, Int) {
+        let dims = first_dim..first_dim + self.arrays[arrays[0]].path[level].rank;
+        let (mut size, mut alignment) = (Int::ZERO, Int::ONE);
+        for member in self.groups(arrays, level + 1) {
+            let (member_size, member_alignment) = self.pack(&member, level + 1, dims.end);
+            let start = round_up(&size, &member_alignment);
+            member.iter().for_each(|&array| self.offsets[array] = &self.offsets[array] + Aff::constant(&start));
+            (size, alignment) = (start + member_size, alignment.max(member_alignment));
+        }
+        if size.is_zero() {
+            size = element_size(&self.arrays[arrays[0]]).into();
+            alignment = size.clone();
+        }
+        size = round_up(&size, &alignment);
+        for dim in dims.rev() {
+            let ranges = arrays.iter().filter_map(|&array| *self.ranges[array].get(dim)?);
+            let (first, last) = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+            let offset = (Aff::dim(dim) - Aff::constant(first)) * &size;
+            arrays.iter().for_each(|&array| self.offsets[array] = &self.offsets[array] + &offset);
+            size *= Int::from(last) - first + 1;
+        }
+        (size, alignment)
+    }
+}
+
+pub(super) fn round_up(size: &Int, multiple: &Int) -> Int {
+    size.ceil_div(multiple) * multiple
+}

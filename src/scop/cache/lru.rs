@@ -1,0 +1,108 @@
+//! A set-associative cache that evicts the least recently used line, at constant cost for any associativity.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+/// Each set is a ring of slots from its newest line to its oldest, so evicting is turning the ring by one.
+pub(super) struct Lru {
+    slots: Vec<Slot>,
+    newest: Vec<u32>,
+    slot_of: HashMap<u64, u32, BuildHasherDefault<Multiplicative>>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    line: Option<u64>,
+    older: u32,
+    newer: u32,
+}
+
+impl Lru {
+    /// `sets` is a power of two.
+    pub fn new(sets: u32, ways: u32) -> Lru {
+        let slot = |slot: u32| {
+            let neighbour = |distance| slot / ways * ways + (slot + distance) % ways;
+            Slot { line: None, older: neighbour(1), newer: neighbour(ways - 1) }
+        };
+        let (slots, newest) = ((0..sets * ways).map(slot).collect(), (0..sets).map(|set| set * ways).collect());
+        Lru { slots, newest, slot_of: HashMap::default() }
+    }
+
+    /// Makes `line` the newest of its set, and says whether it was there already.
+    pub fn touch(&mut self, line: u64) -> bool {
+        let set = line as usize & (self.newest.len() - 1);
+        let newest = self.newest[set];
+        if self.slots[newest as usize].line == Some(line) {
+            return true;
+        }
+        let oldest = self.slots[newest as usize].newer;
+        let found = self.slot_of.get(&line).copied();
+        match found {
+            Some(slot) if slot == oldest => {}
+            Some(slot) => {
+                let Slot { older, newer, .. } = self.slots[slot as usize];
+                self.link(newer, older);
+                self.link(oldest, slot);
+                self.link(slot, newest);
+            }
+            None => {
+                if let Some(evicted) = self.slots[oldest as usize].line.replace(line) {
+                    self.slot_of.remove(&evicted);
+                }
+                self.slot_of.insert(line, oldest);
+            }
+        }
+        self.newest[set] = found.unwrap_or(oldest);
+        found.is_some()
+    }
+
+    pub fn holds(&self, line: u64) -> bool {
+        self.slot_of.contains_key(&line)
+    }
+
+    fn link(&mut self, newer: u32, older: u32) {
+        self.slots[newer as usize].older = older;
+        self.slots[older as usize].newer = newer;
+    }
+}
+
+/// Knuth's multiplicative hashing. The standard hasher would take most of the simulation's time.
+#[derive(Default)]
+struct Multiplicative(u64);
+
+impl Hasher for Multiplicative {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = (self.0 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    }
+
+    fn finish(&self) -> u64 {
+        // The high bits are the well-mixed ones, and tables index by the low ones.
+        self.0.rotate_left(26)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_behaves_like_lists_in_order_of_use() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        for (sets, ways) in [(1, 1), (1, 2), (1, 7), (4, 1), (2, 3), (8, 4)] {
+            let (mut cache, mut lists) = (Lru::new(sets, ways), vec![Vec::new(); sets as usize]);
+            for _ in 0..2000 {
+                let line = rng.u64(..u64::from(2 * sets * ways));
+                let list = &mut lists[(line % u64::from(sets)) as usize];
+                let is_hit = list.contains(&line);
+                assert_eq!((cache.holds(line), cache.touch(line)), (is_hit, is_hit));
+                list.retain(|&other| other != line);
+                list.insert(0, line);
+                list.truncate(ways as usize);
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The memory that a scop touches at given parameter values.
+
+use super::{Direction, Scop};
+use crate::poly::{Aff, Bindings, Map, Result, Set};
+
+/// One access to one array. Statements and arrays are positions in the scop.
+pub(crate) struct Reference {
+    pub statement: usize,
+    pub array: usize,
+    /// Never a kill.
+    pub direction: Direction,
+    /// From instances to elements; not empty.
+    pub pairs: Map,
+    pub is_data_dependent: bool,
+    /// All of `pairs` happen, whatever the data.
+    pub is_certain: bool,
+}
+
+/// The least and the greatest value, where there are such.
+pub(crate) type Bounds = [Option<i64>; 2];
+
+/// The references of the statements that are `shown`, each statement's in the order of one execution.
+pub(crate) fn references(scop: &Scop, values: &Bindings, shown: &[bool]) -> Result<Vec<Reference>> {
+    let mut references = Vec::new();
+    for (position, statement) in scop.statements.iter().enumerate().filter(|(position, _)| shown[*position]) {
+        for access in statement.accesses.iter().filter(|access| access.direction != Direction::Kill) {
+            for pairs in access.may.parts() {
+                let array = scop.arrays.iter().position(|array| array.extent.tuple() == pairs.output());
+                let pairs = pairs.bind(values)?;
+                references.extend(array.filter(|_| !pairs.is_empty()).map(|array| Reference {
+                    statement: position,
+                    array,
+                    direction: access.direction,
+                    pairs,
+                    is_data_dependent: access.data_dependent,
+                    is_certain: !access.data_dependent && statement.may_run.is_none(),
+                }));
+            }
+        }
+    }
+    Ok(references)
+}
+
+pub(crate) fn bounds(set: &Set, dim: usize) -> Result<Bounds> {
+    let ends = [set.minimum(&Aff::dim(dim))?, set.maximum(&Aff::dim(dim))?];
+    Ok(ends.map(|end| end.and_then(|end| end.to_i64())))
+}
+
+/// The values that `references` give to one subscript; `None` if there are no references.
+pub(crate) fn touched_bounds(references: &[&Reference], dim: usize) -> Result<Option<Bounds>> {
+    let mut hull: Option<Bounds> = None;
+    for Reference { pairs, .. } in references {
+        let [low, high] = bounds(pairs.wrap(), pairs.input().dims() + dim)?;
+        let [least, greatest] = hull.unwrap_or([low, high]);
+        hull = Some([least.zip(low).map(|(a, b)| a.min(b)), greatest.zip(high).map(|(a, b)| a.max(b))]);
+    }
+    Ok(hull)
+}

@@ -1,0 +1,195 @@
+//! The execution of a scop at given parameter values, step by step.
+//!
+//! Each instance has a key, and steps are the keys in lexicographic order. A key is the instance's time followed by
+//! its statement and its iterators, which settle ties. In a parallel run it is only the time, with zero for each
+//! parallel loop, so that one step holds all the instances that may run at once.
+
+#[cfg(test)]
+mod tests;
+
+use super::{Kind, Scop, Statement, Tree};
+use crate::poly::{Aff, Bindings, Constraint, Int, Map, OutOfBudget, Ranking, Result, Scan, Set, Tuple};
+
+/// Instances of one statement, with their time or their key as expressions in the iterators.
+struct Case {
+    statement: usize,
+    instances: Set,
+    key: Vec<Aff>,
+}
+
+/// The schedule in closed form, for all parameter values.
+pub(crate) struct Timetable {
+    tuples: Vec<Tuple>,
+    /// Each with the path of its leaf in the schedule tree.
+    cases: Vec<(Case, Vec<usize>)>,
+    time_dims: usize,
+}
+
+impl Timetable {
+    /// Without a schedule, the statements run as listed.
+    pub fn new(scop: &Scop) -> Result<Timetable> {
+        let mut cases = Vec::new();
+        match &scop.schedule {
+            None => cases.extend(scop.statements.iter().enumerate().map(|(statement, Statement { domain, .. })| {
+                (Case { statement, instances: domain.clone(), key: Vec::new() }, Vec::new())
+            })),
+            Some(tree) => {
+                for placement in tree.placements()? {
+                    let is_placed = |statement: &Statement| statement.domain.tuple() == placement.times.input();
+                    let Some(statement) = scop.statements.iter().position(is_placed) else { continue };
+                    let times = placement.times.intersect_domain(&scop.statements[statement].domain)?;
+                    for (instances, key) in times.least_outputs()? {
+                        cases.push((Case { statement, instances, key }, placement.leaf.clone()));
+                    }
+                }
+            }
+        }
+        let time_dims = cases.iter().map(|(case, _)| case.key.len()).max().unwrap_or(0);
+        cases.iter_mut().for_each(|(case, _)| case.key.resize(time_dims, Aff::default()));
+        let tuples = scop.statements.iter().map(|statement| statement.domain.tuple().clone()).collect();
+        Ok(Timetable { tuples, cases, time_dims })
+    }
+
+    /// One instance a step, of the statements that are `shown`. `None` if there are infinitely many.
+    pub fn run(&self, values: &Bindings, shown: &[bool]) -> Result<Option<Run>> {
+        let depth = self.tuples.iter().map(Tuple::dims).max().unwrap_or(0);
+        let cases = self.bind(values, shown, &|Case { statement, instances, key }, _| {
+            key.push(Aff::constant(*statement));
+            key.extend((0..depth).map(|dim| if dim < instances.dims() { Aff::dim(dim) } else { Aff::default() }));
+        })?;
+        let first_iterator = self.time_dims + 1;
+        let keys_of = |Case { instances, key, .. }: &Case| {
+            let definition = |(position, value): (usize, &Aff)| {
+                Constraint::equal(&Aff::dim(position), &value.shift_dims(first_iterator))
+            };
+            let definitions: Vec<Constraint> = key.iter().enumerate().map(definition).collect();
+            instances.embed_at(Tuple::anonymous(key.len()), first_iterator).constrain(&definitions)
+        };
+        let keys = cases.iter().map(keys_of).collect::<Result<Vec<Set>>>()?;
+        self.with_steps(cases, &keys)
+    }
+
+    /// As [`Timetable::run`], but the `loops` of `tree`, each a band's path and a member, run all their iterations in
+    /// lock step.
+    pub fn parallel_run(
+        &self,
+        values: &Bindings,
+        shown: &[bool],
+        tree: &Tree,
+        loops: &[(Vec<usize>, usize)],
+    ) -> Result<Option<Run>> {
+        let cases = self.bind(values, shown, &|case, leaf| {
+            for (path, member) in loops.iter().filter(|(path, _)| leaf.starts_with(path)) {
+                case.key[time_dims_above(tree, path) + member] = Aff::default();
+            }
+        })?;
+        let tuple = Tuple::anonymous(self.time_dims);
+        let mut fronts = Set::empty(tuple.clone());
+        for case in &cases {
+            fronts = fronts.union(&Map::from_affs(&case.instances, tuple.clone(), &case.key)?.range()?);
+        }
+        self.with_steps(cases, &[fronts])
+    }
+
+    fn bind(&self, values: &Bindings, shown: &[bool], time_to_key: &dyn Fn(&mut Case, &[usize])) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        for (case, leaf) in self.cases.iter().filter(|(case, _)| shown[case.statement]) {
+            let key = case.key.iter().map(|value| value.bind(values)).collect();
+            let mut case = Case { statement: case.statement, instances: case.instances.bind(values)?, key };
+            time_to_key(&mut case, leaf);
+            cases.extend((!case.instances.is_empty()).then_some(case));
+        }
+        Ok(cases)
+    }
+
+    fn with_steps(&self, cases: Vec<Case>, keys: &[Set]) -> Result<Option<Run>> {
+        let run = |steps| Run { tuples: self.tuples.clone(), cases, time_dims: self.time_dims, steps };
+        Ok(Ranking::new(keys)?.map(run))
+    }
+}
+
+fn time_dims_above(tree: &Tree, path: &[usize]) -> usize {
+    let ancestors = (0..path.len()).filter_map(|depth| tree.at(&path[..depth]));
+    ancestors.map(|node| node.members().len() + usize::from(matches!(node.kind, Kind::Sequence | Kind::Set))).sum()
+}
+
+/// Steps are numbered from 0, and statements by their position in the scop.
+pub(crate) struct Run {
+    tuples: Vec<Tuple>,
+    cases: Vec<Case>,
+    time_dims: usize,
+    steps: Ranking,
+}
+
+/// The state of a run during one step, with a set of instances for each statement.
+pub(crate) struct Moment {
+    pub step: u64,
+    pub steps: u64,
+    pub done: Vec<Set>,
+    pub current: Vec<Set>,
+}
+
+impl Run {
+    /// The number of steps, or `u64::MAX` if there are more.
+    pub fn len(&self) -> u64 {
+        self.steps.count().to_i64().map_or(u64::MAX, i64::unsigned_abs)
+    }
+
+    /// The instances in order. Not for a parallel run.
+    pub fn instances(&self) -> Result<Instances> {
+        let dims = self.tuples.iter().map(Tuple::dims).collect();
+        Ok(Instances { keys: self.steps.scan()?, time_dims: self.time_dims, dims })
+    }
+
+    /// The step in which an instance runs; `None` if it is none of this run's.
+    pub fn rank(&self, statement: usize, point: &[i64]) -> Result<Option<u64>> {
+        let (point, no_values) = (Vec::from_iter(point.iter().map(|&value| Int::from(value))), Bindings::new());
+        let holds = |Case { statement: own, instances, .. }: &&Case| {
+            *own == statement && instances.dims() == point.len() && instances.contains(&point, &no_values)
+        };
+        let Some(Case { key, .. }) = self.cases.iter().find(holds) else { return Ok(None) };
+        let key: Option<Vec<Int>> = key.iter().map(|value| value.evaluate(&point, &no_values)).collect();
+        Ok(self.steps.rank(&key.ok_or(OutOfBudget)?)?.to_i64().map(i64::unsigned_abs))
+    }
+
+    /// After the last step, all instances are done.
+    pub fn moment(&self, step: u64) -> Result<Moment> {
+        let now = self.steps.nth(&step.into())?.map(|key| Vec::from_iter(key.into_iter().map(Aff::constant)));
+        let done = self.instances_where(&|key| match &now {
+            Some(now) => Constraint::lex_less(key, now),
+            None => vec![Vec::new()],
+        })?;
+        let current = self.instances_where(&|key| {
+            let is_now = |now: &Vec<Aff>| key.iter().zip(now).map(|(own, now)| Constraint::equal(own, now)).collect();
+            now.iter().map(is_now).collect()
+        })?;
+        Ok(Moment { step: step.min(self.len()), steps: self.len(), done, current })
+    }
+
+    fn instances_where(&self, condition: &dyn Fn(&[Aff]) -> Vec<Vec<Constraint>>) -> Result<Vec<Set>> {
+        let fails = |constraint: &Constraint| constraint.holds(&[], &Bindings::new()) == Some(false);
+        let mut sets: Vec<Set> = self.tuples.iter().cloned().map(Set::empty).collect();
+        for case in &self.cases {
+            let mut options = condition(&case.key);
+            options.retain(|option| !option.iter().any(fails));
+            sets[case.statement] = sets[case.statement].union(&case.instances.constrain_any(&options)?);
+        }
+        Ok(sets)
+    }
+}
+
+pub(crate) struct Instances {
+    keys: Scan,
+    time_dims: usize,
+    dims: Vec<usize>,
+}
+
+impl Instances {
+    /// The statement and the iterators of the next instance.
+    pub fn next_instance(&mut self) -> Result<Option<(usize, &[i64])>> {
+        Ok(self.keys.next_point()?.map(|key| {
+            let statement = key[self.time_dims] as usize;
+            (statement, &key[self.time_dims + 1..][..self.dims[statement]])
+        }))
+    }
+}

@@ -1,0 +1,62 @@
+//! The cache panel: the settings of the cache, and the chart of its misses.
+
+use yew::prelude::*;
+
+use super::app::{App, use_app};
+use super::asking::use_query;
+use super::canvas::{Canvas, Picture};
+use super::controls::Select;
+use crate::figure::memory::Shading;
+use crate::figure::words;
+use crate::query::ViewName;
+use crate::query::cache::{CacheMisses, CacheSettings, Simulated, bytes_in_words};
+
+#[function_component]
+pub(crate) fn CachePanel() -> Html {
+    let (app, agreed_steps) = (use_app(), use_state_eq(|| 0));
+    let asked = use_query(CacheMisses { settings: app.document.view.cache, agreed_steps: *agreed_steps });
+    let watch = app.on(|document, _| {
+        let view = &mut document.view;
+        (view.tab, view.memory.shading) = (Some(ViewName::Memory), Shading::Cache);
+        (view.playback.step, view.playback.parallel) = (view.playback.step.or(Some(0)), false);
+    });
+    let content = asked.show(|simulated| match &**simulated {
+        Simulated::Chart(chart) => html! { <div class="fill"><Canvas name="cache" figure={Picture::new(chart.clone())} /></div> },
+        &Simulated::Long(steps) => html! {
+            <div class="cache-long">
+                <p class="note">{format!("The run has {}, so simulating it takes a while.", words::instances(steps as f64))}</p>
+                <button class="primary" disabled={asked.pending} onclick={move |_| agreed_steps.set(steps)}>{"Simulate"}</button>
+            </div>
+        },
+    });
+    html! {
+        <>
+            <div class="toolbar">
+                {setting(&app, "Capacity", "auto", 6..=25, bytes_in_words, |cache| &mut cache.capacity)}
+                {setting(&app, "Line", "auto", 2..=8, bytes_in_words, |cache| &mut cache.line)}
+                {setting(&app, "Ways", "all", 0..=5, |ways| ways.to_string(), |cache| &mut cache.ways)}
+                <button title="Mark hits and misses in the memory view during playback" onclick={watch}>{"Watch"}</button>
+            </div>
+            <div class="fill">{content}</div>
+        </>
+    }
+}
+
+/// A choice between no value, called `unset`, and the powers of two with these `exponents`.
+fn setting(
+    app: &App,
+    label: &'static str,
+    unset: &str,
+    exponents: std::ops::RangeInclusive<u32>,
+    name: fn(u64) -> String,
+    field: fn(&mut CacheSettings) -> &mut Option<u32>,
+) -> Html {
+    let mut settings = app.document.view.cache;
+    let current = *field(&mut settings);
+    let values =
+        words::distinct([None].into_iter().chain(exponents.map(|exponent| Some(1 << exponent))).chain([current]));
+    let options = Vec::from_iter(values.iter().map(|value| value.map_or(unset.into(), |value| name(value.into()))));
+    let selected = values.iter().position(|value| *value == current).unwrap_or(0);
+    let on_change = app.on(move |document, choice: usize| *field(&mut document.view.cache) = values[choice]);
+    html! { <Select {label} {options} {selected} {on_change} /> }
+}

@@ -1,0 +1,40 @@
+//! The memory panel.
+
+use yew::prelude::*;
+
+use super::app::use_app;
+use super::asking::use_query_if;
+use super::canvas::{Canvas, Picture};
+use crate::figure::memory::Shading;
+use crate::query::memory::{CachedMemory, Memory};
+
+const SHADINGS: [(Shading, &str); 3] =
+    [(Shading::Plain, "Accesses"), (Shading::Heat, "Heat map"), (Shading::Cache, "Cached")];
+
+#[function_component]
+pub(crate) fn MemoryPanel() -> Html {
+    let app = use_app();
+    let cached = use_query_if(CachedMemory::of(&app.document));
+    let plain = use_query_if(cached.answer.is_none().then(|| Memory::of(&app.document)));
+    let is_simulating =
+        cached.answer.is_some() || cached.failure.is_some() || cached.progress.is_some() || cached.cancelled;
+    let choice = |(shading, name): (Shading, &str)| {
+        let is_chosen = app.document.view.memory.shading == shading;
+        let onclick = app.on(move |document, _| document.view.memory.shading = shading);
+        html! { <button aria-pressed={is_chosen.to_string()} {onclick}>{name}</button> }
+    };
+    let (selected, on_select) =
+        (app.document.selection.clone(), app.on(|document, target| document.selection = target));
+    html! {
+        <>
+            <div class="toolbar">
+                <span class="segmented" role="group" aria-label="What the cells show">{for SHADINGS.map(choice)}</span>
+            </div>
+            <div class="fill">
+                {if is_simulating { cached } else { plain }.show(|figure| html! {
+                    <div class="fill"><Canvas name="memory" figure={Picture::new(figure.clone())} {selected} {on_select} /></div>
+                })}
+            </div>
+        </>
+    }
+}

@@ -1,0 +1,230 @@
+//! The bar that plays, steps and scrubs through the run.
+
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlInputElement};
+use yew::prelude::*;
+
+use super::app::{App, use_app};
+use super::asking::{use_query, use_query_if};
+use super::controls::{Icon, Menu, Select, Toggle};
+use crate::figure::target::Target;
+use crate::figure::words;
+use crate::query::playback::{Played, Playhead};
+use crate::query::{Document, Failure};
+
+const START: Icon = Icon("M4 3.5v9M12 3.5 6.5 8l5.5 4.5z");
+const BACK: Icon = Icon("M10 3.5 5.5 8l4.5 4.5");
+const FORWARD: Icon = Icon("m6 3.5 4.5 4.5L6 12.5");
+const PLAY: Icon = Icon("M5 3v10l8-5z");
+const PAUSE: Icon = Icon("M5.5 3.5v9m5-9v9");
+const LEAVE: Icon = Icon("m4.5 4.5 7 7m0-7-7 7");
+
+const SPEEDS: [(u32, &str); 5] = [
+    (1, "1 step a second"),
+    (4, "4 steps a second"),
+    (15, "15 steps a second"),
+    (60, "60 steps a second"),
+    (0, "all in 10 seconds"),
+];
+
+fn playhead(document: &Document) -> Playhead {
+    let view = &document.view;
+    let selected = document.selection.clone().filter(|target| matches!(target, Target::Instance { .. }));
+    Playhead { step: view.playback.step, parallel: view.playback.parallel, bookkeeping: view.bookkeeping, selected }
+}
+
+/// The names of the statements that are running.
+#[hook]
+pub(crate) fn use_running() -> Vec<String> {
+    let document = use_app().document;
+    let asked = use_query_if(document.view.playback.step.map(|_| playhead(&document)));
+    let played = asked.answer.as_deref().and_then(Option::as_ref).filter(|_| asked.failure.is_none());
+    played.map(|played| played.statements.clone()).unwrap_or_default()
+}
+
+#[derive(Clone, Copy)]
+enum Command {
+    PlayOrPause,
+    Back,
+    Forward,
+    GoTo(u64),
+    Leave,
+}
+
+/// Carries out commands on a run of `steps`. One step past the last, all is done.
+#[derive(Clone)]
+struct Player {
+    app: App,
+    steps: u64,
+    is_playing: UseStateHandle<bool>,
+}
+
+impl Player {
+    fn obey(&self, command: Command) {
+        let step = self.app.store.document().view.playback.step.map(|step| step.min(self.steps));
+        self.is_playing.set(matches!(command, Command::PlayOrPause) && !*self.is_playing);
+        self.go_to(match command {
+            Command::PlayOrPause => step.filter(|&step| step < self.steps).or(Some(0)),
+            Command::Back => Some(step.unwrap_or(0).saturating_sub(1)),
+            Command::Forward => Some(step.map_or(0, |step| step + 1)),
+            Command::GoTo(step) => Some(step),
+            Command::Leave => None,
+        });
+    }
+
+    fn go_to(&self, step: Option<u64>) {
+        self.app.adjust(|document| {
+            document.view.playback.step = step.map(|step| step.min(self.steps));
+            // The memory view would go on showing the selected instance.
+            document.selection.take_if(|target| step.is_some() && matches!(target, Target::Instance { .. }));
+        });
+    }
+
+    fn on(&self, command: Command) -> Callback<MouseEvent> {
+        let player = self.clone();
+        Callback::from(move |_| player.obey(command))
+    }
+
+    fn key(&self, event: &KeyboardEvent) {
+        let is_inside =
+            |selector| event.target_dyn_into::<Element>().and_then(|it| it.closest(selector).ok()?).is_some();
+        let command = match event.key().as_str() {
+            _ if event.ctrl_key() || event.alt_key() || event.meta_key() || is_inside(".menu") => return,
+            " " if is_inside("[type=range]") => Command::PlayOrPause,
+            "ArrowLeft" => Command::Back,
+            "ArrowRight" => Command::Forward,
+            "Home" => Command::GoTo(0),
+            "End" => Command::GoTo(self.steps),
+            "Escape" => Command::Leave,
+            // The control's own, but not a slide deck's.
+            " " | "ArrowUp" | "ArrowDown" | "PageUp" | "PageDown" => return event.stop_propagation(),
+            _ => return,
+        };
+        event.prevent_default();
+        event.stop_propagation();
+        self.obey(command);
+    }
+
+    /// Schedules the step after `step`.
+    fn tick(&self, step: u64, speed: u32) -> Option<Timer> {
+        const FRAMES_IN_TEN_SECONDS: u64 = 300;
+        if step >= self.steps {
+            self.is_playing.set(false);
+            return None;
+        }
+        let (stride, milliseconds) = match speed {
+            0 => (self.steps.div_ceil(FRAMES_IN_TEN_SECONDS), 10_000 / self.steps.min(FRAMES_IN_TEN_SECONDS) as u32),
+            _ => (1, 1000 / speed),
+        };
+        let player = self.clone();
+        Timer::start(milliseconds, Closure::new(move || player.go_to(Some(step + stride))))
+    }
+}
+
+/// Dropping it cancels it.
+struct Timer {
+    handle: i32,
+    _action: Closure<dyn Fn()>,
+}
+
+impl Timer {
+    fn start(milliseconds: u32, action: Closure<dyn Fn()>) -> Option<Timer> {
+        let (window, function) = (web_sys::window()?, action.as_ref().unchecked_ref());
+        let handle =
+            window.set_timeout_with_callback_and_timeout_and_arguments_0(function, milliseconds as i32).ok()?;
+        Some(Timer { handle, _action: action })
+    }
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        web_sys::window().iter().for_each(|window| window.clear_timeout_with_handle(self.handle));
+    }
+}
+
+#[function_component]
+pub(crate) fn PlaybackBar() -> Html {
+    let (app, is_playing, slider) = (use_app(), use_state_eq(|| false), use_node_ref());
+    let (playback, asked) = (app.document.view.playback.clone(), use_query(playhead(&app.document)));
+    let played = Option::as_ref(asked.answer.as_deref().unwrap_or(&None)).filter(|_| asked.failure.is_none());
+    let player = Player { app: app.clone(), steps: played.map_or(0, |played| played.steps), is_playing };
+    // The next step waits for this one's answer, so that playing never outruns the pictures.
+    let due = playback.step.filter(|_| *player.is_playing && !asked.pending);
+    use_effect_with((due, playback.speed, player.steps), {
+        let player = player.clone();
+        move |&(due, speed, _)| {
+            let timer = due.and_then(|step| player.tick(step, speed));
+            move || drop(timer)
+        }
+    });
+    // Set by hand, after its maximum.
+    use_effect({
+        let (slider, step) = (slider.clone(), playback.step.unwrap_or(0));
+        move || slider.cast::<HtmlInputElement>().iter().for_each(|slider| slider.set_value_as_number(step as f64))
+    });
+    let Some(played) = played else {
+        return match &asked.failure {
+            Some(failure) if !matches!(failure, Failure::Located(..)) => html! {
+                <div class="playback">
+                    <span class="note">{format!("No playback: {failure}.")}</span>
+                    if playback.parallel { {parallel_toggle(&app)} }
+                </div>
+            },
+            _ => Html::default(),
+        };
+    };
+    let (keys, scrubbed) = (player.clone(), player.clone());
+    let oninput = move |event: InputEvent| {
+        scrubbed.obey(Command::GoTo(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u64));
+    };
+    let (icon, name) = if *player.is_playing { (PAUSE, "Pause") } else { (PLAY, "Play") };
+    let status = status(played);
+    html! {
+        <div class="playback" role="group" aria-label="Playback" onkeydown={move |event| keys.key(&event)}>
+            {START.button("First step", player.on(Command::GoTo(0)))}
+            {BACK.button("Previous step", player.on(Command::Back))}
+            {icon.button(name, player.on(Command::PlayOrPause))}
+            {FORWARD.button("Next step", player.on(Command::Forward))}
+            <input type="range" ref={slider} aria-label="Step" aria-valuetext={status.clone()} min="0"
+                max={played.steps.to_string()} {oninput} />
+            <span class="playback-status" title={status.clone()} aria-live={if *player.is_playing { "off" } else { "polite" }}>
+                if let Some(step) = played.selected_step.filter(|&step| Some(step) != played.step) {
+                    <button onclick={player.on(Command::GoTo(step))}>
+                        {format!("Go to its step, {}", words::number(step as f64 + 1.0))}
+                    </button>
+                } else {
+                    {status}
+                }
+            </span>
+            if played.has_parallel_mode { {parallel_toggle(&app)} }
+            {speed_menu(&app, playback.speed)}
+            <span class={classes!(playback.step.is_none().then_some("playback-idle"))}>
+                {LEAVE.button("Leave playback", player.on(Command::Leave))}
+            </span>
+        </div>
+    }
+}
+
+fn status(played: &Played) -> String {
+    let steps = words::number(played.steps as f64);
+    match played.step {
+        None => format!("{steps} step{}", if played.steps == 1 { "" } else { "s" }),
+        Some(step) if step == played.steps => format!("all {steps} done"),
+        Some(step) => format!("{}/{steps} · {}", words::number(step as f64 + 1.0), played.running),
+    }
+}
+
+fn parallel_toggle(app: &App) -> Html {
+    let on_change = app.on(|document, parallel| {
+        let playback = &mut document.view.playback;
+        (playback.parallel, playback.step) = (parallel, Some(0));
+    });
+    html! { <Toggle label="parallel" checked={app.document.view.playback.parallel} {on_change} /> }
+}
+
+fn speed_menu(app: &App, speed: u32) -> Html {
+    let options = Vec::from_iter(SPEEDS.map(|(_, name)| name.to_owned()));
+    let selected = SPEEDS.iter().position(|(own, _)| *own == speed).unwrap_or(1);
+    let on_change = app.on(|document, choice: usize| document.view.playback.speed = SPEEDS[choice].0);
+    html! { <Menu label="Playback speed" icon={Icon::MORE}><Select label="Speed" {options} {selected} {on_change} /></Menu> }
+}

@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { xz } from '@napi-rs/lzma';
 import { build, transform } from 'esbuild';
 import { zipSync } from 'fflate';
 
@@ -27,9 +28,12 @@ async function styleSheet() {
   return (await transform(css, { loader: 'css', minify: true, target: ['chrome114', 'firefox125', 'safari17'] })).code;
 }
 
-const styles = {
-  name: 'styles',
+const ownModules = {
+  name: 'own modules',
   setup(plugin) {
+    // The xz decoder asks for this only where streams are not global.
+    plugin.onResolve({ filter: /^stream\/web$/ }, ({ path }) => ({ path, namespace: 'empty' }));
+    plugin.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
     plugin.onResolve({ filter: /^loopscope:styles$/ }, ({ path }) => ({ path, namespace: 'styles' }));
     plugin.onLoad({ filter: /./, namespace: 'styles' }, async () => ({ contents: await styleSheet(), loader: 'text' }));
   },
@@ -39,12 +43,13 @@ async function compile(entry, more) {
   return (await build({ ...options, entryPoints: [entry], ...more })).outputFiles[0].text;
 }
 
-/** The names `program`, `glue` and `wasm` are declared in www/src/engine.ts. */
+/** The names `program`, `glue`, `wasm` and `IS_RELEASE` are declared in www/src/engine.ts. */
 async function script() {
   const bindings = `function glue() { ${take('loopscope-web.js')}; return wasm_bindgen; }`;
   const glue = (await transform(bindings, { minify: isRelease })).code.trim();
-  const wasm = gzipSync(take('loopscope-web_bg.wasm'), { level: isRelease ? 9 : 1 }).toString('base64');
-  const code = await compile('www/src/main.ts', { plugins: [styles] });
+  const module = take('loopscope-web_bg.wasm');
+  const wasm = (isRelease ? xz.compressSync(module) : gzipSync(module, { level: 1 })).toString('base64');
+  const code = await compile('www/src/main.ts', { plugins: [ownModules], define: { IS_RELEASE: String(isRelease) } });
   const whole = `(function program(glue,wasm){${code}})(${glue},"${wasm}")\n`;
   if (/<!--|<\/script/i.test(whole)) throw new Error('loopscope.js could not stand inside a saved page');
   return whole;

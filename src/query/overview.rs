@@ -45,7 +45,6 @@ pub(crate) struct Contents {
     /// `2 statements`, or `4 procedures`.
     pub summary: String,
     pub parameters: Vec<String>,
-    pub bookkeeping: usize,
 }
 
 impl Query for Survey {
@@ -57,16 +56,15 @@ impl Query for Survey {
         let reading = session.sound_reading()?;
         if reading.scops.is_empty() && !reading.procedures.is_empty() {
             let summary = counted(reading.procedures.len(), "procedure");
-            return Ok(Contents { views: vec![ViewName::Cfg], summary, parameters: Vec::new(), bookkeeping: 0 });
+            return Ok(Contents { views: vec![ViewName::Cfg], summary, parameters: Vec::new() });
         }
         let scop = session.scop()?;
         let has_order = reading.notation.is_none() && (scop.schedule.is_some() || !session.input().schedule.is_empty());
-        let bookkeeping = scop.statements.iter().filter(|statement| statement.is_bookkeeping()).count();
+        let shown = scop.statements.iter().filter(|statement| !statement.is_bookkeeping()).count();
         Ok(Contents {
             views: views_of(&scop, has_order, !reading.procedures.is_empty()),
-            summary: counted(scop.statements.len() - bookkeeping, "statement"),
+            summary: counted(shown, "statement"),
             parameters: scop.parameters.clone(),
-            bookkeeping,
         })
     }
 }

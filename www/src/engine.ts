@@ -1,5 +1,7 @@
 // The WebAssembly module: what it exports, what it expects of us, and how it is loaded.
 
+import { XzReadableStream } from 'xz-decompress';
+
 export type Theme = 'light' | 'dark';
 
 /** `Settings` in src/web/app.rs. */
@@ -100,8 +102,9 @@ export interface Engine {
 declare const program: () => void;
 /** Makes a new, unstarted engine. It refers to nothing outside itself, so a worker can run its source. */
 declare const glue: () => Engine;
-/** The module, gzipped, in base64. */
+/** The module in base64. A release packs it with xz, a quarter smaller than gzip; a debug build with gzip, for speed. */
 declare const wasm: string;
+declare const IS_RELEASE: boolean;
 
 export const newEngine = glue;
 
@@ -117,15 +120,32 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
+/** A macrotask later. Unlike a timer, a message is not slowed in a hidden tab. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
+}
+
+function unpackModule(): Promise<ArrayBuffer> {
+  const packed = new Blob([fromBase64(wasm)]).stream();
+  const unpacked = IS_RELEASE ? new XzReadableStream(packed) : packed.pipeThrough(new DecompressionStream('gzip'));
+  // The host's page stays responsive between chunks.
+  const pauses = new TransformStream<Uint8Array, Uint8Array>({
+    async transform(chunk, stream) {
+      stream.enqueue(chunk);
+      await nextTask();
+    },
+  });
+  return new Response(unpacked.pipeThrough(pauses)).arrayBuffer();
+}
+
 let compiled: Promise<WebAssembly.Module> | undefined;
 let started: Promise<Engine> | undefined;
 
 /** Compiled once, however many elements and workers use it. */
 export function compiledModule(): Promise<WebAssembly.Module> {
-  return (compiled ??= (async () => {
-    const inflated = new Blob([fromBase64(wasm)]).stream().pipeThrough(new DecompressionStream('gzip'));
-    return WebAssembly.compile(await new Response(inflated).arrayBuffer());
-  })());
+  return (compiled ??= unpackModule().then((bytes) => WebAssembly.compile(bytes)));
 }
 
 /** The instance on this thread. */

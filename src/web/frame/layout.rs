@@ -81,7 +81,7 @@ pub(super) fn Layout() -> Html {
             }
             <div class={classes!("panels", classes)} role={(!app.settings.embedded).then_some("main")}
                 onkeydown={undo_keys(&app)}>
-                if views.len() > 1 { <div class="tabs all-tabs">{tabs(&app, &views, front)}</div> }
+                if views.len() > 1 { <div class="tabs all-tabs">{tabs(&app, &views, front, short_title)}</div> }
                 <>{for places.iter().map(panel)}</>
                 {for SPLITTERS.iter().map(splitter)}
                 if first_picture.is_none() && views != app.settings.views || views.is_empty() { {placeholder(&survey)} }
@@ -106,19 +106,21 @@ fn panel(
         });
         if is_expanded { SHRINK.button("Show all views", toggle) } else { EXPAND.button("Expand this view", toggle) }
     });
-    let has_parameters = place.name == "main" && contents.is_some_and(|contents| !contents.parameters.is_empty());
+    let follows_parameters = place.name == "main" && shown != ViewName::Cfg
+        || is_expanded == Some(true) && matches!(shown, ViewName::Schedule | ViewName::Memory | ViewName::Cache);
+    let has_parameters = follows_parameters && contents.is_some_and(|contents| !contents.parameters.is_empty());
     html! {
         <section key={place.name} class={classes!("panel", place.name, is_front.then_some("front"))}
             data-panel={shown.as_str()} role="group" aria-label={panels::title(shown)}>
             <div class="title">
                 if place.views.len() > 1 {
-                    <div class="tabs">{tabs(app, &place.views, shown)}</div>
+                    <div class="tabs">{tabs(app, &place.views, shown, panels::title)}</div>
                 } else {
                     <h2>{panels::title(shown)}</h2>
                 }
+                if has_parameters { <Parameters /> }
                 {resize}
             </div>
-            if has_parameters { <Parameters /> }
             <div class="body">{panels::body(shown)}</div>
         </section>
     }
@@ -128,7 +130,7 @@ fn panel(
 const SPLITTERS: [[&str; 4]; 3] = [
     ["source", "Width of the source", "vertical", "27"],
     ["side", "Width of the views on the right", "vertical", "31"],
-    ["upper", "Height of the schedule", "horizontal", "50"],
+    ["upper", "Height of the schedule", "horizontal", "44"],
 ];
 
 /// `www/src/splitters.ts` moves it.
@@ -156,10 +158,20 @@ fn undo_keys(app: &App) -> Callback<KeyboardEvent> {
     })
 }
 
-fn tabs(app: &App, views: &[ViewName], front: ViewName) -> Html {
+/// So that all tabs fit across a phone.
+fn short_title(view: ViewName) -> &'static str {
+    match view {
+        ViewName::Domain => "Domain",
+        ViewName::Cfg => "Flow",
+        _ => panels::title(view),
+    }
+}
+
+fn tabs(app: &App, views: &[ViewName], front: ViewName, title: fn(ViewName) -> &'static str) -> Html {
     let tab = |&view: &ViewName| {
         let onclick = app.on(move |document, _| document.view.tab = Some(view));
-        html! { <button aria-pressed={(view == front).to_string()} {onclick}>{panels::title(view)}</button> }
+        let pressed = (view == front).to_string();
+        html! { <button aria-label={panels::title(view)} aria-pressed={pressed} {onclick}>{title(view)}</button> }
     };
     views.iter().map(tab).collect()
 }

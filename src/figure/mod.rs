@@ -1,8 +1,8 @@
 //! Plain data to draw. A figure is worked out once, in a worker; [`Figure::scene`] then places it in a frame of
 //! any size and zoom, cheaply enough for every animation frame.
 
-pub(crate) mod domain;
 pub(crate) mod cfg;
+pub(crate) mod domain;
 pub(crate) mod geometry;
 pub(crate) mod outline;
 pub(crate) mod scene;

@@ -111,7 +111,11 @@ fn true_leaves_left_of_false_and_back_edges_arrive_from_the_left() {
     for_random_layouts(|cfg, layout| {
         let analysis = Analysis::new(cfg);
         for (index, (edge, route)) in cfg.edges.iter().zip(&layout.routes).enumerate() {
-            if edge.kind == EdgeKind::False && !layout.is_labelled[index] && index > 0 && cfg.edges[index - 1].from == edge.from {
+            if edge.kind == EdgeKind::False
+                && !layout.is_labelled[index]
+                && index > 0
+                && cfg.edges[index - 1].from == edge.from
+            {
                 assert!(layout.routes[index - 1][0].0 < route[0].0, "{cfg:?}");
             }
             assert_eq!(analysis.closes_a_cycle(edge), route[route.len() - 1].0 == layout.nodes[edge.to].x);

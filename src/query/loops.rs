@@ -41,12 +41,18 @@ impl Session {
         if self.scop()?.accesses != AccessKnowledge::Complete {
             return Ok(Advice::default());
         }
-        let (order, verdicts) = (self.order()?, self.verdicts()?);
-        let loops = order.loops.iter().zip(verdicts.iter()).map(|(found, verdict)| {
+        let (dependences, verdicts) = (self.dependences()?, self.verdicts()?);
+        let (order, flow) = (&dependences.order, budget::within(budget::PROOF, || dependences.flow())?);
+        let loops = order.loops.iter().zip(verdicts.iter()).enumerate().map(|(id, (found, verdict))| {
+            let is_inside = |place: usize| order.places[place].loops.contains(&id);
+            let crosses = |array: usize| {
+                let mut values = flow.iter().filter(|it| it.array == array && dependences.is_between_computations(it));
+                values.any(|it| is_inside(it.places.0) != is_inside(it.places.1))
+            };
             let advice = LoopAdvice {
                 // A parallel reduction would change how floating-point sums are rounded.
                 is_parallel: matches!(verdict.parallelism(), Parallelism::Parallel | Parallelism::Private),
-                local: verdict.local.clone(),
+                local: verdict.local.iter().copied().filter(|&array| !crosses(array)).collect(),
                 private: verdict.private.clone(),
                 last_private: verdict.last_private.clone(),
             };

@@ -2,6 +2,7 @@
 
 mod cfg;
 mod info;
+mod loops;
 mod usage;
 
 use std::io::Write;

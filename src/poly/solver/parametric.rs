@@ -28,24 +28,15 @@ pub(crate) fn lexmin(piece: &Piece, outputs: usize, sign: i64, parameters: &[Nam
         .for_each(|entry| *entry *= sign);
     piece.normalise()?;
     let mut problem = Quantified::new(&piece, &Vec::from_iter(0..inputs));
+    let definitions = problem.take_definitions();
     let first = problem.first_hidden();
-    // A variable that follows from earlier ones has no say in the order, and need not enter the tableau.
-    let defined = |row: &Row| row.last_involved().filter(|&last| last >= first && row.coefficients[last].is_unit());
-    let mut definitions = vec![None; problem.rows.variables];
-    while let Some((position, variable)) =
-        problem.rows.equalities.iter().enumerate().find_map(|(position, row)| Some((position, defined(row)?)))
-    {
-        let equality = problem.rows.equalities.swap_remove(position);
-        problem.rows.cancel(variable, &equality);
-        definitions[variable] = Some(equality);
-    }
 
     let mut solutions = Vec::new();
     for Leaf { mut domain, values } in solve(problem)? {
         let context = domain.variable_affs(parameters);
         let mut variables = context[..first].to_vec();
         for (output, value) in values.into_iter().take(outputs).enumerate() {
-            let value = match &definitions[first + output] {
+            let value = match &definitions[output] {
                 Some(equality) => Some(-equality.to_aff(&variables) * &equality.coefficients[first + output]),
                 None => value.map(|value| value.numerator.to_aff(&context).floor_div(&value.denominator)),
             };
@@ -59,6 +50,31 @@ pub(crate) fn lexmin(piece: &Piece, outputs: usize, sign: i64, parameters: &[Nam
         });
     }
     Ok(solutions)
+}
+
+impl Quantified {
+    /// For each hidden variable that plainly follows from earlier ones, the equality that says how. Such a variable
+    /// has no say in the order, and is removed from all rows. Floors found here keep the form in which they were
+    /// written, which cuts would not.
+    fn take_definitions(&mut self) -> Vec<Option<Row>> {
+        let mut definitions: Vec<Option<Row>> = vec![None; self.rows.variables - self.first_hidden()];
+        loop {
+            let first = self.first_hidden();
+            let defined =
+                |row: &Row| row.last_involved().filter(|&last| last >= first && row.coefficients[last].is_unit());
+            let found =
+                self.rows.equalities.iter().enumerate().find_map(|(position, row)| Some((position, defined(row)?)));
+            if let Some((position, variable)) = found {
+                let equality = self.rows.equalities.swap_remove(position);
+                self.rows.cancel(variable, &equality);
+                definitions[variable - first] = Some(equality);
+            } else if !(first..self.rows.variables).any(|variable| self.recognise_floor(variable)) {
+                return definitions;
+            } else if self.first_hidden() > first {
+                definitions.iter_mut().flatten().for_each(|row| row.coefficients.insert(first, Int::ZERO));
+            }
+        }
+    }
 }
 
 pub(super) struct Leaf {

@@ -109,7 +109,7 @@ impl Quantified {
     }
 
     /// Where two bounds leave room for at most one value of `variable`, that value is a floor.
-    fn recognise_floor(&mut self, variable: usize) -> bool {
+    pub(super) fn recognise_floor(&mut self, variable: usize) -> bool {
         let rows = &self.rows.inequalities;
         let is_tight = |upper: &&Row| {
             let step = -&upper.coefficients[variable];

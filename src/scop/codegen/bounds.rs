@@ -37,7 +37,14 @@ pub(super) fn range(shadow: &Set, context: &Set) -> Result<Range> {
         }
     }
     let [mut lower, upper] = ends;
-    let (stride, offset) = lattice(shadow);
+    let (stride, offset) = match lattice(shadow) {
+        (stride, _)
+            if stride.is_one() && shadow.pieces().iter().flatten().any(|it| it.is_equality && it.aff.has_floor()) =>
+        {
+            constant_lattice(shadow)?
+        }
+        found => found,
+    };
     if !stride.is_one() {
         known = known.constrain(&[Constraint::zero((Aff::dim(dim) - &offset).modulo(&stride))])?;
         for value in lower.iter_mut().flat_map(|bound| bound.0.iter_mut().flatten()) {
@@ -54,7 +61,8 @@ pub(super) fn bound(outline: &Set, side: i64) -> Option<Bound> {
         let coefficient = constraint.aff.coefficient(&variable);
         let rest = (&constraint.aff - Aff::from(variable.clone()) * &coefficient) * -coefficient.sign();
         let applies = coefficient.sign() == side || (constraint.is_equality && !coefficient.is_zero());
-        applies.then(|| if side > 0 { rest.ceil_div(&coefficient.abs()) } else { rest.floor_div(&coefficient.abs()) })
+        let divisor = coefficient.abs();
+        applies.then(|| quotient(&if side > 0 { rest + Aff::constant(&divisor - 1) } else { rest }, &divisor))
     };
     let mut alternatives: Vec<Vec<Aff>> = Vec::new();
     for piece in outline.pieces() {
@@ -66,6 +74,13 @@ pub(super) fn bound(outline: &Set, side: i64) -> Option<Bound> {
         }
     }
     (!alternatives.is_empty() && alternatives.iter().all(|values| !values.is_empty())).then_some(Bound(alternatives))
+}
+
+/// `floor(dividend / divisor)` with the terms that divide evenly outside the floor.
+fn quotient(dividend: &Aff, divisor: &Int) -> Aff {
+    let even = dividend.terms().iter().filter(|(_, factor)| factor.is_multiple_of(divisor));
+    let even = Aff::from_terms(even.cloned(), Int::ZERO);
+    even.floor_div(divisor) + (dividend - even).floor_div(divisor)
 }
 
 /// Drops the alternatives that another one always reaches beyond.
@@ -112,6 +127,23 @@ fn lattice(shadow: &Set) -> (Int, Aff) {
     let terms = offset.terms().iter().map(|(atom, factor)| (atom.clone(), nearest_to_zero(factor, &stride)));
     let offset = Aff::from_terms(terms, offset.constant_term().modulo(&stride));
     (stride, offset)
+}
+
+/// As `lattice`, for a constant offset, but from the points themselves: several congruences may hide it.
+fn constant_lattice(shadow: &Set) -> Result<(Int, Aff)> {
+    let dim = shadow.dims() - 1;
+    let value_in = |points: &Set| Ok(points.sample()?.map(|mut point| point.coordinates.remove(dim)));
+    let offset = value_in(shadow)?.unwrap_or_default();
+    let distance = Aff::dim(dim) - Aff::constant(&offset);
+    let mut stride = Int::ZERO;
+    while !stride.is_one() {
+        let gap = if stride.is_zero() { distance.clone() } else { distance.modulo(&stride) };
+        let astray = shadow.constrain_any(&[&gap - 1, -&gap - 1].map(|side| vec![Constraint::non_negative(side)]))?;
+        let Some(value) = value_in(&astray)? else { break };
+        stride = stride.gcd(&(value - &offset));
+    }
+    let stride = stride.max(Int::ONE);
+    Ok((stride.clone(), Aff::constant(offset.modulo(&stride))))
 }
 
 fn nearest_to_zero(value: &Int, modulus: &Int) -> Int {

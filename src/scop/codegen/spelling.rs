@@ -94,11 +94,20 @@ impl Speller<'_> {
         Some(self.variables.rewritten(tuple.name(), body))
     }
 
+    /// Do run-time data decide about every statement of `block`?
+    fn may_be_skipped(&self, block: &[Code]) -> bool {
+        block.iter().all(|code| match code {
+            Code::For(_, body) => self.may_be_skipped(body),
+            Code::If { then, otherwise, .. } => self.may_be_skipped(then) && self.may_be_skipped(otherwise),
+            Code::Run(tuple, _) => {
+                self.with_bodies && self.scop.statement(tuple.name()).is_some_and(|it| it.may_run.is_some())
+            }
+        })
+    }
+
     /// A comment where the source's condition on a statement did not reach us.
     fn caveat(&self, code: &Code) -> &'static str {
-        let Code::Run(tuple, _) = code else { return "" };
-        let may_run =
-            self.with_bodies && self.scop.statement(tuple.name()).is_some_and(|found| found.may_run.is_some());
+        let may_run = self.may_be_skipped(std::slice::from_ref(code));
         let tests_it =
             || self.body_of(code).is_some_and(|body| matches!(body.nodes().last(), Some((_, Node::If { .. }))));
         if may_run && !tests_it() { " /* only if a condition on the data holds */" } else { "" }
@@ -136,8 +145,9 @@ impl Speller<'_> {
         let loops = [&outer.loops[..], std::slice::from_ref(&name)].concat();
         let inner = Scope { loops, is_parallel: outer.is_parallel || pragma.is_some(), is_long };
 
+        let open_end = || if self.may_be_skipped(body) { "/* until the data end it */".into() } else { String::new() };
         let goes_up = header.step.is_positive();
-        let test = header.end.as_ref().map_or_else(String::new, |end| {
+        let test = header.end.as_ref().map_or_else(open_end, |end| {
             let (comparison, end) = comparison(end, goes_up);
             format!("{name} {comparison} {}", bound_text(&end, !goes_up, &names))
         });

@@ -68,7 +68,7 @@ fn a_stride_is_found_behind_other_congruences() {
     check(
         "S[i] : 0 <= i < n and i mod 6 = 1 and i mod 4 = 3; T[i] : 0 <= i < n and i mod 9 = 4",
         &["S[i] -> [(i)]; T[i] -> [(i)]"],
-        "for (int i = 4; i < n; i += 3) { if ((i + 1) % 4 == 0) S(i); if ((i + 5) % 9 == 0) T(i); }",
+        "for (int i = 1; i < n; i += 3) { if ((i + 1) % 4 == 0) S(i); if ((i + 5) % 9 == 0) T(i); }",
     );
 }
 

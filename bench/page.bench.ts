@@ -1,0 +1,91 @@
+// How quickly the page follows the hand, and whether it leaks.
+
+import { canvas, scene } from '../tests/browser/drawn';
+import { expect, test } from '../tests/browser/harness';
+import { corpus, output, percentile, PYTHON, reactions, report, sum, type Gesture, type Reaction } from './measure';
+
+const FRAME_MS = 1000 / 60;
+
+function reportFrames(work: string, all: Reaction[]): void {
+  const [times, long] = [all.map(({ ms }) => ms), all.flatMap(({ longTasks }) => longTasks)];
+  const share = (100 * times.filter((ms) => ms <= FRAME_MS).length) / times.length;
+  report(
+    work,
+    `${share.toFixed(0)} % of ${times.length} within a frame, median ${percentile(times, 0.5).toFixed(1)} ms, ` +
+      `95th percentile ${percentile(times, 0.95).toFixed(1)} ms; tasks over 50 ms: ${long.length ? long.join(', ') : 'none'}`,
+  );
+}
+
+test('triangle', async ({ app }) => {
+  const text = 'for (i = 0; i < N; i++) for (j = 0; j <= i; j++) A[i][j] = A[i-1][j] + A[i][j-1];';
+  const state = JSON.stringify({ version: 1, text, view: { domain: { arrows: { all: true } } } });
+  await app.openHost(`<loop-scope views="domain" height="800" state='${state}'></loop-scope>`);
+  await app.settled();
+  // Sizes in between push N = 100 out of every cache.
+  const sizes = Array.from({ length: 5 }, () => [...Array.from({ length: 20 }, (_, size) => size + 2), 100]).flat();
+  const box = app.element.locator('.parameters').getByRole('spinbutton', { name: 'N', exact: true });
+  const times = await reactions(
+    box,
+    sizes.map((set) => ({ set })),
+  );
+  const arrows = (await scene(canvas(app, 'domain'))).shapes.filter(({ shape }) => shape === 'arrow');
+  expect(arrows.length).toBeGreaterThanOrEqual(9900);
+  const ours = percentile(
+    times.filter((_, step) => sizes[step] === 100).map(({ ms }) => ms),
+    0.5,
+  );
+  const peer = Number(output(PYTHON, 'bench/triangle.py'));
+  report(
+    'triangle with 9,900 arrows, to pixels',
+    `${ours.toFixed(0)} ms, islpy and matplotlib ${peer.toFixed(0)} ms: ${(peer / ours).toFixed(0)} times faster`,
+  );
+});
+
+test('steps', async ({ app }) => {
+  await app.open();
+  const [slider, playback]: [Reaction[], Reaction[]] = [[], []];
+  for (const { text } of corpus('polybench', '.scop')) {
+    await app.paste(text);
+    const range = app.element.locator('.parameters').getByRole('slider').first();
+    const first = Number(await range.inputValue());
+    slider.push(
+      ...(await reactions(
+        range,
+        [1, 2, 3, 4, 5, 6].map((more) => ({ set: first + more })),
+      )),
+    );
+    playback.push(...(await reactions(app.button('Next step'), Array<Gesture>(6).fill('click'))));
+  }
+  reportFrames('a slider step on PolyBench', slider);
+  reportFrames('a playback step on PolyBench', playback);
+});
+
+test('pan', async ({ app }) => {
+  await app.open();
+  const pans = [];
+  for (const { text } of corpus('large', '-3000.dot')) {
+    await app.paste(text);
+    pans.push(...(await reactions(canvas(app, 'cfg'), Array<Gesture>(60).fill({ scroll: [0, -60] }))));
+  }
+  reportFrames('a pan of 3,000 blocks', pans);
+});
+
+test('memory', async ({ app, browser }) => {
+  await app.open();
+  const [system, page] = [await browser.newBrowserCDPSession(), await app.page.context().newCDPSession(app.page)];
+  const megabytes = [];
+  for (let edit = 1; edit <= 1000; edit++) {
+    await app.editor.press('ControlOrMeta+a');
+    await app.page.keyboard.insertText(
+      `for (i = 1; i < N; i++) for (j = 0; j <= i; j++) A[i][j] = A[i-1][j] + ${edit};`,
+    );
+    await app.settled();
+    if (edit % 250 > 0) continue;
+    await page.send('HeapProfiler.collectGarbage');
+    const renderers = (await system.send('SystemInfo.getProcessInfo')).processInfo.filter(
+      ({ type }) => type === 'renderer',
+    );
+    megabytes.push(sum(renderers.map(({ id }) => Number(output('ps', '-o', 'rss=', '-p', String(id))))) / 1000);
+  }
+  report('memory after 250, 500, 750 and 1,000 edits', megabytes.map((size) => `${size.toFixed(0)} MB`).join(', '));
+});

@@ -8,6 +8,7 @@ use super::input::Source;
 use super::output::{self, Error};
 use super::view_flags::ViewFlags;
 use crate::draw::Theme;
+use crate::query::animation::animated_svg;
 use crate::query::export::Language;
 use crate::query::{ViewName, figures};
 
@@ -57,6 +58,8 @@ enum View {
 enum Format {
     Svg,
     Tikz,
+    /// The whole playback, in a loop
+    AnimatedSvg,
 }
 
 impl Draw {
@@ -72,13 +75,13 @@ impl Draw {
                 None => figures::first_view(session),
             };
             let size = (self.width.map(f32::from), self.height.map(f32::from));
-            let scene = figures::scene(session, &document, view, size)?;
             let theme = if self.dark { Theme::Dark } else { Theme::Light };
             let content = match self.format() {
-                Format::Svg => Language::Svg.write(&scene, theme).into_bytes(),
-                Format::Tikz => Language::Tikz.write(&scene, theme).into_bytes(),
+                Format::Svg => Language::Svg.write(&figures::scene(session, &document, view, size)?, theme),
+                Format::Tikz => Language::Tikz.write(&figures::scene(session, &document, view, size)?, theme),
+                Format::AnimatedSvg => animated_svg(session, &document, view, size, theme)?,
             };
-            output::save(self.output.as_deref(), &content)
+            output::save(self.output.as_deref(), content.as_bytes())
         })
     }
 

@@ -12,6 +12,7 @@ mod loops;
 mod order;
 mod output;
 mod points;
+mod run_flags;
 mod transform;
 mod view_flags;
 

@@ -17,6 +17,9 @@ pub(super) struct ViewFlags {
 
     #[command(flatten)]
     domain: super::domain_flags::DomainFlags,
+
+    #[command(flatten)]
+    run: super::run_flags::RunFlags,
 }
 
 impl ViewFlags {
@@ -24,6 +27,7 @@ impl ViewFlags {
         document.view.procedure = self.procedure.clone();
         document.view.bookkeeping = self.bookkeeping;
         self.domain.apply(document);
+        self.run.apply(document);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Paints a scene onto any plotters backend, with colours by role.
 
+mod animation;
 pub(crate) mod marker;
 mod painter;
 mod svg;
@@ -8,6 +9,7 @@ mod tests;
 mod theme;
 mod tikz;
 
+pub(crate) use animation::Animation;
 pub(crate) use painter::{SUBPIXELS, paint};
 pub(crate) use svg::svg;
 pub(crate) use theme::{Theme, css};

@@ -1,9 +1,11 @@
 //! Plain data to draw. A figure is worked out once, in a worker; [`Figure::scene`] then places it in a frame of
 //! any size and zoom, cheaply enough for every animation frame.
 
+pub(crate) mod cache;
 pub(crate) mod cfg;
 pub(crate) mod domain;
 pub(crate) mod geometry;
+pub(crate) mod memory;
 pub(crate) mod outline;
 pub(crate) mod scene;
 pub(crate) mod series;

@@ -64,6 +64,8 @@ pub(crate) struct View {
     /// Whether the panel in front has the whole page.
     pub expanded: bool,
     pub playback: super::playback::Playback,
+    pub memory: super::memory::MemorySettings,
+    pub cache: super::cache::CacheSettings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -28,6 +28,8 @@ pub(crate) struct Export {
     pub settings: String,
     pub view: ViewName,
     pub language: Language,
+    /// The whole playback as an SVG, in place of one picture.
+    pub is_animated: bool,
     pub theme: Theme,
 }
 
@@ -36,7 +38,11 @@ impl Query for Export {
     const LANE: Lane = Lane::Proof;
 
     fn answer(&self, session: &mut Session) -> Result<String> {
-        let scene = figures::scene(session, &Document::from_json(&self.settings)?, self.view, (None, None))?;
+        let document = Document::from_json(&self.settings)?;
+        if self.is_animated {
+            return super::animation::animated_svg(session, &document, self.view, (None, None), self.theme);
+        }
+        let scene = figures::scene(session, &document, self.view, (None, None))?;
         Ok(self.language.write(&scene, self.theme))
     }
 }

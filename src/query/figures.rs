@@ -10,6 +10,8 @@ pub(crate) fn figure(session: &mut Session, document: &Document, view: ViewName)
         ViewName::Schedule => Ok(Box::new(super::schedule::outline::figure(session, document)?)),
         ViewName::Domain => Ok(Box::new(super::domain::figure(session, document)?)),
         ViewName::Cfg => Ok(Box::new(super::cfg::picture(session, document)?)),
+        ViewName::Memory => Ok(Box::new(super::memory::figure(session, document)?)),
+        ViewName::Cache => Ok(Box::new(session.cache_chart(document.view.cache)?)),
         _ => Err(Failure::refused(format!("the {} view is not a picture", view.as_str()))),
     }
 }

@@ -1,5 +1,7 @@
 //! A document in, figures and facts out, cached by what they depend on.
 
+pub(crate) mod animation;
+pub(crate) mod cache;
 pub(crate) mod cfg;
 mod diagnostics;
 mod document;
@@ -12,6 +14,7 @@ pub(crate) mod info;
 pub(crate) mod linking;
 pub(crate) mod loops;
 mod memo;
+pub(crate) mod memory;
 pub(crate) mod options;
 pub(crate) mod overview;
 pub(crate) mod parameters;

@@ -5,6 +5,7 @@ use super::{Failure, Query, Result, Session};
 /// Every query that the page asks, one a line.
 #[rustfmt::skip]
 const QUERIES: &[Entry] = &[
+    entry::<super::cache::CacheMisses>(),
     entry::<super::domain::ArrowsAt>(),
     entry::<super::domain::Inspect>(),
     entry::<super::domain::ListDependences>(),
@@ -18,6 +19,8 @@ const QUERIES: &[Entry] = &[
     entry::<super::linking::Marks>(),
     entry::<super::linking::TargetAt>(),
     entry::<super::loops::GeneratedCode>(),
+    entry::<super::memory::CachedMemory>(),
+    entry::<super::memory::Memory>(),
     entry::<super::overview::Check>(),
     entry::<super::overview::Sliders>(),
     entry::<super::overview::Survey>(),

@@ -16,13 +16,15 @@ enum Format {
     Svg,
     Png,
     Tikz,
+    Animation,
 }
 
 impl Format {
     fn all_for(view: ViewName) -> &'static [Format] {
         match view {
             ViewName::Source => &[],
-            ViewName::Domain => &[Format::Svg, Format::Png, Format::Tikz],
+            ViewName::Domain => &[Format::Svg, Format::Png, Format::Tikz, Format::Animation],
+            ViewName::Memory => &[Format::Svg, Format::Png, Format::Animation],
             _ => &[Format::Svg, Format::Png],
         }
     }
@@ -32,6 +34,7 @@ impl Format {
             Format::Svg => "SVG",
             Format::Png => "PNG",
             Format::Tikz => "TikZ",
+            Format::Animation => "Animation",
         }
     }
 
@@ -45,6 +48,7 @@ impl Format {
             Format::Svg => host.save_text(&format!("{name}.svg"), "image/svg+xml", text),
             Format::Png => host.save_png(&format!("{name}.png"), text),
             Format::Tikz => host.save_text(&format!("{name}.tex"), "application/x-tex", text),
+            Format::Animation => host.save_text(&format!("{name}-playback.svg"), "image/svg+xml", text),
         }
     }
 }
@@ -90,12 +94,12 @@ fn use_exporter(app: &App) -> Callback<(ViewName, Format)> {
     });
     let app = app.clone();
     Callback::from(move |(view, format): (ViewName, Format)| {
-        let (language, theme) = (format.language(), app.settings.theme);
-        match scenes.get(view.as_str()).filter(|scene| scene.width > 0.0) {
+        let (language, theme, is_animated) = (format.language(), app.settings.theme, format == Format::Animation);
+        match scenes.get(view.as_str()).filter(|scene| scene.width > 0.0 && !is_animated) {
             Some(scene) => format.save(&app, view, &language.write(&scene, theme)),
             None => {
                 let settings = Document { text: "".into(), ..Document::clone(&app.document) }.to_json();
-                wanted.set(Some((Export { settings, view, language, theme }, format)));
+                wanted.set(Some((Export { settings, view, language, is_animated, theme }, format)));
             }
         }
     })

@@ -2,6 +2,9 @@
 
 use super::{Aff, Atom, Constraint, Int, Map, Result, Set};
 
+/// Disjoint conditions on the inputs, each with the outputs as expressions of the inputs.
+type Cases = Vec<(Set, Vec<Aff>)>;
+
 impl Set {
     /// The value of `aff`, if it has just one.
     pub fn fixed_value(&self, aff: &Aff) -> Result<Option<Int>> {
@@ -11,9 +14,9 @@ impl Set {
 }
 
 impl Map {
-    /// Disjoint conditions on the inputs, each with the outputs as expressions of the inputs. They agree with the map
-    /// on `domain` and do not repeat its constraints. `None` if a point of `domain` has several outputs.
-    pub fn solved_on(&self, domain: &Set) -> Result<Option<Vec<(Set, Vec<Aff>)>>> {
+    /// Cases that agree with the map on `domain` and do not repeat its constraints.
+    /// `None` if a point of `domain` has several outputs.
+    pub fn solved_on(&self, domain: &Set) -> Result<Option<Cases>> {
         let cases = match self.plain_cases()? {
             Some(cases) => cases,
             // The domain's bounds would only split the answer into more cases.
@@ -39,9 +42,9 @@ impl Map {
     }
 
     /// The cases, if the pieces have disjoint domains and each gives every output by an equality.
-    fn plain_cases(&self) -> Result<Option<Vec<(Set, Vec<Aff>)>>> {
+    fn plain_cases(&self) -> Result<Option<Cases>> {
         let inputs = self.input().dims();
-        let mut cases: Vec<(Set, Vec<Aff>)> = Vec::new();
+        let mut cases = Cases::new();
         for mut constraints in self.wrap().pieces() {
             let mut values = self.input_affs();
             for dim in inputs..self.wrap().dims() {

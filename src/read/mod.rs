@@ -24,7 +24,6 @@ mod tidy;
 mod tree;
 
 pub(crate) use decode::decode;
-pub(crate) use limits::MAX_TEXT_BYTES;
 pub(crate) use pasted::schedule;
 pub(crate) use reading::{Format, Notation, Reading};
 

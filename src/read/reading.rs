@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::flow::Cfg;
 use crate::poly::{UnionMap, UnionSet};
 use crate::scop::Scop;
-use crate::source::{Diagnostic, Severity};
+use crate::source::Diagnostic;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -46,8 +46,9 @@ impl Reading {
         Reading { format, diagnostics: vec![error], ..Reading::default() }
     }
 
+    #[cfg(test)]
     pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == crate::source::Severity::Error)
     }
 }
 

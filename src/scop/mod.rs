@@ -14,4 +14,4 @@ mod tree;
 
 pub(crate) use body::{Binary, Body, Node, NodeId, Precedence, Unary};
 pub(crate) use model::{Access, AccessKnowledge, Array, Direction, Independence, Level, Role, Scop, Statement};
-pub(crate) use tree::{Band, Kind, Member, Placement, Tree, padded};
+pub(crate) use tree::{Band, Kind, Member, Tree};

@@ -54,7 +54,9 @@ function petSum(terms: number): string {
   const depths = Array.from({ length: terms - 1 }, (_, depth) => depth);
   return [
     "context: '{ : }'\nstatements:\n- domain: '{ S[] }'\n  body:\n    type: call\n    name: f\n    arguments:\n",
-    ...depths.map((depth) => ['- type: op', '  operation: +', '  arguments:', ''].map((line) => line && indent(depth) + line).join('\n')),
+    ...depths.map((depth) =>
+      ['- type: op', '  operation: +', '  arguments:', ''].map((line) => line && indent(depth) + line).join('\n'),
+    ),
     term(terms - 1),
     ...depths.map((depth) => term(terms - 1 - depth)),
   ].join('');

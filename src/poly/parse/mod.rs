@@ -131,4 +131,4 @@ pub(crate) fn read_band(text: &str) -> Parsed<Vec<(Vec<PwAff>, Span)>> {
 }
 
 #[cfg(test)]
-pub(crate) use tests::{map, set, union_map, union_set};
+pub(crate) use tests::{set, union_map};

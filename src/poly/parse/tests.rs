@@ -7,13 +7,7 @@ pub(crate) fn set(text: &str) -> Set {
 }
 
 #[track_caller]
-pub(crate) fn map(text: &str) -> Map {
-    let [map] = union_map(text).parts().to_vec().try_into().ok().expect("a map between two tuples");
-    map
-}
-
-#[track_caller]
-pub(crate) fn union_set(text: &str) -> UnionSet {
+fn union_set(text: &str) -> UnionSet {
     read_union_set(text).unwrap()
 }
 

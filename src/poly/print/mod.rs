@@ -5,8 +5,9 @@ mod expression;
 
 use std::fmt;
 
+use super::solve::defined_value;
 use super::union::{Part, Union};
-use super::{Aff, Atom, Constraint, Map, Name, PwAff, Set, Tuple};
+use super::{Aff, Constraint, Map, Name, PwAff, Set, Tuple};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -120,14 +121,9 @@ fn piece_texts(set: &Set, parameters: &[Name], is_map: bool) -> Vec<String> {
 fn take_definition(constraints: &mut Vec<Constraint>, dim: usize) -> Option<Aff> {
     let mut mentions = (0..constraints.len()).filter(|&position| constraints[position].aff.involves_dim(dim));
     let (Some(position), None) = (mentions.next(), mentions.next()) else { return None };
-    let Constraint { aff, is_equality } = &constraints[position];
-    let coefficient = aff.coefficient(&Atom::Dim(dim));
-    let value = Aff::dim(dim) - aff * &coefficient;
-    let looks_ahead = value.any_atom(&mut |atom| matches!(atom, Atom::Dim(other) if *other >= dim));
-    (*is_equality && coefficient.is_unit() && !looks_ahead).then(|| {
-        constraints.remove(position);
-        value
-    })
+    let value = defined_value(&constraints[position], dim)?;
+    constraints.remove(position);
+    Some(value)
 }
 
 fn write_object(formatter: &mut fmt::Formatter, parameters: &[Name], pieces: &[String]) -> fmt::Result {

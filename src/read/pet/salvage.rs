@@ -148,7 +148,7 @@ impl<'a> Scan<'a> {
         for (position, entry) in self.entries.iter().enumerate() {
             let names_statement = entry.key == "domain" || ACCESS_KEYS[..6].contains(&entry.key);
             let name = names_statement.then(|| statement_name(&entry.value.text)).flatten();
-            let is_other = name.is_some() && name != current && !(has_only_line && !entry.after_gap);
+            let is_other = name.is_some() && name != current && (entry.after_gap || !has_only_line);
             if entry.key == "line" || is_other {
                 starts.push(position);
             }

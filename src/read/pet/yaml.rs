@@ -71,7 +71,7 @@ struct Document {
 
 /// Loads the lines of `text` in `range`.
 pub(super) fn load(loader: &mut Loader, text: &str, range: Range<usize>) -> Parsed<Vec<RecordId>> {
-    check_brackets(text, range.clone())?;
+    check_characters(text, range.clone())?;
     let mut open = vec![Document { text: Rewritten::default(), indent: 0, key_offset: 0 }];
     for (offset, line) in lines_with_offsets(&text[range.clone()]) {
         let (start, indent) = (range.start + offset, indentation(line));
@@ -112,13 +112,17 @@ fn load_document(loader: &mut Loader, part: &Rewritten) -> Parsed<Vec<RecordId>>
     })
 }
 
-/// The YAML parser takes time that grows with the square of the depth of brackets.
-fn check_brackets(text: &str, range: Range<usize>) -> Parsed<()> {
+/// The YAML parser takes time that grows with the square of the depth of brackets,
+/// and does not tell where a control character stands.
+fn check_characters(text: &str, range: Range<usize>) -> Parsed<()> {
     let mut depth = 0_usize;
     for (offset, byte) in range.clone().zip(&text.as_bytes()[range]) {
         match byte {
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth = depth.saturating_sub(1),
+            0..=8 | 11..=31 | 127 => {
+                return Err(Diagnostic::error(Span::new(offset, offset + 1), "YAML allows no control character"));
+            }
             _ => continue,
         }
         if depth > MAX_NESTING {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::read::MAX_TEXT_BYTES;
+use crate::read::limits::MAX_TEXT_BYTES;
 
 #[test]
 fn past_a_limit_the_text_is_refused() {

@@ -31,7 +31,7 @@ fn a_schedule_that_does_not_fit_says_why() {
         ("[m] -> { S_1[a] -> [a + m]; S_2[a, b] -> [a, b] }", "no parameter `m`"),
         ("{ S_1[a] }", "maps instances to times"),
     ] {
-        let message = with_schedule(text).err().expect(text);
+        let message = with_schedule(text).expect_err(text);
         assert!(message.contains(cause), "{text}: {message}");
     }
 }

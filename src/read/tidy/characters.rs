@@ -21,6 +21,19 @@ fn replace(text: &str, mut change: impl FnMut(char, &str) -> Option<&'static str
     })
 }
 
+/// Drops the colour codes of a terminal, such as `ESC [ 1;31 m`.
+pub(super) fn without_colours(text: &str) -> Option<Rewritten> {
+    if !text.contains('\x1b') {
+        return None;
+    }
+    let mut in_code = false;
+    replace(text, |character, rest| {
+        let is_dropped = in_code || (character == '\x1b' && rest.starts_with('['));
+        in_code = is_dropped && matches!(character, '\x1b' | '[' | ';' | '0'..='9');
+        is_dropped.then_some("")
+    })
+}
+
 /// Makes every line break `\n` and every odd space a plain one, and drops what cannot be seen.
 pub(super) fn plain_spaces(text: &str) -> Option<Rewritten> {
     if text.is_ascii() && !text.contains('\r') {

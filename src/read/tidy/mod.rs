@@ -26,6 +26,7 @@ pub(super) struct Tidied<'a> {
 impl<'a> Tidied<'a> {
     pub fn new(original: &'a str) -> Tidied<'a> {
         let mut tidied = Tidied { original, stages: Vec::new(), format: Format::Unknown, gaps: Vec::new() };
+        tidied.apply(characters::without_colours);
         tidied.apply(characters::plain_spaces);
         tidied.apply(lines::without_fences);
         tidied.apply(preamble::without_titles);

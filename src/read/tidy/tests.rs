@@ -28,6 +28,7 @@ fn untidy_copies(text: &str) -> Vec<String> {
         text.replace(' ', "\u{A0}"),
         each_line(text, tabs),
         with_curly_quotes(text),
+        each_line(text, |_, line| format!("\x1b[1;32m{line}\x1b[m")),
         text.replace(" -> ", " → ").replace(" - ", " − ").replace("\n  ", "\n\u{200B}  ").replace("\n− ", "\n- "),
         format!("Here it is:\n\n```text\n{text}```\n\nWhat is wrong (if anything)?\n"),
         each_line(text, |number, line| format!("{number:6}\t{line}")),

@@ -147,10 +147,6 @@ impl std::ops::Index<NodeId> for Body {
 }
 
 impl Node {
-    pub fn operands(&self) -> Vec<NodeId> {
-        self.clone().operands_mut().into_iter().map(|operand| *operand).collect()
-    }
-
     fn operands_mut(&mut self) -> Vec<&mut NodeId> {
         match self {
             Node::Literal(_) | Node::Iterator(_) | Node::Parameter(_) | Node::Variable(_) => vec![],

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::times::padded;
 use super::{Kind, Member, Tree};
 use crate::poly::{Aff, Int, Map, PwAff, Result, Set, UnionSet};
 
@@ -20,7 +21,7 @@ impl Tree {
         let mut cases = Vec::new();
         for (domain, maps) in statements.iter().filter(|(domain, _)| !domain.is_empty()) {
             let own_length = maps.iter().map(|map| map.output().dims()).max().unwrap_or(0);
-            let padded: Vec<Map> = maps.iter().map(|map| super::padded(map, own_length)).collect::<Result<_>>()?;
+            let padded: Vec<Map> = maps.iter().map(|map| padded(map, own_length)).collect::<Result<_>>()?;
             let Some(times) = padded.into_iter().reduce(|all, map| all.union(&map)) else { continue };
             let Some(solved) = times.solved_on(domain)? else { return Ok(None) };
             cases.extend(solved.into_iter().map(|(condition, mut time)| {

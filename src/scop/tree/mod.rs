@@ -3,11 +3,11 @@
 mod flat;
 mod names;
 mod print;
+#[cfg(test)]
+mod reference;
 mod times;
 
 use std::collections::BTreeMap;
-
-pub(crate) use times::{Placement, padded};
 
 use crate::poly::{PwAff, Set, UnionMap, UnionSet};
 use crate::source::Span;

@@ -1,0 +1,39 @@
+//! The order of all instances in its plainest form, which tests hold other parts against.
+
+use std::collections::HashMap;
+
+use super::times::padded;
+use crate::poly::{Aff, Int, Map, Result, Tuple};
+use crate::scop::{Scop, Statement};
+
+impl Scop {
+    /// For each statement, the map from its instances to time vectors of one common length; they run in
+    /// lexicographic order of these. Without a schedule, the statements run as listed, each in lexicographic order.
+    pub fn times(&self) -> Result<Vec<Map>> {
+        let partial: Vec<Map> = match &self.schedule {
+            Some(tree) => tree.placements()?.into_iter().map(|placement| placement.times).collect(),
+            None => self.listed_times()?,
+        };
+        let length = partial.iter().map(|times| times.output().dims()).max().unwrap_or(0);
+        let positions: HashMap<&str, usize> =
+            self.statements.iter().map(|statement| statement.name.as_str()).zip(0..).collect();
+        let never = |statement: &Statement| Map::empty(statement.domain.tuple().clone(), Tuple::anonymous(length));
+        let mut all: Vec<Map> = self.statements.iter().map(never).collect();
+        for times in &partial {
+            let known = positions.get(times.input().name()).map(|&position| &mut all[position]);
+            if let Some(known) = known.filter(|known| known.input() == times.input()) {
+                *known = known.union(&padded(times, length)?);
+            }
+        }
+        Ok(all)
+    }
+
+    fn listed_times(&self) -> Result<Vec<Map>> {
+        let times = self.statements.iter().enumerate().map(|(position, statement)| {
+            let iterators = (0..statement.domain.dims()).map(Aff::dim);
+            let time: Vec<Aff> = std::iter::once(Aff::constant(Int::from(position))).chain(iterators).collect();
+            Map::from_affs(&statement.domain, Tuple::anonymous(time.len()), &time)
+        });
+        times.collect()
+    }
+}

@@ -5,6 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { onPath } from '../../tools/browsers.mjs';
+import { canvas, scene, texts } from './drawn';
 import { DIST, Scope, expect, test, type App } from './harness';
 
 /** Copies an example to the test's site, with the script in the folder where its recipe wants it. */
@@ -30,10 +31,9 @@ async function expectLiveTriangle(figure: Scope): Promise<void> {
   expect((await figure.document()).text.trim()).toBe(
     'for (int i = 0; i < N; i++)\n  for (int j = 0; j <= i; j++)\n    y[i] += L[i][j] * x[j];',
   );
-  const domain = await figure.show('domain');
+  await figure.show('domain');
   await figure.setParameter('N', 7);
-  await expect(domain).toContainText('28 instances');
-  await expect(domain.locator('canvas')).toBeVisible();
+  expect(texts(await scene(canvas(figure, 'domain'))).join()).toContain('28 instances');
 }
 
 test('plain HTML', async ({ app }) => {
@@ -63,7 +63,7 @@ test('reveal.js: a hidden, scaled slide draws, and keeps the keys that it uses',
   await expectLiveTriangle(app);
   await expect(app.element.locator('.loopscope')).toHaveAttribute('data-theme', 'dark');
 
-  await app.panel('domain').locator('canvas').press('ArrowRight');
+  await canvas(app, 'domain').press('ArrowRight');
   await expect.poll(async () => (await app.document()).selection).not.toBeNull();
   await app.editor.press('n');
   await app.editor.press('Space');

@@ -5,6 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { buildSync } from 'esbuild';
+import { canvas, scene, texts } from './drawn';
 import { expect, test } from './harness';
 
 const CLI = process.env.LOOPSCOPE ?? resolve('target/debug/loopscope');
@@ -105,7 +106,8 @@ test('mount makes a live figure in a bundled, minified page', async ({ app, page
   const bundle = buildSync({ stdin: { contents, resolveDir: project }, bundle: true, minify: true, write: false });
   app.hostFile('bundle.js', bundle.outputFiles[0]?.text ?? '');
   await page.goto(app.hostFile('index.html', '<meta charset="utf-8"><main>…</main><script src="bundle.js"></script>'));
-  await expect(app.panel('domain')).toContainText('6 instances');
+  await app.settled();
+expect(texts(await scene(canvas(app, 'domain'))).join()).toContain('6 instances');
   await expect(app.editor).toHaveCount(0);
   await expect(page).toHaveTitle('c');
 });

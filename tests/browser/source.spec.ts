@@ -14,7 +14,7 @@ async function marked(app: App): Promise<string> {
   return (await app.editor.locator('.selected-source').allTextContents()).join('');
 }
 
-test('every example is read without a message and draws a picture', async ({ app }) => {
+test('every example is read without a warning and draws a picture', async ({ app }) => {
   await app.open();
   const texts = new Set<string>();
   const count = readdirSync('www/examples').length;
@@ -23,7 +23,7 @@ test('every example is read without a message and draws a picture', async ({ app
     await app.element.locator(':popover-open').getByRole('button').nth(position).click();
     await app.settled();
     texts.add((await app.document()).text);
-    await expect(app.element.locator('.diagnostics')).toHaveCount(0);
+    await expect(app.element.locator('.diagnostics :is(.error, .warning)')).toHaveCount(0);
     await expect(app.element.locator('canvas').first()).toBeVisible();
   }
   expect(texts.size).toBe(count);

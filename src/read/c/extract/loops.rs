@@ -11,7 +11,7 @@ use crate::poly::{self, Aff, Constraint, Int, Set, Tuple};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Loop, Quoted, Stmt, StmtKind};
 use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::Member;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 
 pub(super) struct OpenLoop {
     pub id: *const Loop,
@@ -54,7 +54,11 @@ impl<'a> Extractor<'a> {
         let (steps, body) = steps_and_body(inner, self.names);
         let counters = match self.counters(inner, &steps, &body)? {
             Ok(counters) => counters,
-            Err((span, cause)) if self.loops.is_empty() && !self.is_marked => return Err(Fault::refused(span, cause)),
+            Err((span, cause)) if self.loops.is_empty() && !self.is_marked => {
+// Nobody expects a domain of an ordinary `while` loop.
+let is_ordinary = inner.keyword != "for" && steps.is_empty();
+return Err(if is_ordinary { Fault::Refused(Diagnostic::note(span, cause)) } else { Fault::refused(span, cause) });
+}
             Err((span, cause)) => {
                 self.warn(span, format!("{cause}, so the whole loop is shown as one statement"));
                 return self.opaque(whole);

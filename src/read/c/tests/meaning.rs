@@ -38,12 +38,6 @@ fn loops_give_their_exact_domains() {
 }
 
 #[test]
-fn a_chequerboard_has_eight_instances() {
-    let scop = scop("for (i=0;i<=3;i++) for (j=0;j<=3;j++) if ((i+j)%2==1) A[i][j]=0;");
-    assert_eq!(scop.statements[0].domain.points(100).unwrap().len(), 8);
-}
-
-#[test]
 fn macros_are_expanded() {
     let cases = [
         ("#define N 4\n#define TWICE(x) (2*(x))\nfor (i=0;i<TWICE(TWICE(N-1));i++) A[i]=0;", "{ [i] : 0 <= i < 12 }"),

@@ -1,5 +1,6 @@
 //! The page and its workers. `www/src` holds the TypeScript side: the custom element, the editor and the lanes.
 
+mod api;
 mod app;
 mod asking;
 mod canvas;

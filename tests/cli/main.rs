@@ -3,6 +3,7 @@
 mod cfg;
 mod info;
 mod loops;
+mod traps;
 mod usage;
 
 use std::io::Write;

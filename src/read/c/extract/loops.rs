@@ -55,10 +55,14 @@ impl<'a> Extractor<'a> {
         let counters = match self.counters(inner, &steps, &body)? {
             Ok(counters) => counters,
             Err((span, cause)) if self.loops.is_empty() && !self.is_marked => {
-// Nobody expects a domain of an ordinary `while` loop.
-let is_ordinary = inner.keyword != "for" && steps.is_empty();
-return Err(if is_ordinary { Fault::Refused(Diagnostic::note(span, cause)) } else { Fault::refused(span, cause) });
-}
+                // Nobody expects a domain of an ordinary `while` loop.
+                let is_ordinary = inner.keyword != "for" && steps.is_empty();
+                return Err(if is_ordinary {
+                    Fault::Refused(Diagnostic::note(span, cause))
+                } else {
+                    Fault::refused(span, cause)
+                });
+            }
             Err((span, cause)) => {
                 self.warn(span, format!("{cause}, so the whole loop is shown as one statement"));
                 return self.opaque(whole);

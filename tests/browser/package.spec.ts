@@ -48,7 +48,9 @@ test('analyse and renderSvg give in Node what the command line prints', () => {
     [{ command: 'cfg' }, ['cfg']],
   ];
   const asked = cases.map(([options]) => `analyse(text, ${JSON.stringify({ parameters: { N: 5 }, ...options })})`);
-  const printed = cases.map(([, flags]) => JSON.parse(run(CLI, [...flags, '-', '-p', 'N=5', '--json'], TEXT)) as unknown);
+  const printed = cases.map(
+    ([, flags]) => JSON.parse(run(CLI, [...flags, '-', '-p', 'N=5', '--json'], TEXT)) as unknown,
+  );
   expect(inNode(`Promise.all([${asked.join()}])`)).toEqual(printed);
   expect(printed[0]).toMatchObject({ statements: [{ instances: 10 }] });
 
@@ -107,7 +109,7 @@ test('mount makes a live figure in a bundled, minified page', async ({ app, page
   app.hostFile('bundle.js', bundle.outputFiles[0]?.text ?? '');
   await page.goto(app.hostFile('index.html', '<meta charset="utf-8"><main>…</main><script src="bundle.js"></script>'));
   await app.settled();
-expect(texts(await scene(canvas(app, 'domain'))).join()).toContain('6 instances');
+  expect(texts(await scene(canvas(app, 'domain'))).join()).toContain('6 instances');
   await expect(app.editor).toHaveCount(0);
   await expect(page).toHaveTitle('c');
 });

@@ -91,7 +91,12 @@ export interface Dependences {
 
 export interface Legality {
   legal: boolean;
-  violation: { kind: 'raw' | 'war' | 'waw'; source: Instance; sink: Instance; parameters: Record<string, number> } | null;
+  violation: {
+    kind: 'raw' | 'war' | 'waw';
+    source: Instance;
+    sink: Instance;
+    parameters: Record<string, number>;
+  } | null;
 }
 
 export interface Procedure {

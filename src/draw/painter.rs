@@ -98,7 +98,7 @@ impl<B: DrawingBackend> Painter<'_, B> {
     fn arrow(&mut self, points: &[Pixel], stroke: &Stroke, head: f32) -> Drawn<B> {
         let Some(&tip) = points.last() else { return Ok(()) };
         // The shaft stops inside the head, so that the tip stays sharp.
-        let outside = points.iter().rposition(|&point| distance(point, tip) > 0.8 * head);
+        let outside = points.iter().rposition(|&point| distance(point, tip) > head);
         let back = heading(tip, points[outside.unwrap_or(0)]);
         let neck = moved(tip, back, 0.8 * head);
         match outside {

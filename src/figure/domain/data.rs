@@ -68,6 +68,8 @@ pub(crate) struct Layer {
     pub regions: Vec<Region>,
     /// Constraints that no edge shows, such as strides.
     pub conditions: Vec<String>,
+    /// In a 3-D plot, whose edges have no labels, all its constraints.
+    pub bounds: String,
     /// The cell of each instance, in lexicographic order; empty if there are too many to glide.
     pub tracks: Vec<u32>,
 }

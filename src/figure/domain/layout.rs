@@ -85,6 +85,11 @@ fn furniture(plot: &Plot, layers: &[Layer], lanes: &Lanes, title: f32) -> Sides 
     }
 }
 
+/// The size of the labels of edges in a plot of this width.
+pub(super) fn label_font(width: f32) -> f32 {
+    if width < 420.0 { SMALL_FONT } else { 13.0 }
+}
+
 /// For the labels of the edges that face straight out.
 fn label_room(plot: &Plot, layers: &[Layer], width: f32) -> Sides {
     let mut room = Sides::default();
@@ -92,14 +97,14 @@ fn label_room(plot: &Plot, layers: &[Layer], width: f32) -> Sides {
     let edges =
         layers.iter().filter(|layer| layer.along[0] && layer.along[1]).flat_map(|layer| layer.regions.iter().flatten());
     for edge in edges.filter(|edge| !edge.label.is_empty() && width >= LABELLED_WIDTH) {
-        let wide = Some(text_width(&edge.label, SMALL_FONT) + 14.0 + around_tiles)
+        let wide = Some(text_width(&edge.label, label_font(width)) + 14.0 + around_tiles)
             .filter(|&wide| wide < 0.24 * width)
             .unwrap_or(0.0);
         match edge.outward {
             [-1.0, ..] => room.left = room.left.max(wide),
             [1.0, ..] => room.right = room.right.max(wide),
-            [_, -1.0, _] => room.bottom = LINE + 5.0 + around_tiles,
-            [_, 1.0, _] => room.top = LINE + 5.0 + around_tiles,
+            [_, -1.0, _] => room.bottom = label_font(width) + 11.0 + around_tiles,
+            [_, 1.0, _] => room.top = label_font(width) + 11.0 + around_tiles,
             _ => {}
         }
     }
@@ -165,6 +170,7 @@ pub(super) fn stages(domain: &Domain, room: Area, camera: Camera, turn: Turn) ->
             projection: Projection::default(),
             pitch: (0.0, 0.0),
             radius: 0.0,
+            label_font: label_font(width),
             lanes: Lanes::default(),
         };
         if stage.is_solid() {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::SMALL_FONT;
+
 use super::data::{Edge, Layer, Region, Tile};
 use super::layout::LABELLED_WIDTH;
 use super::stage::Stage;
@@ -195,8 +195,10 @@ pub(super) fn label(stage: &Stage, scene: &mut Scene) -> Vec<String> {
                 beside_edge(stage, edge, visible, &obstacles)
             };
             match found.filter(|_| stage.cell.width >= LABELLED_WIDTH) {
-                Some((area, backed)) => {
-                    write_label(area, backed, &edge.label, label_role(stage, layer, edge), scene);
+                Some(area) => {
+                    let fill = Some(Role::Background.faded(0.85));
+                    scene.shapes.push(Shape::Box { area, corner_radius: 3.0, fill, stroke: None });
+                    scene.text(area.centre(), &edge.label, stage.label_font, Anchor::Middle, label_role(stage, layer, edge));
                     obstacles.labels.push(area);
                 }
                 None => unplaced.push(edge.label.clone()),
@@ -219,18 +221,12 @@ fn label_role(stage: &Stage, layer: &Layer, edge: &Edge) -> Role {
     if peers().count() > 1 && peers().filter(bounded).count() == 1 {
         Role::Series(layer.series)
     } else {
-        Role::MutedText
+        Role::Text
     }
 }
 
-fn write_label(area: Area, backed: bool, text: &str, role: Role, scene: &mut Scene) {
-    let fill = Some(Role::Background.faded(if backed { 0.9 } else { 0.75 }));
-    scene.shapes.push(Shape::Box { area, corner_radius: 3.0, fill, stroke: None });
-    scene.text(area.centre(), text, SMALL_FONT, Anchor::Middle, role);
-}
-
-fn label_size(edge: &Edge) -> Pixel {
-    (text_width(&edge.label, SMALL_FONT) + 4.0, SMALL_FONT + 3.0)
+fn label_size(stage: &Stage, edge: &Edge) -> Pixel {
+    (text_width(&edge.label, stage.label_font) + 4.0, stage.label_font + 3.0)
 }
 
 fn fits(area: &Area, within: &Area, obstacles: &Obstacles) -> bool {
@@ -238,18 +234,18 @@ fn fits(area: &Area, within: &Area, obstacles: &Obstacles) -> bool {
     inside && !obstacles.labels.iter().any(|label| label.grown(2.0).overlaps(area))
 }
 
-fn above_end(stage: &Stage, edge: &Edge, end: Pixel, obstacles: &Obstacles) -> Option<(Area, bool)> {
-    let (width, height) = label_size(edge);
+fn above_end(stage: &Stage, edge: &Edge, end: Pixel, obstacles: &Obstacles) -> Option<Area> {
+    let (width, height) = label_size(stage, edge);
     let within = Area { x: stage.inner.x, width: stage.cell.right() - stage.inner.x, ..stage.cell };
     let centred = end.0.max(within.x + width / 2.0 + 0.5).min(within.right() - width / 2.0 - 0.5);
     let places = [centred, end.0 + edge.outward[0] as f32 * width / 2.0, end.0 - edge.outward[0] as f32 * width / 2.0];
     let mut areas = places.into_iter().map(|x| Area::around((x, end.1 - stage.radius - 13.0), width, height));
-    areas.find(|area| stage.lanes.size.1 >= 36.0 && fits(area, &within, obstacles)).map(|area| (area, false))
+    areas.find(|area| stage.lanes.size.1 >= 36.0 && fits(area, &within, obstacles))
 }
 
-/// Outside all regions if that can be, and otherwise between the marks, on a backing.
-fn beside_edge(stage: &Stage, edge: &Edge, (from, to): (Pixel, Pixel), obstacles: &Obstacles) -> Option<(Area, bool)> {
-    let ((width, height), outward) = (label_size(edge), outward(stage, edge));
+/// Outside all regions if that can be, and otherwise between the marks.
+fn beside_edge(stage: &Stage, edge: &Edge, (from, to): (Pixel, Pixel), obstacles: &Obstacles) -> Option<Area> {
+    let ((width, height), outward) = (label_size(stage, edge), outward(stage, edge));
     let within = Area { width: stage.cell.right() - stage.inner.x - 2.0, ..stage.inner };
     let depth = (outward.0.abs() * width + outward.1.abs() * height) / 2.0;
     let along = heading(from, to);
@@ -261,8 +257,8 @@ fn beside_edge(stage: &Stage, edge: &Edge, (from, to): (Pixel, Pixel), obstacles
         });
         areas.filter(|area| fits(area, &within, obstacles))
     };
-    let clear = depth + (obstacles.reach + 2.5) * (outward.0.abs() + outward.1.abs());
+    let clear = depth + (obstacles.reach + 3.5) * (outward.0.abs() + outward.1.abs());
     let outside = candidates(vec![clear]).find(|area| obstacles.is_outside_regions(area));
     let inside = || candidates(vec![depth + 2.0, 0.0]).find(|area| obstacles.is_between_marks(area, stage.radius));
-    outside.map(|area| (area, false)).or_else(|| inside().map(|area| (area, true)))
+    outside.or_else(inside)
 }

@@ -66,10 +66,20 @@ pub(super) fn hidden_dimensions<'a>(layers: impl Iterator<Item = &'a Layer>) -> 
     listed(&distinct(layers.flat_map(|layer| &layer.hidden)))
 }
 
+fn bounds(domain: &Domain) -> Vec<String> {
+    let all = distinct(domain.layers.iter().map(|layer| &layer.bounds).filter(|bounds| !bounds.is_empty()));
+    let sentence = |bounds: &&String| {
+        let bounded = domain.layers.iter().filter(|layer| layer.bounds == **bounds);
+        format!("{}: {bounds}.", listed(&distinct(bounded.map(name))))
+    };
+    // More would crowd out the picture; the schedule gives each loop's bounds too.
+    all.iter().filter(|_| all.len() <= 3).map(sentence).collect()
+}
+
 /// What the picture clips, bins or projects away. `even` says that no scale in the legend tells the counts.
 pub(super) fn caveats(domain: &Domain, even: bool) -> Vec<String> {
     let axes = || domain.plots.iter().flat_map(|plot| &plot.axes);
-    let mut notes = domain.notes.clone();
+    let mut notes = [bounds(domain), domain.notes.clone()].concat();
     let open = distinct(axes().filter(|axis| axis.open != [false; 2]).map(|axis| &axis.name));
     if !open.is_empty() {
         notes.push(format!("Clipped: the domain is unbounded along {}.", listed(&open)));

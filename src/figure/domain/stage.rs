@@ -19,6 +19,7 @@ pub(super) struct Stage<'a> {
     /// Pixels between neighbouring cells along x and y.
     pub pitch: Pixel,
     pub radius: f32,
+    pub label_font: f32,
     pub lanes: Lanes,
 }
 
@@ -86,7 +87,7 @@ impl Stage<'_> {
     /// Pixels between those marks, along each axis.
     fn slot_step(&self) -> f32 {
         let share = match self.plot.slots {
-            _ if self.is_solid() => 0.4,
+            _ if self.is_solid() => 0.26,
             0..=DIAGONAL_SLOTS => 0.56,
             _ => 0.68,
         };
@@ -206,7 +207,12 @@ impl Stage<'_> {
         let row = slot / columns;
         let centred = |position: usize, count: usize| (position as f32 - (count - 1) as f32 / 2.0) * self.slot_step();
         let across = centred(slot % columns, columns.min(slots - row * columns));
-        (across, if slots <= DIAGONAL_SLOTS { -across } else { centred(row, slots.div_ceil(columns)) })
+        match slots {
+            // In a 3-D picture, a diagonal would pass for depth.
+            DIAGONAL_SLOTS if self.is_solid() => (0.0, -1.4 * across),
+            DIAGONAL_SLOTS => (across, -across),
+            _ => (across, centred(row, slots.div_ceil(columns))),
+        }
     }
 
     /// The values in view along axis `k` of a flat plot.

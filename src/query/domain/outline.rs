@@ -90,11 +90,11 @@ pub(super) fn add_outline(plan: &Plan, index: usize, shadow: &Shadow, layer: &mu
         conditions.push(unseen);
     }
     let holds_throughout = |text: &&String| conditions.iter().all(|unseen| unseen.contains(text));
-    layer.conditions = if plan.plots[member.plot].axes.len() == 3 && layer.along != [false; 3] {
-        vec![shadow.text.clone()].into_iter().filter(|text| !text.is_empty() && text != "true").collect()
-    } else {
-        distinct(conditions.iter().flatten().filter(holds_throughout).cloned())
-    };
+    if plan.plots[member.plot].axes.len() < 3 {
+        layer.conditions = distinct(conditions.iter().flatten().filter(holds_throughout).cloned());
+    } else if shadow.pieces.iter().any(|(_, constraints)| !constraints.is_empty()) {
+        layer.bounds.clone_from(&shadow.text);
+    }
     Ok(true)
 }
 

@@ -11,7 +11,7 @@ use super::settings::{Arrangement, Coordinates, Framing};
 use super::subject::{Subject, Subjects};
 use crate::figure::domain::{Axis, End, Plot};
 use crate::figure::words::{distinct, listed};
-use crate::poly::{self, Bindings, Name, Set};
+use crate::poly::{self, Bindings, Set};
 use crate::query::{Depends, Result, Session};
 use crate::scop::Scop;
 
@@ -232,9 +232,9 @@ impl Plan {
 
 /// A loop keeps its name through the steps, so the picture says what it has come to run over.
 fn meaning(scop: &Scop, axis: &str, members: &[Member]) -> Option<String> {
-    let meanings = members.iter().filter_map(|member| {
+    let meanings = members.iter().filter(|member| !member.subject.cases.is_empty()).filter_map(|member| {
         let statement = &scop.statements[member.subject.statement];
-        let iterators: Vec<Name> = statement.iterators().iter().map(|name| Name::from(&**name)).collect();
+        let iterators = statement.domain.dim_names();
         Some((&statement.name, member.subject.meaning(member.subject.find(axis)?, &iterators)))
     });
     let meanings: Vec<(&String, Option<String>)> = meanings.collect();

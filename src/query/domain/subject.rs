@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::poly::{self, Aff, Constraint, Name, Set, Style, Tuple};
 use crate::query::{Depends, Result, Session};
-use crate::scop::Scop;
+use crate::scop::{Scop, Statement};
 use crate::scop::deps::Order;
 
 #[derive(Clone)]
@@ -44,11 +44,11 @@ impl Subject {
     }
 
     fn original(scop: &Scop, statement: usize, instances: &Set) -> Subject {
-        let names = scop.statements[statement].iterators().into_iter().enumerate();
+        let names = axis_names(scop, &scop.statements[statement]).into_iter().enumerate();
         Subject {
             statement,
             depth: instances.dims(),
-            dimensions: names.map(|(dim, name)| Dimension { name: name.to_string(), dim, is_tile: false }).collect(),
+            dimensions: names.map(|(dim, name)| Dimension { name, dim, is_tile: false }).collect(),
             points: instances.clone(),
             cases: Vec::new(),
         }
@@ -95,6 +95,14 @@ impl Subject {
         };
         dims.iter().map(|dim| name(dim).unwrap_or("_").into()).collect()
     }
+}
+
+/// A statement that names none of its dimensions, such as the range of `A[i] -> B[2i]`, shares the axes of the first
+/// that has as many.
+fn axis_names(scop: &Scop, statement: &Statement) -> Vec<String> {
+    let is_nameless = statement.domain.tuple().dim_names().iter().all(|name| name.is_empty());
+    let peer = scop.statements.iter().find(|peer| is_nameless && peer.domain.dims() == statement.domain.dims());
+    peer.unwrap_or(statement).iterators().iter().map(ToString::to_string).collect()
 }
 
 /// `floor(i / 4)` or a multiple of it, as opposed to a remainder or a loop whose offset has a floor.

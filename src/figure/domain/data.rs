@@ -193,7 +193,7 @@ pub(crate) fn reading_order([x, y, z]: Spot) -> Spot {
 
 impl Axis {
     pub fn offset(&self, value: i64) -> f64 {
-        (i128::from(value) - i128::from(self.first)) as f64
+        value.saturating_sub(self.first) as f64
     }
 
     pub fn span(&self) -> f64 {
@@ -207,8 +207,7 @@ impl Axis {
 
     /// The first value of the bin that holds `value`.
     pub fn bin_start(&self, value: i64) -> i64 {
-        let past = (i128::from(value) - i128::from(self.first)).rem_euclid(self.bin.into());
-        value.saturating_sub(past as i64)
+        value.saturating_sub(value.saturating_sub(self.first).rem_euclid(self.bin))
     }
 
     /// The last value of the bin that starts at `start`.

@@ -88,6 +88,8 @@ pub(crate) struct Canvas {
     /// The frame that `scene` was made for, unless the figure has changed since.
     placed: Option<Frame>,
     painted: bool,
+    /// The size and the camera that `on_frame` last heard of.
+    reported: Option<(f32, f32, Camera)>,
     at_home: bool,
     gesture: Gesture,
     /// The pointer went down on a part of the figure that steers the camera.
@@ -114,6 +116,7 @@ impl Component for Canvas {
             scene: Rc::default(),
             placed: None,
             painted: false,
+            reported: None,
             at_home: true,
             gesture: Gesture::default(),
             steering: false,
@@ -273,10 +276,12 @@ impl Canvas {
             return;
         }
         let scene = Rc::new(props.figure.0.scene(&self.frame));
+        // Many a new figure differs only in its tooltips.
+        self.painted &= scene.shapes == self.scene.shapes;
         self.surroundings.scenes.replace(&props.name, &self.scene, Some(&scene));
-        (self.scene, self.painted) = (scene, false);
-        let view = |frame: &Frame| (frame.width, frame.height, frame.camera);
-        if self.placed.replace(self.frame.clone()).as_ref().map(view) != Some(view(&self.frame)) {
+        (self.scene, self.placed) = (scene, Some(self.frame.clone()));
+        let view = Some((self.frame.width, self.frame.height, self.frame.camera));
+        if std::mem::replace(&mut self.reported, view) != view {
             props.on_frame.emit(self.frame.clone());
         }
     }

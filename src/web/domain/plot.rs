@@ -54,10 +54,16 @@ pub(super) fn Plot(props: &Props) -> Html {
     );
     let arrows_at = arrows_at.answer.filter(|answer| answer.1 == points.key);
 
-    if let Some(inspection) = inspection.as_ref().filter(|inspection| Some(&inspection.target) == clicked.as_ref()) {
-        clicked.set(None);
-        app.select(inspection.first.clone().filter(|first| Some(first) != document.selection.as_ref()));
-    }
+    let named = inspection.clone().filter(|inspection| Some(&inspection.target) == clicked.as_ref());
+    use_effect({
+        let (app, clicked) = (app.clone(), clicked.setter());
+        move || {
+            if let Some(named) = named {
+                clicked.set(None);
+                app.select(named.first.clone().filter(|first| Some(first) != app.document.selection.as_ref()));
+            }
+        }
+    });
 
     let arrows = use_memo((relations.map(Shared), Shared(points.domain.clone())), |(relations, domain)| {
         relations.as_ref().map(|answer| between_marks(&answer.0.0, &domain.0)).unwrap_or_default()

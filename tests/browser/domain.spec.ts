@@ -183,3 +183,15 @@ test('in a scaled host, clicks land on their marks and the plain wheel scrolls t
   await expect.poll(() => app.page.evaluate(() => scrollY)).toBeGreaterThan(0);
   expect(marks(await shown(figure))).toEqual(points);
 });
+
+test('playback tells done, running and waiting instances apart', async ({ app }) => {
+  await start(app, TRIANGLE, 4);
+  const state = await app.document();
+  const playing = JSON.stringify({ ...state, view: { ...state.view, playback: { step: 3 } } });
+  await app.element.evaluate((element, value) => element.setAttribute('state', value), playing);
+  const drawn = await shown(app);
+  const own = plotted(drawn).filter(({ paint }) => JSON.stringify(paint?.role) === '{"Series":0}');
+  const markers = own.filter(({ shape }) => shape === 'marker');
+  expect(markers.map(({ filled }) => filled)).toEqual([true, true, true, ...Array<boolean>(7).fill(false)]);
+  expect(await colourAt(canvas(app, 'domain'), markers[3]!.centre)).toBe('#7a2fe0');
+});

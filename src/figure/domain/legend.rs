@@ -232,7 +232,9 @@ fn key_items(figure: &DomainFigure) -> Vec<Item> {
 impl Legend {
     pub fn new(figure: &DomainFigure, shading: &Shading, frame_width: f32, frame_height: f32) -> Legend {
         let (domain, width) = (&figure.domain, frame_width - 2.0 * MARGIN);
-        let labelled = |layer: &Layer| layer.bounds.is_empty() && layer.regions.iter().flatten().any(|edge| !edge.label.is_empty());
+        let labelled = |layer: &Layer| {
+            layer.bounds.is_empty() && layer.regions.iter().flatten().any(|edge| !edge.label.is_empty())
+        };
         let spare_line = !titles_name_statements(domain) && domain.layers.iter().any(labelled);
         let mut legend = Legend { lines: Vec::new(), spare_line };
         legend.flow(statement_items(domain, width), width);

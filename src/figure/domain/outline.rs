@@ -2,7 +2,6 @@
 
 use std::f32::consts::TAU;
 
-
 use super::data::{Edge, Layer, Region, Tile};
 use super::layout::LABELLED_WIDTH;
 use super::stage::Stage;
@@ -176,9 +175,7 @@ pub(super) fn label(stage: &Stage, scene: &mut Scene) -> Vec<String> {
     let mut seen: Vec<&str> = Vec::new();
     for (index, layer) in stage.indexed_layers() {
         let in_row = stage.plot.axes.len() == 1;
-        if in_row {
-            seen.clear();
-        } else if !stage.plot.shares_points(layer) {
+        if !in_row && !stage.plot.shares_points(layer) {
             continue;
         }
         for edge in layer.regions.iter().flatten().filter(|edge| !edge.label.is_empty()) {
@@ -190,7 +187,7 @@ pub(super) fn label(stage: &Stage, scene: &mut Scene) -> Vec<String> {
             };
             seen.push(&edge.label);
             let found = if in_row {
-                above_end(stage, edge, from, &obstacles)
+                above_end(stage, index, edge, &obstacles)
             } else {
                 beside_edge(stage, edge, visible, &obstacles)
             };
@@ -198,7 +195,13 @@ pub(super) fn label(stage: &Stage, scene: &mut Scene) -> Vec<String> {
                 Some(area) => {
                     let fill = Some(Role::Background.faded(0.85));
                     scene.shapes.push(Shape::Box { area, corner_radius: 3.0, fill, stroke: None });
-                    scene.text(area.centre(), &edge.label, stage.label_font, Anchor::Middle, label_role(stage, layer, edge));
+                    scene.text(
+                        area.centre(),
+                        &edge.label,
+                        stage.label_font,
+                        Anchor::Middle,
+                        label_role(stage, layer, edge),
+                    );
                     obstacles.labels.push(area);
                 }
                 None => unplaced.push(edge.label.clone()),
@@ -218,11 +221,7 @@ pub(super) fn label(stage: &Stage, scene: &mut Scene) -> Vec<String> {
 fn label_role(stage: &Stage, layer: &Layer, edge: &Edge) -> Role {
     let bounded = |layer: &&Layer| layer.regions.iter().flatten().any(|other| other.label == edge.label);
     let peers = || stage.layers.iter().filter(|other| stage.plot.shares_points(other));
-    if peers().count() > 1 && peers().filter(bounded).count() == 1 {
-        Role::Series(layer.series)
-    } else {
-        Role::Text
-    }
+    if peers().count() > 1 && peers().filter(bounded).count() == 1 { Role::Series(layer.series) } else { Role::Text }
 }
 
 fn label_size(stage: &Stage, edge: &Edge) -> Pixel {
@@ -234,13 +233,20 @@ fn fits(area: &Area, within: &Area, obstacles: &Obstacles) -> bool {
     inside && !obstacles.labels.iter().any(|label| label.grown(2.0).overlaps(area))
 }
 
-fn above_end(stage: &Stage, edge: &Edge, end: Pixel, obstacles: &Obstacles) -> Option<Area> {
-    let (width, height) = label_size(stage, edge);
+/// Centred over the end of an interval or, where another end is near, leaning away from it.
+fn above_end(stage: &Stage, layer: usize, edge: &Edge, obstacles: &Obstacles) -> Option<Area> {
+    let ((width, height), end) = (label_size(stage, edge), ends(stage, layer, edge).0);
+    let others = stage.layer(layer).regions.iter().flatten().filter(|other| other.label != edge.label && !other.label.is_empty());
+    let nearest = others.map(|other| ends(stage, layer, other).0.0 - end.0).min_by(|a, b| a.abs().total_cmp(&b.abs()));
+    let lean = match nearest.filter(|gap| gap.abs() < 1.3 * width) {
+        Some(0.0) => edge.outward[0] as f32,
+        Some(gap) => -gap.signum(),
+        None => 0.0,
+    };
     let within = Area { x: stage.inner.x, width: stage.cell.right() - stage.inner.x, ..stage.cell };
-    let centred = end.0.max(within.x + width / 2.0 + 0.5).min(within.right() - width / 2.0 - 0.5);
-    let places = [centred, end.0 + edge.outward[0] as f32 * width / 2.0, end.0 - edge.outward[0] as f32 * width / 2.0];
-    let mut areas = places.into_iter().map(|x| Area::around((x, end.1 - stage.radius - 13.0), width, height));
-    areas.find(|area| stage.lanes.size.1 >= 36.0 && fits(area, &within, obstacles))
+    let x = (end.0 + lean * (width / 2.0 + 3.0)).max(within.x + width / 2.0 + 0.5).min(within.right() - width / 2.0 - 0.5);
+    let area = Area::around((x, end.1 - stage.radius - 13.0), width, height);
+    (stage.lanes.size.1 >= 36.0 && fits(&area, &within, obstacles)).then_some(area)
 }
 
 /// Outside all regions if that can be, and otherwise between the marks.

@@ -94,7 +94,6 @@ pub(super) fn nearest(layout: &Layout, pointer: Pixel) -> Option<End> {
 
 /// The next mark in a direction, or the first of all if none is selected. At the edge it is the same mark.
 pub(super) fn neighbour(layout: &Layout, from: Option<End>, direction: Direction) -> Option<End> {
-    
     let Some(from) = from else {
         let (layer, content) = layout.domain.layers.iter().enumerate().find(|(_, layer)| !layer.cells.is_empty())?;
         return Some(End { layer, at: content.cells[0].at });

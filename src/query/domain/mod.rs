@@ -15,6 +15,7 @@ mod picture;
 mod plan;
 mod pointed;
 mod settings;
+mod states;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub(crate) use plan::Choices;
 pub(crate) use pointed::{Inspect, Pointed};
 pub(crate) use settings::{Arrangement, ArrowSettings, Coordinates, DomainSettings, Framing};
 
+use super::playback::Position;
 use super::{Document, Failure, Lane, Query, Result, Session};
 use crate::figure::domain::{Arrow, Arrows, Domain, DomainFigure, Pair, States};
 use crate::figure::target::Target;
@@ -44,6 +46,7 @@ pub(crate) struct Points {
     framing: Framing,
     /// For each plot that is too large to show whole, the part to show.
     windows: Vec<Option<Window>>,
+    playback: Option<Position>,
     colour_by_time: bool,
     selection: Option<Target>,
 }
@@ -67,6 +70,7 @@ impl Points {
         Points {
             framing: Framing::of(document),
             windows: Vec::new(),
+            playback: document.view.playback.position(),
             colour_by_time: document.view.domain.colour_by_time,
             selection: document.selection.as_ref().filter(marks_cells).cloned(),
         }
@@ -83,7 +87,21 @@ impl Query for Points {
 
     fn answer(&self, session: &mut Session) -> Result<PointsAnswer> {
         let picture = budget::within(budget::PICTURE, || session.picture(&self.framing, &self.windows))?;
-        let states = States::default();
+        let (mut states, bookkeeping) = (States::default(), self.framing.bookkeeping);
+        let mut attempt = |what: &str, add: &mut dyn FnMut(&mut States) -> Result<()>| {
+            if let Err(failure) = budget::within(budget::PICTURE, || add(&mut states)) {
+                states.notes.push(format!("No {what}: {}.", reason(&failure)));
+            }
+        };
+        if let Some(position) = self.playback {
+            attempt("playback", &mut |states| session.add_playback(&picture, position, bookkeeping, states));
+        }
+        if self.colour_by_time {
+            attempt("colours by time", &mut |states| session.add_times(&picture, bookkeeping, states));
+        }
+        if let Some(selection) = &self.selection {
+            attempt("marks for the selection", &mut |states| session.add_selection(&picture, selection, states));
+        }
         let plan = &picture.plan;
         let has_relations = session.reading().format == Format::IslMap || plan.scop.accesses != AccessKnowledge::Absent;
         Ok(PointsAnswer {

@@ -170,7 +170,7 @@ impl Plan {
     }
 
     fn add_plot(&mut self, mut group: Group, caption: &str, all: &[Member]) {
-        let mut axes = Vec::new();
+        let (mut axes, is_line) = (Vec::new(), group.axes.len() == 1);
         for (k, name) in group.axes.into_iter().enumerate() {
             group
                 .members
@@ -183,7 +183,9 @@ impl Plan {
             let shown = group.members.iter().filter_map(|member| member.extent_along(k));
             let open = shown.reduce(Extent::union).map_or([false; 2], |extent| extent.open);
             self.notes.extend(own.cut.then(|| format!("Clipped: {name} goes beyond 61 bits.")));
-            axes.push(Axis { name, first, last, bin: 1, stride: 1, open });
+            // A point or two need some number line around them, to stand on and to be labelled.
+            let around = if is_line && last - first < 3 { 2 } else { 0 };
+            axes.push(Axis { name, first: first - around, last: last + around, bin: 1, stride: 1, open });
         }
         let (plot, start) = (self.plots.len(), self.members.len());
         self.members.extend(group.members.into_iter().map(|member| Member { plot, ..member }));

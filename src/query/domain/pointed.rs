@@ -82,6 +82,11 @@ impl Query for Inspect {
                 let which = if points.count()?.to_f64() > 1.0 { "a click selects " } else { "" };
                 parts.push(format!("{which}{}", instance(&name, &point)));
             }
+            if let Some(run) = plan.choices.has_schedule.then(|| session.run(framing.bookkeeping).ok()).flatten()
+                && let Ok(Some(step)) = run.rank(subject.statement, &point)
+            {
+                parts.push(format!("step {} of {}", number(step as f64 + 1.0), number(run.len() as f64)));
+            }
             (inspection.first, inspection.text) = (Some(Target::Instance { statement: name, point }), parts.join(", "));
             Ok(inspection)
         })

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use crate::poly::{self, Aff, Constraint, Name, Set, Style, Tuple};
 use crate::query::{Depends, Result, Session};
-use crate::scop::{Scop, Statement};
 use crate::scop::deps::Order;
+use crate::scop::{Scop, Statement};
 
 #[derive(Clone)]
 pub(super) struct Subject {

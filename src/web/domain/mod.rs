@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 use super::app::use_app;
 use super::asking::use_query;
+use super::playback::PlaybackBar;
 use crate::query::domain::{Points, Window};
 use controls::Controls;
 use dependences::DependenceList;
@@ -34,6 +35,7 @@ pub(crate) fn DomainPanel() -> Html {
             }
             {asked.show(|answer| html! { <Plot points={plot::Shared(answer.clone())} {on_windows} /> })}
             if has_dependences && *listing { <DependenceList /> }
+            if answer.is_some() { <PlaybackBar /> }
         </>
     }
 }

@@ -147,6 +147,20 @@ fn tiles_are_found_in_both_coordinates() {
 }
 
 #[test]
+fn playback_time_and_an_element_mark_their_cells() {
+    let figure = drawn(&document(TRIANGLE, 3, |document| {
+        document.view.playback.step = Some(2);
+        document.view.domain.colour_by_time = true;
+        document.selection = Some(Target::Element { array: "A".into(), index: vec![1, 0] });
+    }));
+    let at = |ends: &[crate::figure::domain::End]| ends.iter().map(|end| end.at).collect::<Vec<_>>();
+    assert_eq!(figure.states.done, [[1.0, 1.0, 0.0, 0.0, 0.0, 0.0]]);
+    assert_eq!(at(&figure.states.running), [[1, 1, 0]]);
+    assert_eq!(figure.states.times, [[0, 51, 102, 153, 204, 255]]);
+    assert_eq!((at(&figure.states.writing), at(&figure.states.reading)), (vec![[0, 1, 0]], vec![[1, 1, 0], [0, 2, 0]]));
+}
+
+#[test]
 fn an_axis_that_does_not_exist_is_refused_by_name() {
     let document = document(TRIANGLE, 3, |document| document.view.domain.axes = names(&["i", "q"]));
     let failure = figure(&mut Session::new(&document), &document).err().unwrap();

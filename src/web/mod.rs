@@ -3,6 +3,7 @@
 mod api;
 mod app;
 mod asking;
+mod cache;
 mod canvas;
 mod cfg;
 mod code;
@@ -11,8 +12,10 @@ mod domain;
 mod examples;
 mod frame;
 mod host;
+mod memory;
 mod mounted;
 mod panels;
+mod playback;
 mod schedule;
 mod worker;
 

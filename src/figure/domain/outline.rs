@@ -236,7 +236,12 @@ fn fits(area: &Area, within: &Area, obstacles: &Obstacles) -> bool {
 /// Centred over the end of an interval or, where another end is near, leaning away from it.
 fn above_end(stage: &Stage, layer: usize, edge: &Edge, obstacles: &Obstacles) -> Option<Area> {
     let ((width, height), end) = (label_size(stage, edge), ends(stage, layer, edge).0);
-    let others = stage.layer(layer).regions.iter().flatten().filter(|other| other.label != edge.label && !other.label.is_empty());
+    let others = stage
+        .layer(layer)
+        .regions
+        .iter()
+        .flatten()
+        .filter(|other| other.label != edge.label && !other.label.is_empty());
     let nearest = others.map(|other| ends(stage, layer, other).0.0 - end.0).min_by(|a, b| a.abs().total_cmp(&b.abs()));
     let lean = match nearest.filter(|gap| gap.abs() < 1.3 * width) {
         Some(0.0) => edge.outward[0] as f32,
@@ -244,7 +249,8 @@ fn above_end(stage: &Stage, layer: usize, edge: &Edge, obstacles: &Obstacles) ->
         None => 0.0,
     };
     let within = Area { x: stage.inner.x, width: stage.cell.right() - stage.inner.x, ..stage.cell };
-    let x = (end.0 + lean * (width / 2.0 + 3.0)).max(within.x + width / 2.0 + 0.5).min(within.right() - width / 2.0 - 0.5);
+    let x =
+        (end.0 + lean * (width / 2.0 + 3.0)).max(within.x + width / 2.0 + 0.5).min(within.right() - width / 2.0 - 0.5);
     let area = Area::around((x, end.1 - stage.radius - 13.0), width, height);
     (stage.lanes.size.1 >= 36.0 && fits(&area, &within, obstacles)).then_some(area)
 }

@@ -45,7 +45,8 @@ async function compile(entry, more) {
 
 /** The names `program`, `glue`, `wasm` and `IS_RELEASE` are declared in www/src/engine.ts. */
 async function script() {
-  const bindings = `function glue() { ${take('loopscope-web.js')}; return wasm_bindgen; }`;
+  // The bindings would look up their own address through `document`, which throws in a page at a blob: address.
+  const bindings = `function glue(document) { ${take('loopscope-web.js')}; return wasm_bindgen; }`;
   const glue = (await transform(bindings, { minify: isRelease })).code.trim();
   const module = take('loopscope-web_bg.wasm');
   const wasm = (isRelease ? xz.compressSync(module) : gzipSync(module, { level: 1 })).toString('base64');

@@ -51,6 +51,7 @@ enum View {
     Schedule,
     Cfg,
     Memory,
+    Code,
     Cache,
 }
 
@@ -64,6 +65,7 @@ enum Format {
 
 impl Draw {
     pub fn run(self) -> Result<(), Error> {
+        let format = self.format()?;
         self.source.with(|session, mut document| {
             self.settings.apply(&mut document)?;
             let view = match self.view {
@@ -71,12 +73,13 @@ impl Draw {
                 Some(View::Schedule) => ViewName::Schedule,
                 Some(View::Cfg) => ViewName::Cfg,
                 Some(View::Memory) => ViewName::Memory,
+                Some(View::Code) => ViewName::Code,
                 Some(View::Cache) => ViewName::Cache,
                 None => figures::first_view(session),
             };
             let size = (self.width.map(f32::from), self.height.map(f32::from));
             let theme = if self.dark { Theme::Dark } else { Theme::Light };
-            let content = match self.format() {
+            let content = match format {
                 Format::Svg => Language::Svg.write(&figures::scene(session, &document, view, size)?, theme),
                 Format::Tikz => Language::Tikz.write(&figures::scene(session, &document, view, size)?, theme),
                 Format::AnimatedSvg => animated_svg(session, &document, view, size, theme)?,
@@ -85,11 +88,14 @@ impl Draw {
         })
     }
 
-    fn format(&self) -> Format {
-        let ending = self.output.as_ref().and_then(|path| path.extension()?.to_str());
-        self.format.unwrap_or(match ending {
-            Some("tex" | "tikz") => Format::Tikz,
-            _ => Format::Svg,
-        })
+    fn format(&self) -> Result<Format, Error> {
+        let ending = self.output.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_ascii_lowercase()));
+        match ending.as_deref() {
+            Some(ending @ ("png" | "jpg" | "jpeg" | "gif" | "pdf")) => Err(Error::Usage(format!(
+                "draw writes SVG and TikZ, not .{ending}: convert the SVG, or export a PNG from the page"
+            ))),
+            Some("tex" | "tikz") => Ok(self.format.unwrap_or(Format::Tikz)),
+            _ => Ok(self.format.unwrap_or(Format::Svg)),
+        }
     }
 }

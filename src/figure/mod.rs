@@ -5,6 +5,7 @@ pub(crate) mod cache;
 pub(crate) mod cfg;
 pub(crate) mod domain;
 pub(crate) mod geometry;
+pub(crate) mod listing;
 pub(crate) mod memory;
 pub(crate) mod outline;
 pub(crate) mod scene;

@@ -1,7 +1,9 @@
 //! Any view's picture by name, for `draw` and for the JavaScript API.
 
-use super::{Document, Failure, Result, Session, ViewName};
+use super::loops::GeneratedCode;
+use super::{Document, Failure, Query, Result, Session, ViewName};
 use crate::figure::Figure;
+use crate::figure::listing::ListingFigure;
 use crate::figure::scene::{Frame, Scene};
 
 /// The picture of `view`, with the settings and the selection of `document`, whose input `session` holds.
@@ -12,8 +14,14 @@ pub(crate) fn figure(session: &mut Session, document: &Document, view: ViewName)
         ViewName::Cfg => Ok(Box::new(super::cfg::picture(session, document)?)),
         ViewName::Memory => Ok(Box::new(super::memory::figure(session, document)?)),
         ViewName::Cache => Ok(Box::new(session.cache_chart(document.view.cache)?)),
-        _ => Err(Failure::refused(format!("the {} view is not a picture", view.as_str()))),
+        ViewName::Code => Ok(Box::new(listing(session)?)),
+        ViewName::Source => Err(Failure::refused("the source is not a picture")),
     }
+}
+
+fn listing(session: &mut Session) -> Result<ListingFigure> {
+    let code = GeneratedCode.answer(session)?;
+    Ok(ListingFigure { lines: code.listing.to_string().lines().map(String::from).zip(code.series).collect() })
 }
 
 /// The view to draw when none is named.

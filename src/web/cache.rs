@@ -37,7 +37,7 @@ pub(crate) fn CachePanel() -> Html {
                 {setting(&app, "Ways", "all", 0..=5, |ways| ways.to_string(), |cache| &mut cache.ways)}
                 <button title="Mark hits and misses in the memory view during playback" onclick={watch}>{"Watch"}</button>
             </div>
-            <div class="fill">{content}</div>
+            {content}
         </>
     }
 }

@@ -30,11 +30,9 @@ pub(crate) fn MemoryPanel() -> Html {
             <div class="toolbar">
                 <span class="segmented" role="group" aria-label="What the cells show">{for SHADINGS.map(choice)}</span>
             </div>
-            <div class="fill">
-                {if is_simulating { cached } else { plain }.show(|figure| html! {
-                    <div class="fill"><Canvas name="memory" figure={Picture::new(figure.clone())} {selected} {on_select} /></div>
-                })}
-            </div>
+            {if is_simulating { cached } else { plain }.show(|figure| html! {
+                <div class="fill"><Canvas name="memory" figure={Picture::new(figure.clone())} {selected} {on_select} /></div>
+            })}
         </>
     }
 }

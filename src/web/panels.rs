@@ -27,10 +27,10 @@ pub(crate) fn body(view: ViewName) -> Html {
 
         ViewName::Cfg => html! { <super::cfg::CfgPanel /> },
 
-        ViewName::Memory => Html::default(),
+        ViewName::Memory => html! { <super::memory::MemoryPanel /> },
 
         ViewName::Code => html! { <super::code::CodePanel /> },
 
-        ViewName::Cache => Html::default(),
+        ViewName::Cache => html! { <super::cache::CachePanel /> },
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct TreeProps {
 pub(super) fn OutlineTree(props: &TreeProps) -> Html {
     let app = use_app();
     let (cursor, limit) = (use_state_eq(|| 0), use_state_eq(|| ROWS_AT_ONCE));
-    let running: Vec<String> = Vec::new();
+    let running = crate::web::playback::use_running();
     let mut rows = props.outline.unfolded(&app.document.view.schedule.folded);
     let hidden = rows.len().saturating_sub(*limit);
     rows.truncate(*limit);

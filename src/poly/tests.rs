@@ -204,3 +204,53 @@ fn running_out_of_budget_is_an_answer() {
     assert_eq!(budget::within(5, || set.complement().map(drop)), Err(OutOfBudget));
     assert!(set.complement().is_ok());
 }
+
+#[test]
+fn printing_and_reading_back_gives_the_same_set() {
+    for_seeds(|rng| {
+        let (set, inside) = random_set(rng, 2);
+        assert_points(&parse::set(&set.to_string()), &inside);
+        let (map, pairs) = random_map(rng, 1, 1);
+        assert_points(parse::map(&map.to_string()).wrap(), &pairs);
+        Ok(())
+    });
+}
+
+#[test]
+fn simplified_sets_read_as_a_person_would_write_them() {
+    for (given, printed) in [
+        ("[N] -> { S[i, j] : i >= 0 and i <= -1 + N and j >= 0 and j <= i }", "[N] -> { S[i, j] : 0 <= j <= i < N }"),
+        ("{ [i] : 0 <= i <= 4; [i] : 5 <= i <= 9 }", "{ [i] : 0 <= i <= 9 }"),
+        ("{ [i] : i mod 2 = 0 or i mod 2 = 1 }", "{ [i] }"),
+        ("{ [i] : exists a : i = 3a - 1 and i >= 0 }", "{ [i] : i >= 0 and i mod 3 = 2 }"),
+        ("{ [i, j] : 2 <= i + j <= 6 }", "{ [i, j] : 2 <= i + j <= 6 }"),
+    ] {
+        assert_eq!(parse::set(given).simplify().unwrap().to_string(), printed);
+    }
+}
+
+#[test]
+fn optima_hold_for_all_parameter_values() {
+    for (given, least) in [
+        ("[n] -> { [i] -> [j] : j >= i and j >= n }", "[n] -> { [i] -> [max(i, n)] }"),
+        ("{ [i] -> [j] : j >= i and j mod 3 = 1 }", "{ [i] -> [1 + 3*ceil((i - 1)/3)] }"),
+        ("[n] -> { [i] -> [j] : j <= i; [i] -> [0] }", "{ [i] -> [j] : false }"),
+        ("{ [i] -> [j, k] : 2j + 3k = i and j, k >= 0 }", "{ [i] -> [j, k] : 2j + 3k = i and 0 <= j <= 2 and k >= 0 }"),
+    ] {
+        assert!(parse::map(given).lexmin().unwrap().wrap().is_equal(parse::map(least).wrap()).unwrap(), "{given}");
+    }
+}
+
+#[test]
+fn a_tile_index_is_solved_as_the_floor_that_it_is() {
+    let tiles = parse::map("{ [i] -> [t] : i - 3 <= 4t <= i }").least_outputs().unwrap();
+    assert_eq!(Vec::from_iter(tiles.into_iter().map(|(_, values)| values)), [[Aff::dim(0).floor_div(&4.into())]]);
+}
+
+#[test]
+fn emptiness_is_exact_for_unbounded_sets() {
+    // A prism over a triangle without integer points, and the same a little larger.
+    let prism = |top: i32| format!("{{ [x, y, z] : 3x - 3z >= 1 + y - z and 3y - 3z >= 1 + x - z and 2x + 2y - 4z <= {top} + x - z }}");
+    assert!(parse::set(&prism(2)).is_empty());
+    assert!(!parse::set(&prism(3)).is_empty());
+}

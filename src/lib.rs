@@ -1,6 +1,9 @@
 //! loopscope shows how loops run. A module imports only from those declared above it;
 //! `docs/architecture.md` is the map.
 
+// Much that the page needs is of no use to the command line, so dead code is judged in the page's build, and in `cli`.
+#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+
 mod source;
 
 mod poly;
@@ -18,6 +21,7 @@ mod draw;
 mod query;
 
 #[cfg(not(target_arch = "wasm32"))]
+#[warn(dead_code, unused_imports)]
 pub mod cli;
 
 #[cfg(target_arch = "wasm32")]

@@ -1,6 +1,6 @@
 //! Functions that are quasi-affine piece by piece.
 
-use super::{Aff, Bindings, Int, Map, Result, Set, Tuple};
+use super::{Aff, Result, Set, Tuple};
 
 /// An integer function on the points of one tuple. It is undefined outside its cases.
 #[derive(Clone, Debug)]
@@ -14,23 +14,6 @@ impl PwAff {
     /// `value` on every point of `tuple`.
     pub fn new(tuple: Tuple, value: Aff) -> PwAff {
         PwAff { cases: vec![(Set::universe(tuple.clone()), value)], tuple }
-    }
-
-    /// Output `position` of a single-valued map as a function of the inputs.
-    pub fn from_output(map: &Map, position: usize) -> Result<PwAff> {
-        let inputs = map.input().dims();
-        let pairs = map.wrap().project_onto(&Vec::from_iter((0..inputs).chain([inputs + position])))?;
-        let mut function = PwAff { tuple: map.input().clone(), cases: Vec::new() };
-        for (domain, mut values) in Map::new(map.input().clone(), Tuple::anonymous(1), &pairs).least_outputs()? {
-            function.add_case(domain, values.remove(0));
-        }
-        Ok(function)
-    }
-
-    /// The expression, if all cases have the same one.
-    pub fn as_aff(&self) -> Option<&Aff> {
-        let (_, first) = self.cases.first()?;
-        self.cases.iter().all(|(_, value)| value == first).then_some(first)
     }
 
     pub fn domain(&self) -> Set {
@@ -77,15 +60,8 @@ impl PwAff {
         })
     }
 
-    /// `{ x -> [f(x)] }`
-    pub fn to_map(&self) -> Result<Map> {
-        let none = Map::empty(self.tuple.clone(), Tuple::anonymous(1));
-        self.cases.iter().try_fold(none, |all, (domain, value)| {
-            Ok(all.union(&Map::from_affs(domain, Tuple::anonymous(1), std::slice::from_ref(value))?))
-        })
-    }
-
-    pub fn evaluate(&self, point: &[Int], parameters: &Bindings) -> Option<Int> {
+    #[cfg(test)]
+    pub fn evaluate(&self, point: &[super::Int], parameters: &super::Bindings) -> Option<super::Int> {
         let (_, value) = self.cases.iter().find(|(domain, _)| domain.contains(point, parameters))?;
         value.evaluate(point, parameters)
     }

@@ -32,10 +32,6 @@ impl Map {
         Ok(Map { input: domain.tuple().clone(), output, pairs })
     }
 
-    pub fn identity(domain: &Set) -> Result<Map> {
-        Map::from_affs(domain, domain.tuple().clone(), &Vec::from_iter((0..domain.dims()).map(Aff::dim)))
-    }
-
     /// The map that a set of the shape `[A[…] -> B[…]]` stands for.
     pub fn unwrap(set: &Set) -> Option<Map> {
         set.tuple().as_pair().map(|(input, output)| Map::new(input.clone(), output.clone(), set))
@@ -103,6 +99,7 @@ impl Map {
     }
 
     /// `{ y - x : x -> y in self }`, for tuples of equal length.
+    #[allow(dead_code, reason = "part of the algebra, and of its tests")]
     pub fn deltas(&self) -> Result<Set> {
         let differences = self.output_affs().iter().zip(self.input_affs()).map(|(y, x)| y - x).collect::<Vec<_>>();
         Map::from_affs(&self.pairs, self.input.clone(), &differences)?.range()
@@ -118,10 +115,6 @@ impl Map {
 
     pub fn subtract_domain(&self, domain: &Set) -> Result<Map> {
         self.change(|pairs| pairs.subtract(&self.on_inputs(domain)))
-    }
-
-    pub fn gist_domain(&self, domain: &Set) -> Result<Map> {
-        self.change(|pairs| pairs.gist(&self.on_inputs(domain)))
     }
 
     pub fn is_single_valued(&self) -> Result<bool> {
@@ -141,10 +134,6 @@ impl Map {
 
     pub fn constrain(&self, constraints: &[Constraint]) -> Result<Map> {
         self.change(|pairs| pairs.constrain(constraints))
-    }
-
-    pub fn intersect(&self, other: &Map) -> Result<Map> {
-        self.change(|pairs| pairs.intersect(&other.pairs))
     }
 
     pub fn intersect_params(&self, context: &Set) -> Result<Map> {

@@ -50,27 +50,16 @@ impl Set {
             Point { parameters: self.parameters().iter().cloned().zip(values).collect(), coordinates }
         }))
     }
-
-    /// For each value of the parameters, the first point, if there is one.
-    pub fn lexmin(&self) -> Result<Set> {
-        Ok(self.as_range().lexmin()?.wrap().with_tuple(self.tuple().clone()))
-    }
-
-    pub fn lexmax(&self) -> Result<Set> {
-        Ok(self.as_range().lexmax()?.wrap().with_tuple(self.tuple().clone()))
-    }
-
-    fn as_range(&self) -> Map {
-        Map::new(Tuple::anonymous(0), self.tuple().clone(), self)
-    }
 }
 
 impl Map {
     /// Each input to its lexicographically least output. An input whose outputs have no least one is left out.
+    #[allow(dead_code, reason = "part of the algebra, and of its tests")]
     pub fn lexmin(&self) -> Result<Map> {
         self.graph(self.least_outputs()?)
     }
 
+    #[allow(dead_code, reason = "part of the algebra, and of its tests")]
     pub fn lexmax(&self) -> Result<Map> {
         self.graph(self.greatest_outputs()?)
     }

@@ -155,6 +155,7 @@ impl Set {
         self.combine(other, solver::subtract)
     }
 
+    #[allow(dead_code, reason = "part of the algebra, and of its tests")]
     pub fn complement(&self) -> Result<Set> {
         Set::universe(self.tuple.clone()).subtract(self)
     }
@@ -234,12 +235,6 @@ impl Set {
     pub fn parameters_as_dims(&self) -> Set {
         let tuple = Tuple::new("", self.parameters.iter().cloned().chain(self.tuple.dim_names()));
         Set { tuple, parameters: Rc::new([]), pieces: self.pieces.clone() }
-    }
-
-    /// The points that the set has for some value of the parameters.
-    pub fn project_out_parameters(&self) -> Result<Set> {
-        let first = self.parameters.len();
-        self.parameters_as_dims().project_to(self.tuple.clone(), &Vec::from_iter(first..first + self.dims()))
     }
 
     /// The set at the given parameter values. Parameters without a value stay.

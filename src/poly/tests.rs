@@ -59,6 +59,11 @@ fn random_map(rng: &mut Rng, inputs: usize, outputs: usize) -> (Map, Points) {
     (Map::new(Tuple::anonymous(inputs), Tuple::anonymous(outputs), &set), pairs)
 }
 
+fn read_map(text: &str) -> Map {
+    let maps = parse::read_union_map(text).unwrap();
+    maps.parts().first().cloned().unwrap_or_else(|| Map::empty(Tuple::anonymous(1), Tuple::anonymous(1)))
+}
+
 /// `LOOPSCOPE_SEEDS=100000 cargo test poly::` searches much further.
 fn for_seeds(test: impl Fn(&mut Rng) -> Result<()>) {
     let count = std::env::var("LOOPSCOPE_SEEDS").map_or(60, |count| count.parse().unwrap());
@@ -211,7 +216,7 @@ fn printing_and_reading_back_gives_the_same_set() {
         let (set, inside) = random_set(rng, 2);
         assert_points(&parse::set(&set.to_string()), &inside);
         let (map, pairs) = random_map(rng, 1, 1);
-        assert_points(parse::map(&map.to_string()).wrap(), &pairs);
+        assert_points(read_map(&map.to_string()).wrap(), &pairs);
         Ok(())
     });
 }
@@ -237,20 +242,22 @@ fn optima_hold_for_all_parameter_values() {
         ("[n] -> { [i] -> [j] : j <= i; [i] -> [0] }", "{ [i] -> [j] : false }"),
         ("{ [i] -> [j, k] : 2j + 3k = i and j, k >= 0 }", "{ [i] -> [j, k] : 2j + 3k = i and 0 <= j <= 2 and k >= 0 }"),
     ] {
-        assert!(parse::map(given).lexmin().unwrap().wrap().is_equal(parse::map(least).wrap()).unwrap(), "{given}");
+        assert!(read_map(given).lexmin().unwrap().wrap().is_equal(read_map(least).wrap()).unwrap(), "{given}");
     }
 }
 
 #[test]
 fn a_tile_index_is_solved_as_the_floor_that_it_is() {
-    let tiles = parse::map("{ [i] -> [t] : i - 3 <= 4t <= i }").least_outputs().unwrap();
+    let tiles = read_map("{ [i] -> [t] : i - 3 <= 4t <= i }").least_outputs().unwrap();
     assert_eq!(Vec::from_iter(tiles.into_iter().map(|(_, values)| values)), [[Aff::dim(0).floor_div(&4.into())]]);
 }
 
 #[test]
 fn emptiness_is_exact_for_unbounded_sets() {
     // A prism over a triangle without integer points, and the same a little larger.
-    let prism = |top: i32| format!("{{ [x, y, z] : 3x - 3z >= 1 + y - z and 3y - 3z >= 1 + x - z and 2x + 2y - 4z <= {top} + x - z }}");
+    let prism = |top: i32| {
+        format!("{{ [x, y, z] : 3x - 3z >= 1 + y - z and 3y - 3z >= 1 + x - z and 2x + 2y - 4z <= {top} + x - z }}")
+    };
     assert!(parse::set(&prism(2)).is_empty());
     assert!(!parse::set(&prism(3)).is_empty());
 }

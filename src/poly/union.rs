@@ -1,6 +1,6 @@
 //! Unions of sets, or of maps, that lie in different tuples.
 
-use super::{Bindings, Map, Name, Result, Set, Tuple};
+use super::{Map, Name, Result, Set, Tuple};
 
 /// At most one part for each tuple, in the order of their arrival. Parts may be empty.
 #[derive(Clone)]
@@ -105,10 +105,6 @@ impl<T: Part> Union<T> {
         Ok(self.is_subset(other)? && other.is_subset(self)?)
     }
 
-    pub fn bind(&self, values: &Bindings) -> Result<Self> {
-        self.change(|points| points.bind(values))
-    }
-
     /// Applies to each part any operation on sets that keeps the tuple.
     pub fn change(&self, mut operation: impl FnMut(&Set) -> Result<Set>) -> Result<Self> {
         let parts = self.parts.iter().map(|part| Ok(part.with_points(operation(part.points())?)));
@@ -116,32 +112,9 @@ impl<T: Part> Union<T> {
     }
 }
 
-impl UnionSet {
-    pub fn apply(&self, maps: &UnionMap) -> Result<UnionSet> {
-        maps.intersect_domain(self)?.range()
-    }
-}
-
 impl UnionMap {
-    pub fn domain(&self) -> Result<UnionSet> {
-        self.parts.iter().map(Map::domain).collect()
-    }
-
-    pub fn range(&self) -> Result<UnionSet> {
-        self.parts.iter().map(Map::range).collect()
-    }
-
     pub fn reverse(&self) -> UnionMap {
         Union { parts: self.parts.iter().map(Map::reverse).collect() }
-    }
-
-    pub fn then(&self, next: &UnionMap) -> Result<UnionMap> {
-        let pairs = self.parts.iter().flat_map(|first| next.parts.iter().map(move |second| (first, second)));
-        pairs.filter(|(first, second)| first.output() == second.input()).map(|(a, b)| a.then(b)).collect()
-    }
-
-    pub fn intersect_domain(&self, domain: &UnionSet) -> Result<UnionMap> {
-        self.parts.iter().filter_map(|map| Some(map.intersect_domain(domain.get(map.input())?))).collect()
     }
 }
 

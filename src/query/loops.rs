@@ -24,6 +24,7 @@ impl From<Obstacle> for Failure {
 
 impl Session {
     /// Loops in which every statement, bookkeeping included, is a call.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn generated_calls(&mut self) -> Result<Listing> {
         let scop = self.scheduled()?;
         budget::within(budget::PROOF, || Ok(codegen::calls(&scop, tree_of(&scop)?)?))

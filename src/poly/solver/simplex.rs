@@ -112,12 +112,13 @@ impl Polyhedron {
     }
 
     /// Is it bounded for all values of its first `fixed` variables?
-    pub(crate) fn is_bounded_given(mut self, fixed: usize) -> Result<bool> {
-        for row in self.rows_mut() {
+    pub(crate) fn is_bounded_given(&self, fixed: usize) -> Result<bool> {
+        let mut cone = self.clone();
+        for row in cone.rows_mut() {
             row.coefficients[..fixed].fill(Int::ZERO);
             row.constant = Int::ZERO;
         }
-        let Some(mut rays) = Simplex::new(&self)? else { return Ok(true) };
+        let Some(mut rays) = Simplex::new(&cone)? else { return Ok(true) };
         for variable in fixed..self.variables {
             if !matches!(rays.range(&Row::variable(self.variables, variable))?, (Some(_), Some(_))) {
                 return Ok(false);

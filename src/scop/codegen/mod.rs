@@ -63,6 +63,7 @@ impl From<OutOfBudget> for Obstacle {
 }
 
 /// Loops in which each statement, bookkeeping included, is a call `S(i, j);`.
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn calls(scop: &Scop, tree: &Tree) -> Result<Listing, Obstacle> {
     let nest = scanner::scan(scop, tree, true)?;
     Ok(Listing::new(&spelling::as_bare_loops(scop, &nest, false)))

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::parameters::Parameter;
 use super::{Depends, Lane, Query, Result, Session, ViewName};
+use crate::figure::cfg::text::counted;
 use crate::read::Format;
 use crate::scop::{AccessKnowledge, Scop};
 use crate::source::Diagnostic;
@@ -94,12 +95,4 @@ fn views_of(scop: &Scop, has_order: bool, has_graph: bool) -> Vec<ViewName> {
         ViewName::Cache => has_order && has_memory && scop.accesses == AccessKnowledge::Complete,
     };
     ViewName::ALL.into_iter().filter(exists).collect()
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    match count {
-        0 => format!("no {noun}s"),
-        1 => format!("1 {noun}"),
-        _ => format!("{count} {noun}s"),
-    }
 }

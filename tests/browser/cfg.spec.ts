@@ -125,7 +125,10 @@ test('a large graph opens at its entry, draws only what is in view, and has a mi
 test('a statement of a C function and its block are one selection', async ({ app }) => {
   await app.open('void clear(int n, int A[n]) {\n  for (int i = 0; i < n; i++)\n    A[i] = 0;\n}');
   await app.show('cfg');
-  await clickText(app, (await shown(app)).find((text) => text.startsWith('A[i]'))!);
+  await clickText(
+    app,
+    (await shown(app)).find((text) => text.startsWith('A[i]'))!,
+  );
   expect((await app.document()).selection).toHaveProperty('statement');
   await expect(app.element.getByRole('region', { name: 'Selected block' })).toContainText('Depends on');
 });

@@ -221,7 +221,7 @@ impl Painter<'_> {
     fn name(&mut self, node: &Node, role: Role) {
         let area = self.lens.area(node.area);
         let fitting = (area.width - 4.0) / text_width(&node.title, 1.0);
-        let size = fitting.max(9.0).min(SIZE).min(area.height - 1.0);
+        let size = fitting.clamp(9.0, SIZE).min(area.height - 1.0);
         if size >= LEAST_LEGIBLE_SIZE && area.width >= text_width("abcd", size) {
             self.scene.text(area.centre(), ellipsis(&node.title, size, area.width - 4.0), size, Anchor::Middle, role);
         }

@@ -58,7 +58,7 @@ fn symbols_are_demangled_in_place() {
 fn a_name_matches_whole_words_only() {
     let count = |name: &str| Needle::Name(name.into()).find_in("next: %5 = add %next, %next.1, 5").len();
     assert_eq!((count("%next"), count("%5"), count("ad")), (2, 1, 0));
-    assert_eq!(Needle::Text("AD".into()).find_in("é add"), [3..5]);
+    assert_eq!(Needle::Text("AD".into()).find_in("é add bad"), [3..5, 8..10]);
 }
 
 #[test]
@@ -96,7 +96,11 @@ fn strands_draw_every_corner_of_every_edge() {
     for seed in 0..100 {
         let figure = figure(&random_graph(seed, 20), &CfgSettings::default());
         for route in &figure.routes {
-            let strands = || figure.strands.iter().filter(|strand| figure.routes[strand.route].to == route.to || figure.routes[strand.route].from == route.from);
+            let strands = || {
+                figure.strands.iter().filter(|strand| {
+                    figure.routes[strand.route].to == route.to || figure.routes[strand.route].from == route.from
+                })
+            };
             let segments = || strands().flat_map(|strand| strand.points.windows(2));
             for pair in route.points.windows(2) {
                 for fraction in [0.0, 0.25, 0.5, 0.75, 1.0] {

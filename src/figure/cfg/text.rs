@@ -48,7 +48,11 @@ fn cut(text: Cow<str>, most: usize) -> String {
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    match count {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    }
 }
 
 /// What to call a block: its heading, or else its first line.

@@ -146,7 +146,11 @@ impl Query for Outline {
         };
         let (dominators, loops) = (&analysis.dominators, &analysis.loops);
         let describe = |header: BlockIndex| {
-            let kind = if analysis.is_irreducible_region(header) { ", irreducible" } else { "" };
+            let kind = match analysis.is_reachable(header) {
+                true if analysis.is_irreducible_region(header) => ", irreducible",
+                true => "",
+                false => ", unreachable",
+            };
             counted(loops.blocks(header).len(), "block") + kind
         };
         Ok(match self.kind {

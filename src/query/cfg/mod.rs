@@ -50,10 +50,12 @@ impl Session {
         Ok(all)
     }
 
-    /// The procedure of that name. Without one: the procedure that holds the chosen scop, or else the first.
+    /// The procedure of that name. Without one: the generated loops, the home of the chosen scop, or the first.
     pub fn procedure(&mut self, name: Option<&str>) -> Result<Option<Procedure>> {
         let procedures = self.procedures()?;
-        let chosen = name.and_then(|name| find(&procedures, name)).or_else(|| self.home_of_scop(&procedures));
+        let generated = procedures.iter().position(|procedure| !is_from_text(procedure));
+        let chosen = name.and_then(|name| find(&procedures, name)).or(generated);
+        let chosen = chosen.or_else(|| self.home_of_scop(&procedures));
         Ok(procedures.into_iter().nth(chosen.unwrap_or(0)))
     }
 
@@ -62,7 +64,7 @@ impl Session {
         let scop = reading.scops.get(self.input().region)?.span;
         let holds_scop = |procedure: &Procedure| {
             let mut spans = procedure.blocks.iter().filter_map(|block| block.span);
-            spans.any(|span| span.start < scop.end && scop.start < span.end)
+            is_from_text(procedure) && spans.any(|span| span.start < scop.end && scop.start < span.end)
         };
         procedures.iter().position(holds_scop)
     }
@@ -81,7 +83,7 @@ impl Session {
     }
 
     fn analysis(&mut self, procedure: &Procedure) -> Result<Rc<Analysis>> {
-        self.memo_by(Depends::Schedule, &procedure.name, |_| Ok(Analysis::new(procedure)))
+        self.memo_by(Depends::Schedule, &(&procedure.name, is_from_text(procedure)), |_| Ok(Analysis::new(procedure)))
     }
 
     fn cfg_figure(&mut self, procedure: &Procedure, settings: &CfgSettings) -> Result<CfgFigure> {
@@ -130,7 +132,8 @@ impl Query for ControlFlow {
         let procedures = session.procedures()?;
         let mut figure = session.cfg_figure(&procedure, &self.settings)?;
         // Each scop numbers its statements from the start, so those of another function are other statements.
-        if session.procedure(None)?.is_some_and(|home| home.name != procedure.name) && is_from_text(&procedure) {
+        let home = session.home_of_scop(&procedures).map(|home| &procedures[home].name);
+        if is_from_text(&procedure) && home != Some(&procedure.name) {
             figure.forget_statements();
         }
         let names = |procedure: &Procedure| (procedure.name.clone(), demangled(&procedure.name, true).into_owned());

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Procedure;
 use crate::figure::cfg::text::demangled;
-use crate::figure::cfg::{CfgSettings, Route, summary};
+use crate::figure::cfg::{CfgSettings, Route};
 use crate::flow::{BlockIndex, Edge, EdgeKind};
 use crate::query::{Result, Session};
 
@@ -64,8 +64,13 @@ impl Session {
         Ok(self.procedure(Some(name))?.into_iter().collect())
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn cfg_summary(&mut self, procedure: &Procedure) -> Result<String> {
-        Ok(format!("{}: {}", demangled(&procedure.name, true), summary(procedure, &*self.analysis(procedure)?)))
+        Ok(format!(
+            "{}: {}",
+            demangled(&procedure.name, true),
+            crate::figure::cfg::summary(procedure, &*self.analysis(procedure)?)
+        ))
     }
 
     pub fn cfg_report(&mut self, name: Option<&str>) -> Result<Report> {

@@ -44,6 +44,15 @@ fn search_sees_both_spellings_of_a_symbol() {
 }
 
 #[test]
+fn steps_put_the_generated_loops_in_front_of_the_source() {
+    let mut document = Document::new("void f(int n, int A[n]) { for (int i = 0; i < n; i++) A[i] = 0; }");
+    let shows_source = |document: &Document| is_from_text(&Session::new(document).procedure(None).unwrap().unwrap());
+    assert!(shows_source(&document));
+    document.steps = "tile i 4".into();
+    assert!(!shows_source(&document));
+}
+
+#[test]
 fn a_procedure_is_found_by_any_spelling() {
     let session = &mut Session::new(&Document::new(NEST));
     assert!(["_Z4scani", "scan(int)", "scan", "other"].iter().all(|name| session.check_procedure(name).is_ok()));

@@ -10,23 +10,33 @@ pub(super) struct Line {
     pub port: String,
 }
 
+/// How to decode a label that is not HTML.
+#[derive(Clone, Copy, Default)]
+struct Context<'a> {
+    is_record: bool,
+    has_entities: bool,
+    node: &'a str,
+    graph: &'a str,
+}
+
 /// A node without a label shows its id.
-pub(super) fn of_node(node: &Node, graph_name: &str) -> Vec<Line> {
+pub(super) fn of_node(node: &Node, graph: &str, has_entities: bool) -> Vec<Line> {
     let is_record = node.attributes.get(Key::Shape).ends_with("record");
     match node.attributes.token(Key::Label) {
-        Some(label) => decode(label, is_record, &node.id, graph_name),
-        None => escaped(&node.id, false, "", ""),
+        Some(label) => decode(label, Context { is_record, has_entities, node: &node.id, graph }),
+        None => escaped(&node.id, Context::default()),
     }
 }
 
 /// The label of an edge or a graph.
 pub(super) fn lines(attributes: &Attributes, key: Key) -> Vec<String> {
-    let lines = attributes.token(key).map(|label| decode(label, false, "", "")).unwrap_or_default();
+    let context = Context { has_entities: true, ..Context::default() };
+    let lines = attributes.token(key).map(|label| decode(label, context)).unwrap_or_default();
     lines.into_iter().map(|line| line.text).collect()
 }
 
-fn decode(label: Token, is_record: bool, node: &str, graph: &str) -> Vec<Line> {
-    if label.kind == Kind::Html { html(&label.value()) } else { escaped(&label.value(), is_record, node, graph) }
+fn decode(label: Token, context: Context) -> Vec<Line> {
+    if label.kind == Kind::Html { html(&label.value()) } else { escaped(&label.value(), context) }
 }
 
 /// Collects lines, leaving out blank ones.
@@ -65,13 +75,14 @@ impl Lines {
     }
 }
 
-fn escaped(mut rest: &str, is_record: bool, node: &str, graph: &str) -> Vec<Line> {
+fn escaped(mut rest: &str, Context { is_record, has_entities, node, graph }: Context) -> Vec<Line> {
     /// Bounds what `\N` can add to a label.
     const LONGEST_EXPANSION: usize = 1000;
     let mut room = LONGEST_EXPANSION;
     let mut lines = Lines::default();
     let is_special = |byte: u8| match byte {
-        b'\\' | b'&' | ..b' ' => true,
+        b'\\' | ..b' ' => true,
+        b'&' => has_entities,
         b'{' | b'}' | b'|' | b'<' => is_record,
         _ => false,
     };
@@ -94,7 +105,6 @@ fn escaped(mut rest: &str, is_record: bool, node: &str, graph: &str) -> Vec<Line
                 }
                 rest = characters.as_str();
             }
-            // Compilers write `&x;` and mean it, so only the entities that exist are decoded.
             b'&' => rest = lines.entity(rest),
             b'\n' => lines.end_line(),
             b'<' => {

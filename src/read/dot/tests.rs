@@ -176,7 +176,7 @@ const GCC: &str = r#"digraph "a.c.015t.cfg" { subgraph "cluster_spin" { label="s
     fn_0_basic_block_2 [shape=record,label="{COUNT:70\<bb\ 2\>:\l|if\ (more)\l\ \ goto\ \<bb\ 2\>;\lelse\l\ \ goto\ \<bb\ 3\>;\l}"]; }
     fn_0_basic_block_0 [label="ENTRY"]; fn_0_basic_block_1 [label="EXIT"];
     fn_0_basic_block_3 [shape=record,label="{\<bb\ 3\>:\l|switch\ (k)\ \<default:\ \<L1\>\ [INV],\ case\ 2:\ \<L0\>\ [INV],\ case\ 5\ ...\ 7:\ \<L0\>\ [INV]\>\l}"];
-    fn_0_basic_block_4 [shape=record,label="{\<bb\ 4\>:\l|\<L0\>:\l|risky\ ();\l}"];
+    fn_0_basic_block_4 [shape=record,label="{\<bb\ 4\>:\l|\<L0\>:\l|risky\ (&amp;);\l}"];
     fn_0_basic_block_5 [shape=record,label="{\<bb\ 5\>:\l|\<L1\>:\l|return;\l}"];
     fn_0_basic_block_6 [shape=record,label="{\<bb\ 6\>:\l|\<L2\>:\l|resx\ 1\l}"];
     edge [color=black,weight=10];
@@ -196,7 +196,7 @@ fn gcc_edges_mean_what_colours_and_labels_say() {
         edges(cfg).replace("<bb ", "").replace(">>", ">").replace(">:", ":").replace("> ", " "),
         "2>2:true 2>3:false ENTRY>2 3>4:2, 5 ... 7 3>5:default 4>6:exception 4>5 5>EXIT"
     );
-    assert_eq!(cfg.blocks[0].lines[0], "COUNT:70");
+    assert_eq!((&*cfg.blocks[0].lines[0], &*cfg.blocks[4].lines[1]), ("COUNT:70", "risky (&amp;);"));
 }
 
 const MIR_BODY: &str = r#"subgraph cluster_Mir_0_4 { label=<fn &lt;impl at a.rs:1:1: 2:2&gt;::go(_1: bool) -&gt; ()<br/>let _2: u8;>;

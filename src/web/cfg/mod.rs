@@ -39,8 +39,7 @@ impl<T> PartialEq for Shared<T> {
 #[function_component]
 pub(crate) fn CfgPanel() -> Html {
     let app = use_app();
-    use_query(ControlFlow::of(&app.document))
-        .show(|drawing| html! { <Graph drawing={Shared(drawing.clone())} /> })
+    use_query(ControlFlow::of(&app.document)).show(|drawing| html! { <Graph drawing={Shared(drawing.clone())} /> })
 }
 
 #[derive(PartialEq, Properties)]

@@ -10,6 +10,10 @@ impl Dialect for Handwritten {
         Some("")
     }
 
+    fn writes_entities(&self) -> bool {
+        true
+    }
+
     fn describe(&self, draft: &mut Draft) {
         if draft.cfg.name.is_empty() {
             draft.cfg.name = label::lines(&draft.graph.attributes, Key::Label).pop().unwrap_or_else(|| "graph".into());

@@ -24,6 +24,11 @@ trait Dialect {
     /// The kinds of the edges that leave one block, in their order.
     fn edge_kinds(&self, draft: &Draft, from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind>;
 
+    /// Whether `&amp;` in a quoted label stands for `&`, as it does for Graphviz. Compilers do not escape `&`.
+    fn writes_entities(&self) -> bool {
+        false
+    }
+
     /// Whether a record field with this port names an edge, and so is no part of the block's text.
     fn names_an_edge(&self, _port: &str) -> bool {
         false
@@ -126,7 +131,7 @@ fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
 
 fn add_block<'a>(dialect: &dyn Dialect, draft: &mut Draft<'a>, node: &'a Node<'a>) {
     let (mut lines, mut ports) = (Vec::new(), Vec::new());
-    for line in label::of_node(node, &draft.graph.name) {
+    for line in label::of_node(node, &draft.graph.name, dialect.writes_entities()) {
         if line.port.is_empty() {
             lines.push(line.text);
             continue;

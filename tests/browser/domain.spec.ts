@@ -59,8 +59,7 @@ async function start(app: App, text: string, size: number): Promise<Scene> {
 }
 
 async function setSteps(app: App, steps: string): Promise<void> {
-  const state = JSON.stringify({ ...(await app.document()), steps });
-  await app.element.evaluate((element, value) => element.setAttribute('state', value), state);
+  await app.element.evaluate((element, value) => element.setAttribute('steps', value), steps);
 }
 
 for (const transport of ['http', 'file'] as const) {
@@ -121,7 +120,9 @@ test('a hidden loop is projected, sliced, or turned in three dimensions', async 
   const flat = await start(app, PRODUCT, 3);
   expect(texts(flat).join(' ')).toContain('stands for 3 instances');
   await app.page.mouse.click(...(await onScreen(canvas(app, 'domain'), marks(flat)[1]!)));
-  await expect.poll(async () => (await app.document()).selection).toEqual({ instance: { statement: 'S', point: [0, 1, 0] } });
+  await expect
+    .poll(async () => (await app.document()).selection)
+    .toEqual({ instance: { statement: 'S', point: [0, 1, 0] } });
   await canvas(app, 'domain').press('Escape');
 
   await app.element.getByRole('combobox', { name: 'k', exact: true }).selectOption('one');
@@ -169,7 +170,9 @@ test('an illegal step gets a red arrow, and tiles are tinted', async ({ app }) =
   expect(arrows(await shown(app), 'Error')).toHaveLength(1);
   await setSteps(app, 'tile i 4 j 4');
   const tiled = await shown(app);
-  expect([arrows(tiled, 'Error').length, tiled.shapes.filter(({ shape }) => shape === 'polygon').length]).toEqual([0, 4]);
+  expect([arrows(tiled, 'Error').length, tiled.shapes.filter(({ shape }) => shape === 'polygon').length]).toEqual([
+    0, 4,
+  ]);
 });
 
 test('in a scaled host, clicks land on their marks and the plain wheel scrolls the page', async ({ app }) => {
@@ -185,10 +188,8 @@ test('in a scaled host, clicks land on their marks and the plain wheel scrolls t
 });
 
 test('playback tells done, running and waiting instances apart', async ({ app }) => {
-  await start(app, TRIANGLE, 4);
-  const state = await app.document();
-  const playing = JSON.stringify({ ...state, view: { ...state.view, playback: { step: 3 } } });
-  await app.element.evaluate((element, value) => element.setAttribute('state', value), playing);
+  const state = JSON.stringify({ text: TRIANGLE, parameters: { N: 4 }, view: { playback: { step: 3 } } });
+  await app.openHost(`<loop-scope views="domain" state='${state}'></loop-scope>`);
   const drawn = await shown(app);
   const own = plotted(drawn).filter(({ paint }) => JSON.stringify(paint?.role) === '{"Series":0}');
   const markers = own.filter(({ shape }) => shape === 'marker');

@@ -108,7 +108,7 @@ impl CachedMemory {
     pub fn of(document: &Document) -> Option<CachedMemory> {
         let memory = Memory { selected: None, ..Memory::of(document) };
         let is_wanted = memory.shading == Shading::Cache && memory.position.is_some_and(|position| !position.parallel);
-        is_wanted.then(|| CachedMemory(memory, document.view.cache))
+        is_wanted.then_some(CachedMemory(memory, document.view.cache))
     }
 }
 

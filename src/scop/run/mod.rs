@@ -123,8 +123,6 @@ pub(crate) struct Run {
 
 /// The state of a run during one step, with a set of instances for each statement.
 pub(crate) struct Moment {
-    pub step: u64,
-    pub steps: u64,
     pub done: Vec<Set>,
     pub current: Vec<Set>,
 }
@@ -163,7 +161,7 @@ impl Run {
             let is_now = |now: &Vec<Aff>| key.iter().zip(now).map(|(own, now)| Constraint::equal(own, now)).collect();
             now.iter().map(is_now).collect()
         })?;
-        Ok(Moment { step: step.min(self.len()), steps: self.len(), done, current })
+        Ok(Moment { done, current })
     }
 
     fn instances_where(&self, condition: &dyn Fn(&[Aff]) -> Vec<Vec<Constraint>>) -> Result<Vec<Set>> {

@@ -12,15 +12,24 @@ export interface Shape {
   series: number;
   filled: boolean;
   points: Pixel[];
+  at: Pixel;
   text: string;
   paint: { role: unknown; opacity: number };
   stroke?: { paint: { role: unknown }; dashed: boolean };
+}
+
+export interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
 }
 
 export interface Scene {
   width: number;
   height: number;
   shapes: Shape[];
+  hotspots: { area: Area; tooltip: string }[];
 }
 
 export function canvas(scope: Scope, view: View): Locator {

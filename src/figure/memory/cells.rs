@@ -1,6 +1,6 @@
 //! Paints one array: its title, its rulers, the shading of its cells and the marks on them.
 
-use super::layout::{Block, TICK_HEIGHT};
+use super::layout::{Block, SMALLEST_LINED_CELL, TICK_HEIGHT};
 use super::{Cell, FONT, Grid, LINE, MemoryFigure, Presence, Ruler, SMALL_FONT, Shading, TICK_FONT};
 use crate::figure::scene::{Anchor, Area, Paint, Role, Scene, Shape, Stroke, ellipsis, text_width};
 
@@ -57,16 +57,15 @@ pub(super) fn draw(block: &Block, heat: Option<&Heat>, scene: &mut Scene) {
     let grid = block.grid;
     title(block, scene);
     let per_plane = grid.rows() * grid.columns();
-    for plane in (0..grid.planes())
-        .filter(|&plane| block.plane_area(plane).overlaps(&Area::new(0.0, 0.0, scene.width, scene.height)))
-        .collect::<Vec<_>>()
-    {
+    let visible = scene.area().grown(TICK_HEIGHT);
+    for plane in (0..grid.planes()).filter(|&plane| block.plane_area(plane).overlaps(&visible)) {
         let (area, cells) = (block.plane_area(plane), plane * per_plane..(plane + 1) * per_plane);
         scene.rect(area, Role::Surface.into());
         in_runs(block, cells.clone(), &|cell| shade(block, heat, cell), scene);
         lines(block, area, scene);
         rulers(block, plane, scene);
         if block.cell < SMALLEST_SIGNED_CELL {
+            point_out(block, cells.clone(), scene);
             in_runs(block, cells, &|cell| small_mark(&grid.cells[cell]), scene);
         } else {
             cells.for_each(|cell| mark(block.cell_area(cell), &grid.cells[cell], scene));
@@ -129,7 +128,7 @@ fn lines(block: &Block, area: Area, scene: &mut Scene) {
     let (left, top, right, bottom) = (area.x + 0.5, area.y + 0.5, area.right() + 0.5, area.bottom() + 0.5);
     for (back, cells) in [(0, grid.columns()), (1, grid.rows())] {
         let is_cut = grid.ruler_from_end(back).map_or([false; 2], |ruler| ruler.is_cut);
-        for place in (0..=cells).filter(|&place| block.cell >= 5.0 || place % cells == 0) {
+        for place in (0..=cells).filter(|&place| block.cell >= SMALLEST_LINED_CELL || place % cells == 0) {
             let stroke = match place % cells {
                 0 if is_cut[place / cells] => Stroke::dashed(Role::Outline, 1.0),
                 0 => Stroke::solid(Role::Outline, 1.0),
@@ -192,6 +191,17 @@ fn look(cell: &Cell) -> Option<(Role, bool, &'static str)> {
         (_, [_, _, true]) => (Role::MutedText, false, "?"),
         _ => return None,
     })
+}
+
+/// Gives a few tiny marks a frame, so that the eye finds them.
+fn point_out(block: &Block, cells: std::ops::Range<usize>, scene: &mut Scene) {
+    const FEW: usize = 12;
+    let marked = cells.filter_map(|cell| Some((block.cell_area(cell).grown(2.5), look(&block.grid.cells[cell])?.0)));
+    let marked = Vec::from_iter(marked.take(FEW + 1));
+    if marked.len() <= FEW {
+        marked.iter().for_each(|&(area, role)| scene.rect(area.grown(1.5), role.into()));
+        marked.iter().for_each(|&(area, _)| scene.rect(area, Role::Background.into()));
+    }
 }
 
 fn small_mark(cell: &Cell) -> Option<Paint> {

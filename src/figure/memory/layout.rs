@@ -3,10 +3,12 @@
 use super::{FONT, Grid, LINE, SMALL_FONT, TICK_FONT};
 use crate::figure::scene::{Area, Camera, Pixel, text_width};
 
-/// The side of a small array's cell; one step of the search for it.
+/// The side of a small array's cell, and the search for a smaller one that fits.
 const LARGEST_CELL: f32 = 28.0;
 const SHRINK: f32 = 0.92;
 const TRIES: i32 = 22;
+
+pub(super) const SMALLEST_LINED_CELL: f32 = 5.0;
 
 const BLOCK_GAP: Pixel = (22.0, 12.0);
 const PLANE_GAP: f32 = 8.0;
@@ -82,7 +84,9 @@ impl<'a> Block<'a> {
             1 => usual_cell.max(18.0),
             cells => usual_cell * (12.0 / (cells as f32).sqrt()).min(1.0).powf(0.8),
         };
-        let cell = cell.min((width - left - cut[0]) / columns).max(2.0).floor();
+        let cell = cell.min((width - left - cut[0]) / columns);
+        // Whole pixels keep the lines between cells sharp; the smallest cells have none.
+        let cell = if cell >= SMALLEST_LINED_CELL { cell.floor() } else { cell.max(1.0) };
         let label = if grid.rulers.len() > 2 { TICK_HEIGHT } else { 0.0 };
         let ticks = if across.is_some() { TICK_HEIGHT } else { 2.0 };
         let pitch = (columns * cell + cut[0] + PLANE_GAP, rows * cell + cut[1] + label + PLANE_GAP / 2.0);

@@ -8,6 +8,7 @@ pub(super) const MARGIN: f32 = 14.0;
 /// Below this zoom, blocks show only their names.
 pub(super) const LEAST_TEXT_ZOOM: f32 = 0.5;
 const COMFORTABLE_ZOOM: f32 = 0.8;
+const LOW_FRAME: f32 = 400.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Lens {
@@ -64,7 +65,8 @@ impl CfgFigure {
             return fitted;
         }
         let (room, entry) = (frame.width - 2.0 * MARGIN, self.nodes[self.entry].area);
-        let zoom = (room / self.size.0).max(COMFORTABLE_ZOOM.min(room / entry.width)).clamp(LEAST_TEXT_ZOOM, 1.0);
+        let greatest = if frame.height < LOW_FRAME { COMFORTABLE_ZOOM } else { 1.0 };
+        let zoom = (room / self.size.0).max(COMFORTABLE_ZOOM.min(room / entry.width)).clamp(LEAST_TEXT_ZOOM, greatest);
         let half = (room / zoom).clamp(0.0, self.size.0) / 2.0;
         self.aimed((self.axis().clamp(half, self.size.0 - half), 0.0), (frame.width / 2.0, MARGIN), zoom)
     }

@@ -8,6 +8,7 @@ const SIZE: f32 = 11.0;
 const ROW_HEIGHT: f32 = 18.0;
 const SAMPLE: f32 = 16.0;
 const GAP: f32 = 5.0;
+const NARROW: f32 = 480.0;
 const SPACING: f32 = 12.0;
 
 #[derive(Clone, Copy)]
@@ -17,7 +18,11 @@ enum Sample {
     Dimmed,
 }
 
-pub(super) struct Legend(Vec<(Sample, &'static str)>);
+pub(super) struct Legend {
+    entries: Vec<(Sample, &'static str)>,
+    /// How many entries, at the end, are about the selection.
+    about_selection: usize,
+}
 
 impl Legend {
     pub fn new(figure: &CfgFigure, marks: &Marks) -> Legend {
@@ -34,10 +39,17 @@ impl Legend {
             (has_handlers, Sample::Dimmed, "only after an exception"),
             (!marks.dominators.is_empty(), Sample::Tint(DOMINATOR.0), "▲ dominates it"),
             (!marks.dominated.is_empty(), Sample::Tint(DOMINATED.0), "▼ it dominates"),
-            (!marks.deciding_edges.is_empty(), Sample::Line(Stroke::solid(Role::Warning, 3.0)), "it depends on"),
+            (!marks.deciding_edges.is_empty(), Sample::Line(Stroke::solid(Role::Selection, 3.0)), "it depends on"),
         ];
+        let about_selection = optional[1..].iter().filter(|entry| entry.0).count();
         entries.extend(optional.into_iter().filter(|entry| entry.0).map(|(_, sample, name)| (sample, name)));
-        Legend(entries)
+        Legend { entries, about_selection }
+    }
+
+    /// A narrow frame has room for the key to the selection or for the rest, but not for both.
+    fn shown(&self, width: f32) -> &[(Sample, &'static str)] {
+        let is_crowded = width < NARROW && self.about_selection > 0;
+        &self.entries[if is_crowded { self.entries.len() - self.about_selection } else { 0 }..]
     }
 
     /// Each entry's area, from the legend's top left corner.
@@ -51,7 +63,7 @@ impl Legend {
             x += length + SPACING;
             Area::new(x - length - SPACING, y, length, ROW_HEIGHT)
         };
-        self.0.iter().map(place).collect()
+        self.shown(width).iter().map(place).collect()
     }
 
     pub fn height(&self, width: f32) -> f32 {
@@ -60,11 +72,11 @@ impl Legend {
 
     pub fn paint(&self, scene: &mut Scene, width: f32) {
         let top = scene.height - self.height(width);
-        for (&(sample, name), place) in self.0.iter().zip(self.places(width)) {
+        for (&(sample, name), place) in self.shown(width).iter().zip(self.places(width)) {
             let (x, y) = (place.x, top + place.centre().1);
             scene.rect(
                 Area::new(x - SPACING / 2.0, top + place.y, place.width + SPACING, place.height),
-                Role::Background.faded(0.92),
+                Role::Background.into(),
             );
             let area = Area::new(x, y - 5.0, SAMPLE, 10.0);
             let (fill, stroke) = match sample {

@@ -211,7 +211,7 @@ impl CfgPicture {
             touching.for_each(|route| painter.emphasise(route, None));
         }
         let deciding = routes().filter(|route| self.marks.deciding_edges.binary_search(&route.edge).is_ok());
-        deciding.take(MOST_EMPHASISED).for_each(|route| painter.emphasise(route, Some(Role::Warning)));
+        deciding.take(MOST_EMPHASISED).for_each(|route| painter.emphasise(route, Some(Role::Selection)));
         for target in [&frame.selected, &frame.hovered] {
             if let Some(Target::Edge { procedure, index }) = target
                 && let Some(route) = routes().find(|route| route.edge == *index && *procedure == self.figure.procedure)
@@ -273,7 +273,15 @@ impl Figure for CfgPicture {
     fn hit(&self, frame: &Frame, _scene: &Scene, at: Pixel) -> Option<Hotspot> {
         let (figure, area) = (&*self.figure, Area::around(at, 0.0, 0.0));
         Some(match self.part_at(frame, at)? {
-            Part::Node(node) => figure.hotspot(node, self.text_at(frame, node, at).0, area),
+            Part::Node(node) => {
+                let row = self.text_at(frame, node, at).0;
+                let mut hotspot = figure.hotspot(node, row, area);
+                // Where the text can be read, its title alone would only cover it.
+                if frame.camera.zoom >= LEAST_TEXT_ZOOM && hotspot.tooltip == figure.nodes[node].title {
+                    hotspot.tooltip.clear();
+                }
+                hotspot
+            }
             Part::Caption { header } => {
                 Hotspot { tooltip: "Fold this loop".into(), ..figure.hotspot(header, None, area) }
             }

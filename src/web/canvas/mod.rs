@@ -247,13 +247,12 @@ impl Canvas {
         let Some(canvas) = self.canvas.cast::<HtmlCanvasElement>() else { return };
         // A hidden tab has no size. Its last scene stays, for Export.
         if canvas.client_width() > 0 && canvas.client_height() > 0 {
-            let first = self.frame.width == 0.0;
             (self.frame.width, self.frame.height) = (canvas.client_width() as f32, canvas.client_height() as f32);
             self.painted = false;
-            if first {
+            if self.at_home {
                 self.frame.camera = props.figure.0.home(&self.frame);
-                self.reveal_selection(props);
             }
+            self.reveal_selection(props);
         }
     }
 

@@ -51,6 +51,10 @@ struct GraphProps {
 fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
     let (app, figure) = (use_app(), &drawing.0.figure);
     let (needle, shows_outlines) = (use_state_eq(|| None::<Needle>), use_state_eq(|| false));
+    use_effect_with(figure.identity(), {
+        let needle = needle.clone();
+        move |_| point_at_name(&needle, None)
+    });
     let facts = use_query_if(BlockFacts::of(figure, &app.document)).answer.map(Shared);
     let find = (*needle).clone().map(|needle| Find { procedure: figure.procedure.clone(), needle });
     let found = use_query_if(find).answer.map(Shared);
@@ -87,8 +91,12 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
                         <Canvas name="cfg" figure={Picture::new(picture)} selected={app.document.selection.clone()}
                             {on_select} {on_click} fit_key={figure.identity()} />
                     </div>
-                    if let Some(facts) = facts { <Card {facts} on_visit={&on_visit} /> }
-                    if *shows_outlines { <Outlines figure={Shared(figure.clone())} {selected} {on_visit} /> }
+                    if *shows_outlines || facts.is_some() {
+                        <div class="cfg-side">
+                            if *shows_outlines { <Outlines figure={Shared(figure.clone())} {selected} on_visit={&on_visit} /> }
+                            if let Some(facts) = facts { <Card {facts} {on_visit} /> }
+                        </div>
+                    }
                 </div>
             </div>
         </>

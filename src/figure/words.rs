@@ -50,8 +50,8 @@ pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<
 }
 
 /// `S(3, 2)`
-pub(crate) fn instance(statement: &str, point: &[i64]) -> String {
-    format!("{statement}({})", point.iter().map(i64::to_string).collect::<Vec<_>>().join(", "))
+pub(crate) fn instance(statement: &str, point: &[impl std::fmt::Display]) -> String {
+    format!("{statement}({})", point.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
 }
 
 /// Breaks `text` at spaces into lines no wider than `width`.

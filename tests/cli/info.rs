@@ -31,3 +31,10 @@ fn an_error_has_the_line_and_column_of_the_text_as_given() {
     assert_eq!((outcome.code, outcome.stdout.as_str()), (1, ""));
     assert!(outcome.stderr.starts_with("<stdin>:2:18: error: `n` is not declared"), "{}", outcome.stderr);
 }
+
+#[test]
+fn the_points_of_a_set_may_exceed_machine_integers() {
+    let listed = answer(&["order", "-", "--json"], "{ S[i, j] : 0 <= i <= 2^70 and i mod 2^70 = 0 and 1 <= j <= 2 }");
+    let far = 1_u128 << 70;
+    assert_eq!(listed.trim(), format!(r#"{{"instances":[["S",0,1],["S",0,2],["S",{far},1],["S",{far},2]]}}"#));
+}

@@ -103,8 +103,4 @@ impl ViewName {
             ViewName::Cache => "cache",
         }
     }
-
-    pub fn from_name(name: &str) -> Option<ViewName> {
-        ViewName::ALL.into_iter().find(|view| view.as_str() == name)
-    }
 }

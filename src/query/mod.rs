@@ -29,7 +29,7 @@ pub(crate) mod standalone;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use document::{Document, View, ViewName};
+pub(crate) use document::{Document, ViewName};
 pub(crate) use failure::{Failure, Origin, Result};
 pub(crate) use session::{Depends, Input, Session};
 

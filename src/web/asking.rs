@@ -36,14 +36,6 @@ impl<A> Asked<A> {
         self.answer.as_ref().filter(|_| !self.pending && !self.cancelled && self.failure.is_none())
     }
 
-    pub fn cancel(&self) {
-        self.asker.cancel();
-    }
-
-    pub fn retry(&self) {
-        self.asker.retry();
-    }
-
     /// The last good answer as `render` shows it, in a column that fills its parent: dimmed if it is out of date,
     /// under the reason or the progress.
     pub fn show(&self, render: impl FnOnce(&Rc<A>) -> Html) -> Html {
@@ -52,13 +44,19 @@ impl<A> Asked<A> {
 }
 
 #[hook]
-pub(crate) fn use_query<Q: Query>(query: Q) -> Asked<Q::Answer> {
+pub(crate) fn use_query<Q>(query: Q) -> Asked<Q::Answer>
+where
+    Q: Query,
+{
     use_query_if(Some(query))
 }
 
 /// Asks nothing, and forgets the last answer, while there is no query.
 #[hook]
-pub(crate) fn use_query_if<Q: Query>(query: Option<Q>) -> Asked<Q::Answer> {
+pub(crate) fn use_query_if<Q>(query: Option<Q>) -> Asked<Q::Answer>
+where
+    Q: Query,
+{
     let asker = use_asker(query.map(|query| Question {
         name: registry::name_of::<Q>(),
         lane: Q::LANE,

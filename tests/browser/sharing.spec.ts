@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { onPath } from '../../tools/browsers.mjs';
 import { canvas, scene, texts } from './drawn';
-import { DIST, expect, test, type App, type Document } from './harness';
+import { DIST, expect, Scope, test, type App, type Document } from './harness';
 import { fragment, GRAPH, HOSTILE, TRIANGLE } from './samples';
 
 const HOSTILE_GRAPH = `digraph { a [label="${HOSTILE.replace('\\', '\\\\').replace('&', '&amp;')}"];\n\n a -> b }`;
@@ -93,9 +93,12 @@ test('the snippets give the same figure in another page', async ({ app, page }) 
   const document = await openWork(app);
   const [element, iframe] = [await shared(app, 'Embed'), await shared(app, 'Iframe')];
   await page.goto(app.hostFile('notes.html', element + iframe));
-  await expect(app.twin()).toContainText('10 instances');
-  expect(await app.document()).toEqual(document);
-  await expect(page.frameLocator('iframe').locator('[data-panel=domain] .picture-twin')).toContainText('10 instances');
+  for (const figure of [app, new Scope(page.frameLocator('iframe').locator('loop-scope'))]) {
+    await figure.settled();
+    expect(await figure.document()).toEqual(document);
+    await figure.show('domain');
+    await expect(figure.twin()).toContainText('10 instances');
+  }
 });
 
 test('SVG and PNG are the picture as shown', async ({ app, page }) => {

@@ -113,7 +113,7 @@ export class LoopScope extends Base {
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     if (old === value) return;
     if (SETTING_ATTRIBUTES.includes(name)) this.#configure();
-    else if (name === 'src' || name === 'state') this.reset();
+    else if (name === 'src' || name === 'state') this.#load((rust) => this.#documentFrom(rust, undefined));
     else this.#load((rust, current) => rust.compose(current, optionsOf(this, [name as Part])));
   }
 
@@ -139,7 +139,11 @@ export class LoopScope extends Base {
   }
 
   async #initialDocument(rust: Engine): Promise<string> {
-    const linked = await this.#page?.linkedDocument();
+    return this.#documentFrom(rust, await this.#page?.linkedDocument());
+  }
+
+  /** A linked document takes the place of `state`, `src` and the children. */
+  async #documentFrom(rust: Engine, linked: string | undefined): Promise<string> {
     const state = linked ?? this.getAttribute('state');
     const text = linked ? undefined : await textOf(this);
     if (state === null && text === undefined && this.#page) return this.#page.lastResort(rust);

@@ -11,9 +11,17 @@ export function pageUrl(): string {
   return location.href.replace(/[?#].*/, '');
 }
 
-/** Line breaks are escaped too: in Markdown a blank line would end the HTML. */
-function escapeHtml(text: string): string {
-  return text.replace(/[&<>"]|\n(?=\s*\n)/g, (character) => `&#${character.charCodeAt(0)};`);
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '"': '&quot;', "'": '&#39;', '\n': '&#10;' };
+
+/** A line break before a blank line is escaped too, since in Markdown that would end the HTML. */
+function escapeHtml(text: string, quote = ''): string {
+  return text.replace(new RegExp(`[&<${quote}]|\\n(?=\\s*\\n)`, 'g'), (character) => ENTITIES[character] ?? character);
+}
+
+/** In the kind of quotes that keeps JSON readable. */
+function quoted(value: string): string {
+  const quote = value.includes('"') ? "'" : '"';
+  return quote + escapeHtml(value, quote) + quote;
 }
 
 /** What `value` has that `usual` has not; `undefined` if they are alike. */
@@ -34,9 +42,9 @@ async function elementSnippet(json: string): Promise<string> {
     steps,
     state: JSON.stringify(state ?? {}).replace(/^\{\}$/, ''),
   };
-  const written = Object.entries(attributes).map(([name, value]) => value && ` ${name}="${escapeHtml(value)}"`);
+  const written = Object.entries(attributes).map(([name, value]) => value && ` ${name}=${quoted(value)}`);
   const script = scriptUrl.startsWith('http') ? scriptUrl : 'loopscope.js';
-  return `<script src="${escapeHtml(script)}"></script>
+  return `<script src=${quoted(script)}></script>
 <loop-scope${written.join('')}>
 <pre><code class="language-loopscope">${escapeHtml(text)}</code></pre>
 </loop-scope>
@@ -47,8 +55,8 @@ async function textToShare(kind: ShareKind, json: string): Promise<string> {
   if (kind === 'element') return elementSnippet(json);
   const fragment = await toFragment(json);
   if (kind === 'link') return pageUrl() + fragment;
-  const source = escapeHtml(`${pageUrl()}?embed${fragment}`);
-  return `<iframe src="${source}" title="loopscope" width="100%" height="520" style="border:0" loading="lazy"></iframe>\n`;
+  const source = quoted(`${pageUrl()}?embed${fragment}`);
+  return `<iframe src=${source} title="loopscope" width="100%" height="520" style="border:0" loading="lazy"></iframe>\n`;
 }
 
 function advice(kind: ShareKind, text: string): string {

@@ -23,13 +23,14 @@ struct Place {
     views: Vec<ViewName>,
 }
 
-/// The source, then the first picture in the middle, then the schedule above all the others.
-fn places(views: &[ViewName]) -> Vec<Place> {
+/// The source, then the first picture in the middle, then the schedule above all the others. A compact figure has
+/// room for only one picture at a time.
+fn places(views: &[ViewName], is_compact: bool) -> Vec<Place> {
     let mut places = ["source", "main", "upper", "lower"].map(|name| Place { name, views: Vec::new() });
     for &view in views {
         let place = match view {
             ViewName::Source => 0,
-            _ if places[1].views.is_empty() => 1,
+            _ if is_compact || places[1].views.is_empty() => 1,
             ViewName::Schedule => 2,
             _ => 3,
         };
@@ -51,19 +52,19 @@ pub(super) fn Layout() -> Html {
     let survey = use_query(Survey);
     let contents = survey.answer.clone();
     let views = shown_views(&app, contents.as_deref());
-    let places = places(&views);
+    let places = places(&views, app.settings.embedded && app.settings.views.is_empty());
     let view = &app.document.view;
     let first_picture = views.iter().copied().find(|view| *view != ViewName::Source);
     let front = view.tab.filter(|tab| views.contains(tab)).or(first_picture).unwrap_or(ViewName::Source);
     let is_expanded = view.expanded && places.len() > 1;
 
-    // The lower place keeps its tab while a panel elsewhere comes to the front.
-    let lower_tab = use_mut_ref(|| None);
-    if places.iter().any(|place| place.name == "lower" && place.views.contains(&front)) {
-        lower_tab.replace(Some(front));
+    // The place with tabs keeps its tab while a panel elsewhere comes to the front.
+    let open_tab = use_mut_ref(|| None);
+    if places.iter().any(|place| place.views.len() > 1 && place.views.contains(&front)) {
+        open_tab.replace(Some(front));
     }
     let panel = |place: &Place| {
-        let shown = lower_tab.borrow().filter(|tab| place.views.contains(tab)).unwrap_or(place.views[0]);
+        let shown = open_tab.borrow().filter(|tab| place.views.contains(tab)).unwrap_or(place.views[0]);
         let is_expanded = (places.len() > 1).then_some(is_expanded);
         panel(&app, place, shown, shown == front, is_expanded, contents.as_ref())
     };
@@ -106,7 +107,7 @@ fn panel(
         });
         if is_expanded { SHRINK.button("Show all views", toggle) } else { EXPAND.button("Expand this view", toggle) }
     });
-    let follows_parameters = place.name == "main" && shown != ViewName::Cfg
+    let follows_parameters = place.name == "main" && !matches!(shown, ViewName::Cfg | ViewName::Code)
         || is_expanded == Some(true) && matches!(shown, ViewName::Schedule | ViewName::Memory | ViewName::Cache);
     let has_parameters = follows_parameters && contents.is_some_and(|contents| !contents.parameters.is_empty());
     html! {
@@ -114,7 +115,7 @@ fn panel(
             data-panel={shown.as_str()} role="group" aria-label={panels::title(shown)}>
             <div class="title">
                 if place.views.len() > 1 {
-                    <div class="tabs">{tabs(app, &place.views, shown, panels::title)}</div>
+                    <div class="tabs">{tabs(app, &place.views, shown, if place.name == "main" { short_title } else { panels::title })}</div>
                 } else {
                     <h2>{panels::title(shown)}</h2>
                 }

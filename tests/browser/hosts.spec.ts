@@ -92,6 +92,8 @@ test('mdBook: a fence becomes a figure that follows the book’s theme', async (
   await expect.poll(async () => (await app.document()).text).toMatch(/s$/);
 });
 
+const WITHOUT_CDN = ['--HTMLExporter.require_js_url=data:,', '--HTMLExporter.mathjax_url=data:,'];
+
 const GENERATORS = [
   { example: 'mkdocs', script: 'docs', command: ['mkdocs', 'build'], page: 'site/' },
   { example: 'sphinx', script: '_static', command: ['sphinx-build', '.', '_build'], page: '_build/' },
@@ -99,7 +101,7 @@ const GENERATORS = [
   {
     example: 'notebook.ipynb',
     script: '.',
-    command: ['jupyter-nbconvert', '--execute', '--to=html', '--template=basic', 'notebook.ipynb'],
+    command: ['jupyter-nbconvert', '--execute', '--to=html', ...WITHOUT_CDN, 'notebook.ipynb'],
     page: 'notebook.html',
   },
 ];

@@ -13,7 +13,8 @@ const TEXT = 'for (i = 1; i < N; i++)\n  for (j = 0; j < i; j++)\n    A[i][j] = 
 let project: string;
 
 function run(program: string, parameters: string[], input?: string): string {
-  return execFileSync(program, parameters, { cwd: project, input, encoding: 'utf8', stdio: 'pipe' });
+  const env = { ...process.env, FORCE_COLOR: '0' };
+  return execFileSync(program, parameters, { cwd: project, env, input, encoding: 'utf8', stdio: 'pipe' });
 }
 
 /** The value of `expression` in a module that imports the package. */

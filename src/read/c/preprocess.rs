@@ -63,7 +63,7 @@ impl<'a> Preprocessor<'a> {
                 let active = !open.settled && (word.is("else") || self.holds(word, rest, span)?);
                 self.conditionals.push(Conditional { span: open.span, active, settled: open.settled || active });
             }
-            "endif" => drop(self.conditionals.pop().ok_or_else(unmatched)?),
+            "endif" => _ = self.conditionals.pop().ok_or_else(unmatched)?,
             _ if !self.is_active() => {}
             "define" => self.define(macro_name(word, rest, span)?, &rest[1..])?,
             "undef" => self.macros.undefine(&macro_name(word, rest, span)?.text),

@@ -177,10 +177,10 @@ impl Outline {
     pub fn unfolded(&self, folded: &[Target]) -> Vec<(&Row, Option<bool>)> {
         let mut shown: Vec<(&Row, Option<bool>)> = Vec::new();
         for row in &self.rows {
-            if let Some((above, is_open)) = shown.last_mut().filter(|(above, _)| above.depth < row.depth) {
-                if !*is_open.get_or_insert_with(|| !folded.contains(&above.target)) {
-                    continue;
-                }
+            if let Some((above, is_open)) = shown.last_mut().filter(|(above, _)| above.depth < row.depth)
+                && !*is_open.get_or_insert_with(|| !folded.contains(&above.target))
+            {
+                continue;
             }
             shown.push((row, None));
         }

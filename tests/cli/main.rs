@@ -3,6 +3,7 @@
 mod cfg;
 mod info;
 mod loops;
+mod schedule;
 mod traps;
 mod usage;
 

@@ -23,6 +23,9 @@ pub(crate) struct ScheduleSettings {
     pub folded: Vec<Target>,
 }
 
+/// A row, with the instances that it is to count.
+type Uncounted = (Row, Vec<Set>);
+
 /// Asks for the outline without its badges, which are [`Verdicts`].
 #[derive(Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct OutlineQuery {
@@ -35,8 +38,7 @@ impl OutlineQuery {
         OutlineQuery { isl: document.view.schedule.isl, bookkeeping: document.view.bookkeeping }
     }
 
-    /// Each row with the places that it counts.
-    fn rows(&self, session: &mut Session) -> Result<Rc<Vec<(Row, Vec<Set>)>>> {
+    fn rows(&self, session: &mut Session) -> Result<Rc<Vec<Uncounted>>> {
         session.memo_by(Depends::Schedule, self, |session| {
             let (scop, order) = (session.scheduled()?, session.order()?);
             budget::within(budget::PICTURE, || {
@@ -54,7 +56,7 @@ impl Query for OutlineQuery {
 
     fn answer(&self, session: &mut Session) -> Result<Outline> {
         let (scop, values) = (session.scheduled()?, session.parameters()?);
-        let counted = |(row, parts): &(Row, Vec<Set>)| match parts.is_empty() {
+        let counted = |(row, parts): &Uncounted| match parts.is_empty() {
             true => row.clone(),
             false => Row { count: count(&scop, parts, &values), ..row.clone() },
         };
@@ -97,7 +99,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn rows(&self, tree: &Tree) -> Vec<(Row, Vec<Set>)> {
+    fn rows(&self, tree: &Tree) -> Vec<Uncounted> {
         let mut rows = Vec::new();
         // For each level of the tree, the depth of the rows at that level.
         let mut depths = vec![0];
@@ -177,7 +179,7 @@ impl Writer<'_> {
     }
 
     /// The row for the places that one statement has in one leaf.
-    fn statement(&self, places: &[&Place], depth: usize) -> (Row, Vec<Set>) {
+    fn statement(&self, places: &[&Place], depth: usize) -> Uncounted {
         let (place, statement) = (places[0], &self.scop.statements[places[0].statement]);
         let is_elsewhere = |other: &Place| other.statement == place.statement && other.leaf != place.leaf;
         let target = match !place.is_whole && self.order.places.iter().any(is_elsewhere) {

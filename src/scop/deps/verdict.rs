@@ -1,5 +1,7 @@
 //! Whether the iterations of a loop can run at once, and what stands in the way.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences, reduction};
@@ -50,11 +52,8 @@ impl Dependences {
 
     /// The verdict on the loop at position `id` in the order's loops.
     pub fn verdict(&self, id: usize) -> Result<Verdict> {
-        let copied = self.sites.iter().filter(|site| site.memory.1.is_some() && self.is_inside(site.place, id));
-        let mut verdict = Verdict { local: copied.map(|site| site.memory.0).collect(), ..Verdict::default() };
-        verdict.local.dedup();
         let carried = Vec::from_iter(self.carried(&self.memory, id).filter(|it| self.is_between_computations(it)));
-        verdict.local.retain(|&array| carried.iter().all(|dependence| dependence.array != array));
+        let mut verdict = Verdict { local: self.local(id, &carried)?, ..Verdict::default() };
         let mut obstacles = Vec::new();
         for on_array in carried.chunk_by(|a, b| a.array == b.array) {
             let array = on_array[0].array;
@@ -74,6 +73,18 @@ impl Dependences {
         obstacles.sort_by_key(|it| (it.may, self.reduction(&[it]).is_some(), it.kind == DependenceKind::Raw, it.kind));
         verdict.obstacle = self.first_occurring(obstacles)?.cloned();
         Ok(verdict)
+    }
+
+    /// The arrays that have copies, none of which is used outside one iteration of the loop.
+    fn local(&self, id: usize, carried: &[&Dependence]) -> Result<Vec<usize>> {
+        let copied = self.sites.iter().filter(|site| site.memory.1.is_some() && self.is_inside(site.place, id));
+        let mut local = Vec::new();
+        for array in BTreeSet::from_iter(copied.map(|site| site.memory.0)) {
+            if carried.iter().all(|it| it.array != array) && self.privatisable(array, id)? == Some(false) {
+                local.push(array);
+            }
+        }
+        Ok(local)
     }
 
     fn carried<'a>(&'a self, all: &'a [Dependence], id: usize) -> impl Iterator<Item = &'a Dependence> {

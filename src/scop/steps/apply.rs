@@ -12,6 +12,8 @@ use crate::scop::{Band, Direction, Kind, Member, Scop, Tree};
 
 type Result<T> = std::result::Result<T, Refusal>;
 
+const DEEPEST_NEST: usize = 32;
+
 /// A schedule on its way through a script.
 #[derive(Clone)]
 pub(crate) struct Editor<'a> {
@@ -104,6 +106,9 @@ impl<'a> Editor<'a> {
             }
         }
         let outermost = self.find(loops[0].1)?;
+        if self.order.inside(outermost).any(|place| place.loops.len() + loops.len() > DEEPEST_NEST) {
+            return Refusal::because(format!("a nest can be at most {DEEPEST_NEST} loops deep"));
+        }
         let mut taken = self.names_with(outermost);
         let mut members = Vec::new();
         for (_, name, size) in loops {

@@ -34,10 +34,11 @@ pub(crate) fn resolve(scop: &Scop, order: &Order, wanted: &LoopName) -> Result<u
 pub(crate) fn address(scop: &Scop, order: &Order, id: usize) -> LoopName {
     let name = &order.loops[id].name;
     let inside = order.inside(id).map(|place| Some(scop.statements[place.statement].name.as_str()));
-    let statement = std::iter::once(None).chain(inside).min_by_key(|&statement| {
-        loops_around(scop, order, statement).filter(|&other| order.loops[other].name == *name).count()
-    });
-    LoopName { statement: statement.flatten().map(str::to_owned), name: name.clone(), span: Span::default() }
+    let is_enough = |statement: &Option<&str>| {
+        loops_around(scop, order, *statement).filter(|&other| order.loops[other].name == *name).count() == 1
+    };
+    let statement = std::iter::once(None).chain(inside).find(is_enough).flatten();
+    LoopName { statement: statement.map(str::to_owned), name: name.clone(), span: Span::default() }
 }
 
 /// The loops around a statement, or around any that is not bookkeeping.

@@ -28,7 +28,8 @@ pub(super) fn LoopMenu(props: &LoopMenuProps) -> Html {
 fn Entries(props: &LoopMenuProps) -> Html {
     let app = use_app();
     let asked = use_query(Moves { path: props.path.clone(), member: props.member });
-    let Some(menu) = asked.fresh() else {
+    // The entries outlast the step that one of them adds, so that its click still closes the menu.
+    let Some(menu) = &asked.answer else {
         return html! { <p class="note">{asked.failure.as_ref().map_or("…".to_owned(), super::sentence)}</p> };
     };
     let entry = |Move { label, step, refusal }: &Move| {

@@ -39,7 +39,7 @@ pub(super) fn Script() -> Html {
         <section class={classes!("script", asked.pending.then_some("waiting"))} aria-label="Steps">
             <div class="scroll">
                 if shows_schedule {
-                    {field(&app, "Pasted schedule", "An isl schedule tree or map, such as { S[i, j] -> [j, i] }", schedule, 3,
+                    {field(&app, "Pasted schedule", "An isl schedule tree, or a map such as\n{ S[i, j] -> [j, i] }", schedule, 3,
                         |document| &mut document.schedule)}
                 }
                 <div class="lines">

@@ -42,7 +42,7 @@ pub(super) fn OutlineTree(props: &TreeProps) -> Html {
         let cursor_setter = cursor.setter();
         let is_running = matches!(row.look, Look::Statement(_)) && running.contains(&row.label);
         html! {
-            <div role="treeitem" class={classes!("row", is_running.then_some("running"))}
+            <div role="treeitem" key={position} class={classes!("row", is_running.then_some("running"))}
                 style={format!("--depth:{}", row.depth)}
                 aria-level={(row.depth + 1).to_string()}
                 aria-expanded={is_open.map(|is_open| is_open.to_string())}
@@ -161,7 +161,7 @@ fn on_key(app: &App, row: &Row, is_open: Option<bool>, around: Neighbours) -> Ca
         let focus = |position: usize| {
             let selector = format!(":scope > :nth-child({})", position.min(around.last) + 1);
             let next = item.parent_element().and_then(|tree| tree.query_selector(&selector).ok()?);
-            next.map(|next| next.unchecked_into::<HtmlElement>().focus());
+            next.iter().for_each(|next| drop(next.unchecked_ref::<HtmlElement>().focus()));
         };
         match (event.key().as_str(), is_open) {
             ("ArrowRight", Some(false)) | ("ArrowLeft", Some(true)) => toggle_fold(&app, &target),

@@ -109,6 +109,12 @@ fn a_temporary_is_no_counterexample_and_is_expanded_only_if_need_be() {
 }
 
 #[test]
+fn a_declared_variable_is_local_only_to_the_loops_around_its_declaration() {
+    let verdicts = session(ROWS, "").verdicts().unwrap();
+    assert_eq!(Vec::from_iter(verdicts.iter().map(|verdict| verdict.local.len())), [1, 1, 0]);
+}
+
+#[test]
 fn the_searches_succeed_on_stencils_and_products() {
     for (text, goal, steps, message) in [
         (JACOBI_1D, Goal::Tileable, "shift U.i 1;fuse S.i U.i;skew i t 2", "Now tileable: t and i."),

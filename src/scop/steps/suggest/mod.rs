@@ -45,6 +45,13 @@ struct Search<'a> {
 pub(crate) fn suggest(source: &Dependences, editor: Editor, id: usize, goal: Goal) -> Result<Outcome> {
     let mut statements = Vec::from_iter(editor.order.inside(id).map(|place| place.statement));
     statements.dedup();
+    for &statement in &statements {
+        let mut places = editor.order.places.iter().filter(|place| place.statement == statement);
+        if places.next().is_some_and(|first| places.any(|other| other.leaf != first.leaf)) {
+            let name = &source.scop.statements[statement].name;
+            return Refusal::because(format!("the search needs each statement in one place, but `{name}` is split"));
+        }
+    }
     let is_inside = |it: &&Dependence| statements.contains(&it.source) && statements.contains(&it.sink);
     let mut dependences = distinct(source.memory().iter().filter(is_inside));
     for (array, variable) in source.scop.arrays.iter().enumerate() {

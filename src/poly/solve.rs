@@ -17,7 +17,7 @@ impl Map {
     /// Cases that agree with the map on `domain` and do not repeat its constraints.
     /// `None` if a point of `domain` has several outputs.
     pub fn solved_on(&self, domain: &Set) -> Result<Option<Cases>> {
-        let cases = match self.plain_cases()? {
+        let cases = match self.plain_cases()?.map_or_else(|| self.rounded_case(), |cases| Ok(Some(cases)))? {
             Some(cases) => cases,
             // The domain's bounds would only split the answer into more cases.
             None if self.is_single_valued()? => self.least_outputs()?,
@@ -67,6 +67,50 @@ impl Map {
         }
         Ok(Some(cases))
     }
+
+    /// The one case of a map whose outputs are their upper bounds rounded down, which is how tiles are written:
+    /// `o mod 64 = 0 and o <= i < o + 64`. The general method would split this by remainders.
+    fn rounded_case(&self) -> Result<Option<Cases>> {
+        let [constraints] = &self.wrap().pieces()[..] else { return Ok(None) };
+        let inputs = self.input().dims();
+        let mut values = Vec::from_iter((0..self.wrap().dims()).map(Aff::dim));
+        let mut unsolved = Vec::from_iter(inputs..values.len());
+        'solving: while !unsolved.is_empty() {
+            for (position, &dim) in unsolved.iter().enumerate() {
+                for guess in rounded_bounds(constraints, &values, dim, inputs) {
+                    let differs =
+                        [1, -1].map(|sign| vec![Constraint::non_negative((Aff::dim(dim) - &guess) * sign - 1)]);
+                    if self.wrap().constrain_any(&differs)?.is_empty() {
+                        values[dim] = guess;
+                        unsolved.remove(position);
+                        continue 'solving;
+                    }
+                }
+            }
+            return Ok(None);
+        }
+        Ok(Some(vec![(self.wrap().preimage(self.input().clone(), &values)?, values.split_off(inputs))]))
+    }
+}
+
+/// The upper bounds of `dim` in terms of the inputs, each rounded down to a multiple of each divisor around.
+fn rounded_bounds(constraints: &[Constraint], values: &[Aff], dim: usize, inputs: usize) -> Vec<Aff> {
+    let mut strides = std::collections::BTreeSet::from([Int::ONE]);
+    for (atom, _) in constraints.iter().flat_map(|constraint| constraint.aff.terms()) {
+        strides.extend(if let Atom::Floor(_, divisor) = atom { Some(divisor.clone()) } else { None });
+    }
+    let mut bounds = Vec::new();
+    for (stride, constraint) in strides.iter().flat_map(|stride| constraints.iter().map(move |it| (stride, it))) {
+        let aff =
+            constraint.aff.map_dims(|other| if other == dim { Aff::dim(dim) * stride } else { values[other].clone() });
+        let coefficient = aff.coefficient(&Atom::Dim(dim));
+        let rest = (&aff - Aff::dim(dim) * &coefficient) * -coefficient.sign();
+        let is_bound = coefficient.is_negative() || (constraint.is_equality && coefficient.is_positive());
+        if is_bound && !rest.any_atom(&mut |atom| matches!(atom, Atom::Dim(other) if *other >= inputs)) {
+            bounds.push(rest.floor_div(&coefficient.abs()) * stride);
+        }
+    }
+    bounds
 }
 
 /// The value of `dim` in terms of earlier dimensions, if the constraint gives one.

@@ -1,6 +1,7 @@
 //! What each step does to the order, and what it says when it does not apply.
 
 use super::{SCALED_PRODUCT, WITH_COUNTERS, document, session};
+use crate::poly::Aff;
 use crate::query::{Document, Failure, Origin, Session};
 
 const SQUARE: &str = "for (int i = 0; i < 2; i++) for (int j = 0; j < 3; j++) S: A[i][j] = 0;";
@@ -80,6 +81,14 @@ fn a_pasted_schedule_may_leave_out_the_bookkeeping_and_take_steps() {
     let mut session = Session::new(&Document { schedule, ..document(WITH_COUNTERS, "reverse i") });
     assert_eq!(trace(&mut session), "S10 S00 S11 S01 Start0 Next00 Next01 Start1 Next10 Next11 Dead");
     assert_eq!(session.legality_badge().text, "legal");
+}
+
+#[test]
+fn tiles_that_are_given_by_inequalities_become_one_expression_each() {
+    let schedule = "{ S[i, j] -> [a, b, i, j] : a mod 64 = 0 and a <= i < a + 64 and 4b <= j < 4b + 4 }".to_owned();
+    let order = Session::new(&Document { schedule, ..document(super::GAUSS_SEIDEL, "") }).order().unwrap();
+    let [place] = &order.places[..] else { panic!("{} places", order.places.len()) };
+    assert_eq!(place.values[..2], [Aff::dim(0).floor_div(&64.into()) * 64, Aff::dim(1).floor_div(&4.into())]);
 }
 
 #[test]

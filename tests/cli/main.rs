@@ -3,6 +3,7 @@
 mod cfg;
 mod info;
 mod loops;
+mod runs;
 mod schedule;
 mod traps;
 mod usage;

@@ -15,9 +15,9 @@ digraph _ZN4maze4walkEi { step -> stop }`;
 
 const LONG = `digraph long { ${Array.from({ length: 3000 }, (_, block) => `b${block}`).join(' -> ')} }`;
 
-async function shapes(app: App): Promise<(Shape & { at: Pixel; fill?: { role: string } })[]> {
+async function shapes(app: App): Promise<(Shape & { fill?: { role: string } })[]> {
   await app.settled();
-  return (await scene(canvas(app, 'cfg'))).shapes as never;
+  return (await scene(canvas(app, 'cfg'))).shapes;
 }
 
 async function shown(app: App): Promise<string[]> {
@@ -71,7 +71,7 @@ test('a click on a name marks its uses, and one on an edge travels along it', as
   expect((await shapes(app)).filter((shape) => shape.fill?.role === 'Warning')).toHaveLength(3);
 
   await canvas(app, 'cfg').press('Escape');
-  const [x, y] = (await shapes(app)).find((shape) => shape.stroke?.paint.role === 'FalseEdge')!.points[0];
+  const [x, y] = (await shapes(app)).find((shape) => shape.stroke?.paint.role === 'FalseEdge')!.points[0]!;
   await clickAt(app, [x, y + 8]);
   expect(await selectedBlock(app)).toBe('done');
 });

@@ -135,9 +135,7 @@ impl Set {
         let parameters = self.shared_parameters(other);
         let mut pieces = self.pieces_over(&parameters).into_owned();
         for piece in other.pieces_over(&parameters).iter() {
-            if !pieces.contains(piece) {
-                pieces.push(piece.clone());
-            }
+            piece.clone().add_to(&mut pieces);
         }
         Set { tuple: self.tuple.clone(), parameters, pieces: pieces.into() }
     }
@@ -217,11 +215,7 @@ impl Set {
         let kept: Vec<usize> = (0..first).chain(kept.iter().map(|dim| first + dim)).collect();
         let mut pieces = Vec::new();
         for piece in self.pieces.iter() {
-            for shadow in solver::project(piece, &kept)? {
-                if !pieces.contains(&shadow) {
-                    pieces.push(shadow);
-                }
-            }
+            solver::project(piece, &kept)?.into_iter().for_each(|shadow| shadow.add_to(&mut pieces));
         }
         Ok(Set { tuple, parameters: self.parameters.clone(), pieces: pieces.into() })
     }

@@ -16,8 +16,8 @@ pub(crate) fn intersect(left: &[Piece], right: &[Piece]) -> Result<Vec<Piece>> {
                     both.normalise()?.then_some(both)
                 }
             };
-            if let Some(both) = both.filter(|both| !pieces.contains(both)) {
-                pieces.push(both);
+            if let Some(both) = both {
+                both.add_to(&mut pieces);
             }
         }
     }

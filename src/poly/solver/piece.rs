@@ -41,6 +41,14 @@ impl Piece {
         self.rows.rows().next().is_none()
     }
 
+    /// Adds the piece to a union, unless it repeats a recent one. Looking further back would take quadratic time.
+    pub fn add_to(self, pieces: &mut Vec<Piece>) {
+        const RECENT: usize = 64;
+        if !pieces.iter().rev().take(RECENT).any(|known| *known == self) {
+            pieces.push(self);
+        }
+    }
+
     /// The same floors, without constraints.
     pub(super) fn unconstrained(&self) -> Piece {
         Piece { floors: self.floors.clone(), rows: Polyhedron::universe(self.rows.variables) }

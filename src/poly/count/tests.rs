@@ -59,7 +59,8 @@ fn huge_sets_are_counted_in_few_steps() {
             "166667166667000000",
         ),
         ("{ [i, j] : 0 <= i < 3 and j >= i }", "∞"),
-        ("{ [x, y] : 700x - 699y >= 2 and 701y - 702x >= -9 and y <= 4 }", "∞"),
+        ("{ [x, y] : 700x - 699y >= 2 and 701y - 702x >= -9 and y <= 4 }", "15"),
+        ("{ [x, y] : 700x - 699y >= 2 and 701y - 702x >= -9 and y >= 4 }", "∞"),
         ("{ [i, j] : i <= j <= i + 1 }", "∞"),
     ];
     for (text, expected) in cases {

@@ -123,13 +123,7 @@ impl Int {
     /// Never negative; `gcd(0, x)` is `|x|`.
     #[inline]
     pub fn gcd(&self, other: &Int) -> Int {
-        let small = |a: i64, b: i64| {
-            let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
-            while a > 1 {
-                (a, b) = (b % a, a);
-            }
-            i64::try_from(if a == 1 { 1 } else { b }).ok()
-        };
+        let small = |a: i64, b: i64| i64::try_from(gcd(a.unsigned_abs(), b.unsigned_abs())).ok();
         self.combine(other, small, |a, b| a.gcd(b).into())
     }
 
@@ -163,6 +157,14 @@ impl Int {
             Big(value) => IBig::clone(value),
         }
     }
+}
+
+#[inline]
+pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while a > 1 {
+        (a, b) = (b % a, a);
+    }
+    if a == 1 { 1 } else { b }
 }
 
 impl Default for Int {

@@ -28,7 +28,7 @@ pub(crate) use aff::{Aff, Atom, Constraint};
 pub(crate) use budget::{OutOfBudget, Result};
 pub(crate) use count::{Axis, Count};
 pub(crate) use function::PwAff;
-pub(crate) use int::Int;
+pub(crate) use int::{Int, gcd};
 pub(crate) use map::Map;
 pub(crate) use optimum::Point;
 pub(crate) use print::Style;

@@ -1,7 +1,7 @@
 //! Least and greatest: of an expression over a set, and lexicographically for all parameter values.
 
 use super::solver;
-use super::{Aff, Bindings, Constraint, Int, Map, Result, Set, Tuple};
+use super::{Aff, Bindings, Constraint, Int, Map, Result, Set};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Point {

@@ -4,6 +4,7 @@ use super::data::{Arrow, ArrowKind, End};
 use super::{DomainFigure, Layout, marks};
 use crate::figure::geometry::{between, clip_segment, distance, heading, moved};
 use crate::figure::scene::{Pixel, Role, Scene, Shape, Stroke};
+use crate::poly::gcd;
 
 /// How an arrow stands out.
 #[derive(Clone, Copy, PartialEq)]
@@ -137,10 +138,6 @@ fn bend(layout: &Layout, arrow: &Arrow, length: f32, gap: f32) -> f32 {
         return by_kind;
     }
     by_kind + (0.06 * length + gap).min(0.42 * stage.least_pitch())
-}
-
-pub(crate) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// A line or a parabola from one centre to another, that keeps `gap` from both.

@@ -20,7 +20,6 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use arrows::gcd;
 pub(crate) use data::*;
 
 use super::Figure;

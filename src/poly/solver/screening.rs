@@ -6,8 +6,8 @@
 use std::cell::RefCell;
 
 use super::Row;
-use crate::poly::Result;
 use crate::poly::budget::spend;
+use crate::poly::{Result, gcd};
 
 /// With entries below these, combining two rows cannot overflow.
 const COEFFICIENT_LIMIT: u64 = 1 << 16;
@@ -91,10 +91,6 @@ fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-fn gcd(a: i64, b: i64) -> i64 {
-    if a == 0 { b.abs() } else { gcd(b % a, a) }
-}
-
 impl System {
     fn clear(&mut self, variables: usize) {
         self.variables = variables;
@@ -148,7 +144,8 @@ impl System {
         if line.steep != line.involved() {
             return Ok(true);
         }
-        let common = bits(line.steep).fold(0, |common, variable| gcd(common, self.at(line, variable)));
+        let common =
+            bits(line.steep).fold(0, |common, variable| gcd(common, self.at(line, variable).unsigned_abs())) as i64;
         if common == 0 {
             return Ok(line.constant == 0);
         }

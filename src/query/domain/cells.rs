@@ -2,7 +2,8 @@
 
 use super::member::Member;
 use super::plan::Plan;
-use crate::figure::domain::{Axis, Cell, Layer, Plot, Spot, gcd, reading_order};
+use crate::figure::domain::{Axis, Cell, Layer, Plot, Spot, reading_order};
+use crate::poly::gcd;
 use crate::poly::{self, Result, Set, budget};
 
 /// For the whole picture: about one for every two by two pixels of a panel.

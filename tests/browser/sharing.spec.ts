@@ -25,9 +25,9 @@ async function openWork(app: App): Promise<Document> {
   await app.setParameter('N', 4);
   await app.show('memory');
   await canvas(app, 'domain').press('ArrowRight');
-  const document = await app.document();
-  expect(document.selection).not.toBeNull();
-  return document;
+  await expect.poll(async () => (await app.document()).selection).not.toBeNull();
+  await app.settled();
+  return app.document();
 }
 
 async function openSaved(app: App, html: Buffer | string): Promise<void> {

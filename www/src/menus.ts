@@ -25,6 +25,14 @@ function place(popover: HTMLElement): void {
   });
 }
 
+function prepare(event: Event): void {
+  const popover = event.target as HTMLElement;
+  if (!popover.matches(':popover-open')) place(popover);
+  // Browsers do not hand the focus back inside a shadow root.
+  else if (popover.matches(':focus-within'))
+    (popover.previousElementSibling as HTMLElement).focus({ preventScroll: true });
+}
+
 function walk(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -36,7 +44,7 @@ function walk(event: KeyboardEvent): void {
 }
 
 export function serveMenus(root: HTMLElement): void {
-  root.addEventListener('beforetoggle', ({ target }) => place(target as HTMLElement), true);
+  root.addEventListener('beforetoggle', prepare, true);
   root.addEventListener('keydown', walk);
   root.addEventListener('click', ({ target }) => {
     const choice = (target as Element).closest('[popover] > button, [popover] .closes');

@@ -8,7 +8,7 @@ const FOLDER = 'src/read/samples';
 const SAMPLES = readdirSync(FOLDER).map((name) => readFileSync(`${FOLDER}/${name}`, 'utf8'));
 const ODD = ['0 ', '-1 ', '4294967296 ', '99999999999999999999 ', '≤', '“', '\t', "'", '"', '\\', '😀', '\n```\n'];
 
-type Api = { analyse(text: string): Promise<{ statements: { text: string | null }[] }> };
+type Api = { analyse: (text: string) => Promise<{ statements: { text: string | null }[] }> };
 
 /** For each text the first statement's text, or the message of its refusal. A trap fails the test. */
 function outcomes(page: Page, texts: string[]): Promise<string[]> {
@@ -19,7 +19,8 @@ function outcomes(page: Page, texts: string[]): Promise<string[]> {
       try {
         results.push((await analyse(text)).statements[0]?.text ?? 'read');
       } catch (error) {
-        if ((error as Error).constructor !== Error) throw new Error(`${String(error)} on:\n${text.slice(0, 5000)}`);
+        if ((error as Error).constructor !== Error)
+          throw new Error(`${String(error)} on:\n${text.slice(0, 5000)}`, { cause: error });
         results.push((error as Error).message);
       }
     }

@@ -58,6 +58,7 @@ enum View {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Svg,
+    Png,
     Tikz,
     /// The whole playback, in a loop
     AnimatedSvg,
@@ -79,21 +80,30 @@ impl Draw {
             };
             let size = (self.width.map(f32::from), self.height.map(f32::from));
             let theme = if self.dark { Theme::Dark } else { Theme::Light };
-            let content = match format {
-                Format::Svg => Language::Svg.write(&figures::scene(session, &document, view, size)?, theme),
-                Format::Tikz => Language::Tikz.write(&figures::scene(session, &document, view, size)?, theme),
-                Format::AnimatedSvg => animated_svg(session, &document, view, size, theme)?,
+            // A picture leaves out a step that cannot be played; here that must be told.
+            if let Some(position) = document.view.playback.position() {
+                session.moment(position, document.view.bookkeeping)?;
+            }
+            let mut written = |language: Language| {
+                figures::scene(session, &document, view, size).map(|scene| language.write(&scene, theme))
             };
-            output::save(self.output.as_deref(), content.as_bytes())
+            let content = match format {
+                Format::Svg => written(Language::Svg)?.into_bytes(),
+                Format::Png => super::png::from_svg(&written(Language::Svg)?)?,
+                Format::Tikz => written(Language::Tikz)?.into_bytes(),
+                Format::AnimatedSvg => animated_svg(session, &document, view, size, theme)?.into_bytes(),
+            };
+            output::save(self.output.as_deref(), &content)
         })
     }
 
     fn format(&self) -> Result<Format, Error> {
         let ending = self.output.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_ascii_lowercase()));
         match ending.as_deref() {
-            Some(ending @ ("png" | "jpg" | "jpeg" | "gif" | "pdf")) => Err(Error::Usage(format!(
-                "draw writes SVG and TikZ, not .{ending}: convert the SVG, or export a PNG from the page"
-            ))),
+            Some(ending @ ("jpg" | "jpeg" | "gif" | "pdf")) => {
+                Err(Error::Usage(format!("draw writes SVG, PNG and TikZ, not .{ending}")))
+            }
+            Some("png") => Ok(self.format.unwrap_or(Format::Png)),
             Some("tex" | "tikz") => Ok(self.format.unwrap_or(Format::Tikz)),
             _ => Ok(self.format.unwrap_or(Format::Svg)),
         }

@@ -11,6 +11,7 @@ mod input;
 mod loops;
 mod order;
 mod output;
+mod png;
 mod points;
 mod run_flags;
 mod transform;

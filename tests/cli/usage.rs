@@ -66,7 +66,11 @@ fn draw_takes_the_format_from_the_name_of_the_file() {
         answer(&["draw", "-", "-o", &path], LOOP);
         assert!(std::fs::read(path).unwrap().starts_with(start), "{name}");
     }
-    assert_eq!(run(&["draw", "-", "-o", &file("picture.png", "")], LOOP).code, 2);
+    assert_eq!(run(&["draw", "-", "-o", &file("picture.pdf", "")], LOOP).code, 2);
+    let png = file("picture.png", "");
+    assert_eq!(run(&["draw", "-", "--width", "400", "--height", "300", "-o", &png], LOOP).code, 0);
+    let size = [800_u32.to_be_bytes(), 600_u32.to_be_bytes()].concat();
+    assert_eq!(std::fs::read(png).unwrap()[12..24], [b"IHDR", &size[..]].concat());
 }
 
 #[test]

@@ -62,9 +62,13 @@ impl Query for Survey {
         let scop = session.scop()?;
         let has_order = reading.notation.is_none() && (scop.schedule.is_some() || !session.input().schedule.is_empty());
         let shown = scop.statements.iter().filter(|statement| !statement.is_bookkeeping()).count();
+        let hidden = scop.statements.len() - shown;
         Ok(Contents {
             views: views_of(&scop, has_order, !reading.procedures.is_empty()),
-            summary: counted(shown, "statement"),
+            summary: match hidden {
+                0 => counted(shown, "statement"),
+                _ => format!("{}, and {hidden} for bookkeeping", counted(shown, "statement")),
+            },
             parameters: scop.parameters.clone(),
         })
     }

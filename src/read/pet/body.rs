@@ -92,7 +92,7 @@ impl Builder<'_> {
             ("access", _) => return self.push_access(record, parts),
             ("expression", &[expression]) => return Ok(expression),
             ("op" | "unary" | "binary" | "ternary", _) => self.operation(record, parts),
-            ("int" | "double", _) => Node::Literal(record.text("string").map_or_else(|| text("value"), String::from)),
+            ("int" | "double", _) => Node::Literal(record.text("string").map_or_else(|| text("value"), shortest)),
             ("call", _) => Node::Call(text("name"), parts.to_vec()),
             ("cast", &[operand]) => Node::Cast(text("type_name"), operand),
             ("return", &[value]) => Node::Jump("return", Some(value)),
@@ -183,5 +183,16 @@ impl Builder<'_> {
         let Node::Variable(name) = &self.body[variable] else { return String::new() };
         let memory = &self.site.memory;
         memory.named(name).first().map_or(String::new(), |&array| memory.arrays[array].element_type.clone())
+    }
+}
+
+/// clang spells a number that comes from a macro to 17 digits: `0.20000000000000001` is the double `0.2`.
+fn shortest(spelling: &str) -> String {
+    const DIGITS_OF_A_DOUBLE: usize = 17;
+    match spelling.parse::<f64>() {
+        Ok(value) if value.is_finite() && spelling.contains('.') && spelling.len() > DIGITS_OF_A_DOUBLE => {
+            format!("{value:?}")
+        }
+        _ => spelling.to_owned(),
     }
 }

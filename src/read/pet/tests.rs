@@ -26,6 +26,11 @@ fn bodies_read_as_c_and_bookkeeping_is_told_apart() {
 }
 
 #[test]
+fn a_double_spelled_in_full_is_shortened() {
+    assert_eq!(scop(&PET.replace(".5f", "0.20000000000000001")).statements[1].text(), "refresh(&rows[r], 0.2);");
+}
+
+#[test]
 fn a_struct_is_touched_in_all_its_members() {
     let scop = scop(PET);
     let members = "[n] -> { S_1[r] -> rows_sum[rows[r] -> sum[]] : 0 <= r < n;

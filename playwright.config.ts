@@ -5,6 +5,7 @@ export default defineConfig({
   testDir: 'tests/browser',
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
+  workers: 2,
   // Generous, because speed is for the benchmarks to judge.
   timeout: 120_000,
   expect: { timeout: 20_000 },

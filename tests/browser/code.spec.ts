@@ -2,7 +2,7 @@ import { expect, test } from './harness';
 
 test('the generated loops follow the steps and share the selection', async ({ app }) => {
   await app.openHost(`<loop-scope views="code" steps="interchange i j"><script type="text/plain">
-    for (i = 0; i < N; i++) for (j = 0; j <= i; j++) Fill: A[i][j] = "<b>"[0];
+    for (i = 0; i < N; i++) for (j = 0; j <= i; j++) Fill: A[i][j] = i<b>j;
   </script></loop-scope>`);
   await app.settled();
   const lines = (await app.show('code')).locator('.line');
@@ -10,7 +10,7 @@ test('the generated loops follow the steps and share the selection', async ({ ap
     '#pragma omp parallel for',
     'for (int j = 0; j < N; j++)',
     'for (int i = j; i < N; i++)',
-    'A[i][j] = "<b>"[0];',
+    'A[i][j] = i < b > j;',
   ]);
   await lines.last().click();
   await expect(lines.last()).toHaveAttribute('aria-pressed', 'true');

@@ -1,6 +1,6 @@
 // CodeMirror, behind the small interface that the source panel uses.
 
-import { history, historyKeymap, standardKeymap } from '@codemirror/commands';
+import { history, historyKeymap, isolateHistory, standardKeymap } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
 import { Annotation, Compartment, EditorState, StateEffect, StateField, type Transaction } from '@codemirror/state';
 import { Decoration, EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from '@codemirror/view';
@@ -74,7 +74,9 @@ export function createEditor(parent: Element, onText: OnText, onCursor: OnCursor
     setText(insert) {
       if (insert !== text) {
         const changes = { from: 0, to: view.state.doc.length, insert: (text = insert) };
-        if (isFilled) view.dispatch({ changes, selection: { anchor: 0 }, annotations: fromDocument.of(true) });
+        // A step of undo by itself, however soon it follows the last edit.
+        const annotations = [fromDocument.of(true), isolateHistory.of('full')];
+        if (isFilled) view.dispatch({ changes, selection: { anchor: 0 }, annotations });
         else view.setState(EditorState.create({ doc: insert, extensions }));
         view.scrollDOM.scrollTo(0, 0);
       }
@@ -101,7 +103,7 @@ export function createEditor(parent: Element, onText: OnText, onCursor: OnCursor
     },
     goTo(position) {
       const anchor = Math.min(position, view.state.doc.length);
-      view.dispatch({ selection: { anchor }, scrollIntoView: true, annotations: fromDocument.of(true) });
+      view.dispatch({ selection: { anchor }, scrollIntoView: true, annotations });
       view.focus();
     },
     destroy() {

@@ -8,12 +8,16 @@ import { pageUrl } from './share';
 import { systemTheme } from './theme';
 
 const DRAFT = 'loopscope.draft';
+const UNSAVED = 'loopscope.unsaved';
 const THEME = 'loopscope.theme';
 
 /** Storage is missing in a sandboxed frame, and may be full. */
-function tryStorage<T>(use: (storage: Storage) => T): T | undefined {
+function tryStorage<T>(
+  use: (storage: Storage) => T,
+  kind: 'localStorage' | 'sessionStorage' = 'localStorage',
+): T | undefined {
   try {
-    return use(localStorage);
+    return use(window[kind]);
   } catch {
     return undefined;
   }
@@ -47,6 +51,7 @@ export class Page {
       return;
     }
     workOffline();
+    this.#recoverUnsaved();
     const saveSoon = () => {
       clearTimeout(this.#pendingSave);
       this.#pendingSave = setTimeout(() => this.#save(), 400);
@@ -56,7 +61,11 @@ export class Page {
     addEventListener(
       'pagehide',
       () => {
-        if (this.#pendingSave) this.#save();
+        if (!this.#pendingSave) return;
+        this.#save();
+        const { state } = element;
+        if (state !== null && this.#isBorrowed())
+          tryStorage((storage) => storage.setItem(UNSAVED, state), 'sessionStorage');
       },
       { signal },
     );
@@ -83,8 +92,19 @@ export class Page {
     return draft ?? rust.compose('{}', { text: rust.openingText() });
   }
 
-  #isSavedPage(): boolean {
-    return this.element.hasAttribute('state');
+  /** Does the document come from a link or a saved page? */
+  #isBorrowed(): boolean {
+    return isLink(location.hash) || this.element.hasAttribute('state');
+  }
+
+  /** A reload takes the history entry as it was before the page could save its last changes. */
+  #recoverUnsaved(): void {
+    tryStorage((storage) => {
+      const state = storage.getItem(UNSAVED);
+      storage.removeItem(UNSAVED);
+      const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+      if (state !== null && arrival?.type === 'reload') history.replaceState({ loopscope: state }, '');
+    }, 'sessionStorage');
   }
 
   /** Work on someone else's document stays in this tab's history entry, where it cannot displace the draft. */
@@ -93,7 +113,7 @@ export class Page {
     const { state } = this.element;
     if (state === null) return;
     try {
-      if (isLink(location.hash) || this.#isSavedPage()) history.replaceState({ loopscope: state }, '');
+      if (this.#isBorrowed()) history.replaceState({ loopscope: state }, '');
       else localStorage.setItem(DRAFT, state);
     } catch {
       if (!this.#warnedOfLoss) this.actions.notify('The browser would not store this text, so a reload will lose it.');

@@ -103,7 +103,7 @@ export function createEditor(parent: Element, onText: OnText, onCursor: OnCursor
     },
     goTo(position) {
       const anchor = Math.min(position, view.state.doc.length);
-      view.dispatch({ selection: { anchor }, scrollIntoView: true, annotations });
+      view.dispatch({ selection: { anchor }, scrollIntoView: true, annotations: fromDocument.of(true) });
       view.focus();
     },
     destroy() {

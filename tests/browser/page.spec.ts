@@ -134,3 +134,11 @@ test('a worker that hangs is replaced once the question has changed', async ({ a
   await box.fill('4');
   await expect(app.twin()).toContainText('10 instances');
 });
+
+test('a click on a message puts the cursor at its place', async ({ app, page }) => {
+  await app.open('{ [i] : 0 <= i < n }');
+  await app.button(/^error 1:18/).click();
+  await page.keyboard.type('9');
+  await page.keyboard.press('Delete');
+  await expect(app.editor).toHaveText('{ [i] : 0 <= i < 9 }');
+});

@@ -4,6 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 use std::rc::Rc;
 
 use super::{Bindings, Int, Name};
+use crate::sorting::CompactSort;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Atom {
@@ -37,7 +38,7 @@ impl Aff {
 
     pub fn from_terms(terms: impl IntoIterator<Item = (Atom, Int)>, constant: Int) -> Aff {
         let mut terms: Vec<_> = terms.into_iter().collect();
-        terms.sort_by(|a, b| a.0.cmp(&b.0));
+        terms.compact_sort_by(|a, b| a.0.cmp(&b.0));
         terms.dedup_by(|later, earlier| {
             let is_same = later.0 == earlier.0;
             if is_same {

@@ -8,6 +8,7 @@ use crate::flow::Block;
 use crate::poly::{Aff, Constraint};
 use crate::read::Reading;
 use crate::scop::{Kind, Scop, Tree};
+use crate::sorting::CompactSort;
 use crate::source::Span;
 
 /// Where the selection stands in the text, in order.
@@ -37,7 +38,7 @@ impl Query for Marks {
             Target::Edge { procedure, index } => edge_spans(&reading, procedure, *index).unwrap_or_default(),
         };
         spans.retain(|span| span.start < span.end);
-        spans.sort_by_key(|span| (span.start, span.end));
+        spans.compact_sort_by_key(|span| (span.start, span.end));
         spans.dedup();
         Ok(spans)
     }

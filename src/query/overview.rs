@@ -7,6 +7,7 @@ use super::{Depends, Lane, Query, Result, Session, ViewName};
 use crate::figure::cfg::text::counted;
 use crate::read::Format;
 use crate::scop::{AccessKnowledge, Scop};
+use crate::sorting::CompactSort;
 use crate::source::Diagnostic;
 
 /// What the reader has to say about the text. It always has an answer.
@@ -29,7 +30,7 @@ impl Query for Check {
         const MOST_DIAGNOSTICS: usize = 100;
         let reading = session.reading();
         let mut diagnostics = session.diagnostics();
-        diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+        diagnostics.compact_sort_by_key(|diagnostic| diagnostic.severity);
         diagnostics.truncate(MOST_DIAGNOSTICS);
         let regions = reading.scops.iter().map(|scop| scop.name.clone()).collect();
         Ok(Checked { format: reading.format, diagnostics, regions })

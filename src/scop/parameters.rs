@@ -2,6 +2,7 @@
 
 use super::Scop;
 use crate::poly::{Aff, Bindings, Constraint, Int, Name, Result, Set, Style, Tuple};
+use crate::sorting::CompactSort;
 
 /// A value of the source's own is taken up to this size.
 const LARGEST_SUGGESTION: u64 = 100;
@@ -96,7 +97,7 @@ impl Scop {
     fn options(&self, given: &Bindings, free: &[(Name, Int)]) -> Result<Set> {
         let allowed = self.allowed().bind(given)?;
         let mut domains: Vec<&Set> = self.shown_domains().collect();
-        domains.sort_by_key(|domain| std::cmp::Reverse(domain.dims()));
+        domains.compact_sort_by_key(|domain| std::cmp::Reverse(domain.dims()));
         let needs: Vec<Set> = domains.iter().map(|domain| domain.bind(given)?.params()).collect::<Result<_>>()?;
         for largest in [LARGEST_NEEDED, i64::MAX] {
             let bounds =

@@ -13,6 +13,7 @@ use crate::figure::geometry::{clip_segment, distance};
 use crate::figure::scene::{Anchor, Area, Camera, Direction, Frame, Hotspot, Pixel, Role, Scene};
 use crate::figure::target::Target;
 use crate::flow::BlockIndex;
+use crate::sorting::CompactSort;
 
 /// How near to an edge the pointer must be.
 const REACH: f32 = 5.0;
@@ -100,7 +101,7 @@ impl CfgFigure {
     /// From left to right.
     fn leaving(&self, node: usize) -> Vec<&Route> {
         let mut routes: Vec<_> = self.routes.iter().filter(|route| route.from == node).collect();
-        routes.sort_by_key(|route| route.points[0].0 as i32);
+        routes.compact_sort_by_key(|route| route.points[0].0 as i32);
         routes
     }
 
@@ -153,7 +154,7 @@ impl CfgPicture {
         nodes(&marks.dominated).into_iter().for_each(|node| relations[node] = Some(Relation::Dominated));
         nodes(&marks.dominators).into_iter().for_each(|node| relations[node] = Some(Relation::Dominator));
         nodes(&marks.found).into_iter().for_each(|node| is_found[node] = true);
-        marks.deciding_edges.sort_unstable();
+        marks.deciding_edges.compact_sort();
         CfgPicture { legend: Legend::new(&figure, &marks), figure, marks, relations, is_found }
     }
 

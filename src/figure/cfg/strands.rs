@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Route, Style};
 use crate::figure::geometry::{distance, heading, moved};
 use crate::figure::scene::{Area, Pixel};
+use crate::sorting::CompactSort;
 
 pub(super) const CORNER_RADIUS: f32 = 6.0;
 
@@ -50,7 +51,7 @@ impl Drawn {
 /// In the order to paint them. A trunk that carries both a true and a false edge takes neither colour.
 pub(super) fn of(routes: &[Route]) -> Vec<Strand> {
     let mut by_style: Vec<(usize, usize)> = routes.iter().map(|route| route.style as usize).zip(0..).collect();
-    by_style.sort_unstable();
+    by_style.compact_sort();
     let (mut trunks, mut fans) = (Drawn::default(), Drawn::default());
     let (mut strands, mut mixed) = (Vec::with_capacity(routes.len()), Vec::new());
     for (_, index) in by_style {

@@ -2,6 +2,7 @@
 
 use crate::poly::budget::spend;
 use crate::poly::{Int, Result, Row};
+use crate::sorting::CompactSort;
 
 /// The variables of a product, in order and with repeats: `x0² x3` is `[0, 0, 3]`.
 type Monomial = Vec<usize>;
@@ -24,7 +25,7 @@ impl Polynomial {
     }
 
     fn collect(mut terms: Vec<(Monomial, Int)>, mut denominator: Int) -> Polynomial {
-        terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        terms.compact_sort_by(|a, b| a.0.cmp(&b.0));
         terms.dedup_by(|later, earlier| {
             let is_alike = later.0 == earlier.0;
             if is_alike {
@@ -62,7 +63,7 @@ impl Polynomial {
         for (left, a) in &self.terms {
             for (right, b) in &other.terms {
                 let mut monomial = [&left[..], &right[..]].concat();
-                monomial.sort_unstable();
+                monomial.compact_sort();
                 terms.push((monomial, a * b));
             }
         }
@@ -120,7 +121,7 @@ impl Polynomial {
     pub fn renumbered(&self, place: &dyn Fn(usize) -> usize) -> Polynomial {
         let renumber = |(monomial, coefficient): &(Monomial, Int)| {
             let mut monomial: Monomial = monomial.iter().map(|&variable| place(variable)).collect();
-            monomial.sort_unstable();
+            monomial.compact_sort();
             (monomial, coefficient.clone())
         };
         Polynomial::collect(self.terms.iter().map(renumber).collect(), self.denominator.clone())

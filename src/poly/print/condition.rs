@@ -3,6 +3,7 @@
 use super::Style;
 use super::expression::{Kind, Sum};
 use crate::poly::{Aff, Constraint, Int, Name};
+use crate::sorting::CompactSort;
 
 impl Constraint {
     /// `names` are those of the dimensions. What the constraint is about stands on the left: `j >= 0`, `j <= i`.
@@ -115,7 +116,7 @@ impl Comparison {
 
 /// Joins comparisons that share a side, outer dimensions first.
 fn chains(mut open: Vec<Comparison>, style: Style) -> Vec<String> {
-    open.sort_by_key(|comparison| (comparison.subject, !comparison.subject_is_high));
+    open.compact_sort_by_key(|comparison| (comparison.subject, !comparison.subject_is_high));
     let mut texts = Vec::new();
     while !open.is_empty() {
         let mut chain = std::collections::VecDeque::from([open.remove(0)]);

@@ -2,6 +2,7 @@
 
 use super::Style;
 use crate::poly::{Aff, Atom, Int, Name};
+use crate::sorting::CompactSort;
 
 /// From the least to the most likely to be what a constraint is about.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,7 +88,7 @@ impl Sum {
         let is_alone = self.terms.len() == 1 && self.constant.is_zero();
         let mut parts: Vec<(bool, String)> =
             self.terms.iter().map(|term| (term.coefficient.is_negative(), term.magnitude(style, is_alone))).collect();
-        parts.sort_by_key(|(is_negative, _)| *is_negative);
+        parts.compact_sort_by_key(|(is_negative, _)| *is_negative);
         if !self.constant.is_zero() || parts.is_empty() {
             let leads = self.constant.is_positive() && parts.iter().all(|(is_negative, _)| *is_negative);
             parts.insert(

@@ -3,6 +3,7 @@
 use super::Row;
 use crate::poly::budget::spend;
 use crate::poly::{Int, Result};
+use crate::sorting::CompactSort;
 
 /// The integer points where every equality is zero and no inequality is negative.
 /// Its emptiness and optima are in `feasibility` and `simplex`.
@@ -130,7 +131,7 @@ impl Polyhedron {
                 return Ok(Some(first + offset));
             }
             let mut others: Vec<usize> = equality.involved().filter(|&variable| variable >= first).collect();
-            others.sort_by_key(|&variable| std::cmp::Reverse(equality.coefficients[variable].abs()));
+            others.compact_sort_by_key(|&variable| std::cmp::Reverse(equality.coefficients[variable].abs()));
             let Some(pivot) = others.pop() else { return Ok(None) };
             if others.is_empty() {
                 return Ok(Some(pivot));

@@ -9,6 +9,7 @@ use super::polyhedron::Shadow;
 use super::quantified::Quantified;
 use super::{Piece, Row};
 use crate::poly::{Int, Result};
+use crate::sorting::CompactSort;
 
 /// An elimination that leaves more inequalities than this is followed by a search for redundant ones.
 const MOST_UNCHECKED_ROWS: usize = 24;
@@ -58,7 +59,7 @@ impl Quantified {
             }
             let hidden = self.first_hidden()..self.rows.variables;
             let mut steps: Vec<_> = hidden.filter_map(|variable| self.rows.elimination_of(variable)).collect();
-            steps.sort();
+            steps.compact_sort();
             let Some(best) = steps.first() else { return Ok(true) };
             if !best.is_inexact {
                 self.rows.combine_bounds(best.variable, Shadow::Real)?;

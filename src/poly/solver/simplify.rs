@@ -2,6 +2,7 @@
 
 use super::{Piece, Polyhedron, Row};
 use crate::poly::{Int, Result};
+use crate::sorting::CompactSort;
 
 pub(crate) fn simplify(pieces: &[Piece]) -> Result<Vec<Piece>> {
     let mut done: Vec<Piece> = Vec::new();
@@ -93,7 +94,7 @@ fn without_implied(mut piece: Piece, context: &[Piece]) -> Result<Piece> {
         Ok(true)
     };
     let rows = &mut piece.rows;
-    rows.inequalities.sort_by_cached_key(|row| {
+    rows.inequalities.compact_sort_by_key(|row| {
         (row.last_involved(), row.involved().count(), row.coefficients.iter().map(Int::abs).sum::<Int>())
     });
     for position in (0..rows.inequalities.len()).rev() {

@@ -10,6 +10,7 @@ use crate::figure::domain::{Arrow, Arrows, End};
 use crate::figure::words::{distinct, listed, number};
 use crate::poly::{self, Aff, Constraint, Set, Tuple};
 use crate::query::{Depends, Result, Session};
+use crate::sorting::CompactSort;
 
 const MOST_READABLE: usize = 900;
 const MOST_ON_REQUEST: usize = 60_000;
@@ -104,7 +105,7 @@ impl<'a> Joined<'a> {
 fn extend(arrows: &mut Vec<Arrow>, joined: &Joined, most: usize) -> poly::Result<()> {
     if arrows.len() <= most {
         arrows.extend(joined.arrows(most + 1)?);
-        arrows.sort_unstable();
+        arrows.compact_sort();
         arrows.dedup_by_key(|arrow| (arrow.from, arrow.to, arrow.kind));
     }
     Ok(())
@@ -151,7 +152,7 @@ fn overview(plan: &Plan, links: &[Link], all: bool) -> poly::Result<Arrows> {
         }
     }
     let mut kinds = distinct(within.iter().chain(&across).map(|arrow| arrow.kind));
-    kinds.sort_unstable();
+    kinds.compact_sort();
     let mut arrows = Arrows { kinds, ..Arrows::default() };
     if within.iter().chain(&across).any(|arrow| arrow.may) {
         arrows.notes.push("Thin arrows may exist, depending on data.".to_owned());
@@ -191,7 +192,7 @@ pub(super) fn around(plan: &Plan, links: &[Link], points: &[(usize, Set)]) -> po
             }
         }
     }
-    arrows.sort_unstable();
+    arrows.compact_sort();
     arrows.dedup_by_key(|arrow| (arrow.from, arrow.to, arrow.kind));
     Ok(arrows)
 }

@@ -5,6 +5,7 @@ use super::plan::Plan;
 use crate::figure::domain::{Axis, Cell, Layer, Plot, Spot, reading_order};
 use crate::poly::gcd;
 use crate::poly::{self, Result, Set, budget};
+use crate::sorting::CompactSort;
 
 /// For the whole picture: about one for every two by two pixels of a panel.
 const MOST_CELLS: usize = 52_000;
@@ -96,7 +97,7 @@ pub(super) fn count(plan: &Plan, layer: usize, grid: &Grid, points: &Set) -> Res
             let counts = plan.clipped(layer, points)?.project_counts(&member.axis_dims())?;
             let mut cells: Vec<Cell> =
                 counts.iter().map(|(at, count)| Cell { at: member.spot(at), count: count.to_f64() }).collect();
-            cells.sort_unstable_by_key(|cell| reading_order(cell.at));
+            cells.compact_sort_by_key(|cell| reading_order(cell.at));
             Ok(cells)
         }
     }

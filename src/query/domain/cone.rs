@@ -9,6 +9,7 @@ use super::settings::ArrowSettings;
 use crate::figure::domain::{Cone, End};
 use crate::poly::{self, Int};
 use crate::query::{Depends, Result, Session};
+use crate::sorting::CompactSort;
 
 /// Up to this many pairs are listed once. Beyond, each instance's neighbours are solved for as it is reached.
 const MOST_LISTED: usize = 300_000;
@@ -49,7 +50,7 @@ impl Graph {
             positions.push(positions.len() as u32);
         }
         let mut by_sink = positions.clone();
-        by_sink.sort_unstable_by_key(|&position| self.end(link, &values, position, 1));
+        by_sink.compact_sort_by_key(|&position| self.end(link, &values, position, 1));
         Ok(Pairs { values, sorted_by: [positions, by_sink] })
     }
 
@@ -105,7 +106,7 @@ impl Graph {
         let ends = |instances: &[Instance]| {
             let mut ends: Vec<End> =
                 instances.iter().flat_map(|(statement, point)| plan.ends_of(*statement, point)).collect();
-            ends.sort_unstable();
+            ends.compact_sort();
             ends.dedup();
             ends
         };

@@ -5,6 +5,7 @@ use crate::figure::words;
 use crate::poly::{Axis, Bindings, Result};
 use crate::scop::memory::{Bounds, Reference, bounds, touched_bounds};
 use crate::scop::{Array, Direction, Scop};
+use crate::sorting::CompactSort;
 
 const MOST_CELLS: usize = 4096;
 const MOST_CELLS_ALONG: usize = 64;
@@ -23,7 +24,7 @@ pub(super) fn grids(scop: &Scop, values: &Bindings, references: &[Reference]) ->
             grids.push(grid(array, values, &own)?);
         }
     }
-    grids.sort_by_key(|grid| std::cmp::Reverse(grid.rulers.len().min(2)));
+    grids.compact_sort_by_key(|grid| std::cmp::Reverse(grid.rulers.len().min(2)));
     Ok(grids)
 }
 

@@ -10,6 +10,7 @@ use crate::query::{Query, Result, Session};
 use crate::scop::Kind;
 use crate::scop::deps::{Dependence, DependenceKind, Dependences};
 use crate::scop::steps::address;
+use crate::sorting::CompactSort;
 
 /// One line of the list of dependences: those of one kind, array and distance between two statements.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +63,7 @@ impl Session {
                     });
                 }
             }
-            lines.sort();
+            lines.compact_sort();
             lines.dedup();
             Ok(lines)
         })

@@ -3,6 +3,7 @@
 use crate::poly::{Aff, Atom, Map, Name, Result, Set, Style, Tuple, budget};
 use crate::scop::Scop;
 use crate::scop::deps::{Order, Place};
+use crate::sorting::CompactSort;
 
 /// A range is only a help to the reader, so a hard one is left out.
 const STEPS_FOR_A_RANGE: u64 = 300_000;
@@ -81,7 +82,7 @@ impl<'a> Headers<'a> {
             images.extend(Map::from_affs(&place.instances, tuple.clone(), &values)?.range()?.simplify()?.split());
         }
         // The thin ones come last, as the others mostly cover them.
-        images.sort_by_cached_key(|image| image.pieces().concat().iter().filter(|it| it.is_equality).count());
+        images.compact_sort_by_key(|image| image.pieces().concat().iter().filter(|it| it.is_equality).count());
         let mut range = Set::empty(tuple.clone());
         for image in images {
             if !image.is_subset(&range)? {

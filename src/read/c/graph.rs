@@ -6,6 +6,7 @@ use super::syntax::{Expr, ExprKind, Jump, Label, Loop, Quoted, Simple, Stmt, Stm
 use super::{Outcome, constant};
 use crate::flow::{BlockIndex, Cfg, EdgeKind};
 use crate::read::limits::MAX_BLOCKS;
+use crate::sorting::CompactSort;
 use crate::source::{Diagnostic, Span};
 
 const NEVER_RETURN: [&str; 4] = ["exit", "abort", "_Exit", "quick_exit"];
@@ -56,7 +57,7 @@ impl<'a> Builder<'a> {
             let missing = || Diagnostic::error(span, format!("there is no label `{label}` in this function"));
             self.connect(exits, *self.labels.get(label).ok_or_else(missing)?);
         }
-        self.cfg.edges.sort_by_key(|edge| (edge.from, edge.kind == EdgeKind::False));
+        self.cfg.edges.compact_sort_by_key(|edge| (edge.from, edge.kind == EdgeKind::False));
         Ok(self.cfg)
     }
 

@@ -16,6 +16,7 @@ use std::collections::HashSet;
 use self::syntax::{Simple, Stmt, StmtKind, Unit};
 use super::{Format, Reading};
 use crate::flow::Cfg;
+use crate::sorting::CompactSort;
 use crate::source::{Diagnostic, Span};
 
 type Outcome<T> = Result<T, Diagnostic>;
@@ -34,12 +35,12 @@ pub(super) fn read(text: &str) -> Outcome<Reading> {
     diagnostics.append(&mut remarks);
     let mut seen = HashSet::new();
     diagnostics.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.message.clone())));
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    diagnostics.compact_sort_by_key(|diagnostic| diagnostic.span.start);
     Ok(Reading { format: Format::C, scops, procedures, diagnostics, ..Reading::default() })
 }
 
 fn graphs(unit: &Unit, mut statements: Vec<(Span, String)>) -> Outcome<Vec<Cfg>> {
-    statements.sort_by_key(|(span, _)| span.start);
+    statements.compact_sort_by_key(|(span, _)| span.start);
     let statements_at = |line: Span| {
         let first = statements.partition_point(|(span, _)| span.start < line.start);
         let starting_here = statements[first..].iter().take_while(|(span, _)| span.start < line.end);

@@ -11,6 +11,7 @@ use super::{Format, Reading, finish};
 use crate::poly::parse::{Parsed, as_name};
 use crate::poly::{Aff, Map, Name, Set, Tuple};
 use crate::scop::{Access, Body, Direction, Scop, Statement};
+use crate::sorting::CompactSort;
 use crate::source::{Diagnostic, Span};
 
 struct WrittenStatement<'a> {
@@ -208,7 +209,7 @@ impl Builder<'_> {
                     .extend(self.access(relation, &afford(relation.span, map.intersect_domain(&statement.domain))?)?),
             }
         }
-        statement.accesses.sort_by_key(|access| access.direction == Direction::Write);
+        statement.accesses.compact_sort_by_key(|access| access.direction == Direction::Write);
         Ok((statement, times))
     }
 

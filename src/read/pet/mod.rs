@@ -21,6 +21,7 @@ use super::{Format, Reading, finish};
 use crate::poly::parse::{Parsed, read_set, read_union_map, read_union_set};
 use crate::poly::{Aff, Map, Set, UnionSet};
 use crate::scop::{AccessKnowledge, Direction, Independence, Kind, Scop, Statement};
+use crate::sorting::CompactSort;
 use crate::source::{Diagnostic, Span};
 
 /// Stands in a body for what an excerpt lacks.
@@ -49,7 +50,7 @@ pub(super) fn read(text: &str, gaps: &[usize]) -> Parsed<Reading> {
     roles::place_arrays(&mut scop, &is_exposed);
     finish::finish(&mut scop, &mut diagnostics)?;
     // isl lists parameters in no useful order.
-    scop.parameters.sort();
+    scop.parameters.compact_sort();
     Ok(Reading { format: Format::Pet, scops: vec![scop], diagnostics, ..Reading::default() })
 }
 

@@ -2,13 +2,14 @@
 
 use super::{Binary, Body, Node, NodeId, Unary};
 use crate::poly::{Aff, Atom, Constraint, Int, PwAff, Set};
+use crate::sorting::CompactSort;
 
 impl Body {
     /// Adds `aff` as a person writes it, `2 * i + N - 1`. Its dimensions are the iterators.
     pub fn push_affine(&mut self, aff: &Aff) -> NodeId {
         let mut terms: Vec<(Option<&Atom>, &Int)> =
             aff.terms().iter().map(|(atom, factor)| (Some(atom), factor)).collect();
-        terms.sort_by_key(|(_, factor)| factor.is_negative());
+        terms.compact_sort_by_key(|(_, factor)| factor.is_negative());
         let constant = aff.constant_term();
         if !constant.is_zero() {
             let leads = constant.is_positive() && terms.first().is_some_and(|first| first.1.is_negative());

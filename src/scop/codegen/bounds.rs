@@ -2,6 +2,7 @@
 
 use super::nest::Bound;
 use crate::poly::{Aff, Atom, Constraint, Int, Result, Set};
+use crate::sorting::CompactSort;
 
 /// More alternatives than this are not remembered as known, which at worst leaves a needless guard.
 const MOST_KNOWN_PIECES: usize = 8;
@@ -67,7 +68,7 @@ pub(super) fn bound(outline: &Set, side: i64) -> Option<Bound> {
     let mut alternatives: Vec<Vec<Aff>> = Vec::new();
     for piece in outline.pieces() {
         let mut values = Vec::from_iter(piece.iter().filter_map(value));
-        values.sort();
+        values.compact_sort();
         values.dedup();
         if !alternatives.contains(&values) {
             alternatives.push(values);
@@ -117,7 +118,7 @@ fn lattice(shadow: &Set) -> (Int, Aff) {
         congruences.max_by_key(|(stride, _)| (stride.is_zero(), stride.clone())).unwrap_or((Int::ONE, Aff::default()))
     };
     let mut lattices = Vec::from_iter(shadow.pieces().iter().map(strongest));
-    lattices.sort_by_key(|(stride, _)| stride.is_zero());
+    lattices.compact_sort_by_key(|(stride, _)| stride.is_zero());
     let Some((_, offset)) = lattices.first() else { return (Int::ONE, Aff::default()) };
     let stride = lattices.iter().fold(Int::ZERO, |common, (stride, other)| {
         let gap = other - offset;

@@ -2,6 +2,7 @@
 
 use super::nest::{Code, Condition};
 use crate::poly::{Constraint, Result, Set};
+use crate::sorting::CompactSort;
 
 /// Code that runs only if all its conditions hold.
 pub(super) struct Guarded {
@@ -15,7 +16,8 @@ pub(super) fn conditions(instances: &Set, context: &Set) -> Result<Option<Vec<Co
     let Some(first) = pieces.first() else { return Ok(None) };
     let mut common: Vec<Constraint> =
         first.iter().filter(|test| pieces.iter().all(|piece| piece.contains(test))).cloned().collect();
-    common.sort_by_key(|test| test.aff.terms().last().map(|(atom, factor)| (atom.clone(), factor.is_negative())));
+    common
+        .compact_sort_by_key(|test| test.aff.terms().last().map(|(atom, factor)| (atom.clone(), factor.is_negative())));
     pieces.iter_mut().for_each(|piece| piece.retain(|test| !common.contains(test)));
     let alternatives = pieces.iter().all(|piece| !piece.is_empty()).then_some(pieces);
     Ok(Some(common.into_iter().map(|test| vec![vec![test]]).chain(alternatives).collect()))

@@ -5,6 +5,7 @@ use super::nest::{Code, Loop};
 use super::{LoopId, Obstacle, bounds};
 use crate::poly::{self, Aff, Atom, Constraint, Map, Set, Tuple};
 use crate::scop::{Kind, Member, Scop, Statement, Tree};
+use crate::sorting::CompactSort;
 
 type Result<T> = std::result::Result<T, Obstacle>;
 
@@ -200,7 +201,7 @@ fn groups_in_order(shadows: &[Set], context: &Set) -> poly::Result<Vec<Vec<usize
     // `reaches[a][b]`: some of `a` cannot wait until all of `b` has run, directly or through others.
     let mut reaches: Vec<Vec<bool>> = (0..count).map(|a| (0..count).map(|b| a == b).collect()).collect();
     let mut pairs = Vec::from_iter((0..count).flat_map(|a| (0..count).map(move |b| (a, b))));
-    pairs.sort_by_key(|&(a, b)| a.abs_diff(b));
+    pairs.compact_sort_by_key(|&(a, b)| a.abs_diff(b));
     for (a, b) in pairs {
         if reaches[a][b] {
             continue;

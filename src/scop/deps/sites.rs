@@ -3,6 +3,7 @@
 use super::{Order, Place};
 use crate::poly::{Aff, Atom, Map, Result, Tuple};
 use crate::scop::{Access, Direction, Scop};
+use crate::sorting::CompactSort;
 
 /// A variable that some statements keep one copy of for each iteration of their outer loops.
 #[derive(Clone, Debug)]
@@ -121,7 +122,7 @@ pub(super) fn collect(
         }
     }
     sites.retain(|site| !site.relation.is_empty());
-    sites.sort_by_key(|site| site.memory);
+    sites.compact_sort_by_key(|site| site.memory);
     Ok(sites)
 }
 

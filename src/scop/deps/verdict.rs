@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences, reduction};
 use crate::poly::{Constraint, Map, Result};
+use crate::sorting::CompactSort;
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,7 +71,9 @@ impl Dependences {
             }
         }
         // A RAW pair that is no flow would suggest that a value passes.
-        obstacles.sort_by_key(|it| (it.may, self.reduction(&[it]).is_some(), it.kind == DependenceKind::Raw, it.kind));
+        obstacles.compact_sort_by_key(|it| {
+            (it.may, self.reduction(&[it]).is_some(), it.kind == DependenceKind::Raw, it.kind)
+        });
         verdict.obstacle = self.first_occurring(obstacles)?.cloned();
         Ok(verdict)
     }
@@ -98,7 +101,7 @@ impl Dependences {
     /// The one operator with which both ends of all these dependences accumulate.
     pub fn reduction(&self, dependences: &[&Dependence]) -> Option<&'static str> {
         let mut sites = Vec::from_iter(dependences.iter().flat_map(|it| [it.sites.0, it.sites.1]));
-        sites.sort_unstable();
+        sites.compact_sort();
         sites.dedup();
         let mut operators = sites.into_iter().map(|site| {
             let site = Some(&self.sites[site]).filter(|site| site.writes && site.reads == 1)?;

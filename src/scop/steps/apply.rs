@@ -9,6 +9,7 @@ use super::{Refusal, bookkeeping, resolve};
 use crate::poly::{Int, UnionSet};
 use crate::scop::deps::{Order, Place};
 use crate::scop::{Band, Direction, Kind, Member, Scop, Tree};
+use crate::sorting::CompactSort;
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -97,7 +98,7 @@ impl<'a> Editor<'a> {
     fn tile(&mut self, sized: &[(LoopName, i64)]) -> Result<()> {
         let mut loops =
             sized.iter().map(|(name, size)| Ok((self.find(name)?, name, *size))).collect::<Result<Vec<_>>>()?;
-        loops.sort_by_key(|(id, ..)| *id);
+        loops.compact_sort_by_key(|(id, ..)| *id);
         for pair in loops.windows(2) {
             let (outer, inner) = (pair[0].1, pair[1].1);
             self.make_perfect(outer, inner)?;
@@ -191,7 +192,7 @@ impl<'a> Editor<'a> {
     /// Checks that two loops belong to one perfect nest, and clears the bookkeeping from between them.
     fn make_perfect(&mut self, first: &LoopName, second: &LoopName) -> Result<()> {
         let mut loops = [(self.find(first)?, first), (self.find(second)?, second)];
-        loops.sort_by_key(|(id, _)| *id);
+        loops.compact_sort_by_key(|(id, _)| *id);
         let [(outer, outer_name), (inner, inner_name)] = loops;
         if outer == inner {
             return Refusal::because(format!("`{first}` and `{second}` are the same loop"));

@@ -6,6 +6,7 @@
 
 use crate::poly::Result;
 use crate::scop::deps::{Copies, Dependence, Dependences};
+use crate::sorting::CompactSort;
 
 pub(super) struct Temporary {
     pub array: usize,
@@ -84,7 +85,7 @@ fn connected(source: &Dependences, array: usize, flows: &[&Dependence]) -> Vec<V
         rest.push(joined.concat());
         groups = rest;
     }
-    groups.iter_mut().for_each(|group| group.sort_unstable());
-    groups.sort();
+    groups.iter_mut().for_each(|group| group.compact_sort());
+    groups.compact_sort();
     groups
 }

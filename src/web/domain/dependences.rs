@@ -6,6 +6,7 @@ use super::controls::{setting, switch};
 use crate::figure::domain::ArrowKind;
 use crate::figure::words::distinct;
 use crate::query::domain::{ListDependences, Listed};
+use crate::sorting::CompactSort;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query;
 use crate::web::canvas::Swatch;
@@ -61,7 +62,7 @@ fn kind_switch(app: &App, kind: ArrowKind) -> Html {
         let kinds = &mut settings.arrows.kinds;
         kinds.retain(|other| *other != kind);
         kinds.extend((!pressed).then_some(kind));
-        kinds.sort_unstable();
+        kinds.compact_sort();
     });
     switch(kind.name(), kind.meaning(), pressed, toggle)
 }

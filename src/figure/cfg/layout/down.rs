@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::TRACK_MARGIN;
 use super::level::Level;
 use super::sweep::{Order, Step};
+use crate::sorting::CompactSort;
 
 pub(super) struct Heights {
     pub items: Vec<i32>,
@@ -36,7 +37,7 @@ pub(super) fn place(level: &Level, order: &Order, xs: &[i32]) -> Heights {
             Step::Crossing(track) => vec![*track],
         };
         tracks.retain(|&track| spans[track].left() < spans[track].right());
-        tracks.sort_unstable_by_key(|&track| spans[track].precedence());
+        tracks.compact_sort_by_key(|&track| spans[track].precedence());
         for track in tracks {
             let extent = (spans[track].left() - TRACK_MARGIN, spans[track].right() + TRACK_MARGIN);
             // A track that fans out must not be taken for one that gathers the row above it.

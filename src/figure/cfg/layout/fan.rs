@@ -17,6 +17,7 @@ use super::level::{Level, Link, What};
 use super::{LABEL_HEIGHT, LABEL_INDENT, LABEL_SIZE};
 use crate::figure::scene::{ellipsis, text_width};
 use crate::flow::{Edge, EdgeKind};
+use crate::sorting::CompactSort;
 
 const MOST_PORTS: usize = 3;
 const MOST_UNWRAPPED_ARMS: usize = 8;
@@ -38,7 +39,7 @@ pub(super) struct Arm {
 /// Groups a node's edges by where they lead, and orders the groups from left to right.
 pub(super) fn arms_of(leaving: &[usize], edges: &[Edge]) -> Vec<Arm> {
     let mut by_target: Vec<_> = leaving.iter().map(|&edge| (edges[edge].to, edge)).collect();
-    by_target.sort_unstable();
+    by_target.compact_sort();
     let arm = |group: &[(usize, usize)]| Arm {
         node: group[0].0,
         edges: group.iter().map(|&(_, edge)| edge).collect(),
@@ -46,7 +47,7 @@ pub(super) fn arms_of(leaving: &[usize], edges: &[Edge]) -> Vec<Arm> {
         ..Arm::default()
     };
     let mut arms: Vec<_> = by_target.chunk_by(|a, b| a.0 == b.0).map(arm).collect();
-    arms.sort_unstable_by_key(|arm| (arm.edges.iter().map(|&edge| side(&edges[edge].kind)).max(), arm.edges[0]));
+    arms.compact_sort_by_key(|arm| (arm.edges.iter().map(|&edge| side(&edges[edge].kind)).max(), arm.edges[0]));
 
     let needs_label = |arm: &Arm| arm.edges.len() > 1 || matches!(edges[arm.edges[0]].kind, EdgeKind::Case(_));
     if arms.len() > MOST_PORTS || arms.iter().any(needs_label) {

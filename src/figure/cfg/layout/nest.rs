@@ -2,6 +2,7 @@
 
 use super::{Node, TooTangled};
 use crate::flow::{Adjacency, Edge, LoopForest};
+use crate::sorting::CompactSort;
 
 const MOST_BORDER_CROSSINGS: usize = 1_000_000;
 
@@ -32,7 +33,7 @@ impl<'a> Nest<'a> {
                 return Err(TooTangled);
             }
         }
-        side_entries.sort_unstable();
+        side_entries.compact_sort();
         side_entries.dedup();
         Ok(Nest {
             nodes,

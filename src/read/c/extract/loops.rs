@@ -11,6 +11,7 @@ use crate::poly::{self, Aff, Constraint, Int, Set, Tuple};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Loop, Quoted, Stmt, StmtKind};
 use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::Member;
+use crate::sorting::CompactSort;
 use crate::source::{Diagnostic, Span};
 
 pub(super) struct OpenLoop {
@@ -108,7 +109,7 @@ impl<'a> Extractor<'a> {
         let is_tested = |counter: &Counter| {
             inner.condition.iter().flat_map(|test| self.names.within(&test.item)).any(|one| one == counter.variable)
         };
-        counters.sort_by_key(|counter| !is_tested(counter));
+        counters.compact_sort_by_key(|counter| !is_tested(counter));
         Ok(Ok(counters))
     }
 

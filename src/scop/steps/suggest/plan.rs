@@ -4,6 +4,7 @@ use super::Result;
 use crate::scop::deps::Order;
 use crate::scop::steps::script::LoopName;
 use crate::scop::steps::{Editor, Refusal, Step, address};
+use crate::sorting::CompactSort;
 use crate::source::Span;
 
 /// The loop at some depth around a statement: a way to mean a loop that outlasts the steps.
@@ -60,7 +61,7 @@ impl<'a> Plan<'a> {
     pub fn loops(&self, statements: &[usize], depth: usize) -> Vec<Spot> {
         let deep = statements.iter().filter(|&&statement| self.around(statement).len() > depth);
         let mut spots = Vec::from_iter(deep.map(|&statement| Spot { statement, depth }));
-        spots.sort_by_key(|&spot| self.id(spot));
+        spots.compact_sort_by_key(|&spot| self.id(spot));
         spots.dedup_by_key(|spot| self.id(*spot));
         spots
     }

@@ -1,6 +1,7 @@
 //! The items and wires that a horizontal line meets, from left to right.
 
 use super::Gap;
+use crate::sorting::CompactSort;
 
 /// Something that stands in a column and takes room on both sides of it.
 #[derive(Clone, Copy, Default)]
@@ -87,7 +88,7 @@ impl Front {
 
     /// Records the room that each new pair of neighbours needs.
     pub fn record_gaps(&mut self, gaps: &mut Vec<Gap>) {
-        self.unspaced.sort_unstable();
+        self.unspaced.compact_sort();
         self.unspaced.dedup();
         for &slot in self.unspaced.iter().filter(|&&slot| self.contains(slot)) {
             if let Some(next) = self.next(slot) {

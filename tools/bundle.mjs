@@ -43,13 +43,18 @@ async function compile(entry, more) {
   return (await build({ ...options, entryPoints: [entry], ...more })).outputFiles[0].text;
 }
 
+async function compressed(module) {
+  const packing = await compile('www/src/packing.ts', { format: 'esm' });
+  const packed = (await import(`data:text/javascript,${encodeURIComponent(packing)}`)).pack(module);
+  return isRelease ? xz.compressSync(packed) : gzipSync(packed, { level: 1 });
+}
+
 /** The names `program`, `glue`, `wasm` and `IS_RELEASE` are declared in www/src/engine.ts. */
 async function script() {
   // The bindings would look up their own address through `document`, which throws in a page at a blob: address.
   const bindings = `function glue(document) { ${take('loopscope-web.js')}; return wasm_bindgen; }`;
   const glue = (await transform(bindings, { minify: isRelease })).code.trim();
-  const module = take('loopscope-web_bg.wasm');
-  const wasm = (isRelease ? xz.compressSync(module) : gzipSync(module, { level: 1 })).toString('base64');
+  const wasm = (await compressed(take('loopscope-web_bg.wasm'))).toString('base64');
   const code = await compile('www/src/main.ts', { plugins: [ownModules], define: { IS_RELEASE: String(isRelease) } });
   const whole = `(function program(glue,wasm){${code}})(${glue},"${wasm}")\n`;
   if (/<!--|<\/script/i.test(whole)) throw new Error('loopscope.js could not stand inside a saved page');

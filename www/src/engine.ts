@@ -1,6 +1,7 @@
 // The WebAssembly module: what it exports, what it expects of us, and how it is loaded.
 
 import { XzReadableStream } from 'xz-decompress';
+import { unpack } from './packing';
 
 export type Theme = 'light' | 'dark';
 
@@ -102,7 +103,7 @@ export interface Engine {
 declare const program: () => void;
 /** Makes a new, unstarted engine. It refers to nothing outside itself, so a worker can run its source. */
 declare const glue: () => Engine;
-/** The module in base64. A release packs it with xz, a quarter smaller than gzip; a debug build with gzip, for speed. */
+/** The packed module in base64. A release uses xz, a quarter smaller than gzip; a debug build gzip, for speed. */
 declare const wasm: string;
 declare const IS_RELEASE: boolean;
 
@@ -127,7 +128,7 @@ function nextTask(): Promise<void> {
   return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
 }
 
-function unpackModule(): Promise<ArrayBuffer> {
+function decompress(): Promise<ArrayBuffer> {
   const packed = new Blob([fromBase64(wasm)]).stream();
   const unpacked = IS_RELEASE ? new XzReadableStream(packed) : packed.pipeThrough(new DecompressionStream('gzip'));
   // The host's page stays responsive between chunks.
@@ -145,7 +146,7 @@ let started: Promise<Engine> | undefined;
 
 /** Compiled once, however many elements and workers use it. */
 export function compiledModule(): Promise<WebAssembly.Module> {
-  return (compiled ??= unpackModule().then((bytes) => WebAssembly.compile(bytes)));
+  return (compiled ??= decompress().then((packed) => WebAssembly.compile(unpack(packed))));
 }
 
 /** The instance on this thread. */

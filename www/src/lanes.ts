@@ -1,4 +1,4 @@
-// The two workers that all elements of a page share. Each has one request in flight.
+// The two workers that all elements of a page share. Each has one batch of requests in flight.
 
 import { compiledModule, newEngine, type Engine, type Reply, type Ticket } from './engine';
 
@@ -14,6 +14,7 @@ interface Job {
   reply: (reply: Reply) => void;
   /** Called once, whether it was answered or dropped. */
   done: () => void;
+  isUnwanted?: boolean;
 }
 
 /** Runs in the worker, from its own source text, so it refers to nothing outside itself. */
@@ -29,15 +30,17 @@ function inWorker(engine: Engine): void {
     lastProgress = performance.now();
     postMessage(done);
   };
-  onmessage = ({ data }: MessageEvent<Question | WebAssembly.Module>) => {
+  onmessage = ({ data }: MessageEvent<Question[] | WebAssembly.Module>) => {
     try {
       if (data instanceof WebAssembly.Module) {
         engine.initSync({ module: data });
         return;
       }
-      lastProgress = performance.now();
-      const answer = engine.serve(data.name, data.question, data.input, data.text, progress);
-      postMessage(answer, { transfer: [answer.buffer] });
+      for (const { name, question, input, text } of data) {
+        lastProgress = performance.now();
+        const answer = engine.serve(name, question, input, text, progress);
+        postMessage(answer, { transfer: [answer.buffer] });
+      }
     } catch (error) {
       postMessage(`loopscope failed on this input, which is a bug: ${panic ?? String(error)}`);
     }
@@ -49,12 +52,28 @@ const HUNG = 'This took too long and was stopped. Try a smaller input or smaller
 
 let workerUrl: string | undefined;
 
+/** Answers wait until both workers rest, or for the next frame, so that one change is rendered and painted once. */
+const arrived: (() => void)[] = [];
+let frame: number | undefined;
+
+function deliver(): void {
+  if (frame !== undefined) cancelAnimationFrame(frame);
+  frame = undefined;
+  for (const delivery of arrived.splice(0)) delivery();
+}
+
+function deliverSoon(): void {
+  if (pictureLane.isIdle() && proofLane.isIdle()) deliver();
+  else frame ??= requestAnimationFrame(deliver);
+}
+
 class Lane {
   private worker?: Promise<Worker>;
   /** The text that the worker holds. */
   private text?: string;
   private readonly waiting: Job[] = [];
-  private running?: Job;
+  /** With the worker, which is running the first. */
+  private readonly sent: Job[] = [];
   private silence?: number;
   private grace?: number;
 
@@ -68,19 +87,23 @@ class Lane {
   ) {}
 
   ask(question: Question, reply: Job['reply'], done: Job['done']): Ticket {
-    const job = { question, reply, done };
+    const job: Job = { question, reply, done };
     this.waiting.push(job);
-    queueMicrotask(() => this.startNext());
+    queueMicrotask(() => this.sendBatch());
     const supersede = () => {
+      job.isUnwanted = true;
       if (this.waiting.includes(job)) this.waiting.splice(this.waiting.indexOf(job), 1)[0]?.done();
-      if (this.running !== job) return;
-      this.grace ??= setTimeout(() => this.finish(undefined, true), this.graceMs);
+      this.limitUnwanted();
     };
     const cancel = () => {
       job.reply = () => undefined;
       supersede();
     };
     return { supersede, cancel };
+  }
+
+  isIdle(): boolean {
+    return this.sent.length === 0;
   }
 
   /** Starts the worker ahead of the first question. */
@@ -98,7 +121,7 @@ class Lane {
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       if (typeof data === 'number') {
         this.watch();
-        this.running?.reply(data);
+        this.sent[0]?.reply(data);
       } else {
         // After a trap the worker's memory cannot be trusted.
         this.finish(data, typeof data === 'string');
@@ -107,20 +130,22 @@ class Lane {
     return worker;
   }
 
-  private startNext(): void {
-    const job = this.running ? undefined : this.waiting.shift();
-    if (!job) return;
-    this.running = job;
+  private sendBatch(): void {
+    if (!this.isIdle() || this.waiting.length === 0) return;
+    this.sent.push(...this.waiting.splice(0));
     this.watch();
-    const { text } = job.question;
-    const message = text === this.text ? { ...job.question, text: undefined } : job.question;
-    this.text = text;
-    this.warmUp().then(
+    const batch = this.sent.map(({ question }) => {
+      const isKnown = question.text === this.text;
+      this.text = question.text;
+      return isKnown ? { ...question, text: undefined } : question;
+    });
+    const started = this.warmUp();
+    started.then(
       (worker) => {
-        if (this.running === job) worker.postMessage(message);
+        if (this.worker === started) worker.postMessage(batch);
       },
       () => {
-        if (this.running === job) this.finish(BLOCKED, true);
+        if (this.worker === started) this.finish(BLOCKED, true);
       },
     );
   }
@@ -130,22 +155,42 @@ class Lane {
     this.silence = setTimeout(() => this.finish(HUNG, true), this.silenceMs);
   }
 
-  private finish(reply: Reply | undefined, endWorker: boolean): void {
-    const job = this.running;
+  private limitUnwanted(): void {
+    if (this.sent[0]?.isUnwanted) this.grace ??= setTimeout(() => this.finish(undefined, true), this.graceMs);
+  }
+
+  /** Ends the running job. */
+  private finish(reply: Reply | undefined, endsWorker: boolean): void {
+    const job = this.sent.shift();
     clearTimeout(this.silence);
     clearTimeout(this.grace);
-    this.running = this.grace = undefined;
-    if (endWorker) {
-      const end = (worker: Worker) => {
-        worker.onmessage = worker.onerror = null;
-        worker.terminate();
-      };
-      this.worker?.then(end, () => undefined);
-      this.worker = this.text = undefined;
+    this.grace = undefined;
+    arrived.push(() => {
+      if (reply !== undefined) job?.reply(reply);
+      job?.done();
+    });
+    if (endsWorker) this.endWorker();
+    if (this.isIdle()) {
+      this.sendBatch();
+    } else {
+      this.watch();
+      this.limitUnwanted();
     }
-    if (reply !== undefined) job?.reply(reply);
-    job?.done();
-    this.startNext();
+    deliverSoon();
+  }
+
+  /** The rest of its batch goes to the next worker. */
+  private endWorker(): void {
+    const end = (worker: Worker) => {
+      worker.onmessage = worker.onerror = null;
+      worker.terminate();
+    };
+    this.worker?.then(end, () => undefined);
+    this.worker = this.text = undefined;
+    for (const job of this.sent.splice(0).reverse()) {
+      if (job.isUnwanted) arrived.push(job.done);
+      else this.waiting.unshift(job);
+    }
   }
 }
 

@@ -87,3 +87,16 @@ impl Query for GeneratedCode {
         Ok(Code { listing, series })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::query::Document;
+
+    #[test]
+    fn a_declaration_is_never_a_body_without_braces() {
+        let mut session = Session::new(&Document::new("for (int i = 0; i < n; i++) { double t = A[i]; }"));
+        let code = GeneratedCode.answer(&mut session).unwrap().listing.to_string();
+        assert!(code.ends_with("for (int i = 0; i < n; i++) {\n  double t = A[i];\n}\n"), "{code}");
+    }
+}

@@ -89,7 +89,7 @@ impl Body {
         let mut rest = text;
         while let Some(first) = rest.chars().next() {
             let length = match first {
-                '"' | '\'' => rest[1..].find(first).map_or(rest.len(), |end| end + 2),
+                '"' | '\'' => quoted_length(rest),
                 _ => rest.find(|c| !is_word(c)).unwrap_or(rest.len()).max(first.len_utf8()),
             };
             let (word, after) = rest.split_at(length);
@@ -122,6 +122,19 @@ impl Body {
         self.nodes.iter().enumerate().map(|(position, node)| (NodeId(position as u32), node))
     }
 
+    /// Can it be the body of a loop without braces? In doubt, `false`.
+    pub fn is_one_statement(&self) -> bool {
+        match self.nodes.last() {
+            Some(Node::Declaration { .. }) => false,
+            Some(Node::Text(_)) => {
+                let text = self.to_c(&[]);
+                let is_block = text.starts_with('{') && text.find('}') == Some(text.trim_end().len() - 1);
+                is_block || text.matches(';').count() <= 1
+            }
+            _ => true,
+        }
+    }
+
     /// A copy in which `change` has the last word on each node: it gets the node with its operands already copied,
     /// and pushes whatever takes its place. Node ids do not carry over.
     fn rebuilt(&self, mut change: impl FnMut(&mut Body, NodeId, Node) -> NodeId) -> Body {
@@ -136,6 +149,16 @@ impl Body {
         }
         copy
     }
+}
+
+/// The length of the string or character literal that `text` starts with.
+fn quoted_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let mut end = 1;
+    while end < bytes.len() && bytes[end] != bytes[0] {
+        end += if bytes[end] == b'\\' { 2 } else { 1 };
+    }
+    (end + 1).min(bytes.len())
 }
 
 impl std::ops::Index<NodeId> for Body {

@@ -41,6 +41,19 @@ fn plain_text_keeps_its_meaning_under_substitution() {
 }
 
 #[test]
+fn an_escaped_quote_does_not_end_a_literal() {
+    let body = Body::from_text(r#"f('\'', i, "\"i\\", i);"#, &names(&["i"]));
+    assert_eq!(body.to_c(&names(&["k"])), r#"f('\'', k, "\"i\\", k);"#);
+}
+
+#[test]
+fn text_with_several_statements_is_told_from_one() {
+    for (text, is_one) in [("a = 0;", true), ("a = 0; b = 0;", false), ("{ a; b; }", true), ("{ a; } { b; }", false)] {
+        assert_eq!(Body::from_text(text, &[]).is_one_statement(), is_one, "{text}");
+    }
+}
+
+#[test]
 fn a_long_sum_needs_no_stack() {
     let mut body = Body::default();
     let x = body.push(Node::Variable("x".into()));

@@ -25,7 +25,7 @@ impl Chart<'_> {
     fn block(&mut self, block: &[Syntax]) {
         for syntax in block {
             match syntax {
-                Syntax::Line { text, statement } => {
+                Syntax::Line { text, statement, .. } => {
                     let block = self.line(text);
                     let span = statement.as_ref().and_then(|name| self.scop.statement(name)).map(|found| found.span);
                     let block = &mut self.cfg.blocks[block];

@@ -33,7 +33,7 @@ impl Listing {
         let line = |text: String| Line { depth, text, ..Line::default() };
         for syntax in block {
             match syntax {
-                Syntax::Line { text, statement } => {
+                Syntax::Line { text, statement, .. } => {
                     self.lines.push(Line { statement: statement.clone(), ..line(text.clone()) })
                 }
                 Syntax::For { id, pragma, start, test, step, body } => {
@@ -68,7 +68,7 @@ fn needs_braces(body: &[Syntax]) -> bool {
     match body {
         [Syntax::For { pragma, .. }] => pragma.is_some(),
         [Syntax::If { otherwise, .. }] => !otherwise.is_empty(),
-        [Syntax::Line { .. }] => false,
+        [Syntax::Line { is_one_statement, .. }] => !is_one_statement,
         _ => true,
     }
 }

@@ -11,9 +11,25 @@ use crate::scop::{Body, Node, Scop};
 
 /// C, in the parts that a listing and a flowchart arrange differently.
 pub(super) enum Syntax {
-    For { id: Option<LoopId>, pragma: Option<String>, start: String, test: String, step: String, body: Vec<Syntax> },
-    If { test: String, then: Vec<Syntax>, otherwise: Vec<Syntax> },
-    Line { text: String, statement: Option<String> },
+    For {
+        id: Option<LoopId>,
+        pragma: Option<String>,
+        start: String,
+        test: String,
+        step: String,
+        body: Vec<Syntax>,
+    },
+    If {
+        test: String,
+        then: Vec<Syntax>,
+        otherwise: Vec<Syntax>,
+    },
+    /// C takes only one statement as a body, which neither a declaration nor `a = 0; b = 0;` is.
+    Line {
+        text: String,
+        statement: Option<String>,
+        is_one_statement: bool,
+    },
 }
 
 /// Without pragmas and declarations, and with calls for statements unless `with_bodies`.
@@ -65,7 +81,8 @@ impl Speller<'_> {
                 if own.as_ref() == Some(&variable.name) {
                     keeps_declaration = true;
                 } else {
-                    spelled.push(Syntax::Line { text: variable.declaration.clone(), statement: None });
+                    let text = variable.declaration.clone();
+                    spelled.push(Syntax::Line { text, statement: None, is_one_statement: false });
                 }
             }
             spelled.push(match code {
@@ -75,17 +92,20 @@ impl Speller<'_> {
                     then: self.block(then, scope, BTreeSet::new()),
                     otherwise: self.block(otherwise, scope, BTreeSet::new()),
                 },
-                Code::Run(tuple, values) => {
-                    let text = match self.body_of(code) {
-                        Some(body) if keeps_declaration => body.substituted(values).to_c(&scope.loops),
-                        Some(body) => body.without_declaration().substituted(values).to_c(&scope.loops),
-                        None => call_text(tuple.name(), values, &scope.names()),
-                    };
-                    Syntax::Line { text: text + self.caveat(code), statement: Some(tuple.name().to_owned()) }
-                }
+                Code::Run(tuple, values) => self.line(code, tuple.name(), values, scope, keeps_declaration),
             });
         }
         spelled
+    }
+
+    fn line(&self, code: &Code, name: &str, values: &[Aff], scope: &Scope, keeps_declaration: bool) -> Syntax {
+        let body = self.body_of(code).map(|body| if keeps_declaration { body } else { body.without_declaration() });
+        let text = match &body {
+            Some(body) => body.substituted(values).to_c(&scope.loops),
+            None => call_text(name, values, &scope.names()),
+        };
+        let is_one_statement = body.as_ref().is_none_or(Body::is_one_statement);
+        Syntax::Line { text: text + self.caveat(code), statement: Some(name.to_owned()), is_one_statement }
     }
 
     fn body_of(&self, code: &Code) -> Option<Body> {

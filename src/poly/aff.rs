@@ -37,16 +37,8 @@ impl Aff {
     }
 
     pub fn from_terms(terms: impl IntoIterator<Item = (Atom, Int)>, constant: Int) -> Aff {
-        let mut terms: Vec<_> = terms.into_iter().collect();
-        terms.compact_sort_by(|a, b| a.0.cmp(&b.0));
-        terms.dedup_by(|later, earlier| {
-            let is_same = later.0 == earlier.0;
-            if is_same {
-                earlier.1 += &later.1;
-            }
-            is_same
-        });
-        terms.retain(|(_, coefficient)| !coefficient.is_zero());
+        let mut terms = Vec::from_iter(terms);
+        merge_like_terms(&mut terms);
         Aff { terms, constant }
     }
 
@@ -126,17 +118,19 @@ impl Aff {
 
     /// Replaces each dimension and parameter for which `value` gives something, also inside floors.
     pub fn substitute(&self, value: &dyn Fn(&Atom) -> Option<Aff>) -> Aff {
-        let mut terms = Vec::new();
-        let mut constant = self.constant.clone();
+        let mut sum = Aff::constant(&self.constant);
         for (atom, factor) in &self.terms {
             let replacement = match atom {
-                Atom::Floor(numerator, divisor) => numerator.substitute(value).floor_div(divisor),
-                _ => value(atom).unwrap_or_else(|| atom.clone().into()),
+                Atom::Floor(numerator, divisor) => Some(numerator.substitute(value).floor_div(divisor)),
+                _ => value(atom),
             };
-            constant += replacement.constant * factor;
-            terms.extend(replacement.terms.into_iter().map(|(atom, inner)| (atom, inner * factor)));
+            match replacement {
+                Some(replacement) => sum.append_multiple(&replacement, factor),
+                None => sum.terms.push((atom.clone(), factor.clone())),
+            }
         }
-        Aff::from_terms(terms, constant)
+        merge_like_terms(&mut sum.terms);
+        sum
     }
 
     /// Replaces dimension `k` by `value(k)`.
@@ -155,27 +149,52 @@ impl Aff {
 
     /// The value at a point; `None` if a dimension or parameter has none.
     pub fn evaluate(&self, point: &[Int], parameters: &Bindings) -> Option<Int> {
-        self.terms.iter().try_fold(self.constant.clone(), |sum, (atom, factor)| {
-            Some(match atom {
-                Atom::Dim(position) => sum + point.get(*position)? * factor,
-                Atom::Param(name) => sum + parameters.get(name)? * factor,
-                Atom::Floor(inner, divisor) => sum + inner.evaluate(point, parameters)?.floor_div(divisor) * factor,
-            })
-        })
+        let mut sum = self.constant.clone();
+        for (atom, factor) in &self.terms {
+            let value = match atom {
+                Atom::Dim(position) => point.get(*position)?,
+                Atom::Param(name) => parameters.get(name)?,
+                Atom::Floor(inner, divisor) => &inner.evaluate(point, parameters)?.floor_div(divisor),
+            };
+            sum.add_product(value, factor);
+        }
+        Some(sum)
     }
 
     fn scaled(&self, factor: &Int) -> Aff {
-        if factor.is_zero() {
-            return Aff::default();
+        let mut product = Aff::default();
+        if !factor.is_zero() {
+            product.append_multiple(self, factor);
         }
-        let terms = self.terms.iter().map(|(atom, coefficient)| (atom.clone(), coefficient * factor)).collect();
-        Aff { terms, constant: &self.constant * factor }
+        product
     }
 
-    fn plus_multiple(&self, other: &Aff, factor: i64) -> Aff {
-        let added = other.terms.iter().map(|(atom, coefficient)| (atom.clone(), coefficient * factor));
-        Aff::from_terms(self.terms.iter().cloned().chain(added), &self.constant + &other.constant * factor)
+    /// `self + factor * other`
+    pub(super) fn plus_multiple(&self, other: &Aff, factor: &Int) -> Aff {
+        let mut sum = self.clone();
+        sum.append_multiple(other, factor);
+        merge_like_terms(&mut sum.terms);
+        sum
     }
+
+    /// Leaves the terms to be merged.
+    fn append_multiple(&mut self, other: &Aff, factor: &Int) {
+        self.constant.add_product(&other.constant, factor);
+        self.terms.extend(other.terms.iter().map(|(atom, coefficient)| (atom.clone(), coefficient * factor)));
+    }
+}
+
+/// Sorts the terms of a sum, adds up those that are alike and drops the zeros.
+pub(super) fn merge_like_terms<T: Ord>(terms: &mut Vec<(T, Int)>) {
+    terms.compact_sort_by(|a, b| a.0.cmp(&b.0));
+    terms.dedup_by(|later, earlier| {
+        let is_alike = later.0 == earlier.0;
+        if is_alike {
+            earlier.1 += &later.1;
+        }
+        is_alike
+    });
+    terms.retain(|(_, coefficient)| !coefficient.is_zero());
 }
 
 impl From<Atom> for Aff {
@@ -199,12 +218,12 @@ macro_rules! operator {
         }
     };
 }
-operator!(Add add, Aff, |a, b| a.plus_multiple(&b, 1));
-operator!(Add add, &Aff, |a, b| a.plus_multiple(b, 1));
-operator!(Add add, i64, |a, b| a.plus_multiple(&Aff::constant(b), 1));
-operator!(Sub sub, Aff, |a, b| a.plus_multiple(&b, -1));
-operator!(Sub sub, &Aff, |a, b| a.plus_multiple(b, -1));
-operator!(Sub sub, i64, |a, b| a.plus_multiple(&Aff::constant(b), -1));
+operator!(Add add, Aff, |a, b| a.plus_multiple(&b, &Int::ONE));
+operator!(Add add, &Aff, |a, b| a.plus_multiple(b, &Int::ONE));
+operator!(Add add, i64, |a, b| a.plus_multiple(&Aff::constant(b), &Int::ONE));
+operator!(Sub sub, Aff, |a, b| a.plus_multiple(&b, &Int::from(-1)));
+operator!(Sub sub, &Aff, |a, b| a.plus_multiple(b, &Int::from(-1)));
+operator!(Sub sub, i64, |a, b| a.plus_multiple(&Aff::constant(b), &Int::from(-1)));
 operator!(Mul mul, &Int, |a, b| a.scaled(b));
 operator!(Mul mul, i64, |a, b| a.scaled(&b.into()));
 

@@ -28,12 +28,17 @@ impl Int {
     pub const ZERO: Int = Int(Small(0));
     pub const ONE: Int = Int(Small(1));
 
-    #[inline]
+    #[inline(always)]
     pub fn to_i64(&self) -> Option<i64> {
         match self.0 {
             Small(value) => Some(value),
             Big(_) => None,
         }
+    }
+
+    /// For what must fit a machine word, such as a coordinate in a picture: a larger number is beyond any budget.
+    pub fn to_word(&self) -> budget::Result<i64> {
+        self.to_i64().ok_or(budget::OutOfBudget)
     }
 
     /// The nearest float, for placing things in pictures.
@@ -44,38 +49,37 @@ impl Int {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_zero(&self) -> bool {
         matches!(self.0, Small(0))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_one(&self) -> bool {
         matches!(self.0, Small(1))
     }
 
     /// Is it 1 or -1?
-    #[inline]
+    #[inline(always)]
     pub fn is_unit(&self) -> bool {
         matches!(self.0, Small(1 | -1))
     }
 
     /// -1, 0 or 1.
-    #[inline]
+    #[inline(always)]
     pub fn sign(&self) -> i64 {
         match &self.0 {
-            Small(value) => value.signum(),
-            Big(value) if value.sign() == dashu_int::Sign::Negative => -1,
-            Big(_) => 1,
+            Small(value) => i64::from(*value > 0) - i64::from(*value < 0),
+            Big(value) => big_sign(value),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_positive(&self) -> bool {
         self.sign() > 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_negative(&self) -> bool {
         self.sign() < 0
     }
@@ -83,6 +87,32 @@ impl Int {
     #[inline]
     pub fn abs(&self) -> Int {
         if self.is_negative() { -self } else { self.clone() }
+    }
+
+    /// `self += a * b`, the step of every inner loop.
+    #[inline(always)]
+    pub fn add_product(&mut self, a: &Int, b: &Int) {
+        if let (Small(sum), Small(a), Small(b)) = (&mut self.0, &a.0, &b.0)
+            && let Some(result) = checked_add_product(*sum, *a, *b)
+        {
+            *sum = result;
+        } else {
+            self.add_big_product(a, b);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_big_product(&mut self, a: &Int, b: &Int) {
+        *self += a * b;
+    }
+
+    #[inline(always)]
+    pub fn is_negative_of(&self, other: &Int) -> bool {
+        match (&self.0, &other.0) {
+            (Small(a), Small(b)) => a.checked_add(*b) == Some(0),
+            _ => (self + other).is_zero(),
+        }
     }
 
     pub fn pow(&self, exponent: u32) -> Int {
@@ -100,8 +130,10 @@ impl Int {
         self.combine(divisor, i64::checked_rem, |a, b| a % b)
     }
 
-    #[inline]
     pub fn floor_div(&self, divisor: &Int) -> Int {
+        if let (Small(value), Small(divisor @ 1..)) = (&self.0, &divisor.0) {
+            return Int(Small(value.div_euclid(*divisor)));
+        }
         let quotient = self.trunc_div(divisor);
         if self.trunc_rem(divisor).sign() * divisor.sign() < 0 { quotient - 1 } else { quotient }
     }
@@ -159,6 +191,24 @@ impl Int {
     }
 }
 
+#[cold]
+#[inline(never)]
+fn big_sign(value: &IBig) -> i64 {
+    if value.sign() == dashu_int::Sign::Negative { -1 } else { 1 }
+}
+
+/// WebAssembly checks a product by a call that works in 128 bits, which small factors do not need.
+#[inline(always)]
+fn checked_mul(a: i64, b: i64) -> Option<i64> {
+    if a == i64::from(a as i32) && b == i64::from(b as i32) { Some(a * b) } else { a.checked_mul(b) }
+}
+
+/// `sum + a * b`; `None` on overflow.
+#[inline(always)]
+pub(super) fn checked_add_product(sum: i64, a: i64, b: i64) -> Option<i64> {
+    sum.checked_add(checked_mul(a, b)?)
+}
+
 #[inline]
 pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
     while a > 1 {
@@ -198,12 +248,12 @@ impl From<&Int> for Int {
 }
 
 macro_rules! operator {
-    ($operator:ident $method:ident, $assign:ident $assign_method:ident, $checked:ident) => {
+    ($operator:ident $method:ident, $assign:ident $assign_method:ident, $checked:path) => {
         impl $operator<&Int> for &Int {
             type Output = Int;
             #[inline]
             fn $method(self, other: &Int) -> Int {
-                self.combine(other, i64::$checked, |a, b| a.$method(b))
+                self.combine(other, $checked, |a, b| a.$method(b))
             }
         }
         operator!($operator $method, Int, &Int, |a, b| (&a).$method(b));
@@ -232,8 +282,8 @@ macro_rules! operator {
         }
     };
 }
-operator!(Add add, AddAssign add_assign, checked_add);
-operator!(Sub sub, SubAssign sub_assign, checked_sub);
+operator!(Add add, AddAssign add_assign, i64::checked_add);
+operator!(Sub sub, SubAssign sub_assign, i64::checked_sub);
 operator!(Mul mul, MulAssign mul_assign, checked_mul);
 
 impl Neg for &Int {

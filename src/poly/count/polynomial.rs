@@ -1,5 +1,6 @@
 //! Polynomials with rational coefficients over numbered variables, and their sums over intervals.
 
+use crate::poly::aff::merge_like_terms;
 use crate::poly::budget::spend;
 use crate::poly::{Int, Result, Row};
 use crate::sorting::CompactSort;
@@ -25,15 +26,7 @@ impl Polynomial {
     }
 
     fn collect(mut terms: Vec<(Monomial, Int)>, mut denominator: Int) -> Polynomial {
-        terms.compact_sort_by(|a, b| a.0.cmp(&b.0));
-        terms.dedup_by(|later, earlier| {
-            let is_alike = later.0 == earlier.0;
-            if is_alike {
-                earlier.1 += &later.1;
-            }
-            is_alike
-        });
-        terms.retain(|(_, coefficient)| !coefficient.is_zero());
+        merge_like_terms(&mut terms);
         if !denominator.is_one() {
             let common = terms.iter().fold(denominator.clone(), |common, (_, coefficient)| common.gcd(coefficient));
             terms.iter_mut().for_each(|(_, coefficient)| *coefficient = coefficient.trunc_div(&common));
@@ -129,10 +122,18 @@ impl Polynomial {
 
     /// The value at a point where it is an integer.
     pub fn evaluate(&self, values: &[Int]) -> Int {
-        let term = |(monomial, coefficient): &(Monomial, Int)| {
-            monomial.iter().fold(coefficient.clone(), |product, &variable| product * &values[variable])
-        };
-        let numerator: Int = self.terms.iter().map(term).sum();
+        let mut numerator = Int::ZERO;
+        for (monomial, coefficient) in &self.terms {
+            match &monomial[..] {
+                [] => numerator.add_product(coefficient, &Int::ONE),
+                [only] => numerator.add_product(coefficient, &values[*only]),
+                [first, second, others @ ..] => {
+                    let mut product = coefficient * &values[*first];
+                    others.iter().for_each(|&variable| product *= &values[variable]);
+                    numerator.add_product(&product, &values[*second]);
+                }
+            }
+        }
         if self.denominator.is_one() { numerator } else { numerator.trunc_div(&self.denominator) }
     }
 }

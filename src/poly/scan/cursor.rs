@@ -1,6 +1,7 @@
 //! A loop nest over one polyhedron, as in Ancourt and Irigoin, "Scanning Polyhedra with DO Loops" (PPoPP 1991).
 
 use crate::poly::budget::spend;
+use crate::poly::int::checked_add_product;
 use crate::poly::lattice::Compressed;
 use crate::poly::{Int, OutOfBudget, Result, Row};
 
@@ -40,7 +41,7 @@ impl Cursor {
             shadow.eliminate(variable)?;
         }
         loops.reverse();
-        let point = part.outputs.iter().map(|output| word(&output.constant)).collect::<Result<_>>()?;
+        let point = part.outputs.iter().map(|output| output.constant.to_word()).collect::<Result<_>>()?;
         let mut cursor = Cursor { values: vec![0; loops.len()], loops, point };
         let entered = cursor.enter(0)?;
         Ok((entered == cursor.loops.len() || cursor.resume(entered)?).then_some(cursor))
@@ -85,7 +86,7 @@ impl Cursor {
     fn set(&mut self, level: usize, value: i64) -> Option<()> {
         let change = value.checked_sub(std::mem::replace(&mut self.values[level], value))?;
         for &(position, step) in &self.loops[level].steps {
-            self.point[position] = self.point[position].checked_add(step.checked_mul(change)?)?;
+            self.point[position] = checked_add_product(self.point[position], step, change)?;
         }
         Some(())
     }
@@ -94,15 +95,15 @@ impl Cursor {
 impl Loop {
     fn new(variable: usize, rows: &[Row], outputs: &[Row]) -> Result<Loop> {
         let bound = |row: &Row| {
-            let outer = row.coefficients[..variable].iter().map(word).collect::<Result<_>>()?;
-            Ok(Bound { own: word(&row.coefficients[variable])?, outer, constant: word(&row.constant)? })
+            let outer = row.coefficients[..variable].iter().map(Int::to_word).collect::<Result<_>>()?;
+            Ok(Bound { own: row.coefficients[variable].to_word()?, outer, constant: row.constant.to_word()? })
         };
         let bounds: Vec<Bound> = rows.iter().filter(|row| row.involves(variable)).map(bound).collect::<Result<_>>()?;
         if !(bounds.iter().any(|bound| bound.own > 0) && bounds.iter().any(|bound| bound.own < 0)) {
             return Err(OutOfBudget);
         }
         let moving = outputs.iter().enumerate().filter(|(_, output)| output.involves(variable));
-        let steps = moving.map(|(position, output)| Ok((position, word(&output.coefficients[variable])?)));
+        let steps = moving.map(|(position, output)| Ok((position, output.coefficients[variable].to_word()?)));
         Ok(Loop { bounds, steps: steps.collect::<Result<_>>()?, last: 0 })
     }
 
@@ -110,9 +111,10 @@ impl Loop {
     fn range(&self, values: &[i64]) -> Option<(i64, i64)> {
         let (mut first, mut last) = (i64::MIN, i64::MAX);
         for bound in &self.bounds {
-            let mut outer = bound.outer.iter().zip(values);
-            let slack =
-                outer.try_fold(bound.constant, |sum, (factor, value)| sum.checked_add(factor.checked_mul(*value)?))?;
+            let mut slack = bound.constant;
+            for (factor, value) in bound.outer.iter().zip(values) {
+                slack = checked_add_product(slack, *factor, *value)?;
+            }
             let reach = match bound.own.checked_abs()? {
                 1 => slack,
                 step => slack.div_euclid(step),
@@ -125,8 +127,4 @@ impl Loop {
         }
         Some((first, last))
     }
-}
-
-fn word(value: &Int) -> Result<i64> {
-    value.to_i64().ok_or(OutOfBudget)
 }

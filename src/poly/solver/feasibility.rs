@@ -25,14 +25,14 @@ impl Polyhedron {
 
     /// `parts` and the inequalities `extra` may have fewer variables.
     pub(super) fn have_no_common_point(variables: usize, parts: &[&Polyhedron], extra: &[Row]) -> Result<bool> {
-        let equalities = || parts.iter().flat_map(|part| &part.equalities);
-        let inequalities = || parts.iter().flat_map(|part| &part.inequalities).chain(extra);
-        if let Some(is_empty) = screening::is_empty(variables, equalities(), inequalities())? {
+        if let Some(is_empty) = screening::is_empty(variables, parts, extra)? {
             return Ok(is_empty);
         }
-        let widened = |row: &Row| row.widened(variables);
-        let (equalities, inequalities) = (equalities().map(widened).collect(), inequalities().map(widened).collect());
-        Polyhedron { variables, equalities, inequalities }.proves_empty()
+        let mut all = Polyhedron::universe(variables);
+        parts.iter().for_each(|&part| all.append(part.clone()));
+        all.inequalities.extend_from_slice(extra);
+        all.rows_mut().for_each(|row| row.coefficients.resize(variables, Int::ZERO));
+        all.proves_empty()
     }
 
     fn proves_empty(mut self) -> Result<bool> {
@@ -149,20 +149,34 @@ impl Polyhedron {
     pub(crate) fn small_point(mut self, count: usize) -> Result<Vec<Int>> {
         let mut values = Vec::new();
         for variable in 0..count {
-            let up = Row::variable(self.variables, variable);
-            let mut nearest: Option<Int> = None;
-            for (sign, direction) in [(1, up.clone()), (-1, up.negated())] {
-                let half = self.with_inequality(direction.clone());
-                if !nearest.as_ref().is_some_and(Int::is_zero) && !half.is_empty()? {
-                    let value = half.minimum(&direction)?.map(|distance| distance * sign);
-                    nearest = nearest.into_iter().chain(value).min_by_key(Int::abs);
-                }
-            }
-            let value = nearest.unwrap_or_default();
-            self.equalities.push(up.plus(-&value));
+            let coordinate = Row::variable(self.variables, variable);
+            let value = self.value_nearest_to_zero(&coordinate)?;
+            self.equalities.push(coordinate.plus(-&value));
             values.push(value);
         }
         Ok(values)
+    }
+
+    /// The positive one, if there are two.
+    fn value_nearest_to_zero(&self, objective: &Row) -> Result<Int> {
+        // It is nearly always tiny, and trying a value costs far less than a linear program.
+        for guess in [0, 1, -1, 2, -2] {
+            let difference = objective.clone().plus(-guess);
+            if !Polyhedron::have_no_common_point(self.variables, &[self], &[difference.negated(), difference])? {
+                return Ok(guess.into());
+            }
+        }
+        let mut nearest: Option<Int> = None;
+        for (sign, direction) in [(1, objective.clone()), (-1, objective.negated())] {
+            let half = self.with_inequality(direction.clone());
+            if !half.is_empty()?
+                && let Some(distance) = half.minimum(&direction)?
+                && nearest.as_ref().is_none_or(|known| distance < known.abs())
+            {
+                nearest = Some(distance * sign);
+            }
+        }
+        Ok(nearest.unwrap_or_default())
     }
 
     /// Removes the inequalities that exclude no integer point beyond what the others exclude.

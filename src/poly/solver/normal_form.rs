@@ -80,11 +80,11 @@ impl Piece {
                 value
             } else {
                 let numerator = &mut self.floors[index].numerator;
-                if numerator.entries_mut().all(|entry| entry.abs() < denominator) {
+                if numerator.entries().all(|entry| entry.abs() < denominator) {
                     continue;
                 }
                 let mut whole = numerator.clone();
-                whole.entries_mut().for_each(|entry| *entry = entry.trunc_div(&denominator));
+                whole.change_entries(&|entry| entry.trunc_div(&denominator));
                 numerator.add_multiple(&whole, &-&denominator);
                 whole.coefficients[visible + index] = Int::ONE;
                 whole
@@ -101,7 +101,7 @@ impl Piece {
         (0..index).filter(|&earlier| self.floors[earlier].denominator == floor.denominator).find_map(|earlier| {
             let mut difference = floor.numerator.clone();
             difference.add_multiple(&self.floors[earlier].numerator, &Int::from(-1));
-            let is_whole = difference.entries_mut().all(|entry| entry.is_multiple_of(&floor.denominator));
+            let is_whole = difference.entries().all(|entry| entry.is_multiple_of(&floor.denominator));
             is_whole.then(|| {
                 difference.divide_rounding_down(&floor.denominator);
                 difference.coefficients[self.visible() + earlier] += 1;

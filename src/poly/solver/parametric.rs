@@ -207,7 +207,7 @@ impl Branch {
         for variable in 0..columns {
             let Fraction { numerator, denominator } = self.tableau.watched[variable].clone();
             let mut shortfall = self.known_part(&numerator).negated();
-            shortfall.entries_mut().for_each(|entry| *entry = entry.modulo(&denominator));
+            shortfall.change_entries(&|entry| entry.modulo(&denominator));
             if shortfall.last_involved().is_some() {
                 let floor = self.add_floor(shortfall.clone(), denominator.clone());
                 shortfall.coefficients.resize(self.context.rows.variables, Int::ZERO);

@@ -19,7 +19,7 @@ impl Row {
         row
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn involves(&self, variable: usize) -> bool {
         !self.coefficients[variable].is_zero()
     }
@@ -35,18 +35,21 @@ impl Row {
 
     /// The value where the first variables have `values` and the others are zero.
     pub fn evaluate(&self, values: &[Int]) -> Int {
-        self.coefficients.iter().zip(values).fold(self.constant.clone(), |sum, (factor, value)| sum + factor * value)
+        let mut sum = self.constant.clone();
+        for (factor, value) in self.coefficients.iter().zip(values) {
+            sum.add_product(factor, value);
+        }
+        sum
     }
 
     pub fn negated(&self) -> Row {
-        Row {
-            coefficients: self.coefficients.iter().map(|coefficient| -coefficient).collect(),
-            constant: -&self.constant,
-        }
+        let mut row = self.clone();
+        row.negate();
+        row
     }
 
     pub fn negate(&mut self) {
-        self.entries_mut().for_each(|entry| *entry = -&*entry);
+        self.change_entries(&|entry| -entry);
     }
 
     pub fn plus(mut self, constant: impl Into<Int>) -> Row {
@@ -61,7 +64,7 @@ impl Row {
 
     /// Are its coefficients the negatives of the other's?
     pub fn opposes(&self, other: &Row) -> bool {
-        self.coefficients.iter().zip(&other.coefficients).all(|(a, b)| (a + b).is_zero())
+        self.coefficients.iter().zip(&other.coefficients).all(|(a, b)| a.is_negative_of(b))
     }
 
     /// As inequalities: is `other` parallel to this one and no stronger?
@@ -72,7 +75,7 @@ impl Row {
     /// `self = own_factor * self + factor * other`
     pub fn scale_and_add(&mut self, own_factor: &Int, other: &Row, factor: &Int) {
         if !own_factor.is_one() {
-            self.entries_mut().for_each(|entry| *entry *= own_factor);
+            self.change_entries(&|entry| entry * own_factor);
         }
         self.add_multiple(other, factor);
     }
@@ -81,10 +84,10 @@ impl Row {
     pub fn add_multiple(&mut self, other: &Row, factor: &Int) {
         for (entry, added) in self.coefficients.iter_mut().zip(&other.coefficients) {
             if !added.is_zero() {
-                *entry += added * factor;
+                entry.add_product(added, factor);
             }
         }
-        self.constant += &other.constant * factor;
+        self.constant.add_product(&other.constant, factor);
     }
 
     /// Makes the coefficient of `variable` zero with a multiple of `equality`. Keeps the sign of the row's value.
@@ -128,18 +131,17 @@ impl Row {
 
     /// The row with the first variables replaced by `variables`, and the others left out.
     pub(super) fn to_aff(&self, variables: &[Aff]) -> Aff {
-        let used = self.coefficients.iter().zip(variables).filter(|(factor, _)| !factor.is_zero());
-        used.fold(Aff::constant(&self.constant), |sum, (factor, variable)| sum + variable * factor)
+        let mut sum = Aff::constant(&self.constant);
+        for (factor, variable) in self.coefficients.iter().zip(variables) {
+            if !factor.is_zero() {
+                sum = sum.plus_multiple(variable, factor);
+            }
+        }
+        sum
     }
 
     pub fn divide_rounding_down(&mut self, divisor: &Int) {
-        self.entries_mut().filter(|entry| !entry.is_zero()).for_each(|entry| *entry = entry.floor_div(divisor));
-    }
-
-    pub(super) fn widened(&self, variables: usize) -> Row {
-        let mut row = self.clone();
-        row.coefficients.resize(variables, Int::ZERO);
-        row
+        self.change_entries(&|entry| entry.floor_div(divisor));
     }
 
     /// The row over `variables` variables in which variable `k` has become `places[k]`.
@@ -147,7 +149,7 @@ impl Row {
         let mut row = Row::zero(variables);
         for (coefficient, &place) in self.coefficients.iter().zip(places) {
             if !coefficient.is_zero() {
-                row.coefficients[place] += coefficient;
+                row.coefficients[place].add_product(coefficient, &Int::ONE);
             }
         }
         row.constant = self.constant.clone();
@@ -164,7 +166,18 @@ impl Row {
         })
     }
 
-    pub(super) fn entries_mut(&mut self) -> impl Iterator<Item = &mut Int> {
-        self.coefficients.iter_mut().chain([&mut self.constant])
+    /// The coefficients, then the constant.
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Int> {
+        self.coefficients.iter().chain([&self.constant])
+    }
+
+    /// Applies `change` to the coefficients and the constant. Rows are sparse, so it passes over the zeros.
+    pub(super) fn change_entries(&mut self, change: &dyn Fn(&Int) -> Int) {
+        for entry in &mut self.coefficients {
+            if !entry.is_zero() {
+                *entry = change(entry);
+            }
+        }
+        self.constant = change(&self.constant);
     }
 }

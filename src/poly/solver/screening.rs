@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use super::Row;
+use super::{Polyhedron, Row};
 use crate::poly::budget::spend;
 use crate::poly::{Result, gcd};
 
@@ -18,29 +18,15 @@ thread_local! {
     static BUFFERS: RefCell<System> = RefCell::default();
 }
 
-/// Has the system no integer point? `None` if it takes the full solver to tell. Rows may be shorter than `variables`.
-pub(super) fn is_empty<'a>(
-    variables: usize,
-    equalities: impl Iterator<Item = &'a Row>,
-    inequalities: impl Iterator<Item = &'a Row>,
-) -> Result<Option<bool>> {
+/// Have `parts` and the inequalities `extra` no integer point in common? `None` if it takes the full solver to tell.
+/// Rows may be shorter than `variables`.
+pub(super) fn is_empty(variables: usize, parts: &[&Polyhedron], extra: &[Row]) -> Result<Option<bool>> {
     if variables > u64::BITS as usize {
         return Ok(None);
     }
     BUFFERS.with_borrow_mut(|system| {
         system.clear(variables);
-        let outcome = (|| {
-            for row in equalities {
-                let row = system.load(row)?;
-                system.equalities.push(row);
-            }
-            for row in inequalities {
-                let row = system.load(row)?;
-                system.inequalities.push(row);
-            }
-            system.eliminate_equalities()?;
-            system.eliminate_variables()
-        })();
+        let outcome = system.solve(parts, extra);
         spend(1 + system.words.len() / (variables + 1) / 2)?;
         Ok(match outcome {
             Ok(()) => Some(false),
@@ -69,6 +55,7 @@ struct Line {
 }
 
 impl Line {
+    #[inline(always)]
     fn involved(&self) -> u64 {
         self.positive | self.negative
     }
@@ -83,12 +70,21 @@ struct System {
     bounds: Vec<Line>,
 }
 
-fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
+/// The positions of the set bits, lowest first.
+struct Bits(u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.0 == 0 {
+            return None;
+        }
+        let bit = self.0.trailing_zeros() as usize;
+        self.0 &= self.0 - 1;
         Some(bit)
-    })
+    }
 }
 
 impl System {
@@ -99,6 +95,30 @@ impl System {
         self.inequalities.clear();
     }
 
+    fn solve(&mut self, parts: &[&Polyhedron], extra: &[Row]) -> Step {
+        for part in parts {
+            for row in &part.equalities {
+                let line = self.load(row)?;
+                self.equalities.push(line);
+            }
+        }
+        for part in parts {
+            self.load_inequalities(&part.inequalities)?;
+        }
+        self.load_inequalities(extra)?;
+        self.eliminate_equalities()?;
+        self.eliminate_variables()
+    }
+
+    fn load_inequalities(&mut self, rows: &[Row]) -> Step {
+        for row in rows {
+            let line = self.load(row)?;
+            self.inequalities.push(line);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn at(&self, line: &Line, variable: usize) -> i64 {
         self.words[line.start + variable]
     }
@@ -110,7 +130,7 @@ impl System {
         if constant.unsigned_abs() < CONSTANT_LIMIT { Ok(line) } else { Err(Stop::TooHard) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, line: &mut Line, variable: usize, value: i64) -> Step {
         self.words[line.start + variable] = value;
         line.positive |= u64::from(value > 0) << variable;
@@ -132,7 +152,7 @@ impl System {
     /// `first_factor * first + second_factor * second`
     fn combined(&mut self, first_factor: i64, first: &Line, second_factor: i64, second: &Line) -> Step<Line> {
         let mut line = self.new_line(first_factor * first.constant + second_factor * second.constant)?;
-        for variable in bits(first.involved() | second.involved()) {
+        for variable in Bits(first.involved() | second.involved()) {
             let value = first_factor * self.at(first, variable) + second_factor * self.at(second, variable);
             self.set(&mut line, variable, value)?;
         }
@@ -145,11 +165,11 @@ impl System {
             return Ok(true);
         }
         let common =
-            bits(line.steep).fold(0, |common, variable| gcd(common, self.at(line, variable).unsigned_abs())) as i64;
+            Bits(line.steep).fold(0, |common, variable| gcd(common, self.at(line, variable).unsigned_abs())) as i64;
         if common == 0 {
             return Ok(line.constant == 0);
         }
-        for variable in bits(std::mem::take(&mut line.steep)) {
+        for variable in Bits(std::mem::take(&mut line.steep)) {
             self.set(line, variable, self.at(line, variable) / common)?;
         }
         let is_exact = line.constant % common == 0;
@@ -165,11 +185,15 @@ impl System {
             if equality.involved() == 0 {
                 continue;
             }
-            let pivot = bits(equality.involved() & !equality.steep).last().ok_or(Stop::TooHard)?;
+            let pivot = Bits(equality.involved() & !equality.steep).last().ok_or(Stop::TooHard)?;
             let sign = self.at(&equality, pivot);
             let mut lists = [std::mem::take(&mut self.equalities), std::mem::take(&mut self.inequalities)];
-            for line in lists.iter_mut().flatten().filter(|line| line.involved() >> pivot & 1 == 1) {
-                *line = self.combined(1, line, -sign * self.at(line, pivot), &equality)?;
+            for list in &mut lists {
+                for line in list {
+                    if line.involved() >> pivot & 1 == 1 {
+                        *line = self.combined(1, line, -sign * self.at(line, pivot), &equality)?;
+                    }
+                }
             }
             [self.equalities, self.inequalities] = lists;
         }
@@ -180,7 +204,7 @@ impl System {
     fn are_parallel(&self, a: &Line, sign: i64, b: &Line) -> bool {
         let (positive, negative) = if sign > 0 { (b.positive, b.negative) } else { (b.negative, b.positive) };
         (a.positive, a.negative, a.steep) == (positive, negative, b.steep)
-            && bits(a.steep).all(|variable| self.at(a, variable) == sign * self.at(b, variable))
+            && Bits(a.steep).all(|variable| self.at(a, variable) == sign * self.at(b, variable))
     }
 
     /// Adds an inequality, unless a parallel one makes it needless.
@@ -190,10 +214,10 @@ impl System {
             return if line.constant < 0 { Err(Stop::Empty) } else { Ok(()) };
         }
         let mut twin = None;
-        for (position, known) in
-            self.inequalities.iter().enumerate().filter(|(_, known)| known.involved() == line.involved())
-        {
-            if self.are_parallel(known, 1, &line) {
+        for (position, known) in self.inequalities.iter().enumerate() {
+            if known.involved() != line.involved() {
+                continue;
+            } else if self.are_parallel(known, 1, &line) {
                 twin = Some(position);
             } else if known.constant + line.constant < 0 && self.are_parallel(known, -1, &line) {
                 return Err(Stop::Empty);
@@ -245,13 +269,13 @@ impl System {
             return Err(Stop::TooHard);
         }
         for line in &self.inequalities {
-            bits(line.positive).for_each(|variable| lower[variable] += 1);
-            bits(line.negative).for_each(|variable| upper[variable] += 1);
+            Bits(line.positive).for_each(|variable| lower[variable] += 1);
+            Bits(line.negative).for_each(|variable| upper[variable] += 1);
             steep_below |= line.steep & line.positive;
             steep_above |= line.steep & line.negative;
         }
         let exact =
-            bits(candidates).filter(|&it| (steep_below & steep_above) >> it & 1 == 0 || self.is_like_a_floor(it));
+            Bits(candidates).filter(|&it| (steep_below & steep_above) >> it & 1 == 0 || self.is_like_a_floor(it));
         let pairs = |variable: &usize| usize::from(lower[*variable] - 1) * usize::from(upper[*variable] - 1);
         exact.min_by_key(pairs).filter(|variable| pairs(variable) <= MOST_ROWS).ok_or(Stop::TooHard)
     }

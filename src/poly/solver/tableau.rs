@@ -14,25 +14,24 @@ pub(super) struct Fraction {
 impl Fraction {
     /// Replaces the quantity in `column` by `value`, in which that column already has its new meaning.
     fn substitute(&mut self, column: usize, value: &Fraction) {
-        let factor = std::mem::take(&mut self.numerator.coefficients[column]);
-        if factor.is_zero() {
+        if !self.numerator.involves(column) {
             return;
         }
+        let factor = std::mem::take(&mut self.numerator.coefficients[column]);
         self.numerator.scale_and_add(&value.denominator, &value.numerator, &factor);
         self.denominator *= &value.denominator;
         self.reduce();
     }
 
     pub fn reduce(&mut self) {
-        let mut common = self.denominator.clone();
-        for entry in self.numerator.entries_mut() {
-            if common.is_one() {
-                return;
-            }
-            common = entry.gcd(&common);
+        if self.denominator.is_one() {
+            return;
         }
-        self.numerator.divide_rounding_down(&common);
-        self.denominator = self.denominator.trunc_div(&common);
+        let common = self.numerator.coefficient_gcd().gcd(&self.numerator.constant).gcd(&self.denominator);
+        if !common.is_one() {
+            self.numerator.divide_rounding_down(&common);
+            self.denominator = self.denominator.trunc_div(&common);
+        }
     }
 }
 

@@ -85,7 +85,7 @@ impl Addresses {
             variable.arrays.iter().for_each(|&array| elements[array] = &elements[array] + Aff::constant(&end));
             end = round_up(&(end + &variable.bytes), &u64::from(geometry.line_bytes).into());
         }
-        end.to_i64().ok_or(OutOfBudget)?;
+        end.to_word()?;
         let mut probes: Vec<Vec<Probe>> = scop.statements.iter().map(|_| Vec::new()).collect();
         for &Reference { statement, array, ref pairs, .. } in simulated {
             let domain = scop.statements[statement].domain.bind(values)?;

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences};
-use crate::poly::{Bindings, Int, Map, OutOfBudget, Point, Result, Set};
+use crate::poly::{Bindings, Int, Map, Point, Result, Set};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Instance {
@@ -47,10 +47,10 @@ impl Dependences {
         let shared = touched(dependence.sites.0, source)?.intersect(&touched(dependence.sites.1, sink)?)?;
         let index = shared.sample()?.map(|point| point.coordinates).unwrap_or_default();
         let instance = |statement: usize, point: &[Int]| {
-            let point = point.iter().map(narrow).collect::<Result<_>>()?;
+            let point = point.iter().map(Int::to_word).collect::<Result<_>>()?;
             Ok(Instance { statement: self.scop.statements[statement].name.clone(), point })
         };
-        let named = parameters.iter().map(|(name, value)| Ok((name.to_string(), narrow(value)?)));
+        let named = parameters.iter().map(|(name, value)| Ok((name.to_string(), value.to_word()?)));
         Ok(Some(Pair {
             kind: dependence.kind,
             source: instance(dependence.source, source)?,
@@ -66,11 +66,6 @@ impl Dependences {
 fn touched_at(relation: &Map, point: &[Int]) -> Result<Set> {
     let fixed = |pairs: &Set| point.iter().enumerate().try_fold(pairs.clone(), |set, (dim, at)| set.fix(dim, at));
     relation.change(fixed)?.range()
-}
-
-/// A pair beyond 64 bits cannot be named in a link or a picture.
-fn narrow(value: &Int) -> Result<i64> {
-    value.to_i64().ok_or(OutOfBudget)
 }
 
 impl Pair {

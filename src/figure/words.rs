@@ -30,13 +30,22 @@ pub(crate) fn instances(count: f64) -> String {
 
 /// `a`, `a and b`, `a, b and c`; at most four are named.
 pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
-    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    match &names[..] {
-        [] => String::new(),
-        [only] => (*only).to_owned(),
-        [first @ .., last] if first.len() < 4 => format!("{} and {last}", first.join(", ")),
-        _ => format!("{} and {} more", names[..3].join(", "), names.len() - 3),
+    match names.len() {
+        0..=4 => listed_in_full(names),
+        count => format!("{} and {} more", Vec::from_iter(names[..3].iter().map(AsRef::as_ref)).join(", "), count - 3),
     }
+}
+
+/// As [`listed`], however many there are.
+pub(crate) fn listed_in_full(names: &[impl AsRef<str>]) -> String {
+    let mut text = String::new();
+    for (position, name) in names.iter().enumerate() {
+        if position > 0 {
+            text += if position + 1 == names.len() { " and " } else { ", " };
+        }
+        text += name.as_ref();
+    }
+    text
 }
 
 pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {

@@ -1,6 +1,6 @@
 //! Functions that are quasi-affine piece by piece.
 
-use super::{Aff, Result, Set, Tuple};
+use super::{Aff, Name, Result, Set, Tuple, add_names};
 
 /// An integer function on the points of one tuple. It is undefined outside its cases.
 #[derive(Clone, Debug)]
@@ -18,6 +18,15 @@ impl PwAff {
 
     pub fn domain(&self) -> Set {
         self.cases.iter().fold(Set::empty(self.tuple.clone()), |all, (domain, _)| all.union(domain))
+    }
+
+    pub fn parameters(&self) -> Vec<Name> {
+        let mut names = Vec::new();
+        for (domain, value) in &self.cases {
+            add_names(&mut names, domain.parameters());
+            add_names(&mut names, &value.parameters());
+        }
+        names
     }
 
     /// Adds a case that overlaps none of the others.

@@ -1,7 +1,7 @@
 //! Changes of variables that map the integer points one to one.
 
 use super::budget::spend;
-use super::{Int, Polyhedron, Result, Row};
+use super::{Polyhedron, Result, Row};
 
 /// Finds a unimodular change of the free variables after which `row` involves only one of them, and returns that one;
 /// `None` if it involves none. The change is made in `row`, and reported to `replace` as a series of substitutions.
@@ -12,18 +12,12 @@ pub(super) fn concentrate(
 ) -> Result<Option<usize>> {
     loop {
         spend(1)?;
-        let free: Vec<usize> = row.involved().filter(|&variable| is_free[variable]).collect();
-        let Some(&pivot) = free.iter().rev().min_by_key(|&&variable| row.coefficients[variable].abs()) else {
-            return Ok(None);
+        let (pivot, value) = match row.euclid_step(&|variable| is_free[variable]) {
+            None => return Ok(None),
+            Some((pivot, Some(value))) => (pivot, value),
+            Some((pivot, None)) if row.coefficients[pivot].is_positive() => return Ok(Some(pivot)),
+            Some((pivot, None)) => (pivot, Row::variable(row.coefficients.len(), pivot).negated()),
         };
-        if free.len() == 1 && row.coefficients[pivot].is_positive() {
-            return Ok(Some(pivot));
-        }
-        let mut value = Row::zero(row.coefficients.len());
-        for other in free {
-            value.coefficients[other] = -row.coefficients[other].floor_div(&row.coefficients[pivot]);
-        }
-        value.coefficients[pivot] = Int::from(row.coefficients[pivot].sign());
         row.substitute(pivot, &value);
         replace(pivot, &value)?;
     }
@@ -73,7 +67,8 @@ impl Compressed {
     }
 
     pub fn substitute(&mut self, variable: usize, value: &Row) -> Result<()> {
-        self.polyhedron.rows_mut().chain(&mut self.outputs).for_each(|row| row.substitute(variable, value));
+        self.polyhedron.substitute(variable, value);
+        self.outputs.iter_mut().for_each(|row| row.substitute(variable, value));
         spend(self.polyhedron.inequalities.len() + self.outputs.len())
     }
 }

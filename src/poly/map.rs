@@ -99,7 +99,7 @@ impl Map {
     }
 
     /// `{ y - x : x -> y in self }`, for tuples of equal length.
-    #[allow(dead_code, reason = "part of the algebra, and of its tests")]
+    #[cfg(test)]
     pub fn deltas(&self) -> Result<Set> {
         let differences = self.output_affs().iter().zip(self.input_affs()).map(|(y, x)| y - x).collect::<Vec<_>>();
         Map::from_affs(&self.pairs, self.input.clone(), &differences)?.range()

@@ -40,5 +40,14 @@ pub(crate) use union::{UnionMap, UnionSet};
 
 pub(crate) type Name = std::rc::Rc<str>;
 
+/// Adds those of `more` that `names` lacks.
+pub(crate) fn add_names(names: &mut Vec<Name>, more: &[Name]) {
+    for name in more {
+        if !names.contains(name) {
+            names.push(name.clone());
+        }
+    }
+}
+
 /// Values of parameters.
 pub(crate) type Bindings = std::collections::BTreeMap<Name, Int>;

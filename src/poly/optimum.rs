@@ -53,19 +53,19 @@ impl Set {
 }
 
 impl Map {
-    /// Each input to its lexicographically least output. An input whose outputs have no least one is left out.
-    #[allow(dead_code, reason = "part of the algebra, and of its tests")]
+    /// `least_outputs` as a map.
+    #[cfg(test)]
     pub fn lexmin(&self) -> Result<Map> {
         self.graph(self.least_outputs()?)
     }
 
-    #[allow(dead_code, reason = "part of the algebra, and of its tests")]
+    #[cfg(test)]
     pub fn lexmax(&self) -> Result<Map> {
         self.graph(self.greatest_outputs()?)
     }
 
-    /// `lexmin` in closed form: disjoint sets of inputs, each with the outputs as expressions of the inputs.
-    /// For a single-valued map this solves its constraints.
+    /// The lexicographic minimum in closed form: disjoint sets of inputs, each with the outputs as expressions of the
+    /// inputs. An input whose outputs have no least one is left out. For a single-valued map this solves its constraints.
     pub fn least_outputs(&self) -> Result<Vec<(Set, Vec<Aff>)>> {
         self.extreme_outputs(1)
     }
@@ -103,6 +103,7 @@ impl Map {
         Ok(cases)
     }
 
+    #[cfg(test)]
     fn graph(&self, cases: Vec<(Set, Vec<Aff>)>) -> Result<Map> {
         let none = Map::empty(self.input().clone(), self.output().clone()).with_parameters(self.wrap().parameters());
         cases.iter().try_fold(none, |all, (domain, values)| {

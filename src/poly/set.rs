@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::solver::{self, Piece};
-use super::{Aff, Atom, Bindings, Constraint, Int, Map, Name, Polyhedron, Result, Tuple};
+use super::{Aff, Atom, Bindings, Constraint, Int, Map, Name, Polyhedron, Result, Tuple, add_names};
 
 /// Cheap to clone. Operations on two sets need the same number of dimensions in both, and keep the first one's tuple.
 #[derive(Clone)]
@@ -153,7 +153,7 @@ impl Set {
         self.combine(other, solver::subtract)
     }
 
-    #[allow(dead_code, reason = "part of the algebra, and of its tests")]
+    #[cfg(test)]
     pub fn complement(&self) -> Result<Set> {
         Set::universe(self.tuple.clone()).subtract(self)
     }
@@ -294,5 +294,7 @@ impl Set {
 }
 
 fn merged(first: &[Name], second: &[Name]) -> Rc<[Name]> {
-    first.iter().chain(second.iter().filter(|name| !first.contains(name))).cloned().collect()
+    let mut names = first.to_vec();
+    add_names(&mut names, second);
+    names.into()
 }

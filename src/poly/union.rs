@@ -1,6 +1,6 @@
 //! Unions of sets, or of maps, that lie in different tuples.
 
-use super::{Map, Name, Result, Set, Tuple};
+use super::{Map, Name, Result, Set, Tuple, add_names};
 
 /// At most one part for each tuple, in the order of their arrival. Parts may be empty.
 #[derive(Clone)]
@@ -70,12 +70,8 @@ impl<T: Part> Union<T> {
     }
 
     pub fn parameters(&self) -> Vec<Name> {
-        let mut names: Vec<Name> = Vec::new();
-        for name in self.parts.iter().flat_map(|part| part.points().parameters()) {
-            if !names.contains(name) {
-                names.push(name.clone());
-            }
-        }
+        let mut names = Vec::new();
+        self.parts.iter().for_each(|part| add_names(&mut names, part.points().parameters()));
         names
     }
 

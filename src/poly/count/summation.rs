@@ -195,7 +195,7 @@ impl Region {
 
     fn substitute(&mut self, variable: usize, value: &Row) -> Result<()> {
         spend(self.polyhedron.inequalities.len())?;
-        self.polyhedron.rows_mut().for_each(|row| row.substitute(variable, value));
+        self.polyhedron.substitute(variable, value);
         self.weight.as_mut().map_or(Ok(()), |weight| weight.substitute(variable, value))
     }
 

@@ -18,10 +18,9 @@ pub(super) struct Floor {
 impl Floor {
     /// The two inequalities that determine it.
     pub fn definition(&self, variables: usize) -> [Row; 2] {
-        let mut remainder = self.numerator.clone();
-        remainder.coefficients.resize(variables, Int::ZERO);
-        remainder.coefficients[self.variable] = -&self.divisor;
-        [remainder.negated().plus(&self.divisor - 1), remainder]
+        let mut numerator = self.numerator.clone();
+        numerator.coefficients.resize(variables, Int::ZERO);
+        numerator.floor_bounds(self.variable, &self.divisor)
     }
 }
 

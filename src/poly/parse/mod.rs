@@ -12,7 +12,7 @@ mod tuples;
 mod value;
 
 pub(crate) use objects::grouped;
-pub(crate) use tokens::as_name;
+pub(crate) use tokens::{as_name, is_keyword};
 
 use self::parser::Parser;
 use self::tokens::Kind;

@@ -97,9 +97,7 @@ fn first_token(rest: &[u8]) -> Option<(usize, Option<Kind>)> {
         [b'0'..=b'9', ..] => (run(0, u8::is_ascii_digit), Kind::Number),
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
             let length = run(run(0, |&byte| byte.is_ascii_alphanumeric() || byte == b'_'), |&byte| byte == b'\'');
-            let mut keywords = KEYWORDS.iter().take_while(|_| length > 1);
-            let keyword = keywords.find(|(word, _)| word.as_bytes().eq_ignore_ascii_case(&rest[..length]));
-            (length, keyword.map_or(Kind::Name, |keyword| keyword.1))
+            (length, keyword(&rest[..length]).unwrap_or(Kind::Name))
         }
         [b'<', b'<', b'=', ..] => (3, Kind::CompareLists(AtMost)),
         [b'>', b'>', b'=', ..] => (3, Kind::CompareLists(AtLeast)),
@@ -122,6 +120,14 @@ fn first_token(rest: &[u8]) -> Option<(usize, Option<Kind>)> {
         _ => return None,
     };
     Some((length, Some(kind)))
+}
+
+fn keyword(word: &[u8]) -> Option<Kind> {
+    KEYWORDS.iter().find(|(known, _)| known.as_bytes().eq_ignore_ascii_case(word)).map(|(_, kind)| *kind)
+}
+
+pub(crate) fn is_keyword(word: &str) -> bool {
+    keyword(word.as_bytes()).is_some()
 }
 
 /// The nearest name that isl notation allows.

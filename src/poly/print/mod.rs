@@ -5,6 +5,7 @@ mod expression;
 
 use std::fmt;
 
+use super::parse::is_keyword;
 use super::solve::defined_value;
 use super::union::{Part, Union};
 use super::{Aff, Constraint, Map, Name, PwAff, Set, Tuple};
@@ -19,11 +20,6 @@ pub(crate) enum Style {
     C,
 }
 
-const KEYWORDS: [&str; 18] = [
-    "and", "or", "not", "implies", "exists", "true", "false", "min", "max", "floor", "ceil", "floord", "ceild", "mod",
-    "rat", "nan", "infty", "infinity",
-];
-
 impl Set {
     /// A name for each dimension that differs from the others, from the parameters and from isl's keywords.
     pub fn dim_names(&self) -> Vec<Name> {
@@ -37,16 +33,6 @@ impl Set {
 }
 
 impl PwAff {
-    pub fn parameters(&self) -> Vec<Name> {
-        let mut names: Vec<Name> = Vec::new();
-        for name in self.cases.iter().flat_map(|(domain, value)| [domain.parameters(), &value.parameters()].concat()) {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
-        names
-    }
-
     /// Each case as isl writes it between the braces of a function: `S[i] -> [(i)] : i > 0`.
     pub fn isl_cases(&self) -> Vec<String> {
         let names = distinct_names(&self.tuple, &self.parameters());
@@ -65,10 +51,7 @@ fn distinct_names(tuple: &Tuple, parameters: &[Name]) -> Vec<Name> {
     let mut names: Vec<Name> = Vec::new();
     for (position, name) in given.iter().enumerate() {
         let mut name = if name.is_empty() { format!("i{position}") } else { name.to_string() };
-        let is_taken = |name: &str| {
-            names.iter().chain(parameters).any(|other| **other == *name)
-                || KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(name))
-        };
+        let is_taken = |name: &str| names.iter().chain(parameters).any(|other| **other == *name) || is_keyword(name);
         while is_taken(&name) {
             name.push('\'');
         }
@@ -133,16 +116,6 @@ fn write_object(formatter: &mut fmt::Formatter, parameters: &[Name], pieces: &[S
     if pieces.is_empty() { formatter.write_str("{ }") } else { write!(formatter, "{{ {} }}", pieces.join("; ")) }
 }
 
-fn write_parts<T: Part>(formatter: &mut fmt::Formatter, union: &Union<T>) -> fmt::Result {
-    let parameters = union.parameters();
-    let parts = union.parts().iter().map(Part::points).filter(|points| !points.is_empty());
-    write_object(
-        formatter,
-        &parameters,
-        &Vec::from_iter(parts.flat_map(|points| piece_texts(points, &parameters, T::IS_MAP))),
-    )
-}
-
 impl fmt::Display for Set {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write_object(formatter, self.parameters(), &piece_texts(self, self.parameters(), false))
@@ -164,13 +137,17 @@ impl fmt::Display for PwAff {
 
 impl<T: Part> fmt::Display for Union<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write_parts(formatter, self)
+        let (parameters, mut pieces) = (self.parameters(), Vec::new());
+        for part in self.parts().iter().filter(|part| !part.points().is_empty()) {
+            pieces.append(&mut piece_texts(part.points(), &parameters, T::IS_MAP));
+        }
+        write_object(formatter, &parameters, &pieces)
     }
 }
 
 impl<T: Part> fmt::Debug for Union<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write_parts(formatter, self)
+        fmt::Display::fmt(self, formatter)
     }
 }
 

@@ -13,9 +13,7 @@ pub(super) struct Floor {
 impl Floor {
     /// The two inequalities that make `variable` this floor.
     pub fn definition(&self, variable: usize) -> [Row; 2] {
-        let mut remainder = self.numerator.clone();
-        remainder.coefficients[variable] -= &self.denominator;
-        [remainder.negated().plus(&self.denominator - 1), remainder]
+        self.numerator.clone().floor_bounds(variable, &self.denominator)
     }
 }
 
@@ -62,7 +60,11 @@ impl Piece {
     }
 
     fn definitions(&self) -> Vec<Row> {
-        self.floors.iter().zip(self.visible()..).flat_map(|(floor, variable)| floor.definition(variable)).collect()
+        let mut rows = Vec::new();
+        for (index, floor) in self.floors.iter().enumerate() {
+            rows.extend(floor.definition(self.visible() + index));
+        }
+        rows
     }
 
     /// Is there no point that also satisfies the inequality `extra`, if given?

@@ -3,7 +3,6 @@
 use super::Row;
 use crate::poly::budget::spend;
 use crate::poly::{Int, Result};
-use crate::sorting::CompactSort;
 
 /// The integer points where every equality is zero and no inequality is negative.
 /// Its emptiness and optima are in `feasibility` and `simplex`.
@@ -124,27 +123,23 @@ impl Polyhedron {
     }
 
     /// Changes the variables from `first` on, unimodularly, until one of them can be solved for in `equality` or is
-    /// the only one left, and returns it. This is Euclid's algorithm on columns; `equality` is not among the rows.
+    /// the only one left, and returns it. `equality` is not among the rows.
     pub(super) fn isolate(&mut self, equality: &mut Row, first: usize) -> Result<Option<usize>> {
         loop {
             if let Some(offset) = equality.coefficients[first..].iter().rposition(Int::is_unit) {
                 return Ok(Some(first + offset));
             }
-            let mut others: Vec<usize> = equality.involved().filter(|&variable| variable >= first).collect();
-            others.compact_sort_by_key(|&variable| std::cmp::Reverse(equality.coefficients[variable].abs()));
-            let Some(pivot) = others.pop() else { return Ok(None) };
-            if others.is_empty() {
-                return Ok(Some(pivot));
-            }
-            spend(others.len() + self.inequalities.len())?;
-            for other in others {
-                let quotient = equality.coefficients[other].floor_div(&equality.coefficients[pivot]);
-                for row in self.rows_mut().chain([&mut *equality]) {
-                    let change = &row.coefficients[pivot] * &quotient;
-                    row.coefficients[other] -= change;
-                }
-            }
+            let Some((pivot, value)) = equality.euclid_step(&|variable| variable >= first) else { return Ok(None) };
+            let Some(value) = value else { return Ok(Some(pivot)) };
+            spend(value.involved().count() - 1 + self.inequalities.len())?;
+            equality.substitute(pivot, &value);
+            self.substitute(pivot, &value);
         }
+    }
+
+    /// Replaces `variable` by `value` in every row.
+    pub fn substitute(&mut self, variable: usize, value: &Row) {
+        self.rows_mut().for_each(|row| row.substitute(variable, value));
     }
 
     /// Leaves `variable` unconstrained by Fourier-Motzkin elimination. The result holds the shadow of every integer

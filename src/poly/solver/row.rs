@@ -109,6 +109,27 @@ impl Row {
         }
     }
 
+    /// One step of Euclid's algorithm on the coefficients of the variables that are free. It gives the variable with
+    /// the smallest, and unless that is the only one, what to substitute for it so that the others become smaller still.
+    pub fn euclid_step(&self, is_free: &dyn Fn(usize) -> bool) -> Option<(usize, Option<Row>)> {
+        let free = Vec::from_iter(self.involved().filter(|&variable| is_free(variable)));
+        let pivot = *free.iter().rev().min_by_key(|&&variable| self.coefficients[variable].abs())?;
+        let value = (free.len() > 1).then(|| {
+            let mut value = Row::variable(self.coefficients.len(), pivot);
+            for &other in free.iter().filter(|&&other| other != pivot) {
+                value.coefficients[other] = -self.coefficients[other].floor_div(&self.coefficients[pivot]);
+            }
+            value
+        });
+        Some((pivot, value))
+    }
+
+    /// The two inequalities that make `variable` the floor of this row over `divisor`.
+    pub fn floor_bounds(mut self, variable: usize, divisor: &Int) -> [Row; 2] {
+        self.coefficients[variable] -= divisor;
+        [self.negated().plus(divisor - 1), self]
+    }
+
     /// Zero for a constant row.
     #[inline]
     pub fn coefficient_gcd(&self) -> Int {

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{array_names, listed, tree_of};
+use super::{array_names, tree_of};
 use crate::figure::outline::{Badge, Tone};
+use crate::figure::words::listed_in_full;
 use crate::poly::budget;
 use crate::query::{Failure, Input, Lane, Query, Result, Session};
 use crate::scop::deps::{Instance, Pair};
@@ -73,12 +74,12 @@ impl Session {
             }
             _ => {
                 let mut reason =
-                    format!("Only the reuse of {} stands in the way, which copies avoid.", listed(&private));
+                    format!("Only the reuse of {} stands in the way, which copies avoid.", listed_in_full(&private));
                 if !changed.is_empty() {
-                    reason += &format!(" What is left in {} after the loops may change.", listed(&changed));
+                    reason += &format!(" What is left in {} after the loops may change.", listed_in_full(&changed));
                 }
                 let article = if private.len() == 1 { "a " } else { "" };
-                (format!("legal, with {article}private {}", listed(&private)), Tone::Caution, reason)
+                (format!("legal, with {article}private {}", listed_in_full(&private)), Tone::Caution, reason)
             }
         };
         Ok((Badge { text, tone, reason }, violation.map(|(pair, _)| pair)))

@@ -105,15 +105,6 @@ impl From<Refusal> for Failure {
     }
 }
 
-/// `a`, `a and b`, `a, b and c`.
-fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    let names = Vec::from_iter(names.into_iter().map(|name| name.as_ref().to_owned()));
-    match names.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => names.concat(),
-    }
-}
-
 fn array_names(scop: &Scop, arrays: &[usize]) -> Vec<String> {
     arrays.iter().map(|&array| scop.arrays[array].display_name()).collect()
 }

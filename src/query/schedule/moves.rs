@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::listed;
+use crate::figure::words::listed_in_full;
 use crate::poly::budget;
 use crate::query::{Depends, Failure, Lane, Query, Result, Session};
 use crate::scop::steps::{self, Editor, Goal, Outcome, Refusal, Step};
@@ -81,7 +81,7 @@ fn candidates(editor: &Editor, id: usize) -> Vec<(String, Step)> {
     }
     for loops in (1..=chain.len()).map(|length| &chain[..length]) {
         let step = Step::Tile(loops.iter().map(|&id| (address(id), TILE_SIZE)).collect());
-        moves.push((format!("Tile {}", listed(loops.iter().map(|&id| name(id)))), step));
+        moves.push((format!("Tile {}", listed_in_full(&Vec::from_iter(loops.iter().map(|&id| name(id))))), step));
     }
     let is_sibling = |&other: &usize| {
         order.inside(other).next().is_some_and(|at| at.loops.starts_with(&[around, &[other]].concat()))
@@ -146,7 +146,7 @@ impl Suggest {
             Goal::Tileable => "tileable",
             Goal::Parallel => "parallel",
         };
-        let loops = Vec::from_iter(outcome.loops.iter().map(listed)).join("; ");
+        let loops = Vec::from_iter(outcome.loops.iter().map(|names| listed_in_full(names))).join("; ");
         match (outcome.steps.is_empty(), loops.is_empty()) {
             _ if !outcome.is_legal => "The schedule is illegal, and no steps were found that mend it.".to_owned(),
             (true, true) => format!("No steps were found that make loops of this nest {quality}."),

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{array_names, listed};
+use super::array_names;
 use crate::figure::outline::{Badge, Outline, Tone};
 use crate::figure::target::Target;
+use crate::figure::words::listed_in_full;
 use crate::poly::{Bindings, budget};
 use crate::query::{Depends, Lane, Query, Result, Session};
 use crate::scop::deps::{Dependences, Nest, Pair, Parallelism, Verdict};
@@ -74,7 +75,7 @@ impl Outline {
 }
 
 fn parallelism(all: &Dependences, name: &str, verdict: &Verdict, pair: Option<&Pair>) -> Result<Badge> {
-    let names = |arrays: &[usize]| listed(array_names(&all.scop, arrays));
+    let names = |arrays: &[usize]| listed_in_full(&array_names(&all.scop, arrays));
     let verb = |arrays: &[usize]| if arrays.len() == 1 { "is" } else { "are" };
     let private = format!("{} {} private", names(&verdict.private), verb(&verdict.private));
     let (text, tone, mut reason) = match (verdict.parallelism(), &verdict.obstacle) {
@@ -95,7 +96,7 @@ fn parallelism(all: &Dependences, name: &str, verdict: &Verdict, pair: Option<&P
             let reason = format!(
                 "The iterations of {name} only accumulate into {}. They can run in any order{once}, \
                  though rounding may then differ.",
-                listed(each)
+                listed_in_full(&Vec::from_iter(each))
             );
             (format!("reduction on {arrays}"), Tone::Caution, reason)
         }
@@ -124,14 +125,14 @@ fn parallelism(all: &Dependences, name: &str, verdict: &Verdict, pair: Option<&P
 /// `None` for a single loop without others inside.
 fn tiling(all: &Dependences, nest: &Nest, in_use: &Bindings) -> Result<Option<Badge>> {
     let names = |ids: &[usize]| Vec::from_iter(ids.iter().map(|&id| all.order.loops[id].name.as_str()));
-    let can = nest.bands.iter().map(|band| format!("Loops {} can be tiled together.", listed(names(band))));
+    let can = nest.bands.iter().map(|band| format!("Loops {} can be tiled together.", listed_in_full(&names(band))));
     let mut sentences = Vec::from_iter(can);
     if let Some(obstacle) = &nest.obstacle {
         let loops = Vec::from_iter(all.order.carrying_loop(&obstacle.dependence).into_iter().chain([obstacle.against]));
         let pair = all.smallest_pair(&obstacle.dependence, &obstacle.pairs, in_use)?;
         sentences.push(format!(
             "Loops {} cannot be tiled together, as a dependence {} backwards along {}{}.",
-            listed(names(&loops)),
+            listed_in_full(&names(&loops)),
             if obstacle.dependence.may { "may run" } else { "runs" },
             names(&[obstacle.against])[0],
             pair.map_or(String::new(), |pair| format!(": {}", pair.need())),

@@ -183,8 +183,8 @@ fn inverse(value: Int, modulus: Int) -> Int {
 /// The first value from `lower` on that is `offset` plus a multiple of `stride`.
 fn first_on_lattice(lower: &Aff, stride: &Int, offset: &Aff, context: &Set) -> Result<Aff> {
     let gap = (offset - lower).modulo(stride);
-    Ok(match (context.minimum(&gap)?, context.maximum(&gap)?) {
-        (Some(least), Some(most)) if least == most => lower + Aff::constant(least),
-        _ => offset + (lower - offset).ceil_div(stride) * stride,
+    Ok(match context.fixed_value(&gap)? {
+        Some(gap) => lower + Aff::constant(gap),
+        None => offset + (lower - offset).ceil_div(stride) * stride,
     })
 }

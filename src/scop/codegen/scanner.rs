@@ -4,8 +4,7 @@ use super::guards::{self, Guarded};
 use super::nest::{Code, Loop};
 use super::{LoopId, Obstacle, bounds};
 use crate::poly::{self, Aff, Atom, Constraint, Map, Set, Tuple};
-use crate::scop::{Kind, Member, Scop, Statement, Tree};
-use crate::sorting::CompactSort;
+use crate::scop::{Member, Scop, Statement, Tree};
 
 type Result<T> = std::result::Result<T, Obstacle>;
 
@@ -40,9 +39,9 @@ impl Item {
     fn new(tree: &Tree, leaf: Vec<usize>, times: &Map) -> poly::Result<Item> {
         let inputs = times.input().dims();
         let (mut members, mut entry) = (Vec::new(), inputs);
-        for node in (0..leaf.len()).filter_map(|depth| tree.at(&leaf[..depth])) {
+        for node in tree.ancestors(&leaf) {
             members.extend(entry..entry + node.members().len());
-            entry += node.members().len() + usize::from(matches!(node.kind, Kind::Sequence | Kind::Set));
+            entry += node.time_entries();
         }
         let iterators = (members.len()..members.len() + inputs).map(Aff::dim).collect();
         members.extend(0..inputs);
@@ -200,8 +199,8 @@ fn groups_in_order(shadows: &[Set], context: &Set) -> poly::Result<Vec<Vec<usize
     let second_place = Vec::from_iter((0..depth).chain([depth + 1]));
     // `reaches[a][b]`: some of `a` cannot wait until all of `b` has run, directly or through others.
     let mut reaches: Vec<Vec<bool>> = (0..count).map(|a| (0..count).map(|b| a == b).collect()).collect();
-    let mut pairs = Vec::from_iter((0..count).flat_map(|a| (0..count).map(move |b| (a, b))));
-    pairs.compact_sort_by_key(|&(a, b)| a.abs_diff(b));
+    // Neighbours first: what they reach settles most other pairs.
+    let pairs = (1..count).flat_map(|gap| (gap..count).flat_map(move |far| [(far - gap, far), (far, far - gap)]));
     for (a, b) in pairs {
         if reaches[a][b] {
             continue;

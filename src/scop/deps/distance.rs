@@ -3,12 +3,14 @@
 use std::fmt;
 
 use super::{Dependence, Dependences, Order};
-use crate::poly::{Int, Result};
+use crate::poly::{Aff, Int, Result, Set};
 
 /// For each loop around both ends of a dependence: the least and the greatest number of iterations from source to
 /// sink, over all parameter values; `None` where there is no bound.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Distance(Vec<(Option<Int>, Option<Int>)>);
+pub(crate) struct Distance(Vec<Range>);
+
+type Range = (Option<Int>, Option<Int>);
 
 impl Dependences {
     pub fn distance(&self, dependence: &Dependence) -> Result<Distance> {
@@ -19,8 +21,7 @@ impl Dependences {
         if carrier < shared {
             let possible = pairs.wrap().intersect_params(&self.scop.context)?;
             for depth in carrier..shared {
-                let lag = self.order.lag(pairs, places, depth);
-                ranges.push((possible.minimum(&lag)?, possible.maximum(&lag)?));
+                ranges.push(range(&possible, &self.order.lag(pairs, places, depth))?);
             }
         }
         Ok(Distance(ranges))
@@ -28,15 +29,14 @@ impl Dependences {
 
     /// The distance in the loops of another schedule, which need not keep the dependence.
     pub fn distance_under(&self, order: &Order, dependence: &Dependence) -> Result<Distance> {
-        let mut all: Option<Vec<(Option<Int>, Option<Int>)>> = None;
+        let mut all: Option<Vec<Range>> = None;
         for (places, pairs) in order.locate(dependence)? {
             let possible = pairs.wrap().intersect_params(&self.scop.context)?;
             if possible.is_empty() {
                 continue;
             }
             let lags = (0..order.shared_depth(places)).map(|depth| order.lag(&pairs, places, depth));
-            let mut ranges =
-                lags.map(|lag| Ok((possible.minimum(&lag)?, possible.maximum(&lag)?))).collect::<Result<Vec<_>>>()?;
+            let mut ranges = lags.map(|lag| range(&possible, &lag)).collect::<Result<Vec<_>>>()?;
             if let Some(earlier) = all {
                 let widened = ranges.into_iter().zip(earlier);
                 ranges = widened.map(|(a, b)| (a.0.min(b.0), a.1.zip(b.1).map(|(a, b)| a.max(b)))).collect();
@@ -47,6 +47,10 @@ impl Dependences {
     }
 }
 
+fn range(pairs: &Set, lag: &Aff) -> Result<Range> {
+    Ok((pairs.minimum(lag)?, pairs.maximum(lag)?))
+}
+
 impl Distance {
     /// Each loop's distance where it is constant.
     pub fn constants(&self) -> Vec<Option<i64>> {
@@ -55,7 +59,7 @@ impl Distance {
 
     /// How the source's iteration compares with the sink's in each loop: `<`, `<=`, `=`, `>=`, `>` or `*`.
     pub fn directions(&self) -> Vec<&'static str> {
-        let direction = |(least, greatest): &(Option<Int>, Option<Int>)| match (
+        let direction = |(least, greatest): &Range| match (
             least.as_ref().map_or(-1, Int::sign),
             greatest.as_ref().map_or(1, Int::sign),
         ) {

@@ -7,7 +7,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::{Kind, Scop, Statement, Tree};
+use super::{Scop, Statement, Tree};
 use crate::poly::{Aff, Bindings, Constraint, Int, Map, OutOfBudget, Ranking, Result, Scan, Set, Tuple};
 
 /// Instances of one statement, with their time or their key as expressions in the iterators.
@@ -80,7 +80,8 @@ impl Timetable {
     ) -> Result<Option<Run>> {
         let cases = self.bind(values, shown, &|case, leaf| {
             for (path, member) in loops.iter().filter(|(path, _)| leaf.starts_with(path)) {
-                case.key[time_dims_above(tree, path) + member] = Aff::default();
+                let above: usize = tree.ancestors(path).map(Tree::time_entries).sum();
+                case.key[above + member] = Aff::default();
             }
         })?;
         let tuple = Tuple::anonymous(self.time_dims);
@@ -106,11 +107,6 @@ impl Timetable {
         let run = |steps| Run { tuples: self.tuples.clone(), cases, time_dims: self.time_dims, steps };
         Ok(Ranking::new(keys)?.map(run))
     }
-}
-
-fn time_dims_above(tree: &Tree, path: &[usize]) -> usize {
-    let ancestors = (0..path.len()).filter_map(|depth| tree.at(&path[..depth]));
-    ancestors.map(|node| node.members().len() + usize::from(matches!(node.kind, Kind::Sequence | Kind::Set))).sum()
 }
 
 /// Steps are numbered from 0, and statements by their position in the scop.

@@ -13,11 +13,11 @@ pub(crate) fn resolve(scop: &Scop, order: &Order, wanted: &LoopName) -> Result<u
     if let Some(name) = statement.filter(|name| scop.statement(name).is_none_or(|found| found.is_bookkeeping())) {
         let known = scop.statements.iter().filter(|found| !found.is_bookkeeping()).map(|found| found.name.clone());
         let problem = if scop.statement(name).is_some() { "is only bookkeeping" } else { "is not a statement" };
-        return refuse(format!("`{name}` {problem}; the statements are {}", listed(known)));
+        return refuse(format!("`{name}` {problem}; the statements are {}", first_few(known)));
     }
     let around = Vec::from_iter(loops_around(scop, order, statement));
     let named = Vec::from_iter(around.iter().copied().filter(|&id| order.loops[id].name == wanted.name));
-    let addresses = |ids: &[usize]| listed(ids.iter().map(|&id| address(scop, order, id).to_string()));
+    let addresses = |ids: &[usize]| first_few(ids.iter().map(|&id| address(scop, order, id).to_string()));
     let place = statement.map_or(String::new(), |name| format!(" around `{name}`"));
     match named[..] {
         [id] => Ok(id),
@@ -48,7 +48,7 @@ fn loops_around<'a>(scop: &'a Scop, order: &'a Order, statement: Option<&'a str>
     })
 }
 
-fn listed(names: impl Iterator<Item = String>) -> String {
+fn first_few(names: impl Iterator<Item = String>) -> String {
     const MOST: usize = 12;
     let mut names = Vec::from_iter(names.take(MOST + 1));
     if let Some(extra) = names.get_mut(MOST) {

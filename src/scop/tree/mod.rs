@@ -94,6 +94,16 @@ impl Tree {
         path.iter().try_fold(self, |node, &child| node.children.get_mut(child))
     }
 
+    /// The nodes above the one at `path`, from the root down.
+    pub fn ancestors(&self, path: &[usize]) -> impl Iterator<Item = &Tree> {
+        (0..path.len()).filter_map(|depth| self.at(&path[..depth]))
+    }
+
+    /// How many entries the node adds to the time of an instance.
+    pub fn time_entries(&self) -> usize {
+        self.members().len() + usize::from(matches!(self.kind, Kind::Sequence | Kind::Set))
+    }
+
     /// Every node with its path, parents first.
     pub fn preorder(&self) -> impl Iterator<Item = (Vec<usize>, &Tree)> {
         let mut pending = vec![(Vec::new(), self)];

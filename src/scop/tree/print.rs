@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Band, Kind, Member, Tree};
-use crate::poly::{Name, PwAff};
+use crate::poly::{Name, PwAff, add_names};
 
 /// Flow style, on one line.
 impl Display for Tree {
@@ -53,10 +53,8 @@ impl Display for Band {
 /// `[n] -> [{ S[i] -> [(i)] }, …]`
 fn functions_text(members: &[Member]) -> String {
     let mut parameters: Vec<Name> = Vec::new();
-    for name in members.iter().flat_map(|member| member.values.values()).flat_map(PwAff::parameters) {
-        if !parameters.contains(&name) {
-            parameters.push(name);
-        }
+    for member in members {
+        member.values.values().for_each(|function| add_names(&mut parameters, &function.parameters()));
     }
     let member_text = |member: &Member| {
         let declared = |function: &PwAff| {

@@ -19,6 +19,7 @@ mod scan;
 mod set;
 mod solve;
 mod solver;
+mod sorted_map;
 #[cfg(test)]
 mod tests;
 mod tuple;
@@ -35,6 +36,7 @@ pub(crate) use print::Style;
 pub(crate) use scan::{Ranking, Scan};
 pub(crate) use set::Set;
 pub(crate) use solver::{Polyhedron, Row};
+pub(crate) use sorted_map::SortedMap;
 pub(crate) use tuple::Tuple;
 pub(crate) use union::{UnionMap, UnionSet};
 
@@ -50,4 +52,4 @@ pub(crate) fn add_names(names: &mut Vec<Name>, more: &[Name]) {
 }
 
 /// Values of parameters.
-pub(crate) type Bindings = std::collections::BTreeMap<Name, Int>;
+pub(crate) type Bindings = SortedMap<Name, Int>;

@@ -241,7 +241,7 @@ impl Set {
         for piece in self.pieces.iter() {
             pieces.extend(piece.with_values(&fixed).inhabited()?);
         }
-        let parameters = self.parameters.iter().filter(|name| !values.contains_key(*name)).cloned().collect();
+        let parameters = self.parameters.iter().filter(|name| values.get(*name).is_none()).cloned().collect();
         Ok(Set { tuple: self.tuple.clone(), parameters, pieces: pieces.into() })
     }
 

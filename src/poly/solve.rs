@@ -1,6 +1,7 @@
 //! Values that constraints determine.
 
 use super::{Aff, Atom, Constraint, Int, Map, Result, Set};
+use crate::sorting::CompactSort;
 
 /// Disjoint conditions on the inputs, each with the outputs as expressions of the inputs.
 type Cases = Vec<(Set, Vec<Aff>)>;
@@ -95,10 +96,12 @@ impl Map {
 
 /// The upper bounds of `dim` in terms of the inputs, each rounded down to a multiple of each divisor around.
 fn rounded_bounds(constraints: &[Constraint], values: &[Aff], dim: usize, inputs: usize) -> Vec<Aff> {
-    let mut strides = std::collections::BTreeSet::from([Int::ONE]);
+    let mut strides = vec![Int::ONE];
     for (atom, _) in constraints.iter().flat_map(|constraint| constraint.aff.terms()) {
         strides.extend(if let Atom::Floor(_, divisor) = atom { Some(divisor.clone()) } else { None });
     }
+    strides.compact_sort();
+    strides.dedup();
     let mut bounds = Vec::new();
     for (stride, constraint) in strides.iter().flat_map(|stride| constraints.iter().map(move |it| (stride, it))) {
         let aff =

@@ -1,9 +1,7 @@
 //! Accesses that leave their array.
 
-use std::collections::HashMap;
-
 use super::{Access, Array, Direction, Scop, Statement};
-use crate::poly::{Aff, Bindings, Constraint, Map, Point, Result, Set};
+use crate::poly::{Aff, Bindings, Constraint, Map, Point, Result, Set, SortedMap};
 use crate::source::{Diagnostic, Span};
 
 /// A size well above those at which loops degenerate.
@@ -119,7 +117,7 @@ impl Scop {
 }
 
 /// By the array's name.
-type Extents<'a> = HashMap<&'a str, &'a Set>;
+type Extents<'a> = SortedMap<&'a str, &'a Set>;
 
 fn limited_extents(arrays: &[Array]) -> Extents<'_> {
     arrays

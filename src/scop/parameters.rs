@@ -29,8 +29,7 @@ impl Scop {
         if !allowed.bind(given)?.is_empty() {
             return Ok(None);
         }
-        let names: Vec<Name> = given.keys().cloned().collect();
-        let point: Vec<Int> = given.values().cloned().collect();
+        let (names, point): (Vec<Name>, Vec<Int>) = given.clone().into_iter().unzip();
         let shadow = shadow(&allowed, &names)?.simplify()?;
         let mut common = shadow.hull()?.simplify()?.pieces().into_iter().flatten();
         Ok(Some(match common.find(|constraint| constraint.holds(&point, &Bindings::new()) == Some(false)) {
@@ -42,9 +41,9 @@ impl Scop {
     /// A value for every parameter: the `given` ones, which the context must allow, and choices for the rest.
     pub fn parameter_values(&self, given: &Bindings) -> Result<Bindings> {
         let wished: Vec<(Name, Int)> =
-            self.wished_values().into_iter().filter(|(name, _)| !given.contains_key(name)).collect();
+            self.wished_values().into_iter().filter(|(name, _)| given.get(name).is_none()).collect();
         let mut values = given.clone();
-        values.extend(wished.iter().cloned());
+        wished.iter().for_each(|(name, wish)| values.insert(name.clone(), wish.clone()));
         if wished.is_empty() || self.suits(&values)? {
             return Ok(values);
         }

@@ -119,13 +119,13 @@ fn chains(mut open: Vec<Comparison>, style: Style) -> Vec<String> {
     open.compact_sort_by_key(|comparison| (comparison.subject, !comparison.subject_is_high));
     let mut texts = Vec::new();
     while !open.is_empty() {
-        let mut chain = std::collections::VecDeque::from([open.remove(0)]);
+        let mut chain = vec![open.remove(0)];
         if style != Style::C {
             while let Some(next) = open.iter().position(|next| chain[chain.len() - 1].leads_to(next)) {
-                chain.push_back(open.remove(next));
+                chain.push(open.remove(next));
             }
             while let Some(previous) = open.iter().position(|previous| previous.leads_to(&chain[0])) {
-                chain.push_front(open.remove(previous));
+                chain.insert(0, open.remove(previous));
             }
         }
         let link =

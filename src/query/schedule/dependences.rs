@@ -1,5 +1,6 @@
 //! The answer of `deps`.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::legality::pair_json;
@@ -13,7 +14,7 @@ use crate::scop::steps::address;
 use crate::sorting::CompactSort;
 
 /// One line of the list of dependences: those of one kind, array and distance between two statements.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct Summary {
     pub kind: DependenceKind,
     pub source: String,
@@ -34,13 +35,7 @@ impl Session {
         if is_full {
             let [live_in, live_out] = self.live()?;
             (answer["live_in"], answer["live_out"]) = (live_in.to_string().into(), live_out.to_string().into());
-            let entry = |Summary { kind, source, sink, array, distance, direction, may }| {
-                json!({
-                    "kind": kind, "source": source, "sink": sink, "array": array,
-                    "distance": distance, "direction": direction, "may": may,
-                })
-            };
-            answer["dependences"] = self.summaries()?.into_iter().map(entry).collect();
+            answer["dependences"] = json!(self.summaries()?);
         }
         Ok(answer)
     }

@@ -1,7 +1,5 @@
 //! Whether the schedule is legal, in words and as JSON.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -121,14 +119,18 @@ impl Session {
 }
 
 pub(super) fn pair_json(pair: &Pair) -> Value {
-    let instance = |instance: &Instance| {
-        Value::from_iter([json!(instance.statement)].into_iter().chain(instance.point.iter().map(|at| json!(at))))
+    let instance = |Instance { statement, point }: &Instance| {
+        let mut entries = vec![Value::from(statement.as_str())];
+        entries.extend(point.iter().copied().map(Value::from));
+        entries
     };
+    let mut parameters = json!({});
+    pair.parameters.iter().for_each(|(name, value)| parameters[name] = Value::from(*value));
     json!({
         "kind": pair.kind,
         "source": instance(&pair.source),
         "sink": instance(&pair.sink),
-        "parameters": BTreeMap::from_iter(pair.parameters.iter().cloned()),
+        "parameters": parameters,
         "element": pair.element,
         "may": pair.may,
     })

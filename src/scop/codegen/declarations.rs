@@ -1,7 +1,5 @@
 //! The variables that generated code declares: those of the region itself, and arrays of copies.
 
-use std::collections::BTreeSet;
-
 use super::names::Taken;
 use super::{Advice, Obstacle, bounds};
 use crate::poly::{Aff, Map, Set, Style, Tuple};
@@ -90,7 +88,7 @@ impl Variables {
     }
 
     /// The positions in `declared` of the variables that `body` needs from outside itself, or declares as a whole.
-    pub fn used_by(&self, body: &Body) -> BTreeSet<usize> {
+    pub fn used_by(&self, body: &Body) -> Vec<usize> {
         let is_used = |variable: &Variable| {
             body.nodes().any(|(_, node)| matches!(node, Node::Variable(name) if *name == variable.name))
         };

@@ -17,14 +17,12 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-
 pub(crate) use listing::{Line, Listing};
 
 use super::deps::Copies;
 use super::{Scop, Tree};
 use crate::flow::Cfg;
-use crate::poly::OutOfBudget;
+use crate::poly::{OutOfBudget, SortedMap};
 
 /// A loop of the schedule tree: the path of its band, and which member it is.
 pub(crate) type LoopId = (Vec<usize>, usize);
@@ -33,7 +31,7 @@ pub(crate) type LoopId = (Vec<usize>, usize);
 /// the scop's arrays.
 #[derive(Default)]
 pub(crate) struct Advice {
-    pub loops: BTreeMap<LoopId, LoopAdvice>,
+    pub loops: SortedMap<LoopId, LoopAdvice>,
     /// Variables that need an array of copies.
     pub expansions: Vec<Copies>,
 }

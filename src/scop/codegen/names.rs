@@ -1,6 +1,6 @@
 //! C names for the variables that generated code introduces.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::scop::{Node, Scop};
 
@@ -9,12 +9,12 @@ const RESERVED: &str = "auto break case char const continue default do double el
     while min max floord ceild";
 
 /// The names that mean something else in the code.
-pub(super) struct Taken(BTreeSet<String>);
+pub(super) struct Taken(HashSet<String>);
 
 impl Taken {
     /// With `bodies`, also those that the statements' texts use.
     pub fn new(scop: &Scop, bodies: bool) -> Taken {
-        let mut names: BTreeSet<String> = RESERVED.split_whitespace().map(String::from).collect();
+        let mut names: HashSet<String> = RESERVED.split_whitespace().map(String::from).collect();
         names.extend(scop.parameters.iter().map(|name| name.to_string()));
         for statement in &scop.statements {
             names.insert(statement.name.clone());

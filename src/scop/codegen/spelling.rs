@@ -1,13 +1,12 @@
 //! Generated code in C's words: names, declarations, loop headers, conditions and pragmas.
 
-use std::collections::BTreeSet;
-
 use super::declarations::{Variables, declared_by};
 use super::names::Taken;
 use super::nest::{Bound, Code, Condition, Loop};
 use super::{Advice, LoopAdvice, LoopId, Obstacle};
 use crate::poly::{Aff, Atom, Constraint, Int, Name, Style};
 use crate::scop::{Body, Node, Scop};
+use crate::sorting::CompactSort;
 
 /// C, in the parts that a listing and a flowchart arrange differently.
 pub(super) enum Syntax {
@@ -36,7 +35,7 @@ pub(super) enum Syntax {
 pub(super) fn as_bare_loops(scop: &Scop, nest: &[Code], with_bodies: bool) -> Vec<Syntax> {
     let taken = Taken::new(scop, with_bodies);
     let speller = Speller { scop, advice: &Advice::default(), variables: Variables::default(), taken, with_bodies };
-    speller.block(nest, &Scope::default(), BTreeSet::new())
+    speller.block(nest, &Scope::default(), Vec::new())
 }
 
 pub(super) fn as_program(scop: &Scop, advice: &Advice, nest: &[Code]) -> Result<Vec<Syntax>, Obstacle> {
@@ -70,13 +69,13 @@ impl Scope {
 
 impl Speller<'_> {
     /// Spells `block`, which must declare the variables `due`, each just before its first use.
-    fn block(&self, block: &[Code], scope: &Scope, mut due: BTreeSet<usize>) -> Vec<Syntax> {
+    fn block(&self, block: &[Code], scope: &Scope, mut due: Vec<usize>) -> Vec<Syntax> {
         let mut spelled = Vec::new();
         for code in block {
             let own = self.body_of(code).and_then(|body| declared_by(&body).map(str::to_owned));
             let mut keeps_declaration = false;
-            let needed = if due.is_empty() { BTreeSet::new() } else { self.undeclared(std::slice::from_ref(code)) };
-            for variable in needed.into_iter().filter(|variable| due.remove(variable)) {
+            let needed = if due.is_empty() { Vec::new() } else { self.undeclared(std::slice::from_ref(code)) };
+            for variable in due.extract_if(.., |variable| needed.contains(variable)) {
                 let variable = &self.variables.declared[variable];
                 if own.as_ref() == Some(&variable.name) {
                     keeps_declaration = true;
@@ -89,8 +88,8 @@ impl Speller<'_> {
                 Code::For(header, body) => self.for_loop(header, body, scope),
                 Code::If { conditions, then, otherwise } => Syntax::If {
                     test: test_text(conditions, &scope.names()),
-                    then: self.block(then, scope, BTreeSet::new()),
-                    otherwise: self.block(otherwise, scope, BTreeSet::new()),
+                    then: self.block(then, scope, Vec::new()),
+                    otherwise: self.block(otherwise, scope, Vec::new()),
                 },
                 Code::Run(tuple, values) => self.line(code, tuple.name(), values, scope, keeps_declaration),
             });
@@ -134,26 +133,31 @@ impl Speller<'_> {
     }
 
     /// The variables that `block` uses and that no loop inside it will declare.
-    fn undeclared(&self, block: &[Code]) -> BTreeSet<usize> {
-        let of = |code: &Code| match code {
-            Code::For(header, body) => &self.undeclared(body) - &self.local_to(header),
-            Code::If { then, otherwise, .. } => &self.undeclared(then) | &self.undeclared(otherwise),
-            Code::Run(..) => self.body_of(code).map(|body| self.variables.used_by(&body)).unwrap_or_default(),
-        };
-        if self.variables.declared.is_empty() { BTreeSet::new() } else { block.iter().flat_map(of).collect() }
+    fn undeclared(&self, block: &[Code]) -> Vec<usize> {
+        let mut all = Vec::new();
+        for code in block.iter().filter(|_| !self.variables.declared.is_empty()) {
+            all.append(&mut match code {
+                Code::For(header, body) => self.used_in_loop(header, body, false),
+                Code::If { then, otherwise, .. } => [self.undeclared(then), self.undeclared(otherwise)].concat(),
+                Code::Run(..) => self.body_of(code).map(|body| self.variables.used_by(&body)).unwrap_or_default(),
+            });
+        }
+        all.compact_sort();
+        all.dedup();
+        all
     }
 
     fn advice_on(&self, header: &Loop) -> Option<&LoopAdvice> {
         self.advice.loops.get(header.id.as_ref()?)
     }
 
-    fn local_to(&self, header: &Loop) -> BTreeSet<usize> {
-        let names = self
-            .advice_on(header)
-            .into_iter()
-            .flat_map(|advice| &advice.local)
-            .map(|&array| &self.scop.arrays[array].path[0].name);
-        names.filter_map(|name| self.variables.declared.iter().position(|variable| variable.name == *name)).collect()
+    /// Of the variables that a loop's body leaves undeclared, those that are local to the loop, or the others.
+    fn used_in_loop(&self, header: &Loop, body: &[Code], are_local: bool) -> Vec<usize> {
+        let local = self.advice_on(header).map_or(&[][..], |advice| &advice.local);
+        let is_local = |name: &str| local.iter().any(|&array| self.scop.arrays[array].path[0].name == name);
+        let mut used = self.undeclared(body);
+        used.retain(|&variable| is_local(&self.variables.declared[variable].name) == are_local);
+        used
     }
 
     fn for_loop(&self, header: &Loop, body: &[Code], outer: &Scope) -> Syntax {
@@ -179,7 +183,7 @@ impl Speller<'_> {
         };
         let start =
             format!("{} {name} = {}", if is_long { "long" } else { "int" }, bound_text(&header.start, goes_up, &names));
-        let body = self.block(body, &inner, &self.undeclared(body) & &self.local_to(header));
+        let body = self.block(body, &inner, self.used_in_loop(header, body, true));
         Syntax::For { id: header.id.clone(), pragma, start, test, step, body }
     }
 

@@ -1,7 +1,5 @@
 //! Whether the iterations of a loop can run at once, and what stands in the way.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences, reduction};
@@ -81,8 +79,10 @@ impl Dependences {
     /// The arrays that have copies, none of which is used outside one iteration of the loop.
     fn local(&self, id: usize, carried: &[&Dependence]) -> Result<Vec<usize>> {
         let copied = self.sites.iter().filter(|site| site.memory.1.is_some() && self.is_inside(site.place, id));
+        let mut arrays = Vec::from_iter(copied.map(|site| site.memory.0));
+        arrays.dedup();
         let mut local = Vec::new();
-        for array in BTreeSet::from_iter(copied.map(|site| site.memory.0)) {
+        for array in arrays {
             if carried.iter().all(|it| it.array != array) && self.privatisable(array, id)? == Some(false) {
                 local.push(array);
             }

@@ -1,6 +1,6 @@
 //! What each step does to a schedule tree.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::script::{LoopName, Step};
@@ -22,7 +22,7 @@ pub(crate) struct Editor<'a> {
     start: &'a Tree,
     /// Without the bookkeeping that was set aside.
     tree: Tree,
-    set_aside: BTreeSet<String>,
+    set_aside: HashSet<String>,
     /// Of `tree`.
     pub order: Rc<Order>,
 }
@@ -30,10 +30,10 @@ pub(crate) struct Editor<'a> {
 impl<'a> Editor<'a> {
     pub fn new(scop: &'a Scop, start: &'a Tree) -> Result<Editor<'a>> {
         let order = Rc::new(Order::new(scop, start)?);
-        let mut editor = Editor { scop, start, tree: start.clone(), set_aside: BTreeSet::new(), order };
+        let mut editor = Editor { scop, start, tree: start.clone(), set_aside: HashSet::new(), order };
         // Counters go all together, which keeps their order. The kill of a temporary stays for as long as it can.
         let reads = scop.statements.iter().flat_map(|statement| statement.touched(Direction::Read));
-        let read = BTreeSet::from_iter(reads.map(|access| access.output().name()));
+        let read = HashSet::<&str>::from_iter(reads.map(|access| access.output().name()));
         editor.clear_away(&|place| {
             !scop.statements[place.statement].touched(Direction::Kill).any(|kill| read.contains(kill.output().name()))
         })?;
@@ -136,7 +136,7 @@ impl<'a> Editor<'a> {
         }
         let own_loop = |(filter, tree): (UnionSet, Tree)| {
             let mut member = member.clone();
-            member.values.retain(|name, _| filter.parts().iter().any(|part| part.tuple().name() == name));
+            member.keep_statements(&|name| filter.parts().iter().any(|part| part.tuple().name() == name));
             (filter, Tree::single_loop(member, tree))
         };
         *node = Tree::sequence(branches.into_iter().map(own_loop).collect());
@@ -159,7 +159,8 @@ impl<'a> Editor<'a> {
 
         let ids = [self.find(first)?, self.find(second)?];
         let name = self.member(ids[0])?.name.clone();
-        let mut taken = &self.names_with(ids[0]) | &self.names_with(ids[1]);
+        let mut taken = self.names_with(ids[0]);
+        taken.append(&mut self.names_with(ids[1]));
         let paths = ids.map(|id| self.order.loops[id].path.clone());
         let fork = paths[0].iter().zip(&paths[1]).take_while(|(a, b)| a == b).count();
         let node = self.node_at(&paths[0][..fork])?;
@@ -211,7 +212,8 @@ impl<'a> Editor<'a> {
     /// Sets aside the bookkeeping statements in the way. Loops have to be found anew afterwards.
     fn clear_away(&mut self, is_in_the_way: &dyn Fn(&Place) -> bool) -> Result<()> {
         let places = self.order.places.iter().filter(|place| place.is_bookkeeping && is_in_the_way(place));
-        let names = BTreeSet::from_iter(places.map(|place| self.scop.statements[place.statement].name.clone()));
+        let names =
+            HashSet::<String>::from_iter(places.map(|place| self.scop.statements[place.statement].name.clone()));
         if !names.is_empty() {
             self.tree.keep_statements(&|name| !names.contains(name));
             self.set_aside.extend(names);
@@ -221,7 +223,7 @@ impl<'a> Editor<'a> {
     }
 
     /// The names of the loop, and of all loops around and inside it.
-    fn names_with(&self, id: usize) -> BTreeSet<String> {
+    fn names_with(&self, id: usize) -> Vec<String> {
         let loops = self.order.inside(id).flat_map(|place| &place.loops);
         loops.map(|&other| self.order.loops[other].name.clone()).collect()
     }
@@ -286,7 +288,12 @@ fn fused(loops: Vec<(UnionSet, Tree)>) -> Result<(UnionSet, Member, Tree)> {
 }
 
 /// `name`, with a number after it if it is taken.
-fn fresh(name: &str, taken: &mut BTreeSet<String>) -> String {
-    let numbered = (2..).map(|number| format!("{name}{number}"));
-    std::iter::once(name.to_owned()).chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+fn fresh(name: &str, taken: &mut Vec<String>) -> String {
+    let (mut free, mut number) = (name.to_owned(), 1);
+    while taken.contains(&free) {
+        number += 1;
+        free = format!("{name}{number}");
+    }
+    taken.push(free.clone());
+    free
 }

@@ -55,9 +55,7 @@ impl Tree {
             Kind::Filter(filter) => {
                 *filter = filter.parts().iter().filter(|part| is_kept(part.tuple().name())).cloned().collect();
             }
-            Kind::Band(band) => {
-                band.members.iter_mut().for_each(|member| member.values.retain(|name, _| is_kept(name)))
-            }
+            Kind::Band(band) => band.members.iter_mut().for_each(|member| member.keep_statements(is_kept)),
             _ => {}
         }
         self.children.iter_mut().for_each(|child| child.keep_statements(is_kept));

@@ -1,10 +1,8 @@
 //! A tree for a schedule that is given as one time vector for each instance.
 
-use std::collections::BTreeMap;
-
 use super::times::padded;
 use super::{Kind, Member, Tree};
-use crate::poly::{Aff, Int, Map, PwAff, Result, Set, UnionSet};
+use crate::poly::{Aff, Int, Map, PwAff, Result, Set, SortedMap, UnionSet};
 
 /// Some instances of a statement, whose time is one list of expressions.
 struct Case {
@@ -37,29 +35,26 @@ impl Tree {
 fn subtree(cases: &[&Case], first_entry: usize) -> Tree {
     for entry in first_entry..cases.first().map_or(0, |case| case.time.len()) {
         let Some(branches) = by_constant(cases, entry) else {
-            let values = by_statement(cases)
-                .into_iter()
-                .map(|own| (own[0].condition.tuple().name().to_owned(), function(&own, entry)));
-            return Tree::single_loop(
-                Member { values: values.collect(), ..Member::default() },
-                subtree(cases, entry + 1),
-            );
+            let mut member = Member::default();
+            for own in by_statement(cases) {
+                member.values.insert(own[0].condition.tuple().name().to_owned(), function(&own, entry));
+            }
+            return Tree::single_loop(member, subtree(cases, entry + 1));
         };
         if branches.len() > 1 {
-            return Tree::sequence(
-                branches.into_values().map(|own| (filter(&own), subtree(&own, entry + 1))).collect(),
-            );
+            return Tree::sequence(branches.iter().map(|(_, own)| (filter(own), subtree(own, entry + 1))).collect());
         }
     }
     Tree::leaf()
 }
 
-fn by_constant<'a>(cases: &[&'a Case], entry: usize) -> Option<BTreeMap<&'a Int, Vec<&'a Case>>> {
-    let mut branches: BTreeMap<&Int, Vec<&Case>> = BTreeMap::new();
-    for case in cases {
-        branches.entry(case.time[entry].as_constant()?).or_default().push(case);
+/// The cases by their value of `entry`, if that is a constant in each.
+fn by_constant<'a>(cases: &[&'a Case], entry: usize) -> Option<SortedMap<&'a Int, Vec<&'a Case>>> {
+    let mut keyed = Vec::new();
+    for &case in cases {
+        keyed.push((case.time[entry].as_constant()?, case));
     }
-    Some(branches)
+    Some(SortedMap::grouping(keyed))
 }
 
 fn by_statement<'a>(cases: &[&'a Case]) -> Vec<Vec<&'a Case>> {

@@ -65,6 +65,18 @@ pub(crate) struct Member {
     pub span: Option<Span>,
 }
 
+impl Member {
+    /// Forgets the statements that are not kept.
+    pub fn keep_statements(&mut self, is_kept: &dyn Fn(&str) -> bool) {
+        // `BTreeMap::retain` would add the rebalancing of a tree to the download.
+        for (name, function) in std::mem::take(&mut self.values) {
+            if is_kept(&name) {
+                self.values.insert(name, function);
+            }
+        }
+    }
+}
+
 impl Tree {
     pub fn leaf() -> Tree {
         Tree { kind: Kind::Leaf, children: Vec::new() }

@@ -1,9 +1,7 @@
 //! Names for the loops of a tree that gives none.
 
-use std::collections::HashMap;
-
 use super::{Kind, Member, Tree};
-use crate::poly::{Aff, Atom};
+use crate::poly::{Aff, Atom, SortedMap};
 use crate::scop::Statement;
 
 impl Tree {
@@ -30,7 +28,7 @@ impl Tree {
 }
 
 /// The name that most statements suggest, unless the loop runs over a sum of iterators.
-fn natural_name(member: &Member, iterators: &HashMap<&str, Vec<String>>) -> Option<String> {
+fn natural_name(member: &Member, iterators: &SortedMap<&str, Vec<String>>) -> Option<String> {
     let mut votes: Vec<(String, usize)> = Vec::new();
     for (statement, function) in &member.values {
         let Some(names) = iterators.get(statement.as_str()) else { continue };

@@ -1,9 +1,8 @@
 //! Where in a tree each instance runs, and when.
 
-use std::collections::HashMap;
-
 use super::{Kind, Member, Tree};
-use crate::poly::{Aff, Constraint, Map, Result, Set, Tuple, UnionMap, UnionSet};
+use crate::poly::parse::grouped;
+use crate::poly::{Aff, Constraint, Map, Result, Set, SortedMap, Tuple, UnionMap, UnionSet};
 
 /// The instances of one statement that reach one leaf.
 #[derive(Clone, Debug)]
@@ -78,10 +77,12 @@ impl Tree {
             match node.kind {
                 Kind::Leaf => visit(&strands, &path, &entries)?,
                 Kind::Sequence | Kind::Set => {
-                    let by_name = by_name(&strands);
+                    let by_name = SortedMap::grouping(strands.iter().map(|it| (it.statement.name(), it)).collect());
                     for (position, child) in node.children.iter().enumerate().rev() {
-                        let own =
-                            child.candidates(&strands, &by_name).map(|strand| strand.then(Aff::constant(position)));
+                        let own = child
+                            .candidates(&strands, &by_name)
+                            .into_iter()
+                            .map(|strand| strand.then(Aff::constant(position)));
                         pending.push((
                             child,
                             step(position),
@@ -97,14 +98,13 @@ impl Tree {
     }
 
     /// The strands that this child of a sequence may keep, found without trying them all.
-    fn candidates<'a>(
-        &self,
-        all: &'a [Strand],
-        by_name: &HashMap<&str, Vec<&'a Strand>>,
-    ) -> impl Iterator<Item = &'a Strand> {
-        let Kind::Filter(filter) = &self.kind else { return Vec::from_iter(all).into_iter() };
-        let named = filter.parts().iter().filter_map(|part| by_name.get(part.tuple().name()));
-        Vec::from_iter(named.flatten().copied()).into_iter()
+    fn candidates<'a>(&self, all: &'a [Strand], by_name: &SortedMap<&str, Vec<&'a Strand>>) -> Vec<&'a Strand> {
+        let Kind::Filter(filter) = &self.kind else { return Vec::from_iter(all) };
+        let mut named = Vec::new();
+        for part in filter.parts() {
+            named.extend_from_slice(by_name.get(part.tuple().name()).map_or(&[], Vec::as_slice));
+        }
+        named
     }
 
     /// `entries` tells for each entry of the time so far the child that was taken, or `None` for a band member.
@@ -199,19 +199,15 @@ fn iterations(strands: &[Strand], entries: &[Option<usize>]) -> Result<Set> {
     })
 }
 
-fn by_name(strands: &[Strand]) -> HashMap<&str, Vec<&Strand>> {
-    let mut groups: HashMap<&str, Vec<&Strand>> = HashMap::new();
-    strands.iter().for_each(|strand| groups.entry(strand.statement.name()).or_default().push(strand));
-    groups
-}
-
 fn filtered(strands: Vec<Strand>, filter: &UnionSet) -> Result<Vec<Strand>> {
-    let parts: HashMap<&str, &Set> = filter.parts().iter().map(|part| (part.tuple().name(), part)).collect();
-    let keep = |strand: Strand| {
-        let part = parts.get(strand.statement.name()).filter(|part| *part.tuple() == strand.statement)?;
-        Some(strand.within(part))
-    };
-    strands.into_iter().filter_map(keep).collect()
+    let parts = SortedMap::from_iter(filter.parts().iter().map(|part| (part.tuple().name(), part)));
+    let mut kept = Vec::new();
+    for strand in strands {
+        if let Some(part) = parts.get(strand.statement.name()).filter(|part| *part.tuple() == strand.statement) {
+            kept.push(strand.within(part)?);
+        }
+    }
+    Ok(kept)
 }
 
 /// Instances to which the loop gives no value go no further.
@@ -243,15 +239,13 @@ fn expanded(strands: &[Strand], expansion: &UnionMap) -> Result<Vec<Strand>> {
 }
 
 fn placed(strands: &[Strand], leaf: &[usize]) -> Result<Vec<Placement>> {
-    let mut placements: Vec<Placement> = Vec::new();
-    let mut positions: HashMap<&str, usize> = HashMap::new();
-    for strand in strands {
-        let times = strand.times()?;
-        let position = *positions.entry(strand.statement.name()).or_insert(placements.len());
-        match placements.get_mut(position) {
-            Some(known) if known.times.input() == times.input() => known.times = known.times.union(&times),
-            _ => placements.push(Placement { leaf: leaf.to_vec(), times }),
+    let mut placements = Vec::new();
+    for own in grouped(Vec::from_iter(strands), |strand| &strand.statement) {
+        let mut times = own[0].times()?;
+        for strand in &own[1..] {
+            times = times.union(&strand.times()?);
         }
+        placements.push(Placement { leaf: leaf.to_vec(), times });
     }
     Ok(placements)
 }

@@ -2,11 +2,9 @@
 //! the outside in, as by Wolf and Lam, "A loop transformation theory and an algorithm to maximize parallelism"
 //! (1991); the shifts of each are a retiming, found as longest paths.
 
-use std::collections::BTreeMap;
-
 use super::plan::{Plan, Spot};
 use super::{Result, Search};
-use crate::poly::{Aff, Constraint, Map};
+use crate::poly::{Aff, Constraint, Map, SortedMap};
 
 const LARGEST_FACTOR: i64 = 8;
 
@@ -15,7 +13,7 @@ pub(super) struct Alignment {
     /// For each loop of the nest further out, the factor to skew by.
     pub factors: Vec<i64>,
     /// By statement.
-    pub shifts: BTreeMap<usize, i64>,
+    pub shifts: SortedMap<usize, i64>,
 }
 
 struct Edge {
@@ -88,21 +86,20 @@ fn align(edges: &[Edge], level: usize) -> Result<Option<Alignment>> {
 
 /// The least shifts that leave no distance negative once the loop is skewed by `factors`.
 fn retime(edges: &[Edge], factors: Vec<i64>) -> Result<Option<Alignment>> {
-    let mut least = BTreeMap::new();
+    let mut least = SortedMap::new();
     for edge in edges {
         let (source, sink) = edge.statements;
         match edge.pairs.wrap().minimum(&edge.skewed_lag(&factors))?.and_then(|lag| lag.to_i64()) {
             Some(lag) if lag >= 0 || (source != sink && lag > -(1 << 16)) => {
-                let known = least.entry(edge.statements).or_insert(lag);
-                *known = lag.min(*known);
+                least.insert(edge.statements, least.get(&edge.statements).map_or(lag, |&known| lag.min(known)));
             }
             _ => return Ok(None),
         }
     }
-    let mut shifts = BTreeMap::new();
+    let mut shifts = SortedMap::new();
     for _ in 0..=least.len() {
         let mut is_settled = true;
-        for (&(source, sink), lag) in &least {
+        for (&(source, sink), lag) in least.iter() {
             let needed = shifts.get(&source).unwrap_or(&0) - lag;
             if needed > *shifts.get(&sink).unwrap_or(&0) {
                 shifts.insert(sink, needed);

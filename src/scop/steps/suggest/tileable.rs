@@ -57,7 +57,7 @@ impl Search<'_> {
         let alignments = self.alignments(&trial, nest)?;
         let mut plan = plan.clone();
         for (level, alignment) in alignments.iter().enumerate() {
-            for (&statement, &by) in &alignment.shifts {
+            for (&statement, &by) in alignment.shifts.iter() {
                 let Some(next) = plan.shifted(Spot { statement, ..nest.inner(level) }, by)? else { return Ok(None) };
                 plan = next;
             }

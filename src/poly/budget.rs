@@ -28,11 +28,10 @@ thread_local! {
 
 /// Runs `work` with at most `steps`, which also count against any enclosing limit.
 pub(crate) fn within<T>(steps: u64, work: impl FnOnce() -> T) -> T {
-    let outer = STEPS_LEFT.get();
-    let granted = outer.min(steps);
-    STEPS_LEFT.set(granted);
+    let withheld = STEPS_LEFT.get().saturating_sub(steps);
+    STEPS_LEFT.set(STEPS_LEFT.get() - withheld);
     let result = work();
-    STEPS_LEFT.set(outer - (granted - STEPS_LEFT.get()));
+    STEPS_LEFT.set(STEPS_LEFT.get() + withheld);
     result
 }
 

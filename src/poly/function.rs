@@ -55,13 +55,13 @@ impl PwAff {
     }
 
     pub fn intersect_domain(&self, domain: &Set) -> Result<PwAff> {
-        self.with_domains(|case| case.intersect(domain))
+        self.with_domains(&mut |case| case.intersect(domain))
     }
 
     /// A function that agrees with this one on `context`, with simpler conditions.
     pub fn gist(&self, context: &Set) -> Result<PwAff> {
         let mut seen = Set::empty(self.tuple.clone());
-        self.with_domains(|case| {
+        self.with_domains(&mut |case| {
             // Relaxed conditions may meet outside the context, where isl would add the values.
             let relaxed = case.simplify()?.gist(context)?.subtract(&seen)?;
             seen = seen.union(&relaxed);
@@ -75,7 +75,7 @@ impl PwAff {
         value.evaluate(point, parameters)
     }
 
-    fn with_domains(&self, mut change: impl FnMut(&Set) -> Result<Set>) -> Result<PwAff> {
+    fn with_domains(&self, change: &mut dyn FnMut(&Set) -> Result<Set>) -> Result<PwAff> {
         let mut result = PwAff { tuple: self.tuple.clone(), cases: Vec::new() };
         for (domain, value) in &self.cases {
             result.add_case(change(domain)?, value.clone());

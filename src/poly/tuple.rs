@@ -26,11 +26,15 @@ impl Tuple {
 
     /// An empty string, for the tuple or for a dimension, means no name.
     pub fn new<N: Into<Name>>(name: &str, dims: impl IntoIterator<Item = N>) -> Tuple {
-        Tuple { name: None, shape: Shape::Flat(dims.into_iter().map(Into::into).collect()) }.named(name)
+        Tuple::flat(dims.into_iter().map(Into::into).collect()).named(name)
+    }
+
+    fn flat(dims: Vec<Name>) -> Tuple {
+        Tuple { name: None, shape: Shape::Flat(dims.into()) }
     }
 
     pub fn anonymous(dims: usize) -> Tuple {
-        Tuple::new("", vec![Name::from(""); dims])
+        Tuple::flat(vec![Name::from(""); dims])
     }
 
     /// `[left -> right]`

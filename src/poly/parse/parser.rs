@@ -90,19 +90,28 @@ impl<'a> Parser<'a> {
 
     /// Turns a spent budget into a message at the last token.
     pub fn afford<T>(&self, result: poly::Result<T>) -> Parsed<T> {
+        result.map_err(|_| self.too_many_cases())
+    }
+
+    fn too_many_cases(&self) -> Diagnostic {
         let span = self.tokens[self.position.saturating_sub(1)].span;
-        result.map_err(|_| Diagnostic::error(span, "this has too many cases to be worked out within the work limit"))
+        Diagnostic::error(span, "this has too many cases to be worked out within the work limit")
     }
 
     /// Reads something that nests, which recursion handles only up to a limit.
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.descend()?;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn descend(&mut self) -> Parsed<()> {
         if self.depth >= MAX_NESTING {
             return Err(self.error(format!("brackets are nested more than {MAX_NESTING} deep")));
         }
         self.depth += 1;
-        let result = read(self);
-        self.depth -= 1;
-        result
+        Ok(())
     }
 
     /// A literal, perhaps with an exponent: `2^70`.

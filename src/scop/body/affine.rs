@@ -157,7 +157,7 @@ impl Body {
     pub fn substituted(&self, values: &[Aff]) -> Body {
         let affine = self.affine_values();
         let is_compound = |atom: &Atom| matches!(atom, Atom::Dim(k) if values[*k].as_atom().is_none());
-        self.rebuilt(|copy, id, node| match &affine[id.0 as usize] {
+        self.rebuilt(&|copy, id, node| match &affine[id.0 as usize] {
             Some(aff) if matches!(node, Node::Iterator(_)) || aff.any_atom(&mut &is_compound) => {
                 copy.push_affine(&aff.map_dims(|position| values[position].clone()))
             }
@@ -167,7 +167,7 @@ impl Body {
 
     /// The body with the variable `name` renamed and given leading subscripts: `t` becomes `t_all[i][j]`.
     pub fn with_variable(&self, name: &str, new_name: &str, subscripts: &[Aff]) -> Body {
-        self.rebuilt(|copy, _, node| match node {
+        self.rebuilt(&|copy, _, node| match node {
             Node::Variable(variable) if variable == name => {
                 let base = copy.push(Node::Variable(new_name.into()));
                 subscripts.iter().fold(base, |array, subscript| {
@@ -181,7 +181,7 @@ impl Body {
 
     /// The body with the declaration that it consists of turned into an assignment, or into nothing.
     pub fn without_declaration(&self) -> Body {
-        self.rebuilt(|copy, id, node| match node {
+        self.rebuilt(&|copy, id, node| match node {
             Node::Declaration { variable, value, .. } if id == self.root() => copy.push(match value {
                 Some(value) => Node::Assign { operator: None, target: variable, value },
                 None => Node::Block(Vec::new()),

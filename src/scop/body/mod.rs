@@ -137,7 +137,7 @@ impl Body {
 
     /// A copy in which `change` has the last word on each node: it gets the node with its operands already copied,
     /// and pushes whatever takes its place. Node ids do not carry over.
-    fn rebuilt(&self, mut change: impl FnMut(&mut Body, NodeId, Node) -> NodeId) -> Body {
+    fn rebuilt(&self, change: &dyn Fn(&mut Body, NodeId, Node) -> NodeId) -> Body {
         let mut copy = Body::default();
         let mut copied: Vec<NodeId> = Vec::with_capacity(self.nodes.len());
         for (id, node) in self.nodes() {

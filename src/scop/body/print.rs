@@ -4,15 +4,18 @@ use super::operator::Precedence;
 use super::{Binary, Body, Node, NodeId};
 
 /// What remains to be written, kept on a stack in place of recursion.
+#[derive(Clone, Copy)]
 enum Part<'a> {
     Text(&'a str),
     /// A prefix operator, after which a like sign needs a space: `- -x`.
     Prefix(&'a str),
     Expression(NodeId),
+    /// An expression in parentheses.
+    Enclosed(NodeId),
     Statement(NodeId),
 }
 
-use Part::{Expression, Prefix, Statement, Text};
+use Part::{Enclosed, Expression, Prefix, Statement, Text};
 
 impl Body {
     /// The whole statement, with its `;`, given the names of the iterators.
@@ -29,6 +32,7 @@ impl Body {
         let mut pending = vec![start];
         let mut after_prefix = false;
         while let Some(part) = pending.pop() {
+            let earlier = pending.len();
             match part {
                 Text(text) | Prefix(text) => {
                     if after_prefix && ['-', '+', '&'].iter().any(|&c| line.ends_with(c) && text.starts_with(c)) {
@@ -37,9 +41,11 @@ impl Body {
                     line.push_str(text);
                     after_prefix = matches!(part, Prefix(_));
                 }
-                Expression(id) => pending.extend(self.expression(id, iterators).into_iter().rev()),
-                Statement(id) => pending.extend(self.statement(id).into_iter().rev()),
+                Expression(id) => self.expression(id, iterators, &mut pending),
+                Enclosed(id) => pending.extend_from_slice(&[Text("("), Expression(id), Text(")")]),
+                Statement(id) => self.statement(id, &mut pending),
             }
+            pending[earlier..].reverse();
         }
         line
     }
@@ -57,114 +63,112 @@ impl Body {
     }
 
     /// An operand that must bind at least as tightly as `least`.
-    fn operand(&self, id: NodeId, least: Precedence) -> Vec<Part<'_>> {
-        enclosed(id, self.precedence(id) < least)
+    fn operand(&self, id: NodeId, least: Precedence) -> Part<'static> {
+        if self.precedence(id) < least { Enclosed(id) } else { Expression(id) }
     }
 
-    fn expression<'a>(&'a self, id: NodeId, iterators: &'a [String]) -> Vec<Part<'a>> {
-        let text = |text: &'a str| vec![Text(text)];
-        let groups = match &self[id] {
-            Node::Literal(name) | Node::Parameter(name) | Node::Variable(name) => return text(name),
-            Node::Iterator(position) => return text(iterators.get(*position).map_or("?", String::as_str)),
+    /// Adds the parts of an expression, from left to right.
+    fn expression<'a>(&'a self, id: NodeId, iterators: &'a [String], parts: &mut Vec<Part<'a>>) {
+        let mut add = |more: &[Part<'a>]| parts.extend_from_slice(more);
+        match &self[id] {
+            Node::Literal(name) | Node::Parameter(name) | Node::Variable(name) => add(&[Text(name)]),
+            Node::Iterator(position) => add(&[Text(iterators.get(*position).map_or("?", String::as_str))]),
             Node::Index(array, subscript) => {
-                vec![self.operand(*array, Precedence::Postfix), vec![Text("["), Expression(*subscript), Text("]")]]
+                add(&[self.operand(*array, Precedence::Postfix), Text("["), Expression(*subscript), Text("]")])
             }
             Node::Member { of, name, arrow } => {
-                vec![self.operand(*of, Precedence::Postfix), text(if *arrow { "->" } else { "." }), text(name)]
+                add(&[self.operand(*of, Precedence::Postfix), Text(if *arrow { "->" } else { "." }), Text(name)])
             }
             Node::Unary(operator, operand) => match operator.precedence() {
-                Precedence::Postfix => vec![self.operand(*operand, Precedence::Postfix), text(operator.symbol())],
-                prefix => vec![vec![Prefix(operator.symbol())], self.operand(*operand, prefix)],
+                Precedence::Postfix => add(&[self.operand(*operand, Precedence::Postfix), Text(operator.symbol())]),
+                prefix => add(&[Prefix(operator.symbol()), self.operand(*operand, prefix)]),
             },
-            Node::Binary(operator, left, right) => vec![
+            Node::Binary(operator, left, right) => add(&[
                 self.operand(*left, operator.precedence()),
-                vec![Text(if *operator == Binary::Comma { "" } else { " " }), Text(operator.symbol()), Text(" ")],
-                enclosed(*right, self.precedence(*right) <= operator.precedence()),
-            ],
-            Node::Assign { operator, target, value } => vec![
+                Text(if *operator == Binary::Comma { "" } else { " " }),
+                Text(operator.symbol()),
+                Text(" "),
+                if self.precedence(*right) <= operator.precedence() { Enclosed(*right) } else { Expression(*right) },
+            ]),
+            Node::Assign { operator, target, value } => add(&[
                 self.operand(*target, Precedence::Prefix),
-                vec![Text(" "), Text(operator.map_or("", Binary::symbol)), Text("= ")],
+                Text(" "),
+                Text(operator.map_or("", Binary::symbol)),
+                Text("= "),
                 self.operand(*value, Precedence::Assignment),
-            ],
-            Node::Conditional { condition, then, otherwise } => vec![
+            ]),
+            Node::Conditional { condition, then, otherwise } => add(&[
                 self.operand(*condition, Precedence::Or),
-                text(" ? "),
+                Text(" ? "),
                 self.operand(*then, Precedence::Conditional),
-                text(" : "),
+                Text(" : "),
                 self.operand(*otherwise, Precedence::Conditional),
-            ],
-            Node::Call(name, arguments) => return self.call(name, arguments),
-            Node::Cast(type_name, operand) => {
-                vec![vec![Text("("), Text(type_name), Text(")")], self.operand(*operand, Precedence::Prefix)]
+            ]),
+            Node::Call(name, arguments) => {
+                add(&[Text(name), Text("(")]);
+                for (position, argument) in arguments.iter().enumerate() {
+                    add(&[Text(if position > 0 { ", " } else { "" }), self.operand(*argument, Precedence::Assignment)]);
+                }
+                add(&[Text(")")]);
             }
-            Node::Declaration { type_name, variable, value } => vec![
-                vec![Text(type_name), Text(if type_name.is_empty() { "" } else { " " }), Expression(*variable)],
-                text(if value.is_some() { " = " } else { "" }),
-                value.map_or(vec![], |value| self.operand(value, Precedence::Assignment)),
-            ],
-            _ => return vec![Statement(id)],
-        };
-        groups.into_iter().flatten().collect()
-    }
-
-    fn call<'a>(&'a self, name: &'a str, arguments: &[NodeId]) -> Vec<Part<'a>> {
-        let mut parts = vec![Text(name), Text("(")];
-        for (position, argument) in arguments.iter().enumerate() {
-            parts.extend((position > 0).then_some(Text(", ")));
-            parts.extend(self.operand(*argument, Precedence::Assignment));
+            Node::Cast(type_name, operand) => {
+                add(&[Text("("), Text(type_name), Text(")"), self.operand(*operand, Precedence::Prefix)])
+            }
+            Node::Declaration { type_name, variable, value } => {
+                add(&[Text(type_name), Text(if type_name.is_empty() { "" } else { " " }), Expression(*variable)]);
+                if let Some(value) = value {
+                    add(&[Text(" = "), self.operand(*value, Precedence::Assignment)]);
+                }
+            }
+            _ => add(&[Statement(id)]),
         }
-        parts.push(Text(")"));
-        parts
     }
 
-    fn statement(&self, id: NodeId) -> Vec<Part<'_>> {
+    fn statement<'a>(&'a self, id: NodeId, parts: &mut Vec<Part<'a>>) {
+        let mut add = |more: &[Part<'a>]| parts.extend_from_slice(more);
         match &self[id] {
             Node::Block(children) => {
-                let inner = children.iter().flat_map(|child| [Statement(*child), Text(" ")]);
-                std::iter::once(Text("{ ")).chain(inner).chain([Text("}")]).collect()
+                add(&[Text("{ ")]);
+                children.iter().for_each(|child| add(&[Statement(*child), Text(" ")]));
+                add(&[Text("}")]);
             }
             Node::If { condition, then, otherwise } => {
-                let mut parts = vec![Text("if ("), Expression(*condition), Text(") ")];
+                add(&[Text("if ("), Expression(*condition), Text(") ")]);
                 // An inner `if` would take the `else` for its own.
                 let may_end_in_if = matches!(self[*then], Node::If { .. } | Node::For { .. } | Node::While { .. });
-                if otherwise.is_some() && may_end_in_if {
-                    parts.extend([Text("{ "), Statement(*then), Text(" }")]);
-                } else {
-                    parts.push(Statement(*then));
+                match *otherwise {
+                    None => add(&[Statement(*then)]),
+                    Some(other) if may_end_in_if => {
+                        add(&[Text("{ "), Statement(*then), Text(" } else "), Statement(other)])
+                    }
+                    Some(other) => add(&[Statement(*then), Text(" else "), Statement(other)]),
                 }
-                parts.extend(otherwise.iter().flat_map(|otherwise| [Text(" else "), Statement(*otherwise)]));
-                parts
             }
             Node::For { start, condition, step, body } => {
-                let head = [Text("for ("), Expression(*start), Text("; "), Expression(*condition), Text("; ")];
-                head.into_iter().chain([Expression(*step), Text(") "), Statement(*body)]).collect()
+                add(&[Text("for ("), Expression(*start), Text("; "), Expression(*condition), Text("; ")]);
+                add(&[Expression(*step), Text(") "), Statement(*body)]);
             }
             Node::While { condition, body } => {
-                vec![Text("while ("), Expression(*condition), Text(") "), Statement(*body)]
+                add(&[Text("while ("), Expression(*condition), Text(") "), Statement(*body)])
             }
-            Node::Jump(keyword, None) => vec![Text(keyword), Text(";")],
-            Node::Jump(keyword, Some(value)) => vec![Text(keyword), Text(" "), Expression(*value), Text(";")],
-            Node::Text(fragments) => self.text(fragments),
-            _ => vec![Expression(id), Text(";")],
+            Node::Jump(keyword, None) => add(&[Text(keyword), Text(";")]),
+            Node::Jump(keyword, Some(value)) => add(&[Text(keyword), Text(" "), Expression(*value), Text(";")]),
+            Node::Text(fragments) => {
+                (0..fragments.len()).for_each(|position| add(&[self.fragment(fragments, position)]))
+            }
+            _ => add(&[Expression(id), Text(";")]),
         }
     }
 
-    fn text(&self, fragments: &[NodeId]) -> Vec<Part<'_>> {
+    /// A part of unparsed text. What has replaced a name gets parentheses, unless it is a whole subscript or argument.
+    fn fragment(&self, fragments: &[NodeId], position: usize) -> Part<'static> {
         let literal = |position: usize| match fragments.get(position).map(|id| &self[*id]) {
             Some(Node::Literal(text)) => text.trim(),
             _ => "",
         };
-        let parts = fragments.iter().enumerate().flat_map(|(position, id)| {
-            let stands_alone = position > 0
-                && literal(position - 1).ends_with(['[', '(', ','])
-                && literal(position + 1).starts_with([']', ')', ',']);
-            let is_source = position % 2 == 0;
-            enclosed(*id, !is_source && !stands_alone && self.precedence(*id) < Precedence::Postfix)
-        });
-        parts.collect()
+        let is_source = position.is_multiple_of(2);
+        let is_safe = is_source
+            || literal(position - 1).ends_with(['[', '(', ',']) && literal(position + 1).starts_with([']', ')', ',']);
+        self.operand(fragments[position], if is_safe { Precedence::Comma } else { Precedence::Postfix })
     }
-}
-
-fn enclosed<'a>(id: NodeId, parentheses: bool) -> Vec<Part<'a>> {
-    if parentheses { vec![Text("("), Expression(id), Text(")")] } else { vec![Expression(id)] }
 }

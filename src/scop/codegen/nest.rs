@@ -31,7 +31,7 @@ pub(super) struct Loop {
 impl Loop {
     /// The loop over the negatives of its values.
     pub fn mirrored(self) -> Loop {
-        let negated = |bound: Bound| bound.map(|value| -value);
+        let negated = |bound: Bound| bound.map(&|value| -value);
         Loop { start: negated(self.start), end: self.end.map(negated), step: -self.step, ..self }
     }
 }
@@ -41,8 +41,8 @@ impl Loop {
 pub(super) struct Bound(pub Vec<Vec<Aff>>);
 
 impl Bound {
-    pub fn map(&self, change: impl Fn(&Aff) -> Aff) -> Bound {
-        Bound(self.0.iter().map(|values| values.iter().map(&change).collect()).collect())
+    pub fn map(&self, change: &dyn Fn(&Aff) -> Aff) -> Bound {
+        Bound(self.0.iter().map(|values| values.iter().map(change).collect()).collect())
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Aff> {

@@ -213,7 +213,7 @@ fn needs_long(value: &Aff) -> bool {
 
 /// `i < n` rather than `i <= n - 1`, and `i > j` rather than `i >= j + 1`.
 fn comparison(end: &Bound, goes_up: bool) -> (&'static str, Bound) {
-    let beyond = end.map(|value| value + if goes_up { 1 } else { -1 });
+    let beyond = end.map(&|value| value + if goes_up { 1 } else { -1 });
     let clutter = |bound: &Bound| -> Int {
         bound.values().filter(|value| value.as_constant().is_none()).map(|value| value.constant_term().abs()).sum()
     };

@@ -114,7 +114,7 @@ impl Search<'_> {
 
     /// Distributes one loop, and fuses again those of its children that a dependence runs backwards between.
     fn distributed_once<'a>(&self, plan: &Plan<'a>, spot: Spot) -> Result<Option<Plan<'a>>> {
-        let Some(mut split) = plan.after(|plan| Step::Distribute(plan.name(spot)))? else { return Ok(None) };
+        let Some(mut split) = plan.after(Step::Distribute(plan.name(spot)))? else { return Ok(None) };
         let children = split.loops(&plan.statements(spot), spot.depth);
         let child_of = |statement| children.iter().position(|&child| split.statements(child).contains(&statement));
         let mut is_joined = vec![false; children.len()];

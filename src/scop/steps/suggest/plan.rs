@@ -67,8 +67,8 @@ impl<'a> Plan<'a> {
     }
 
     /// `None` if the step does not apply.
-    pub fn after(&self, step: impl FnOnce(&Plan) -> Step) -> Result<Option<Plan<'a>>> {
-        let (step, mut next) = (step(self), self.clone());
+    pub fn after(&self, step: Step) -> Result<Option<Plan<'a>>> {
+        let mut next = self.clone();
         match next.editor.apply(&step) {
             Ok(()) => next.steps.push(step),
             Err(Refusal::OutOfBudget) => return Err(Refusal::OutOfBudget),
@@ -78,15 +78,16 @@ impl<'a> Plan<'a> {
     }
 
     pub fn fused(&self, first: Spot, second: Spot) -> Result<Option<Plan<'a>>> {
-        self.after(|plan| Step::Fuse(plan.name(first), plan.name(second)))
+        self.after(Step::Fuse(self.name(first), self.name(second)))
     }
 
     pub fn skewed(&self, target: Spot, by: Spot, factor: i64) -> Result<Option<Plan<'a>>> {
-        let Some(mut next) = self.after(|plan| Step::Skew(plan.name(target), plan.name(by), factor))? else {
+        let (target, by) = (self.name(target), self.name(by));
+        let Some(mut next) = self.after(Step::Skew(target.clone(), by.clone(), factor))? else {
             return Ok(None);
         };
         // Skews of one loop in a row commute, so a second one by the same loop joins the first.
-        let (target, by) = (self.name(target), self.name(by));
+
         let mut in_a_row =
             self.steps.iter().rev().take_while(|step| matches!(step, Step::Skew(it, ..) if *it == target));
         let is_same = |step: &Step| matches!(step, Step::Skew(_, other, _) if *other == by);
@@ -100,13 +101,13 @@ impl<'a> Plan<'a> {
     }
 
     pub fn interchanged(&self, first: Spot, second: Spot) -> Result<Option<Plan<'a>>> {
-        self.after(|plan| Step::Interchange(plan.name(first), plan.name(second)))
+        self.after(Step::Interchange(self.name(first), self.name(second)))
     }
 
     /// Moves only the spot's statement.
     pub fn shifted(&self, spot: Spot, by: i64) -> Result<Option<Plan<'a>>> {
         let statement = Some(self.editor.scop.statements[spot.statement].name.clone());
         let name = self.order().loops[self.id(spot)].name.clone();
-        self.after(|_| Step::Shift(LoopName { statement, name, span: Span::default() }, by))
+        self.after(Step::Shift(LoopName { statement, name, span: Span::default() }, by))
     }
 }

@@ -27,7 +27,7 @@ mod union;
 
 pub(crate) use aff::{Aff, Atom, Constraint};
 pub(crate) use budget::{OutOfBudget, Result};
-pub(crate) use count::{Axis, Count};
+pub(crate) use count::{Axis, Count, ParametricCount};
 pub(crate) use function::PwAff;
 pub(crate) use int::{Int, gcd};
 pub(crate) use map::Map;

@@ -1,4 +1,5 @@
-//! Counting the points of a set without parameters, in all or behind each point of a projection, without visiting them.
+//! Counting the points of a set without visiting them: in all, behind each point of a projection, or as a function of
+//! the parameters.
 
 mod polynomial;
 mod summation;
@@ -9,7 +10,7 @@ mod tests;
 use std::fmt;
 
 use super::budget::spend;
-use super::{Int, OutOfBudget, Polyhedron, Result, Row, Set};
+use super::{Bindings, Int, Name, OutOfBudget, Polyhedron, Result, Row, Set};
 use term::Term;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +73,29 @@ pub(crate) struct Axis {
     pub cells: usize,
 }
 
+/// The number of points of a set as a function of its parameters.
+pub(crate) struct ParametricCount {
+    parameters: Vec<Name>,
+    counters: Vec<Counter>,
+}
+
+impl ParametricCount {
+    /// Each parameter needs a value.
+    pub fn at(&self, values: &Bindings) -> Result<Count> {
+        let point: Option<Vec<Int>> = self.parameters.iter().map(|name| values.get(name).cloned()).collect();
+        Ok(line(&self.counters, &point.ok_or(OutOfBudget)?, 1)?.remove(0))
+    }
+}
+
 impl Set {
+    /// It may cost far more than `count` does at given values, but each count after it costs next to nothing.
+    pub fn parametric_count(&self) -> Result<ParametricCount> {
+        let parameters = self.parameters().to_vec();
+        let counters = self.parameters_as_dims().counters(&|_| Vec::from_iter(0..parameters.len()))?;
+        Ok(ParametricCount { parameters, counters })
+    }
+
+    /// The parameters must have been bound.
     pub fn count(&self) -> Result<Count> {
         let mut total = Count::ZERO;
         for polyhedron in self.bound_polyhedra()? {

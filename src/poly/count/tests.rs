@@ -24,6 +24,25 @@ fn counts_and_projections_agree_with_brute_force() {
 }
 
 #[test]
+fn a_parametric_count_agrees_with_the_count_at_each_value() {
+    for text in [
+        "[n, m] -> { [i, j] : 0 <= i < n and i <= j < m }",
+        "[n, m] -> { [i, j] : (0 <= 2i < n and 0 <= j < m and (i + j) mod 3 = 0) or (i = j and 0 <= i <= m) }",
+        "[n, m] -> { [i, j] : 0 <= i < n and j >= m }",
+        "[n, m] -> { [] : n mod 2 = 0 and m > n }",
+        "[n, m] -> { [i] : n = 2m and 3i = n }",
+        "{ [i] : 0 <= i < 5 }",
+    ] {
+        let set = parse::set(text);
+        let count = set.parametric_count().unwrap();
+        for (n, m) in (-2..9).flat_map(|n| (-2..9).map(move |m| (n, m))) {
+            let values = Bindings::from([("n".into(), Int::from(n)), ("m".into(), Int::from(m))]);
+            assert_eq!(count.at(&values), set.bind(&values).unwrap().count(), "{text} at {n}, {m}");
+        }
+    }
+}
+
+#[test]
 fn histograms_agree_with_brute_force() {
     let mut rng = fastrand::Rng::with_seed(2);
     for round in 0..150 {

@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
-use super::tree_of;
+use super::{located, tree_of};
 use crate::poly::budget;
 use crate::query::{Depends, Failure, Result, Session};
-use crate::scop::deps::{Copies, Dependences, Pair, Verdict};
-use crate::scop::steps::Legality;
+use crate::scop::deps::{Copies, Dependences, Order, Pair, Verdict};
+use crate::scop::steps::{self, Editor, Legality};
 use crate::scop::{AccessKnowledge, Scop};
+
+/// Whether a schedule is legal, or why that is not known.
+pub(super) type Proof = Result<Rc<Legality>>;
 
 impl Session {
     /// Those of the scheduled scop, in which a variable that is declared inside a loop, or that the schedule needs
@@ -52,11 +55,37 @@ impl Session {
         Ok(budget::within(budget::PROOF, || all.smallest_pair(obstacle, &obstacle.pairs, &in_use))?)
     }
 
-    pub(super) fn legality(&mut self) -> Result<Rc<Legality>> {
+    pub(super) fn legality(&mut self) -> Proof {
         self.memo(Depends::Schedule, |session| {
             let (source, order) = (session.source_dependences()?, session.order()?);
             Ok(budget::within(budget::PROOF, || Legality::new(source, &order))?)
         })
+    }
+
+    /// The line of each step, from 1, with the legality of the schedule after it.
+    pub(super) fn legality_by_step(&mut self) -> Result<Rc<Vec<(usize, Proof)>>> {
+        self.memo(Depends::Schedule, |session| {
+            let (start, input) = (session.before_steps()?, session.input().clone());
+            let (script, _) = steps::parse(&input.steps);
+            let Some(((_, last), earlier)) = script.split_last() else { return Ok(Vec::new()) };
+            let mut editor = budget::within(budget::PICTURE, || super::editor(&start))?;
+            let mut proofs = Vec::new();
+            for (step, span) in earlier {
+                budget::within(budget::PICTURE, || editor.apply(step)).map_err(|refusal| located(refusal, *span))?;
+                // A proof outlasts edits to the steps after its own.
+                let proof = session.memo_by(Depends::Region, &(&input.schedule, &input.steps[..span.end]), |session| {
+                    session.legality_of(&editor)
+                });
+                proofs.push((span.line_and_column(&input.steps).0, proof));
+            }
+            proofs.push((last.line_and_column(&input.steps).0, session.legality()));
+            Ok(proofs)
+        })
+    }
+
+    fn legality_of(&mut self, editor: &Editor) -> Result<Legality> {
+        let source = self.source_dependences()?;
+        Ok(budget::within(budget::PROOF, || Legality::new(source, &Order::new(editor.scop, &editor.schedule())?))?)
     }
 
     /// The smallest pair that makes the schedule illegal.
@@ -64,8 +93,14 @@ impl Session {
         if !self.is_transformed() || self.legality()?.is_legal() {
             return Ok(None);
         }
-        let (legality, in_use) = (self.legality()?, self.parameters()?);
-        Ok(budget::within(budget::PROOF, || legality.violation(&in_use))?.map(|(pair, _)| pair))
+        let legality = self.legality()?;
+        Ok(self.violation_of(&legality)?.map(|(pair, _)| pair))
+    }
+
+    /// [`Legality::violation`] at the parameter values in use.
+    pub(super) fn violation_of(&mut self, legality: &Legality) -> Result<Option<(Pair, bool)>> {
+        let in_use = self.parameters()?;
+        Ok(budget::within(budget::PROOF, || legality.violation(&in_use))?)
     }
 
     /// The temporaries that code for the schedule has to expand, one new array for each entry.

@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::analysis::Proof;
 use super::{array_names, tree_of};
 use crate::figure::outline::{Badge, Tone};
 use crate::figure::words::listed_in_full;
-use crate::poly::budget;
-use crate::query::{Failure, Input, Lane, Query, Result, Session};
+
+use crate::query::{Failure, Lane, Query, Result, Session};
 use crate::scop::deps::{Instance, Pair};
-use crate::scop::steps;
+use crate::scop::steps::{self, Legality};
 
 /// Asks for the verdict after each step.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -28,21 +29,28 @@ impl Query for StepVerdicts {
 
     fn answer(&self, session: &mut Session) -> Result<Judged> {
         session.scheduled()?;
-        let input = session.input().clone();
         let mut steps = Vec::new();
-        for (_, span) in steps::parse(&input.steps).0 {
-            session.set_input(Input { steps: input.steps[..span.end].to_owned(), ..input.clone() });
-            steps.push((span.line_and_column(&input.steps).0, session.legality_badge()));
+        for (line, proof) in session.legality_by_step()?.iter() {
+            steps.push((*line, session.badge_of(proof)));
         }
-        session.set_input(input);
-        Ok(Judged { steps, verdict: session.legality_badge() })
+        let verdict = steps.last().map_or_else(|| session.legality_badge(), |(_, badge)| badge.clone());
+        Ok(Judged { steps, verdict })
     }
 }
 
 impl Session {
     /// The verdict for people, "unknown" included.
     pub fn legality_badge(&mut self) -> Badge {
-        self.judged().map(|(badge, _)| badge).unwrap_or_else(|failure| {
+        let proof = self.legality();
+        self.badge_of(&proof)
+    }
+
+    fn badge_of(&mut self, proof: &Proof) -> Badge {
+        let told = proof.clone().and_then(|legality| {
+            let violation = if legality.is_legal() { None } else { self.violation_of(&legality)? };
+            Ok(badge(&legality, violation.as_ref()))
+        });
+        told.unwrap_or_else(|failure| {
             let reason = match failure {
                 Failure::Unknown => "No proof and no counterexample was found within the work budget.".to_owned(),
                 failure => format!("The schedule cannot be checked, as {failure}."),
@@ -53,50 +61,18 @@ impl Session {
 
     /// The verdict, and the smallest pair out of order when every variable is one cell of memory.
     pub fn judged(&mut self) -> Result<(Badge, Option<Pair>)> {
-        let (scop, legality, in_use) = (self.scop()?, self.legality()?, self.parameters()?);
-        let violation = budget::within(budget::PROOF, || legality.violation(&in_use))?;
-        let (private, changed) = (self.private(false)?, self.private(true)?);
-        let (text, tone, reason) = match &violation {
-            Some((pair, is_tie)) if !legality.is_legal() => {
-                let when = if *is_tie { "at the same time" } else { "first" };
-                let text = if pair.may { "may be illegal" } else { "illegal" };
-                let mut reason = format!("{}; but now {} runs {when}.", pair.need(), pair.sink);
-                if !is_tie && legality.only_reorders_reductions() {
-                    reason += " Only the terms of a reduction change places.";
-                }
-                (text.to_owned(), Tone::Bad, reason)
-            }
-            _ if private.is_empty() => {
-                let always = if scop.parameters.is_empty() { "" } else { ", for all parameter values" };
-                ("legal".to_owned(), Tone::Good, format!("Every dependence is kept in order{always}."))
-            }
-            _ => {
-                let mut reason =
-                    format!("Only the reuse of {} stands in the way, which copies avoid.", listed_in_full(&private));
-                if !changed.is_empty() {
-                    reason += &format!(" What is left in {} after the loops may change.", listed_in_full(&changed));
-                }
-                let article = if private.len() == 1 { "a " } else { "" };
-                (format!("legal, with {article}private {}", listed_in_full(&private)), Tone::Caution, reason)
-            }
-        };
-        Ok((Badge { text, tone, reason }, violation.map(|(pair, _)| pair)))
-    }
-
-    /// The names of the variables that have to be private, or of only those whose last value that changes.
-    fn private(&mut self, only_changed: bool) -> Result<Vec<String>> {
         let legality = self.legality()?;
-        let arrays = legality.private().filter(|(_, changes)| *changes || !only_changed).map(|(array, _)| array);
-        Ok(array_names(&*self.scop()?, &Vec::from_iter(arrays)))
+        let violation = self.violation_of(&legality)?;
+        Ok((badge(&legality, violation.as_ref()), violation.map(|(pair, _)| pair)))
     }
 
     /// The answer of `check`.
     pub fn legality_json(&mut self) -> Result<Value> {
-        let (badge, violation) = self.judged()?;
+        let ((badge, violation), legality) = (self.judged()?, self.legality()?);
         Ok(json!({
-            "legal": self.legality()?.is_strictly_legal(),
+            "legal": legality.is_strictly_legal(),
             "violation": violation.as_ref().map(pair_json),
-            "private": self.private(false)?,
+            "private": private(&legality, false),
             "verdict": badge.text,
             "reason": badge.reason,
         }))
@@ -116,6 +92,42 @@ impl Session {
         answer["steps"] = steps::parse(&self.input().steps).0.iter().map(|(step, _)| step.to_string()).collect();
         Ok(answer)
     }
+}
+
+/// `violation` is the smallest pair out of order, and whether its ends tie.
+fn badge(legality: &Legality, violation: Option<&(Pair, bool)>) -> Badge {
+    let (private, changed) = (private(legality, false), private(legality, true));
+    let (text, tone, reason) = match violation {
+        Some((pair, is_tie)) if !legality.is_legal() => {
+            let when = if *is_tie { "at the same time" } else { "first" };
+            let text = if pair.may { "may be illegal" } else { "illegal" };
+            let mut reason = format!("{}; but now {} runs {when}.", pair.need(), pair.sink);
+            if !is_tie && legality.only_reorders_reductions() {
+                reason += " Only the terms of a reduction change places.";
+            }
+            (text.to_owned(), Tone::Bad, reason)
+        }
+        _ if private.is_empty() => {
+            let always = if legality.scop().parameters.is_empty() { "" } else { ", for all parameter values" };
+            ("legal".to_owned(), Tone::Good, format!("Every dependence is kept in order{always}."))
+        }
+        _ => {
+            let mut reason =
+                format!("Only the reuse of {} stands in the way, which copies avoid.", listed_in_full(&private));
+            if !changed.is_empty() {
+                reason += &format!(" What is left in {} after the loops may change.", listed_in_full(&changed));
+            }
+            let article = if private.len() == 1 { "a " } else { "" };
+            (format!("legal, with {article}private {}", listed_in_full(&private)), Tone::Caution, reason)
+        }
+    };
+    Badge { text, tone, reason }
+}
+
+/// The names of the variables that have to be private, or of only those whose last value that changes.
+fn private(legality: &Legality, only_changed: bool) -> Vec<String> {
+    let arrays = legality.private().filter(|(_, changes)| *changes || !only_changed).map(|(array, _)| array);
+    array_names(legality.scop(), &Vec::from_iter(arrays))
 }
 
 pub(super) fn pair_json(pair: &Pair) -> Value {

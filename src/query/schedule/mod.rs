@@ -77,12 +77,17 @@ impl Session {
     /// The schedule of `start` after the script.
     fn edited<'a>(&self, start: &'a Scop) -> Result<Editor<'a>> {
         let (steps, fault) = steps::parse(&self.input().steps);
-        let mut editor = Editor::new(start, tree_of(start)?).map_err(|refusal| located(refusal, Span::default()))?;
+        let mut editor = editor(start)?;
         for (step, line) in steps {
             editor.apply(&step).map_err(|refusal| located(refusal, line))?;
         }
         fault.map_or(Ok(editor), |fault| Err(Failure::Located(Origin::Steps, fault)))
     }
+}
+
+/// The schedule of `start`, before any step.
+fn editor(start: &Scop) -> Result<Editor<'_>> {
+    Editor::new(start, tree_of(start)?).map_err(|refusal| located(refusal, Span::default()))
 }
 
 pub(super) fn tree_of(scop: &Scop) -> Result<&Tree> {

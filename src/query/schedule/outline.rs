@@ -10,7 +10,7 @@ use super::verdicts::Verdicts;
 use crate::figure::outline::{Look, Outline, Row};
 use crate::figure::series::all_series;
 use crate::figure::target::Target;
-use crate::poly::{Bindings, Count, Name, Set, Style, UnionSet, budget};
+use crate::poly::{Bindings, Count, Name, ParametricCount, Set, Style, UnionSet, budget};
 use crate::query::{Depends, Document, Lane, Query, Result, Session};
 use crate::scop::deps::{Order, Place};
 use crate::scop::{Kind, Member, Scop, Tree};
@@ -23,8 +23,35 @@ pub(crate) struct ScheduleSettings {
     pub folded: Vec<Target>,
 }
 
+/// Enough for a formula of any usual domain; the others are counted anew at each value.
+const STEPS_FOR_A_FORMULA: u64 = 20_000;
+
 /// A row, with the instances that it is to count.
-type Uncounted = (Row, Vec<Set>);
+type Uncounted = (Row, Option<Instances>);
+
+struct Instances {
+    set: Set,
+    formula: Option<ParametricCount>,
+    may_run: bool,
+}
+
+impl Instances {
+    fn new(places: &[&Place], may_run: bool) -> Instances {
+        let set = places[1..].iter().fold(places[0].instances.clone(), |all, place| all.union(&place.instances));
+        Instances { formula: budget::within(STEPS_FOR_A_FORMULA, || set.parametric_count()).ok(), set, may_run }
+    }
+
+    /// `36×`; `≤ 36×` where data decide.
+    fn count(&self, values: &Bindings) -> String {
+        let by_formula = self.formula.as_ref().and_then(|formula| formula.at(values).ok());
+        match by_formula.map_or_else(|| self.set.bind(values)?.count(), Ok) {
+            Ok(Count::Infinite) if self.may_run => "may run".to_owned(),
+            Ok(Count::Infinite) => "∞×".to_owned(),
+            Ok(count) => format!("{}{}×", if self.may_run { "≤ " } else { "" }, grouped(&count.to_string())),
+            Err(_) => "?×".to_owned(),
+        }
+    }
+}
 
 /// Asks for the outline without its badges, which are [`Verdicts`].
 #[derive(Clone, PartialEq, Hash, Serialize, Deserialize)]
@@ -56,9 +83,9 @@ impl Query for OutlineQuery {
 
     fn answer(&self, session: &mut Session) -> Result<Outline> {
         let (scop, values) = (session.scheduled()?, session.parameters()?);
-        let counted = |(row, parts): &Uncounted| match parts.is_empty() {
-            true => row.clone(),
-            false => Row { count: count(&scop, parts, &values), ..row.clone() },
+        let counted = |(row, instances): &Uncounted| Row {
+            count: instances.as_ref().map_or(String::new(), |it| it.count(&values)),
+            ..row.clone()
         };
         let rows = self.rows(session)?;
         let rows = budget::within(budget::PICTURE, || rows.iter().map(counted).collect());
@@ -72,18 +99,6 @@ pub(crate) fn figure(session: &mut Session, document: &Document) -> Result<Outli
     outline.add_badges(&Verdicts.answer(session).unwrap_or_default());
     outline.fold(&document.view.schedule.folded);
     Ok(outline)
-}
-
-/// `36×`; `≤ 36×` where data decide.
-fn count(scop: &Scop, parts: &[Set], values: &Bindings) -> String {
-    let all = parts[1..].iter().fold(parts[0].clone(), |all, part| all.union(part));
-    let may_run = scop.statement(all.tuple().name()).is_some_and(|statement| statement.may_run.is_some());
-    match all.bind(values).and_then(|all| all.count()) {
-        Ok(Count::Infinite) if may_run => "may run".to_owned(),
-        Ok(Count::Infinite) => "∞×".to_owned(),
-        Ok(Count::Finite(count)) => format!("{}{}×", if may_run { "≤ " } else { "" }, grouped(&count.to_string())),
-        Err(_) => "?×".to_owned(),
-    }
 }
 
 fn grouped(digits: &str) -> String {
@@ -109,7 +124,7 @@ impl Writer<'_> {
             let places = Vec::from_iter(self.shown(&path));
             if let Some(first) = places.first() {
                 let mut add = |(look, label, text), member| {
-                    rows.push((row(depth, look, label, text, Target::Node { path: path.clone(), member }), Vec::new()));
+                    rows.push((row(depth, look, label, text, Target::Node { path: path.clone(), member }), None));
                     depth += 1;
                 };
                 if let Some(words) = self.words(node, &path, first) {
@@ -194,7 +209,7 @@ impl Writer<'_> {
         if !self.query.isl && places.len() == 1 {
             row.condition = self.headers.of_statement(place);
         }
-        (row, places.iter().map(|place| place.instances.clone()).collect())
+        (row, Some(Instances::new(places, statement.may_run.is_some())))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The verdict on each loop and nest, in words.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::array_names;
@@ -8,7 +10,7 @@ use crate::figure::target::Target;
 use crate::figure::words::listed_in_full;
 use crate::poly::{Bindings, budget};
 use crate::query::{Depends, Lane, Query, Result, Session};
-use crate::scop::deps::{Dependences, Nest, Pair, Parallelism, Verdict};
+use crate::scop::deps::{Dependences, Distance, Nest, Pair, Parallelism, Verdict};
 
 /// Asks for the verdicts on the user's own loops, in preorder.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -31,7 +33,7 @@ impl Query for Verdicts {
 
     fn answer(&self, session: &mut Session) -> Result<Vec<LoopVerdict>> {
         let (all, verdicts, nests) = (session.dependences()?, session.verdicts()?, session.nests()?);
-        let in_use = session.parameters()?;
+        let (distances, in_use) = (session.obstacle_distances()?, session.parameters()?);
         let own = verdicts.iter().enumerate().filter(|(id, _)| all.order.inside(*id).next().is_some());
         let told = own.map(|(id, verdict)| {
             let found = &all.order.loops[id];
@@ -40,7 +42,7 @@ impl Query for Verdicts {
             Ok(LoopVerdict {
                 id,
                 target: Target::Node { path: found.path.clone(), member: Some(found.member) },
-                badge: parallelism(&all, &found.name, verdict, pair.as_ref())?,
+                badge: parallelism(&all, &found.name, verdict, distances[id].as_ref(), pair.as_ref()),
                 tiling: nest.map(|nest| tiling(&all, nest, &in_use)).transpose()?.flatten(),
                 pair,
             })
@@ -50,10 +52,19 @@ impl Query for Verdicts {
 }
 
 impl Session {
-    pub(super) fn nests(&mut self) -> Result<std::rc::Rc<Vec<Nest>>> {
+    pub(super) fn nests(&mut self) -> Result<Rc<Vec<Nest>>> {
         self.memo(Depends::Schedule, |session| {
             let all = session.dependences()?;
             Ok(budget::within(budget::PROOF, || all.nests())?)
+        })
+    }
+
+    /// For each loop, the distance of the dependence that keeps it sequential.
+    fn obstacle_distances(&mut self) -> Result<Rc<Vec<Option<Distance>>>> {
+        self.memo(Depends::Schedule, |session| {
+            let (all, verdicts) = (session.dependences()?, session.verdicts()?);
+            let distance = |verdict: &Verdict| verdict.obstacle.as_ref().map(|it| all.distance(it)).transpose();
+            budget::within(budget::PROOF, || verdicts.iter().map(|verdict| Ok(distance(verdict)?)).collect())
         })
     }
 }
@@ -74,19 +85,25 @@ impl Outline {
     }
 }
 
-fn parallelism(all: &Dependences, name: &str, verdict: &Verdict, pair: Option<&Pair>) -> Result<Badge> {
+fn parallelism(
+    all: &Dependences,
+    name: &str,
+    verdict: &Verdict,
+    distance: Option<&Distance>,
+    pair: Option<&Pair>,
+) -> Badge {
     let names = |arrays: &[usize]| listed_in_full(&array_names(&all.scop, arrays));
     let verb = |arrays: &[usize]| if arrays.len() == 1 { "is" } else { "are" };
     let private = format!("{} {} private", names(&verdict.private), verb(&verdict.private));
-    let (text, tone, mut reason) = match (verdict.parallelism(), &verdict.obstacle) {
-        (_, Some(obstacle)) => {
-            let (kind, array, distance) = (obstacle.kind.name(), names(&[obstacle.array]), all.distance(obstacle)?);
+    let (text, tone, mut reason) = match (verdict.parallelism(), verdict.obstacle.as_ref().zip(distance)) {
+        (_, Some((obstacle, distance))) => {
+            let (kind, array) = (obstacle.kind.name(), names(&[obstacle.array]));
             let carries = if obstacle.may { "may carry" } else { "carries" };
             let example = pair.map_or(String::new(), |pair| format!(": {}", pair.need()));
             let reason =
                 format!("Loop {name} {carries} a {kind} dependence on {array}, at distance {distance}{example}.");
             let text = if obstacle.may { "may be sequential" } else { "sequential" };
-            return Ok(Badge { text: text.into(), tone: Tone::Plain, reason });
+            return Badge { text: text.into(), tone: Tone::Plain, reason };
         }
         (Parallelism::Reduction, _) => {
             let arrays = names(&Vec::from_iter(verdict.reductions.iter().map(|(array, _)| *array)));
@@ -119,7 +136,7 @@ fn parallelism(all: &Dependences, name: &str, verdict: &Verdict, pair: Option<&P
             verb(&verdict.local)
         );
     }
-    Ok(Badge { text, tone, reason })
+    Badge { text, tone, reason }
 }
 
 /// `None` for a single loop without others inside.

@@ -18,6 +18,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use distance::Distance;
 pub(crate) use order::{Order, Place};
 pub(crate) use pair::{Instance, Pair};
 pub(crate) use sites::Copies;

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::private::Temporary;
-use crate::poly::{Bindings, Map, Result};
-use crate::scop::Tree;
+use crate::poly::{Bindings, Map, Result, UnionMap};
 use crate::scop::deps::{Copies, Dependence, Dependences, Order, Pair, distinct};
+use crate::scop::{Scop, Tree};
 
 pub(crate) struct Legality {
     source: Rc<Dependences>,
@@ -44,6 +44,10 @@ impl Legality {
             }
         }
         Ok(Legality { source, broken, temporaries })
+    }
+
+    pub fn scop(&self) -> &Scop {
+        &self.source.scop
     }
 
     /// With every variable as one cell of memory.
@@ -91,7 +95,7 @@ impl Legality {
             let after = Dependences::on_arrays(self.source.scop.clone(), schedule, &[], &is_own)?;
             let before = self.source.flow()?.iter().filter(|flow| is_own(flow.array));
             let flows = [Vec::from_iter(before), Vec::from_iter(after.flow()?)]
-                .map(|flows| crate::poly::UnionMap::from_iter(flows.into_iter().map(|flow| flow.pairs.clone())));
+                .map(|flows| UnionMap::from_iter(flows.into_iter().map(|flow| flow.pairs.clone())));
             if temporary.is_partly_shared || !flows[0].is_equal(&flows[1])? {
                 copies.extend(temporary.copies(&self.source));
             }

@@ -1,8 +1,9 @@
 //! What each step does to the order, and what it says when it does not apply.
 
-use super::{SCALED_PRODUCT, WITH_COUNTERS, document, session};
-use crate::poly::Aff;
-use crate::query::{Document, Failure, Origin, Session};
+use super::{GAUSS_SEIDEL, SCALED_PRODUCT, WITH_COUNTERS, document, session};
+use crate::poly::{Aff, budget};
+use crate::query::schedule::legality::StepVerdicts;
+use crate::query::{Document, Failure, Input, Origin, Query, Session};
 
 const SQUARE: &str = "for (int i = 0; i < 2; i++) for (int j = 0; j < 3; j++) S: A[i][j] = 0;";
 const TWO_LOOPS: &str = "for (int i = 0; i < 2; i++) S: A[i] = 0; for (int j = 0; j < 3; j++) T: B[j] = 0;";
@@ -96,4 +97,27 @@ fn dependent_instances_may_not_share_a_time() {
     let schedule = "{ S[i, j] -> [i] }".to_owned();
     let mut session = Session::new(&Document { schedule, ..document(super::GAUSS_SEIDEL, "") });
     assert!(session.legality_badge().reason.ends_with("S(1, 2) runs at the same time."));
+}
+
+#[test]
+fn each_step_has_the_verdict_of_the_script_up_to_it() {
+    let script = ["reverse j", "reverse j", "skew j i", "interchange i j", "reverse j"];
+    let judged = StepVerdicts.answer(&mut session(GAUSS_SEIDEL, &script.join(";;"))).unwrap();
+    let texts = Vec::from_iter(judged.steps.iter().map(|(line, badge)| (*line, badge.text.as_str())));
+    assert_eq!(texts, [(1, "illegal"), (3, "legal"), (5, "legal"), (7, "legal"), (9, "illegal")]);
+    for (last, (_, badge)) in judged.steps.iter().enumerate() {
+        assert_eq!(*badge, session(GAUSS_SEIDEL, &script[..=last].join(";")).legality_badge());
+    }
+    assert_eq!(judged.verdict, judged.steps[4].1);
+}
+
+#[test]
+fn a_new_parameter_value_proves_no_step_again() {
+    let mut document = document(GAUSS_SEIDEL, "skew j i;skew j i;skew j i;interchange i j;tile j 4 i 4");
+    let mut session = Session::new(&document);
+    let judged = StepVerdicts.answer(&mut session);
+    assert_eq!(judged.as_ref().unwrap().verdict.text, "legal");
+    document.parameters.insert("N".into(), 9);
+    session.set_input(Input::of(&document));
+    assert_eq!(budget::within(0, || StepVerdicts.answer(&mut session)), judged);
 }

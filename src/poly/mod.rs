@@ -37,7 +37,7 @@ pub(crate) use scan::{Ranking, Scan};
 pub(crate) use set::Set;
 pub(crate) use solver::{Polyhedron, Row};
 pub(crate) use sorted_map::SortedMap;
-pub(crate) use tuple::Tuple;
+pub(crate) use tuple::{Tuple, grouped};
 pub(crate) use union::{UnionMap, UnionSet};
 
 pub(crate) type Name = std::rc::Rc<str>;

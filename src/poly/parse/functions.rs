@@ -1,13 +1,13 @@
 //! isl's functions: pet's index expressions and the members of a band.
 
 use super::formula::Formula;
-use super::objects::grouped;
+
 use super::parser::Parser;
 use super::tokens::Kind;
 use super::tuples::Entries;
 use super::value::Value;
 use super::{Function, Parsed};
-use crate::poly::{Aff, Constraint, PwAff, Result, Set, Tuple};
+use crate::poly::{Aff, Constraint, PwAff, Result, Set, Tuple, grouped};
 use crate::source::{Diagnostic, Span};
 
 impl Parser<'_> {

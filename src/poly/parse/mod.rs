@@ -11,7 +11,7 @@ mod tokens;
 mod tuples;
 mod value;
 
-pub(crate) use objects::grouped;
+pub(crate) use super::grouped;
 pub(crate) use tokens::{as_name, is_keyword};
 
 use self::parser::Parser;

@@ -5,7 +5,7 @@ use super::parser::Parser;
 use super::tokens::{Comparison, Kind};
 use super::tuples::Entries;
 use super::{Object, Parsed};
-use crate::poly::{Set, SortedMap, Tuple};
+use crate::poly::{Set, Tuple, grouped};
 use crate::source::{Diagnostic, Span};
 
 impl Parser<'_> {
@@ -66,35 +66,6 @@ impl Parser<'_> {
         conditions.push(self.assumed.clone());
         self.points(tuple, &Formula::all(conditions))
     }
-}
-
-/// The items of each tuple together, in the order of their first appearance.
-pub(crate) fn grouped<T>(items: Vec<T>, tuple_of: fn(&T) -> &Tuple) -> Vec<Vec<T>> {
-    let firsts = first_appearances(&Vec::from_iter(items.iter().map(tuple_of)));
-    let mut groups = Vec::from_iter(items.iter().map(|_| Vec::new()));
-    for (item, first) in items.into_iter().zip(firsts) {
-        groups[first].push(item);
-    }
-    groups.retain(|group| !group.is_empty());
-    groups
-}
-
-/// For each tuple, the position of the first that equals it.
-fn first_appearances(tuples: &[&Tuple]) -> Vec<usize> {
-    fn names(tuple: &Tuple) -> [&str; 2] {
-        tuple.as_pair().map_or([tuple.name(), ""], |(left, right)| [left.name(), right.name()])
-    }
-    let mut firsts = Vec::from_iter(0..tuples.len());
-    for (_, namesakes) in SortedMap::grouping(tuples.iter().map(|tuple| names(tuple)).zip(0..).collect()) {
-        let mut distinct: Vec<usize> = Vec::new();
-        for position in namesakes {
-            match distinct.iter().find(|&&earlier| tuples[earlier] == tuples[position]) {
-                Some(&earlier) => firsts[position] = earlier,
-                None => distinct.push(position),
-            }
-        }
-    }
-    firsts
 }
 
 /// All pieces of one text have the same parameters, so they can simply be put together.

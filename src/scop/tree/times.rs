@@ -1,8 +1,8 @@
 //! Where in a tree each instance runs, and when.
 
 use super::{Kind, Member, Tree};
-use crate::poly::parse::grouped;
-use crate::poly::{Aff, Constraint, Map, Result, Set, SortedMap, Tuple, UnionMap, UnionSet};
+
+use crate::poly::{Aff, Constraint, Map, Result, Set, SortedMap, Tuple, UnionMap, UnionSet, grouped};
 
 /// The instances of one statement that reach one leaf.
 #[derive(Clone, Debug)]

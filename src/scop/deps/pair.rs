@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences};
-use crate::poly::{Bindings, Int, Map, Point, Result, Set};
+use crate::poly::{Aff, Bindings, Int, Map, Point, Result, Set};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Instance {
@@ -64,8 +64,9 @@ impl Dependences {
 }
 
 fn touched_at(relation: &Map, point: &[Int]) -> Result<Set> {
-    let fixed = |pairs: &Set| point.iter().enumerate().try_fold(pairs.clone(), |set, (dim, at)| set.fix(dim, at));
-    relation.change(fixed)?.range()
+    let instance = point.iter().map(Aff::constant);
+    let values = Vec::from_iter(instance.chain((0..relation.output().dims()).map(Aff::dim)));
+    relation.wrap().preimage(relation.output().clone(), &values)
 }
 
 impl Pair {

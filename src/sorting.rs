@@ -59,9 +59,8 @@ fn sort(length: usize, places: &mut dyn Places) {
         let mut at = start;
         while sources[at] != start {
             places.swap(at, sources[at]);
-            let source = sources[at];
-            sources[at] = at;
-            at = source;
+            let settled = at;
+            at = std::mem::replace(&mut sources[settled], settled);
         }
         sources[at] = at;
     }

@@ -1,7 +1,7 @@
 //! The state of one element, and how components read and change it.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use js_sys::JsString;
 use serde::Deserialize;
@@ -27,11 +27,17 @@ pub(crate) struct Settings {
     pub notice: Option<String>,
 }
 
+/// A component that is rendered again when the state changes.
+struct Listener {
+    redraw: UseForceUpdateHandle,
+    follows_motion: bool,
+}
+
 pub(crate) struct Store {
     pub host: Host,
     history: RefCell<History>,
     settings: RefCell<Rc<Settings>>,
-    redraw: RefCell<Callback<()>>,
+    listeners: RefCell<Vec<Weak<Listener>>>,
     /// The text in both languages, converted once however many queries ask about it.
     shared_text: RefCell<(Rc<str>, JsString)>,
 }
@@ -48,7 +54,7 @@ impl Store {
             host,
             history: RefCell::new(History::new(document)),
             settings: RefCell::new(Rc::new(settings)),
-            redraw: RefCell::default(),
+            listeners: RefCell::default(),
             shared_text: RefCell::new(("".into(), "".into())),
         }
     }
@@ -57,14 +63,10 @@ impl Store {
         self.history.borrow().document().clone()
     }
 
-    pub fn on_change(&self, redraw: Callback<()>) {
-        self.redraw.replace(redraw);
-    }
-
     pub fn configure(&self, settings: Settings) {
         if settings != **self.settings.borrow() {
             self.settings.replace(Rc::new(settings));
-            self.notify();
+            self.notify(false);
         }
     }
 
@@ -81,18 +83,29 @@ impl Store {
         if Rc::ptr_eq(&before, &after) {
             return;
         }
-        self.notify();
+        let mut moved = Document { parameters: after.parameters.clone(), ..Document::clone(&before) };
+        moved.view.playback.step = after.view.playback.step;
+        let is_motion = moved == *after;
+        self.notify(is_motion);
         if after.selection != before.selection {
             self.host.selected();
         }
-        if *after != (Document { selection: after.selection.clone(), ..Document::clone(&before) }) {
+        if is_motion || *after != (Document { selection: after.selection.clone(), ..Document::clone(&before) }) {
             self.host.changed();
         }
     }
 
-    fn notify(&self) {
-        let redraw = self.redraw.borrow().clone();
-        redraw.emit(());
+    fn notify(&self, is_motion: bool) {
+        let listeners = Vec::from_iter(self.listeners.borrow().iter().filter_map(Weak::upgrade));
+        for listener in listeners.iter().filter(|listener| listener.follows_motion || !is_motion) {
+            listener.redraw.force_update();
+        }
+    }
+
+    fn listen(&self, listener: &Rc<Listener>) {
+        let mut listeners = self.listeners.borrow_mut();
+        listeners.retain(|known| known.strong_count() > 0);
+        listeners.push(Rc::downgrade(listener));
     }
 
     pub fn shared_text(&self, text: &Rc<str>) -> JsString {
@@ -112,12 +125,6 @@ pub(crate) struct App {
     pub can_undo: bool,
     pub can_redo: bool,
     pub store: Rc<Store>,
-}
-
-impl PartialEq for App {
-    fn eq(&self, other: &App) -> bool {
-        Rc::ptr_eq(&self.document, &other.document) && Rc::ptr_eq(&self.settings, &other.settings)
-    }
 }
 
 impl App {
@@ -167,7 +174,26 @@ impl App {
     }
 }
 
+/// Motion, a change of only the parameters or the playback step, must fit in a frame. So it does not render the component
+/// again, unless that also asks a query which depends on the parameters.
 #[hook]
 pub(crate) fn use_app() -> App {
-    use_context::<App>().expect("components live inside the frame")
+    use_app_following(false)
+}
+
+#[hook]
+pub(super) fn use_app_following(follows_motion: bool) -> App {
+    let store = use_context::<Rc<Store>>().expect("components live inside the frame");
+    use_listener(&store, follows_motion);
+    App::of(&store)
+}
+
+#[hook]
+pub(super) fn use_listener(store: &Store, follows_motion: bool) {
+    let redraw = use_force_update();
+    use_memo((), |()| {
+        let listener = Rc::new(Listener { redraw, follows_motion });
+        store.listen(&listener);
+        listener
+    });
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use super::app::{App, use_app};
+use super::app::{App, use_app_following};
 use super::host::Ticket;
 use crate::query::{Depends, Failure, Input, Lane, Origin, Query, Result, registry};
 
@@ -57,20 +57,23 @@ pub(crate) fn use_query_if<Q>(query: Option<Q>) -> Asked<Q::Answer>
 where
     Q: Query,
 {
-    let asker = use_asker(query.map(|query| Question {
-        name: registry::name_of::<Q>(),
-        lane: Q::LANE,
-        depends: Q::DEPENDS,
-        bytes: registry::encode(&query).unwrap_or_default(),
-        decode: |bytes| Ok(Rc::new(registry::decode::<Result<Q::Answer>>(bytes)??)),
-    }));
-    let Standing { answer, failure, pending, progress, cancelled } = asker.standing.borrow().clone();
+    let asker = use_asker(
+        Q::DEPENDS,
+        query.map(|query| Question {
+            name: registry::name_of::<Q>(),
+            lane: Q::LANE,
+            depends: Q::DEPENDS,
+            bytes: registry::encode(&query).unwrap_or_default(),
+            decode: |bytes| Ok(Rc::new(registry::decode::<Result<Q::Answer>>(bytes)??)),
+        }),
+    );
+    let Standing { answer, failure, pending, progress, cancelled, .. } = asker.standing.borrow().clone();
     Asked { answer: answer.and_then(|answer| answer.downcast().ok()), failure, pending, progress, cancelled, asker }
 }
 
 #[hook]
-fn use_asker(question: Option<Question>) -> Rc<Asker> {
-    let app = use_app();
+fn use_asker(depends: Depends, question: Option<Question>) -> Rc<Asker> {
+    let app = use_app_following(matches!(depends, Depends::Parameters | Depends::Everything));
     let redraw = use_force_update();
     let asker = use_memo((), |()| Asker::new(redraw));
     asker.keep_up(&app, question);
@@ -92,6 +95,8 @@ struct Standing {
     answer: Option<Rc<dyn Any>>,
     failure: Option<Failure>,
     pending: bool,
+    /// Pending for long enough to show it.
+    is_slow: bool,
     progress: Option<f32>,
     cancelled: bool,
 }
@@ -130,7 +135,7 @@ impl Asker {
         let input = Input::of(&app.document);
         if let Some(last) = &*self.request.borrow() {
             if last.question.bytes == question.bytes
-                && last.input.text == input.text
+                && (Rc::ptr_eq(&last.input.text, &input.text) || last.input.text == input.text)
                 && last.input.fingerprint(question.depends) == input.fingerprint(question.depends)
             {
                 return;
@@ -167,6 +172,10 @@ impl Asker {
     fn receive(&self, reply: &JsValue, decode: Decode, is_current: bool) {
         let mut standing = self.standing.borrow_mut();
         let outcome = match (reply.as_f64(), reply.as_string()) {
+            _ if reply.is_null() => {
+                standing.is_slow = standing.pending;
+                None
+            }
             (Some(fraction), _) => {
                 standing.progress = is_current.then_some(fraction as f32);
                 None
@@ -222,11 +231,13 @@ impl Asker {
             (Some(failure), _) => Some(failure.to_string().into()),
             (None, None) => None,
         };
+        let is_about_script = matches!(standing.failure, Some(Failure::Located(Origin::Steps | Origin::Schedule, _)));
+        let remark_class = classes!("remark", (is_about_script && content.is_some()).then_some("about-script"));
         let is_stale = standing.failure.is_some() || standing.cancelled;
         html! {
-            <div class={classes!("asked", is_stale.then_some("stale"), standing.pending.then_some("pending"))}>
+            <div class={classes!("asked", is_stale.then_some("stale"), standing.is_slow.then_some("slow"))}>
                 <div class="answer">{content}</div>
-                if let Some(remark) = remark { <div class="remark" role="status">{remark}</div> }
+                if let Some(remark) = remark { <div class={remark_class} role="status">{remark}</div> }
             </div>
         }
     }

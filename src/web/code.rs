@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::app::{App, use_app};
 use super::asking::use_query;
 use super::canvas::Swatch;
+use super::controls::expression;
 use crate::figure::target::Target;
 use crate::query::loops::{Code, GeneratedCode};
 use crate::scop::codegen::Line;
@@ -26,9 +27,7 @@ fn listing(app: &App, code: &Code) -> Html {
     html! {
         <>
             <div class="fill scroll code" role="group" aria-label="Generated loops" tabindex="0">
-                <div class="lines">
-                    {for code.listing.lines.iter().zip(&code.series).map(|(text, &series)| line(app, text, series))}
-                </div>
+                {for code.listing.lines.iter().zip(&code.series).map(|(text, &series)| line(app, text, series))}
             </div>
             <div class="toolbar code-foot">
                 <span class="gap">
@@ -45,7 +44,8 @@ fn line(app: &App, line: &Line, series: Option<u16>) -> Html {
     let content = html! {
         <>
             <span class="gutter">{series.map(|series| html! { <Swatch {series} /> })}</span>
-            <code>{str::repeat("  ", line.depth)}{highlighted(&line.text)}</code>
+            <code>{str::repeat("  ", line.depth)}</code>
+            <code class="wraps">{highlighted(&line.text)}</code>
         </>
     };
     let target = match (&line.statement, &line.opens) {
@@ -73,7 +73,7 @@ fn highlighted(text: &str) -> Html {
         Some((before, word, text.strip_prefix(before)?.strip_prefix(word).filter(|rest| rest.starts_with(after))?))
     });
     match found {
-        Some((before, word, rest)) => html! { <>{before}<span class="keyword">{word}</span>{rest}</> },
-        None => html! { {text} },
+        Some((before, word, rest)) => html! { <>{before}<span class="keyword">{word}</span>{expression(rest)}</> },
+        None => expression(text),
     }
 }

@@ -23,7 +23,10 @@ pub(crate) fn Select(props: &SelectProps) -> Html {
     // An option's `selected` attribute is only its default, which the user's choice overrides for good.
     use_effect({
         let (node, selected) = (node.clone(), props.selected as i32);
-        move || node.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_selected_index(selected))
+        move || {
+            let stale = node.cast::<HtmlSelectElement>().filter(|select| select.selected_index() != selected);
+            stale.iter().for_each(|select| select.set_selected_index(selected));
+        }
     });
     let onchange = props
         .on_change
@@ -96,6 +99,14 @@ pub(crate) fn Toggle(props: &ToggleProps) -> Html {
     html! { <label class="field toggle"><input type="checkbox" checked={props.checked} {onchange} />{&props.label}</label> }
 }
 
+/// Takes `item` out of `list` if it is there, and otherwise adds it.
+pub(crate) fn toggle_membership<T: Clone + PartialEq>(list: &mut Vec<T>, item: &T) {
+    match list.iter().position(|other| other == item) {
+        Some(position) => drop(list.remove(position)),
+        None => list.push(item.clone()),
+    }
+}
+
 #[derive(PartialEq, Properties)]
 pub(crate) struct MenuProps {
     /// The text on the button; with an `icon`, its name for screen readers and its tooltip.
@@ -135,6 +146,25 @@ pub(crate) fn Menu(props: &MenuProps) -> Html {
             </div>
         </span>
     }
+}
+
+/// C text that wraps between array references, and within one only if that alone is too long.
+pub(crate) fn expression(text: &str) -> Html {
+    let mut depth = 0;
+    let words = text.split(|character| {
+        depth += i32::from(character == '[') - i32::from(character == ']');
+        character == ' ' && depth <= 0
+    });
+    let (mut parts, mut plain) = (Vec::new(), String::new());
+    for (position, word) in words.enumerate() {
+        plain.extend((position > 0).then_some(' '));
+        if word.contains('[') {
+            parts.push(html! { <>{std::mem::take(&mut plain)}<span class="reference">{word}</span></> });
+        } else {
+            plain.push_str(word);
+        }
+    }
+    html! { <>{for parts}{plain}</> }
 }
 
 /// An outline on a grid of 16 by 16, as an SVG path.

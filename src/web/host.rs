@@ -9,7 +9,7 @@ extern "C" {
     /// One for each element.
     pub type Host;
 
-    /// `reply` gets the answer's bytes, a fraction of progress, or the text of a fault.
+    /// `reply` gets the answer's bytes, a fraction of progress, `null` once it is slow to come, or the text of a fault.
     #[wasm_bindgen(method)]
     pub fn ask(
         this: &Host,

@@ -31,7 +31,12 @@ pub(crate) fn MemoryPanel() -> Html {
                 <span class="segmented" role="group" aria-label="What the cells show">{for SHADINGS.map(choice)}</span>
             </div>
             {if is_simulating { cached } else { plain }.show(|figure| html! {
-                <div class="fill"><Canvas name="memory" figure={Picture::new(figure.clone())} {selected} {on_select} /></div>
+                <div class="fill">
+                    <Canvas name="memory" figure={Picture::new(figure.clone())} {selected} {on_select} />
+                    if figure.caption.is_empty() && figure.shading == Shading::Plain && !figure.grids.is_empty() {
+                        <p class="note memory-hint">{"Play, or pick an instance or a cell, to see the accesses."}</p>
+                    }
+                </div>
             })}
         </>
     }

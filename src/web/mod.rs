@@ -17,6 +17,7 @@ mod mounted;
 mod panels;
 mod playback;
 mod schedule;
+mod shared;
 mod worker;
 
 use wasm_bindgen::prelude::wasm_bindgen;

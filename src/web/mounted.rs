@@ -45,7 +45,6 @@ impl Mounted {
     }
 
     pub fn destroy(self) {
-        self.store.on_change(yew::Callback::noop());
         self.handle.destroy();
     }
 }

@@ -20,17 +20,11 @@ pub(crate) fn title(view: ViewName) -> &'static str {
 pub(crate) fn body(view: ViewName) -> Html {
     match view {
         ViewName::Source => html! { <SourcePanel /> },
-
         ViewName::Domain => html! { <super::domain::DomainPanel /> },
-
         ViewName::Schedule => html! { <super::schedule::SchedulePanel /> },
-
         ViewName::Cfg => html! { <super::cfg::CfgPanel /> },
-
         ViewName::Memory => html! { <super::memory::MemoryPanel /> },
-
         ViewName::Code => html! { <super::code::CodePanel /> },
-
         ViewName::Cache => html! { <super::cache::CachePanel /> },
     }
 }

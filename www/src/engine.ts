@@ -25,8 +25,8 @@ export interface DocumentOptions {
   axes?: string[];
 }
 
-/** The encoded answer, the fraction that is done, or the text of a fault. */
-export type Reply = Uint8Array | number | string;
+/** The encoded answer, the fraction that is done, `null` once it is slow to come, or the text of a fault. */
+export type Reply = Uint8Array | number | null | string;
 
 export interface Ticket {
   supersede(): void;

@@ -1,6 +1,6 @@
-// Syntax colours for the visible text. Every format gets by with one pattern, so no grammar is downloaded.
+// Syntax colours and wrapping for the visible text. Every format gets by with one pattern, so no grammar is downloaded.
 
-import { RangeSetBuilder, StateEffect, StateField } from '@codemirror/state';
+import { RangeSetBuilder, StateEffect, StateField, type Extension } from '@codemirror/state';
 import { Decoration, EditorView, ViewPlugin, type DecorationSet, type ViewUpdate } from '@codemirror/view';
 
 const C_COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))/;
@@ -70,25 +70,38 @@ function colour(view: EditorView): DecorationSet {
   return marks.finish();
 }
 
-const colours = ViewPlugin.define(
-  (view) => ({
-    decorations: colour(view),
-    update(update: ViewUpdate) {
-      if (
-        update.docChanged ||
-        update.viewportChanged ||
-        update.startState.field(format) !== update.state.field(format)
-      ) {
-        this.decorations = colour(update.view);
-      }
-    },
-  }),
-  { decorations: (plugin) => plugin.decorations },
-);
+/** Decorations that are made anew when the text, its format or the part in view changes. */
+function decorating(decorate: (view: EditorView) => DecorationSet): Extension {
+  return ViewPlugin.define(
+    (view) => ({
+      decorations: decorate(view),
+      update({ docChanged, viewportChanged, startState, state }: ViewUpdate) {
+        if (docChanged || viewportChanged || startState.field(format) !== state.field(format)) {
+          this.decorations = decorate(view);
+        }
+      },
+    }),
+    { decorations: (plugin) => plugin.decorations },
+  );
+}
 
-/** A set or a map is one long line, and no program with a shape to keep. */
+/** What people write is wrapped, to be read whole. Tools' dumps keep one line to a line. */
 const wrapping = EditorView.contentAttributes.from(format, (name) => ({
-  class: name === 'isl-set' || name === 'isl-map' ? 'cm-lineWrapping' : '',
+  class: ['c', 'isl-set', 'isl-map', 'isl-tree'].includes(name) ? 'cm-lineWrapping' : '',
 }));
 
-export const highlighting = [format, colours, wrapping];
+/** The rest of a wrapped line stands under its start, not at the margin. */
+function hangingIndents({ state, viewport }: EditorView): DecorationSet {
+  const DEEPEST = 16;
+  const lines = new RangeSetBuilder<Decoration>();
+  for (let position = viewport.from; position < viewport.to;) {
+    const { from, to, text } = state.doc.lineAt(position);
+    // A negative indent would move the tab stops.
+    const hanging = text.includes('\t') ? 0 : Math.min(text.search(/\S|$/) + 2, DEEPEST);
+    lines.add(from, from, Decoration.line({ attributes: { style: `--hanging:${hanging}ch` } }));
+    position = to + 1;
+  }
+  return lines.finish();
+}
+
+export const highlighting = [format, decorating(colour), wrapping, decorating(hangingIndents)];

@@ -49,6 +49,7 @@ function inWorker(engine: Engine): void {
 
 const BLOCKED = 'The worker could not start. This page’s Content-Security-Policy must allow “worker-src blob:”.';
 const HUNG = 'This took too long and was stopped. Try a smaller input or smaller parameters.';
+const SLOW_MS = 400;
 
 let workerUrl: string | undefined;
 
@@ -87,7 +88,12 @@ class Lane {
   ) {}
 
   ask(question: Question, reply: Job['reply'], done: Job['done']): Ticket {
-    const job: Job = { question, reply, done };
+    const slow = setTimeout(() => job.reply(null), SLOW_MS);
+    const finished = () => {
+      clearTimeout(slow);
+      done();
+    };
+    const job: Job = { question, reply, done: finished };
     this.waiting.push(job);
     queueMicrotask(() => this.sendBatch());
     const supersede = () => {

@@ -66,7 +66,10 @@ impl CfgFigure {
         }
         let (room, entry) = (frame.width - 2.0 * MARGIN, self.nodes[self.entry].area);
         let greatest = if frame.height < LOW_FRAME { COMFORTABLE_ZOOM } else { 1.0 };
-        let zoom = (room / self.size.0).max(COMFORTABLE_ZOOM.min(room / entry.width)).clamp(LEAST_TEXT_ZOOM, greatest);
+        // Smaller text is better than loops cut off at both sides, for as long as it can be read at all.
+        let across = room / self.size.0;
+        let zoom = if across >= LEAST_TEXT_ZOOM { across } else { COMFORTABLE_ZOOM.min(room / entry.width) };
+        let zoom = zoom.clamp(LEAST_TEXT_ZOOM, greatest);
         let half = (room / zoom).clamp(0.0, self.size.0) / 2.0;
         self.aimed((self.axis().clamp(half, self.size.0 - half), 0.0), (frame.width / 2.0, MARGIN), zoom)
     }

@@ -15,6 +15,8 @@ pub(super) const ROW_HEIGHT: f32 = 15.0;
 pub(super) const PADDING: (f32, f32) = (8.0, 4.0);
 const LEAST_WIDTH: f32 = 64.0;
 const LONGEST_ROW: usize = 76;
+/// The other views spell a scop's statements out, and its graph has only a side panel.
+const LONGEST_STATEMENT: usize = 46;
 const MOST_LINES: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +35,11 @@ pub(super) struct Row {
 
 impl Row {
     fn new(tone: Tone, code: &str, remark: &str) -> Row {
-        let mut text = cut(demangled(code, false), LONGEST_ROW);
+        Row::within(LONGEST_ROW, tone, code, remark)
+    }
+
+    fn within(most: usize, tone: Tone, code: &str, remark: &str) -> Row {
+        let mut text = cut(demangled(code, false), most);
         let remark_start = text.len();
         text.push_str(remark);
         Row { text, tone, remark: remark_start }
@@ -83,7 +89,8 @@ fn push_block(rows: &mut Vec<Row>, block: &Block, hide_positions: bool) {
     }
     let row = |line: &String| {
         let (code, position) = line.split_at(position_start(line).unwrap_or(line.len()));
-        Row::new(Tone::Code, code, if hide_positions { "" } else { position })
+        let most = if block.statements.is_empty() { LONGEST_ROW } else { LONGEST_STATEMENT };
+        Row::within(most, Tone::Code, code, if hide_positions { "" } else { position })
     };
     if block.lines.len() <= MOST_LINES {
         return rows.extend(block.lines.iter().map(row));

@@ -22,9 +22,12 @@ const TICK_ROW: f32 = 22.0;
 const LONGEST_LANE_NAME: f32 = 64.0;
 /// A plot narrower than this has no room to label its edges.
 pub(super) const LABELLED_WIDTH: f32 = 190.0;
+/// The height below which one of several plots cannot be read, and the shape that suits it.
+const LEAST_HEIGHT: f32 = 135.0;
+const ASPECT: f32 = 1.2;
 
 impl Lanes {
-    fn of(plot: &Plot, layers: &[Layer], cell: &Area) -> Lanes {
+    fn of(plot: &Plot, layers: &[Layer], cell: &Area, title: f32) -> Lanes {
         let with = |along: &dyn Fn(&Layer) -> bool| -> Vec<usize> {
             plot.layers.clone().zip(layers).filter(|(_, layer)| along(layer)).map(|(index, _)| index).collect()
         };
@@ -38,9 +41,10 @@ impl Lanes {
         };
         let mut lanes = Lanes { columns, rows, corner, size: (0.0, 0.0) };
         let width = longest_name(layers, |layer| !layer.along[0]).max(18.0) + 10.0;
+        let between_title_and_ticks = (cell.height - MARGIN - title - TICK_ROW - 2.0).max(1.0);
         lanes.size = (
             width.min(cell.width * width_share / lanes.columns.len() as f32),
-            f32::min(height, cell.height * height_share / lanes.row_count()),
+            f32::min(height, (cell.height * height_share).min(between_title_and_ticks) / lanes.row_count()),
         );
         lanes
     }
@@ -147,12 +151,16 @@ fn through(camera: Camera, area: Area) -> Area {
     Area::new(area.x * zoom + pan.0, area.y * zoom + pan.1, area.width * zoom, area.height * zoom)
 }
 
-/// The columns and rows in which `count` plots come out largest.
-fn grid(count: usize, room: &Area) -> (usize, usize) {
+/// The columns and rows of the room in which `count` plots come out largest. Plots that would be too small lie below it.
+pub(super) fn grid(count: usize, room: &Area) -> (usize, usize) {
     let size =
-        |columns: &usize| (room.width / *columns as f32 / 1.2).min(room.height / count.div_ceil(*columns) as f32);
+        |columns: &usize| (room.width / *columns as f32 / ASPECT).min(room.height / count.div_ceil(*columns) as f32);
     let columns = (1..=count).rev().max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(1);
-    (columns, count.div_ceil(columns))
+    if count <= 2 || size(&columns) >= LEAST_HEIGHT {
+        return (columns, count.div_ceil(columns));
+    }
+    let columns = ((room.width / ASPECT / LEAST_HEIGHT) as usize).clamp(1, count);
+    (columns, ((room.height / LEAST_HEIGHT) as usize).clamp(1, count.div_ceil(columns)))
 }
 
 pub(super) fn stages(domain: &Domain, room: Area, camera: Camera, turn: Turn) -> Vec<Stage<'_>> {
@@ -173,6 +181,7 @@ pub(super) fn stages(domain: &Domain, room: Area, camera: Camera, turn: Turn) ->
             label_font: label_font(width),
             lanes: Lanes::default(),
         };
+        let title = if legend::has_title(plot, stage.layers) { title } else { 0.0 };
         if stage.is_solid() {
             stage.fit_solid(cell, title, camera, turn)
         } else {
@@ -201,17 +210,18 @@ pub(super) fn natural_room(domain: &Domain) -> (f32, f32) {
         let cells = |k: usize| plot.axes.get(k).map_or(0.0, cells_along);
         let (width, height) = lattice_size(plot, (most.0.min(56.0 * cells(0)), most.1.min(56.0 * cells(1))));
         let inner = label_room(plot, layers, roomy.width).around(Area::new(0.0, 0.0, width, height));
-        let whole = furniture(plot, layers, &Lanes::of(plot, layers, &roomy), title).around(inner);
+        let whole = furniture(plot, layers, &Lanes::of(plot, layers, &roomy, title), title).around(inner);
         (whole.width, whole.height + if plot.axes.len() < 2 { 12.0 } else { 2.0 })
     });
-    let (width, height) = sizes.fold((0.0_f32, 0.0_f32), |all, size| (all.0.max(size.0), all.1.max(size.1)));
+    let least = if count > 2 { LEAST_HEIGHT + LINE } else { 0.0 };
+    let (width, height) = sizes.fold((ASPECT * least, least), |all, size| (all.0.max(size.0), all.1.max(size.1)));
     let columns = if count <= 3 { count } else { (count as f32).sqrt().ceil() as usize };
     ((width * columns as f32).max(520.0), height * count.div_ceil(columns) as f32)
 }
 
 impl Stage<'_> {
     fn fit_flat(&mut self, cell: Area, title: f32, camera: Camera) {
-        self.lanes = Lanes::of(self.plot, self.layers, &cell);
+        self.lanes = Lanes::of(self.plot, self.layers, &cell, title);
         let outer = furniture(self.plot, self.layers, &self.lanes, title);
         let labels = label_room(self.plot, self.layers, cell.width);
         let room = labels.inside(outer.inside(cell));

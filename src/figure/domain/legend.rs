@@ -149,6 +149,10 @@ fn titled<'a>(plot: &Plot, layers: &'a [Layer]) -> &'a [Layer] {
     if plot.axes.len() < 2 && layers.len() > 1 { &[] } else { layers }
 }
 
+pub(super) fn has_title(plot: &Plot, layers: &[Layer]) -> bool {
+    !plot.caption.is_empty() || !titled(plot, layers).is_empty()
+}
+
 fn title_lines(domain: &Domain) -> usize {
     let most = domain.plots.iter().map(|plot| titled(plot, domain.layers_of(plot)).len()).max().unwrap_or(0);
     if titles_name_statements(domain) { most.div_ceil(2).min(2) } else { 0 }
@@ -258,6 +262,10 @@ impl Legend {
             legend.lines.drain(..statement_lines);
         }
         legend
+    }
+
+    pub fn warn(&mut self, text: &str, frame_width: f32) {
+        self.paragraph(Icon::None, text, Role::Warning, frame_width - 2.0 * MARGIN);
     }
 
     /// Starts a line, and puts as many items on each as fit.

@@ -89,8 +89,14 @@ impl Layout<'_> {
 impl DomainFigure {
     fn layout(&self, frame: &Frame) -> Layout<'_> {
         let shading = Shading::of(&self.domain, &self.states);
-        let legend = Legend::new(self, &shading, frame.width, frame.height);
-        let room = Area::new(0.0, 0.0, frame.width, (frame.height - legend.height()).max(1.0));
+        let mut legend = Legend::new(self, &shading, frame.width, frame.height);
+        let above = |legend: &Legend| Area::new(0.0, 0.0, frame.width, (frame.height - legend.height()).max(1.0));
+        let (count, (columns, rows)) =
+            (self.domain.plots.len(), layout::grid(self.domain.plots.len(), &above(&legend)));
+        if columns * rows < count {
+            legend.warn(&format!("Not all {count} plots fit: drag for the rest."), frame.width);
+        }
+        let room = above(&legend);
         let stages = layout::stages(&self.domain, room, frame.camera, self.turn);
         Layout { domain: &self.domain, shading, legend, room, stages }
     }
@@ -170,7 +176,8 @@ impl Figure for DomainFigure {
 
     fn reveal(&self, frame: &Frame, _: &Target) -> Option<Camera> {
         let (layout, end) = (self.layout(frame), *self.selected_ends(frame).first()?);
-        if frame.camera == Camera::default() || layout.locate(end).is_some() {
+        let is_whole = frame.camera == Camera::default() && layout.stage_of(end.layer)?.is_visible();
+        if is_whole || layout.locate(end).is_some() {
             return None;
         }
         let (at, centre) = (layout.stage_of(end.layer)?.mark(end.layer, end.at), layout.room.centre());

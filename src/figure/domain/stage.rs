@@ -72,7 +72,8 @@ impl Stage<'_> {
     }
 
     pub fn is_visible(&self) -> bool {
-        self.cell.width > 30.0 && self.cell.height > 30.0 && self.inner.width >= 0.0 && self.inner.height >= 0.0
+        let least_height = self.lanes.extent().1 + 30.0;
+        self.cell.width > 30.0 && self.cell.height > least_height && self.inner.width >= 0.0 && self.inner.height >= 0.0
     }
 
     pub fn least_pitch(&self) -> f32 {

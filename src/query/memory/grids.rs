@@ -15,7 +15,7 @@ const OPEN_LENGTH: i64 = 12;
 /// Subscripts beyond this are not drawn, so that differences of them cannot overflow.
 const FARTHEST: i64 = 1 << 60;
 
-/// One grid for each array that `references` touch; scalars come last.
+/// One grid for each array that `references` touch; then scalars, and last pet's own flags.
 pub(super) fn grids(scop: &Scop, values: &Bindings, references: &[Reference]) -> Result<Vec<Grid>> {
     let mut grids = Vec::new();
     for (position, array) in scop.arrays.iter().enumerate() {
@@ -24,7 +24,7 @@ pub(super) fn grids(scop: &Scop, values: &Bindings, references: &[Reference]) ->
             grids.push(grid(array, values, &own)?);
         }
     }
-    grids.compact_sort_by_key(|grid| std::cmp::Reverse(grid.rulers.len().min(2)));
+    grids.compact_sort_by_key(|grid| (grid.name.starts_with("__pet_"), std::cmp::Reverse(grid.rulers.len().min(2))));
     Ok(grids)
 }
 

@@ -17,6 +17,7 @@ pub(crate) use backend::paint_canvas;
 pub(crate) use surroundings::{Scenes, Surroundings};
 pub(crate) use swatch::Swatch;
 
+use super::shared::Shared;
 use crate::figure::Figure;
 use crate::figure::scene::{Camera, Frame, Hotspot, Pixel, Scene};
 use crate::figure::target::Target;
@@ -25,18 +26,11 @@ use input::ZOOM_STEP;
 use tooltip::Tooltip;
 
 /// A figure as a property. It is painted anew when it is another allocation.
-#[derive(Clone)]
-pub(crate) struct Picture(Rc<dyn Figure>);
+pub(crate) type Picture = Shared<dyn Figure>;
 
 impl Picture {
     pub fn new(figure: Rc<impl Figure + 'static>) -> Picture {
-        Picture(figure)
-    }
-}
-
-impl PartialEq for Picture {
-    fn eq(&self, other: &Picture) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
+        Shared(figure)
     }
 }
 
@@ -152,7 +146,7 @@ impl Component for Canvas {
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         let props = context.props();
         if props.fit_key != old.fit_key {
-            self.go_home();
+            self.at_home = true;
         }
         self.frame.selected.clone_from(&props.selected);
         if props.figure != old.figure {
@@ -211,7 +205,9 @@ impl Component for Canvas {
         }
         if !self.painted && self.scene.width > 0.0 {
             let ratio = web_sys::window().map_or(1.0, |window| window.device_pixel_ratio()) as f32;
-            let magnified = canvas.get_bounding_client_rect().width() as f32 / self.scene.width;
+            // A slide deck may scale a figure. Asking costs a layout of the whole page, which the application spares.
+            let shown = self.surroundings.embedded.then(|| canvas.get_bounding_client_rect().width() as f32);
+            let magnified = shown.map_or(1.0, |width| width / self.scene.width);
             let density = (ratio * magnified.max(1.0)).min(4.0);
             self.painted = paint_canvas(&canvas, &self.scene, self.surroundings.theme, density).is_some();
         }
@@ -292,10 +288,6 @@ impl Canvas {
     fn fit(&mut self, props: &Props) {
         self.move_to(props.figure.0.fit(&self.frame));
         self.at_home = self.frame.camera == props.figure.0.home(&self.frame);
-    }
-
-    fn go_home(&mut self) {
-        self.at_home = true;
     }
 
     fn zoom(&mut self, props: &Props, factor: f32, fixed: Pixel) {

@@ -4,37 +4,21 @@ mod card;
 mod outline;
 mod toolbar;
 
-use std::rc::Rc;
-
 use yew::prelude::*;
 
 use super::app::{App, use_app};
 use super::asking::{use_query, use_query_if};
 use super::canvas::{Canvas, Picture};
+use super::controls::toggle_membership;
+use super::shared::Shared;
 use crate::figure::cfg::text::Needle;
 use crate::figure::cfg::{CfgPicture, Click, Marks};
 use crate::figure::scene::{Frame, Pixel};
 use crate::flow::BlockIndex;
-use crate::query::Document;
 use crate::query::cfg::{BlockFacts, ControlFlow, Drawing, Find};
 use card::Card;
 use outline::Outlines;
 use toolbar::Toolbar;
-
-/// An answer as a property: equal only to itself, since comparing a large one would cost as much as using it.
-struct Shared<T>(Rc<T>);
-
-impl<T> Clone for Shared<T> {
-    fn clone(&self) -> Shared<T> {
-        Shared(self.0.clone())
-    }
-}
-
-impl<T> PartialEq for Shared<T> {
-    fn eq(&self, other: &Shared<T>) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
 
 #[function_component]
 pub(crate) fn CfgPanel() -> Html {
@@ -105,7 +89,7 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
 
 fn click(app: &App, needle: &UseStateHandle<Option<Needle>>, click: Option<Click>) {
     match click {
-        Some(Click::Fold(header)) => app.adjust(|document| toggle_fold(document, &header)),
+        Some(Click::Fold(header)) => app.adjust(|document| toggle_membership(&mut document.view.cfg.folded, &header)),
         Some(Click::Select(target, name)) => {
             point_at_name(needle, name);
             app.select(Some(target));
@@ -124,17 +108,9 @@ fn point_at_name(needle: &UseStateHandle<Option<Needle>>, name: Option<String>) 
     }
 }
 
-fn toggle_fold(document: &mut Document, header: &str) {
-    let folded = &mut document.view.cfg.folded;
-    match folded.iter().position(|id| id == header) {
-        Some(position) => drop(folded.remove(position)),
-        None => folded.push(header.to_string()),
-    }
-}
-
 fn fold_button(app: &App, header: &str) -> Html {
     let is_folded = app.document.view.cfg.folded.iter().any(|id| id == header);
     let header = header.to_string();
-    let onclick = app.on(move |document, _| toggle_fold(document, &header));
+    let onclick = app.on(move |document, _| toggle_membership(&mut document.view.cfg.folded, &header));
     html! { <button class="cfg-link" {onclick}>{if is_folded { "Unfold" } else { "Fold" }}</button> }
 }

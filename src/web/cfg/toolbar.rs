@@ -30,7 +30,7 @@ pub(super) fn Toolbar(props: &Props) -> Html {
     html! {
         <div class="toolbar cfg-toolbar">
             {picker(&app, &props.drawing)}
-            <span class="cfg-summary" role="status">{status(props)}</span>
+            <span class={classes!("cfg-summary", props.needle.is_none().then_some("idle"))} role="status">{status(props)}</span>
             {search(props)}
             <button class="icon" title={name} aria-label={name} aria-pressed={pressed}
                 onclick={move |_| shows_outlines.set(!*shows_outlines)}>{OUTLINE.html()}</button>

@@ -10,7 +10,7 @@ use crate::sorting::CompactSort;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query;
 use crate::web::canvas::Swatch;
-use crate::web::controls::Select;
+use crate::web::controls::{Select, toggle_membership};
 
 const MOST_ROWS: usize = 300;
 
@@ -59,10 +59,8 @@ pub(super) fn DependenceList() -> Html {
 fn kind_switch(app: &App, kind: ArrowKind) -> Html {
     let pressed = app.document.view.domain.arrows.kinds.contains(&kind);
     let toggle = setting(app, move |settings, _| {
-        let kinds = &mut settings.arrows.kinds;
-        kinds.retain(|other| *other != kind);
-        kinds.extend((!pressed).then_some(kind));
-        kinds.compact_sort();
+        toggle_membership(&mut settings.arrows.kinds, &kind);
+        settings.arrows.kinds.compact_sort();
     });
     switch(kind.name(), kind.meaning(), pressed, toggle)
 }

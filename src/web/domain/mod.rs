@@ -10,6 +10,7 @@ use yew::prelude::*;
 use super::app::use_app;
 use super::asking::use_query;
 use super::playback::PlaybackBar;
+use super::shared::Shared;
 use crate::query::domain::{Points, Window};
 use controls::Controls;
 use dependences::DependenceList;
@@ -22,8 +23,7 @@ pub(crate) fn DomainPanel() -> Html {
     let listing = use_state_eq(|| false);
     let asked = use_query(Points::of(&app.document).within(&windows));
 
-    let set_listing = listing.setter();
-    let on_listing = Callback::from(move |open| set_listing.set(open));
+    let on_listing = use_callback(listing.setter(), |open, listing| listing.set(open));
     let set_windows = windows.setter();
     let on_windows = use_callback((), move |windows, ()| set_windows.set(windows));
     let answer = asked.answer.as_ref().filter(|answer| !answer.domain.plots.is_empty());
@@ -33,7 +33,7 @@ pub(crate) fn DomainPanel() -> Html {
             if let Some(answer) = answer {
                 <Controls choices={answer.choices.clone()} listing={has_dependences.then_some(*listing)} {on_listing} />
             }
-            {asked.show(|answer| html! { <Plot points={plot::Shared(answer.clone())} {on_windows} /> })}
+            {asked.show(|answer| html! { <Plot points={Shared(answer.clone())} {on_windows} /> })}
             if has_dependences && *listing { <DependenceList /> }
             if answer.is_some() { <PlaybackBar /> }
         </>

@@ -13,17 +13,9 @@ use crate::query::domain::{ArrowsAt, Framing, Inspect, Pointed, PointsAnswer, Re
 use crate::web::app::use_app;
 use crate::web::asking::use_query_if;
 use crate::web::canvas::{Canvas, Picture};
+use crate::web::shared::Shared;
 
 const DEGREES_PER_PIXEL: f32 = 0.4;
-
-/// Equal only to itself, which is quick to tell.
-pub(super) struct Shared<T>(pub Rc<T>);
-
-impl<T> PartialEq for Shared<T> {
-    fn eq(&self, other: &Shared<T>) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
 
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {

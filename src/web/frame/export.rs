@@ -98,7 +98,7 @@ fn use_exporter(app: &App) -> Callback<(ViewName, Format)> {
         match scenes.get(view.as_str()).filter(|scene| scene.width > 0.0 && !is_animated) {
             Some(scene) => format.save(&app, view, &language.write(&scene, theme)),
             None => {
-                let settings = Document { text: "".into(), ..Document::clone(&app.document) }.to_json();
+                let settings = Document { text: "".into(), ..Document::clone(&app.store.document()) }.to_json();
                 wanted.set(Some((Export { settings, view, language, is_animated, theme }, format)));
             }
         }

@@ -15,6 +15,7 @@ use crate::web::controls::Icon;
 use crate::web::panels;
 
 const EXPAND: Icon = Icon("M9.5 2.5h4v4M13.5 2.5 9 7M6.5 13.5h-4v-4M2.5 13.5 7 9");
+const HIDE: Icon = Icon("m4 6.5 4 4 4-4");
 const SHRINK: Icon = Icon("M13.5 6.5h-4v-4M9.5 6.5 14 2M2.5 9.5h4v4M6.5 9.5 2 14");
 
 /// A place on the grid, and the views that share it as tabs.
@@ -59,16 +60,35 @@ pub(super) fn Layout() -> Html {
     let is_expanded = view.expanded && places.len() > 1;
 
     // The place with tabs keeps its tab while a panel elsewhere comes to the front.
-    let open_tab = use_mut_ref(|| None);
+    let (open_tab, redraw) = (use_mut_ref(|| None), use_force_update());
     if places.iter().any(|place| place.views.len() > 1 && place.views.contains(&front)) {
         open_tab.replace(Some(front));
     }
+    let hide_lower = (open_tab.borrow().is_some() && !app.settings.embedded).then(|| {
+        let (open_tab, redraw) = (open_tab.clone(), redraw.clone());
+        let hide = app.on(move |document, _| {
+            document.view.tab = None;
+            open_tab.take();
+            redraw.force_update();
+        });
+        html! { <span class="hides-lower">{HIDE.button("Hide this view", hide)}</span> }
+    });
     let panel = |place: &Place| {
         let shown = open_tab.borrow().filter(|tab| place.views.contains(tab)).unwrap_or(place.views[0]);
-        let is_expanded = (places.len() > 1).then_some(is_expanded);
-        panel(&app, place, shown, shown == front, is_expanded, contents.as_ref())
+        let has_parameters = contents.as_ref().is_some_and(|contents| !contents.parameters.is_empty());
+        let controls = html! {
+            <>
+                if place.name == "main" && has_parameters && follows_parameters(shown) { <Parameters /> }
+                if place.name == "lower" { {hide_lower.clone()} }
+                if places.len() > 1 { {resize_button(&app, shown, is_expanded)} }
+            </>
+        };
+        panel(&app, place, shown, shown == front, controls)
     };
+    let is_in_main = places.iter().any(|place| place.name == "main" && place.views.contains(&front));
     let mut classes: Classes = places.iter().map(|place| format!("has-{}", place.name)).collect();
+    classes.push((hide_lower.is_none() && !app.settings.embedded).then_some("lower-unasked"));
+    classes.push((!is_in_main && follows_parameters(front)).then_some("lends-controls"));
     classes.push(is_expanded.then_some("expanded"));
     classes.push((first_picture == Some(ViewName::Cfg)).then_some("graph-first"));
     classes.push(first_picture.is_none().then_some("has-main"));
@@ -92,24 +112,18 @@ pub(super) fn Layout() -> Html {
     }
 }
 
-/// `is_expanded` is `None` for a panel that is alone anyway.
-fn panel(
-    app: &App,
-    place: &Place,
-    shown: ViewName,
-    is_front: bool,
-    is_expanded: Option<bool>,
-    contents: Option<&Rc<Contents>>,
-) -> Html {
-    let resize = is_expanded.map(|is_expanded| {
-        let toggle = app.on(move |document: &mut Document, _| {
-            (document.view.expanded, document.view.tab) = (!is_expanded, Some(shown));
-        });
-        if is_expanded { SHRINK.button("Show all views", toggle) } else { EXPAND.button("Expand this view", toggle) }
+fn follows_parameters(view: ViewName) -> bool {
+    !matches!(view, ViewName::Source | ViewName::Cfg | ViewName::Code)
+}
+
+fn resize_button(app: &App, view: ViewName, is_expanded: bool) -> Html {
+    let toggle = app.on(move |document: &mut Document, _| {
+        (document.view.expanded, document.view.tab) = (!is_expanded, Some(view));
     });
-    let follows_parameters = place.name == "main" && !matches!(shown, ViewName::Cfg | ViewName::Code)
-        || is_expanded == Some(true) && matches!(shown, ViewName::Schedule | ViewName::Memory | ViewName::Cache);
-    let has_parameters = follows_parameters && contents.is_some_and(|contents| !contents.parameters.is_empty());
+    if is_expanded { SHRINK.button("Show all views", toggle) } else { EXPAND.button("Expand this view", toggle) }
+}
+
+fn panel(app: &App, place: &Place, shown: ViewName, is_front: bool, controls: Html) -> Html {
     html! {
         <section key={place.name} class={classes!("panel", place.name, is_front.then_some("front"))}
             data-panel={shown.as_str()} role="group" aria-label={panels::title(shown)}>
@@ -119,8 +133,7 @@ fn panel(
                 } else {
                     <h2>{panels::title(shown)}</h2>
                 }
-                if has_parameters { <Parameters /> }
-                {resize}
+                {controls}
             </div>
             <div class="body">{panels::body(shown)}</div>
         </section>

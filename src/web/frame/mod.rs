@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::app::{App, Store};
+use super::app::{App, Store, use_listener};
 use super::canvas::{Scenes, Surroundings};
 use layout::Layout;
 pub(crate) use source::SourcePanel;
@@ -24,17 +24,16 @@ pub(crate) struct RootProps {
 
 #[function_component]
 pub(crate) fn Root(RootProps { store }: &RootProps) -> Html {
-    let redraw = use_force_update();
-    store.on_change(Callback::from(move |()| redraw.force_update()));
+    use_listener(store, false);
     let scenes = use_memo((), |()| Scenes::default());
     let app = App::of(store);
     let surroundings =
         Surroundings { theme: app.settings.theme, embedded: app.settings.embedded, scenes: Scenes::clone(&scenes) };
     html! {
-        <ContextProvider<App> context={app}>
+        <ContextProvider<Rc<Store>> context={store.clone()}>
             <ContextProvider<Surroundings> context={surroundings}>
                 <Layout />
             </ContextProvider<Surroundings>>
-        </ContextProvider<App>>
+        </ContextProvider<Rc<Store>>>
     }
 }

@@ -17,6 +17,7 @@ use crate::web::app::{App, use_app};
 use crate::web::asking::use_query;
 use crate::web::controls::Select;
 use crate::web::host::Editor;
+use crate::web::shared::Shared;
 
 pub(super) type Slot = Rc<RefCell<Option<Editor>>>;
 
@@ -30,10 +31,16 @@ pub(crate) fn SourcePanel() -> Html {
     let check = use_query(Check);
     let contents = use_context::<Option<Rc<Contents>>>().flatten();
 
-    use_effect_with(check.fresh().cloned(), {
-        let (app, editor) = (app.clone(), editor.clone());
-        move |checked| {
-            let (Some(checked), Some(editor)) = (checked, &*editor.borrow()) else { return };
+    // A slider asks again but seldom changes the answer, and telling the editor costs a layout.
+    let reported = use_mut_ref(|| None);
+    use_effect({
+        let (app, editor, checked) = (app.clone(), editor.clone(), check.fresh().cloned());
+        move || {
+            let (Some(checked), Some(editor)) = (&checked, &*editor.borrow()) else { return };
+            let latest = Some((checked.clone(), Shared(app.document.text.clone())));
+            if reported.replace(latest.clone()) == latest {
+                return;
+            }
             editor.set_report(report(checked, &app.document.text));
             if !checked.regions.is_empty() && app.document.view.region >= checked.regions.len() {
                 app.adjust(|document| document.view.region = 0);
@@ -76,7 +83,7 @@ fn use_editor(app: &App, parent: &NodeRef, cursor: UseStateSetter<Option<usize>>
             }
         }
     });
-    use_effect_with((app.document.text.clone(), app.settings.editable), {
+    use_effect_with((Shared(app.document.text.clone()), app.settings.editable), {
         let (store, slot) = (app.store.clone(), slot.clone());
         move |(_, editable)| {
             if let Some(editor) = &*slot.borrow() {

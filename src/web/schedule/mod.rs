@@ -1,6 +1,7 @@
 //! The schedule panel: the outline, the verdict on the selected loop, and the steps.
 
 mod menu;
+mod row;
 mod script;
 mod tree;
 
@@ -11,6 +12,7 @@ use yew::prelude::*;
 use super::app::{App, use_app};
 use super::asking::{use_query, use_query_if};
 use super::controls::Toggle;
+use super::shared::Shared;
 use crate::figure::outline::{Badge, Tone};
 use crate::query::schedule::moves::{Suggest, extended};
 use crate::query::schedule::outline::OutlineQuery;
@@ -50,7 +52,7 @@ pub(crate) fn SchedulePanel() -> Html {
                     <button aria-expanded={wants_script.to_string()} onclick={toggle_script}>{"Steps"}</button>
                 }
             </div>
-            {outline.show(|outline| html! { <OutlineTree {outline} verdicts={&told} on_suggest={suggest} /> })}
+            {outline.show(|outline| html! { <OutlineTree outline={Shared(outline.clone())} verdicts={Shared(told.clone())} on_suggest={suggest} /> })}
             <div class="why" role="status">
                 {search}
                 {selected.map(explanation)}
@@ -64,7 +66,8 @@ pub(crate) fn SchedulePanel() -> Html {
 /// Verdicts outlast a change of parameters, but never one of the loops that they are about.
 #[hook]
 fn use_current_verdicts(document: &Rc<Document>, fresh: Option<&Rc<Vec<LoopVerdict>>>) -> Rc<Vec<LoopVerdict>> {
-    let program = (document.text.clone(), document.view.region, document.schedule.clone(), document.steps.clone());
+    let program =
+        (Shared(document.text.clone()), document.view.region, document.schedule.clone(), document.steps.clone());
     let last = use_memo(program, |_| std::cell::RefCell::new(Rc::default()));
     fresh.iter().for_each(|fresh| *last.borrow_mut() = Rc::clone(fresh));
     last.borrow().clone()
@@ -93,7 +96,7 @@ fn use_search(app: &App) -> (Callback<Suggest>, Html) {
             wanted.set(None);
         }
     });
-    let setter = wanted.setter();
+    let suggest = use_callback(wanted.setter(), |suggest, wanted| wanted.set(Some(suggest)));
     let status = match &*message {
         _ if wanted.is_some() => {
             html! { <p>{"Searching… "}<button onclick={move |_| wanted.set(None)}>{"Cancel"}</button></p> }
@@ -103,7 +106,7 @@ fn use_search(app: &App) -> (Callback<Suggest>, Html) {
         }
         _ => Html::default(),
     };
-    (Callback::from(move |suggest| setter.set(Some(suggest))), status)
+    (suggest, status)
 }
 
 fn add_steps(app: &App, steps: &[String]) {

@@ -1,0 +1,151 @@
+//! One row of the outline, with the keys of the ARIA tree pattern.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+use super::badge_class;
+use super::menu::LoopMenu;
+use crate::figure::outline::{Look, Row};
+use crate::figure::target::Target;
+use crate::query::schedule::moves::Suggest;
+use crate::web::app::{App, use_app};
+use crate::web::canvas::Swatch;
+use crate::web::controls::{expression, toggle_membership};
+
+#[derive(PartialEq, Properties)]
+pub(super) struct Props {
+    pub row: Row,
+    /// `None` for a row without children.
+    pub is_open: Option<bool>,
+    pub around: Neighbours,
+    pub is_running: bool,
+    /// The Tab key stops here.
+    pub has_cursor: bool,
+    pub on_focus: Callback<usize>,
+    pub on_suggest: Callback<Suggest>,
+}
+
+#[function_component]
+pub(super) fn OutlineRow(props: &Props) -> Html {
+    let (app, &Props { ref row, is_open, around, is_running, .. }) = (use_app(), props);
+    html! {
+        <div role="treeitem" class={classes!("row", is_running.then_some("running"))}
+            style={format!("--depth:{}", row.depth)}
+            aria-level={(row.depth + 1).to_string()}
+            aria-expanded={is_open.map(|is_open| is_open.to_string())}
+            aria-selected={is_selected(row, app.document.selection.as_ref()).to_string()}
+            aria-current={is_running.then_some("step")}
+            tabindex={if props.has_cursor { "0" } else { "-1" }}
+            onfocus={props.on_focus.reform(move |_| around.position)}
+            onclick={on_click(&app, row)}
+            onkeydown={on_key(&app, row, is_open, around)}>
+            {content(&app, props)}
+        </div>
+    }
+}
+
+fn is_selected(row: &Row, selection: Option<&Target>) -> bool {
+    match selection {
+        Some(Target::Statement { name } | Target::Instance { statement: name, .. }) => {
+            matches!(row.look, Look::Statement(_)) && row.label == *name
+        }
+        other => other == Some(&row.target),
+    }
+}
+
+fn content(app: &App, Props { row, is_open, on_suggest, .. }: &Props) -> Html {
+    let badges = row.badges.iter().map(|badge| {
+        html! { <span class={badge_class(badge)} title={badge.reason.clone()}>{&badge.text}</span> }
+    });
+    let menu = match &row.target {
+        Target::Node { path, member: Some(member) } if app.settings.editable => html! {
+            <LoopMenu label={row.label.clone()} path={path.clone()} member={*member} {on_suggest} />
+        },
+        _ => Html::default(),
+    };
+    let kind = if matches!(row.look, Look::Statement(_)) { "text" } else { "text quiet" };
+    html! {
+        <>
+            <span class={classes!("twisty", is_open.map(|_| "folds"))} aria-hidden="true" />
+            {icon(row.look)}
+            <span class="words">
+                <b>{&row.label}</b>{" "}<span class={kind}>{expression(&row.text)}</span>
+                if !row.condition.is_empty() { {" "}<span class="text quiet">{&row.condition}</span> }
+                <span class="tail">
+                    if !row.count.is_empty() { <span class="count" title="instances">{" "}{&row.count}</span> }
+                    {for badges}
+                </span>
+            </span>
+            {menu}
+        </>
+    }
+}
+
+fn icon(look: Look) -> Html {
+    if let Look::Statement(series) = look {
+        return html! { <span class="look"><Swatch {series} /></span> };
+    }
+    let corners = |line: &&[(u8, u8)]| line.iter().fold("M".to_owned(), |path, (x, y)| format!("{path} {x} {y}"));
+    let path = String::from_iter(look.strokes().iter().map(corners));
+    html! { <span class="look"><svg class="glyph" viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg></span> }
+}
+
+fn toggle_selection(app: &App, target: &Target) {
+    app.select(Some(target.clone()).filter(|target| app.store.document().selection.as_ref() != Some(target)));
+}
+
+fn toggle_fold(app: &App, target: &Target) {
+    app.adjust(|document| toggle_membership(&mut document.view.schedule.folded, target));
+}
+
+fn on_click(app: &App, row: &Row) -> Callback<MouseEvent> {
+    let (app, target) = (app.clone(), row.target.clone());
+    Callback::from(move |event: MouseEvent| {
+        let clicked = event.target_unchecked_into::<Element>();
+        let is_in = |selector| clicked.closest(selector).is_ok_and(|found| found.is_some());
+        if is_in(".folds") {
+            toggle_fold(&app, &target);
+        } else if is_in(".badge") {
+            app.select(Some(target.clone()));
+        } else if clicked.is_connected() && !is_in(".menu") {
+            toggle_selection(&app, &target);
+        }
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Neighbours {
+    pub position: usize,
+    pub last: usize,
+    pub parent: Option<usize>,
+}
+
+fn on_key(app: &App, row: &Row, is_open: Option<bool>, around: Neighbours) -> Callback<KeyboardEvent> {
+    let (app, target) = (app.clone(), row.target.clone());
+    Callback::from(move |event: KeyboardEvent| {
+        let item = event.target_unchecked_into::<Element>();
+        if !item.has_attribute("aria-level") || event.alt_key() || event.ctrl_key() || event.meta_key() {
+            return;
+        }
+        let focus = |position: usize| {
+            let selector = format!(":scope > :nth-child({})", position.min(around.last) + 1);
+            let next = item.parent_element().and_then(|tree| tree.query_selector(&selector).ok()?);
+            next.iter().for_each(|next| drop(next.unchecked_ref::<HtmlElement>().focus()));
+        };
+        match (event.key().as_str(), is_open) {
+            ("ArrowRight", Some(false)) | ("ArrowLeft", Some(true)) => toggle_fold(&app, &target),
+            ("ArrowDown", _) | ("ArrowRight", Some(true)) => focus(around.position + 1),
+            ("ArrowRight", None) => {}
+            ("ArrowUp", _) => focus(around.position.saturating_sub(1)),
+            ("ArrowLeft", _) => focus(around.parent.unwrap_or(around.position)),
+            ("Home", _) => focus(0),
+            ("End", _) => focus(around.last),
+            ("Enter" | " ", _) => toggle_selection(&app, &target),
+            ("Escape", _) if app.document.selection.is_some() => app.select(None),
+            _ => return,
+        }
+        event.prevent_default();
+        event.stop_propagation();
+    })
+}

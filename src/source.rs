@@ -21,9 +21,40 @@ impl Span {
 
     /// Where the span starts in `text`, counting lines and characters from 1.
     pub fn line_and_column(self, text: &str) -> (usize, usize) {
-        let before = &text[..text.floor_char_boundary(self.start)];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        LineIndex::new(text).line_and_column(self)
+    }
+}
+
+/// Where the lines of a text start, for placing many spans in it.
+pub(crate) struct LineIndex<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> LineIndex<'a> {
+    /// A line ends in LF, CR LF or CR alone.
+    pub fn new(text: &'a str) -> LineIndex<'a> {
+        let mut starts = vec![0];
+        let bytes = text.as_bytes();
+        for (at, &byte) in bytes.iter().enumerate() {
+            if byte == b'\n' || byte == b'\r' && bytes.get(at + 1) != Some(&b'\n') {
+                starts.push(at + 1);
+            }
+        }
+        LineIndex { text, starts }
+    }
+
+    /// Counting from 1.
+    pub fn line(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset)
+    }
+
+    /// As [`Span::line_and_column`].
+    pub fn line_and_column(&self, span: Span) -> (usize, usize) {
+        const BYTE_ORDER_MARK: char = '\u{feff}';
+        let line = self.line(span.start);
+        let before = &self.text[self.starts[line - 1]..self.text.floor_char_boundary(span.start)];
+        (line, before.trim_start_matches(BYTE_ORDER_MARK).chars().count() + 1)
     }
 }
 

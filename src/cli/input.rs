@@ -8,7 +8,7 @@ use clap::Args;
 use super::output::{Error, tell};
 use crate::query::{Document, Failure, Origin, Session};
 use crate::read;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, LineIndex};
 
 #[derive(Args)]
 pub(super) struct Source {
@@ -38,9 +38,7 @@ impl Source {
         let document = self.document()?;
         let mut session = Session::new(&document);
         let diagnostics = session.diagnostics();
-        for diagnostic in &diagnostics {
-            self.tell(&document, Origin::Text, diagnostic);
-        }
+        self.tell(&document, Origin::Text, &diagnostics);
         if let Some(scop) = session.reading().scops.get(self.region)
             && let Some((name, _)) = self.parameters.iter().find(|(name, _)| !scop.parameters.contains(name))
         {
@@ -49,7 +47,7 @@ impl Source {
         match command(&mut session, document.clone()) {
             Err(Error::Failed(Failure::Located(origin, diagnostic))) => {
                 if origin != Origin::Text || !diagnostics.contains(&diagnostic) {
-                    self.tell(&document, origin, &diagnostic);
+                    self.tell(&document, origin, &[diagnostic]);
                 }
                 Err(Error::Reported)
             }
@@ -75,22 +73,22 @@ impl Source {
         Ok(document)
     }
 
-    fn tell(&self, document: &Document, origin: Origin, diagnostic: &Diagnostic) {
-        let (path, text) = match origin {
-            Origin::Text => (Some(self.file.as_path()), &*document.text),
-            Origin::Schedule => (self.schedule.as_deref(), &*document.schedule),
-            Origin::Steps => {
-                (self.script.as_deref().filter(|steps| !is_inline(steps)).map(Path::new), &*document.steps)
-            }
+    fn tell(&self, document: &Document, origin: Origin, diagnostics: &[Diagnostic]) {
+        let path = match origin {
+            Origin::Text => Some(self.file.as_path()),
+            Origin::Schedule => self.schedule.as_deref(),
+            Origin::Steps => self.script.as_deref().filter(|steps| !is_inline(steps)).map(Path::new),
         };
         let name = match path {
             Some(path) if path.as_os_str() == "-" => "<stdin>".into(),
             Some(path) => path.to_string_lossy(),
             None => "<script>".into(),
         };
-        let severity = diagnostic.severity.as_str();
-        let (line, column) = diagnostic.span.line_and_column(text);
-        tell(&format!("{name}:{line}:{column}: {severity}: {}", diagnostic.message));
+        let lines = LineIndex::new(document.text_of(origin));
+        for Diagnostic { severity, message, span } in diagnostics {
+            let (line, column) = lines.line_and_column(*span);
+            tell(&format!("{name}:{line}:{column}: {}: {message}", severity.as_str()));
+        }
     }
 }
 

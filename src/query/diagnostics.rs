@@ -1,8 +1,18 @@
 //! All that there is to say about the text.
 
-use super::Session;
+use super::{Document, Origin, Session};
 use crate::poly::budget;
 use crate::source::Diagnostic;
+
+impl Document {
+    pub fn text_of(&self, origin: Origin) -> &str {
+        match origin {
+            Origin::Text => &self.text,
+            Origin::Schedule => &self.schedule,
+            Origin::Steps => &self.steps,
+        }
+    }
+}
 
 impl Session {
     /// The reader's messages, and the accesses of the chosen region that leave their arrays. Those depend on the
@@ -23,7 +33,6 @@ impl Session {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::query::Document;
 
     #[test]
     fn each_format_that_gives_sizes_warns_of_an_access_outside_them() {

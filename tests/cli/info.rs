@@ -38,3 +38,11 @@ fn the_points_of_a_set_may_exceed_machine_integers() {
     let far = 1_u128 << 70;
     assert_eq!(listed.trim(), format!(r#"{{"instances":[["S",0,1],["S",0,2],["S",{far},1],["S",{far},2]]}}"#));
 }
+
+#[test]
+fn a_message_has_the_same_place_with_any_line_break_and_byte_order_mark() {
+    for text in ["x = 1;\ny = ;", "x = 1;\r\ny = ;", "x = 1;\ry = ;"] {
+        assert!(run(&["info", "-"], text).stderr.starts_with("<stdin>:2:5: error"), "{text:?}");
+    }
+    assert!(run(&["info", "-"], "\u{feff}y = ;").stderr.starts_with("<stdin>:1:5: error"));
+}

@@ -29,7 +29,7 @@ pub(super) struct Bundle {
 impl Bundle {
     pub fn run(self) -> Result<(), Error> {
         self.source.with(|session, mut document| {
-            self.settings.apply(&mut document)?;
+            self.settings.apply(&mut document);
             if !session.sound_reading()?.scops.is_empty() {
                 session.parameters()?;
             }

@@ -68,7 +68,7 @@ impl Draw {
     pub fn run(self) -> Result<(), Error> {
         let format = self.format()?;
         self.source.with(|session, mut document| {
-            self.settings.apply(&mut document)?;
+            self.settings.apply(&mut document);
             let view = match self.view {
                 Some(View::Domain) => ViewName::Domain,
                 Some(View::Schedule) => ViewName::Schedule,

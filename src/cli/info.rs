@@ -6,11 +6,11 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
-use crate::query::Query;
-use crate::query::info::{Info, StatementSummary, Summary};
+use crate::poly::Int;
+use crate::query::info::{StatementSummary, Summary};
 
 #[derive(Args)]
-pub(super) struct Flags {
+pub(super) struct Info {
     #[command(flatten)]
     source: Source,
 
@@ -19,10 +19,10 @@ pub(super) struct Flags {
     json: bool,
 }
 
-impl Flags {
+impl Info {
     pub fn run(self) -> Result<(), Error> {
         self.source.with(|session, _| {
-            let summary = Info.answer(session)?;
+            let summary = session.info()?;
             if self.json { print_json(&summary) } else { print(|out| Ok(write_summary(out, &summary)?)) }
         })
     }
@@ -40,7 +40,7 @@ fn write_summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     row("procedures", summary.procedures.join(", "))?;
     row(
         "parameters",
-        summary.parameters.iter().map(|(name, value)| format!("{name} = {}", value.0)).collect::<Vec<_>>().join(", "),
+        summary.parameters.iter().map(|(name, value)| format!("{name} = {}", value)).collect::<Vec<_>>().join(", "),
     )?;
     row("notation", summary.notation.clone().unwrap_or_default())?;
     summary.statements.iter().try_for_each(|statement| write_statement(out, statement))?;
@@ -55,7 +55,7 @@ fn write_statement(out: &mut dyn Write, statement: &StatementSummary) -> io::Res
         statement.text.as_deref().unwrap_or_default()
     );
     writeln!(out, "\n{}{}", head.trim_end(), if statement.bookkeeping { "  (bookkeeping)" } else { "" })?;
-    let count = statement.instances.as_ref().map_or("infinitely many", |count| &count.0);
+    let count = statement.instances.as_ref().map_or("infinitely many".into(), Int::to_string);
     writeln!(out, "  instances {count}{}", if statement.conditional { " may run" } else { "" })?;
     writeln!(out, "  domain    {}", statement.domain)?;
     let accesses = [

@@ -34,7 +34,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Tell what was read: statements, domains, accesses and the schedule
-    Info(info::Flags),
+    Info(info::Info),
     /// List the points of a projection, each with the number of instances behind it
     Points(points::Points),
     /// List the instances in the order in which they run

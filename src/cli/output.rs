@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 use crate::query::Failure;
+use crate::query::order::Interruption;
 
 pub(super) enum Error {
     /// The input is refused, or has no exact answer. [`super::input::Source::with`] adds file, line and column.
@@ -27,6 +28,15 @@ impl From<Failure> for Error {
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Error {
         Error::Output(error)
+    }
+}
+
+impl From<Interruption> for Error {
+    fn from(interruption: Interruption) -> Error {
+        match interruption {
+            Interruption::Failed(failure) => Error::Failed(failure),
+            Interruption::Output(error) => Error::Output(error),
+        }
     }
 }
 

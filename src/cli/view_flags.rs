@@ -2,7 +2,6 @@
 
 use clap::Args;
 
-use super::output::Error;
 use crate::query::Document;
 
 #[derive(Args)]
@@ -23,11 +22,10 @@ pub(super) struct ViewFlags {
 }
 
 impl ViewFlags {
-    pub fn apply(&self, document: &mut Document) -> Result<(), Error> {
+    pub fn apply(&self, document: &mut Document) {
         document.view.procedure = self.procedure.clone();
         document.view.bookkeeping = self.bookkeeping;
         self.domain.apply(document);
         self.run.apply(document);
-        Ok(())
     }
 }

@@ -1,33 +1,29 @@
 //! What was read, as the command line and the JS API tell it.
 
-use std::collections::{BTreeMap, HashMap};
+use serde::{Serialize, Serializer};
 
-use serde::{Deserialize, Serialize, Serializer};
-
-use super::{Lane, Query, Result, Session};
+use super::{Result, Session};
 use crate::poly::{Bindings, Int, Map, UnionMap, budget};
 use crate::read::{Format, Notation};
-use crate::scop::{Direction, Statement};
-use crate::source::{Diagnostic, Severity};
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Info;
+use crate::scop::{Array, Direction, Statement};
+use crate::source::{Diagnostic, LineIndex, Severity};
 
 /// Sets, maps and the schedule are in isl notation.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Summary {
     pub format: Format,
     pub diagnostics: Vec<Message>,
     pub regions: Vec<String>,
     pub procedures: Vec<String>,
     pub context: Option<String>,
-    pub parameters: BTreeMap<String, Number>,
+    #[serde(serialize_with = "as_object")]
+    pub parameters: Vec<(String, Int)>,
     pub statements: Vec<StatementSummary>,
     pub schedule: Option<String>,
     pub notation: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Message {
     pub severity: Severity,
     pub message: String,
@@ -35,13 +31,14 @@ pub(crate) struct Message {
     pub column: usize,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct StatementSummary {
     pub name: String,
     pub iterators: Vec<String>,
     pub domain: String,
     /// `None` if there are infinitely many.
-    pub instances: Option<Number>,
+    #[serde(serialize_with = "as_count")]
+    pub instances: Option<Int>,
     pub reads: String,
     pub writes: String,
     /// What accesses of unknown direction touch.
@@ -53,38 +50,32 @@ pub(crate) struct StatementSummary {
 }
 
 /// An integer that JSON holds as a number, with all its digits, up to 128 bits.
-#[derive(Deserialize)]
-pub(crate) struct Number(pub String);
+struct Number<'a>(&'a Int);
 
-impl From<&Int> for Number {
-    fn from(value: &Int) -> Number {
-        Number(value.to_string())
-    }
-}
-
-impl Serialize for Number {
+impl Serialize for Number<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        match (serializer.is_human_readable(), self.0.parse(), self.0.parse()) {
-            (true, Ok(small), _) => serializer.serialize_i64(small),
-            (true, _, Ok(large)) => serializer.serialize_i128(large),
-            _ => serializer.serialize_str(&self.0),
+        let digits = self.0.to_string();
+        match digits.parse() {
+            Ok(value) => serializer.serialize_i128(value),
+            Err(_) => serializer.serialize_str(&digits),
         }
     }
 }
 
-impl Query for Info {
-    type Answer = Summary;
-    const LANE: Lane = Lane::Picture;
+fn as_object<S: Serializer>(values: &[(String, Int)], serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_map(values.iter().map(|(name, value)| (name, Number(value))))
+}
 
-    fn answer(&self, session: &mut Session) -> Result<Summary> {
-        let reading = session.sound_reading()?;
+fn as_count<S: Serializer>(count: &Option<Int>, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    count.as_ref().map(Number).serialize(serializer)
+}
+
+impl Session {
+    pub fn info(&mut self) -> Result<Summary> {
+        let reading = self.sound_reading()?;
         let mut summary = Summary {
             format: reading.format,
-            diagnostics: session
-                .diagnostics()
-                .iter()
-                .map(|diagnostic| Message::new(diagnostic, &session.input().text))
-                .collect(),
+            diagnostics: messages(&self.diagnostics(), &self.input().text),
             regions: reading.scops.iter().map(|scop| scop.name.clone()).collect(),
             procedures: reading.procedures.iter().map(|procedure| procedure.name.clone()).collect(),
             notation: reading.notation.as_ref().map(|notation| match notation {
@@ -96,35 +87,35 @@ impl Query for Info {
         if reading.scops.is_empty() {
             return Ok(summary);
         }
-        let (scop, parameters) = (session.scop()?, session.parameters()?);
+        let (scop, parameters) = (self.scop()?, self.parameters()?);
         summary.context = Some(scop.context.to_string());
-        summary.parameters = parameters.iter().map(|(name, value)| (name.to_string(), Number::from(value))).collect();
+        summary.parameters = parameters.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
         summary.schedule = scop.schedule.as_ref().map(ToString::to_string);
         // In these formats one written name may stand for several arrays.
-        let renamed = scop.arrays.iter().filter(|_| matches!(reading.format, Format::Jscop | Format::Openscop));
-        let written_names = renamed.map(|array| (array.name.as_str(), array.display_name())).collect();
-        let statements =
-            scop.statements.iter().map(|statement| StatementSummary::new(statement, &parameters, &written_names));
-        summary.statements = budget::within(budget::PROOF, || statements.collect::<Result<_>>())?;
-        Ok(summary)
+        let arrays = if matches!(reading.format, Format::Jscop | Format::Openscop) { &scop.arrays[..] } else { &[] };
+        let renamed = Vec::from_iter(arrays.iter().filter(|array| array.name != array.display_name()));
+        budget::within(budget::PROOF, || {
+            for statement in &scop.statements {
+                summary.statements.push(StatementSummary::new(statement, &parameters, &renamed)?);
+            }
+            Ok(summary)
+        })
     }
 }
 
-impl Message {
-    fn new(diagnostic: &Diagnostic, text: &str) -> Message {
-        let (line, column) = diagnostic.span.line_and_column(text);
+fn messages(diagnostics: &[Diagnostic], text: &str) -> Vec<Message> {
+    let lines = LineIndex::new(text);
+    let message = |diagnostic: &Diagnostic| {
+        let (line, column) = lines.line_and_column(diagnostic.span);
         Message { severity: diagnostic.severity, message: diagnostic.message.clone(), line, column }
-    }
+    };
+    diagnostics.iter().map(message).collect()
 }
 
 impl StatementSummary {
-    fn new(
-        statement: &Statement,
-        parameters: &Bindings,
-        written_names: &HashMap<&str, String>,
-    ) -> Result<StatementSummary> {
-        let as_written = |map: &Map| match written_names.get(map.output().name()) {
-            Some(name) => Map::new(map.input().clone(), map.output().clone().named(name), map.wrap()),
+    fn new(statement: &Statement, parameters: &Bindings, renamed: &[&Array]) -> Result<StatementSummary> {
+        let as_written = |map: &Map| match renamed.iter().find(|array| array.name == map.output().name()) {
+            Some(array) => Map::new(map.input().clone(), map.output().clone().named(&array.display_name()), map.wrap()),
             None => map.clone(),
         };
         let touched = |direction| statement.touched(direction).map(as_written).collect::<UnionMap>();
@@ -133,11 +124,7 @@ impl StatementSummary {
             name: statement.name.clone(),
             iterators: statement.iterators(),
             domain: statement.domain.to_string(),
-            instances: if instances.is_bounded()? {
-                instances.count()?.finite().as_ref().map(Number::from)
-            } else {
-                None
-            },
+            instances: if instances.is_bounded()? { instances.count()?.finite() } else { None },
             reads: touched(Direction::Read).to_string(),
             writes: touched(Direction::Write).to_string(),
             touches: Some(touched(Direction::Unknown)).filter(|maps| !maps.is_empty()).map(|maps| maps.to_string()),

@@ -16,6 +16,7 @@ pub(crate) mod loops;
 mod memo;
 pub(crate) mod memory;
 pub(crate) mod options;
+pub(crate) mod order;
 pub(crate) mod overview;
 pub(crate) mod parameters;
 pub(crate) mod playback;

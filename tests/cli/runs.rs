@@ -38,6 +38,12 @@ fn order_lists_the_instances_as_they_run() {
 }
 
 #[test]
+fn order_writes_coordinates_beyond_machine_integers_in_full() {
+    let order = answer(&["order", "-", "--json"], "{ S[i] : 2^70 <= i <= 2^70 + 1; T[-1] }");
+    assert_eq!(order, "{\"instances\":[[\"S\",1180591620717411303424],[\"S\",1180591620717411303425],[\"T\",-1]]}\n");
+}
+
+#[test]
 fn an_endless_run_is_refused() {
     let outcome = run(&["order", "-"], "{ [i] : i >= 0 }");
     assert!(outcome.code == 1 && outcome.stderr.contains("infinitely many"), "{}", outcome.stderr);

@@ -1,9 +1,10 @@
 //! Lists of numbers, one for each node, in two flat arrays.
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Adjacency {
-    starts: Vec<usize>,
-    values: Vec<usize>,
+    // Unlike a `Vec`, a slice is indexed without a call even where little is inlined.
+    starts: Box<[usize]>,
+    values: Box<[usize]>,
 }
 
 impl Adjacency {
@@ -13,14 +14,14 @@ impl Adjacency {
     }
 
     fn group(nodes: usize, pairs: &[(usize, usize)]) -> Adjacency {
-        let mut starts = vec![0; nodes + 1];
+        let mut starts = vec![0; nodes + 1].into_boxed_slice();
         for &(node, _) in pairs {
             starts[node] += 1;
         }
         for node in 0..nodes {
             starts[node + 1] += starts[node];
         }
-        let mut values = vec![0; pairs.len()];
+        let mut values = vec![0; pairs.len()].into_boxed_slice();
         for &(node, value) in pairs.iter().rev() {
             starts[node] -= 1;
             values[starts[node]] = value;
@@ -37,7 +38,13 @@ impl Adjacency {
     }
 
     pub fn reversed(&self) -> Adjacency {
-        Adjacency::new(self.nodes(), (0..self.nodes()).flat_map(|from| self.of(from).iter().map(move |&to| (to, from))))
+        let mut pairs = Vec::with_capacity(self.values.len());
+        for from in 0..self.nodes() {
+            for &to in self.of(from) {
+                pairs.push((to, from));
+            }
+        }
+        Adjacency::group(self.nodes(), &pairs)
     }
 
     /// Which nodes a path from `start` reaches.

@@ -96,9 +96,11 @@ impl Analysis {
             return self.loops.blocks(header).to_vec();
         }
         let mut body = vec![header];
-        let mut seen = std::collections::HashSet::from([header]);
+        // The natural loop lies inside the region.
+        let mut seen = vec![false; self.loops.blocks(header).len()];
+        seen[0] = true;
         while let Some(block) = todo.pop() {
-            if seen.insert(block) {
+            if !std::mem::replace(&mut seen[self.loops.position_in(header, block)], true) {
                 body.push(block);
                 todo.extend(self.predecessors.of(block).iter().filter(dominated));
             }

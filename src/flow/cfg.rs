@@ -22,8 +22,15 @@ pub(crate) struct Block {
 impl Block {
     /// The heading and all lines.
     pub fn text(&self) -> String {
-        let heading = Some(&self.name).filter(|name| !name.is_empty());
-        heading.into_iter().chain(&self.lines).map(String::as_str).collect::<Vec<_>>().join("\n")
+        let mut text = String::with_capacity(self.lines.iter().fold(self.name.len(), |sum, line| sum + line.len() + 1));
+        text.push_str(&self.name);
+        for (position, line) in self.lines.iter().enumerate() {
+            if position > 0 || !self.name.is_empty() {
+                text.push('\n');
+            }
+            text.push_str(line);
+        }
+        text
     }
 
     /// What to call the block in a list or a sentence.

@@ -49,17 +49,19 @@ fn immediate_dominators(search: &Search, predecessors: &Adjacency) -> Vec<usize>
     let count = search.preorder.len();
     let mut forest = Forest::new(count);
     let mut dominator = vec![0; count];
-    let mut buckets = vec![Vec::new(); count];
+    // Each node waits in one bucket, so the buckets are linked lists.
+    let (mut buckets, mut next_in_bucket) = (vec![None; count], vec![None; count]);
     for number in (1..count).rev() {
         let node = search.preorder[number];
         for &before in predecessors.of(node).iter().filter(|&&before| search.visited(before)) {
             let lowest = forest.lowest_above(search.number(before));
             forest.semi[number] = forest.semi[number].min(forest.semi[lowest]);
         }
-        buckets[forest.semi[number]].push(number);
+        next_in_bucket[number] = buckets[forest.semi[number]].replace(number);
         let parent = search.parent[node].map_or(0, |parent| search.number(parent));
         forest.ancestor[number] = Some(parent);
-        while let Some(waiting) = buckets[parent].pop() {
+        while let Some(waiting) = buckets[parent] {
+            buckets[parent] = next_in_bucket[waiting];
             let lowest = forest.lowest_above(waiting);
             dominator[waiting] = if forest.semi[lowest] < forest.semi[waiting] { lowest } else { parent };
         }
@@ -74,15 +76,20 @@ fn immediate_dominators(search: &Search, predecessors: &Adjacency) -> Vec<usize>
 
 /// The part of the search tree handled so far, with compressed paths.
 struct Forest {
-    semi: Vec<usize>,
-    ancestor: Vec<Option<usize>>,
-    lowest: Vec<usize>,
+    semi: Box<[usize]>,
+    ancestor: Box<[Option<usize>]>,
+    lowest: Box<[usize]>,
     path: Vec<(usize, usize)>,
 }
 
 impl Forest {
     fn new(count: usize) -> Forest {
-        Forest { semi: (0..count).collect(), ancestor: vec![None; count], lowest: (0..count).collect(), path: vec![] }
+        Forest {
+            semi: (0..count).collect(),
+            ancestor: vec![None; count].into(),
+            lowest: (0..count).collect(),
+            path: vec![],
+        }
     }
 
     /// The node with the least semidominator on the path from `start` up to, but without, its root.

@@ -55,6 +55,11 @@ impl LoopForest {
         self.is_header[header] && self.tree.is_ancestor(header, block)
     }
 
+    /// The position of a block among the [`LoopForest::blocks`] of a loop that contains it.
+    pub fn position_in(&self, header: BlockIndex, block: BlockIndex) -> usize {
+        self.tree.number(block) - self.tree.number(header)
+    }
+
     /// The header first, then the other blocks, those of inner loops included.
     pub fn blocks(&self, header: BlockIndex) -> &[BlockIndex] {
         self.tree.subtree(header)

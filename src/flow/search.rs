@@ -8,10 +8,10 @@ const UNVISITED: usize = usize::MAX;
 #[derive(Clone, Debug)]
 pub(crate) struct Search {
     pub preorder: Vec<usize>,
-    pub parent: Vec<Option<usize>>,
-    number: Vec<usize>,
+    pub parent: Box<[Option<usize>]>,
+    number: Box<[usize]>,
     /// One past the highest number in each node's subtree.
-    end: Vec<usize>,
+    end: Box<[usize]>,
 }
 
 impl Search {
@@ -24,9 +24,9 @@ impl Search {
         let nodes = graph.nodes();
         let mut search = Search {
             preorder: Vec::with_capacity(nodes),
-            parent: vec![None; nodes],
-            number: vec![UNVISITED; nodes],
-            end: vec![0; nodes],
+            parent: vec![None; nodes].into(),
+            number: vec![UNVISITED; nodes].into(),
+            end: vec![0; nodes].into(),
         };
         let mut path: Vec<(usize, usize)> = Vec::new();
         for &root in roots {

@@ -1,5 +1,7 @@
 //! The JSON of the `cfg` command.
 
+use std::rc::Rc;
+
 use serde::Serialize;
 
 use super::Procedure;
@@ -8,40 +10,43 @@ use crate::figure::cfg::{CfgSettings, Route};
 use crate::flow::{BlockIndex, Edge, EdgeKind};
 use crate::query::{Result, Session};
 
+/// A block's id stands in its edges, its loops and its dominators, so it is shared.
+type Id = Rc<str>;
+
 #[derive(Serialize)]
 pub(crate) struct Report {
-    pub procedures: Vec<ProcedureReport>,
+    procedures: Vec<ProcedureReport>,
 }
 
 #[derive(Serialize)]
-pub(crate) struct ProcedureReport {
-    pub name: String,
-    pub demangled: String,
-    pub entry: String,
-    pub nodes: Vec<NodeReport>,
-    pub edges: Vec<EdgeReport>,
-    pub loops: Vec<LoopReport>,
-    pub irreducible: bool,
-    pub complexity: usize,
+struct ProcedureReport {
+    name: String,
+    demangled: String,
+    entry: Id,
+    nodes: Vec<NodeReport>,
+    edges: Vec<EdgeReport>,
+    loops: Vec<LoopReport>,
+    irreducible: bool,
+    complexity: usize,
 }
 
 #[derive(Serialize)]
-pub(crate) struct NodeReport {
-    id: String,
+struct NodeReport {
+    id: Id,
     text: String,
     x: i32,
     y: i32,
     width: i32,
     height: i32,
-    idom: Option<String>,
-    ipdom: Option<String>,
+    idom: Option<Id>,
+    ipdom: Option<Id>,
     reachable: bool,
 }
 
 #[derive(Serialize)]
-pub(crate) struct EdgeReport {
-    from: String,
-    to: String,
+struct EdgeReport {
+    from: Id,
+    to: Id,
     kind: &'static str,
     /// The value of a case.
     value: Option<String>,
@@ -51,9 +56,9 @@ pub(crate) struct EdgeReport {
 }
 
 #[derive(Serialize)]
-pub(crate) struct LoopReport {
-    header: String,
-    nodes: Vec<String>,
+struct LoopReport {
+    header: Id,
+    nodes: Vec<Id>,
 }
 
 impl Session {
@@ -81,7 +86,8 @@ impl Session {
 
 fn describe(session: &mut Session, cfg: &Procedure) -> Result<ProcedureReport> {
     let (analysis, figure) = (session.analysis(cfg)?, session.cfg_figure(cfg, &CfgSettings::default())?);
-    let id = |block: BlockIndex| cfg.blocks[block].id.clone();
+    let ids: Box<[Id]> = cfg.blocks.iter().map(|block| block.id.as_str().into()).collect();
+    let id = |block: BlockIndex| ids[block].clone();
     let node = |block: BlockIndex| {
         let area = figure.nodes[block].area;
         NodeReport {

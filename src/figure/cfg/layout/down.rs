@@ -19,31 +19,32 @@ pub(super) fn place(level: &Level, order: &Order, xs: &[i32]) -> Heights {
     let mut heights = Heights { items: vec![0; level.items.len()], tracks: vec![0; order.tracks], bottom: 0 };
     let mut skyline = Skyline::default();
     let mut last_top = 0;
+    let mut tracks = Vec::new();
     for step in &order.steps {
-        let mut tracks = match step {
+        let numbers = match step {
             Step::Item(index) => {
                 let (item, x) = (&level.items[*index], xs[order.item_columns[*index]]);
                 let (above, below) = item.room_above_and_below();
                 let margin = item.side_margin() - 1;
                 let extent = (x - item.left - margin, x + item.right + margin);
                 // Nothing above holds dead code down, yet it belongs beside what it leads to.
-                let top = skyline.lowest(extent).map_or(last_top, |bottom| bottom + above);
-                skyline.cover(extent, top + item.height + below);
-                (heights.items[*index], last_top) = (top, top);
-                heights.bottom = heights.bottom.max(top + item.height);
+                last_top = skyline.stack(extent, above, last_top, item.height + below);
+                heights.items[*index] = last_top;
+                heights.bottom = heights.bottom.max(last_top + item.height);
                 continue;
             }
-            Step::Channel(tracks) => tracks.clone().collect(),
-            Step::Crossing(track) => vec![*track],
+            Step::Channel(tracks) => tracks.clone(),
+            Step::Crossing(track) => *track..track + 1,
         };
-        tracks.retain(|&track| spans[track].left() < spans[track].right());
+        tracks.clear();
+        tracks.extend(numbers.filter(|&track| spans[track].left() < spans[track].right()));
         tracks.compact_sort_by_key(|&track| spans[track].precedence());
-        for track in tracks {
-            let extent = (spans[track].left() - TRACK_MARGIN, spans[track].right() + TRACK_MARGIN);
+        for &track in &tracks {
+            let span = spans[track];
             // A track that fans out must not be taken for one that gathers the row above it.
-            let fans_out = spans[track].to.0 < spans[track].to.1;
-            let y = skyline.lowest(extent).unwrap_or(0) + if fans_out { 3 * TRACK_MARGIN } else { TRACK_MARGIN };
-            skyline.cover(extent, y + TRACK_MARGIN);
+            let above = if span.to.0 < span.to.1 { 3 * TRACK_MARGIN } else { TRACK_MARGIN };
+            let extent = (span.left() - TRACK_MARGIN, span.right() + TRACK_MARGIN);
+            let y = skyline.stack(extent, above, above, TRACK_MARGIN);
             heights.tracks[track] = y;
             heights.bottom = heights.bottom.max(y);
         }
@@ -90,22 +91,36 @@ fn spans(order: &Order, xs: &[i32]) -> Vec<Span> {
     spans
 }
 
-/// The lowest y that is taken, from each key up to the next.
 #[derive(Default)]
-struct Skyline(BTreeMap<i32, Option<i32>>);
+struct Skyline {
+    /// The lowest y that is taken, from each key up to the next.
+    lowest: BTreeMap<i32, Option<i32>>,
+    /// Kept only for its memory.
+    covered: Vec<i32>,
+}
 
 impl Skyline {
-    fn at(&self, x: i32) -> Option<i32> {
-        self.0.range(..=x).next_back().and_then(|(_, &y)| y)
-    }
-
-    fn lowest(&self, (left, right): (i32, i32)) -> Option<i32> {
-        self.0.range(left..right).map(|(_, &y)| y).fold(self.at(left), Option::max)
-    }
-
-    fn cover(&mut self, (left, right): (i32, i32), y: i32) {
-        self.0.insert(right, self.at(right));
-        self.0.extract_if(left..right, |_, _| true).for_each(drop);
-        self.0.insert(left, Some(y));
+    /// Puts something `gap` below all that lies above it, or at `free_top` if nothing does, and gives its top.
+    fn stack(&mut self, (left, right): (i32, i32), gap: i32, free_top: i32, height: i32) -> i32 {
+        let mut leftwards = self.lowest.range(..=right).rev().peekable();
+        let ends_at_key = leftwards.next_if(|&(&x, _)| x == right).is_some();
+        let beyond = leftwards.peek().and_then(|&(_, &y)| y);
+        let mut bottom = None;
+        for (&x, &y) in leftwards {
+            bottom = bottom.max(y);
+            if x <= left {
+                break;
+            }
+            self.covered.push(x);
+        }
+        while let Some(x) = self.covered.pop() {
+            self.lowest.remove(&x);
+        }
+        if !ends_at_key {
+            self.lowest.insert(right, beyond);
+        }
+        let top = bottom.map_or(free_top, |bottom| bottom + gap);
+        self.lowest.insert(left, Some(top + height));
+        top
     }
 }

@@ -10,7 +10,6 @@
 //!   │  3    4    5  │
 //! ```
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::level::{Level, Link, What};
@@ -38,15 +37,15 @@ pub(super) struct Arm {
 
 /// Groups a node's edges by where they lead, and orders the groups from left to right.
 pub(super) fn arms_of(leaving: &[usize], edges: &[Edge]) -> Vec<Arm> {
-    let mut by_target: Vec<_> = leaving.iter().map(|&edge| (edges[edge].to, edge)).collect();
-    by_target.compact_sort();
-    let arm = |group: &[(usize, usize)]| Arm {
-        node: group[0].0,
-        edges: group.iter().map(|&(_, edge)| edge).collect(),
-        is_exception: group.iter().all(|&(_, edge)| edges[edge].kind == EdgeKind::Exception),
+    let mut by_target = leaving.to_vec();
+    by_target.compact_sort_by_key(|&edge| edges[edge].to);
+    let arm = |group: &[usize]| Arm {
+        node: edges[group[0]].to,
+        edges: group.to_vec(),
+        is_exception: group.iter().all(|&edge| matches!(edges[edge].kind, EdgeKind::Exception)),
         ..Arm::default()
     };
-    let mut arms: Vec<_> = by_target.chunk_by(|a, b| a.0 == b.0).map(arm).collect();
+    let mut arms: Vec<_> = by_target.chunk_by(|&a, &b| edges[a].to == edges[b].to).map(arm).collect();
     arms.compact_sort_by_key(|arm| (arm.edges.iter().map(|&edge| side(&edges[edge].kind)).max(), arm.edges[0]));
 
     let needs_label = |arm: &Arm| arm.edges.len() > 1 || matches!(edges[arm.edges[0]].kind, EdgeKind::Case(_));
@@ -79,14 +78,14 @@ fn label(arm: &[usize], edges: &[Edge]) -> String {
 
 /// `arms` holds those of each item that the level has so far.
 pub(super) fn add_links(level: &mut Level, arms: &[Vec<Arm>], scope: usize) {
-    let mut entering = vec![0; arms.len()];
+    let mut entering = vec![Entering::default(); arms.len()];
     for item in arms.iter().flatten().filter_map(|arm| level.item_at(arm.dock)) {
-        entering[item] += 1;
+        entering[item].all += 1;
     }
     for (from, own) in arms.iter().enumerate() {
         let (fanned, ported) = own.split_at(own.partition_point(|arm| arm.label.is_some()));
         if fanned.len() > MOST_UNWRAPPED_ARMS {
-            let rows = wrap(level, fanned, arms, &entering);
+            let rows = wrap(level, from, fanned, arms, &mut entering);
             let (fork, link) = add_fork(level, from, None);
             add_ported(level, from, ported, scope);
             add_rows(level, (fork, link), fanned, rows);
@@ -163,13 +162,30 @@ struct Row {
     items: Vec<usize>,
 }
 
+/// The arms that lead to one item.
+#[derive(Clone, Default)]
+struct Entering {
+    all: usize,
+    /// The last fan that has reached the item, and by how many of the arms.
+    fan: Option<usize>,
+    arrived: usize,
+}
+
+impl Entering {
+    /// Counts one more arm, and says whether the fan has now come by all of them.
+    fn arrive_from(&mut self, fan: usize) -> bool {
+        self.arrived = if self.fan.replace(fan) == Some(fan) { self.arrived + 1 } else { 1 };
+        self.arrived == self.all
+    }
+}
+
 /// Aims at a square of cases, and keeps a case in the row of the one that falls through to it.
-fn wrap(level: &Level, fanned: &[Arm], arms: &[Vec<Arm>], entering: &[usize]) -> Vec<Row> {
+fn wrap(level: &Level, from: usize, fanned: &[Arm], arms: &[Vec<Arm>], entering: &mut [Entering]) -> Vec<Row> {
     let columns = (fanned.len() / 2).isqrt().max(4);
-    let mut arrived: HashMap<usize, usize> = HashMap::new();
+
     let mut rows = vec![Row { arms: 0..0, items: Vec::new() }];
     for (position, arm) in fanned.iter().enumerate() {
-        let is_fallen_into = level.item_at(arm.dock).is_some_and(|item| arrived.contains_key(&item));
+        let is_fallen_into = level.item_at(arm.dock).is_some_and(|item| entering[item].fan == Some(from));
         let width = rows[rows.len() - 1].arms.len();
         if width >= 2 * columns || width >= columns && !is_fallen_into {
             rows.push(Row { arms: position..position, items: Vec::new() });
@@ -179,9 +195,7 @@ fn wrap(level: &Level, fanned: &[Arm], arms: &[Vec<Arm>], entering: &[usize]) ->
         row.arms.end += 1;
         let mut todo: Vec<_> = level.item_at(arm.dock).into_iter().collect();
         while let Some(item) = todo.pop().filter(|_| row.items.len() < MOST_ITEMS_IN_ROW) {
-            let count = arrived.entry(item).or_default();
-            *count += 1;
-            if *count == entering[item] {
+            if entering[item].arrive_from(from) {
                 row.items.push(item);
                 todo.extend(arms[item].iter().take(MOST_ITEMS_IN_ROW).filter_map(|arm| level.item_at(arm.dock)));
             }

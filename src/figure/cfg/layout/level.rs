@@ -1,7 +1,5 @@
 //! One level as an acyclic graph of items. A link leaves an item's bottom and ends at a dock.
 
-use std::collections::HashMap;
-
 use super::fan::{self, Arm};
 use super::nest::Nest;
 use super::route::Levels;
@@ -124,9 +122,10 @@ impl Level {
     }
 }
 
-pub(super) fn build(nest: &Nest, scope: usize, inner: &Levels) -> Level {
+/// `dock_for` has a place for each node. All levels share it, so that a small level takes little time.
+pub(super) fn build(nest: &Nest, scope: usize, inner: &Levels, dock_for: &mut [Option<(usize, usize)>]) -> Level {
     let level = Level { is_loop: scope != nest.top(), ..Level::default() };
-    let mut builder = Builder { nest, scope, inner, level, dock_for: HashMap::new() };
+    let mut builder = Builder { nest, scope, inner, level, dock_for };
     builder.add_items();
     let arms: Vec<_> = (0..builder.level.items.len()).map(|item| builder.arms(item)).collect();
     let mut level = builder.level;
@@ -139,17 +138,34 @@ struct Builder<'a> {
     scope: usize,
     inner: &'a Levels,
     level: Level,
-    /// Where the edges to each node end in this level.
-    dock_for: HashMap<usize, usize>,
+    /// For each node, the last scope that has edges to it, and the dock at which they end there.
+    dock_for: &'a mut [Option<(usize, usize)>],
 }
 
 impl Builder<'_> {
+    /// Lets the edges to `node` end at the dock that is added next.
+    fn lead_to_next_dock(&mut self, node: usize) {
+        self.dock_for[node] = Some((self.scope, self.level.docks.len()));
+    }
+
+    /// A node without a dock in this level lies outside it.
+    fn dock_towards(&mut self, node: usize) -> usize {
+        if let Some((scope, dock)) = self.dock_for[node]
+            && scope == self.scope
+        {
+            return dock;
+        }
+        self.lead_to_next_dock(node);
+        self.level.docks.push(Dock::Exit(node));
+        self.level.docks.len() - 1
+    }
+
     fn add_items(&mut self) {
         let nest = self.nest;
         let first = if self.level.is_loop { self.scope } else { nest.entry };
         let others = nest.members.of(self.scope).iter().copied().filter(|&member| member != first);
         for member in std::iter::once(first).chain(others) {
-            self.dock_for.insert(member, self.level.docks.len());
+            self.lead_to_next_dock(member);
             let node = nest.nodes[member];
             if member == self.scope || !nest.loops.is_header(member) {
                 let extent = (node.width / 2, node.width - node.width / 2);
@@ -159,7 +175,7 @@ impl Builder<'_> {
             }
         }
         if self.level.is_loop {
-            self.dock_for.insert(self.scope, self.level.docks.len());
+            self.lead_to_next_dock(self.scope);
             self.level.docks.push(Dock::Repeat);
         }
         for &node in nest.side_entries.of(self.scope) {
@@ -172,7 +188,7 @@ impl Builder<'_> {
         let standing = self.nest.nodes[header].standing;
         let item = self.level.add_item(What::Loop(header), (outline.left, outline.right), outline.height, standing);
         for &(node, offset) in &outline.gates {
-            self.dock_for.insert(node, self.level.docks.len());
+            self.lead_to_next_dock(node);
             self.level.docks.push(Dock::Item { item, offset });
         }
         self.level.items[item].docks.end = self.level.docks.len();
@@ -189,10 +205,7 @@ impl Builder<'_> {
         let is_normal = self.level.items[item].standing == Standing::Normal;
         for arm in &mut arms {
             arm.is_exception |= is_normal && self.nest.nodes[arm.node].standing == Standing::ExceptionOnly;
-            arm.dock = *self.dock_for.entry(arm.node).or_insert_with(|| {
-                self.level.docks.push(Dock::Exit(arm.node));
-                self.level.docks.len() - 1
-            });
+            arm.dock = self.dock_towards(arm.node);
         }
         // Cases have no sides to keep. Those that repeat the loop go near its lane, and those that leave it go far.
         let fanned = arms.partition_point(|arm| arm.label.is_some());

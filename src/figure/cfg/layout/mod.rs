@@ -91,8 +91,9 @@ pub(crate) struct TooTangled;
 pub(super) fn lay_out(nodes: &[Node], edges: &[Edge], entry: usize) -> Result<Layout, TooTangled> {
     let nest = Nest::new(nodes, edges, entry)?;
     let mut levels = route::Levels::new(nodes.len());
+    let mut docks = vec![None; nodes.len()];
     for scope in nest.loops.headers().rev().chain([nest.top()]) {
-        let mut level = level::build(&nest, scope, &levels);
+        let mut level = level::build(&nest, scope, &levels, &mut docks);
         let ranks = rank::assign(&mut level);
         let order = sweep::order(&level, &ranks);
         let xs = across::place(&order);

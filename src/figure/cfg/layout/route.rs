@@ -1,14 +1,14 @@
 //! Keeps each finished level, and puts the levels together into one picture.
 
-use std::collections::HashMap;
-
 use super::down::Heights;
 use super::level::{Dock, Item, Level, What};
 use super::nest::Nest;
 use super::sweep::{Move, Order};
 use super::{BACK_EDGE_DROP, LABEL_HEIGHT, LABEL_INDENT, LOOP_CAPTION, LOOP_PADDING, Layout, TooTangled};
 use crate::figure::scene::{Area, Pixel};
+use crate::sorting::CompactSort;
 
+const USUAL_CORNERS: usize = 6;
 const MOST_CORNERS: usize = 8_000_000;
 
 /// Within a level, x counts from the entry's axis and y from the top of the outline.
@@ -41,6 +41,14 @@ struct Placed {
     legs: Vec<Leg>,
 }
 
+impl Placed {
+    /// The link that carries on from the border of the loop at `header` towards `node`.
+    fn onward_link(&self, header: usize, node: usize) -> usize {
+        let onward = &self.level.onward;
+        onward[onward.partition_point(|link| (link.0, link.1) < (header, node))].2
+    }
+}
+
 pub(super) struct Levels {
     placed: Vec<Placed>,
     /// For each scope, its position in `placed`.
@@ -60,7 +68,7 @@ impl Levels {
         &self.at(scope).outline
     }
 
-    pub fn add(&mut self, scope: usize, level: Level, order: &Order, xs: &[i32], ys: &Heights) {
+    pub fn add(&mut self, scope: usize, mut level: Level, order: &Order, xs: &[i32], ys: &Heights) {
         let origin = (xs[order.item_columns[0]], if level.is_loop { -LOOP_CAPTION.1 } else { 0 });
         let point = |x: i32, y: i32| (x - origin.0, y - origin.1);
         let items: Vec<_> = order.item_columns.iter().zip(&ys.items).map(|(&at, &y)| point(xs[at], y)).collect();
@@ -76,6 +84,7 @@ impl Levels {
         let mut outline = outline(&level, &items, &legs, ys.bottom - origin.1);
         let exit = |&(node, wire): &(usize, usize)| (node, xs[order.wires[wire].column] - origin.0);
         outline.exits = order.exits.iter().map(exit).collect();
+        level.onward.compact_sort();
         self.position[scope] = self.placed.len();
         self.placed.push(Placed { level, outline, items, legs });
     }
@@ -86,7 +95,7 @@ impl Levels {
             levels: self,
             nest,
             origins: vec![(whole.left, 0); nest.top() + 1],
-            onward: HashMap::new(),
+
             layout: Layout {
                 nodes: vec![Area::new(0.0, 0.0, 0.0, 0.0); nest.nodes.len()],
                 routes: vec![Vec::new(); nest.edges.len()],
@@ -140,14 +149,13 @@ struct Assembly<'a> {
     nest: &'a Nest<'a>,
     /// Where each scope's own origin lies in the picture.
     origins: Vec<Point>,
-    onward: HashMap<(usize, usize), usize>,
+
     layout: Layout,
 }
 
 impl Assembly<'_> {
     fn place_items(&mut self, scope: usize) {
         let (placed, origin) = (self.levels.at(scope), self.origins[scope]);
-        self.onward.extend(placed.level.onward.iter().map(|&(header, node, link)| ((header, node), link)));
         for (item, &(x, y)) in placed.level.items.iter().zip(&placed.items) {
             let (x, y) = (origin.0 + x, origin.1 + y);
             let area = Area::new((x - item.left) as f32, y as f32, (item.left + item.right) as f32, item.height as f32);
@@ -167,13 +175,17 @@ impl Assembly<'_> {
 
     /// Follows an edge to the node `to`, given its last link in the scope where it starts.
     fn route(&self, mut scope: usize, mut link: usize, to: usize) -> Vec<Pixel> {
+        let mut route = Vec::with_capacity(USUAL_CORNERS);
         let placed = self.levels.at(scope);
-        let mut links: Vec<_> = std::iter::successors(Some(link), |&link| placed.level.links[link].before).collect();
-        let (start, origin) = (placed.legs[links[links.len() - 1]].start, self.origins[scope]);
-        let mut route = vec![pixel((origin.0 + start.0, origin.1 + start.1))];
-        while let Some(link) = links.pop() {
-            self.follow(scope, link, &mut route);
+        let mut later = Vec::new();
+        let mut first = link;
+        while let Some(before) = placed.level.links[first].before {
+            later.push(std::mem::replace(&mut first, before));
         }
+        let (start, origin) = (placed.legs[first].start, self.origins[scope]);
+        route.push(pixel((origin.0 + start.0, origin.1 + start.1)));
+        self.follow(scope, first, &mut route);
+        later.iter().rev().for_each(|&link| self.follow(scope, link, &mut route));
         let target = self.layout.nodes[to];
         loop {
             let level = &self.levels.at(scope).level;
@@ -185,7 +197,7 @@ impl Assembly<'_> {
                 },
                 Dock::Repeat => break turn(&mut route, (target.x, target.y + BACK_EDGE_DROP as f32)),
             };
-            (scope, link) = (next_scope, self.onward[&(border, to)]);
+            (scope, link) = (next_scope, self.levels.at(next_scope).onward_link(border, to));
             self.follow(scope, link, &mut route);
         }
         route
@@ -204,5 +216,6 @@ impl Assembly<'_> {
 }
 
 fn turn(route: &mut Vec<Pixel>, to: Pixel) {
-    route.extend([(route[route.len() - 1].0, to.1), to]);
+    route.push((route[route.len() - 1].0, to.1));
+    route.push(to);
 }

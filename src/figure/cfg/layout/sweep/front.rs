@@ -21,7 +21,7 @@ struct Slot {
 
 /// A doubly linked ring of numbered slots, in which the last one marks both ends.
 pub(super) struct Front {
-    slots: Vec<Slot>,
+    slots: Box<[Slot]>,
     /// The slots that have had a new neighbour since the gaps were last recorded.
     unspaced: Vec<usize>,
     /// The slots that have had a new right neighbour since they were last handed out.
@@ -31,7 +31,7 @@ pub(super) struct Front {
 impl Front {
     pub fn new(slots: usize) -> Front {
         let empty = Slot { previous: slots, next: slots, ..Slot::default() };
-        Front { slots: vec![empty; slots + 1], unspaced: Vec::new(), changed: Vec::new() }
+        Front { slots: vec![empty; slots + 1].into(), unspaced: Vec::new(), changed: Vec::new() }
     }
 
     fn ends(&self) -> usize {
@@ -83,14 +83,18 @@ impl Front {
     }
 
     pub fn take_changed(&mut self) -> Vec<usize> {
-        std::mem::take(&mut self.changed)
+        // Leaves the memory here, which would otherwise grow anew for each rank.
+        let changed = self.changed.clone();
+        self.changed.clear();
+        changed
     }
 
     /// Records the room that each new pair of neighbours needs.
     pub fn record_gaps(&mut self, gaps: &mut Vec<Gap>) {
+        self.unspaced.retain(|&slot| self.slots[slot].is_present);
         self.unspaced.compact_sort();
         self.unspaced.dedup();
-        for &slot in self.unspaced.iter().filter(|&&slot| self.contains(slot)) {
+        for &slot in &self.unspaced {
             if let Some(next) = self.next(slot) {
                 let (left, right) = (self.slots[slot].footprint, self.slots[next].footprint);
                 gaps.push(Gap { left: left.column, right: right.column, width: left.right + right.left });

@@ -196,7 +196,10 @@ impl Sweep<'_> {
 
     /// Merges all wires to a dock, across whatever lies between them, and returns their trunk.
     fn gather(&mut self, dock: usize) -> Option<usize> {
-        self.merge_across(&self.wires_to(dock))
+        match *self.arriving.of(dock) {
+            [only] if Some(dock) != self.repeat => self.front.contains(only).then_some(only),
+            _ => self.merge_across(&self.wires_to(dock)),
+        }
     }
 
     fn merge_across(&mut self, wires: &[usize]) -> Option<usize> {

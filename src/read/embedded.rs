@@ -1,5 +1,6 @@
 //! isl text that stands as a value inside another format.
 
+use super::records::Record;
 use super::rewritten::Rewritten;
 use crate::poly::parse::{Parsed, read_set, read_union_map};
 use crate::poly::{Map, Set, Tuple};
@@ -27,6 +28,13 @@ impl Rewritten {
             return Err(Diagnostic::error(self.whole_origin(), "a context may constrain only parameters"));
         }
         Ok(context.with_tuple(Tuple::absent()))
+    }
+}
+
+impl Record {
+    /// The time vectors in the `schedule` of a statement, if it has one.
+    pub fn times(&self, domain: &Set) -> Parsed<Vec<Map>> {
+        self.located("schedule").map_or(Ok(Vec::new()), |text| text.parse_maps_from(domain))
     }
 }
 

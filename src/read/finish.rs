@@ -1,10 +1,9 @@
 //! What the readers of polyhedral formats do alike once they have a scop.
 
-use std::collections::{HashMap, HashSet};
-
+use super::compact::{CompactMap, CompactSet};
 use super::limits::{MAX_DIMENSIONS, afford, too_many_dimensions};
 use crate::poly::parse::Parsed;
-use crate::poly::{self, Map, Name, PwAff, Set};
+use crate::poly::{self, Map, Name, Set};
 use crate::scop::{Kind, Scop, Statement, Tree};
 use crate::source::{Diagnostic, Span};
 
@@ -37,9 +36,9 @@ pub(super) fn finish(scop: &mut Scop, diagnostics: &mut Vec<Diagnostic>) -> Pars
 }
 
 pub(super) fn check_statements(statements: &[Statement]) -> Parsed<()> {
-    let mut names = HashSet::new();
+    let mut names = CompactSet::default();
     for statement in statements {
-        if !names.insert(&statement.name) {
+        if !names.insert(statement.name.as_str()) {
             return Err(Diagnostic::error(statement.span, format!("two statements are named `{}`", statement.name)));
         }
         if statement.domain.dims() > MAX_DIMENSIONS {
@@ -80,9 +79,9 @@ pub(super) struct Faults<'a> {
 }
 
 pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> poly::Result<Faults<'a>> {
-    let mut reached: HashMap<String, Vec<Set>> = HashMap::new();
+    let mut reached: CompactMap<String, Vec<Set>> = CompactMap::default();
     for instances in tree.instances_by_leaf()? {
-        reached.entry(instances.tuple().name().into()).or_default().push(instances);
+        reached.get_or_default(instances.tuple().name().into()).push(instances);
     }
     let matters = |set: Set| Ok(!set.is_empty() && !set.intersect_params(&scop.context)?.is_empty());
     let mut faults = Faults { repeated: None, unscheduled: Vec::new() };
@@ -113,25 +112,29 @@ pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> poly::Result<Faults<'a>
 }
 
 fn collect_parameters(scop: &mut Scop) {
-    let mut known: HashSet<Name> = scop.parameters.iter().map(|name| name.as_str().into()).collect();
-    let accesses = scop.statements.iter().flat_map(|statement| &statement.accesses);
-    let sets = std::iter::once(&scop.context)
-        .chain(scop.statements.iter().map(|statement| &statement.domain))
-        .chain(accesses.flat_map(|access| access.may.parts()).map(Map::wrap))
-        .chain(scop.arrays.iter().map(|array| &array.extent));
-    let names =
-        sets.flat_map(|set| set.parameters().iter().cloned()).chain(scop.schedule.iter().flat_map(tree_parameters));
-    let new: Vec<String> = names.filter(|name| known.insert(name.clone())).map(|name| name.to_string()).collect();
-    scop.parameters.extend(new);
-}
-
-/// With repetitions.
-pub(super) fn tree_parameters(tree: &Tree) -> Vec<Name> {
-    let of_node = |node: &Tree| match &node.kind {
-        Kind::Domain(sets) | Kind::Filter(sets) => sets.parameters(),
-        Kind::Context(set) | Kind::Guard(set) => set.parameters().to_vec(),
-        Kind::Extension(maps) | Kind::Expansion { expansion: maps, .. } => maps.parameters(),
-        _ => node.members().iter().flat_map(|member| member.values.values()).flat_map(PwAff::parameters).collect(),
+    let mut known: CompactSet<String> = scop.parameters.iter().cloned().collect();
+    let mut add = |names: &[Name]| {
+        let new = names.iter().map(|name| name.to_string()).filter(|name| known.insert(name.clone()));
+        scop.parameters.extend(new);
     };
-    tree.preorder().flat_map(|(_, node)| of_node(node)).collect()
+    add(scop.context.parameters());
+    scop.statements.iter().for_each(|statement| add(statement.domain.parameters()));
+    for statement in &scop.statements {
+        for access in &statement.accesses {
+            access.may.parts().iter().for_each(|map| add(map.wrap().parameters()));
+        }
+    }
+    scop.arrays.iter().for_each(|array| add(array.extent.parameters()));
+    let Some(tree) = &scop.schedule else { return };
+    for (_, node) in tree.preorder() {
+        match &node.kind {
+            Kind::Domain(sets) | Kind::Filter(sets) => add(&sets.parameters()),
+            Kind::Context(set) | Kind::Guard(set) => add(set.parameters()),
+            Kind::Extension(maps) | Kind::Expansion { expansion: maps, .. } => add(&maps.parameters()),
+            _ => {}
+        }
+        for member in node.members() {
+            member.values.values().for_each(|value| add(&value.parameters()));
+        }
+    }
 }

@@ -61,13 +61,7 @@ fn region(records: &[Record], root: &Record, diagnostics: &mut Vec<Diagnostic>) 
         for &access in record.records("accesses") {
             statement.accesses.push(read_access(&records[access], &statement.domain, &mut memory)?);
         }
-        times.push(
-            record
-                .located("schedule")
-                .map(|text| text.parse_maps_from(&statement.domain))
-                .transpose()?
-                .unwrap_or_default(),
-        );
+        times.push(record.times(&statement.domain)?);
         scop.statements.push(statement);
     }
     scop.arrays = memory.arrays;
@@ -97,9 +91,7 @@ fn read_access(record: &Record, domain: &Set, memory: &mut Memory) -> Parsed<Acc
 
 fn add_array(records: &[Record], record: &Record, memory: &mut Memory) -> Parsed<()> {
     let name = record.text("name").ok_or_else(|| Diagnostic::error(record.span, "this array has no `name`"))?;
-    if !memory.named(name).is_empty() {
-        return Err(Diagnostic::error(record.span, format!("two arrays are named `{name}`")));
-    }
+    memory.check_is_new(name, record.span)?;
     let sizes = record.records("sizes");
     if sizes.len() > super::limits::MAX_DIMENSIONS {
         return Err(super::limits::too_many_dimensions(record.span));

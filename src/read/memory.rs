@@ -1,7 +1,7 @@
 //! The arrays of a scop, found by the names that accesses use.
 
-use std::collections::HashMap;
-
+use super::compact::CompactMap;
+use crate::poly::parse::Parsed;
 use crate::poly::{Map, Result, Set, Tuple, UnionMap};
 use crate::scop::{Access, Array, Direction, Level};
 use crate::source::{Diagnostic, Span};
@@ -11,7 +11,7 @@ pub(super) struct Memory {
     pub arrays: Vec<Array>,
     pub warnings: Vec<Diagnostic>,
     /// By the name of an array or of a struct around it.
-    within: HashMap<String, Vec<usize>>,
+    within: CompactMap<String, Vec<usize>>,
 }
 
 impl Memory {
@@ -19,7 +19,7 @@ impl Memory {
     pub fn add(&mut self, extent: Set, span: Span) -> &mut Array {
         let mut outer = Some(extent.tuple());
         while let Some(tuple) = outer {
-            self.within.entry(tuple.name().into()).or_default().push(self.arrays.len());
+            self.within.get_or_default(tuple.name().into()).push(self.arrays.len());
             outer = tuple.as_pair().map(|(structure, _)| structure);
         }
         self.arrays.push(Array {
@@ -67,8 +67,16 @@ impl Memory {
     /// To be called once all arrays are added.
     pub fn mark_structs(&mut self) {
         for array in &mut self.arrays {
-            array.has_members = self.within[&array.name].len() > 1;
+            array.has_members = self.within.get(&array.name).is_some_and(|within| within.len() > 1);
         }
+    }
+
+    /// Refuses to declare an array a second time.
+    pub fn check_is_new(&self, name: &str, span: Span) -> Parsed<()> {
+        if self.named(name).iter().any(|&known| self.arrays[known].name == name) {
+            return Err(Diagnostic::error(span, format!("two arrays are named `{name}`")));
+        }
+        Ok(())
     }
 
     /// For a relation to elements, rows or structs: the relations to the innermost members that these hold.

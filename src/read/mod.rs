@@ -1,10 +1,12 @@
 //! Text to programs and graphs, with located diagnostics.
 
 mod c;
+mod compact;
 mod decode;
 mod detect;
 mod dot;
 mod embedded;
+mod errors;
 mod finish;
 mod jscop;
 mod limits;
@@ -38,6 +40,7 @@ pub(crate) fn read(text: &str) -> Reading {
     }
     let tidied = Tidied::new(text);
     let mut reading = budget::within(limits::steps_for(text), || read_tidy(&tidied));
+    names::number_overloads(&mut reading.procedures);
     if let Some(&gap) = tidied.gaps.first() {
         let message = "the line numbers skip here, so lines are missing";
         reading.diagnostics.insert(0, Diagnostic::warning(Span::new(gap, gap), message));

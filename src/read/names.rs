@@ -1,34 +1,30 @@
-//! One name for each statement.
+//! One name for each statement and for each procedure.
 
-use std::collections::{HashMap, HashSet};
-
+use super::compact::{CompactMap, CompactSet};
+use crate::flow::Cfg;
 use crate::poly::{Set, Tuple};
 
 /// isl tells `S[i]` from `S[i, j]`. Here a statement is known by its name, so the second becomes `S_2d`.
 #[derive(Default)]
 pub(super) struct DistinctNames {
-    by_written_name: HashMap<String, Vec<(Tuple, String)>>,
-    taken: HashSet<String>,
+    by_written_name: CompactMap<String, Vec<(Tuple, String)>>,
+    taken: CompactSet<String>,
     /// Each new name with the one that it replaces.
     pub renamed: Vec<(String, String)>,
 }
 
 impl DistinctNames {
     pub fn tuple(&mut self, tuple: &Tuple) -> Tuple {
-        let known = self.by_written_name.entry(tuple.name().into()).or_default();
+        let known = self.by_written_name.get_or_default(tuple.name().into());
         let position = known.iter().position(|(shape, _)| shape == tuple).unwrap_or_else(|| {
             let mut name = tuple.name().to_owned();
-            for attempt in 1.. {
-                if self.taken.insert(name.clone()) {
-                    break;
+            let mut attempts = 0;
+            while !self.taken.insert(name.clone()) {
+                attempts += 1;
+                name = format!("{}_{}d", tuple.name(), tuple.dims());
+                if attempts > 1 {
+                    name += &(self.taken.len() + attempts).to_string();
                 }
-                let number = if attempt > 1 { self.taken.len() + attempt } else { 0 };
-                name = format!(
-                    "{}_{}d{}",
-                    tuple.name(),
-                    tuple.dims(),
-                    if number > 0 { number.to_string() } else { String::new() }
-                );
             }
             if name != tuple.name() {
                 self.renamed.push((name.clone(), tuple.name().into()));
@@ -41,5 +37,23 @@ impl DistinctNames {
 
     pub fn set(&mut self, set: &Set) -> Set {
         set.with_tuple(self.tuple(set.tuple()))
+    }
+}
+
+/// A procedure is known by its name, so the second `f` becomes `f (2)`.
+pub(super) fn number_overloads(procedures: &mut [Cfg]) {
+    let written: CompactSet<String> = procedures.iter().map(|procedure| procedure.name.clone()).collect();
+    let mut last_numbers: CompactMap<String, usize> = CompactMap::default();
+    for procedure in procedures {
+        let name = procedure.name.clone();
+        let number = last_numbers.get_or_default(name.clone());
+        *number += 1;
+        while *number > 1 {
+            procedure.name = format!("{name} ({number})");
+            if !written.contains(&procedure.name) {
+                break;
+            }
+            *number += 1;
+        }
     }
 }

@@ -30,7 +30,7 @@ pub(crate) enum Notation {
     Map(UnionMap),
 }
 
-/// Each format's reader is a `fn read(text: &str) -> Reading`. It gets tidied text and gives spans into that.
+/// Each format's reader gets tidied text and gives spans into that.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
     pub format: Format,

@@ -1,10 +1,10 @@
 //! YAML and JSON as a flat list of records with located fields, in which every scalar is a string.
 
-use std::collections::HashMap;
 use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::compact::CompactMap;
 use super::rewritten::{Rewritten, lines_with_offsets};
 use crate::source::{Diagnostic, Span};
 
@@ -73,14 +73,14 @@ pub(super) struct Loader {
     schema: &'static Schema,
     pub records: Vec<Record>,
     /// Parts that were loaded beforehand, by the offset of the key that they belong to.
-    pub ready: HashMap<usize, Vec<RecordId>>,
+    pub ready: CompactMap<usize, Vec<RecordId>>,
     /// The bytes that may still be made or searched. Only aliases can yield much more than the text holds.
     allowance: usize,
 }
 
 impl Loader {
     pub fn new(schema: &'static Schema, text_length: usize) -> Loader {
-        Loader { schema, records: Vec::new(), ready: HashMap::new(), allowance: 4 * text_length + 100_000 }
+        Loader { schema, records: Vec::new(), ready: CompactMap::default(), allowance: 4 * text_length + 100_000 }
     }
 
     pub fn push(&mut self, fields: Vec<Field>) -> RecordId {

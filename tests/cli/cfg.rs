@@ -38,3 +38,22 @@ fn draw_takes_a_procedure_and_refuses_an_unknown_one() {
 fn an_empty_graph_says_so_in_its_picture() {
     assert!(answer(&["draw", "-", "--view", "cfg"], "digraph {}").contains("no blocks"));
 }
+
+#[test]
+fn procedures_of_one_name_are_told_apart() {
+    let cases = [
+        ("void f() {} void f(int a) { if (a) g(); }", json!([["f", 2], ["f (2)", 4]])),
+        ("x = 1; void program() {}", json!([["program", 3], ["program (2)", 2]])),
+        (
+            r#"digraph f { a } digraph f { a -> b } digraph "f (2)" { a -> b -> c }"#,
+            json!([["f", 1], ["f (3)", 2], ["f (2)", 3]]),
+        ),
+    ];
+    for (text, expected) in cases {
+        let report = json(&["cfg", "-"], text);
+        let procedures = report["procedures"].as_array().unwrap().iter();
+        let sizes =
+            procedures.map(|procedure| json!([procedure["name"], procedure["nodes"].as_array().unwrap().len()]));
+        assert_eq!(json!(sizes.collect::<Vec<_>>()), expected);
+    }
+}

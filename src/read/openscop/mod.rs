@@ -2,9 +2,8 @@
 
 mod syntax;
 
-use std::collections::HashMap;
-
 use self::syntax::{Lines, Relation, Section};
+use super::compact::CompactMap;
 use super::limits::{MAX_DIMENSIONS, afford, too_many_dimensions};
 use super::memory::{Memory, plain_access};
 use super::{Format, Reading, finish};
@@ -98,7 +97,7 @@ fn section<'a, 'b>(sections: &'b [Section<'a>], name: &str) -> Option<&'b Sectio
 
 struct Builder<'a> {
     parameters: &'a [Name],
-    array_names: HashMap<&'a str, &'a str>,
+    array_names: CompactMap<&'a str, &'a str>,
     memory: Memory,
 }
 

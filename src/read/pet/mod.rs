@@ -10,10 +10,9 @@ mod statement;
 mod tests;
 mod yaml;
 
-use std::collections::HashMap;
-
 use self::salvage::Scan;
 use self::schedule::Schedule;
+use super::compact::CompactMap;
 use super::limits::afford;
 use super::memory::Memory;
 use super::records::{Loader, Record, RecordId, Value};
@@ -123,10 +122,7 @@ impl<'a> File<'a> {
                 continue;
             };
             let extent = extent.parse(read_set)?;
-            let name = extent.tuple().name();
-            if self.memory.named(name).iter().any(|&known| self.memory.arrays[known].name == name) {
-                return Err(Diagnostic::error(record.span, format!("two arrays are named `{name}`")));
-            }
+            self.memory.check_is_new(extent.tuple().name(), record.span)?;
             let array = self.memory.add(extent, record.span);
             array.element_type = record.text("element_type").unwrap_or_default().into();
             array.element_size = record.text("element_size").and_then(|size| size.parse().ok());
@@ -139,7 +135,7 @@ impl<'a> File<'a> {
 
     /// Gives the time vectors of each statement, which files up to pet 0.06 have in place of a tree.
     fn read_statements(&mut self, schedule: &Schedule) -> Parsed<Vec<Vec<Map>>> {
-        let mut copies: HashMap<&str, &Set> =
+        let mut copies: CompactMap<&str, &Set> =
             schedule.domains.iter().map(|(set, _)| (set.tuple().name(), set)).collect();
         let (mut times, mut incomplete) = (Vec::new(), Vec::new());
         for record in self.entries("statements") {
@@ -165,13 +161,7 @@ impl<'a> File<'a> {
             let (statement, lack) = statement::read(self.records, record, &domain, &mut self.memory)?;
             copies.remove(statement.name.as_str());
             incomplete.extend(lack.map(|span| (span, statement.name.clone())));
-            times.push(
-                record
-                    .located("schedule")
-                    .map(|text| text.parse_maps_from(&statement.domain))
-                    .transpose()?
-                    .unwrap_or_default(),
-            );
+            times.push(record.times(&statement.domain)?);
             self.scop.statements.push(statement);
         }
         for (domain, span) in schedule.domains.iter().filter(|(set, _)| copies.contains_key(set.tuple().name())) {

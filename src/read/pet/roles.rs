@@ -1,18 +1,17 @@
 //! Which statements only keep pet's books, and what its kills say about the arrays.
 
-use std::collections::{HashMap, HashSet};
-
+use crate::read::compact::{CompactMap, CompactSet};
 use crate::scop::{Direction, Node, Role, Scop, Statement};
 
 /// A counter declared outside its loop, or an argument of an inlined call, is a scalar that pet sets and never reads.
 pub(super) fn mark_counters(scop: &mut Scop) {
-    let iterators: HashSet<_> =
-        scop.statements.iter().flat_map(|statement| statement.domain.tuple().dim_names()).collect();
-    let read = |statement: &'_ Statement| -> Vec<String> {
-        let maps = statement.touched(Direction::Read).chain(statement.touched(Direction::Unknown));
-        maps.map(|map| map.output().name().to_owned()).collect()
-    };
-    let read: HashSet<String> = scop.statements.iter().flat_map(read).collect();
+    let (mut iterators, mut read) = (CompactSet::default(), CompactSet::default());
+    for statement in &scop.statements {
+        iterators.extend(statement.domain.tuple().dim_names().iter().map(|name| name.to_string()));
+        for direction in [Direction::Read, Direction::Unknown] {
+            read.extend(statement.touched(direction).map(|map| map.output().name().to_owned()));
+        }
+    }
     for statement in scop.statements.iter_mut().filter(|statement| statement.role == Role::Computation) {
         let is_counter =
             |name: &str| !read.contains(name) && (iterators.contains(name) || name.starts_with("__pet_arg_"));
@@ -41,12 +40,12 @@ fn assigned_scalar(statement: &Statement) -> Option<&str> {
 
 /// pet kills a variable where it is declared, and after the region if nothing reads it there.
 pub(super) fn place_arrays(scop: &mut Scop, is_exposed: &[bool]) {
-    let mut kill_depths: HashMap<&str, usize> = HashMap::new();
+    let mut kill_depths: CompactMap<&str, usize> = CompactMap::default();
     for statement in &scop.statements {
         for map in statement.touched(Direction::Kill) {
             let mut outer = Some(map.output());
             while let Some(tuple) = outer {
-                kill_depths.entry(tuple.name()).or_insert(statement.domain.dims());
+                kill_depths.get_or_insert(tuple.name(), statement.domain.dims());
                 outer = tuple.as_pair().map(|(structure, _)| structure);
             }
         }
@@ -62,7 +61,7 @@ pub(super) fn place_arrays(scop: &mut Scop, is_exposed: &[bool]) {
     }
 }
 
-fn killed_last(statements: &[Statement]) -> HashSet<&str> {
+fn killed_last(statements: &[Statement]) -> CompactSet<&str> {
     let last = statements.iter().rev().take_while(|statement| statement.role == Role::Kill);
     last.flat_map(|statement| statement.touched(Direction::Kill)).map(|map| map.output().name()).collect()
 }

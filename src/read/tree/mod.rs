@@ -5,10 +5,9 @@ mod syntax;
 mod tests;
 mod tokens;
 
-use std::collections::HashSet;
-
 pub(super) use syntax::parse_tree;
 
+use super::compact::CompactSet;
 use super::limits::afford;
 use super::{Format, Reading, finish};
 use crate::poly::parse::Parsed;
@@ -53,7 +52,7 @@ fn add_inner_statements(tree: &Tree, scop: &mut Scop) -> Parsed<()> {
     if !tree.preorder().any(|(_, node)| is_changing(node)) {
         return Ok(());
     }
-    let mut groups = HashSet::new();
+    let mut groups = CompactSet::default();
     for (_, node) in tree.preorder() {
         if let Kind::Expansion { expansion, .. } = &node.kind {
             groups.extend(expansion.parts().iter().map(|map| map.input().name()));

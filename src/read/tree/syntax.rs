@@ -281,13 +281,13 @@ impl<'a> Parser<'a> {
     }
 
     fn by_statement(&mut self, functions: Vec<PwAff>) -> BTreeMap<String, PwAff> {
-        let named = functions.into_iter().map(|function| {
-            let tuple = self.names.tuple(&function.tuple);
-            let cases =
-                function.cases.into_iter().map(|(domain, value)| (domain.with_tuple(tuple.clone()), value)).collect();
-            (tuple.name().to_owned(), PwAff { tuple, cases })
-        });
-        named.collect()
+        let mut values = BTreeMap::new();
+        for mut function in functions {
+            function.tuple = self.names.tuple(&function.tuple);
+            function.cases.iter_mut().for_each(|(domain, _)| *domain = domain.with_tuple(function.tuple.clone()));
+            values.insert(function.tuple.name().to_owned(), function);
+        }
+        values
     }
 }
 

@@ -54,7 +54,7 @@ pub(crate) fn read(text: &str) -> Reading {
 fn read_tidy(tidied: &Tidied) -> Reading {
     let text = tidied.text();
     let result = match tidied.format {
-        Format::C => c::read(text),
+        Format::C => c::read(text).map_err(|error| *error),
         Format::IslSet | Format::IslMap => notation::read(text),
         Format::IslTree => tree::read(text),
         Format::Pet => pet::read(text, &tidied.gaps),

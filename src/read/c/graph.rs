@@ -1,15 +1,12 @@
 //! The control-flow graph of a function: its basic blocks, in the order of the source.
 
-use std::collections::HashMap;
-
 use super::syntax::{Expr, ExprKind, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
-use super::{Outcome, constant};
+use super::{NEVER_RETURN, Outcome, constant, error};
 use crate::flow::{BlockIndex, Cfg, EdgeKind};
+use crate::read::compact::CompactMap;
 use crate::read::limits::MAX_BLOCKS;
 use crate::sorting::CompactSort;
-use crate::source::{Diagnostic, Span};
-
-const NEVER_RETURN: [&str; 4] = ["exit", "abort", "_Exit", "quick_exit"];
+use crate::source::Span;
 
 /// The scop statements that a piece of the source stands for.
 pub(super) type StatementsAt<'a> = &'a dyn Fn(Span) -> Vec<String>;
@@ -28,7 +25,7 @@ struct Builder<'a> {
     /// Each enclosing `switch`, and whether it has a `default`.
     switches: Vec<(BlockIndex, bool)>,
     returns: Exits,
-    labels: HashMap<&'a str, BlockIndex>,
+    labels: CompactMap<&'a str, BlockIndex>,
     gotos: Vec<(&'a str, Span, Exits)>,
 }
 
@@ -41,7 +38,7 @@ pub(super) fn build<'a>(name: &str, body: &'a [Stmt], statements_at: StatementsA
     for statement in body {
         builder.statement(statement)?;
         if builder.cfg.blocks.len() > MAX_BLOCKS {
-            return Err(Diagnostic::error(statement.span, format!("this function has more than {MAX_BLOCKS} blocks")));
+            return Err(error(statement.span, format!("this function has more than {MAX_BLOCKS} blocks")));
         }
     }
     builder.finish()
@@ -54,7 +51,7 @@ impl<'a> Builder<'a> {
             self.start_block("exit");
         }
         for (label, span, exits) in std::mem::take(&mut self.gotos) {
-            let missing = || Diagnostic::error(span, format!("there is no label `{label}` in this function"));
+            let missing = || error(span, format!("there is no label `{label}` in this function"));
             self.connect(exits, *self.labels.get(label).ok_or_else(missing)?);
         }
         self.cfg.edges.compact_sort_by_key(|edge| (edge.from, edge.kind == EdgeKind::False));
@@ -122,11 +119,11 @@ impl<'a> Builder<'a> {
             let block = self.start_block(&format!("{}:", label.text));
             self.cfg.blocks[block].span = Some(label.span);
             return match self.labels.insert(&label.text, block) {
-                Some(_) => Err(Diagnostic::error(label.span, format!("the label `{}` is used twice", label.text))),
+                Some(_) => Err(error(label.span, format!("the label `{}` is used twice", label.text))),
                 None => Ok(()),
             };
         }
-        let outside = || Diagnostic::error(label.span, "this case stands in no `switch`");
+        let outside = || error(label.span, "this case stands in no `switch`");
         let (switch, has_default) = self.switches.last_mut().ok_or_else(outside)?;
         *has_default |= matches!(label.item, Label::Default);
         let edge = (*switch, EdgeKind::Case(label.text.clone()));
@@ -205,7 +202,7 @@ impl<'a> Builder<'a> {
     fn jump(&mut self, jump: &'a Quoted<Jump>) -> Outcome<()> {
         self.line(jump.text.clone(), jump.span);
         let exits = self.leave();
-        let stray = |message| Diagnostic::error(jump.span, message);
+        let stray = |message| error(jump.span, message);
         let waiting = match &jump.item {
             Jump::Break => self.breaks.last_mut().ok_or_else(|| stray("this `break` stands in no loop or `switch`"))?,
             Jump::Continue => self.continues.last_mut().ok_or_else(|| stray("this `continue` stands in no loop"))?,

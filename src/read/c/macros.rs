@@ -1,12 +1,12 @@
 //! Macro expansion, bounded in size and depth.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Outcome;
 use super::lex::{self, Kind, Token};
+use super::{Outcome, error};
+use crate::read::compact::CompactMap;
 use crate::read::limits::MAX_NESTING;
-use crate::source::{Diagnostic, Span};
+use crate::source::Span;
 
 /// Counted in tokens, a long one counting as several.
 const MOST_EXPANDED: usize = 1_000_000;
@@ -26,7 +26,8 @@ enum Pending<'a> {
 
 #[derive(Default)]
 pub(super) struct Macros<'a> {
-    defined: HashMap<String, Rc<Macro<'a>>>,
+    /// `None` for a macro whose uses stay as they are.
+    defined: CompactMap<String, Option<Rc<Macro<'a>>>>,
     /// The macros being expanded.
     open: Vec<String>,
     spent: usize,
@@ -36,7 +37,7 @@ impl<'a> Macros<'a> {
     pub fn define(&mut self, name: &Token, rest: &[Token<'a>]) -> Outcome<()> {
         let mut definition = Macro { parameters: None, variadic: false, body: rest.to_vec() };
         if rest.first().is_some_and(|open| open.is("(") && !open.follows_space) {
-            let unclosed = || Diagnostic::error(name.span, format!("the parameters of `{}` lack a `)`", name.text));
+            let unclosed = || error(name.span, format!("the parameters of `{}` lack a `)`", name.text));
             let close = rest.iter().position(|token| token.is(")")).ok_or_else(unclosed)?;
             let names = rest[1..close].iter().filter(|token| token.kind == Kind::Name);
             let mut names: Vec<String> = names.map(|token| token.text.to_string()).collect();
@@ -47,8 +48,12 @@ impl<'a> Macros<'a> {
             definition.parameters = Some(names);
             definition.body.drain(..=close);
         }
-        self.defined.insert(name.text.to_string(), Rc::new(definition));
+        self.defined.insert(name.text.to_string(), Some(Rc::new(definition)));
         Ok(())
+    }
+
+    pub fn leave_unexpanded(&mut self, name: &str) {
+        self.defined.insert(name.into(), None);
     }
 
     pub fn undefine(&mut self, name: &str) {
@@ -61,7 +66,7 @@ impl<'a> Macros<'a> {
 
     pub fn expand(&mut self, tokens: Vec<Token<'a>>) -> Outcome<Vec<Token<'a>>> {
         self.open.clear();
-        if self.defined.is_empty() { Ok(tokens) } else { self.scan(tokens, 0) }
+        if self.defined.entries().is_empty() { Ok(tokens) } else { self.scan(tokens, 0) }
     }
 
     fn scan(&mut self, tokens: Vec<Token<'a>>, depth: usize) -> Outcome<Vec<Token<'a>>> {
@@ -69,7 +74,7 @@ impl<'a> Macros<'a> {
         let mut pending: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect();
         while let Some(mut token) = self.next(&mut pending) {
             let definition = (token.kind == Kind::Name && !token.frozen).then(|| self.defined.get(&*token.text));
-            let Some(definition) = definition.flatten().cloned() else {
+            let Some(definition) = definition.flatten().cloned().flatten() else {
                 output.push(token);
                 continue;
             };
@@ -79,7 +84,7 @@ impl<'a> Macros<'a> {
                 continue;
             }
             if depth.max(self.open.len()) >= MAX_NESTING {
-                return Err(Diagnostic::error(token.span, format!("macros nest more than {MAX_NESTING} deep")));
+                return Err(error(token.span, format!("macros nest more than {MAX_NESTING} deep")));
             }
             let arguments = self.arguments(&definition, &mut token, &mut pending)?;
             let replacement = self.substitute(&definition, &token, &arguments, depth)?;
@@ -110,7 +115,7 @@ impl<'a> Macros<'a> {
         self.next(pending);
         let (mut arguments, mut current, mut brackets) = (Vec::new(), Vec::new(), 0);
         loop {
-            let unclosed = || Diagnostic::error(name.span, format!("this use of `{}` lacks its `)`", name.text));
+            let unclosed = || error(name.span, format!("this use of `{}` lacks its `)`", name.text));
             let token = self.next(pending).ok_or_else(unclosed)?;
             let takes_the_rest = definition.variadic && arguments.len() + 1 == parameters.len();
             if brackets == 0 && token.is(")") {
@@ -133,7 +138,7 @@ impl<'a> Macros<'a> {
             let (wanted, given) = (parameters.len(), arguments.len());
             let plural = if wanted == 1 { "" } else { "s" };
             let message = format!("the macro `{}` takes {wanted} argument{plural}, not {given}", name.text);
-            return Err(Diagnostic::error(name.span, message));
+            return Err(error(name.span, message));
         }
         Ok(arguments)
     }
@@ -181,7 +186,7 @@ impl<'a> Macros<'a> {
     fn spend(&mut self, tokens: &[Token], span: Span) -> Outcome<()> {
         self.spent += 1 + tokens.iter().map(|token| 1 + token.text.len() / 32).sum::<usize>();
         if self.spent > MOST_EXPANDED {
-            return Err(Diagnostic::error(span, "the macros expand to more than a million tokens"));
+            return Err(error(span, "the macros expand to more than a million tokens"));
         }
         Ok(())
     }

@@ -7,22 +7,23 @@ mod lex;
 mod macros;
 mod parse;
 mod preprocess;
+mod scopes;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
-
 use self::syntax::{Simple, Stmt, StmtKind, Unit};
+use super::compact::CompactSet;
+use super::errors::{Outcome, error};
 use super::{Format, Reading};
 use crate::flow::Cfg;
 use crate::sorting::CompactSort;
-use crate::source::{Diagnostic, Span};
-
-type Outcome<T> = Result<T, Diagnostic>;
+use crate::source::Span;
 
 /// What the graph of statements outside any function is called.
-const BARE: &str = "statements";
+const BARE: &str = "program";
+
+const NEVER_RETURN: [&str; 4] = ["exit", "abort", "_Exit", "quick_exit"];
 
 pub(super) fn read(text: &str) -> Outcome<Reading> {
     let (unit, mut diagnostics) = parse::unit(text, preprocess::preprocess(text)?)?;
@@ -30,10 +31,10 @@ pub(super) fn read(text: &str) -> Outcome<Reading> {
     let statements = scops.iter().flat_map(|scop| &scop.statements);
     let procedures = graphs(&unit, statements.map(|statement| (statement.span, statement.name.clone())).collect())?;
     if procedures.is_empty() {
-        return Err(Diagnostic::error(Span::new(0, text.find('\n').unwrap_or(text.len())), "this C has no statements"));
+        return Err(error(Span::new(0, text.find('\n').unwrap_or(text.len())), "this C has no statements"));
     }
     diagnostics.append(&mut remarks);
-    let mut seen = HashSet::new();
+    let mut seen = CompactSet::default();
     diagnostics.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.message.clone())));
     diagnostics.compact_sort_by_key(|diagnostic| diagnostic.span.start);
     Ok(Reading { format: Format::C, scops, procedures, diagnostics, ..Reading::default() })

@@ -3,8 +3,8 @@
 use super::constant::{self, Builtin};
 use super::lex::{self, Kind, Token};
 use super::macros::Macros;
-use super::{Outcome, parse};
-use crate::source::{Diagnostic, Span};
+use super::{Outcome, error, parse};
+use crate::source::Span;
 
 /// One `#if` that is still open.
 struct Conditional {
@@ -40,7 +40,7 @@ pub(super) fn preprocess(text: &str) -> Outcome<Vec<Token<'_>>> {
         }
     }
     match state.conditionals.last() {
-        Some(open) => Err(Diagnostic::error(open.span, "this `#if` lacks its `#endif`")),
+        Some(open) => Err(error(open.span, "this `#if` lacks its `#endif`")),
         None => Ok(state.output),
     }
 }
@@ -52,7 +52,7 @@ impl<'a> Preprocessor<'a> {
 
     fn directive(&mut self, span: Span, line: &[Token<'a>]) -> Outcome<()> {
         let Some((word, rest)) = line.split_first() else { return Ok(()) };
-        let unmatched = || Diagnostic::error(span, format!("this `#{}` has no `#if`", word.text));
+        let unmatched = || error(span, format!("this `#{}` has no `#if`", word.text));
         match &*word.text {
             "if" | "ifdef" | "ifndef" => {
                 let active = self.is_active() && self.holds(word, rest, span)?;
@@ -74,7 +74,7 @@ impl<'a> Preprocessor<'a> {
             },
             "include" | "line" | "warning" | "error" | "ident" => {}
             _ if word.kind == Kind::Number => {}
-            other => return Err(Diagnostic::error(span, format!("`#{other}` is no directive of C"))),
+            other => return Err(error(span, format!("`#{other}` is no directive of C"))),
         }
         Ok(())
     }
@@ -86,7 +86,7 @@ impl<'a> Preprocessor<'a> {
         if let Some(builtin) = Builtin::named(&name.text)
             && builtin.is_computed_by(|a, b| self.try_out(name, a, b))
         {
-            self.macros.undefine(&name.text);
+            self.macros.leave_unexpanded(&name.text);
         }
         Ok(())
     }
@@ -118,11 +118,11 @@ impl<'a> Preprocessor<'a> {
         }
         let expression = parse::expression(self.macros.expand(condition)?).ok();
         let value = expression.and_then(|expression| constant::integer(&expression, &|_| Some(0)));
-        value.map(|value| value != 0).ok_or_else(|| Diagnostic::error(span, "this condition is no integer constant"))
+        value.map(|value| value != 0).ok_or_else(|| error(span, "this condition is no integer constant"))
     }
 }
 
 fn macro_name<'t, 'a>(word: &Token, rest: &'t [Token<'a>], span: Span) -> Outcome<&'t Token<'a>> {
     let name = rest.first().filter(|name| name.kind == Kind::Name);
-    name.ok_or_else(|| Diagnostic::error(span, format!("expected a name after `#{}`", word.text)))
+    name.ok_or_else(|| error(span, format!("expected a name after `#{}`", word.text)))
 }

@@ -1,7 +1,9 @@
 //! C's syntax tree. What can be long in ordinary code (sums, `else if`s, `case`s) is a list, so trees stay shallow.
 
 use std::rc::Rc;
+use std::vec::IntoIter;
 
+use crate::read::compact::CompactMap;
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -50,13 +52,8 @@ impl Expr {
     }
 
     /// The expression and all within it, in the order of the source.
-    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
-        let mut pending = vec![self];
-        std::iter::from_fn(move || {
-            let next = pending.pop()?;
-            pending.extend(next.kind.operands().into_iter().rev());
-            Some(next)
-        })
+    pub fn descendants(&self) -> IntoIter<&Expr> {
+        preorder(self, |expr| expr.kind.operands())
     }
 
     /// What this operator changes, or hands out the address of.
@@ -97,7 +94,9 @@ impl Expr {
     pub fn split(&self, operator: &str) -> Vec<&Expr> {
         match &self.kind {
             ExprKind::Chain(_, rest) if rest[0].0 == operator => {
-                self.kind.operands().into_iter().flat_map(|operand| operand.split(operator)).collect()
+                let mut parts = Vec::new();
+                self.kind.operands().into_iter().for_each(|operand| parts.extend(operand.split(operator)));
+                parts
             }
             _ => vec![self],
         }
@@ -306,13 +305,8 @@ impl Stmt {
     }
 
     /// The statement and all within it, in the order of the source.
-    pub fn descendants(&self) -> impl Iterator<Item = &Stmt> {
-        let mut pending = vec![self];
-        std::iter::from_fn(move || {
-            let next = pending.pop()?;
-            pending.extend(next.children().into_iter().rev());
-            Some(next)
-        })
+    pub fn descendants(&self) -> IntoIter<&Stmt> {
+        preorder(self, Stmt::children)
     }
 
     /// The expressions of the statement itself, without those of the statements within it.
@@ -321,8 +315,9 @@ impl Stmt {
             StmtKind::Simple(simple) => simple.item.expressions(),
             StmtKind::If { arms, .. } => arms.iter().map(|arm| &arm.0.item).collect(),
             StmtKind::Loop(inner) => {
-                let start = inner.start.iter().flat_map(|start| start.item.expressions());
-                start.chain(inner.condition.iter().chain(&inner.step).map(|part| &part.item)).collect()
+                let mut all = inner.start.as_ref().map_or(Vec::new(), |start| start.item.expressions());
+                all.extend([&inner.condition, &inner.step].into_iter().flatten().map(|part| &part.item));
+                all
             }
             StmtKind::Switch(value, _) => vec![&value.item],
             StmtKind::Jump(Quoted { item: Jump::Return(value), .. }) => value.iter().collect(),
@@ -331,8 +326,12 @@ impl Stmt {
     }
 
     /// Every expression and subexpression at any depth.
-    pub fn all_expressions(&self) -> impl Iterator<Item = &Expr> {
-        self.descendants().flat_map(Stmt::expressions).flat_map(Expr::descendants)
+    pub fn all_expressions(&self) -> IntoIter<&Expr> {
+        let mut all = Vec::new();
+        for statement in self.descendants() {
+            statement.expressions().into_iter().for_each(|expr| all.extend(expr.descendants()));
+        }
+        all.into_iter()
     }
 
     /// The names that the statement itself declares.
@@ -342,6 +341,30 @@ impl Stmt {
             _ => &[],
         }
     }
+
+    /// Those, or the ones that a `for` loop starts with.
+    pub fn declarators_with_counters(&self) -> &[Declarator] {
+        match &self.kind {
+            StmtKind::Loop(inner) => inner.declarators(),
+            _ => self.declarators(),
+        }
+    }
+}
+
+impl Loop {
+    pub fn declarators(&self) -> &[Declarator] {
+        self.start.as_ref().map_or(&[], |start| start.item.declarators())
+    }
+}
+
+/// All these walks have one type, so what is chained to them is compiled once.
+fn preorder<'a, T>(root: &'a T, children: fn(&'a T) -> Vec<&'a T>) -> IntoIter<&'a T> {
+    let (mut all, mut pending) = (Vec::new(), vec![root]);
+    while let Some(next) = pending.pop() {
+        all.push(next);
+        pending.extend(children(next).into_iter().rev());
+    }
+    all.into_iter()
 }
 
 impl Simple {
@@ -371,5 +394,5 @@ pub(super) struct Unit {
     pub functions: Vec<Function>,
     /// All that stands outside functions: a file's declarations, or bare loops.
     pub outside: Vec<Stmt>,
-    pub records: std::collections::HashMap<String, Record>,
+    pub records: CompactMap<String, Record>,
 }

@@ -1,7 +1,5 @@
 //! The arrays of the scop, and the relations from instances to their elements.
 
-use std::collections::HashSet;
-
 use super::effects::Effects;
 use super::evaluate::if_exact;
 use super::names::{Origin, Var};
@@ -11,8 +9,10 @@ use super::variables::State;
 use super::{Attempt, Extractor, Fault};
 use crate::poly::{Aff, Constraint, Map, Set, Tuple, UnionMap};
 use crate::read::c::syntax::{Base, Expr, ExprKind, Layer, Type};
+use crate::read::compact::CompactSet;
 use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::{Access, Array, Direction, Level, Node, NodeId};
+use crate::sorting::CompactSort;
 use crate::source::Span;
 
 const MOST_MEMBERS: usize = 256;
@@ -30,8 +30,7 @@ impl<'a> Extractor<'a> {
     fn rank_at(&self, variable: Var, path: &[&'a str]) -> usize {
         let declared =
             self.type_at(variable, path).filter(|of| of.parameters().is_none()).map_or(0, |of| of.layers.len());
-        let seen = self.survey.ranks.get(&variable).and_then(|ranks| ranks.get(path));
-        declared.max(seen.copied().unwrap_or(0))
+        declared.max(self.survey.shape(variable, path).rank)
     }
 
     /// Whether a reference stops short of the elements.
@@ -50,12 +49,9 @@ impl<'a> Extractor<'a> {
             if (1..=path.len()).any(|length| record(&path[..length]).is_some_and(|record| record.is_union)) {
                 return Err(Fault::refused(span, "the members of a union overlap, which cannot be modelled"));
             }
-            let seen = self.survey.ranks.get(&variable).into_iter().flat_map(|ranks| ranks.keys());
             let members: Vec<&str> = match record(&path) {
                 Some(record) => record.members.iter().map(|member| member.name.as_str()).collect(),
-                None => {
-                    seen.filter(|seen| seen[..seen.len() - 1] == path).filter_map(|seen| seen.last().copied()).collect()
-                }
+                None => self.survey.shape(variable, &path).members.clone(),
             };
             pending.extend(members.iter().rev().map(|member| [&path[..], &[member]].concat()));
             if path.len() > MAX_DIMENSIONS || found.len() + pending.len() > MOST_MEMBERS {
@@ -227,10 +223,15 @@ impl<'a> Extractor<'a> {
 
     /// Gives each array its declared size, and cuts the accesses to that.
     pub(super) fn confine_to_arrays(&mut self) -> Attempt<()> {
-        let arrays = std::mem::take(&mut self.arrays);
-        let accesses = self.scop.statements.iter().flat_map(|statement| &statement.accesses);
-        let indirect = accesses.filter(|access| access.data_dependent).flat_map(|access| access.may.parts());
-        let indirect: HashSet<String> = indirect.map(|map| map.output().name().into()).collect();
+        let mut arrays = std::mem::take(&mut self.arrays).into_entries();
+        // Sizes bring new parameters, which should come in the order of the declarations.
+        arrays.compact_sort();
+        let mut indirect = CompactSet::default();
+        for statement in &self.scop.statements {
+            for access in statement.accesses.iter().filter(|access| access.data_dependent) {
+                indirect.extend(access.may.parts().iter().map(|map| map.output().name().to_owned()));
+            }
+        }
         let mut open_ended = Vec::new();
         for ((variable, path), position) in arrays {
             let limits = self.limits(variable, &path, indirect.contains(&self.scop.arrays[position].name))?;

@@ -103,7 +103,7 @@ impl<'a> Extractor<'a> {
     ) -> Attempt<(Set, Set, Option<Guard<'a>>)> {
         let (expr, span, domain) = (&condition.item, condition.span, self.domain.clone());
         let changed = self.survey.written_in(expr, self.names);
-        self.forget(changed.iter().copied());
+        self.forget(changed.clone());
         let truth = self.truth(expr, &domain)?;
         self.settle_hazards(&domain)?;
         let (holds, fails) = (truth.perhaps.simplify()?, domain.subtract(&truth.surely)?.simplify()?);
@@ -121,7 +121,8 @@ impl<'a> Extractor<'a> {
     /// Whether `statements` leave the value of `expr` alone.
     pub(super) fn is_steady(&self, expr: &Expr, statements: &[&Stmt]) -> bool {
         let written = self.survey.written_by(statements, self.names);
-        !self.has_unknown_call(expr) && !self.names.within(expr).any(|variable| written.contains(&variable))
+        !self.has_unknown_call(expr)
+            && !self.names.within(expr).any(|variable| written.binary_search(&variable).is_ok())
     }
 
     fn jump(&mut self, jump: &'a Quoted<Jump>) -> Attempt<()> {
@@ -149,7 +150,7 @@ impl<'a> Extractor<'a> {
     /// A `return` writes a variable that all statements that it may prevent read, which keeps them in order.
     fn leave_function(&mut self, jump: &'a Quoted<Jump>) -> Attempt<()> {
         self.returns.get_or_insert(jump.span);
-        self.emit(jump.span, |extractor, effects| {
+        self.emit(jump.span, &|extractor, effects| {
             extractor.touch_whole(effects, RETURNED, Direction::Write, jump.span)?;
             extractor.jump_node(effects, &jump.item)
         })
@@ -203,10 +204,10 @@ fn skipping_condition(statement: &Stmt) -> Option<&Quoted<Expr>> {
     matches!(unbraced(then).kind, StmtKind::Jump(Quoted { item: Jump::Continue, .. })).then_some(condition)
 }
 
-pub(super) fn unmodelled_goto(span: Span) -> Fault {
+pub(super) fn unmodelled_goto(span: Span) -> Box<Fault> {
     Fault::refused(span, "`goto` cannot be modelled as loops")
 }
 
-pub(super) fn unmodelled_switch(value: &Quoted<Expr>) -> Fault {
+pub(super) fn unmodelled_switch(value: &Quoted<Expr>) -> Box<Fault> {
     Fault::refused(value.span, "`switch` cannot be modelled (`if` and `else` can)")
 }

@@ -6,6 +6,7 @@ use super::value::Value;
 use super::variables::State;
 use super::{Attempt, Extractor, Fault};
 use crate::poly::Set;
+use crate::read::c::NEVER_RETURN;
 use crate::read::c::syntax::{Expr, ExprKind};
 use crate::scop::{Access, Binary, Body, Direction, Node, NodeId, Unary};
 use crate::source::{Diagnostic, Span};
@@ -182,7 +183,7 @@ impl<'a> Extractor<'a> {
         let Some(name) = callee.name() else {
             return Err(Fault::refused(callee.span, "a call through a pointer cannot be modelled"));
         };
-        if ["exit", "abort", "longjmp"].contains(&name) {
+        if NEVER_RETURN.contains(&name) || name == "longjmp" {
             return Err(Fault::refused(callee.span, format!("`{name}` cannot be modelled")));
         }
         if self.is_unknown_function(name) && self.unknown_functions.insert(name) {
@@ -193,7 +194,7 @@ impl<'a> Extractor<'a> {
         for (position, argument) in arguments.iter().enumerate() {
             nodes.push(self.argument(effects, argument, self.names.may_write_through(callee, position))?);
         }
-        for (variable, is_written) in self.names.side_effects(callee) {
+        for &(variable, is_written) in self.names.side_effects(callee) {
             if !self.survey.is_parameter(variable, self.names) {
                 self.touch_whole(effects, variable, Direction::Read, callee.span)?;
             }
@@ -216,7 +217,7 @@ impl<'a> Extractor<'a> {
         expr.descendants().any(|inner| match &inner.kind {
             ExprKind::Call(callee, _) => {
                 callee.name().is_none_or(|name| self.is_unknown_function(name))
-                    || self.names.side_effects(callee).next().is_some()
+                    || !self.names.side_effects(callee).is_empty()
             }
             _ => false,
         })
@@ -294,19 +295,19 @@ impl<'a> Extractor<'a> {
         Ok(())
     }
 
-    fn pointer_arithmetic(&self, span: Span) -> Fault {
+    fn pointer_arithmetic(&self, span: Span) -> Box<Fault> {
         Fault::refused(
             span,
             format!("{} is pointer arithmetic, which cannot be modelled (subscripts can)", self.quote(span)),
         )
     }
 
-    fn used_as_pointer(&self, span: Span) -> Fault {
+    fn used_as_pointer(&self, span: Span) -> Box<Fault> {
         let message = "lacks a subscript or is used in pointer arithmetic, which cannot be modelled";
         Fault::refused(span, format!("{} {message}", self.quote(span)))
     }
 
-    pub(super) fn moved_pointer(&self, span: Span) -> Fault {
+    pub(super) fn moved_pointer(&self, span: Span) -> Box<Fault> {
         Fault::refused(span, format!("{} sets a pointer, and pointer arithmetic cannot be modelled", self.quote(span)))
     }
 }

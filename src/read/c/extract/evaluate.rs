@@ -45,13 +45,13 @@ impl Truth {
 }
 
 fn inexact<T>(span: Span, cause: &'static str) -> Attempt<T> {
-    Err(Fault::Inexact(Inexact { span, cause }))
+    Err(Box::new(Fault::Inexact(Inexact { span, cause })))
 }
 
 /// Makes an inexact value an answer.
 pub(super) fn if_exact<T>(attempt: Attempt<T>) -> Attempt<Result<T, Inexact>> {
     match attempt {
-        Err(Fault::Inexact(why)) => Ok(Err(why)),
+        Err(fault) if let Fault::Inexact(why) = *fault => Ok(Err(why)),
         other => other.map(Ok),
     }
 }
@@ -110,7 +110,7 @@ impl Extractor<'_> {
 
     fn zero_or_one(&mut self, expr: &Expr, within: &Set) -> Attempt<Integer> {
         let truth = self.truth(expr, within)?;
-        truth.inexact.map_or(Ok(()), |why| Err(Fault::Inexact(why)))?;
+        truth.inexact.map_or(Ok(()), |why| inexact(why.span, why.cause))?;
         Ok(Value::choice(within, &truth.surely, Value::constant(1), Value::constant(0))?.into())
     }
 
@@ -184,7 +184,7 @@ impl Extractor<'_> {
 
     fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3], within: &Set) -> Attempt<Integer> {
         let truth = self.truth(condition, within)?;
-        truth.inexact.map_or(Ok(()), |why| Err(Fault::Inexact(why)))?;
+        truth.inexact.map_or(Ok(()), |why| inexact(why.span, why.cause))?;
         if let ExprKind::Chain(left, rest) = &condition.kind
             && let [(operator @ ("<" | "<=" | ">" | ">="), right)] = rest.as_slice()
             && let Some(is_swapped) = [false, true].into_iter().find(|&is_swapped| {

@@ -8,7 +8,7 @@ use super::value::Value;
 use super::variables::State;
 use super::{Attempt, Extractor, Fault, Outline};
 use crate::poly::{self, Aff, Constraint, Int, Set, Tuple};
-use crate::read::c::syntax::{Expr, ExprKind, Jump, Loop, Quoted, Stmt, StmtKind};
+use crate::read::c::syntax::{Expr, ExprKind, Jump, Loop, Quoted, Simple, Stmt, StmtKind};
 use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::Member;
 use crate::sorting::CompactSort;
@@ -59,7 +59,7 @@ impl<'a> Extractor<'a> {
                 // Nobody expects a domain of an ordinary `while` loop.
                 let is_ordinary = inner.keyword != "for" && steps.is_empty();
                 return Err(if is_ordinary {
-                    Fault::Refused(Diagnostic::note(span, cause))
+                    Box::new(Fault::Refused(Diagnostic::note(span, cause)))
                 } else {
                     Fault::refused(span, cause)
                 });
@@ -73,7 +73,7 @@ impl<'a> Extractor<'a> {
         self.returns = self.returns.or(whole.descendants().find(is_return).map(|one| one.span));
         let iterations = self.iterations(inner, counters)?;
         self.run_body(inner, &iterations, &body, whole)?;
-        for declarator in inner.start.iter().flat_map(|start| start.item.declarators()) {
+        for declarator in inner.declarators() {
             self.states.remove(&self.names.declared(declarator));
         }
         Ok(())
@@ -106,10 +106,8 @@ impl<'a> Extractor<'a> {
         if let Some(start) = &inner.start {
             self.simple(start)?;
         }
-        let is_tested = |counter: &Counter| {
-            inner.condition.iter().flat_map(|test| self.names.within(&test.item)).any(|one| one == counter.variable)
-        };
-        counters.compact_sort_by_key(|counter| !is_tested(counter));
+        let tested = inner.condition.as_ref().map(|test| self.names.within(&test.item)).unwrap_or_default();
+        counters.compact_sort_by_key(|counter| !tested.as_slice().contains(&counter.variable));
         Ok(Ok(counters))
     }
 
@@ -120,8 +118,8 @@ impl<'a> Extractor<'a> {
         let Some(Step { variable, amount, subtracts }) = step else { return uncounted(expr.span, no_step) };
         let name = self.names.variables[variable].name;
         let written = self.survey.written_by(body, self.names);
-        let tested = inner.condition.iter().flat_map(|condition| self.survey.written_in(&condition.item, self.names));
-        if written.contains(&variable) || tested.into_iter().any(|other| other == variable) {
+        let is_written_in = |test: &Quoted<Expr>| self.survey.written_in(&test.item, self.names).contains(&variable);
+        if written.contains(&variable) || inner.condition.as_ref().is_some_and(is_written_in) {
             let changes = self.names.variables[variable].changes.iter().map(|change| change.span);
             let inside = changes
                 .filter(|span| span.start >= inner.body.span.start && *span != expr.span)
@@ -154,15 +152,15 @@ impl<'a> Extractor<'a> {
     /// The value of `variable` after the loop's start, found without running that.
     fn start_value(&mut self, inner: &'a Loop, variable: Var) -> Attempt<Option<Value>> {
         let before = self.states.clone();
-        let start = inner.start.as_ref().map(|start| &start.item);
-        for declarator in start.iter().flat_map(|start| start.declarators()) {
+        for declarator in inner.declarators() {
             let declared = self.names.declared(declarator);
             let value = declarator.value.as_ref().map_or(Ok(None), |value| self.stored(declared, value))?;
             self.states.insert(declared, value.map_or(State::InMemory, State::Known));
         }
-        let expressions = start.filter(|start| start.declarators().is_empty()).map(|start| start.expressions());
-        for expr in expressions.into_iter().flatten().flat_map(|expr| expr.split(",")) {
-            self.track_assignments(expr)?;
+        if let Some(Quoted { item: Simple::Expression(start), .. }) = &inner.start {
+            for expr in start.split(",") {
+                self.track_assignments(expr)?;
+            }
         }
         let value = match self.states.get(&variable) {
             Some(State::Known(_) | State::Ended { .. }) => Some(self.current_value(variable, inner.header)?.value),
@@ -221,7 +219,7 @@ impl<'a> Extractor<'a> {
 
     fn loop_condition(&mut self, inner: &'a Loop, candidates: &Set) -> Attempt<(Set, Vec<&'a Expr>)> {
         let (mut holds, mut inexact) = (candidates.clone(), Vec::new());
-        for part in inner.condition.iter().flat_map(|condition| condition.item.split("&&")) {
+        for part in inner.condition.as_ref().map_or(Vec::new(), |condition| condition.item.split("&&")) {
             if !self.survey.written_in(part, self.names).is_empty() {
                 return Err(Fault::refused(part.span, "a loop condition with a side effect cannot be modelled"));
             }

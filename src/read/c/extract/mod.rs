@@ -18,18 +18,17 @@ mod survey;
 mod value;
 mod variables;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-
 pub(super) use regions::scops;
 
 use self::control::Guard;
 use self::loops::OpenLoop;
 use self::names::{Names, Var};
-use self::survey::Survey;
+use self::survey::{Path, Survey};
 use self::variables::State;
 use super::lex;
 use super::syntax::{Loop, Stmt};
 use crate::poly::{Aff, OutOfBudget, PwAff, Set, Tuple, UnionSet};
+use crate::read::compact::{CompactMap, CompactSet};
 use crate::scop::{Kind, Member, Scop, Statement, Tree};
 use crate::source::{Diagnostic, Span};
 
@@ -48,31 +47,32 @@ enum Fault {
 }
 
 impl Fault {
-    fn refused(span: Span, message: impl Into<String>) -> Fault {
-        Fault::Refused(Diagnostic::warning(span, message))
+    fn refused(span: Span, message: impl Into<String>) -> Box<Fault> {
+        Box::new(Fault::Refused(Diagnostic::warning(span, message)))
     }
 }
 
-impl From<OutOfBudget> for Fault {
-    fn from(_: OutOfBudget) -> Fault {
-        Fault::OutOfBudget
+impl From<OutOfBudget> for Box<Fault> {
+    fn from(_: OutOfBudget) -> Box<Fault> {
+        Box::new(Fault::OutOfBudget)
     }
 }
 
-type Attempt<T> = Result<T, Fault>;
+/// The fault is boxed so that each of the many `?` moves one word.
+type Attempt<T> = Result<T, Box<Fault>>;
 
 #[derive(Default)]
 struct Lessons {
     /// Loops that data may end early, with the condition.
-    stopped: HashMap<*const Loop, Span>,
+    stopped: CompactMap<*const Loop, Span>,
     /// Loops in which data may end one iteration early, with the condition.
-    skipping: HashMap<*const Loop, Span>,
+    skipping: CompactMap<*const Loop, Span>,
     /// The iterations that an exact `break` prevents.
-    prevented: HashMap<*const Loop, Set>,
+    prevented: CompactMap<*const Loop, Set>,
     /// Counters that are read where their value is unknown, so that their loops cannot become dimensions.
-    in_memory: HashSet<Var>,
+    in_memory: CompactSet<Var>,
     /// Variables with one known value that would be parameters, were they not strides, factors or divisors.
-    constants: HashMap<Var, i64>,
+    constants: CompactMap<Var, i64>,
 }
 
 /// The loops and statements of a region, in order.
@@ -98,23 +98,23 @@ struct Extractor<'a> {
     guards: Vec<Guard<'a>>,
     /// A `return` that may have been taken.
     returns: Option<Span>,
-    states: HashMap<Var, State>,
+    states: CompactMap<Var, State>,
     /// Where a value would wrap around, if that place is reached.
     hazards: Vec<(Set, Span)>,
     label: Option<&'a str>,
 
     scop: Scop,
     outline: Vec<Outline>,
-    given_names: HashMap<Var, String>,
-    taken_names: HashSet<String>,
-    last_numbers: HashMap<String, usize>,
-    statement_names: HashSet<String>,
-    unknown_functions: HashSet<&'a str>,
-    /// The parameters that stand for members of structs.
-    member_names: HashMap<(Var, Vec<String>), String>,
-    declared_depths: HashMap<Var, usize>,
+    given_names: CompactMap<Var, String>,
+    taken_names: CompactSet<String>,
+    last_numbers: CompactMap<String, usize>,
+    statement_names: CompactSet<String>,
+    unknown_functions: CompactSet<&'a str>,
+    /// The parameters that stand for members of structs, by variable and by names such as `.size.rows`.
+    member_names: CompactMap<(Var, String), String>,
+    declared_depths: CompactMap<Var, usize>,
     /// Each array of the scop, by its variable and members.
-    arrays: BTreeMap<(Var, Vec<&'a str>), usize>,
+    arrays: CompactMap<Path<'a>, usize>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -134,16 +134,16 @@ fn extract<'a>(source: &'a str, names: &'a Names, region: &Region<'a>) -> Result
     let survey = Survey::of(region.statements, names);
     let mut lessons = Lessons::default();
     loop {
-        let constants = lessons.constants.len();
+        let constants = lessons.constants.entries().len();
         let mut extractor = Extractor::new(source, names, &survey, &mut lessons, region);
         let mut statements = region.statements.iter().enumerate();
-        let outcome = statements.try_for_each(|(at, one)| extractor.statement(one).map_err(|fault| (at, fault)));
+        let outcome = statements.try_for_each(|(at, one)| extractor.statement(one).map_err(|fault| (at, *fault)));
         if !extractor.has_learned || matches!(outcome, Err((_, Fault::OutOfBudget))) {
             outcome?;
-            return extractor.finish().map_err(|fault| (0, fault));
+            return extractor.finish().map_err(|fault| (0, *fault));
         }
         // The other lessons may speak of a parameter that is now a constant.
-        if lessons.constants.len() > constants {
+        if lessons.constants.entries().len() > constants {
             lessons = Lessons { constants: lessons.constants, ..Lessons::default() };
         }
     }
@@ -163,19 +163,19 @@ impl<'a> Extractor<'a> {
             loops: Vec::new(),
             guards: Vec::new(),
             returns: None,
-            states: HashMap::new(),
+            states: CompactMap::default(),
             hazards: Vec::new(),
             label: None,
             scop: Scop::new("", region.span),
             outline: Vec::new(),
-            given_names: HashMap::new(),
-            taken_names: HashSet::new(),
-            last_numbers: HashMap::new(),
-            statement_names: HashSet::new(),
-            unknown_functions: HashSet::new(),
-            member_names: HashMap::new(),
-            declared_depths: HashMap::new(),
-            arrays: BTreeMap::new(),
+            given_names: CompactMap::default(),
+            taken_names: CompactSet::default(),
+            last_numbers: CompactMap::default(),
+            statement_names: CompactSet::default(),
+            unknown_functions: CompactSet::default(),
+            member_names: CompactMap::default(),
+            declared_depths: CompactMap::default(),
+            arrays: CompactMap::default(),
             diagnostics: Vec::new(),
         }
     }
@@ -192,23 +192,24 @@ impl<'a> Extractor<'a> {
 
     /// A variable's name in the scop: its own, unless another variable has that already.
     fn name_of(&mut self, variable: Var) -> String {
-        if !self.given_names.contains_key(&variable) {
-            let own = self.names.variables[variable].name;
-            let is_inner = self.survey.declared.contains(&variable) || !self.survey.mentioned.contains(&variable);
-            let hides = is_inner && self.survey.by_name.get(own).is_some_and(|others| others.one_is_from_outside);
-            let is_free = !hides && !self.taken_names.contains(own);
-            let name = if is_free { own.to_owned() } else { self.fresh_name(own) };
-            self.taken_names.insert(name.clone());
-            self.given_names.insert(variable, name);
+        if let Some(name) = self.given_names.get(&variable) {
+            return name.clone();
         }
-        self.given_names[&variable].clone()
+        let own = self.names.variables[variable].name;
+        let is_inner = self.survey.declared.contains(&variable) || !self.survey.mentioned.contains(&variable);
+        let hides = is_inner && self.survey.by_name.get(own).is_some_and(|others| others.one_is_from_outside);
+        let is_free = !hides && !self.taken_names.contains(own);
+        let name = if is_free { own.to_owned() } else { self.fresh_name(own) };
+        self.taken_names.insert(name.clone());
+        self.given_names.insert(variable, name.clone());
+        name
     }
 
     /// `wanted`, with a number if the region has such a name.
     fn fresh_name(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.taken_names.contains(&name) || self.survey.by_name.contains_key(name.as_str()) {
-            let number = self.last_numbers.entry(wanted.into()).or_insert(1);
+            let number = self.last_numbers.get_or_insert(wanted.into(), 1);
             *number += 1;
             name = format!("{wanted}_{number}");
         }
@@ -239,8 +240,11 @@ fn schedule(outline: Vec<Outline>, statements: &[Statement]) -> (Tree, Vec<&Stat
         Outline::Statement(position) => (Tree::leaf(), vec![&statements[position]]),
         Outline::Loop { mut member, time, inside } => {
             let (child, within) = schedule(inside, statements);
-            let value = |one: &&Statement| (one.name.clone(), PwAff::new(one.domain.tuple().clone(), time.clone()));
-            member.values = within.iter().map(value).collect();
+            for statement in &within {
+                member
+                    .values
+                    .insert(statement.name.clone(), PwAff::new(statement.domain.tuple().clone(), time.clone()));
+            }
             (Tree::single_loop(member, child), within)
         }
     };

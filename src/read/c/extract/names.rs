@@ -1,12 +1,15 @@
 //! Which variable each name stands for, by C's rules of scope.
 
-use std::collections::{BTreeSet, HashMap};
 use std::ptr;
+use std::vec::IntoIter;
 
 use crate::read::c::constant::{self, Builtin};
+use crate::read::c::scopes::Scopes;
 use crate::read::c::syntax::{
     Declarator, Expr, ExprKind, Function, Jump, Layer, Quoted, Simple, Stmt, StmtKind, Type, Unit,
 };
+use crate::read::compact::CompactMap;
+use crate::sorting::CompactSort;
 use crate::source::Span;
 
 /// A position in [`Names::variables`].
@@ -50,25 +53,24 @@ impl<'a> Variable<'a> {
 pub(super) struct Names<'a> {
     pub unit: &'a Unit,
     pub variables: Vec<Variable<'a>>,
-    uses: HashMap<*const Expr, Var>,
-    declarations: HashMap<*const Declarator, Var>,
-    /// For each name, what it means in each enclosing scope.
-    meanings: HashMap<&'a str, Vec<Var>>,
-    in_scope: Vec<&'a str>,
+    uses: CompactMap<*const Expr, Var>,
+    declarations: CompactMap<*const Declarator, Var>,
+    scopes: Scopes<Var>,
     /// By function, the lasting variables that it touches, even through other functions, and whether it may write.
-    side_effects: HashMap<&'a str, BTreeSet<(Var, bool)>>,
+    /// Sorted, and without repetitions.
+    side_effects: CompactMap<&'a str, Vec<(Var, bool)>>,
     /// Functions called `min` and the like that compute something else.
     impostors: Vec<&'a str>,
 }
 
 impl<'a> Names<'a> {
     pub fn resolve(unit: &'a Unit) -> Names<'a> {
-        let (variables, uses, declarations, meanings, in_scope, side_effects) = Default::default();
+        let (variables, uses, declarations, scopes, side_effects) = Default::default();
         let impostors = unit.functions.iter().filter(|f| is_impostor(f)).map(|f| f.head.name.as_str()).collect();
-        let mut names = Names { unit, variables, uses, declarations, meanings, in_scope, side_effects, impostors };
+        let mut names = Names { unit, variables, uses, declarations, scopes, side_effects, impostors };
         for (name, functions) in HIDDEN_STATE {
             let state = names.add(name, None, Origin::Lasting, Span::default());
-            names.side_effects.extend(functions.iter().map(|function| (*function, BTreeSet::from([(state, true)]))));
+            names.side_effects.extend(functions.iter().map(|function| (*function, vec![(state, true)])));
         }
         unit.functions.iter().for_each(|function| names.declare(&function.head, Origin::Lasting));
         unit.outside.iter().for_each(|statement| names.statement(statement, Origin::Lasting));
@@ -89,19 +91,24 @@ impl<'a> Names<'a> {
     }
 
     pub fn declared(&self, declarator: &Declarator) -> Var {
-        self.declarations[&ptr::from_ref(declarator)]
+        *self.declarations.get(&ptr::from_ref(declarator)).expect("all declarators of statements are resolved")
     }
 
-    pub fn within(&self, expr: &Expr) -> impl Iterator<Item = Var> {
-        expr.descendants().filter_map(|inner| self.variable(inner))
+    pub fn within(&self, expr: &Expr) -> IntoIter<Var> {
+        Vec::from_iter(expr.descendants().filter_map(|inner| self.variable(inner))).into_iter()
     }
 
     pub fn builtin(&self, callee: &Expr) -> Option<Builtin> {
         callee.name().filter(|name| !self.impostors.contains(name)).and_then(Builtin::named)
     }
 
-    pub fn side_effects(&self, callee: &Expr) -> impl Iterator<Item = (Var, bool)> {
-        callee.name().and_then(|name| self.side_effects.get(name)).into_iter().flatten().copied()
+    pub fn side_effects(&self, callee: &Expr) -> &[(Var, bool)] {
+        callee.name().and_then(|name| self.side_effects.get(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The lasting variables that a call may write.
+    pub fn written_by_call(&self, callee: &Expr) -> impl Iterator<Item = Var> {
+        self.side_effects(callee).iter().filter_map(|&(variable, is_written)| is_written.then_some(variable))
     }
 
     /// Whether a function may write to what its argument at `position` points to.
@@ -123,11 +130,9 @@ impl<'a> Names<'a> {
     }
 
     fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
-        let outer = self.in_scope.len();
+        let mark = self.scopes.enter();
         inside(self);
-        for name in self.in_scope.split_off(outer) {
-            self.meanings.entry(name).or_default().pop();
-        }
+        self.scopes.leave(mark);
     }
 
     fn declare(&mut self, declarator: &'a Declarator, origin: Origin) {
@@ -139,8 +144,7 @@ impl<'a> Names<'a> {
         let origin = if declarator.lasting { Origin::Lasting } else { origin };
         let variable = self.add(&declarator.name, Some(declarator), origin, declarator.span);
         self.declarations.insert(declarator, variable);
-        self.meanings.entry(&declarator.name).or_default().push(variable);
-        self.in_scope.push(&declarator.name);
+        self.scopes.declare(&declarator.name, variable);
         declarator.value.iter().for_each(|value| self.expression(value));
     }
 
@@ -170,9 +174,9 @@ impl<'a> Names<'a> {
     fn expression(&mut self, expr: &'a Expr) {
         for inner in expr.descendants() {
             let Some(name) = inner.name() else { continue };
-            let variable = self.meanings.get(name).and_then(|all| all.last().copied()).unwrap_or_else(|| {
+            let variable = self.scopes.get(name).copied().unwrap_or_else(|| {
                 let undeclared = self.add(name, None, Origin::Undeclared, inner.span);
-                self.meanings.insert(name, vec![undeclared]);
+                self.scopes.declare_for_good(name, undeclared);
                 undeclared
             });
             self.uses.insert(inner, variable);
@@ -185,14 +189,14 @@ impl<'a> Names<'a> {
     }
 
     fn find_side_effects(&mut self) {
-        let mut callers: HashMap<&str, Vec<&str>> = HashMap::new();
+        let mut callers: CompactMap<&str, Vec<&str>> = CompactMap::default();
         for function in &self.unit.functions {
-            let mut own = BTreeSet::new();
+            let mut own = Vec::new();
             for expr in function.body.iter().flat_map(Stmt::all_expressions) {
                 own.extend(self.variable(expr).map(|variable| (variable, false)));
                 own.extend(expr.changed_operand().and_then(|target| self.variable(target.root())).map(|v| (v, true)));
                 if let ExprKind::Call(callee, arguments) = &expr.kind {
-                    callers.entry(callee.name().unwrap_or_default()).or_default().push(&function.head.name);
+                    callers.get_or_default(callee.name().unwrap_or_default()).push(&function.head.name);
                     own.extend(arguments.iter().filter_map(|argument| self.passed_array(argument)).map(|v| (v, true)));
                 }
             }
@@ -200,15 +204,14 @@ impl<'a> Names<'a> {
                 let variable = &self.variables[*variable];
                 variable.origin == Origin::Lasting && variable.of_type().is_none_or(|of| of.parameters().is_none())
             });
-            self.side_effects.insert(&function.head.name, own);
+            // Overloads, and versions of one function, count as one.
+            add_effects(self.side_effects.get_or_default(&function.head.name), &own);
         }
-        let mut changed: Vec<&str> = self.side_effects.keys().copied().collect();
+        let mut changed: Vec<&str> = self.side_effects.entries().iter().map(|&(function, _)| function).collect();
         while let Some(callee) = changed.pop() {
-            let effects = self.side_effects[callee].clone();
+            let effects = self.side_effects.get_or_default(callee).clone();
             for caller in callers.get(callee).into_iter().flatten() {
-                let known = self.side_effects.entry(caller).or_default();
-                if !effects.is_subset(known) {
-                    known.extend(&effects);
+                if add_effects(self.side_effects.get_or_default(caller), &effects) {
                     changed.push(caller);
                 }
             }
@@ -225,6 +228,18 @@ impl<'a> Names<'a> {
         });
         (subscripts.count() <= rank).then_some(variable)
     }
+}
+
+/// Whether any is new.
+fn add_effects(known: &mut Vec<(Var, bool)>, effects: &[(Var, bool)]) -> bool {
+    let new = Vec::from_iter(effects.iter().filter(|effect| known.binary_search(effect).is_err()));
+    if new.is_empty() {
+        return false;
+    }
+    known.extend(new);
+    known.compact_sort();
+    known.dedup();
+    true
 }
 
 /// A body that cannot be tried out is not trusted either.

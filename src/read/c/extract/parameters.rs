@@ -43,15 +43,16 @@ impl Extractor<'_> {
         if has_subscript || self.survey.may_change(variable, &path) {
             return Ok(None);
         }
-        let key = (variable, path.iter().map(|name| name.to_string()).collect());
-        if !self.member_names.contains_key(&key) {
-            let name = self.fresh_name(&format!("{}{}", self.names.variables[variable].name, path.join("_")));
-            self.add_parameter(&name, is_unsigned)?;
-            let message = format!("{} is the parameter `{name}`", self.quote(expr.span));
-            self.diagnostics.push(Diagnostic::note(expr.span, message));
-            self.member_names.insert(key.clone(), name);
+        let key = (variable, path.join("."));
+        if let Some(name) = self.member_names.get(&key) {
+            return Ok(Some((Aff::param(name.as_str()), is_unsigned)));
         }
-        Ok(Some((Aff::param(self.member_names[&key].as_str()), is_unsigned)))
+        let name = self.fresh_name(&format!("{}{}", self.names.variables[variable].name, path.join("_")));
+        self.add_parameter(&name, is_unsigned)?;
+        let message = format!("{} is the parameter `{name}`", self.quote(expr.span));
+        self.diagnostics.push(Diagnostic::note(expr.span, message));
+        self.member_names.insert(key, name.clone());
+        Ok(Some((Aff::param(name), is_unsigned)))
     }
 
     /// The constant that the text last gives to a variable before the region.
@@ -71,7 +72,7 @@ impl Extractor<'_> {
             return;
         };
         let fixed = |name: &crate::poly::Name| {
-            let (variable, _) = self.given_names.iter().find(|(_, given)| **given == **name)?;
+            let (variable, _) = self.given_names.entries().iter().find(|(_, given)| **given == **name)?;
             let value = self.earlier_constant(*variable).filter(|_| self.names.variables[*variable].changes.is_empty());
             let fits = |value: &i64| self.integer_type(*variable).is_some_and(|of| of.holds((*value).into()));
             Some((*variable, value.filter(fits)?))

@@ -1,25 +1,24 @@
 //! Finds the scops of a text: what pragmas mark, or else each longest run of statements that holds a loop and can be
 //! modelled. A statement that cannot be is named in a warning, and the search goes on inside it.
 
-use std::collections::HashSet;
-
 use super::names::Names;
 use super::survey::Survey;
 use super::{Fault, Found, Region, extract};
 use crate::poly::{OutOfBudget, budget};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Label, Quoted, Simple, Stmt, StmtKind, Unit};
+use crate::read::compact::CompactSet;
 use crate::scop::Scop;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, LineIndex, Span};
 
 struct Search<'a> {
     source: &'a str,
     names: &'a Names<'a>,
     /// The labels that the current function jumps to.
-    targets: HashSet<&'a str>,
+    targets: CompactSet<&'a str>,
     scops: Vec<Scop>,
     statement_count: usize,
     diagnostics: Vec<Diagnostic>,
-    warned: HashSet<Span>,
+    warned: CompactSet<Span>,
 }
 
 pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Diagnostic>) {
@@ -29,11 +28,11 @@ pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Di
     let functions = unit.functions.iter().map(|function| (function.head.name.as_str(), &function.body));
     let bodies: Vec<_> = [("", &unit.outside)].into_iter().chain(functions).collect();
     let is_marked = bodies.iter().any(|(_, body)| marked_regions(body).next().is_some());
-    let line_starts = Vec::from_iter(source.match_indices('\n').map(|(at, _)| at + 1));
+    let lines = LineIndex::new(source);
     for (name, body) in bodies {
         let first = search.scops.len();
         let outcome = search.function(body, is_marked);
-        name_scops(&mut search.scops[first..], name, &line_starts);
+        name_scops(&mut search.scops[first..], name, &lines);
         if let Err(span) = outcome {
             search.diagnostics.push(Diagnostic::error(span, format!("these loops are too intricate: {OutOfBudget}")));
             break;
@@ -43,10 +42,10 @@ pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Di
 }
 
 /// After their function and, where that has several, their lines.
-fn name_scops(scops: &mut [Scop], function: &str, line_starts: &[usize]) {
+fn name_scops(scops: &mut [Scop], function: &str, lines: &LineIndex) {
     let is_alone = scops.len() == 1;
     for scop in scops {
-        let line = 1 + line_starts.partition_point(|start| *start <= scop.span.start);
+        let line = lines.line(scop.span.start);
         scop.name = match function {
             _ if is_alone => function.into(),
             "" => format!("line {line}"),
@@ -55,8 +54,14 @@ fn name_scops(scops: &mut [Scop], function: &str, line_starts: &[usize]) {
     }
 }
 
+fn all_statements(body: &[Stmt]) -> Vec<&Stmt> {
+    let mut all = Vec::new();
+    body.iter().for_each(|statement| all.extend(statement.descendants()));
+    all
+}
+
 fn marked_regions(body: &[Stmt]) -> impl Iterator<Item = &Stmt> {
-    body.iter().flat_map(Stmt::descendants).filter(|statement| matches!(statement.kind, StmtKind::Region(_)))
+    all_statements(body).into_iter().filter(|statement| matches!(statement.kind, StmtKind::Region(_)))
 }
 
 fn has_loop(statement: &Stmt) -> bool {
@@ -68,7 +73,7 @@ type Searched = Result<(), Span>;
 
 impl<'a> Search<'a> {
     fn function(&mut self, body: &'a [Stmt], is_marked: bool) -> Searched {
-        let gotos = body.iter().flat_map(Stmt::descendants).filter_map(|statement| match &statement.kind {
+        let gotos = all_statements(body).into_iter().filter_map(|statement| match &statement.kind {
             StmtKind::Jump(Quoted { item: Jump::Goto(label), span, .. }) => Some((label.as_str(), *span)),
             _ => None,
         });
@@ -103,7 +108,7 @@ impl<'a> Search<'a> {
         let only_declares = |one: &Stmt| matches!(one.kind, StmtKind::Simple(_)) && one.expressions().is_empty();
         let statements = &Vec::from_iter(statements.iter().copied().filter(|one| !only_declares(one)));
         let survey = Survey::of(statements, self.names);
-        let mut written_later = HashSet::new();
+        let mut written_later = CompactSet::default();
         let mut is_border = vec![false; statements.len()];
         for (position, statement) in statements.iter().enumerate().rev() {
             let written = survey.written_by(&[statement], self.names);
@@ -216,7 +221,7 @@ impl<'a> Search<'a> {
                 .descendants()
                 .find(|inner| matches!(inner.kind, StmtKind::Jump(Quoted { item: Jump::Goto(_), .. })));
             let span = goto.map(|goto| goto.span).or(entered.map(|label| label.span))?;
-            Some((position, super::control::unmodelled_goto(span)))
+            Some((position, *super::control::unmodelled_goto(span)))
         })
     }
 }

@@ -16,7 +16,7 @@ impl<'a> Extractor<'a> {
     pub(super) fn emit(
         &mut self,
         span: Span,
-        build: impl FnOnce(&mut Self, &mut Effects) -> Attempt<NodeId>,
+        build: &dyn Fn(&mut Self, &mut Effects) -> Attempt<NodeId>,
     ) -> Attempt<()> {
         let position = self.scop.statements.len();
         let mut name = self.label.take().map_or_else(|| format!("S_{}", self.first_number + position), str::to_owned);
@@ -79,10 +79,10 @@ impl<'a> Extractor<'a> {
         }
         let after = std::mem::replace(&mut self.states, before);
         // What changes inside the statement has no one value in it.
-        let inner_changes =
-            expr.kind.operands().into_iter().flat_map(|operand| self.survey.written_in(operand, self.names));
-        self.forget(inner_changes.collect::<Vec<_>>());
-        self.emit(span, |extractor, effects| extractor.read(effects, expr))?;
+        for operand in expr.kind.operands() {
+            self.forget(self.survey.written_in(operand, self.names));
+        }
+        self.emit(span, &|extractor, effects| extractor.read(effects, expr))?;
         self.states = after;
         Ok(())
     }
@@ -111,7 +111,7 @@ impl<'a> Extractor<'a> {
         if known.is_some() && self.is_counter(variable) {
             self.settle_hazards(&self.domain.clone())?;
         } else {
-            self.emit(span, |extractor, effects| extractor.declaration_node(effects, declarator))?;
+            self.emit(span, &|extractor, effects| extractor.declaration_node(effects, declarator))?;
         }
         self.states.insert(variable, known.map_or(State::InMemory, State::Known));
         Ok(())
@@ -144,7 +144,7 @@ impl<'a> Extractor<'a> {
         let extent = Set::universe(Tuple::anonymous(0).named(&name));
         let flag = self.add_flag(name, extent, span);
         self.label = None;
-        self.emit(span, |extractor, effects| {
+        self.emit(span, &|extractor, effects| {
             let value = extractor.flag_value(effects, condition, "1")?;
             let variable = extractor.touch_flag(effects, flag, Direction::Write, span);
             Ok(effects.body.push(match extractor.guards.is_empty() {
@@ -157,7 +157,7 @@ impl<'a> Extractor<'a> {
 
     /// Sets a flag to the outcome of `condition`, or else to 0.
     pub(super) fn set_flag(&mut self, flag: usize, span: Span, condition: Option<&'a Expr>) -> Attempt<()> {
-        self.emit(span, |extractor, effects| {
+        self.emit(span, &|extractor, effects| {
             let value = extractor.flag_value(effects, condition, "0")?;
             let target = extractor.touch_flag(effects, flag, Direction::Write, span);
             Ok(effects.body.push(Node::Assign { operator: None, target, value }))
@@ -189,7 +189,7 @@ impl<'a> Extractor<'a> {
             self.states.insert(*variable, State::InMemory);
         }
         self.states.extend(own.iter().map(|variable| (*variable, State::Private)));
-        self.emit(whole.span, |extractor, effects| {
+        self.emit(whole.span, &|extractor, effects| {
             effects.is_certain = false;
             extractor.statement_node(effects, whole)
         })?;
@@ -201,17 +201,13 @@ impl<'a> Extractor<'a> {
     fn own_variables(&self, whole: &Stmt) -> Vec<Var> {
         let mut own = Vec::new();
         for statement in whole.descendants() {
-            let start = match &statement.kind {
-                StmtKind::Loop(inner) => inner.start.as_ref().map(|start| &start.item),
-                _ => None,
-            };
-            let declarators = statement.declarators().iter().chain(start.iter().flat_map(|start| start.declarators()));
-            own.extend(
-                declarators
-                    .map(|one| self.names.declared(one))
-                    .filter(|one| self.names.variables[*one].origin == Origin::Local),
-            );
-            own.extend(start.and_then(|start| self.restarted_counter(start)).map(|(counter, _)| counter));
+            let declared = statement.declarators_with_counters().iter().map(|one| self.names.declared(one));
+            own.extend(declared.filter(|one| self.names.variables[*one].origin == Origin::Local));
+            if let StmtKind::Loop(inner) = &statement.kind
+                && let Some(start) = &inner.start
+            {
+                own.extend(self.restarted_counter(&start.item).map(|(counter, _)| counter));
+            }
         }
         own
     }

@@ -1,10 +1,10 @@
 //! What a region does with each variable, found before any set is built.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-
 use super::names::{Names, Var};
 use crate::read::c::constant;
 use crate::read::c::syntax::{Base, Expr, ExprKind, Loop, Scalar, Simple, Stmt, StmtKind};
+use crate::read::compact::{CompactMap, CompactSet};
+use crate::sorting::CompactSort;
 
 /// A variable followed by subscripts and members. `p->x` is `p[0].x`.
 pub(super) struct Reference<'a> {
@@ -90,43 +90,55 @@ pub(super) struct Namesakes {
     pub one_is_no_counter: bool,
 }
 
+/// A variable, and the names of the levels of a [`Reference`] to it.
+pub(super) type Path<'a> = (Var, Vec<&'a str>);
+
+#[derive(Default)]
+pub(super) struct Shape<'a> {
+    /// The most subscripts that it is given.
+    pub rank: usize,
+    /// In alphabetical order.
+    pub members: Vec<&'a str>,
+    /// It is assigned to or handed to a function.
+    is_changed: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Survey<'a> {
-    pub mentioned: HashSet<Var>,
+    pub mentioned: CompactSet<Var>,
     /// The names of all that is mentioned or declared.
-    pub by_name: HashMap<&'a str, Namesakes>,
-    pub written: HashSet<Var>,
-    pub declared: HashSet<Var>,
+    pub by_name: CompactMap<&'a str, Namesakes>,
+    pub written: CompactSet<Var>,
+    pub declared: CompactSet<Var>,
     /// What the loops step.
-    pub counters: HashSet<Var>,
+    pub counters: CompactSet<Var>,
     /// What bounds, subscripts and conditions are made of.
-    pub controls: HashSet<Var>,
+    pub controls: CompactSet<Var>,
     /// Declared outside all loops with a constant value and never changed: parameters, with that value suggested.
-    pub presets: HashSet<Var>,
-    /// By variable and path of members, the most subscripts that it is given.
-    pub ranks: HashMap<Var, BTreeMap<Vec<&'a str>, usize>>,
-    /// The variables and members that are assigned to or handed to a function.
-    changed: HashSet<(Var, Vec<&'a str>)>,
+    pub presets: CompactSet<Var>,
+    /// How each variable is used, and each member on the way to what is used.
+    shapes: CompactMap<Path<'a>, Shape<'a>>,
 }
 
 impl<'a> Survey<'a> {
     pub fn of(region: &[&'a Stmt], names: &Names<'a>) -> Survey<'a> {
         let mut survey = Survey::default();
-        let statements: Vec<&Stmt> = region.iter().flat_map(|statement| statement.descendants()).collect();
-        let expressions: Vec<&Expr> = region.iter().flat_map(|statement| statement.all_expressions()).collect();
+        let (mut statements, mut expressions) = (Vec::new(), Vec::new());
+        for statement in region {
+            statements.extend(statement.descendants());
+            expressions.extend(statement.all_expressions());
+        }
         expressions.iter().for_each(|expr| survey.note_shape(expr, names));
         for statement in &statements {
-            survey.declared.extend(statement.declarators().iter().map(|declarator| names.declared(declarator)));
-            if let StmtKind::Loop(inner) = &statement.kind {
-                let started = inner.start.iter().flat_map(|start| start.item.declarators());
-                survey.declared.extend(started.map(|declarator| names.declared(declarator)));
-                let steps = steps_and_body(inner, names).0.into_iter().filter_map(|expr| Step::of(expr, names));
-                let counters =
-                    steps.map(|step| step.variable).filter(|variable| survey.may_be_integer(*variable, names));
-                survey.counters.extend(counters.collect::<Vec<_>>());
+            survey.declared.extend(statement.declarators_with_counters().iter().map(|one| names.declared(one)));
+            let StmtKind::Loop(inner) = &statement.kind else { continue };
+            for expr in steps_and_body(inner, names).0 {
+                if let Some(step) = Step::of(expr, names).filter(|step| survey.may_be_integer(step.variable, names)) {
+                    survey.counters.insert(step.variable);
+                }
             }
         }
-        survey.written = survey.written_by(region, names);
+        survey.written = survey.written_by(region, names).into_iter().collect();
         survey.find_controls(&statements, &expressions, names);
         for declarator in region.iter().flat_map(|statement| statement.declarators()) {
             let variable = names.declared(declarator);
@@ -140,8 +152,8 @@ impl<'a> Survey<'a> {
                 survey.declared.remove(&variable);
             }
         }
-        for variable in survey.mentioned.union(&survey.declared) {
-            let namesakes = survey.by_name.entry(names.variables[*variable].name).or_default();
+        for variable in survey.mentioned.iter().chain(survey.declared.iter()) {
+            let namesakes = survey.by_name.get_or_default(names.variables[*variable].name);
             namesakes.one_is_from_outside |= !survey.declared.contains(variable);
             namesakes.one_is_no_counter |= !survey.counters.contains(variable);
         }
@@ -149,35 +161,50 @@ impl<'a> Survey<'a> {
     }
 
     fn note_shape(&mut self, expr: &'a Expr, names: &Names) {
-        let mut changed = Vec::from_iter(expr.changed_operand().and_then(|target| Reference::of(target, names)));
-        if let ExprKind::Call(callee, arguments) = &expr.kind {
-            let passed = arguments.iter().filter_map(|argument| Reference::of(argument, names));
-            changed.extend(passed.filter(|_| names.builtin(callee).is_none()));
-            changed
-                .extend(names.side_effects(callee).filter(|effect| effect.1).map(|effect| Reference::whole(effect.0)));
+        if let Some(target) = expr.changed_operand() {
+            self.note_change(Reference::of(target, names));
         }
-        self.changed.extend(changed.iter().map(|reference| (reference.variable, reference.path())));
+        if let ExprKind::Call(callee, arguments) = &expr.kind {
+            for argument in arguments.iter().filter(|_| names.builtin(callee).is_none()) {
+                self.note_change(Reference::of(argument, names));
+            }
+            names.written_by_call(callee).for_each(|variable| self.note_change(Some(Reference::whole(variable))));
+        }
         let Some(reference) = Reference::of(expr, names) else { return };
         self.mentioned.insert(reference.variable);
-        let ranks = self.ranks.entry(reference.variable).or_default();
         let path = reference.path();
         for (level, (_, subscripts)) in reference.levels.iter().enumerate() {
-            let rank = ranks.entry(path[..=level].to_vec()).or_default();
-            *rank = subscripts.len().max(*rank);
+            let shape = self.shapes.get_or_default((reference.variable, path[..=level].to_vec()));
+            shape.rank = subscripts.len().max(shape.rank);
+            if let Some(member) = path.get(level + 1)
+                && let Err(position) = shape.members.binary_search(member)
+            {
+                shape.members.insert(position, member);
+            }
         }
     }
 
+    fn note_change(&mut self, changed: Option<Reference<'a>>) {
+        if let Some(changed) = changed {
+            self.shapes.get_or_default((changed.variable, changed.path())).is_changed = true;
+        }
+    }
+
+    pub fn shape(&self, variable: Var, path: &[&'a str]) -> &Shape<'a> {
+        const UNUSED: &Shape = &Shape { rank: 0, members: Vec::new(), is_changed: false };
+        self.shapes.get(&(variable, path.to_vec())).unwrap_or(UNUSED)
+    }
+
     pub fn may_change(&self, variable: Var, path: &[&str]) -> bool {
-        self.declared.contains(&variable)
-            || (1..=path.len()).any(|length| self.changed.contains(&(variable, path[..length].to_vec())))
+        self.declared.contains(&variable) || (1..=path.len()).any(|end| self.shape(variable, &path[..end]).is_changed)
     }
 
     /// Neither an array, a pointer nor a struct.
     pub fn is_scalar(&self, variable: Var, names: &Names) -> bool {
-        let is_plain = |ranks: &BTreeMap<_, usize>| ranks.len() == 1 && ranks.values().all(|rank| *rank == 0);
-        let of_type = names.variables[variable].of_type();
+        let (of_type, shape) = (names.variables[variable].of_type(), self.shape(variable, &[""]));
         of_type.is_none_or(|of| of.layers.is_empty() && !matches!(of.base, Base::Record(_)))
-            && self.ranks.get(&variable).is_none_or(is_plain)
+            && shape.rank == 0
+            && shape.members.is_empty()
     }
 
     pub fn may_be_integer(&self, variable: Var, names: &Names) -> bool {
@@ -195,17 +222,18 @@ impl<'a> Survey<'a> {
             && !self.declared.contains(&variable)
     }
 
-    /// The variables of which `statements` may change any part.
-    pub fn written_by(&self, statements: &[&Stmt], names: &Names) -> HashSet<Var> {
-        let mut written = HashSet::new();
-        for statement in statements.iter().flat_map(|statement| statement.descendants()) {
-            let start = match &statement.kind {
-                StmtKind::Loop(inner) => inner.start.as_ref().map_or(&[][..], |start| start.item.declarators()),
-                _ => statement.declarators(),
-            };
-            written.extend(start.iter().filter(|one| one.value.is_some()).map(|one| names.declared(one)));
-            written.extend(statement.expressions().into_iter().flat_map(|expr| self.written_in(expr, names)));
+    /// The variables of which `statements` may change any part, in order and each once.
+    pub fn written_by(&self, statements: &[&Stmt], names: &Names) -> Vec<Var> {
+        let mut written = Vec::new();
+        for outer in statements {
+            for statement in outer.descendants() {
+                let initialised = statement.declarators_with_counters().iter().filter(|one| one.value.is_some());
+                written.extend(initialised.map(|one| names.declared(one)));
+                statement.expressions().into_iter().for_each(|expr| written.extend(self.written_in(expr, names)));
+            }
         }
+        written.compact_sort();
+        written.dedup();
         written
     }
 
@@ -213,10 +241,11 @@ impl<'a> Survey<'a> {
         let mut written = Vec::new();
         for inner in expr.descendants() {
             written.extend(inner.changed_operand().and_then(|target| names.variable(target.root())));
-            if let ExprKind::Call(callee, arguments) = &inner.kind {
-                written.extend(names.side_effects(callee).filter(|effect| effect.1).map(|effect| effect.0));
-                let passed = arguments.iter().filter_map(|argument| Reference::of(argument, names));
-                written.extend(passed.filter(|passed| self.lacks_subscripts(passed, names)).map(|one| one.variable));
+            let ExprKind::Call(callee, arguments) = &inner.kind else { continue };
+            written.extend(names.written_by_call(callee));
+            for argument in arguments {
+                let passed = Reference::of(argument, names).filter(|passed| self.lacks_subscripts(passed, names));
+                written.extend(passed.map(|passed| passed.variable));
             }
         }
         written
@@ -225,43 +254,44 @@ impl<'a> Survey<'a> {
     /// Errs towards `true` for members, whose types are not looked up.
     fn lacks_subscripts(&self, reference: &Reference, names: &Names) -> bool {
         let declared = names.variables[reference.variable].of_type().map_or(0, |of| of.layers.len());
-        let seen = self.ranks.get(&reference.variable).and_then(|ranks| ranks.get(&vec![""]));
-        reference.levels.len() > 1 || reference.levels[0].1.len() < declared.max(seen.copied().unwrap_or(0))
+        let seen = self.shape(reference.variable, &[""]).rank;
+        reference.levels.len() > 1 || reference.levels[0].1.len() < declared.max(seen)
     }
 
     fn find_controls(&mut self, statements: &[&Stmt], expressions: &[&Expr], names: &Names) {
         let mut pending: Vec<&Expr> = Vec::new();
-        let mut values: HashMap<Var, Vec<&Expr>> = HashMap::new();
-        let mut declarators = Vec::new();
+        let mut values: CompactMap<Var, Vec<&Expr>> = CompactMap::default();
         for statement in statements {
-            declarators.extend(statement.declarators());
+            for declarator in statement.declarators_with_counters() {
+                values.get_or_default(names.declared(declarator)).extend(&declarator.value);
+            }
             match &statement.kind {
                 StmtKind::If { arms, .. } => arms.iter().for_each(|arm| self.tests(&arm.0.item, names, &mut pending)),
                 StmtKind::Loop(inner) => {
-                    declarators.extend(inner.start.iter().flat_map(|start| start.item.declarators()));
                     inner.condition.iter().for_each(|condition| self.tests(&condition.item, names, &mut pending));
                 }
                 _ => {}
             }
         }
-        declarators.iter().for_each(|one| values.entry(names.declared(one)).or_default().extend(&one.value));
         for expr in expressions {
             match &expr.kind {
                 ExprKind::Index(_, subscript) => pending.push(subscript),
                 ExprKind::Conditional(parts) => self.tests(&parts[0], names, &mut pending),
                 ExprKind::Assign(_, target, value) if let Some(variable) = names.variable(target) => {
-                    values.entry(variable).or_default().push(value);
+                    values.get_or_default(variable).push(value);
                 }
                 _ => {}
             }
         }
         let mut found: Vec<Var> = self.counters.iter().copied().collect();
-        found.extend(pending.into_iter().flat_map(|expr| names.within(expr)));
+        pending.into_iter().for_each(|expr| found.extend(names.within(expr)));
         while let Some(variable) = found.pop() {
             if self.may_be_integer(variable, names) && self.controls.insert(variable) {
-                let sources =
-                    values.get(&variable).into_iter().flatten().filter(|value| self.is_free_of_data(value, names));
-                found.extend(sources.flat_map(|value| names.within(value)));
+                for value in values.remove(&variable).unwrap_or_default() {
+                    if self.is_free_of_data(value, names) {
+                        found.extend(names.within(value));
+                    }
+                }
             }
         }
     }

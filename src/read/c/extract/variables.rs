@@ -6,7 +6,6 @@ use super::survey::Step;
 use super::value::Value;
 use super::{Attempt, Extractor, Fault};
 use crate::poly::{Map, Set, Tuple};
-
 use crate::read::c::syntax::{Expr, ExprKind, IntegerType, Scalar};
 use crate::source::Span;
 
@@ -60,7 +59,7 @@ impl Extractor<'_> {
         Ok(())
     }
 
-    pub(super) fn forget(&mut self, variables: impl IntoIterator<Item = Var>) {
+    pub(super) fn forget(&mut self, variables: Vec<Var>) {
         for variable in variables {
             match self.states.get(&variable) {
                 Some(State::Private) => {}

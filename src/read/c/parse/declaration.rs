@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Parser, size, types};
+use super::{Meaning, Parser, size, types};
 use crate::read::c::lex::{Kind, Token};
 use crate::read::c::syntax::{
     Base, Declarator, ExprKind, Function, IntegerType, Layer, Record, Simple, Stmt, StmtKind, Type,
 };
-use crate::read::c::{Outcome, constant};
+use crate::read::c::{Outcome, constant, error};
 use crate::read::limits::MAX_DIMENSIONS;
-use crate::source::Diagnostic;
 
 /// What stands before the declared names.
 #[derive(Default)]
@@ -17,6 +16,8 @@ pub(super) struct Specifiers {
     of_type: Type,
     lasting: bool,
     is_typedef: bool,
+    /// The members of a struct hide no other names.
+    is_member: bool,
 }
 
 impl Parser<'_> {
@@ -27,10 +28,10 @@ impl Parser<'_> {
             let specifiers = if self.starts_definition(0) { Specifiers::default() } else { self.specifiers()? };
             let head = self.declarator(&specifiers)?;
             if head.of_type.parameters().is_some() && self.peek().is("{") {
-                let outer = self.variables.len();
+                let outer = self.scopes.enter();
                 head.of_type.parameters().into_iter().flatten().for_each(|one| self.bring_into_scope(one, true));
                 let body = self.block()?;
-                self.variables.truncate(outer);
+                self.scopes.leave(outer);
                 self.unit.functions.push(Function { head, body });
                 return Ok(());
             }
@@ -59,7 +60,7 @@ impl Parser<'_> {
         let is_keyword = token.kind == Kind::Name && (types::is_basic(token) || types::is_qualifier(token));
         is_keyword
             || types::is_tag(token)
-            || self.typedefs.contains_key(&*token.text)
+            || matches!(self.scopes.get(&token.text), Some(Meaning::Typedef(_)))
             || types::standard(&token.text).is_some()
     }
 
@@ -95,15 +96,17 @@ impl Parser<'_> {
                 }
                 let is_array = matches!(next.of_type.layers.first(), Some(Layer::Array(_)));
                 if is_array && !matches!(value.kind, ExprKind::List(_) | ExprKind::Literal(_) | ExprKind::Name(_)) {
-                    return Err(Diagnostic::error(value.span, "an array's first values stand in braces"));
+                    return Err(error(value.span, "an array's first values stand in braces"));
                 }
                 next.span = next.span.to(value.span);
                 next.value = Some(value);
             }
             if specifiers.is_typedef {
-                self.typedefs.insert(next.name, next.of_type);
+                self.scopes.declare(&next.name, Meaning::Typedef(next.of_type));
             } else {
-                self.bring_into_scope(&next, false);
+                if !specifiers.is_member {
+                    self.bring_into_scope(&next, false);
+                }
                 all.push(next);
             }
             if !self.eat(",") {
@@ -156,10 +159,10 @@ impl Parser<'_> {
 
     fn named_type(&mut self) -> Type {
         let spelling = self.advance();
-        match self.typedefs.get(&spelling) {
-            Some(known) if known.layers.is_empty() => Type { spelling, ..known.clone() },
-            Some(known) => known.clone(),
-            None => Type { base: types::standard(&spelling).unwrap_or_default(), spelling, ..Type::default() },
+        match self.scopes.get(&spelling) {
+            Some(Meaning::Typedef(known)) if known.layers.is_empty() => Type { spelling, ..known.clone() },
+            Some(Meaning::Typedef(known)) => known.clone(),
+            _ => Type { base: types::standard(&spelling).unwrap_or_default(), spelling, ..Type::default() },
         }
     }
 
@@ -183,12 +186,13 @@ impl Parser<'_> {
     }
 
     fn members(&mut self) -> Outcome<Vec<Declarator>> {
-        let (mut members, outer) = (Vec::new(), self.variables.len());
+        let mut members = Vec::new();
         while !self.peek().is("}") && self.peek().kind != Kind::End {
-            members.append(&mut self.declaration()?);
+            let specifiers = Specifiers { is_member: true, ..self.specifiers()? };
+            let first = self.declarator(&specifiers)?;
+            members.append(&mut self.declarators(&specifiers, first)?);
             self.expect(";")?;
         }
-        self.variables.truncate(outer);
         Ok(members)
     }
 
@@ -199,7 +203,7 @@ impl Parser<'_> {
             if self.eat("=") {
                 value = constant::integer(&self.assignment()?, &|_| None);
             }
-            self.enumerators.extend(value.map(|value| (name, value)));
+            self.scopes.declare(&name, value.map_or(Meaning::Variable(Type::default()), Meaning::Enumerator));
             value = value.and_then(|value| value.checked_add(1));
             if !self.eat(",") {
                 break;
@@ -215,7 +219,7 @@ impl Parser<'_> {
         layers.extend(specifiers.of_type.layers.iter().cloned());
         let span = self.span_from(start);
         if layers.len() > MAX_DIMENSIONS {
-            return Err(Diagnostic::error(span, format!("this type has more than {MAX_DIMENSIONS} dimensions")));
+            return Err(error(span, format!("this type has more than {MAX_DIMENSIONS} dimensions")));
         }
         let of_type = Type { layers, ..specifiers.of_type.clone() };
         Ok(Declarator { name, of_type, value: None, lasting: specifiers.lasting, span })

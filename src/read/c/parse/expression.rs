@@ -1,11 +1,11 @@
 //! Expressions, by precedence climbing.
 
-use super::{DEEPEST_TREE, Parser, too_deep, types};
-use crate::read::c::Outcome;
+use super::{DEEPEST_TREE, Meaning, Parser, too_deep, types};
 use crate::read::c::lex::Kind;
 use crate::read::c::syntax::{Expr, ExprKind, Type};
+use crate::read::c::{Outcome, error};
 use crate::scop::{Binary, Precedence};
-use crate::source::{Diagnostic, Span};
+use crate::source::Span;
 
 const ASSIGNMENTS: [&str; 11] = ["=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "^=", "|="];
 
@@ -197,8 +197,11 @@ impl Parser<'_> {
             _ if self.is_inside_text() => ExprKind::Literal(self.advance() + " " + &self.advance()),
             _ if types::is_free_name(self.peek()) => {
                 let name = self.advance();
-                let truth = ["false", "true"].iter().position(|word| *word == name).map(|value| value as i128);
-                match self.enumerators.get(&name).copied().or(truth) {
+                let constant = match self.scopes.get(&name) {
+                    Some(Meaning::Enumerator(value)) => Some(*value),
+                    _ => ["false", "true"].iter().position(|word| *word == name).map(|value| value as i128),
+                };
+                match constant {
                     Some(value) => ExprKind::Integer { value, unsigned: false, spelling: name },
                     None => ExprKind::Name(name),
                 }
@@ -229,7 +232,7 @@ fn assignable(target: Expr) -> Outcome<Box<Expr>> {
         }
         // It may be a header's macro.
         ExprKind::Call(..) => Ok(target.into()),
-        _ => Err(Diagnostic::error(target.span, "only a variable or an element can be assigned to")),
+        _ => Err(error(target.span, "only a variable or an element can be assigned to")),
     }
 }
 
@@ -253,5 +256,5 @@ fn number(spelling: String, span: Span) -> Outcome<ExprKind> {
         _ if radix == 10 && digits.ends_with(char::is_alphabetic) => "is no number; a product needs its `*`",
         _ => "is no number",
     };
-    Err(Diagnostic::error(span, format!("`{spelling}` {fault}")))
+    Err(error(span, format!("`{spelling}` {fault}")))
 }

@@ -7,16 +7,22 @@ mod size;
 mod statement;
 mod types;
 
-use std::collections::HashMap;
-
-use super::Outcome;
 use super::lex::{self, Kind, Token};
+use super::scopes::Scopes;
 use super::syntax::{Expr, Quoted, Type, Unit};
+use super::{Outcome, error};
 use crate::read::limits::MAX_NESTING;
 use crate::source::{Diagnostic, Span};
 
 /// Each bracket takes up to three levels: `(a + -(`.
 const DEEPEST_TREE: usize = 3 * MAX_NESTING + 20;
+
+/// Types, constants and variables hide each other.
+enum Meaning {
+    Variable(Type),
+    Typedef(Type),
+    Enumerator(i128),
+}
 
 struct Parser<'a> {
     source: &'a str,
@@ -25,11 +31,7 @@ struct Parser<'a> {
     at: usize,
     depth: usize,
     brackets: usize,
-    typedefs: HashMap<String, Type>,
-    /// The values of enumeration constants.
-    enumerators: HashMap<String, i128>,
-    /// Those in scope, innermost last.
-    variables: Vec<(String, Type)>,
+    scopes: Scopes<Meaning>,
     unit: Unit,
 }
 
@@ -40,12 +42,13 @@ pub(super) fn unit<'a>(source: &'a str, tokens: Vec<Token<'a>>) -> Outcome<(Unit
     let mut parser = Parser::new(source, tokens);
     let mut warnings = Vec::new();
     while parser.peek().kind != Kind::End {
-        let start = parser.at;
+        let (start, mark) = (parser.at, parser.scopes.enter());
         if let Err(error) = parser.top_level() {
             let Some(end) = is_marked.then(|| parser.end_of_unmarked_function(start)).flatten() else {
                 return Err(error);
             };
             (parser.at, parser.depth, parser.brackets) = (end, 0, 0);
+            parser.scopes.leave(mark);
             warnings.push(Diagnostic::warning(error.span, format!("{}; this function is skipped", error.message)));
         }
     }
@@ -62,8 +65,8 @@ impl<'a> Parser<'a> {
     fn new(source: &'a str, mut tokens: Vec<Token<'a>>) -> Parser<'a> {
         let last = tokens.last().map(|last| last.span).unwrap_or_default();
         tokens.push(Token { starts_line: true, ..Token::new(Kind::End, "", last) });
-        let (typedefs, enumerators, variables, unit) = Default::default();
-        Parser { source, tokens, at: 0, depth: 0, brackets: 0, typedefs, enumerators, variables, unit }
+
+        Parser { source, tokens, at: 0, depth: 0, brackets: 0, scopes: Scopes::default(), unit: Unit::default() }
     }
 
     fn end_of_unmarked_function(&self, start: usize) -> Option<usize> {
@@ -118,18 +121,18 @@ impl<'a> Parser<'a> {
     }
 
     /// What is missing at the end of a line is reported there, where the user is typing.
-    fn expected(&self, what: &str) -> Diagnostic {
+    fn expected(&self, what: &str) -> Box<Diagnostic> {
         let (found, previous) = (self.peek(), self.previous());
         let message = match (found.kind, found.text.chars().next()) {
             (Kind::Invalid, Some('"' | '\'')) => "this quotation mark is never closed".into(),
             (Kind::Invalid, _) if found.text.starts_with("/*") => "this comment lacks its `*/`".into(),
             (Kind::Invalid, _) => format!("`{}` has no meaning in C", found.text),
             _ if found.kind == Kind::End || found.starts_line && self.at > 0 && what != "a statement" => {
-                return Diagnostic::error(previous.span, format!("expected {what} after `{}`", short(previous)));
+                return error(previous.span, format!("expected {what} after `{}`", short(previous)));
             }
             _ => format!("expected {what}, found `{}`", short(found)),
         };
-        Diagnostic::error(found.span, message)
+        error(found.span, message)
     }
 
     /// From the token at `start` to the last one taken.
@@ -151,7 +154,7 @@ impl<'a> Parser<'a> {
     fn close(&mut self, bracket: &str, opened: usize) -> Outcome<()> {
         if self.peek().kind == Kind::End {
             let open = &self.tokens[opened];
-            return Err(Diagnostic::error(open.span, format!("this `{}` lacks its `{bracket}`", open.text)));
+            return Err(error(open.span, format!("this `{}` lacks its `{bracket}`", open.text)));
         }
         self.brackets -= 1;
         self.expect(bracket)
@@ -189,6 +192,6 @@ fn short(token: &Token) -> String {
     token.text.chars().take(40).collect()
 }
 
-fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("the code nests more than {MAX_NESTING} deep"))
+fn too_deep(span: Span) -> Box<Diagnostic> {
+    error(span, format!("the code nests more than {MAX_NESTING} deep"))
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Parser;
+use super::{Meaning, Parser};
 use crate::read::c::syntax::{Declarator, Expr, ExprKind, Layer, Type};
 use crate::read::c::{Outcome, constant, lex};
 
@@ -28,8 +28,8 @@ impl Parser<'_> {
 
     fn type_of(&self, expr: &Expr) -> Option<Type> {
         match &expr.kind {
-            ExprKind::Name(name) => {
-                self.variables.iter().rfind(|variable| variable.0 == *name).map(|found| found.1.clone())
+            ExprKind::Name(name) if let Some(Meaning::Variable(of_type)) = self.scopes.get(name) => {
+                Some(of_type.clone())
             }
             ExprKind::Index(of, _) | ExprKind::Prefix("*", of) => {
                 let outer = self.type_of(of)?;
@@ -43,7 +43,7 @@ impl Parser<'_> {
     pub(super) fn bring_into_scope(&mut self, declarator: &Declarator, is_parameter: bool) {
         let mut of_type = declarator.of_type.clone();
         of_type.layers.iter_mut().take(usize::from(is_parameter)).for_each(|first| *first = Layer::Pointer);
-        self.variables.push((declarator.name.clone(), of_type));
+        self.scopes.declare(&declarator.name, Meaning::Variable(of_type));
     }
 }
 

@@ -1,21 +1,20 @@
 //! Statements.
 
 use super::{Parser, types};
-use crate::read::c::Outcome;
 use crate::read::c::lex::Kind;
 use crate::read::c::syntax::{Expr, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
+use crate::read::c::{Outcome, error};
 use crate::scop::Precedence;
-use crate::source::Diagnostic;
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Outcome<Vec<Stmt>> {
-        let (opened, outer) = (self.open("{")?, self.variables.len());
+        let (opened, outer) = (self.open("{")?, self.scopes.enter());
         let mut statements = Vec::new();
         while !self.peek().is("}") && self.peek().kind != Kind::End {
             statements.push(self.statement()?);
         }
         self.close("}", opened)?;
-        self.variables.truncate(outer);
+        self.scopes.leave(outer);
         Ok(statements)
     }
 
@@ -61,7 +60,7 @@ impl Parser<'_> {
     /// A statement that ends in `;`.
     fn plain_statement(&mut self) -> Outcome<StmtKind> {
         let start = self.at;
-        let stray = |message| Err(Diagnostic::error(self.peek().span, message));
+        let stray = |message| Err(error(self.peek().span, message));
         match &*self.peek().text {
             "}" if ["}", ";"].contains(&&*self.previous().text) => return stray("this `}` has no `{`"),
             "else" => return stray("this `else` has no `if`"),
@@ -124,10 +123,10 @@ impl Parser<'_> {
     }
 
     fn loop_statement(&mut self) -> Outcome<StmtKind> {
-        let outer = self.variables.len();
+        let outer = self.scopes.enter();
         let mut head = self.loop_head()?;
         head.body = self.statement()?;
-        self.variables.truncate(outer);
+        self.scopes.leave(outer);
         Ok(StmtKind::Loop(head))
     }
 
@@ -180,10 +179,7 @@ impl Parser<'_> {
         let mut statements = Vec::new();
         while !self.eat("#pragma endscop") {
             if self.peek().is("}") || matches!(self.peek().kind, Kind::End | Kind::ScopStart) {
-                return Err(Diagnostic::error(
-                    pragma,
-                    "this `#pragma scop` lacks a `#pragma endscop` in the same block",
-                ));
+                return Err(error(pragma, "this `#pragma scop` lacks a `#pragma endscop` in the same block"));
             }
             statements.push(self.statement()?);
         }

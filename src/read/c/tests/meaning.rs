@@ -26,6 +26,10 @@ fn loops_give_their_exact_domains() {
         ("for (i=0;i<4;i++) { int k=2*i; for (j=0;j<k;j++) A[j]=0; }", "{ [i, j] : i < 4 and 0 <= j < 2i }"),
         ("for (size_t i=n;i>0;i--) A[i-1]=0;", "[n] -> { [i] : 0 < i <= n }"),
         ("enum { K = 2, L }; for (i=010;i<0x4*L;i++) A[i]=0;", "{ [i] : 8 <= i < 12 }"),
+        ("enum { N = 4 }; void f(int N) { for (i=0;i<N;i++) A[i]=0; }", "[N] -> { [i] : 0 <= i < N }"),
+        ("void f() { enum { N = 4 }; } void g() { for (i=0;i<N;i++) A[i]=0; }", "[N] -> { [i] : 0 <= i < N }"),
+        ("enum { N = 4 }; struct s { int N; }; for (i=0;i<N;i++) A[i]=0;", "{ [0:3] }"),
+        ("typedef int n; void f(int n) { for (i=0;i<(n)-1;i++) A[i]=0; }", "[n] -> { [i] : 0 <= i < n - 1 }"),
         ("const int B = 4; for (i=0;i<n;i+=B) A[i]=0;", "[n] -> { [i] : 0 <= i < n and i mod 4 = 0 }"),
         ("short a[] = {1, 2, 3}; for (i=0;i<sizeof a/sizeof(a[0]);i++) a[i]=0;", "{ [0:2] }"),
         ("int a[9]; void f(int a[9]) { for (i=0;i<sizeof(a)/sizeof(int);i++) a[i]=0; }", "{ [0:1] }"),
@@ -51,6 +55,10 @@ fn macros_are_expanded() {
         (
             "#define floord(n,d) floor(((double)(n))/((double)(d)))\nfor (i=floord(n,2);i<0;i++) A[i]=0;",
             "[n] -> { [i] : n <= 2i + 1 and i < 0 }",
+        ),
+        (
+            "#define MAX(a,b) ((a)>(b)?(a):(b))\n#ifndef MAX\n#define MAX(a,b) 1\n#endif\nfor (i=0;i<MAX(3,4);i++) A[i]=0;",
+            "{ [0:3] }",
         ),
         // Neither of these is what its name promises.
         ("#define floord(n,d) ((n)/(d))\nfor (i=floord(-3,2);i<0;i++) A[i]=0;", "{ [-1] }"),

@@ -99,3 +99,11 @@ fn check_nesting() {
         assert_says(&format!("{};", nest(open, close, 5000)), Severity::Error, "", "200 deep");
     }
 }
+
+#[test]
+fn no_way_of_ending_the_program_is_taken_for_a_plain_call() {
+    for name in ["exit", "abort", "_Exit", "quick_exit", "longjmp"] {
+        let text = format!("for (i=0;i<9;i++) {{ if (A[i]) {name}(1); B[i]=0; }}");
+        assert_says(&text, Severity::Warning, name, "cannot be modelled");
+    }
+}

@@ -10,7 +10,7 @@ use crate::scop::{Direction, Scop};
 fn read(text: &str) -> Reading {
     let steps = crate::read::limits::steps_for(text);
     let reading = crate::poly::budget::within(steps, || super::read(text));
-    reading.unwrap_or_else(|error| Reading::refused(crate::read::Format::C, error))
+    reading.unwrap_or_else(|error| Reading::refused(crate::read::Format::C, *error))
 }
 
 /// The only scop of `text`.

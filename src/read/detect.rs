@@ -10,10 +10,12 @@ const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
 /// The format, and the line at which it begins. A bare isl map counts as a set until it is parsed.
 pub(super) fn detect(text: &str) -> (Format, usize) {
     let start = skip_comments(text);
-    if text.contains("<OpenScop>") {
+    let format = signature(start);
+    // A tool's messages in front of OpenScop may look like anything but a graph.
+    if format != Some(Format::Dot) && text.split('\n').any(|line| line.trim_start().starts_with("<OpenScop>")) {
         return (Format::Openscop, 0);
     }
-    if let Some(format) = signature(start) {
+    if let Some(format) = format {
         return (format, 0);
     }
     // An excerpt may begin anywhere, and a tool may print messages in front of its output.
@@ -85,7 +87,7 @@ fn is_pet_line(line: &str) -> bool {
     let Some(value) = rest.strip_prefix(':').map(str::trim_start) else { return false };
     match key {
         "start" | "end" | "line" => {
-            value.starts_with(|c: char| c.is_ascii_digit() || c == '-') && !value.starts_with("--")
+            value.split_ascii_whitespace().next().is_some_and(|word| word.parse::<i64>().is_ok())
         }
         "arrays" | "statements" => value.starts_with("- ") || value.starts_with("[]"),
         "indent" | "context" | "schedule" | "domain" | "extent" | "index" | "relation" => {

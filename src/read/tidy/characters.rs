@@ -4,7 +4,7 @@ use crate::read::Format;
 use crate::read::rewritten::Rewritten;
 
 /// `text` with the characters for which `change` gives a replacement replaced. It also sees what follows each.
-fn replace(text: &str, mut change: impl FnMut(char, &str) -> Option<&'static str>) -> Option<Rewritten> {
+fn replace(text: &str, change: &mut dyn FnMut(char, &str) -> Option<&'static str>) -> Option<Rewritten> {
     let mut result = Rewritten::default();
     let mut kept = 0;
     for (start, character) in text.char_indices() {
@@ -27,7 +27,7 @@ pub(super) fn without_colours(text: &str) -> Option<Rewritten> {
         return None;
     }
     let mut in_code = false;
-    replace(text, |character, rest| {
+    replace(text, &mut |character, rest| {
         let is_dropped = in_code || (character == '\x1b' && rest.starts_with('['));
         in_code = is_dropped && matches!(character, '\x1b' | '[' | ';' | '0'..='9');
         is_dropped.then_some("")
@@ -39,7 +39,7 @@ pub(super) fn plain_spaces(text: &str) -> Option<Rewritten> {
     if text.is_ascii() && !text.contains('\r') {
         return None;
     }
-    replace(text, |character, rest| match character {
+    replace(text, &mut |character, rest| match character {
         '\r' if rest.starts_with('\n') => Some(""),
         '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some("\n"),
         '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{AD}' => Some(""),
@@ -75,10 +75,10 @@ pub(super) fn plain_symbols(text: &str, format: Format) -> Option<Rewritten> {
         return None;
     }
     if !matches!(format, Format::C | Format::Dot) {
-        return replace(text, |character, _| plain_symbol(character, format));
+        return replace(text, &mut |character, _| plain_symbol(character, format));
     }
     let mut place = Place::Code;
-    replace(text, |character, rest| {
+    replace(text, &mut |character, rest| {
         let before = place;
         place = before.after(character, rest, format);
         (before == Place::Code || place == Place::Code).then(|| plain_symbol(character, format)).flatten()

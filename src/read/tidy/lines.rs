@@ -1,12 +1,12 @@
 //! What listings put around and in front of lines. These passes empty a line and never remove one,
 //! so a line keeps its number through all of them.
 
-use std::collections::BTreeMap;
-
+use crate::read::compact::CompactMap;
 use crate::read::rewritten::{Rewritten, indentation, lines_with_offsets};
+use crate::sorting::CompactSort;
 
 /// `text` with as many bytes taken from the front of each line as `cut` says, given its position and itself.
-pub(super) fn cut_lines(text: &str, mut cut: impl FnMut(usize, &str) -> usize) -> Option<Rewritten> {
+pub(super) fn cut_lines(text: &str, cut: &mut dyn FnMut(usize, &str) -> usize) -> Option<Rewritten> {
     let cuts: Vec<usize> =
         text.split('\n').enumerate().map(|(number, line)| cut(number, line).min(line.len())).collect();
     if cuts.iter().all(|&cut| cut == 0) {
@@ -27,7 +27,7 @@ fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Keeps what stands between Markdown fences.
 pub(super) fn without_fences(text: &str) -> Option<Rewritten> {
-    if !text.contains("```") && !text.contains("~~~") {
+    if !text.contains('`') && !text.contains('~') {
         return None;
     }
     let is_fence = |line: &str| {
@@ -35,30 +35,43 @@ pub(super) fn without_fences(text: &str) -> Option<Rewritten> {
         let label = line.trim_start_matches(['`', '~']);
         line.len() - label.len() >= 3 && !label.contains(['`', ';'])
     };
-    let first = text.split('\n').position(is_fence)?;
+    let (offset, first) = lines_with_offsets(text).find(|(_, line)| is_fence(line))?;
+    let (before, after) = (&text[..offset], &text[offset + first.len()..]);
+    if is_inside_comment(before, after) {
+        return None;
+    }
     // A fence with nothing after it closes a block whose opening was not copied.
-    let mut inside = text.split('\n').skip(first + 1).all(|line| line.trim().is_empty());
-    cut_lines(text, |_, line| {
+    let mut inside = after.trim().is_empty();
+    cut_lines(text, &mut |_, line| {
         inside ^= is_fence(line);
         if inside && !is_fence(line) { 0 } else { WHOLE_LINE }
     })
+}
+
+/// Whether a `/* … */` is open between two parts of a text. The `/*` in `src/*.c` opens none.
+fn is_inside_comment(before: &str, after: &str) -> bool {
+    let Some((code, comment)) = before.rsplit_once("/*") else { return false };
+    !code.ends_with(|c: char| c.is_alphanumeric() || c == '.') && !comment.contains("*/") && after.contains("*/")
 }
 
 /// Keeps the new side of a diff.
 pub(super) fn without_diff_marks(text: &str) -> Option<Rewritten> {
     let is_header =
         |line: &str| ["+++ ", "--- ", "diff ", "index ", "\\ No newline"].iter().any(|h| line.starts_with(h));
-    let lines = || text.split('\n');
-    let first = lines().position(|line| line.starts_with("@@ -")).unwrap_or(0);
     let is_unmarked = |line: &str| line.trim().is_empty() || is_header(line) || line.starts_with("@@");
-    let marked = lines().skip(first).filter(|line| !is_unmarked(line));
-    let is_diff = marked.clone().all(|line| line.starts_with(['+', '-', ' ']))
-        && (text.contains("@@ -") || marked.clone().any(|line| line.starts_with('+')));
+    let fits = |line: &str| line.starts_with(['+', '-', ' ']) || is_unmarked(line);
+    // The last line rules out most texts, without a pass over them.
+    if !text.trim_end().rsplit('\n').next().is_some_and(fits) {
+        return None;
+    }
+    let hunk = text.split('\n').position(|line| line.starts_with("@@ -"));
+    let first = hunk.unwrap_or(0);
+    let is_diff = text.split('\n').skip(first).all(fits)
+        && (hunk.is_some() || text.split('\n').any(|line| line.starts_with('+') && !is_header(line)));
     is_diff.then(|| {
-        cut_lines(
-            text,
-            |number, line| if number < first || is_unmarked(line) || line.starts_with('-') { WHOLE_LINE } else { 1 },
-        )
+        cut_lines(text, &mut |number, line| {
+            if number < first || is_unmarked(line) || line.starts_with('-') { WHOLE_LINE } else { 1 }
+        })
     })?
 }
 
@@ -101,18 +114,21 @@ pub(super) fn without_line_numbers(text: &str) -> Option<Rewritten> {
         return None;
     }
     // For each column in which numbers end, the least white space between such a number and the text.
-    let mut gaps: BTreeMap<usize, usize> = BTreeMap::new();
-    for (end, rest) in filled_lines(text).filter_map(|line| line_number(line).map(|(_, end)| (end, &line[end..]))) {
-        if !rest.trim().is_empty() {
-            gaps.entry(end).and_modify(|gap| *gap = indentation(rest).min(*gap)).or_insert(indentation(rest));
+    let mut gaps = CompactMap::default();
+    for line in text.split('\n') {
+        if let Some((_, end)) = line_number(line).filter(|&(_, end)| !line[end..].trim().is_empty()) {
+            let gap = gaps.get_or_insert(end, usize::MAX);
+            *gap = indentation(&line[end..]).min(*gap);
         }
     }
-    let separator = gaps.values().copied().min().unwrap_or(0);
+    let mut gaps: Vec<(usize, usize)> = gaps.into_entries();
+    gaps.compact_sort();
+    let separator = gaps.iter().map(|&(_, gap)| gap).min().unwrap_or(0);
     let text_column = gaps.iter().map(|(end, gap)| end + gap).min().unwrap_or(0);
     // Indentation comes in even steps, so an odd difference shows that the numbers are padded to one width.
-    let is_padded = gaps.values().zip(gaps.values().skip(1)).any(|(short, long)| short.abs_diff(*long) % 2 == 1)
-        && gaps.keys().all(|&end| end < text_column);
-    cut_lines(text, |_, line| match line_number(line) {
+    let is_padded = gaps.windows(2).any(|pair| pair[0].1.abs_diff(pair[1].1) % 2 == 1)
+        && gaps.iter().all(|&(end, _)| end < text_column);
+    cut_lines(text, &mut |_, line| match line_number(line) {
         None => WHOLE_LINE,
         Some((_, end)) => {
             end + indentation(&line[end..]).min(if is_padded { text_column.saturating_sub(end) } else { separator })
@@ -129,7 +145,7 @@ pub(super) fn without_indent(text: &str) -> Option<Rewritten> {
             return None;
         }
     }
-    cut_lines(text, |_, line| shared.len().min(indentation(line)))
+    cut_lines(text, &mut |_, line| shared.len().min(indentation(line)))
 }
 
 /// Turns tabs in the indentation into spaces, for the formats in which it has a meaning.

@@ -26,31 +26,32 @@ pub(super) struct Tidied<'a> {
 impl<'a> Tidied<'a> {
     pub fn new(original: &'a str) -> Tidied<'a> {
         let mut tidied = Tidied { original, stages: Vec::new(), format: Format::Unknown, gaps: Vec::new() };
-        tidied.apply(characters::without_colours);
-        tidied.apply(characters::plain_spaces);
-        tidied.apply(lines::without_fences);
-        tidied.apply(preamble::without_titles);
-        tidied.apply(lines::without_diff_marks);
+        tidied.apply(&characters::without_colours);
+        tidied.apply(&characters::plain_spaces);
+        tidied.apply(&lines::without_fences);
+        tidied.apply(&preamble::without_titles);
+        tidied.apply(&lines::without_diff_marks);
         let gaps = lines::gaps_in_numbers(tidied.text());
-        tidied.apply(lines::without_line_numbers);
-        tidied.apply(lines::without_diff_marks);
+        tidied.apply(&lines::without_line_numbers);
+        tidied.apply(&lines::without_diff_marks);
         if !tidied.stages.is_empty() {
-            tidied.apply(lines::without_fences);
-            tidied.apply(preamble::without_titles);
+            tidied.apply(&lines::without_fences);
+            tidied.apply(&preamble::without_titles);
         }
-        tidied.apply(lines::without_indent);
+        tidied.apply(&lines::without_indent);
         let (format, first_line) = detect(tidied.text());
         tidied.format = format;
         if first_line > 0 {
-            tidied
-                .apply(|text| lines::cut_lines(text, |number, line| if number < first_line { line.len() } else { 0 }));
+            tidied.apply(&|text| {
+                lines::cut_lines(text, &mut |number, line| if number < first_line { line.len() } else { 0 })
+            });
         }
-        tidied.apply(|text| characters::plain_symbols(text, format));
+        tidied.apply(&|text| characters::plain_symbols(text, format));
         if matches!(format, Format::Pet | Format::IslTree) {
-            tidied.apply(lines::without_leading_tabs);
+            tidied.apply(&lines::without_leading_tabs);
         }
         if matches!(format, Format::IslSet | Format::IslTree) {
-            tidied.apply(quotes::without_wrapping);
+            tidied.apply(&quotes::without_wrapping);
         }
         if !gaps.is_empty() {
             let lines = lines_with_offsets(tidied.text()).enumerate();
@@ -60,7 +61,7 @@ impl<'a> Tidied<'a> {
         tidied
     }
 
-    fn apply(&mut self, pass: impl FnOnce(&str) -> Option<Rewritten>) {
+    fn apply(&mut self, pass: &dyn Fn(&str) -> Option<Rewritten>) {
         let Some(stage) = pass(self.text()) else { return };
         if let Some(previous) = self.stages.last_mut() {
             previous.text = String::new();

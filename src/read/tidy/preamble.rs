@@ -27,7 +27,7 @@ pub(super) fn without_titles(text: &str) -> Option<Rewritten> {
     if first == 0 && last.is_none() {
         return None;
     }
-    cut_lines(text, |number, line| if number < first || Some(number) == last { line.len() } else { 0 })
+    cut_lines(text, &mut |number, line| if number < first || Some(number) == last { line.len() } else { 0 })
 }
 
 fn is_prompt(line: &str) -> bool {

@@ -1,3 +1,4 @@
+use super::Tidied;
 use crate::read::tests::{PET, SAMPLES, SET, TREE, refusal};
 use crate::read::{decode, read};
 
@@ -111,4 +112,11 @@ fn utf16_and_latin1_are_decoded() {
         }
     }
     assert_eq!(decode(b"caf\xE9 \xA0\x93x\x94"), "café \u{A0}“x”");
+}
+
+#[test]
+fn a_fence_inside_a_comment_is_no_fence() {
+    let program = "/* Use:\n```\nf(A);\n```\n*/\nA[0] = 0;";
+    assert_eq!(Tidied::new(program).text(), program);
+    assert_eq!(Tidied::new("From src/*.c:\n```\nA[0] = 0; /* one */\n```").text().trim(), "A[0] = 0; /* one */");
 }

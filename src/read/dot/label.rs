@@ -3,11 +3,12 @@
 use super::lexer::{Kind, Token};
 use super::syntax::{Attributes, Key, Node};
 
+/// The lines that are not blank.
 #[derive(Default)]
-pub(super) struct Line {
-    pub text: String,
-    /// The port of the record field that the line is in; empty without one.
-    pub port: String,
+pub(super) struct Label {
+    pub lines: Vec<String>,
+    /// The position of each line that is in a record field with a port, and that port.
+    pub ports: Vec<(usize, String)>,
 }
 
 /// How to decode a label that is not HTML.
@@ -20,7 +21,7 @@ struct Context<'a> {
 }
 
 /// A node without a label shows its id.
-pub(super) fn of_node(node: &Node, graph: &str, has_entities: bool) -> Vec<Line> {
+pub(super) fn of_node(node: &Node, graph: &str, has_entities: bool) -> Label {
     let is_record = node.attributes.get(Key::Shape).ends_with("record");
     match node.attributes.token(Key::Label) {
         Some(label) => decode(label, Context { is_record, has_entities, node: &node.id, graph }),
@@ -31,27 +32,37 @@ pub(super) fn of_node(node: &Node, graph: &str, has_entities: bool) -> Vec<Line>
 /// The label of an edge or a graph.
 pub(super) fn lines(attributes: &Attributes, key: Key) -> Vec<String> {
     let context = Context { has_entities: true, ..Context::default() };
-    let lines = attributes.token(key).map(|label| decode(label, context)).unwrap_or_default();
-    lines.into_iter().map(|line| line.text).collect()
+    attributes.token(key).map_or(Vec::new(), |label| decode(label, context).lines)
 }
 
-fn decode(label: Token, context: Context) -> Vec<Line> {
+fn decode(label: Token, context: Context) -> Label {
     if label.kind == Kind::Html { html(&label.value()) } else { escaped(&label.value(), context) }
 }
 
 /// Collects lines, leaving out blank ones.
 #[derive(Default)]
 struct Lines {
-    done: Vec<Line>,
+    done: Label,
     text: String,
     port: String,
 }
 
 impl Lines {
-    fn end_line(&mut self) {
-        let text = self.text.trim_end();
+    /// `tail` is the rest of the line. Mostly it is all of it, which saves a copy.
+    fn end_line(&mut self, tail: &str) {
+        let whole = if self.text.is_empty() {
+            tail
+        } else {
+            self.text.push_str(tail);
+            &self.text
+        };
+        // LLVM pads with many spaces, and ASCII ones are quicker to drop.
+        let text = whole.trim_ascii_end().trim_end();
         if !text.is_empty() {
-            self.done.push(Line { text: text.to_string(), port: self.port.clone() });
+            if !self.port.is_empty() {
+                self.done.ports.push((self.done.lines.len(), self.port.clone()));
+            }
+            self.done.lines.push(text.to_owned());
         }
         self.text.clear();
     }
@@ -69,32 +80,36 @@ impl Lines {
         rest
     }
 
-    fn finish(mut self) -> Vec<Line> {
-        self.end_line();
+    fn finish(mut self, tail: &str) -> Label {
+        self.end_line(tail);
         self.done
     }
 }
 
-fn escaped(mut rest: &str, Context { is_record, has_entities, node, graph }: Context) -> Vec<Line> {
+fn escaped(mut rest: &str, Context { is_record, has_entities, node, graph }: Context) -> Label {
     /// Bounds what `\N` can add to a label.
     const LONGEST_EXPANSION: usize = 1000;
+    /// Each line of a field holds a copy of its port.
+    const LONGEST_PORT: usize = 100;
     let mut room = LONGEST_EXPANSION;
     let mut lines = Lines::default();
-    let is_special = |byte: u8| match byte {
-        b'\\' | ..b' ' => true,
-        b'&' => has_entities,
-        b'{' | b'}' | b'|' | b'<' => is_record,
-        _ => false,
-    };
-    while let Some(at) = rest.bytes().position(is_special) {
-        lines.text.push_str(&rest[..at]);
-        let special = rest.as_bytes()[at];
+    while let Some(at) = next_special(rest.as_bytes(), is_record, has_entities) {
+        let (plain, special) = (&rest[..at], rest.as_bytes()[at]);
         rest = &rest[at + 1..];
         match special {
+            b'\\' if matches!(rest.as_bytes(), [b'n' | b'l' | b'r', ..]) => {
+                lines.end_line(plain);
+                rest = &rest[1..];
+            }
+            b'\n' => lines.end_line(plain),
+            b'{' | b'}' | b'|' => {
+                lines.end_line(plain);
+                lines.port.clear();
+            }
             b'\\' => {
+                lines.text.push_str(plain);
                 let mut characters = rest.chars();
                 match characters.next().unwrap_or('\\') {
-                    'n' | 'l' | 'r' => lines.end_line(),
                     which @ ('N' | 'G') => {
                         let name = if which == 'N' { node } else { graph };
                         let name = &name[..name.floor_char_boundary(room)];
@@ -105,25 +120,37 @@ fn escaped(mut rest: &str, Context { is_record, has_entities, node, graph }: Con
                 }
                 rest = characters.as_str();
             }
-            b'&' => rest = lines.entity(rest),
-            b'\n' => lines.end_line(),
+            b'&' => {
+                lines.text.push_str(plain);
+                rest = lines.entity(rest);
+            }
             b'<' => {
+                lines.text.push_str(plain);
                 let (port, after) = rest.split_once('>').unwrap_or((rest, ""));
-                lines.port = port.trim().chars().take(100).collect();
+                let port = port.trim();
+                port[..port.floor_char_boundary(LONGEST_PORT)].clone_into(&mut lines.port);
                 rest = after.trim_start_matches(' ');
             }
-            b'{' | b'}' | b'|' => {
-                lines.end_line();
-                lines.port.clear();
-            }
-            _ => lines.push(' '),
+            _ => lines.text.extend([plain, " "]),
         }
     }
-    lines.text.push_str(rest);
-    lines.finish()
+    lines.finish(rest)
 }
 
-fn html(mut rest: &str) -> Vec<Line> {
+fn next_special(bytes: &[u8], is_record: bool, has_entities: bool) -> Option<usize> {
+    let mut at = 0;
+    while at < bytes.len() {
+        match bytes[at] {
+            b'\\' | ..b' ' => return Some(at),
+            b'&' if has_entities => return Some(at),
+            b'{' | b'}' | b'|' | b'<' if is_record => return Some(at),
+            _ => at += 1,
+        }
+    }
+    None
+}
+
+fn html(mut rest: &str) -> Label {
     let mut lines = Lines::default();
     while let Some(character) = rest.chars().next() {
         rest = &rest[character.len_utf8()..];
@@ -133,7 +160,7 @@ fn html(mut rest: &str) -> Vec<Line> {
                 let (tag, after) = rest.split_once(close).unwrap_or((rest, ""));
                 let name = tag.trim_start_matches('/').split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("");
                 if ["br", "tr", "hr", "table"].iter().any(|breaking| name.eq_ignore_ascii_case(breaking)) {
-                    lines.end_line();
+                    lines.end_line("");
                 } else if name.eq_ignore_ascii_case("td") {
                     separate(&mut lines.text);
                 }
@@ -144,7 +171,7 @@ fn html(mut rest: &str) -> Vec<Line> {
             _ => lines.push(character),
         }
     }
-    lines.finish()
+    lines.finish("")
 }
 
 fn separate(text: &mut String) {

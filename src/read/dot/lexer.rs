@@ -2,14 +2,17 @@
 
 use std::borrow::Cow;
 
-use crate::source::{Diagnostic, Span};
+use crate::read::errors::{Outcome, error};
+use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     /// A name or a number without quotes.
     Word,
-    /// One quoted string, or several joined by `+`.
+    /// One string that means what stands between its quotes.
     Quoted,
+    /// Strings joined by `+`, or one with an escaped quote or a line break.
+    Pieced,
     Html,
     /// `->` or `--`.
     Link,
@@ -29,8 +32,9 @@ impl<'a> Token<'a> {
         Span::new(self.start, self.start + self.raw.len())
     }
 
+    #[inline(always)]
     pub fn is_id(self) -> bool {
-        matches!(self.kind, Kind::Word | Kind::Quoted | Kind::Html)
+        matches!(self.kind, Kind::Word | Kind::Quoted | Kind::Pieced | Kind::Html)
     }
 
     pub fn is_keyword(self, keyword: &str) -> bool {
@@ -40,11 +44,8 @@ impl<'a> Token<'a> {
     /// Without quotes or outer angle brackets. Escapes other than `\"` and a continued line are left to labels.
     pub fn value(self) -> Cow<'a, str> {
         match self.kind {
-            Kind::Quoted | Kind::Html => {
-                let inner = &self.raw[1..self.raw.len() - 1];
-                let is_plain = self.kind == Kind::Html || !(inner.contains('"') || inner.contains('\n'));
-                if is_plain { Cow::Borrowed(inner) } else { Cow::Owned(unquote(self.raw)) }
-            }
+            Kind::Quoted | Kind::Html => Cow::Borrowed(&self.raw[1..self.raw.len() - 1]),
+            Kind::Pieced => Cow::Owned(unquote(self.raw)),
             _ => Cow::Borrowed(self.raw),
         }
     }
@@ -53,7 +54,7 @@ impl<'a> Token<'a> {
 fn unquote(raw: &str) -> String {
     let mut value = String::with_capacity(raw.len());
     let mut lexer = Lexer::new(raw);
-    while let Some(end) = lexer.closing_quote() {
+    while let Some((end, _)) = lexer.closing_quote() {
         let mut rest = &raw[lexer.at + 1..end];
         while let Some((before, after)) = rest.split_once('\\') {
             value.push_str(before);
@@ -87,23 +88,25 @@ impl<'a> Lexer<'a> {
         Lexer { text, at: 0 }
     }
 
-    fn rest(&self) -> &'a [u8] {
-        &self.text.as_bytes()[self.at..]
+    /// Zero past the end.
+    #[inline(always)]
+    fn byte(&self, at: usize) -> u8 {
+        if at < self.text.len() { self.text.as_bytes()[at] } else { 0 }
     }
 
-    pub fn next(&mut self) -> Result<Token<'a>, Diagnostic> {
-        self.skip_blanks();
+    pub fn next(&mut self) -> Outcome<Token<'a>> {
+        let first = self.peek();
         let start = self.at;
-        let error = |message: &str| Diagnostic::error(Span::new(start, start + 1), message);
-        let kind = match self.rest() {
-            [] => Kind::End,
-            [b'"', ..] => self.strings().ok_or_else(|| error("this string has no closing quote"))?,
-            [b'<', ..] => self.html().ok_or_else(|| error("this HTML label has no closing `>`"))?,
-            [b'/', b'*', ..] => return Err(error("this comment has no closing `*/`")),
-            [b'-', b'>' | b'-', ..] => self.take(2, Kind::Link),
-            [b'-', b'0'..=b'9' | b'.', ..] => self.word(),
-            [byte, ..] if is_in_word(*byte) => self.word(),
-            [byte, ..] => self.take(1, Kind::Mark(*byte)),
+        let unclosed = |message: &str| error(Span::new(start, start + 1), message);
+        let kind = match (first, self.byte(start + 1)) {
+            _ if start == self.text.len() => Kind::End,
+            (b'"', _) => self.strings().ok_or_else(|| unclosed("this string has no closing quote"))?,
+            (b'<', _) => self.html().ok_or_else(|| unclosed("this HTML label has no closing `>`"))?,
+            (b'/', b'*') => return Err(unclosed("this comment has no closing `*/`")),
+            (b'-', b'>' | b'-') => self.take(2, Kind::Link),
+            (b'-', b'0'..=b'9' | b'.') => self.word(),
+            _ if is_in_word(first) => self.word(),
+            _ => self.take(1, Kind::Mark(first)),
         };
         Ok(Token { kind, raw: &self.text[start..self.at], start })
     }
@@ -114,57 +117,75 @@ impl<'a> Lexer<'a> {
     }
 
     fn word(&mut self) -> Kind {
-        self.take(1 + self.rest()[1..].iter().take_while(|&&byte| is_in_word(byte)).count(), Kind::Word)
+        let mut end = self.at + 1;
+        while is_in_word(self.byte(end)) {
+            end += 1;
+        }
+        self.at = end;
+        Kind::Word
     }
 
-    fn skip_blanks(&mut self) {
+    /// Skips white space and comments, and gives the first byte of the next token.
+    pub fn peek(&mut self) -> u8 {
         loop {
-            let distance_to = |end: &str| self.text[self.at..].find(end);
-            self.at += match self.rest() {
-                [byte, ..] if byte.is_ascii_whitespace() => 1,
-                [0xEF, 0xBB, 0xBF, ..] => '\u{feff}'.len_utf8(),
-                [0xC2, 0xA0, ..] => '\u{a0}'.len_utf8(),
-                [b'#', ..] | [b'/', b'/', ..] => distance_to("\n").unwrap_or(self.rest().len()),
-                [b'/', b'*', ..] => match self.text[self.at + 2..].find("*/") {
-                    Some(length) => length + 4,
-                    None => return,
+            let at = self.at;
+            self.at += match self.byte(at) {
+                b' ' | b'\t' | b'\n' | b'\r' | b'\x0c' => 1,
+                byte @ (b'#' | b'/') => match self.comment_length() {
+                    Some(length) => length,
+                    None => return byte,
                 },
-                _ => return,
+                byte => return byte,
             };
         }
     }
 
-    /// The end of the string whose opening quote is next.
-    fn closing_quote(&self) -> Option<usize> {
-        let mut at = self.at;
-        loop {
-            at += 1 + self.text[at + 1..].find('"')?;
-            let backslashes = self.text.as_bytes()[..at].iter().rev().take_while(|&&byte| byte == b'\\').count();
-            if backslashes % 2 == 0 {
-                return Some(at);
-            }
+    fn comment_length(&self) -> Option<usize> {
+        let rest = &self.text[self.at..];
+        match rest.as_bytes() {
+            [b'#', ..] | [b'/', b'/', ..] => Some(rest.find('\n').unwrap_or(rest.len())),
+            _ => Some(rest.strip_prefix("/*")?.find("*/")? + 4),
         }
     }
 
-    fn strings(&mut self) -> Option<Kind> {
-        loop {
-            self.at = self.closing_quote()? + 1;
-            if !self.step_to_joined_string() {
-                return Some(Kind::Quoted);
+    /// The end of the string whose opening quote is next, and its kind.
+    fn closing_quote(&self) -> Option<(usize, Kind)> {
+        let bytes = self.text.as_bytes();
+        let (mut at, mut kind) = (self.at + 1, Kind::Quoted);
+        while at < bytes.len() {
+            match bytes[at] {
+                b'"' => return Some((at, kind)),
+                b'\n' => kind = Kind::Pieced,
+                b'\\' => {
+                    at += 1;
+                    if matches!(self.byte(at), b'"' | b'\n') {
+                        kind = Kind::Pieced;
+                    }
+                }
+                _ => {}
             }
+            at += 1;
         }
+        None
+    }
+
+    fn strings(&mut self) -> Option<Kind> {
+        let (end, mut kind) = self.closing_quote()?;
+        self.at = end + 1;
+        while self.step_to_joined_string() {
+            (self.at, kind) = (self.closing_quote()?.0 + 1, Kind::Pieced);
+        }
+        Some(kind)
     }
 
     /// Moves past a `+`, if a string follows it.
     fn step_to_joined_string(&mut self) -> bool {
         let mut ahead = self.clone();
-        ahead.skip_blanks();
-        if ahead.rest().first() != Some(&b'+') {
+        if ahead.peek() != b'+' {
             return false;
         }
         ahead.at += 1;
-        ahead.skip_blanks();
-        let is_joined = ahead.rest().first() == Some(&b'"');
+        let is_joined = ahead.peek() == b'"';
         if is_joined {
             self.at = ahead.at;
         }
@@ -173,7 +194,7 @@ impl<'a> Lexer<'a> {
 
     fn html(&mut self) -> Option<Kind> {
         let mut depth = 0;
-        let last = self.rest().iter().position(|&byte| {
+        let last = self.text.as_bytes()[self.at..].iter().position(|&byte| {
             depth += i32::from(byte == b'<') - i32::from(byte == b'>');
             depth == 0
         })?;
@@ -182,6 +203,7 @@ impl<'a> Lexer<'a> {
 }
 
 /// Unlike Graphviz, this keeps `if.then` and `bb.1` whole.
+#[inline(always)]
 fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.') || !byte.is_ascii()
+    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | 0x80..)
 }

@@ -8,39 +8,33 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-
+use super::compact::CompactMap;
 use super::{Format, Reading};
 use crate::flow::Cfg;
 use crate::source::Diagnostic;
 
-/// The procedures of all graphs in the text, each with a name of its own.
+/// The procedures of all graphs in the text.
 pub(super) fn read(text: &str) -> Result<Reading, Diagnostic> {
-    let (graphs, mut diagnostics) = parser::parse(text)?;
+    let (graphs, mut diagnostics) = parser::parse(text).map_err(|error| *error)?;
     let procedures: Vec<_> = graphs.iter().flat_map(|graph| dialect::procedures(graph, &mut diagnostics)).collect();
     if procedures.is_empty() {
         let span = graphs.first().map(|graph| graph.span).unwrap_or_default();
         diagnostics.push(Diagnostic::warning(span, "the graph has no blocks"));
     }
-    Ok(Reading { format: Format::Dot, procedures: with_distinct_names(procedures), diagnostics, ..Reading::default() })
+    Ok(Reading { format: Format::Dot, procedures: without_repeats(procedures), diagnostics, ..Reading::default() })
 }
 
-/// Numbers overloads, and drops a procedure that only repeats the first of its name.
-fn with_distinct_names(procedures: Vec<Cfg>) -> Vec<Cfg> {
-    let mut distinct: Vec<Cfg> = Vec::new();
-    let mut first_and_count: HashMap<String, (usize, usize)> = HashMap::new();
-    for mut procedure in procedures {
-        let (first, count) = first_and_count.entry(procedure.name.clone()).or_insert((distinct.len(), 0));
-        if distinct.get(*first).is_some_and(|first| is_repeat(first, &procedure)) {
-            continue;
+/// Drops each procedure that only repeats the first of its name.
+fn without_repeats(procedures: Vec<Cfg>) -> Vec<Cfg> {
+    let mut kept: Vec<Cfg> = Vec::new();
+    let mut first_named = CompactMap::default();
+    for procedure in procedures {
+        let first = *first_named.get_or_insert(procedure.name.clone(), kept.len());
+        if !kept.get(first).is_some_and(|first| is_repeat(first, &procedure)) {
+            kept.push(procedure);
         }
-        *count += 1;
-        if *count > 1 {
-            procedure.name = format!("{} ({count})", procedure.name);
-        }
-        distinct.push(procedure);
     }
-    distinct
+    kept
 }
 
 fn is_repeat(a: &Cfg, b: &Cfg) -> bool {

@@ -1,16 +1,15 @@
 //! DOT's grammar. Slips with only one sensible reading are read that way, with a warning.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use super::lexer::{Kind, Lexer, Token};
 use super::syntax::{Attributes, Graph, Key, Link, Node};
+use crate::read::compact::{CompactMap, CompactSet};
+use crate::read::errors::{Outcome, error};
 use crate::read::limits::{MAX_BLOCKS, MAX_NESTING, MAX_TEXT_BYTES};
 use crate::source::{Diagnostic, Span};
 
 const MAX_EDGES: usize = 4 * MAX_BLOCKS;
-
-type Parsed<T> = Result<T, Diagnostic>;
 
 /// Whether a graph's heading, up to its `{`, comes next.
 fn starts_graph(mut lexer: Lexer) -> bool {
@@ -21,7 +20,7 @@ fn starts_graph(mut lexer: Lexer) -> bool {
 }
 
 /// All graphs in the text, and warnings.
-pub(super) fn parse(text: &str) -> Parsed<(Vec<Graph<'_>>, Vec<Diagnostic>)> {
+pub(super) fn parse(text: &str) -> Outcome<(Vec<Graph<'_>>, Vec<Diagnostic>)> {
     let mut parser = Parser::new(text);
     let mut graphs = Vec::new();
     while parser.step_to_graph(text, graphs.is_empty())? {
@@ -42,6 +41,9 @@ struct Scope<'a> {
 /// A node, with its port, at one end of an edge.
 type End<'a> = (usize, Option<Token<'a>>);
 
+/// Positions in [`Parser::mentions`].
+type Run = std::ops::Range<usize>;
+
 struct Parser<'a> {
     lexer: Lexer<'a>,
     token: Token<'a>,
@@ -50,9 +52,9 @@ struct Parser<'a> {
     /// The open braces, innermost last.
     scopes: Vec<Scope<'a>>,
     graph: Graph<'a>,
-    node_named: HashMap<Cow<'a, str>, usize>,
+    node_named: CompactMap<Cow<'a, str>, usize>,
     /// In a strict graph, the one link between each pair of nodes.
-    link_between: Option<HashMap<(usize, usize), usize>>,
+    link_between: Option<CompactMap<(usize, usize), usize>>,
     /// The nodes mentioned in the current outermost statement. A subgraph stands for a run of them.
     mentions: Vec<End<'a>>,
     /// Totals over all graphs of the text.
@@ -71,7 +73,7 @@ impl<'a> Parser<'a> {
             warnings: Vec::new(),
             scopes: Vec::new(),
             graph: Graph::default(),
-            node_named: HashMap::new(),
+            node_named: CompactMap::default(),
             link_between: None,
             mentions: Vec::new(),
             nodes: 0,
@@ -80,16 +82,17 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn advance(&mut self) -> Parsed<Token<'a>> {
-        self.previous = std::mem::replace(&mut self.token, self.lexer.next()?);
-        Ok(self.previous)
+    fn advance(&mut self) -> Outcome<()> {
+        (self.previous, self.token) = (self.token, self.lexer.next()?);
+        Ok(())
     }
 
+    #[inline(always)]
     fn is_at(&self, mark: u8) -> bool {
-        self.token.kind == Kind::Mark(mark)
+        matches!(self.token.kind, Kind::Mark(found) if found == mark)
     }
 
-    fn accept(&mut self, mark: u8) -> Parsed<bool> {
+    fn accept(&mut self, mark: u8) -> Outcome<bool> {
         let found = self.is_at(mark);
         if found {
             self.advance()?;
@@ -97,7 +100,7 @@ impl<'a> Parser<'a> {
         Ok(found)
     }
 
-    fn expected(&self, what: &str) -> Diagnostic {
+    fn expected(&self, what: &str) -> Box<Diagnostic> {
         let found = match self.token.kind {
             Kind::End => "the end of the text".to_string(),
             _ => format!("`{}`", self.token.raw.chars().take(30).collect::<String>()),
@@ -106,11 +109,15 @@ impl<'a> Parser<'a> {
             Kind::Mark(b'%' | b'-' | b'$' | b'@' | b'(' | b'\'') => "; put a name with this sign in double quotes",
             _ => "",
         };
-        Diagnostic::error(self.token.span(), format!("expected {what}, found {found}{hint}"))
+        error(self.token.span(), format!("expected {what}, found {found}{hint}"))
     }
 
-    fn id(&mut self, what: &str) -> Parsed<Token<'a>> {
-        if self.token.is_id() { self.advance() } else { Err(self.expected(what)) }
+    fn id(&mut self, what: &str) -> Outcome<Token<'a>> {
+        if !self.token.is_id() {
+            return Err(self.expected(what));
+        }
+        self.advance()?;
+        Ok(self.previous)
     }
 
     fn warn_once(&mut self, span: Span, message: &str) {
@@ -120,14 +127,14 @@ impl<'a> Parser<'a> {
     }
 
     /// Skips what lies between graphs, such as a tool's messages.
-    fn step_to_graph(&mut self, text: &str, is_first: bool) -> Parsed<bool> {
+    fn step_to_graph(&mut self, text: &str, is_first: bool) -> Outcome<bool> {
         loop {
             let mut ahead = self.lexer.clone();
             let next = ahead.next();
             match next.as_ref().map(|token| token.kind) {
                 Ok(Kind::End) => return Ok(false),
                 Ok(Kind::Mark(b';')) => self.lexer = ahead,
-                _ if is_first || starts_graph(self.lexer.clone()) => return self.advance().map(|_| true),
+                _ if is_first || starts_graph(self.lexer.clone()) => return self.advance().map(|()| true),
                 _ => {
                     let span = next.map_or_else(|error| error.span, Token::span);
                     self.warn_once(span, "this text is outside any graph, and is left out");
@@ -139,8 +146,8 @@ impl<'a> Parser<'a> {
     }
 
     /// Stops on the closing brace, since what follows it need not be DOT.
-    fn graph(&mut self) -> Parsed<Graph<'a>> {
-        self.link_between = self.token.is_keyword("strict").then(HashMap::new);
+    fn graph(&mut self) -> Outcome<Graph<'a>> {
+        self.link_between = self.token.is_keyword("strict").then(CompactMap::default);
         if self.link_between.is_some() {
             self.advance()?;
         }
@@ -148,11 +155,13 @@ impl<'a> Parser<'a> {
         if !self.graph.is_directed && !self.token.is_keyword("graph") {
             return Err(self.expected("`digraph`"));
         }
-        self.graph.span = self.advance()?.span();
+        self.graph.span = self.token.span();
+        self.advance()?;
         if self.token.is_id() {
-            self.graph.name = self.advance()?.value();
+            self.graph.name = self.token.value();
+            self.advance()?;
         }
-        self.node_named = HashMap::new();
+        self.node_named = CompactMap::default();
         self.body()?;
         Ok(std::mem::take(&mut self.graph))
     }
@@ -161,9 +170,9 @@ impl<'a> Parser<'a> {
         self.scopes.last_mut().expect("statements stand inside braces")
     }
 
-    fn open_scope(&mut self) -> Parsed<()> {
+    fn open_scope(&mut self) -> Outcome<()> {
         if self.scopes.len() >= MAX_NESTING {
-            return Err(Diagnostic::error(self.token.span(), format!("subgraphs nest more than {MAX_NESTING} deep")));
+            return Err(error(self.token.span(), format!("subgraphs nest more than {MAX_NESTING} deep")));
         }
         let mut scope = Scope { own: Attributes::default(), ..self.scopes.last().cloned().unwrap_or_default() };
         if self.scopes.len() == 1 {
@@ -183,7 +192,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn body(&mut self) -> Parsed<()> {
+    fn body(&mut self) -> Outcome<()> {
         let opening = self.token.span();
         self.open_scope()?;
         while !self.is_at(b'}') {
@@ -195,46 +204,45 @@ impl<'a> Parser<'a> {
             if self.scopes.len() == 1 {
                 self.mentions.clear();
             }
-            if !self.accept(b';')? && !self.accept(b',')? {
-                self.statement()?;
-            }
+            if self.is_at(b';') || self.is_at(b',') { self.advance()? } else { self.statement()? }
         }
         self.close_scope();
         Ok(())
     }
 
-    fn statement(&mut self) -> Parsed<()> {
+    fn statement(&mut self) -> Outcome<()> {
         if self.setting()? {
             return Ok(());
         }
         let start = self.token.span();
         let is_subgraph = self.is_at_subgraph();
-        let mut operands = vec![self.operand()?];
-        while self.token.kind == Kind::Link {
+        let first = self.operand()?;
+        let mut heads = Vec::new();
+        while matches!(self.token.kind, Kind::Link) {
             if (self.token.raw == "->") != self.graph.is_directed {
                 self.warn_once(self.token.span(), "Graphviz needs `->` in a `digraph` and `--` in a `graph`");
             }
             self.advance()?;
-            operands.push(self.operand()?);
+            heads.push(self.operand()?);
         }
-        if is_subgraph && operands.len() == 1 {
-            return self.attributes().map(drop);
+        match (heads.is_empty(), is_subgraph) {
+            (true, true) => self.attributes().map(drop),
+            (true, false) => self.finish_nodes(first, start),
+            (false, _) => self.finish_chain(first, heads),
         }
-        self.finish_statement(&operands, start)
     }
 
     /// Reads `key = value` or defaults such as `node [shape=box]`, if they come next.
     #[inline(never)]
-    fn setting(&mut self) -> Parsed<bool> {
+    fn setting(&mut self) -> Outcome<bool> {
         let first = self.token;
-        let is_default = ["node", "edge", "graph"].iter().any(|keyword| first.is_keyword(keyword));
-        match self.lexer.clone().next()?.kind {
-            Kind::Mark(b'=') if first.is_id() => {
+        match self.lexer.peek() {
+            b'=' if first.is_id() => {
                 let mut own = self.scope().own;
                 self.attribute(&mut own)?;
                 self.scope().own = own;
             }
-            Kind::Mark(b'[') if is_default => {
+            b'[' if ["node", "edge", "graph"].iter().any(|keyword| first.is_keyword(keyword)) => {
                 self.advance()?;
                 let attributes = self.attributes()?;
                 match self.scope() {
@@ -253,7 +261,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A subgraph or a list of nodes, as a run of mentions.
-    fn operand(&mut self) -> Parsed<std::ops::Range<usize>> {
+    fn operand(&mut self) -> Outcome<Run> {
         let first = self.mentions.len();
         if self.is_at_subgraph() {
             if !self.is_at(b'{') {
@@ -275,14 +283,14 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(never)]
-    fn mention(&mut self) -> Parsed<()> {
+    fn mention(&mut self) -> Outcome<()> {
         let name = self.id("the name of a node")?;
         let mut port = None;
         while self.accept(b':')? {
             port = port.or(Some(self.id("the name of a port")?));
         }
         let fresh = self.graph.nodes.len();
-        let node = *self.node_named.entry(name.value()).or_insert(fresh);
+        let node = *self.node_named.get_or_insert(name.value(), fresh);
         if node == fresh {
             self.add_node(name)?;
         }
@@ -290,7 +298,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn add_node(&mut self, name: Token<'a>) -> Parsed<()> {
+    fn add_node(&mut self, name: Token<'a>) -> Outcome<()> {
         let is_dotted = name.kind == Kind::Word && name.raw.contains('.') && name.raw.contains(char::is_alphabetic);
         if is_dotted || name.is_keyword("node") || name.is_keyword("edge") {
             self.warn_once(name.span(), "read as one name, but Graphviz needs such names in double quotes");
@@ -302,51 +310,59 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(never)]
-    fn finish_statement(&mut self, operands: &[std::ops::Range<usize>], start: Span) -> Parsed<()> {
+    fn finish_nodes(&mut self, nodes: Run, start: Span) -> Outcome<()> {
         let attributes = self.attributes()?;
-        if let [nodes] = operands {
-            for &(node, _) in &self.mentions[nodes.clone()] {
-                let node = &mut self.graph.nodes[node];
-                if attributes.token(Key::Label).is_some() || node.attributes.token(Key::Label).is_none() {
-                    node.span = start.to(self.previous.span());
-                }
-                node.attributes.overlay(&attributes);
+        for &(node, _) in &self.mentions[nodes.clone()] {
+            let node = &mut self.graph.nodes[node];
+            if attributes.token(Key::Label).is_some() || node.attributes.token(Key::Label).is_none() {
+                node.span = start.to(self.previous.span());
             }
-            return self.check_limits(attributes.size().saturating_mul(nodes.len()));
+            node.attributes.overlay(&attributes);
         }
-        for pair in operands.windows(2) {
-            let heads = self.distinct(&pair[1]);
-            for tail in self.distinct(&pair[0]) {
-                heads.iter().try_for_each(|&(head, _)| self.add_link(tail, head, &attributes))?;
+        self.check_limits(attributes.size().saturating_mul(nodes.len()))
+    }
+
+    #[inline(never)]
+    fn finish_chain(&mut self, mut tails: Run, chain: Vec<Run>) -> Outcome<()> {
+        let attributes = self.attributes()?;
+        for heads in chain {
+            if tails.len() == 1 && heads.len() == 1 {
+                self.add_link(self.mentions[tails.start], self.mentions[heads.start].0, &attributes)?;
+            } else {
+                let distinct_heads = self.distinct(&heads);
+                for tail in self.distinct(&tails) {
+                    distinct_heads.iter().try_for_each(|&(head, _)| self.add_link(tail, head, &attributes))?;
+                }
             }
+            tails = heads;
         }
         Ok(())
     }
 
-    fn distinct(&self, run: &std::ops::Range<usize>) -> Vec<End<'a>> {
+    fn distinct(&self, run: &Run) -> Vec<End<'a>> {
         let mut ends = self.mentions[run.clone()].to_vec();
-        if ends.len() > 1 {
-            let mut seen = std::collections::HashSet::new();
-            ends.retain(|&(node, _)| seen.insert(node));
-        }
+        let mut seen = CompactSet::default();
+        ends.retain(|&(node, _)| seen.insert(node));
         ends
     }
 
-    fn add_link(&mut self, (tail, tail_port): End<'a>, head: usize, own: &Attributes<'a>) -> Parsed<()> {
+    fn add_link(&mut self, (tail, tail_port): End<'a>, head: usize, own: &Attributes<'a>) -> Outcome<()> {
         let fresh = self.graph.links.len();
         let ends = if self.graph.is_directed { (tail, head) } else { (tail.min(head), tail.max(head)) };
-        let link = self.link_between.as_mut().map_or(fresh, |between| *between.entry(ends).or_insert(fresh));
+        let link = self.link_between.as_mut().map_or(fresh, |between| *between.get_or_insert(ends, fresh));
         if link == fresh {
             let Scope { edge: attributes, part, .. } = *self.scope();
             self.graph.links.push(Link { tail, head, tail_port, attributes, part });
         }
-        self.graph.links[link].attributes.overlay(own);
+        let attributes = &mut self.graph.links[link].attributes;
+        attributes.overlay(own);
+        let size = attributes.size();
         self.links += 1;
-        self.check_limits(self.graph.links[link].attributes.size())
+        self.check_limits(size)
     }
 
     /// Defaults and fans multiply text, so a short file can stand for a huge graph.
-    fn check_limits(&mut self, attribute_bytes: usize) -> Parsed<()> {
+    fn check_limits(&mut self, attribute_bytes: usize) -> Outcome<()> {
         self.attribute_bytes = self.attribute_bytes.saturating_add(attribute_bytes);
         let excess = if self.nodes > MAX_BLOCKS {
             format!("{MAX_BLOCKS} blocks")
@@ -357,24 +373,27 @@ impl<'a> Parser<'a> {
         } else {
             return Ok(());
         };
-        Err(Diagnostic::error(self.previous.span(), format!("the graph has more than {excess}, which is the limit")))
+        Err(error(self.previous.span(), format!("the graph has more than {excess}, which is the limit")))
     }
 
     /// Any number of lists in square brackets.
-    fn attributes(&mut self) -> Parsed<Attributes<'a>> {
+    fn attributes(&mut self) -> Outcome<Attributes<'a>> {
         let mut attributes = Attributes::default();
         while self.accept(b'[')? {
-            while !self.accept(b']')? {
-                if !self.accept(b',')? && !self.accept(b';')? {
+            while !self.is_at(b']') {
+                if self.is_at(b',') || self.is_at(b';') {
+                    self.advance()?;
+                } else {
                     let before = self.previous;
-                    self.attribute(&mut attributes).map_err(|error| blame_html(before, error))?;
+                    self.attribute(&mut attributes).map_err(|fault| blame_html(before, fault))?;
                 }
             }
+            self.advance()?;
         }
         Ok(attributes)
     }
 
-    fn attribute(&mut self, attributes: &mut Attributes<'a>) -> Parsed<()> {
+    fn attribute(&mut self, attributes: &mut Attributes<'a>) -> Outcome<()> {
         let name = self.id("an attribute or `]`")?;
         if !self.accept(b'=')? {
             return Err(self.expected("`=` and a value (a value of several words needs double quotes)"));
@@ -388,10 +407,10 @@ impl<'a> Parser<'a> {
 }
 
 /// Nonsense straight after an HTML label is the rest of that label.
-fn blame_html(before: Token, error: Diagnostic) -> Diagnostic {
-    if before.kind != Kind::Html || error.span.start == error.span.end {
-        return error;
+fn blame_html(before: Token, fault: Box<Diagnostic>) -> Box<Diagnostic> {
+    if before.kind != Kind::Html || fault.span.start == fault.span.end {
+        return fault;
     }
     let end = before.span().end;
-    Diagnostic::error(Span::new(end - 1, end), "this `>` ends the HTML label early; write it as `&gt;`")
+    error(Span::new(end - 1, end), "this `>` ends the HTML label early; write it as `&gt;`")
 }

@@ -51,18 +51,20 @@ impl<'a> Attributes<'a> {
     }
 
     pub fn overlay(&mut self, later: &Attributes<'a>) {
-        for (own, later) in self.0.iter_mut().zip(later.0) {
-            *own = later.or(*own);
+        for (key, value) in later.0.iter().enumerate() {
+            if value.is_some() {
+                self.0[key] = *value;
+            }
         }
     }
 
     /// The bytes of text that the values take.
     pub fn size(&self) -> usize {
-        self.0.iter().flatten().map(|value| value.raw.len()).sum()
+        self.0.iter().map(|value| value.map_or(0, |value| value.raw.len())).sum()
     }
 
     pub fn is_invisible(&self) -> bool {
-        self.get(Key::Style).contains("invis")
+        self.token(Key::Style).is_some_and(|style| style.value().as_bytes().windows(5).any(|word| word == b"invis"))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Infer: all procedures in one graph, a node for each statement, and branches marked on the nodes that they lead to.
 
-use super::{Dialect, Draft, Exit, Key, head_with_first_line, is_number};
+use super::{Dialect, Draft, Exit, Key, head_with_first_line, is_number, unindent};
 use crate::flow::{Block, BlockIndex, EdgeKind};
 
 pub(super) struct Infer;
@@ -19,9 +19,7 @@ impl Dialect for Infer {
     fn describe(&self, draft: &mut Draft) {
         for block in &mut draft.cfg.blocks {
             head_with_first_line(block);
-            for line in &mut block.lines {
-                line.drain(..line.len() - line.trim_start().len());
-            }
+            block.lines.iter_mut().for_each(unindent);
         }
         draft.enter_at(|block| kind_of(block).starts_with("Start "));
         let entry = &draft.cfg.blocks[draft.cfg.entry];

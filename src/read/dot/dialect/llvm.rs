@@ -26,15 +26,17 @@ impl Dialect for Llvm {
             if block.lines.first().is_some_and(|line| block.name.strip_prefix('%') == Some(line)) {
                 block.lines.remove(0);
             }
-            for line in block.lines.iter_mut().filter(|line| line.starts_with("  ")) {
-                line.drain(..2);
+            for line in &mut block.lines {
+                if let [b' ', b' ', ..] = line.as_bytes() {
+                    line.drain(..2);
+                }
             }
         }
     }
 
     fn edge_kinds(&self, draft: &Draft, from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind> {
         let lines = &draft.cfg.blocks[from].lines;
-        let unwinds = lines.last().is_some_and(|line| line.contains("unwind label "));
+        let unwinds = || lines.last().is_some_and(|line| !line.starts_with("br ") && line.contains("unwind label "));
         let cases = if exits.len() > 2 { case_values(lines) } else { Vec::new() };
         let kind = |(position, exit): (usize, &Exit)| match draft.port_text(exit) {
             Some("T") => EdgeKind::True,
@@ -45,7 +47,7 @@ impl Dialect for Llvm {
                 EdgeKind::Case(value.unwrap_or(&"…").to_string())
             }
             Some(value) => EdgeKind::Case(value.into()),
-            None if unwinds && position + 1 == exits.len() => EdgeKind::Exception,
+            None if position + 1 == exits.len() && unwinds() => EdgeKind::Exception,
             None => EdgeKind::Plain,
         };
         exits.iter().enumerate().map(kind).collect()

@@ -7,11 +7,10 @@ mod infer;
 mod llvm;
 mod mir;
 
-use std::collections::HashMap;
-
-use super::label::{self, Line};
+use super::label::{self, Label};
 use super::syntax::{Graph, Key, Link, Node};
 use crate::flow::{Adjacency, Block, BlockIndex, Cfg, EdgeKind};
+use crate::read::compact::CompactMap;
 use crate::source::Diagnostic;
 
 trait Dialect {
@@ -40,8 +39,8 @@ struct Draft<'a> {
     cfg: Cfg,
     graph: &'a Graph<'a>,
     nodes: Vec<&'a Node<'a>>,
-    /// For each block, the record fields that have ports.
-    ports: Vec<Vec<Line>>,
+    /// For each block, the port and the text of each record field that has a port.
+    ports: Vec<Vec<(String, String)>>,
     exits: Vec<Exit<'a>>,
 }
 
@@ -67,13 +66,21 @@ impl Draft<'_> {
         /// A record with more ports than this is a table of data, and searching it for each edge would be slow.
         const MOST_PORTS: usize = 256;
         let port = exit.link.tail_port?.value();
-        self.ports[exit.from].iter().take(MOST_PORTS).find(|field| field.port == port).map(|field| field.text.trim())
+        self.ports[exit.from].iter().take(MOST_PORTS).find(|field| field.0 == port).map(|field| field.1.trim())
     }
 }
 
 fn head_with_first_line(block: &mut Block) {
     if !block.lines.is_empty() {
-        block.name = block.lines.remove(0).trim_start().to_string();
+        block.name = block.lines.remove(0);
+        unindent(&mut block.name);
+    }
+}
+
+fn unindent(line: &mut String) {
+    let indent = line.len() - line.trim_start().len();
+    if indent > 0 {
+        line.drain(..indent);
     }
 }
 
@@ -97,10 +104,10 @@ pub(super) fn procedures(graph: &Graph, diagnostics: &mut Vec<Diagnostic>) -> Ve
 }
 
 fn is_written_by(dialect: &dyn Dialect, graph: &Graph) -> bool {
-    let key = |node: usize| dialect.procedure_key(&graph.nodes[node].id);
-    graph.nodes.iter().any(|node| node.attributes.token(Key::Label).is_some())
-        && (0..graph.nodes.len()).all(|node| key(node).is_some())
-        && graph.links.iter().all(|link| key(link.tail) == key(link.head))
+    let keys: Vec<_> = graph.nodes.iter().map_while(|node| dialect.procedure_key(&node.id)).collect();
+    keys.len() == graph.nodes.len()
+        && graph.nodes.iter().any(|node| node.attributes.token(Key::Label).is_some())
+        && graph.links.iter().all(|link| keys[link.tail] == keys[link.head])
 }
 
 fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
@@ -110,14 +117,14 @@ fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
         (is_shown[link.tail], is_shown[link.head]) = (true, true);
     }
     let mut drafts: Vec<Draft> = Vec::new();
-    let mut draft_with_key = HashMap::new();
+    let mut draft_with_key = CompactMap::default();
     let mut places = vec![(0, 0); graph.nodes.len()];
     for (index, node) in graph.nodes.iter().enumerate().filter(|&(index, _)| is_shown[index]) {
-        let draft = *draft_with_key.entry(dialect.procedure_key(&node.id)).or_insert_with(|| {
+        let draft = *draft_with_key.get_or_insert(dialect.procedure_key(&node.id).unwrap_or_default(), drafts.len());
+        if draft == drafts.len() {
             let cfg = Cfg::new(graph.name.as_ref());
             drafts.push(Draft { cfg, graph, nodes: Vec::new(), ports: Vec::new(), exits: Vec::new() });
-            drafts.len() - 1
-        });
+        }
         places[index] = (draft, drafts[draft].nodes.len());
         add_block(dialect, &mut drafts[draft], node);
     }
@@ -130,18 +137,16 @@ fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
 }
 
 fn add_block<'a>(dialect: &dyn Dialect, draft: &mut Draft<'a>, node: &'a Node<'a>) {
-    let (mut lines, mut ports) = (Vec::new(), Vec::new());
-    for line in label::of_node(node, &draft.graph.name, dialect.writes_entities()) {
-        if line.port.is_empty() {
-            lines.push(line.text);
-            continue;
-        }
-        if !dialect.names_an_edge(&line.port) {
-            lines.push(line.text.clone());
-        }
-        ports.push(line);
+    let Label { mut lines, ports } = label::of_node(node, &draft.graph.name, dialect.writes_entities());
+    let field = |(line, port): (usize, String)| {
+        let text = if dialect.names_an_edge(&port) { std::mem::take(&mut lines[line]) } else { lines[line].clone() };
+        (port, text)
+    };
+    let ports: Vec<_> = ports.into_iter().map(field).collect();
+    if !ports.is_empty() {
+        lines.retain(|line| !line.is_empty());
     }
-    draft.cfg.blocks.push(Block { id: node.id.to_string(), lines, span: Some(node.span), ..Block::default() });
+    draft.cfg.blocks.push(Block { id: node.id.as_ref().into(), lines, span: Some(node.span), ..Block::default() });
     draft.nodes.push(node);
     draft.ports.push(ports);
 }
@@ -149,8 +154,10 @@ fn add_block<'a>(dialect: &dyn Dialect, draft: &mut Draft<'a>, node: &'a Node<'a
 fn finish(dialect: &dyn Dialect, mut draft: Draft) -> Cfg {
     dialect.describe(&mut draft);
     let leaving = Adjacency::new(draft.nodes.len(), draft.exits.iter().map(|exit| exit.from).zip(0..));
+    let mut exits = Vec::new();
     for from in 0..draft.nodes.len() {
-        let exits: Vec<_> = leaving.of(from).iter().map(|&exit| draft.exits[exit]).collect();
+        exits.clear();
+        exits.extend(leaving.of(from).iter().map(|&exit| draft.exits[exit]));
         for (exit, kind) in exits.iter().zip(dialect.edge_kinds(&draft, from, &exits)) {
             draft.cfg.add_edge(from, exit.to, kind);
         }

@@ -8,9 +8,8 @@ use wasm_bindgen::prelude::*;
 
 use crate::draw::{self, Theme};
 use crate::poly::Int;
-use crate::query::order::Interruption;
-
 use crate::query::options::Options;
+use crate::query::order::Interruption;
 use crate::query::{Document, Failure, Origin, Result, Session, ViewName, figures};
 
 /// The command line streams a longer order; a JavaScript array would not hold it.

@@ -11,6 +11,7 @@ mod effects;
 mod evaluate;
 mod loops;
 mod names;
+mod opaque;
 mod parameters;
 mod regions;
 mod statements;

@@ -1,13 +1,11 @@
-//! The statements of the scop: assignments, declarations, flags, and loops that stay whole.
+//! The statements of the scop: assignments, declarations and flags.
 
-use super::control::{unmodelled_goto, unmodelled_switch};
 use super::effects::Effects;
-use super::names::{Origin, RETURNED, Var};
 use super::survey::Reference;
 use super::variables::State;
-use super::{Attempt, Extractor, Fault, Outline};
+use super::{Attempt, Extractor, Outline};
 use crate::poly::{Set, Tuple};
-use crate::read::c::syntax::{Declarator, Expr, ExprKind, Jump, Layer, Loop, Quoted, Simple, Stmt, StmtKind};
+use crate::read::c::syntax::{Declarator, Expr, ExprKind, Jump, Layer, Quoted, Simple};
 use crate::scop::{Binary, Direction, Node, NodeId, Statement, Unary};
 use crate::source::Span;
 
@@ -117,7 +115,7 @@ impl<'a> Extractor<'a> {
         Ok(())
     }
 
-    fn declaration_node(&mut self, effects: &mut Effects, declarator: &'a Declarator) -> Attempt<NodeId> {
+    pub(super) fn declaration_node(&mut self, effects: &mut Effects, declarator: &'a Declarator) -> Attempt<NodeId> {
         let declared = self.names.declared(declarator);
         let value = declarator.value.as_ref().map(|value| self.read(effects, value)).transpose()?;
         let name = self.name_of(declared);
@@ -176,131 +174,6 @@ impl<'a> Extractor<'a> {
                 effects.body.push(Node::Binary(NotEqual, value, zero))
             }
         })
-    }
-
-    /// Keeps a loop that cannot be counted as one statement, all of whose accesses only may happen.
-    pub(super) fn opaque(&mut self, whole: &'a Stmt) -> Attempt<()> {
-        let written = self.survey.written_by(&[whole], self.names);
-        let own = self.own_variables(whole);
-        for variable in written.iter().filter(|variable| !own.contains(variable)) {
-            if self.is_counter(*variable) {
-                self.has_learned |= self.lessons.in_memory.insert(*variable);
-            }
-            self.states.insert(*variable, State::InMemory);
-        }
-        self.states.extend(own.iter().map(|variable| (*variable, State::Private)));
-        self.emit(whole.span, &|extractor, effects| {
-            effects.is_certain = false;
-            extractor.statement_node(effects, whole)
-        })?;
-        self.states.extend(own.iter().map(|variable| (*variable, State::Lost)));
-        Ok(())
-    }
-
-    /// What is declared within a statement, and the counters that its `for` loops start afresh.
-    fn own_variables(&self, whole: &Stmt) -> Vec<Var> {
-        let mut own = Vec::new();
-        for statement in whole.descendants() {
-            let declared = statement.declarators_with_counters().iter().map(|one| self.names.declared(one));
-            own.extend(declared.filter(|one| self.names.variables[*one].origin == Origin::Local));
-            if let StmtKind::Loop(inner) = &statement.kind
-                && let Some(start) = &inner.start
-            {
-                own.extend(self.restarted_counter(&start.item).map(|(counter, _)| counter));
-            }
-        }
-        own
-    }
-
-    /// The counter and its value, if `start` is `i = value` and `i` is used only within the loops that count with it.
-    fn restarted_counter<'s>(&self, start: &'s Simple) -> Option<(Var, &'s Expr)> {
-        let Simple::Expression(Expr { kind: ExprKind::Assign("", target, value), .. }) = start else { return None };
-        let counter = self.names.variable(target).filter(|counter| self.is_counter(*counter))?;
-        self.names.within(value).all(|other| other != counter).then_some((counter, &**value))
-    }
-
-    fn statement_node(&mut self, effects: &mut Effects, statement: &'a Stmt) -> Attempt<NodeId> {
-        let node = match &statement.kind {
-            StmtKind::Simple(simple) => return self.simple_node(effects, &simple.item, simple.span),
-            StmtKind::Loop(inner) => return self.loop_node(effects, inner),
-            StmtKind::Switch(value, _) => return Err(unmodelled_switch(value)),
-            StmtKind::Jump(Quoted { item: Jump::Goto(_), span, .. }) => return Err(unmodelled_goto(*span)),
-            StmtKind::Jump(Quoted { item: Jump::Return(_), span, .. }) if self.returns.is_none() => {
-                return Err(Fault::refused(*span, "a `return` from a loop without a counter cannot be modelled"));
-            }
-            StmtKind::Jump(jump) => {
-                if let Jump::Return(_) = jump.item {
-                    self.touch_whole(effects, RETURNED, Direction::Write, jump.span)?;
-                }
-                return self.jump_node(effects, &jump.item);
-            }
-            StmtKind::If { arms, otherwise } => return self.choice_node(effects, arms, otherwise.as_deref()),
-            StmtKind::Empty | StmtKind::Block(_) | StmtKind::Region(_) => {
-                let mut children = Vec::new();
-                for inner in statement.children() {
-                    for declarator in inner.declarators().iter().filter(|declarator| !declarator.lasting) {
-                        children.push(self.declaration_node(effects, declarator)?);
-                    }
-                    if inner.declarators().is_empty() {
-                        children.push(self.statement_node(effects, inner)?);
-                    }
-                }
-                Node::Block(children)
-            }
-        };
-        Ok(effects.body.push(node))
-    }
-
-    fn choice_node(
-        &mut self,
-        effects: &mut Effects,
-        arms: &'a [(Quoted<Expr>, Stmt)],
-        last: Option<&'a Stmt>,
-    ) -> Attempt<NodeId> {
-        let mut nodes = Vec::new();
-        for (condition, then) in arms {
-            nodes.push((self.read(effects, &condition.item)?, self.statement_node(effects, then)?));
-        }
-        let mut otherwise = last.map(|last| self.statement_node(effects, last)).transpose()?;
-        for (condition, then) in nodes.into_iter().rev() {
-            otherwise = Some(effects.body.push(Node::If { condition, then, otherwise }));
-        }
-        Ok(effects.body.root())
-    }
-
-    fn simple_node(&mut self, effects: &mut Effects, simple: &'a Simple, span: Span) -> Attempt<NodeId> {
-        match simple {
-            Simple::Expression(expr) => self.read(effects, expr),
-            Simple::Declaration(all) if all.len() == 1 => self.declaration_node(effects, &all[0]),
-            Simple::Declaration(_) => Err(Fault::refused(span, "a loop with two counters cannot be modelled here")),
-        }
-    }
-
-    fn loop_node(&mut self, effects: &mut Effects, inner: &'a Loop) -> Attempt<NodeId> {
-        if inner.keyword == "do" {
-            return Err(Fault::refused(inner.header, "a `do` loop cannot be modelled (`for` and `while` can)"));
-        }
-        let nothing = effects.body.push(Node::Literal(String::new()));
-        let start = match &inner.start {
-            Some(start) if let Some((counter, value)) = self.restarted_counter(&start.item) => {
-                let value = Some(self.read(effects, value)?);
-                let type_name = self.names.variables[counter].of_type().map_or("int".into(), |of| of.spelling.clone());
-                let variable = effects.body.push(Node::Variable(self.name_of(counter)));
-                effects.body.push(Node::Declaration { type_name, variable, value })
-            }
-            Some(start) => self.simple_node(effects, &start.item, start.span)?,
-            None => nothing,
-        };
-        let condition =
-            inner.condition.as_ref().map_or(Ok(nothing), |condition| self.read(effects, &condition.item))?;
-        let body = self.statement_node(effects, &inner.body)?;
-        let step = inner.step.as_ref().map_or(Ok(nothing), |step| self.read(effects, &step.item))?;
-        let is_while = inner.keyword == "while";
-        Ok(effects.body.push(if is_while {
-            Node::While { condition, body }
-        } else {
-            Node::For { start, condition, step, body }
-        }))
     }
 
     pub(super) fn jump_node(&mut self, effects: &mut Effects, jump: &'a Jump) -> Attempt<NodeId> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// From the top down. Modules of one row know nothing of each other.
 const ROWS: [&[&str]; 9] = [
-    &["sorting", "source"],
+    &["compact", "source"],
     &["poly"],
     &["flow"],
     &["scop"],
@@ -56,7 +56,7 @@ fn imports_point_upwards_only() {
                 faults.push(format!("{} uses crate::{used}", relative.display()));
             }
         }
-        if module != "sorting" && code.contains(".sort") {
+        if module != "compact" && code.contains(".sort") {
             faults.push(format!("{} compiles a sort of its own: use CompactSort", relative.display()));
         }
         for (name, _) in

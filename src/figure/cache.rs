@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Figure;
 use super::scene::{Anchor, Area, Frame, Hotspot, Role, Scene, Shape, Stroke, ellipsis, text_width};
 use super::words::{number, wrap};
-use crate::sorting::CompactSort;
+use crate::compact::CompactSort;
 
 const FONT: f32 = 12.0;
 const SMALL_FONT: f32 = 11.0;

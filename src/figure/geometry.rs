@@ -1,7 +1,7 @@
 //! Plane geometry in pixels.
 
 use super::scene::{Area, Pixel};
-use crate::sorting::CompactSort;
+use crate::compact::CompactSort;
 
 pub(crate) fn distance(from: Pixel, to: Pixel) -> f32 {
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);

@@ -3,6 +3,7 @@
 
 pub(crate) mod cache;
 pub(crate) mod cfg;
+pub(crate) mod damage;
 pub(crate) mod domain;
 pub(crate) mod geometry;
 pub(crate) mod listing;

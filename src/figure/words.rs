@@ -12,11 +12,19 @@ pub(crate) fn number(count: f64) -> String {
         let tenths = (count / 10_f64.powi(exponent as i32 - 1)).round() as u64;
         return format!("{}.{}e{}", tenths / 10, tenths % 10, exponent as u32);
     }
-    let digits = (count as u64).to_string();
-    let separated = digits.char_indices().flat_map(|(at, digit)| {
-        (at > 0 && (digits.len() - at).is_multiple_of(3)).then_some(',').into_iter().chain([digit])
-    });
-    separated.collect()
+    with_commas(&(count as u64).to_string())
+}
+
+pub(crate) fn with_commas(digits: &str) -> String {
+    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
+}
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    }
 }
 
 pub(crate) fn instances(count: f64) -> String {

@@ -1,7 +1,7 @@
 //! The facts about one graph. Those whose whole table can be quadratic are worked out for one block at a time.
 
 use super::{Adjacency, BlockIndex, Cfg, Dominators, Edge, EdgeKind, LoopForest};
-use crate::sorting::CompactSort;
+use crate::compact::CompactSort;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Analysis {

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 use std::rc::Rc;
 
 use super::{Bindings, Int, Name};
-use crate::sorting::CompactSort;
+use crate::compact::CompactSort;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Atom {

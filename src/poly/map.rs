@@ -1,6 +1,6 @@
 //! Relations between the points of two tuples.
 
-use super::{Aff, Bindings, Constraint, Name, Result, Set, Tuple};
+use super::{Aff, Bindings, Constraint, Result, Set, Tuple};
 
 /// A set of pairs. In its constraints the input dimensions come first, then the output dimensions.
 #[derive(Clone)]
@@ -128,7 +128,8 @@ impl Map {
         self.with_pairs(self.pairs.union(&other.pairs))
     }
 
-    pub fn with_parameters(&self, names: &[Name]) -> Map {
+    #[cfg(test)]
+    pub fn with_parameters(&self, names: &[super::Name]) -> Map {
         self.with_pairs(self.pairs.with_parameters(names))
     }
 

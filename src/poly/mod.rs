@@ -19,7 +19,6 @@ mod scan;
 mod set;
 mod solve;
 mod solver;
-mod sorted_map;
 #[cfg(test)]
 mod tests;
 mod tuple;
@@ -36,7 +35,6 @@ pub(crate) use print::Style;
 pub(crate) use scan::{Ranking, Scan};
 pub(crate) use set::Set;
 pub(crate) use solver::{Polyhedron, Row};
-pub(crate) use sorted_map::SortedMap;
 pub(crate) use tuple::{Tuple, grouped};
 pub(crate) use union::{UnionMap, UnionSet};
 
@@ -52,4 +50,4 @@ pub(crate) fn add_names(names: &mut Vec<Name>, more: &[Name]) {
 }
 
 /// Values of parameters.
-pub(crate) type Bindings = SortedMap<Name, Int>;
+pub(crate) type Bindings = crate::compact::SortedMap<Name, Int>;

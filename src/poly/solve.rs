@@ -1,7 +1,7 @@
 //! Values that constraints determine.
 
 use super::{Aff, Atom, Constraint, Int, Map, Result, Set};
-use crate::sorting::CompactSort;
+use crate::compact::CompactSort;
 
 /// Disjoint conditions on the inputs, each with the outputs as expressions of the inputs.
 type Cases = Vec<(Set, Vec<Aff>)>;

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Name, SortedMap};
+use super::Name;
+use crate::compact::SortedMap;
 
 /// Two tuples are equal if their names and nesting are; the names of dimensions are only for printing.
 #[derive(Clone, Debug)]

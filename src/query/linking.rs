@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Depends, Lane, Query, Result, Session};
+use crate::compact::CompactSort;
 use crate::figure::target::Target;
 use crate::flow::Block;
 use crate::poly::{Aff, Constraint};
 use crate::read::Reading;
 use crate::scop::{Kind, Scop, Tree};
-use crate::sorting::CompactSort;
 use crate::source::Span;
 
 /// Where the selection stands in the text, in order.

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::parameters::Parameter;
 use super::{Depends, Lane, Query, Result, Session, ViewName};
-use crate::figure::cfg::text::counted;
+use crate::compact::CompactSort;
+use crate::figure::words::counted;
 use crate::read::Format;
 use crate::scop::{AccessKnowledge, Scop};
-use crate::sorting::CompactSort;
 use crate::source::Diagnostic;
 
 /// What the reader has to say about the text. It always has an answer.

@@ -50,7 +50,6 @@ pub(crate) fn name_of<Q: Query>() -> &'static str {
 }
 
 /// The encoded `Result` for the encoded `question` of the query called `name`.
-#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page's workers ask by name"))]
 pub(crate) fn serve(session: &mut Session, name: &str, question: &[u8]) -> Vec<u8> {
     let entry = QUERIES.iter().find(|entry| (entry.name)() == name);
     let entry = entry.ok_or_else(|| Failure::refused(format!("the query {name} is not registered")));

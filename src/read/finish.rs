@@ -1,7 +1,7 @@
 //! What the readers of polyhedral formats do alike once they have a scop.
 
-use super::compact::{CompactMap, CompactSet};
 use super::limits::{MAX_DIMENSIONS, afford, too_many_dimensions};
+use crate::compact::{CompactMap, CompactSet};
 use crate::poly::parse::Parsed;
 use crate::poly::{self, Map, Name, Set};
 use crate::scop::{Kind, Scop, Statement, Tree};

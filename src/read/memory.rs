@@ -1,6 +1,6 @@
 //! The arrays of a scop, found by the names that accesses use.
 
-use super::compact::CompactMap;
+use crate::compact::CompactMap;
 use crate::poly::parse::Parsed;
 use crate::poly::{Map, Result, Set, Tuple, UnionMap};
 use crate::scop::{Access, Array, Direction, Level};

@@ -1,7 +1,6 @@
 //! Text to programs and graphs, with located diagnostics.
 
 mod c;
-mod compact;
 mod decode;
 mod detect;
 mod dot;

@@ -1,6 +1,6 @@
 //! One name for each statement and for each procedure.
 
-use super::compact::{CompactMap, CompactSet};
+use crate::compact::{CompactMap, CompactSet};
 use crate::flow::Cfg;
 use crate::poly::{Set, Tuple};
 

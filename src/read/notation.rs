@@ -3,8 +3,8 @@
 use super::limits::afford;
 use super::names::DistinctNames;
 use super::{Format, Notation, Reading};
-use crate::poly::parse::{Object, Parsed, grouped, read_object};
-use crate::poly::{Map, Set};
+use crate::poly::parse::{Object, Parsed, read_object};
+use crate::poly::{Map, Set, grouped};
 use crate::scop::{AccessKnowledge, Scop, Statement};
 use crate::source::{Diagnostic, Span};
 

@@ -1,10 +1,10 @@
 //! Another schedule for a scop that has been read.
 
-use super::compact::{CompactMap, CompactSet};
 use super::limits::{self, afford};
 use super::rewritten::Rewritten;
 use super::tidy::Tidied;
 use super::{Format, finish, read_tidy, spans, tree};
+use crate::compact::{CompactMap, CompactSet};
 use crate::poly::parse::{Parsed, read_object};
 use crate::poly::{Map, Set, UnionSet, budget};
 use crate::scop::{Kind, Scop, Statement, Tree};

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::compact::CompactMap;
 use super::rewritten::{Rewritten, lines_with_offsets};
+use crate::compact::CompactMap;
 use crate::source::{Diagnostic, Span};
 
 pub(super) type RecordId = usize;

@@ -1,7 +1,8 @@
 //! Accesses that leave their array.
 
 use super::{Access, Array, Direction, Scop, Statement};
-use crate::poly::{Aff, Bindings, Constraint, Map, Point, Result, Set, SortedMap};
+use crate::compact::SortedMap;
+use crate::poly::{Aff, Bindings, Constraint, Map, Point, Result, Set};
 use crate::source::{Diagnostic, Span};
 
 /// A size well above those at which loops degenerate.

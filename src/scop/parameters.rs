@@ -1,8 +1,8 @@
 //! Values for the parameters: small, allowed by the context, and such that the statements run.
 
 use super::Scop;
+use crate::compact::CompactSort;
 use crate::poly::{Aff, Bindings, Constraint, Int, Name, Result, Set, Style, Tuple};
-use crate::sorting::CompactSort;
 
 /// A value of the source's own is taken up to this size.
 const LARGEST_SUGGESTION: u64 = 100;

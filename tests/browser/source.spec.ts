@@ -37,7 +37,7 @@ test('the cursor selects a statement, a loop or a block', async ({ app }) => {
   await clickInText(app, 'for (i');
   await expect.poll(selection).toEqual({ node: { path: [0], member: 0 } });
   await clickInText(app, 'return');
-  await expect.poll(selection).toMatchObject({ block: { procedure: 'statements' } });
+  await expect.poll(selection).toMatchObject({ block: { procedure: 'program' } });
 });
 
 test('a selection in a picture is marked in the text', async ({ app }) => {

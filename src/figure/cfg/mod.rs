@@ -17,6 +17,7 @@ pub(crate) use layout::{Standing, TooTangled};
 pub(crate) use picture::{CfgPicture, Click, Marks};
 
 use super::scene::{Area, Pixel};
+use super::words::counted;
 use crate::flow::{Analysis, BlockIndex, Cfg, EdgeKind, Group, Grouping};
 use strands::Strand;
 
@@ -187,7 +188,7 @@ fn style(kind: &EdgeKind, goes_up: bool, source: Standing) -> Style {
 
 /// The graph in one line, such as `7 blocks, 8 edges, 1 loop, cyclomatic complexity 3`.
 pub(crate) fn summary(cfg: &Cfg, analysis: &Analysis) -> String {
-    let mut parts = vec![text::counted(cfg.blocks.len(), "block"), text::counted(cfg.edges.len(), "edge")];
+    let mut parts = vec![counted(cfg.blocks.len(), "block"), counted(cfg.edges.len(), "edge")];
     if cfg.is_foreign {
         return parts.join(", ") + ", not a control-flow graph";
     }
@@ -196,6 +197,6 @@ pub(crate) fn summary(cfg: &Cfg, analysis: &Analysis) -> String {
     let dead = (0..cfg.blocks.len()).filter(|&block| !analysis.is_reachable(block)).count();
     let counts =
         [(cycles().count() - irreducible, "loop"), (irreducible, "irreducible region"), (dead, "unreachable block")];
-    parts.extend(counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| text::counted(count, noun)));
+    parts.extend(counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)));
     format!("{}, cyclomatic complexity {}", parts.join(", "), analysis.cyclomatic_complexity())
 }

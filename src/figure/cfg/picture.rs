@@ -8,12 +8,12 @@ use super::minimap::Minimap;
 use super::paint::Painter;
 use super::text::{self, Needle};
 use super::{CfgFigure, Route, Standing, Style};
+use crate::compact::CompactSort;
 use crate::figure::Figure;
 use crate::figure::geometry::{clip_segment, distance};
 use crate::figure::scene::{Anchor, Area, Camera, Direction, Frame, Hotspot, Pixel, Role, Scene};
 use crate::figure::target::Target;
 use crate::flow::BlockIndex;
-use crate::sorting::CompactSort;
 
 /// How near to an edge the pointer must be.
 const REACH: f32 = 5.0;

@@ -1,14 +1,12 @@
 //! Edges into one block share a trunk, and the arms of a switch share a stem. A strand is the part of an edge that
 //! no other has drawn yet.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Route, Style};
+use crate::compact::{CompactMap, CompactSort};
 use crate::figure::geometry::{distance, heading, moved};
 use crate::figure::scene::{Area, Pixel};
-use crate::sorting::CompactSort;
 
 pub(super) const CORNER_RADIUS: f32 = 6.0;
 
@@ -34,14 +32,14 @@ impl Strand {
 
 /// The straight pieces that have been drawn, by a node that they belong to, one of their ends, and their direction.
 #[derive(Default)]
-struct Drawn(HashMap<[i32; 4], (f32, Style)>);
+struct Drawn(CompactMap<[i32; 4], (f32, Style)>);
 
 impl Drawn {
     /// Records a piece. If it overlaps an earlier one, returns where its own part should stop, and the other's style.
     fn overlap(&mut self, node: usize, end: Pixel, other_end: Pixel, style: Style) -> Option<(Pixel, Style)> {
         let (way, length) = (heading(end, other_end), distance(end, other_end));
         let key = [node as i32, end.0 as i32, end.1 as i32, (way.0 + 2.0 * way.1).round() as i32];
-        let (covered, owner) = self.0.entry(key).or_insert((0.0, style));
+        let (covered, owner) = self.0.get_or_insert(key, (0.0, style));
         let shared = covered.min(length);
         *covered = covered.max(length);
         (shared > 0.0).then(|| (moved(end, way, (shared - CORNER_RADIUS).max(0.0)), *owner))

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Standing;
 use crate::figure::scene::text_width;
+use crate::figure::words::counted;
 use crate::flow::{Block, Cfg, Group};
 
 pub(super) const SIZE: f32 = 12.0;
@@ -51,14 +52,6 @@ fn cut(text: Cow<str>, most: usize) -> String {
         return text.into_owned();
     }
     text.chars().take(most - 1).chain(['…']).collect()
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    match count {
-        0 => format!("no {noun}s"),
-        1 => format!("1 {noun}"),
-        _ => format!("{count} {noun}s"),
-    }
 }
 
 /// What to call a block: its heading, or else its first line.

@@ -4,10 +4,10 @@ use super::data::{Cell, End, Layer};
 use super::shading::{Shading, is_shaded};
 use super::stage::Stage;
 use super::{DomainFigure, Layout, pick};
+use crate::compact::CompactSort;
 use crate::figure::geometry::{between, overlap};
 use crate::figure::scene::{Area, Frame, Hotspot, Paint, Pixel, Role, Scene, Shape, Stroke};
 use crate::figure::target::Target;
-use crate::sorting::CompactSort;
 
 /// What a sign around a mark says. Each has a shape of its own as well as a colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,10 +123,18 @@ fn draw_markers(stage: &Stage, looks: &Looks, scene: &mut Scene) {
     }
     let (far, near) = (markers.first().map_or(0.0, |first| first.0), markers.last().map_or(0.0, |last| last.0));
     scene.shapes.reserve(markers.len());
+    let first = scene.shapes.len();
     for (depth, centre, series, look) in markers {
         // Nearer markers are larger, which is all the perspective that the picture has.
         let size = if far > near { 1.2 - 0.5 * (depth - near) / (far - near) } else { 1.0 };
         draw_marker(centre, stage.radius * size, series, look, scene);
+    }
+    if !stage.is_solid() {
+        // Flat markers do not overlap, and shapes of one colour in a row are painted together.
+        let is_backing =
+            |shape: &mut Shape| matches!(shape, Shape::Marker { paint, .. } if paint.role == Role::Background);
+        let backings = Vec::from_iter(scene.shapes.extract_if(first.., is_backing));
+        scene.shapes.splice(first..first, backings);
     }
 }
 

@@ -1,9 +1,9 @@
 //! Polynomials with rational coefficients over numbered variables, and their sums over intervals.
 
+use crate::compact::CompactSort;
 use crate::poly::aff::merge_like_terms;
 use crate::poly::budget::spend;
 use crate::poly::{Int, Result, Row};
-use crate::sorting::CompactSort;
 
 /// The variables of a product, in order and with repeats: `x0² x3` is `[0, 0, 3]`.
 type Monomial = Vec<usize>;

@@ -11,7 +11,6 @@ mod tokens;
 mod tuples;
 mod value;
 
-pub(crate) use super::grouped;
 pub(crate) use tokens::{as_name, is_keyword};
 
 use self::parser::Parser;

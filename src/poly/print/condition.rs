@@ -2,8 +2,8 @@
 
 use super::Style;
 use super::expression::{Kind, Sum};
+use crate::compact::CompactSort;
 use crate::poly::{Aff, Constraint, Int, Name};
-use crate::sorting::CompactSort;
 
 impl Constraint {
     /// `names` are those of the dimensions. What the constraint is about stands on the left: `j >= 0`, `j <= i`.

@@ -1,8 +1,8 @@
 //! Expressions as text.
 
 use super::Style;
+use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Int, Name};
-use crate::sorting::CompactSort;
 
 /// From the least to the most likely to be what a constraint is about.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

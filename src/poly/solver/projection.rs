@@ -8,8 +8,8 @@ use super::parametric;
 use super::polyhedron::Shadow;
 use super::quantified::Quantified;
 use super::{Piece, Row};
+use crate::compact::CompactSort;
 use crate::poly::{Int, Result};
-use crate::sorting::CompactSort;
 
 /// An elimination that leaves more inequalities than this is followed by a search for redundant ones.
 const MOST_UNCHECKED_ROWS: usize = 24;

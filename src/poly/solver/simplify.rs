@@ -1,8 +1,8 @@
 //! Shorter descriptions of the same points: fewer constraints, fewer pieces.
 
 use super::{Piece, Polyhedron, Row};
+use crate::compact::CompactSort;
 use crate::poly::{Int, Result};
-use crate::sorting::CompactSort;
 
 pub(crate) fn simplify(pieces: &[Piece]) -> Result<Vec<Piece>> {
     let mut done: Vec<Piece> = Vec::new();

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Procedure;
-use crate::figure::cfg::text::{Needle, counted, demangled, is_cut, title};
+use crate::figure::cfg::text::{Needle, demangled, is_cut, title};
 use crate::figure::cfg::{CfgFigure, Marks, Standing};
+use crate::figure::words::counted;
 use crate::flow::{Analysis, BlockIndex, Cfg, Edge};
 use crate::query::{Depends, Document, Failure, Lane, Query, Result, Session};
 

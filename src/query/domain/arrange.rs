@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use super::member::Member;
 use super::settings::Arrangement;
 use super::subject::Dimension;
+use crate::compact::CompactSort;
 use crate::figure::words::distinct;
-use crate::sorting::CompactSort;
 
 /// Statements that share axes, with the names of these.
 pub(super) struct Group {

@@ -1,16 +1,15 @@
 //! Projects relations between instances onto arrows between marks, and decides how many can be read.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::links::Link;
 use super::plan::Plan;
 use super::settings::{ArrowSettings, Framing};
+use crate::compact::{CompactSet, CompactSort};
 use crate::figure::domain::{Arrow, Arrows, End};
 use crate::figure::words::{distinct, listed, number};
 use crate::poly::{self, Aff, Constraint, Set, Tuple};
 use crate::query::{Depends, Result, Session};
-use crate::sorting::CompactSort;
 
 const MOST_READABLE: usize = 900;
 const MOST_ON_REQUEST: usize = 60_000;
@@ -124,7 +123,7 @@ fn is_readable(plan: &Plan, arrows: &[Arrow]) -> bool {
     };
     let point =
         |end: End| (plan.members[end.layer].plot, plan.members[end.layer].dims.map(|dim| dim.is_some()), end.at);
-    let points: HashSet<_> = arrows.iter().flat_map(|arrow| [point(arrow.from), point(arrow.to)]).collect();
+    let points: CompactSet<_> = arrows.iter().flat_map(|arrow| [point(arrow.from), point(arrow.to)]).collect();
     // Arrows in depth cross more of their neighbours.
     let allowed = if plan.plots.iter().any(|plot| plot.axes.len() == 3) { 0.65 * INK_PER_POINT } else { INK_PER_POINT };
     let has_room = plan.plots.len() <= MOST_PLOTS && arrows.len() * plan.plots.len() <= MOST_READABLE;

@@ -2,10 +2,10 @@
 
 use super::member::Member;
 use super::plan::Plan;
+use crate::compact::CompactSort;
 use crate::figure::domain::{Axis, Cell, Layer, Plot, Spot, reading_order};
 use crate::poly::gcd;
 use crate::poly::{self, Result, Set, budget};
-use crate::sorting::CompactSort;
 
 /// For the whole picture: about one for every two by two pixels of a panel.
 const MOST_CELLS: usize = 52_000;

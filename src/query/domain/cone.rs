@@ -1,15 +1,14 @@
 //! All that an instance needs, and all that needs it: a search through the pairs of instances.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::links::Link;
 use super::plan::Plan;
 use super::settings::ArrowSettings;
+use crate::compact::{CompactSet, CompactSort};
 use crate::figure::domain::{Cone, End};
 use crate::poly::{self, Int};
 use crate::query::{Depends, Result, Session};
-use crate::sorting::CompactSort;
 
 /// Up to this many pairs are listed once. Beyond, each instance's neighbours are solved for as it is reached.
 const MOST_LISTED: usize = 300_000;
@@ -87,7 +86,8 @@ impl Graph {
 
     /// The instances that `start` reaches, itself first and the nearest next, and whether the search was cut short.
     fn reach(&self, start: &Instance, side: usize) -> (Vec<Instance>, bool) {
-        let (mut reached, mut seen, mut found) = (vec![start.clone()], HashSet::from([start.clone()]), Vec::new());
+        let (mut reached, mut seen, mut found) =
+            (vec![start.clone()], CompactSet::from_iter([start.clone()]), Vec::new());
         let mut next = 0;
         while let Some(instance) = reached.get(next) {
             if (self.listed.is_none() && reached.len() > MOST_SOLVED)

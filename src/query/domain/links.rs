@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::settings::ArrowSettings;
+use crate::compact::CompactSort;
 use crate::figure::domain::ArrowKind;
 use crate::figure::series::all_series;
 use crate::poly::{Map, Set, Tuple, UnionSet};
@@ -12,7 +13,6 @@ use crate::query::{Depends, Lane, Query, Result, Session};
 use crate::read::Notation;
 use crate::scop::Array;
 use crate::scop::deps::{Dependence, DependenceKind, Dependences};
-use crate::sorting::CompactSort;
 
 #[derive(Clone)]
 pub(super) struct Link {

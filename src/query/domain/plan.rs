@@ -9,12 +9,12 @@ use super::arrange::{Arranger, Group};
 use super::member::{Extent, Member, between};
 use super::settings::{Arrangement, Coordinates, Framing};
 use super::subject::{Subject, Subjects};
+use crate::compact::CompactSort;
 use crate::figure::domain::{Axis, End, Plot};
 use crate::figure::words::{distinct, listed};
 use crate::poly::{self, Bindings, Set};
 use crate::query::{Depends, Result, Session};
 use crate::scop::Scop;
-use crate::sorting::CompactSort;
 
 const MOST_STATEMENTS: usize = 128;
 

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::member::Member;
 use super::plan::Plan;
 use super::subject::Subject;
+use crate::compact::CompactSort;
 use crate::figure::domain::{Plot, Spot, Tile};
 use crate::figure::words::{distinct, listed};
 use crate::poly::{Map, Result, Set, Tuple};
-use crate::sorting::CompactSort;
 
 const MOST_POINTS: usize = 60_000;
 const MOST_TILES: usize = 2_500;

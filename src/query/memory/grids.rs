@@ -1,11 +1,11 @@
 //! Which part of each array is shown, in how many cells, and how often each cell is accessed.
 
+use crate::compact::CompactSort;
 use crate::figure::memory::{Cell, Grid, Ruler, Use};
 use crate::figure::words;
 use crate::poly::{Axis, Bindings, Result};
 use crate::scop::memory::{Bounds, Reference, bounds, touched_bounds};
 use crate::scop::{Array, Direction, Scop};
-use crate::sorting::CompactSort;
 
 const MOST_CELLS: usize = 4096;
 const MOST_CELLS_ALONG: usize = 64;

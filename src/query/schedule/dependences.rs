@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use super::legality::pair_json;
 use super::verdicts::Verdicts;
 use super::{array_names, tree_of};
+use crate::compact::CompactSort;
 use crate::poly::{Map, UnionMap, budget};
 use crate::query::{Query, Result, Session};
 use crate::scop::Kind;
 use crate::scop::deps::{Dependence, DependenceKind, Dependences};
 use crate::scop::steps::address;
-use crate::sorting::CompactSort;
 
 /// One line of the list of dependences: those of one kind, array and distance between two statements.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]

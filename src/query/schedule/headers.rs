@@ -1,9 +1,9 @@
 //! What an outline says of each loop's range, and of the conditions on statements that the ranges do not imply.
 
+use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Map, Name, Result, Set, Style, Tuple, budget};
 use crate::scop::Scop;
 use crate::scop::deps::{Order, Place};
-use crate::sorting::CompactSort;
 
 /// A range is only a help to the reader, so a hard one is left out.
 const STEPS_FOR_A_RANGE: u64 = 300_000;

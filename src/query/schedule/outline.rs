@@ -10,6 +10,7 @@ use super::verdicts::Verdicts;
 use crate::figure::outline::{Look, Outline, Row};
 use crate::figure::series::all_series;
 use crate::figure::target::Target;
+use crate::figure::words::with_commas;
 use crate::poly::{Bindings, Count, Name, ParametricCount, Set, Style, UnionSet, budget};
 use crate::query::{Depends, Document, Lane, Query, Result, Session};
 use crate::scop::deps::{Order, Place};
@@ -47,7 +48,7 @@ impl Instances {
         match by_formula.map_or_else(|| self.set.bind(values)?.count(), Ok) {
             Ok(Count::Infinite) if self.may_run => "may run".to_owned(),
             Ok(Count::Infinite) => "∞×".to_owned(),
-            Ok(count) => format!("{}{}×", if self.may_run { "≤ " } else { "" }, grouped(&count.to_string())),
+            Ok(count) => format!("{}{}×", if self.may_run { "≤ " } else { "" }, with_commas(&count.to_string())),
             Err(_) => "?×".to_owned(),
         }
     }
@@ -99,10 +100,6 @@ pub(crate) fn figure(session: &mut Session, document: &Document) -> Result<Outli
     outline.add_badges(&Verdicts.answer(session).unwrap_or_default());
     outline.fold(&document.view.schedule.folded);
     Ok(outline)
-}
-
-fn grouped(digits: &str) -> String {
-    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
 }
 
 struct Writer<'a> {

@@ -2,10 +2,9 @@
 
 use super::syntax::{Expr, ExprKind, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
 use super::{NEVER_RETURN, Outcome, constant, error};
+use crate::compact::{CompactMap, CompactSort};
 use crate::flow::{BlockIndex, Cfg, EdgeKind};
-use crate::read::compact::CompactMap;
 use crate::read::limits::MAX_BLOCKS;
-use crate::sorting::CompactSort;
 use crate::source::Span;
 
 /// The scop statements that a piece of the source stands for.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::lex::{self, Kind, Token};
 use super::{Outcome, error};
-use crate::read::compact::CompactMap;
+use crate::compact::CompactMap;
 use crate::read::limits::MAX_NESTING;
 use crate::source::Span;
 

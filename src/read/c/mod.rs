@@ -13,11 +13,10 @@ mod syntax;
 mod tests;
 
 use self::syntax::{Simple, Stmt, StmtKind, Unit};
-use super::compact::CompactSet;
 use super::errors::{Outcome, error};
 use super::{Format, Reading};
+use crate::compact::{CompactSet, CompactSort};
 use crate::flow::Cfg;
-use crate::sorting::CompactSort;
 use crate::source::Span;
 
 /// What the graph of statements outside any function is called.

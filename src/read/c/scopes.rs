@@ -1,6 +1,6 @@
 //! What each name means in nested scopes.
 
-use crate::read::compact::CompactMap;
+use crate::compact::CompactMap;
 
 pub(super) struct Scopes<T> {
     /// For each name, what it means in each scope that declares it, innermost last.

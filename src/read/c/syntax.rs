@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::vec::IntoIter;
 
-use crate::read::compact::CompactMap;
+use crate::compact::CompactMap;
 use crate::source::Span;
 
 #[derive(Clone, Debug)]

@@ -8,8 +8,8 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use super::compact::CompactMap;
 use super::{Format, Reading};
+use crate::compact::CompactMap;
 use crate::flow::Cfg;
 use crate::source::Diagnostic;
 

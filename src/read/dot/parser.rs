@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::lexer::{Kind, Lexer, Token};
 use super::syntax::{Attributes, Graph, Key, Link, Node};
-use crate::read::compact::{CompactMap, CompactSet};
+use crate::compact::{CompactMap, CompactSet};
 use crate::read::errors::{Outcome, error};
 use crate::read::limits::{MAX_BLOCKS, MAX_NESTING, MAX_TEXT_BYTES};
 use crate::source::{Diagnostic, Span};

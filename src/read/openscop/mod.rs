@@ -3,14 +3,13 @@
 mod syntax;
 
 use self::syntax::{Lines, Relation, Section};
-use super::compact::CompactMap;
 use super::limits::{MAX_DIMENSIONS, afford, too_many_dimensions};
 use super::memory::{Memory, plain_access};
 use super::{Format, Reading, finish};
+use crate::compact::{CompactMap, CompactSort};
 use crate::poly::parse::{Parsed, as_name};
 use crate::poly::{Aff, Map, Name, Set, Tuple};
 use crate::scop::{Access, Body, Direction, Scop, Statement};
-use crate::sorting::CompactSort;
 use crate::source::{Diagnostic, Span};
 
 struct WrittenStatement<'a> {

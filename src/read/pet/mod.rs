@@ -12,15 +12,14 @@ mod yaml;
 
 use self::salvage::Scan;
 use self::schedule::Schedule;
-use super::compact::CompactMap;
 use super::limits::afford;
 use super::memory::Memory;
 use super::records::{Loader, Record, RecordId, Value};
 use super::{Format, Reading, finish};
+use crate::compact::{CompactMap, CompactSort};
 use crate::poly::parse::{Parsed, read_set, read_union_map, read_union_set};
 use crate::poly::{Aff, Map, Set, UnionSet};
 use crate::scop::{AccessKnowledge, Direction, Independence, Kind, Scop, Statement};
-use crate::sorting::CompactSort;
 use crate::source::{Diagnostic, Span};
 
 /// Stands in a body for what an excerpt lacks.

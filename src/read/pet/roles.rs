@@ -1,6 +1,6 @@
 //! Which statements only keep pet's books, and what its kills say about the arrays.
 
-use crate::read::compact::{CompactMap, CompactSet};
+use crate::compact::{CompactMap, CompactSet};
 use crate::scop::{Direction, Node, Role, Scop, Statement};
 
 /// A counter declared outside its loop, or an argument of an inlined call, is a scalar that pet sets and never reads.

@@ -1,9 +1,8 @@
 //! What listings put around and in front of lines. These passes empty a line and never remove one,
 //! so a line keeps its number through all of them.
 
-use crate::read::compact::CompactMap;
+use crate::compact::{CompactMap, CompactSort};
 use crate::read::rewritten::{Rewritten, indentation, lines_with_offsets};
-use crate::sorting::CompactSort;
 
 /// `text` with as many bytes taken from the front of each line as `cut` says, given its position and itself.
 pub(super) fn cut_lines(text: &str, cut: &mut dyn FnMut(usize, &str) -> usize) -> Option<Rewritten> {

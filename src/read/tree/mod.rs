@@ -7,9 +7,9 @@ mod tokens;
 
 pub(super) use syntax::parse_tree;
 
-use super::compact::CompactSet;
 use super::limits::afford;
 use super::{Format, Reading, finish};
+use crate::compact::CompactSet;
 use crate::poly::parse::Parsed;
 use crate::poly::{Set, Tuple};
 use crate::scop::{AccessKnowledge, Kind, Scop, Statement, Tree};

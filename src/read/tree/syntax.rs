@@ -1,8 +1,7 @@
 //! The nodes of a schedule tree, in flow style or in block style.
 
-use std::collections::BTreeMap;
-
 use super::tokens::{self, Token, tokens};
+use crate::compact::SortedMap;
 use crate::poly::parse::{self, MAX_NESTING, Parsed};
 use crate::poly::{Map, PwAff, UnionMap, UnionSet};
 use crate::read::names::DistinctNames;
@@ -280,8 +279,8 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn by_statement(&mut self, functions: Vec<PwAff>) -> BTreeMap<String, PwAff> {
-        let mut values = BTreeMap::new();
+    fn by_statement(&mut self, functions: Vec<PwAff>) -> SortedMap<String, PwAff> {
+        let mut values = SortedMap::new();
         for mut function in functions {
             function.tuple = self.names.tuple(&function.tuple);
             function.cases.iter_mut().for_each(|(domain, _)| *domain = domain.with_tuple(function.tuple.clone()));

@@ -1,8 +1,8 @@
 //! Affine expressions and conditions as C, and changes of variables in a body.
 
 use super::{Binary, Body, Node, NodeId, Unary};
+use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Constraint, Int, PwAff, Set};
-use crate::sorting::CompactSort;
 
 impl Body {
     /// Adds `aff` as a person writes it, `2 * i + N - 1`. Its dimensions are the iterators.

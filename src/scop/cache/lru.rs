@@ -1,7 +1,9 @@
 //! A set-associative cache that evicts the least recently used line, at constant cost for any associativity.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::BuildHasherDefault;
+
+use crate::compact::Multiplicative;
 
 /// Each set is a ring of slots from its newest line to its oldest, so evicting is turning the ring by one.
 pub(super) struct Lru {
@@ -63,25 +65,6 @@ impl Lru {
     fn link(&mut self, newer: u32, older: u32) {
         self.slots[newer as usize].older = older;
         self.slots[older as usize].newer = newer;
-    }
-}
-
-/// Knuth's multiplicative hashing. The standard hasher would take most of the simulation's time.
-#[derive(Default)]
-struct Multiplicative(u64);
-
-impl Hasher for Multiplicative {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        self.0 = (self.0 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    }
-
-    fn finish(&self) -> u64 {
-        // The high bits are the well-mixed ones, and tables index by the low ones.
-        self.0.rotate_left(26)
     }
 }
 

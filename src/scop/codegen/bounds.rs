@@ -1,8 +1,8 @@
 //! The values that one loop must run through, read off the shadow of its instances.
 
 use super::nest::Bound;
+use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Constraint, Int, Result, Set};
-use crate::sorting::CompactSort;
 
 /// More alternatives than this are not remembered as known, which at worst leaves a needless guard.
 const MOST_KNOWN_PIECES: usize = 8;

@@ -1,8 +1,8 @@
 //! The conditions around generated code: what a statement needs tested, and how neighbours share their tests.
 
 use super::nest::{Code, Condition};
+use crate::compact::CompactSort;
 use crate::poly::{Constraint, Result, Set};
-use crate::sorting::CompactSort;
 
 /// Code that runs only if all its conditions hold.
 pub(super) struct Guarded {

@@ -21,8 +21,9 @@ pub(crate) use listing::{Line, Listing};
 
 use super::deps::Copies;
 use super::{Scop, Tree};
+use crate::compact::SortedMap;
 use crate::flow::Cfg;
-use crate::poly::{OutOfBudget, SortedMap};
+use crate::poly::OutOfBudget;
 
 /// A loop of the schedule tree: the path of its band, and which member it is.
 pub(crate) type LoopId = (Vec<usize>, usize);

@@ -4,9 +4,9 @@ use super::declarations::{Variables, declared_by};
 use super::names::Taken;
 use super::nest::{Bound, Code, Condition, Loop};
 use super::{Advice, LoopAdvice, LoopId, Obstacle};
+use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Constraint, Int, Name, Style};
 use crate::scop::{Body, Node, Scop};
-use crate::sorting::CompactSort;
 
 /// C, in the parts that a listing and a flowchart arrange differently.
 pub(super) enum Syntax {

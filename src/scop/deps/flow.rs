@@ -6,7 +6,8 @@ use std::cmp::Reverse;
 
 use super::sites::Site;
 use super::{Dependence, DependenceKind, Dependences};
-use crate::poly::{Aff, Map, Result, Set, SortedMap, Tuple};
+use crate::compact::SortedMap;
+use crate::poly::{Aff, Map, Result, Set, Tuple};
 
 #[derive(Default)]
 pub(super) struct Flow {

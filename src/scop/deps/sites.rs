@@ -1,9 +1,9 @@
 //! The references of a program, each with all that the analysis needs to know of it.
 
 use super::{Order, Place};
+use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Map, Result, Tuple};
 use crate::scop::{Access, Direction, Scop};
-use crate::sorting::CompactSort;
 
 /// A variable that some statements keep one copy of for each iteration of their outer loops.
 #[derive(Clone, Debug)]

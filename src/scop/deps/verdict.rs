@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences, reduction};
+use crate::compact::CompactSort;
 use crate::poly::{Constraint, Map, Result};
-use crate::sorting::CompactSort;
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

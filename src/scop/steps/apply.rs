@@ -1,15 +1,14 @@
 //! What each step does to a schedule tree.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::script::{LoopName, Step};
 use super::surgery::Branch;
 use super::{Refusal, bookkeeping, resolve};
+use crate::compact::{CompactSet, CompactSort};
 use crate::poly::{Int, UnionSet};
 use crate::scop::deps::{Order, Place};
 use crate::scop::{Band, Direction, Kind, Member, Scop, Tree};
-use crate::sorting::CompactSort;
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -22,7 +21,7 @@ pub(crate) struct Editor<'a> {
     start: &'a Tree,
     /// Without the bookkeeping that was set aside.
     tree: Tree,
-    set_aside: HashSet<String>,
+    set_aside: CompactSet<String>,
     /// Of `tree`.
     pub order: Rc<Order>,
 }
@@ -30,10 +29,10 @@ pub(crate) struct Editor<'a> {
 impl<'a> Editor<'a> {
     pub fn new(scop: &'a Scop, start: &'a Tree) -> Result<Editor<'a>> {
         let order = Rc::new(Order::new(scop, start)?);
-        let mut editor = Editor { scop, start, tree: start.clone(), set_aside: HashSet::new(), order };
+        let mut editor = Editor { scop, start, tree: start.clone(), set_aside: CompactSet::default(), order };
         // Counters go all together, which keeps their order. The kill of a temporary stays for as long as it can.
         let reads = scop.statements.iter().flat_map(|statement| statement.touched(Direction::Read));
-        let read = HashSet::<&str>::from_iter(reads.map(|access| access.output().name()));
+        let read = CompactSet::<&str>::from_iter(reads.map(|access| access.output().name()));
         editor.clear_away(&|place| {
             !scop.statements[place.statement].touched(Direction::Kill).any(|kill| read.contains(kill.output().name()))
         })?;
@@ -78,7 +77,7 @@ impl<'a> Editor<'a> {
             self.make_perfect(target, by)?;
         }
         let added = self.member(self.find(by)?)?.values.clone();
-        for (statement, function) in &mut self.member(self.find(target)?)?.values {
+        for (statement, function) in self.member(self.find(target)?)?.values.iter_mut() {
             if let Some(added) = added.get(statement) {
                 *function = function.zip(added, |value, added| value + added * factor)?;
             }
@@ -213,10 +212,10 @@ impl<'a> Editor<'a> {
     fn clear_away(&mut self, is_in_the_way: &dyn Fn(&Place) -> bool) -> Result<()> {
         let places = self.order.places.iter().filter(|place| place.is_bookkeeping && is_in_the_way(place));
         let names =
-            HashSet::<String>::from_iter(places.map(|place| self.scop.statements[place.statement].name.clone()));
+            CompactSet::<String>::from_iter(places.map(|place| self.scop.statements[place.statement].name.clone()));
         if !names.is_empty() {
             self.tree.keep_statements(&|name| !names.contains(name));
-            self.set_aside.extend(names);
+            self.set_aside.extend(names.iter().cloned());
             self.order = Rc::new(Order::new(self.scop, &self.tree)?);
         }
         Ok(())
@@ -276,7 +275,7 @@ fn fused(loops: Vec<(UnionSet, Tree)>) -> Result<(UnionSet, Member, Tree)> {
             let function = function.intersect_domain(part)?;
             match merged.values.get_mut(name) {
                 Some(known) => function.cases.into_iter().for_each(|(domain, value)| known.add_case(domain, value)),
-                None => drop(merged.values.insert(name.to_owned(), function)),
+                None => merged.values.insert(name.to_owned(), function),
             }
         }
         merged.span = merged.span.or(member.span);

@@ -4,9 +4,9 @@
 //! region and leaves none behind can have memory of its own, and one copy of that for each iteration of the outer
 //! loops that none of its values crosses.
 
+use crate::compact::CompactSort;
 use crate::poly::Result;
 use crate::scop::deps::{Copies, Dependence, Dependences};
-use crate::sorting::CompactSort;
 
 pub(super) struct Temporary {
     pub array: usize,

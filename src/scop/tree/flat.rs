@@ -2,7 +2,8 @@
 
 use super::times::padded;
 use super::{Kind, Member, Tree};
-use crate::poly::{Aff, Int, Map, PwAff, Result, Set, SortedMap, UnionSet};
+use crate::compact::SortedMap;
+use crate::poly::{Aff, Int, Map, PwAff, Result, Set, UnionSet};
 
 /// Some instances of a statement, whose time is one list of expressions.
 struct Case {

@@ -7,8 +7,7 @@ mod print;
 mod reference;
 mod times;
 
-use std::collections::BTreeMap;
-
+use crate::compact::SortedMap;
 use crate::poly::{PwAff, Set, UnionMap, UnionSet};
 use crate::source::Span;
 
@@ -57,7 +56,7 @@ pub(crate) struct Member {
     /// Differs from the names of the loops around it. [`Tree::name_loops`] fills in those that are empty.
     pub name: String,
     /// By statement name: the iteration in which an instance runs, as a function of its iterators.
-    pub values: BTreeMap<String, PwAff>,
+    pub values: SortedMap<String, PwAff>,
     pub coincident: bool,
     /// The size of its tiles, if a tiling step made it.
     pub tile: Option<i64>,
@@ -68,12 +67,7 @@ pub(crate) struct Member {
 impl Member {
     /// Forgets the statements that are not kept.
     pub fn keep_statements(&mut self, is_kept: &dyn Fn(&str) -> bool) {
-        // `BTreeMap::retain` would add the rebalancing of a tree to the download.
-        for (name, function) in std::mem::take(&mut self.values) {
-            if is_kept(&name) {
-                self.values.insert(name, function);
-            }
-        }
+        self.values.retain(|name| is_kept(name));
     }
 }
 

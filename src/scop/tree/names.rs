@@ -1,7 +1,8 @@
 //! Names for the loops of a tree that gives none.
 
 use super::{Kind, Member, Tree};
-use crate::poly::{Aff, Atom, SortedMap};
+use crate::compact::SortedMap;
+use crate::poly::{Aff, Atom};
 use crate::scop::Statement;
 
 impl Tree {
@@ -30,7 +31,7 @@ impl Tree {
 /// The name that most statements suggest, unless the loop runs over a sum of iterators.
 fn natural_name(member: &Member, iterators: &SortedMap<&str, Vec<String>>) -> Option<String> {
     let mut votes: Vec<(String, usize)> = Vec::new();
-    for (statement, function) in &member.values {
+    for (statement, function) in member.values.iter() {
         let Some(names) = iterators.get(statement.as_str()) else { continue };
         for (_, value) in &function.cases {
             let used: Vec<usize> = (0..names.len()).filter(|&dim| value.involves_dim(dim)).collect();

@@ -2,7 +2,8 @@
 
 use super::{Kind, Member, Tree};
 
-use crate::poly::{Aff, Constraint, Map, Result, Set, SortedMap, Tuple, UnionMap, UnionSet, grouped};
+use crate::compact::SortedMap;
+use crate::poly::{Aff, Constraint, Map, Result, Set, Tuple, UnionMap, UnionSet, grouped};
 
 /// The instances of one statement that reach one leaf.
 #[derive(Clone, Debug)]

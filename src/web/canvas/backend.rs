@@ -1,49 +1,86 @@
 //! A plotters backend on a canvas. plotters-canvas formats and sets a colour for every shape, which costs more than
-//! drawing it; this one sets only what changes, and keeps the fractions of a pixel.
+//! drawing it; this one sets only what changes, draws alike shapes together, and keeps the fractions of a pixel.
 
 use std::convert::Infallible;
-use std::f64::consts::TAU;
 
 use plotters_backend::text_anchor::HPos;
 use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
-use crate::draw::{self, SUBPIXELS, Theme};
-use crate::figure::scene::Scene;
+use super::batch::{Batch, pixels};
+use crate::draw::{self, Theme};
+use crate::figure::damage::damage;
+use crate::figure::scene::{Area, Scene};
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
-/// Gives the canvas `density` device pixels for each pixel of the scene, and paints the scene on it.
-pub(crate) fn paint_canvas(canvas: &HtmlCanvasElement, scene: &Scene, theme: Theme, density: f32) -> Option<()> {
+/// Overlaps within a batch are not darker. Nested regions must be, so shapes wider than this, in pixels, go alone.
+const WIDEST_BATCHED: f64 = 20.0;
+
+/// Gives the canvas `density` device pixels for each pixel of the scene, and paints the scene on it. If it holds a scene
+/// `before` in this theme, only the difference is painted.
+pub(super) fn paint_canvas(
+    canvas: &HtmlCanvasElement,
+    scene: &Scene,
+    before: Option<&Scene>,
+    theme: Theme,
+    density: f32,
+) -> Option<()> {
     let size = ((scene.width * density).round() as u32, (scene.height * density).round() as u32);
-    if size != (canvas.width(), canvas.height()) {
+    let is_resized = size != (canvas.width(), canvas.height());
+    if is_resized {
         canvas.set_width(size.0);
         canvas.set_height(size.1);
     }
+    let areas = before.filter(|_| !is_resized).and_then(|before| damage(before, scene));
+    if areas.as_ref().is_some_and(Vec::is_empty) {
+        return Some(());
+    }
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
-    let scale = (f64::from(size.0) / f64::from(scene.width), f64::from(size.1) / f64::from(scene.height));
-    context.set_transform(scale.0, 0.0, 0.0, scale.1, 0.0, 0.0).ok()?;
+    let scale = (size.0 as f32 / scene.width, size.1 as f32 / scene.height);
+    context.save();
+    let part = areas.map(|areas| clip(&context, scene, &areas, scale));
     // Tells the browser that it may drop what it has not yet drawn of the frame before.
-    context.clear_rect(0.0, 0.0, scene.width.into(), scene.height.into());
+    context.clear_rect(0.0, 0.0, size.0.into(), size.1.into());
+    context.scale(scale.0.into(), scale.1.into()).ok()?;
     context.set_text_baseline("middle");
     context.set_line_join("round");
-    let mut backend = Backend { context, size, fill: None, stroke: None, opacity: None, width: None, font: None };
-    draw::paint(scene, theme, &mut backend).ok()
+    let mut backend = Backend::new(context, size);
+    let drawn = draw::paint(part.as_ref().unwrap_or(scene), theme, &mut backend);
+    backend.context.restore();
+    drawn.ok()
+}
+
+/// Confines painting to whole device pixels around `areas`, and gives the shapes that reach into those.
+fn clip(context: &CanvasRenderingContext2d, scene: &Scene, areas: &[Area], scale: (f32, f32)) -> Scene {
+    context.begin_path();
+    for area in areas {
+        let (x, y) = ((area.x * scale.0).floor(), (area.y * scale.1).floor());
+        let (right, bottom) = ((area.right() * scale.0).ceil(), (area.bottom() * scale.1).ceil());
+        context.rect(x.into(), y.into(), (right - x).into(), (bottom - y).into());
+    }
+    context.clip();
+    let areas = Vec::from_iter(areas.iter().map(|area| area.grown(1.0 / scale.0.min(scale.1))));
+    let shapes = scene.shapes.iter().filter(|shape| {
+        let reach = shape.reach();
+        areas.iter().any(|area| area.overlaps(&reach))
+    });
+    Scene { shapes: shapes.cloned().collect(), hotspots: Vec::new(), ..*scene }
 }
 
 struct Backend {
     context: CanvasRenderingContext2d,
     size: (u32, u32),
-    fill: Option<(u8, u8, u8)>,
-    stroke: Option<(u8, u8, u8)>,
+    /// These wait to be drawn. They have one colour, so their order makes no difference.
+    fills: Batch,
+    strokes: Batch,
+    rgb: Option<(u8, u8, u8)>,
     opacity: Option<f64>,
     width: Option<u32>,
     font: Option<(f64, usize)>,
-}
-
-fn pixels(units: impl Into<f64>) -> f64 {
-    units.into() / f64::from(SUBPIXELS)
+    side: Option<usize>,
+    points: Vec<BackendCoord>,
 }
 
 fn changes<T: PartialEq + Copy>(current: &mut Option<T>, wanted: T) -> bool {
@@ -51,46 +88,78 @@ fn changes<T: PartialEq + Copy>(current: &mut Option<T>, wanted: T) -> bool {
 }
 
 impl Backend {
-    fn use_opacity(&mut self, colour: BackendColor) {
-        if changes(&mut self.opacity, colour.alpha) {
-            self.context.set_global_alpha(colour.alpha);
-        }
+    fn new(context: CanvasRenderingContext2d, size: (u32, u32)) -> Backend {
+        let (fills, strokes, points) = Default::default();
+        Backend { context, size, fills, strokes, points, rgb: None, opacity: None, width: None, font: None, side: None }
     }
 
-    fn use_fill(&mut self, colour: BackendColor) {
-        self.use_opacity(colour);
-        if changes(&mut self.fill, colour.rgb) {
-            self.context.set_fill_style_str(&draw::css(colour.rgb));
-        }
-    }
-
-    fn use_stroke(&mut self, style: &impl BackendStyle) {
-        self.use_opacity(style.color());
-        if changes(&mut self.stroke, style.color().rgb) {
-            self.context.set_stroke_style_str(&draw::css(style.color().rgb));
-        }
-        if changes(&mut self.width, style.stroke_width()) {
-            self.context.set_line_width(pixels(style.stroke_width()));
-        }
-    }
-
-    fn trace(&self, points: impl IntoIterator<Item = BackendCoord>) {
-        self.context.begin_path();
-        for (x, y) in points {
-            self.context.line_to(pixels(x), pixels(y));
-        }
-    }
-
-    fn finish(&mut self, style: &impl BackendStyle, fill: bool) -> Drawn {
-        if fill {
-            self.use_fill(style.color());
-            self.context.fill();
-        } else {
-            self.use_stroke(style);
+    fn flush(&mut self) {
+        if self.strokes.trace(&self.context) {
             self.context.stroke();
         }
+        if self.fills.trace(&self.context) {
+            self.context.fill();
+        }
+    }
+
+    fn use_colour(&mut self, colour: BackendColor) {
+        if changes(&mut self.opacity, colour.alpha) {
+            self.flush();
+            self.context.set_global_alpha(colour.alpha);
+        }
+        if changes(&mut self.rgb, colour.rgb) {
+            self.flush();
+            let css = draw::css(colour.rgb);
+            self.context.set_fill_style_str(&css);
+            self.context.set_stroke_style_str(&css);
+        }
+    }
+
+    /// The batch that takes a shape of this style.
+    fn batch(&mut self, style: &impl BackendStyle, fill: bool) -> &mut Batch {
+        self.use_colour(style.color());
+        if !fill && changes(&mut self.width, style.stroke_width()) {
+            self.flush();
+            self.context.set_line_width(pixels(style.stroke_width()));
+        }
+        if self.fills.is_full() || self.strokes.is_full() {
+            self.flush();
+        }
+        if fill { &mut self.fills } else { &mut self.strokes }
+    }
+
+    fn shape(&mut self, path: impl IntoIterator<Item = BackendCoord>, style: &impl BackendStyle, fill: bool) -> Drawn {
+        let mut points = std::mem::take(&mut self.points);
+        points.clear();
+        points.extend(path);
+        let is_alone = fill && !is_small_and_clockwise(&mut points);
+        if is_alone {
+            self.flush();
+        }
+        self.batch(style, fill).add_path(&points);
+        if is_alone {
+            self.flush();
+        }
+        self.points = points;
         Ok(())
     }
+}
+
+/// Turns a small polygon clockwise, since two of opposite senses would cancel out where they overlap.
+fn is_small_and_clockwise(corners: &mut [BackendCoord]) -> bool {
+    let Some(&(left, top)) = corners.first() else { return false };
+    let (mut area, mut last) = (0.0, (0.0, 0.0));
+    for &(x, y) in &*corners {
+        let next = (pixels(x) - pixels(left), pixels(y) - pixels(top));
+        if next.0.abs() > WIDEST_BATCHED || next.1.abs() > WIDEST_BATCHED {
+            return false;
+        }
+        (area, last) = (area + last.0 * next.1 - last.1 * next.0, next);
+    }
+    if area < 0.0 {
+        corners.reverse();
+    }
+    true
 }
 
 impl DrawingBackend for Backend {
@@ -105,6 +174,7 @@ impl DrawingBackend for Backend {
     }
 
     fn present(&mut self) -> Drawn {
+        self.flush();
         Ok(())
     }
 
@@ -116,40 +186,38 @@ impl DrawingBackend for Backend {
         if !fill {
             return self.draw_path([from, (to.0, from.1), to, (from.0, to.1), from], style);
         }
-        self.use_fill(style.color());
+        self.use_colour(style.color());
         let (x, y) = (pixels(from.0), pixels(from.1));
         self.context.fill_rect(x, y, pixels(to.0) - x, pixels(to.1) - y);
         Ok(())
     }
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Drawn {
-        self.trace(path);
-        self.finish(style, false)
+        self.shape(path, style, false)
     }
 
     fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Drawn {
-        self.trace(path);
-        self.finish(style, true)
+        self.shape(path, style, true)
     }
 
-    fn draw_circle<S: BackendStyle>(&mut self, (x, y): BackendCoord, radius: u32, style: &S, fill: bool) -> Drawn {
-        self.context.begin_path();
-        // Only a negative radius makes this fail.
-        let _ = self.context.arc(pixels(x), pixels(y), pixels(radius), 0.0, TAU);
-        self.finish(style, fill)
+    fn draw_circle<S: BackendStyle>(&mut self, centre: BackendCoord, radius: u32, style: &S, fill: bool) -> Drawn {
+        self.batch(style, fill).add_circle(centre, radius);
+        Ok(())
     }
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, (x, y): BackendCoord) -> Drawn {
-        self.use_fill(style.color());
+        self.use_colour(style.color());
         if changes(&mut self.font, (style.size(), style.style() as usize)) {
             let (weight, family) = (style.style(), style.family());
             self.context.set_font(&format!("{} {}px {}", weight.as_str(), pixels(style.size()), family.as_str()));
         }
-        self.context.set_text_align(match style.anchor().h_pos {
-            HPos::Left => "left",
-            HPos::Center => "center",
-            HPos::Right => "right",
-        });
+        if changes(&mut self.side, style.anchor().h_pos as usize) {
+            self.context.set_text_align(match style.anchor().h_pos {
+                HPos::Left => "left",
+                HPos::Center => "center",
+                HPos::Right => "right",
+            });
+        }
         let _ = self.context.fill_text(text, pixels(x), pixels(y));
         Ok(())
     }

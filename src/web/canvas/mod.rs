@@ -1,6 +1,7 @@
 //! The component that every panel paints through. It fills its parent, and owns the camera and the pointer.
 
 mod backend;
+mod batch;
 mod gesture;
 mod input;
 mod surroundings;
@@ -13,7 +14,6 @@ use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, ResizeObserver};
 use yew::prelude::*;
 
-pub(crate) use backend::paint_canvas;
 pub(crate) use surroundings::{Scenes, Surroundings};
 pub(crate) use swatch::Swatch;
 
@@ -21,6 +21,7 @@ use super::shared::Shared;
 use crate::figure::Figure;
 use crate::figure::scene::{Camera, Frame, Hotspot, Pixel, Scene};
 use crate::figure::target::Target;
+use backend::paint_canvas;
 use gesture::Gesture;
 use input::ZOOM_STEP;
 use tooltip::Tooltip;
@@ -81,7 +82,8 @@ pub(crate) struct Canvas {
     scene: Rc<Scene>,
     /// The frame that `scene` was made for, unless the figure has changed since.
     placed: Option<Frame>,
-    painted: bool,
+    /// What the canvas holds, unless its size or the theme has changed since.
+    painted: Option<Rc<Scene>>,
     /// The size and the camera that `on_frame` last heard of.
     reported: Option<(f32, f32, Camera)>,
     at_home: bool,
@@ -109,7 +111,7 @@ impl Component for Canvas {
             frame: Frame { selected: context.props().selected.clone(), ..Frame::default() },
             scene: Rc::default(),
             placed: None,
-            painted: false,
+            painted: None,
             reported: None,
             at_home: true,
             gesture: Gesture::default(),
@@ -127,7 +129,7 @@ impl Component for Canvas {
         let props = context.props();
         match message {
             Message::Resized => self.measure(props),
-            Message::Surroundings(surroundings) => (self.surroundings, self.painted) = (surroundings, false),
+            Message::Surroundings(surroundings) => (self.surroundings, self.painted) = (surroundings, None),
             Message::Down(event) => self.pointer_down(props, &event),
             Message::Move(event) => self.pointer_move(props, &event),
             Message::Up(event) => self.pointer_up(props, &event),
@@ -203,13 +205,14 @@ impl Component for Canvas {
         if first_render {
             self.observe(context, &canvas);
         }
-        if !self.painted && self.scene.width > 0.0 {
+        if !self.painted.as_ref().is_some_and(|painted| Rc::ptr_eq(painted, &self.scene)) && self.scene.width > 0.0 {
             let ratio = web_sys::window().map_or(1.0, |window| window.device_pixel_ratio()) as f32;
             // A slide deck may scale a figure. Asking costs a layout of the whole page, which the application spares.
             let shown = self.surroundings.embedded.then(|| canvas.get_bounding_client_rect().width() as f32);
             let magnified = shown.map_or(1.0, |width| width / self.scene.width);
             let density = (ratio * magnified.max(1.0)).min(4.0);
-            self.painted = paint_canvas(&canvas, &self.scene, self.surroundings.theme, density).is_some();
+            let drawn = paint_canvas(&canvas, &self.scene, self.painted.as_deref(), self.surroundings.theme, density);
+            self.painted = drawn.map(|()| self.scene.clone());
         }
     }
 
@@ -244,7 +247,7 @@ impl Canvas {
         // A hidden tab has no size. Its last scene stays, for Export.
         if canvas.client_width() > 0 && canvas.client_height() > 0 {
             (self.frame.width, self.frame.height) = (canvas.client_width() as f32, canvas.client_height() as f32);
-            self.painted = false;
+            self.painted = None;
             if self.at_home {
                 self.frame.camera = props.figure.0.home(&self.frame);
             }
@@ -271,8 +274,6 @@ impl Canvas {
             return;
         }
         let scene = Rc::new(props.figure.0.scene(&self.frame));
-        // Many a new figure differs only in its tooltips.
-        self.painted &= scene.shapes == self.scene.shapes;
         self.surroundings.scenes.replace(&props.name, &self.scene, Some(&scene));
         (self.scene, self.placed) = (scene, Some(self.frame.clone()));
         let view = Some((self.frame.width, self.frame.height, self.frame.camera));

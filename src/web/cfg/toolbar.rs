@@ -4,7 +4,8 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Shared;
-use crate::figure::cfg::text::{Needle, counted};
+use crate::figure::cfg::text::Needle;
+use crate::figure::words::counted;
 use crate::flow::BlockIndex;
 use crate::query::cfg::Drawing;
 use crate::web::app::{App, use_app};

@@ -3,10 +3,10 @@
 use yew::prelude::*;
 
 use super::controls::{setting, switch};
+use crate::compact::CompactSort;
 use crate::figure::domain::ArrowKind;
 use crate::figure::words::distinct;
 use crate::query::domain::{ListDependences, Listed};
-use crate::sorting::CompactSort;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query;
 use crate::web::canvas::Swatch;

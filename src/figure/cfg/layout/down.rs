@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::TRACK_MARGIN;
 use super::level::Level;
 use super::sweep::{Order, Step};
-use crate::sorting::CompactSort;
+use crate::compact::CompactSort;
 
 pub(super) struct Heights {
     pub items: Vec<i32>,

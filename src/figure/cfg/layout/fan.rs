@@ -14,9 +14,9 @@ use std::ops::Range;
 
 use super::level::{Level, Link, What};
 use super::{LABEL_HEIGHT, LABEL_INDENT, LABEL_SIZE};
+use crate::compact::CompactSort;
 use crate::figure::scene::{ellipsis, text_width};
 use crate::flow::{Edge, EdgeKind};
-use crate::sorting::CompactSort;
 
 const MOST_PORTS: usize = 3;
 const MOST_UNWRAPPED_ARMS: usize = 8;

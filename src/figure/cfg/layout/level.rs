@@ -4,7 +4,7 @@ use super::fan::{self, Arm};
 use super::nest::Nest;
 use super::route::Levels;
 use super::{ABOVE_BLOCK, BELOW_BLOCK, BLOCK_MARGIN, Standing, WIRE_MARGIN};
-use crate::sorting::CompactSort;
+use crate::compact::CompactSort;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum What {

@@ -1,8 +1,8 @@
 //! The graph, cut into levels: one for each loop, and one for the whole. A level's scope is its loop's header.
 
 use super::{Node, TooTangled};
+use crate::compact::CompactSort;
 use crate::flow::{Adjacency, Edge, LoopForest};
-use crate::sorting::CompactSort;
 
 const MOST_BORDER_CROSSINGS: usize = 1_000_000;
 

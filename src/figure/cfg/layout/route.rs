@@ -5,8 +5,8 @@ use super::level::{Dock, Item, Level, What};
 use super::nest::Nest;
 use super::sweep::{Move, Order};
 use super::{BACK_EDGE_DROP, LABEL_HEIGHT, LABEL_INDENT, LOOP_CAPTION, LOOP_PADDING, Layout, TooTangled};
+use crate::compact::CompactSort;
 use crate::figure::scene::{Area, Pixel};
-use crate::sorting::CompactSort;
 
 const USUAL_CORNERS: usize = 6;
 const MOST_CORNERS: usize = 8_000_000;

@@ -7,12 +7,11 @@ use super::survey::Reference;
 use super::value::Value;
 use super::variables::State;
 use super::{Attempt, Extractor, Fault};
+use crate::compact::{CompactSet, CompactSort};
 use crate::poly::{Aff, Constraint, Map, Set, Tuple, UnionMap};
 use crate::read::c::syntax::{Base, Expr, ExprKind, Layer, Type};
-use crate::read::compact::CompactSet;
 use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::{Access, Array, Direction, Level, Node, NodeId};
-use crate::sorting::CompactSort;
 use crate::source::Span;
 
 const MOST_MEMBERS: usize = 256;

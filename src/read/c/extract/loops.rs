@@ -7,11 +7,11 @@ use super::survey::{Step, steps_and_body};
 use super::value::Value;
 use super::variables::State;
 use super::{Attempt, Extractor, Fault, Outline};
+use crate::compact::CompactSort;
 use crate::poly::{self, Aff, Constraint, Int, Set, Tuple};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Loop, Quoted, Simple, Stmt, StmtKind};
 use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::Member;
-use crate::sorting::CompactSort;
 use crate::source::{Diagnostic, Span};
 
 pub(super) struct OpenLoop {

@@ -28,8 +28,8 @@ use self::survey::{Path, Survey};
 use self::variables::State;
 use super::lex;
 use super::syntax::{Loop, Stmt};
+use crate::compact::{CompactMap, CompactSet};
 use crate::poly::{Aff, OutOfBudget, PwAff, Set, Tuple, UnionSet};
-use crate::read::compact::{CompactMap, CompactSet};
 use crate::scop::{Kind, Member, Scop, Statement, Tree};
 use crate::source::{Diagnostic, Span};
 

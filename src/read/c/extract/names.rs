@@ -3,13 +3,12 @@
 use std::ptr;
 use std::vec::IntoIter;
 
+use crate::compact::{CompactMap, CompactSort};
 use crate::read::c::constant::{self, Builtin};
 use crate::read::c::scopes::Scopes;
 use crate::read::c::syntax::{
     Declarator, Expr, ExprKind, Function, Jump, Layer, Quoted, Simple, Stmt, StmtKind, Type, Unit,
 };
-use crate::read::compact::CompactMap;
-use crate::sorting::CompactSort;
 use crate::source::Span;
 
 /// A position in [`Names::variables`].

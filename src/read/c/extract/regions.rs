@@ -4,9 +4,9 @@
 use super::names::Names;
 use super::survey::Survey;
 use super::{Fault, Found, Region, extract};
+use crate::compact::CompactSet;
 use crate::poly::{OutOfBudget, budget};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Label, Quoted, Simple, Stmt, StmtKind, Unit};
-use crate::read::compact::CompactSet;
 use crate::scop::Scop;
 use crate::source::{Diagnostic, LineIndex, Span};
 

@@ -1,10 +1,9 @@
 //! What a region does with each variable, found before any set is built.
 
 use super::names::{Names, Var};
+use crate::compact::{CompactMap, CompactSet, CompactSort};
 use crate::read::c::constant;
 use crate::read::c::syntax::{Base, Expr, ExprKind, Loop, Scalar, Simple, Stmt, StmtKind};
-use crate::read::compact::{CompactMap, CompactSet};
-use crate::sorting::CompactSort;
 
 /// A variable followed by subscripts and members. `p->x` is `p[0].x`.
 pub(super) struct Reference<'a> {

@@ -1,8 +1,8 @@
 //! `gcc -fdump-*-graph`: one cluster a function, with the meaning of most edges in their colour and weight.
 
 use super::{Dialect, Draft, Exit, Key, complete_branch, head_with_first_line, is_number};
+use crate::compact::CompactMap;
 use crate::flow::{Block, BlockIndex, EdgeKind};
-use crate::read::compact::CompactMap;
 
 pub(super) struct Gcc;
 

@@ -9,8 +9,8 @@ mod mir;
 
 use super::label::{self, Label};
 use super::syntax::{Graph, Key, Link, Node};
+use crate::compact::CompactMap;
 use crate::flow::{Adjacency, Block, BlockIndex, Cfg, EdgeKind};
-use crate::read::compact::CompactMap;
 use crate::source::Diagnostic;
 
 trait Dialect {

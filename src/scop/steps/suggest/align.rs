@@ -4,7 +4,8 @@
 
 use super::plan::{Plan, Spot};
 use super::{Result, Search};
-use crate::poly::{Aff, Constraint, Map, SortedMap};
+use crate::compact::SortedMap;
+use crate::poly::{Aff, Constraint, Map};
 
 const LARGEST_FACTOR: i64 = 8;
 

@@ -1,10 +1,10 @@
 //! A schedule together with the steps that led to it.
 
 use super::Result;
+use crate::compact::CompactSort;
 use crate::scop::deps::Order;
 use crate::scop::steps::script::LoopName;
 use crate::scop::steps::{Editor, Refusal, Step, address};
-use crate::sorting::CompactSort;
 use crate::source::Span;
 
 /// The loop at some depth around a statement: a way to mean a loop that outlasts the steps.

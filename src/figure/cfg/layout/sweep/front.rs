@@ -1,7 +1,7 @@
 //! The items and wires that a horizontal line meets, from left to right.
 
 use super::Gap;
-use crate::sorting::CompactSort;
+use crate::compact::CompactSort;
 
 /// Something that stands in a column and takes room on both sides of it.
 #[derive(Clone, Copy, Default)]

@@ -1,7 +1,7 @@
 //! The sweep's rarer events: a new row of a wrapped switch, a side entry to a loop, and dead code.
 
 use super::{Dock, Move, Place, Standing, Step, Sweep, What};
-use crate::sorting::CompactSort;
+use crate::compact::CompactSort;
 
 /// How far to look for the place where dead code joins the living.
 const LONGEST_SEARCH: usize = 64;

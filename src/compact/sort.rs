@@ -1,5 +1,4 @@
-//! One stable sort for every type. `slice::sort` is compiled anew for each element type and comparison, some 3 kB of
-//! the download each time.
+//! One stable sort for every type and comparison.
 
 use std::cmp::Ordering;
 

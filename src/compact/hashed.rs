@@ -1,12 +1,11 @@
-//! A hash map and a hash set whose table is compiled once. The standard ones are compiled anew for each type of key and
-//! value, some 3 kB of the download each time, and the readers have dozens of such types.
+//! A hash map and a hash set. All types of key and value share the code of the table.
 
 use std::borrow::Borrow;
 use std::hash::{Hash, Hasher};
 
 /// Entries come in the order of their insertion, as long as none is removed.
 #[derive(Clone, Debug)]
-pub(super) struct CompactMap<K, V> {
+pub(crate) struct CompactMap<K, V> {
     entries: Vec<(K, V)>,
     chains: Chains,
 }
@@ -103,7 +102,7 @@ impl<K: Hash + Eq, V> FromIterator<(K, V)> for CompactMap<K, V> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct CompactSet<K>(CompactMap<K, ()>);
+pub(crate) struct CompactSet<K>(CompactMap<K, ()>);
 
 impl<K> Default for CompactSet<K> {
     fn default() -> Self {
@@ -165,20 +164,26 @@ fn hash(key: &(impl Hash + ?Sized)) -> u32 {
 
 /// A few instructions a byte. The standard hasher resists chosen keys only when seeded at random, and WebAssembly has
 /// no such seed.
-struct Multiplicative(u64);
+#[derive(Default)]
+pub(crate) struct Multiplicative(u64);
 
 impl Hasher for Multiplicative {
     #[inline(never)]
     fn write(&mut self, bytes: &[u8]) {
-        const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
         for &byte in bytes {
-            self.0 = (self.0.rotate_left(5) ^ u64::from(byte)).wrapping_mul(GOLDEN_RATIO);
+            self.write_u64(byte.into());
         }
     }
 
-    /// A product's upper bits are the well-mixed ones.
+    #[inline(always)]
+    fn write_u64(&mut self, word: u64) {
+        const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+        self.0 = (self.0.rotate_left(5) ^ word).wrapping_mul(GOLDEN_RATIO);
+    }
+
+    /// A product's upper bits are the well-mixed ones, and tables index by the lower ones.
     fn finish(&self) -> u64 {
-        self.0 >> 32
+        self.0.rotate_left(26)
     }
 }
 

@@ -1,10 +1,9 @@
-//! A map that is a sorted list. Each type of `BTreeMap` or `HashMap` adds several kB to the page; this adds next to
-//! nothing. Lookups are logarithmic and insertions linear, so a large one is made by collecting.
+//! A map that is a sorted list. Lookups are logarithmic and insertions linear, so a large one is made by collecting.
 
 use std::borrow::Borrow;
 use std::ops::Index;
 
-use crate::sorting::CompactSort;
+use super::CompactSort;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SortedMap<K, V>(Vec<(K, V)>);
@@ -28,6 +27,17 @@ impl<K: Ord, V> SortedMap<K, V> {
         self.find(key).ok().map(|position| &self.0[position].1)
     }
 
+    pub fn get_mut<Q: Ord + ?Sized>(&mut self, key: &Q) -> Option<&mut V>
+    where
+        K: Borrow<Q>,
+    {
+        self.find(key).ok().map(|position| &mut self.0[position].1)
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(&K) -> bool) {
+        self.0.retain(|(key, _)| is_kept(key));
+    }
+
     pub fn insert(&mut self, key: K, value: V) {
         match self.find(&key) {
             Ok(position) => self.0[position].1 = value,
@@ -46,6 +56,18 @@ impl<K: Ord, V> SortedMap<K, V> {
     /// In the order of the keys.
     pub fn iter(&self) -> impl Iterator<Item = (&K, &V)> {
         self.0.iter().map(|(key, value)| (key, value))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&K, &mut V)> {
+        self.0.iter_mut().map(|(key, value)| (&*key, value))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &V> {
+        self.0.iter().map(|(_, value)| value)
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.0.iter_mut().map(|(_, value)| value)
     }
 
     /// Of entries with one key, the last counts.

@@ -5,6 +5,8 @@ import { expect, test } from '../tests/browser/harness';
 import { corpus, output, percentile, PYTHON, reactions, report, sum, type Gesture, type Reaction } from './measure';
 
 const FRAME_MS = 1000 / 60;
+/** Of the slider and of playback, on each kernel. */
+const STEPS = 10;
 
 function reportFrames(work: string, all: Reaction[]): void {
   const [times, long] = [all.map(({ ms }) => ms), all.flatMap(({ longTasks }) => longTasks)];
@@ -44,20 +46,26 @@ test('triangle', async ({ app }) => {
 test('steps', async ({ app }) => {
   await app.open();
   const [slider, playback]: [Reaction[], Reaction[]] = [[], []];
-  for (const { text } of corpus('polybench', '.scop')) {
+  const slow = [];
+  for (const { name, text } of corpus('polybench', '.scop')) {
     await app.paste(text);
     const range = app.element.locator('.parameters').getByRole('slider').first();
     const first = Number(await range.inputValue());
     slider.push(
       ...(await reactions(
         range,
-        [1, 2, 3, 4, 5, 6].map((more) => ({ set: first + more })),
+        Array.from({ length: STEPS }, (_, step) => ({ set: first + step + 1 })),
       )),
     );
-    playback.push(...(await reactions(app.button('Next step'), Array<Gesture>(6).fill('click'))));
+    playback.push(...(await reactions(app.button('Next step'), Array<Gesture>(STEPS).fill('click'))));
+    const last = [slider, playback].map((all) => all.slice(-STEPS).map(({ ms }) => ms));
+    if (last.flat().some((ms) => ms > FRAME_MS)) {
+      slow.push(`${name}: ${last.map((times) => times.map((ms) => ms.toFixed(0)).join(' ')).join('; ')}`);
+    }
   }
   reportFrames('a slider step on PolyBench', slider);
   reportFrames('a playback step on PolyBench', playback);
+  report('kernels with a late step, in ms (slider; playback)', `\n${slow.join('\n')}`);
 });
 
 test('pan', async ({ app }) => {

@@ -43,6 +43,15 @@ async function compile(entry, more) {
   return (await build({ ...options, entryPoints: [entry], ...more })).outputFiles[0].text;
 }
 
+/** Stands in for TextDecoder in the bindings. Most strings are short and plain, and a call of the real one is dear. */
+const QUICK_DECODER = `class TextDecoder extends globalThis.TextDecoder {
+  decode(bytes) {
+    if (!bytes || bytes.length > 32) return super.decode(bytes);
+    for (let at = 0; at < bytes.length; at++) if (bytes[at] > 127) return super.decode(bytes);
+    return String.fromCharCode.apply(null, bytes);
+  }
+}`;
+
 async function compressed(module) {
   const packing = await compile('www/src/packing.ts', { format: 'esm' });
   const packed = (await import(`data:text/javascript,${encodeURIComponent(packing)}`)).pack(module);
@@ -52,7 +61,7 @@ async function compressed(module) {
 /** The names `program`, `glue`, `wasm` and `IS_RELEASE` are declared in www/src/engine.ts. */
 async function script() {
   // The bindings would look up their own address through `document`, which throws in a page at a blob: address.
-  const bindings = `function glue(document) { ${take('loopscope-web.js')}; return wasm_bindgen; }`;
+  const bindings = `function glue(document) { ${QUICK_DECODER} ${take('loopscope-web.js')}; return wasm_bindgen; }`;
   const glue = (await transform(bindings, { minify: isRelease })).code.trim();
   const wasm = (await compressed(take('loopscope-web_bg.wasm'))).toString('base64');
   const code = await compile('www/src/main.ts', { plugins: [ownModules], define: { IS_RELEASE: String(isRelease) } });

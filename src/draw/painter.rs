@@ -150,8 +150,9 @@ impl<B: DrawingBackend> Painter<'_, B> {
             pos: Pos::new(side, VPos::Center),
         };
         // XML has no way to write most control characters.
-        let printable = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
-        self.backend.draw_text(&printable, &style, coord(at))
+        let is_unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+        let mended = text.contains(is_unwritable).then(|| text.replace(is_unwritable, " "));
+        self.backend.draw_text(mended.as_deref().unwrap_or(text), &style, coord(at))
     }
 }
 

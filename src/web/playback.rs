@@ -160,8 +160,15 @@ pub(crate) fn PlaybackBar() -> Html {
     // Set by hand, after its maximum.
     use_effect({
         let (slider, step) = (slider.clone(), playback.step.unwrap_or(0));
-        move || slider.cast::<HtmlInputElement>().iter().for_each(|slider| slider.set_value_as_number(step as f64))
+        move || {
+            let stale = slider.cast::<HtmlInputElement>().filter(|slider| slider.value_as_number() != step as f64);
+            stale.iter().for_each(|slider| slider.set_value_as_number(step as f64));
+        }
     });
+    // One callback for good, so that the buttons are not rendered again at every step.
+    let latest = use_mut_ref(|| player.clone());
+    latest.replace(player.clone());
+    let on_command = use_callback((), move |command, ()| Player::clone(&latest.borrow()).obey(command));
     let Some(played) = played else {
         return match &asked.failure {
             Some(failure) if !matches!(failure, Failure::Located(..)) => html! {
@@ -177,14 +184,10 @@ pub(crate) fn PlaybackBar() -> Html {
     let oninput = move |event: InputEvent| {
         scrubbed.obey(Command::GoTo(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u64));
     };
-    let (icon, name) = if *player.is_playing { (PAUSE, "Pause") } else { (PLAY, "Play") };
     let status = status(played);
     html! {
         <div class="playback" role="group" aria-label="Playback" onkeydown={move |event| keys.key(&event)}>
-            {START.button("First step", player.on(Command::GoTo(0)))}
-            {BACK.button("Previous step", player.on(Command::Back))}
-            {icon.button(name, player.on(Command::PlayOrPause))}
-            {FORWARD.button("Next step", player.on(Command::Forward))}
+            <Transport is_playing={*player.is_playing} {on_command} />
             <input type="range" ref={slider} aria-label="Step" aria-valuetext={status.clone()} min="0"
                 max={played.steps.to_string()} {oninput} />
             <span class="playback-status" title={status.clone()} aria-live={if *player.is_playing { "off" } else { "polite" }}>
@@ -197,12 +200,33 @@ pub(crate) fn PlaybackBar() -> Html {
                 }
             </span>
             if played.has_parallel_mode { {parallel_toggle(&app)} }
-            {speed_menu(&app, playback.speed)}
+            <SpeedMenu />
             <span class={classes!(playback.step.is_none().then_some("playback-idle"))}>
                 {LEAVE.button("Leave playback", player.on(Command::Leave))}
             </span>
         </div>
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct TransportProps {
+    is_playing: bool,
+    on_command: Callback<Command>,
+}
+
+#[function_component]
+fn Transport(props: &TransportProps) -> Html {
+    let (icon, name) = if props.is_playing { (PAUSE, "Pause") } else { (PLAY, "Play") };
+    let buttons = [
+        (START, "First step", Command::GoTo(0)),
+        (BACK, "Previous step", Command::Back),
+        (icon, name, Command::PlayOrPause),
+        (FORWARD, "Next step", Command::Forward),
+    ];
+    buttons
+        .into_iter()
+        .map(|(icon, name, command)| icon.button(name, props.on_command.reform(move |_| command)))
+        .collect()
 }
 
 fn status(played: &Played) -> String {
@@ -222,7 +246,10 @@ fn parallel_toggle(app: &App) -> Html {
     html! { <Toggle label="parallel" checked={app.document.view.playback.parallel} {on_change} /> }
 }
 
-fn speed_menu(app: &App, speed: u32) -> Html {
+#[function_component]
+fn SpeedMenu() -> Html {
+    let app = use_app();
+    let speed = app.document.view.playback.speed;
     let options = Vec::from_iter(SPEEDS.map(|(_, name)| name.to_owned()));
     let selected = SPEEDS.iter().position(|(own, _)| *own == speed).unwrap_or(1);
     let on_change = app.on(|document, choice: usize| document.view.playback.speed = SPEEDS[choice].0);

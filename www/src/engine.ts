@@ -25,6 +25,22 @@ export interface DocumentOptions {
   axes?: string[];
 }
 
+/** `Input` in src/query/session.rs, but for the text. */
+export interface Input {
+  region: bigint;
+  parameters: Map<string, bigint>;
+  schedule: string;
+  steps: string;
+}
+
+/** An encoded query, and what it is about. The text is left out if the worker has it already. */
+export interface Question {
+  name: string;
+  question: Uint8Array;
+  input: Input;
+  text?: string;
+}
+
 /** The encoded answer, the fraction that is done, `null` once it is slow to come, or the text of a fault. */
 export type Reply = Uint8Array | number | null | string;
 
@@ -58,7 +74,7 @@ export interface Host {
     isProof: boolean,
     name: string,
     question: Uint8Array,
-    input: unknown,
+    input: Input,
     text: string,
     reply: (reply: Reply) => void,
   ): Ticket;
@@ -93,7 +109,7 @@ export interface Engine {
   serve(
     name: string,
     question: Uint8Array,
-    input: unknown,
+    input: Input,
     text: string | undefined,
     progress: (done: number) => void,
   ): Uint8Array;

@@ -1,13 +1,8 @@
 // The two workers that all elements of a page share. Each has one batch of requests in flight.
 
-import { compiledModule, newEngine, type Engine, type Reply, type Ticket } from './engine';
-
-interface Question {
-  name: string;
-  question: Uint8Array;
-  input: unknown;
-  text?: string;
-}
+import { compiledModule, type Question, type Reply, type Ticket } from './engine';
+import { Lookahead } from './lookahead';
+import { newWorker } from './worker';
 
 interface Job {
   question: Question;
@@ -17,41 +12,11 @@ interface Job {
   isUnwanted?: boolean;
 }
 
-/** Runs in the worker, from its own source text, so it refers to nothing outside itself. */
-function inWorker(engine: Engine): void {
-  let panic: string | undefined;
-  let lastProgress = 0;
-  const log = console.error.bind(console);
-  console.error = (message: string) => {
-    log((panic = message));
-  };
-  const progress = (done: number) => {
-    if (performance.now() - lastProgress < 100) return;
-    lastProgress = performance.now();
-    postMessage(done);
-  };
-  onmessage = ({ data }: MessageEvent<Question[] | WebAssembly.Module>) => {
-    try {
-      if (data instanceof WebAssembly.Module) {
-        engine.initSync({ module: data });
-        return;
-      }
-      for (const { name, question, input, text } of data) {
-        lastProgress = performance.now();
-        const answer = engine.serve(name, question, input, text, progress);
-        postMessage(answer, { transfer: [answer.buffer] });
-      }
-    } catch (error) {
-      postMessage(`loopscope failed on this input, which is a bug: ${panic ?? String(error)}`);
-    }
-  };
-}
-
 const BLOCKED = 'The worker could not start. This page’s Content-Security-Policy must allow “worker-src blob:”.';
 const HUNG = 'This took too long and was stopped. Try a smaller input or smaller parameters.';
 const SLOW_MS = 400;
-
-let workerUrl: string | undefined;
+/** A wrong guess keeps the next question waiting, so only quick work is guessed at. */
+const MOST_GUESSING_MS = 40;
 
 /** Answers wait until both workers rest, or for the next frame, so that one change is rendered and painted once. */
 const arrived: (() => void)[] = [];
@@ -68,6 +33,13 @@ function deliverSoon(): void {
   else frame ??= requestAnimationFrame(deliver);
 }
 
+function conclude(job: Job, reply?: Reply): void {
+  arrived.push(() => {
+    if (reply !== undefined) job.reply(reply);
+    job.done();
+  });
+}
+
 class Lane {
   private worker?: Promise<Worker>;
   /** The text that the worker holds. */
@@ -75,6 +47,10 @@ class Lane {
   private readonly waiting: Job[] = [];
   /** With the worker, which is running the first. */
   private readonly sent: Job[] = [];
+  private readonly lookahead = new Lookahead();
+  private sentAt = 0;
+  private lastBatchMs = 0;
+  private guessing?: number;
   private silence?: number;
   private grace?: number;
 
@@ -118,9 +94,7 @@ class Lane {
   }
 
   private async spawn(): Promise<Worker> {
-    const source = `(${inWorker.toString()})((${newEngine.toString()})())`;
-    workerUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-    const worker = new Worker(workerUrl);
+    const worker = newWorker();
     const failed = new Promise<never>((_, reject) => (worker.onerror = reject));
     worker.postMessage(await Promise.race([compiledModule(), failed]));
     worker.onerror = () => this.finish(BLOCKED, true);
@@ -138,8 +112,40 @@ class Lane {
 
   private sendBatch(): void {
     if (!this.isIdle() || this.waiting.length === 0) return;
-    this.sent.push(...this.waiting.splice(0));
+    const jobs = this.waiting.splice(0);
+    const unanswered = jobs.filter((job) => {
+      const answer = this.lookahead.answerTo(job.question);
+      if (answer) conclude(job, answer);
+      return !answer;
+    });
+    this.guessAfter(jobs);
+    if (unanswered.length > 0) this.send(unanswered);
+    // The other lane may be about to send its part of the same change.
+    if (unanswered.length < jobs.length) queueMicrotask(deliverSoon);
+  }
+
+  /** Waits for the next frame, so that the worker does not compete with the painting of this step. */
+  private guessAfter(jobs: Job[]): void {
+    const guesses = this.lookahead.guessAfter(jobs.map((job) => job.question));
+    const asJob = (guess: (typeof guesses)[number]): Job => ({
+      question: guess.question,
+      reply: (reply) => (guess.answer = reply instanceof Uint8Array ? reply : undefined),
+      done: () => undefined,
+      isUnwanted: true,
+    });
+    const attempt = () => {
+      if (!this.isIdle()) this.guessing = requestAnimationFrame(attempt);
+      else if (this.lastBatchMs < MOST_GUESSING_MS) this.send(guesses.map(asJob));
+    };
+    if (this.guessing !== undefined) cancelAnimationFrame(this.guessing);
+    this.guessing = guesses.length > 0 ? requestAnimationFrame(attempt) : undefined;
+  }
+
+  private send(jobs: Job[]): void {
+    this.sent.push(...jobs);
+    this.sentAt = performance.now();
     this.watch();
+    this.limitUnwanted();
     const batch = this.sent.map(({ question }) => {
       const isKnown = question.text === this.text;
       this.text = question.text;
@@ -171,12 +177,10 @@ class Lane {
     clearTimeout(this.silence);
     clearTimeout(this.grace);
     this.grace = undefined;
-    arrived.push(() => {
-      if (reply !== undefined) job?.reply(reply);
-      job?.done();
-    });
+    if (job) conclude(job, reply);
     if (endsWorker) this.endWorker();
     if (this.isIdle()) {
+      this.lastBatchMs = performance.now() - this.sentAt;
       this.sendBatch();
     } else {
       this.watch();
@@ -194,7 +198,7 @@ class Lane {
     this.worker?.then(end, () => undefined);
     this.worker = this.text = undefined;
     for (const job of this.sent.splice(0).reverse()) {
-      if (job.isUnwanted) arrived.push(job.done);
+      if (job.isUnwanted) conclude(job);
       else this.waiting.unshift(job);
     }
   }

@@ -117,6 +117,10 @@ fn bend(layout: &Layout, arrow: &Arrow, length: f32, gap: f32) -> f32 {
     if length < 1.6 * gap + 3.0 && (stage.least_pitch() > 14.0 || length == 0.0) {
         return if length == 0.0 { 1.4 * gap + 4.0 } else { gap + 2.0 };
     }
+    // Statements without loops stand in a row, where a straight arrow would run through those between.
+    if stage.plot.axes.is_empty() && layers[0].plot == layers[1].plot && arrow.from.layer.abs_diff(arrow.to.layer) > 1 {
+        return by_kind + 0.16 * length + gap;
+    }
     let steps = stage
         .plot
         .axes

@@ -197,6 +197,9 @@ impl Stage<'_> {
 
     /// How far the marks around one point reach from it.
     pub fn reach(&self) -> f32 {
+        if self.is_dense() {
+            return (self.pitch.0.max(self.pitch.1) / 2.0).min(6.0);
+        }
         self.radius + self.slot_step() * (self.slot_columns() - 1) as f32 / 2.0
     }
 

@@ -3,12 +3,12 @@
 
 use std::convert::Infallible;
 
-use plotters_backend::text_anchor::HPos;
 use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 use super::batch::{Batch, pixels};
+use super::pen::{Pen, Rgb};
 use crate::draw::{self, Theme};
 use crate::figure::damage::damage;
 use crate::figure::scene::{Area, Scene};
@@ -75,52 +75,42 @@ struct Backend {
     /// These wait to be drawn. They have one colour, so their order makes no difference.
     fills: Batch,
     strokes: Batch,
-    rgb: Option<(u8, u8, u8)>,
-    opacity: Option<f64>,
-    width: Option<u32>,
-    font: Option<(f64, usize)>,
-    side: Option<usize>,
+    colour: (Rgb, f64),
+    width: u32,
+    pen: Pen,
     points: Vec<BackendCoord>,
-}
-
-fn changes<T: PartialEq + Copy>(current: &mut Option<T>, wanted: T) -> bool {
-    current.replace(wanted) != Some(wanted)
 }
 
 impl Backend {
     fn new(context: CanvasRenderingContext2d, size: (u32, u32)) -> Backend {
-        let (fills, strokes, points) = Default::default();
-        Backend { context, size, fills, strokes, points, rgb: None, opacity: None, width: None, font: None, side: None }
+        let (fills, strokes, colour, width, pen, points) = Default::default();
+        Backend { context, size, fills, strokes, colour, width, pen, points }
     }
 
     fn flush(&mut self) {
         if self.strokes.trace(&self.context) {
+            self.pen.use_stroke(&self.context, self.colour, self.width);
             self.context.stroke();
         }
         if self.fills.trace(&self.context) {
+            self.pen.use_fill(&self.context, self.colour);
             self.context.fill();
         }
     }
 
     fn use_colour(&mut self, colour: BackendColor) {
-        if changes(&mut self.opacity, colour.alpha) {
+        if self.colour != (colour.rgb, colour.alpha) {
             self.flush();
-            self.context.set_global_alpha(colour.alpha);
-        }
-        if changes(&mut self.rgb, colour.rgb) {
-            self.flush();
-            let css = draw::css(colour.rgb);
-            self.context.set_fill_style_str(&css);
-            self.context.set_stroke_style_str(&css);
+            self.colour = (colour.rgb, colour.alpha);
         }
     }
 
     /// The batch that takes a shape of this style.
     fn batch(&mut self, style: &impl BackendStyle, fill: bool) -> &mut Batch {
         self.use_colour(style.color());
-        if !fill && changes(&mut self.width, style.stroke_width()) {
+        if !fill && self.width != style.stroke_width() {
             self.flush();
-            self.context.set_line_width(pixels(style.stroke_width()));
+            self.width = style.stroke_width();
         }
         if self.fills.is_full() || self.strokes.is_full() {
             self.flush();
@@ -187,6 +177,7 @@ impl DrawingBackend for Backend {
             return self.draw_path([from, (to.0, from.1), to, (from.0, to.1), from], style);
         }
         self.use_colour(style.color());
+        self.pen.use_fill(&self.context, self.colour);
         let (x, y) = (pixels(from.0), pixels(from.1));
         self.context.fill_rect(x, y, pixels(to.0) - x, pixels(to.1) - y);
         Ok(())
@@ -207,17 +198,8 @@ impl DrawingBackend for Backend {
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, (x, y): BackendCoord) -> Drawn {
         self.use_colour(style.color());
-        if changes(&mut self.font, (style.size(), style.style() as usize)) {
-            let (weight, family) = (style.style(), style.family());
-            self.context.set_font(&format!("{} {}px {}", weight.as_str(), pixels(style.size()), family.as_str()));
-        }
-        if changes(&mut self.side, style.anchor().h_pos as usize) {
-            self.context.set_text_align(match style.anchor().h_pos {
-                HPos::Left => "left",
-                HPos::Center => "center",
-                HPos::Right => "right",
-            });
-        }
+        self.pen.use_fill(&self.context, self.colour);
+        self.pen.use_font(&self.context, style);
         let _ = self.context.fill_text(text, pixels(x), pixels(y));
         Ok(())
     }

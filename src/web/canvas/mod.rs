@@ -4,6 +4,7 @@ mod backend;
 mod batch;
 mod gesture;
 mod input;
+mod pen;
 mod surroundings;
 mod swatch;
 mod tooltip;

@@ -13,13 +13,24 @@ pub(super) fn Parameters() -> Html {
     let app = use_app();
     let Some(sliders) = use_query(Sliders).answer else { return Html::default() };
     let slider = |range: &Parameter| {
-        let name = range.name.clone();
         // The document's value is ahead of the worker's.
-        let value = app.document.parameters.get(&name).copied().unwrap_or(range.value);
-        let on_change = app.on(move |document, value| {
-            document.parameters.insert(name.clone(), value);
-        });
-        html! { <Slider label={range.name.clone()} {value} min={range.least} max={range.most} step={range.step} {on_change} /> }
+        let value = app.document.parameters.get(&range.name).copied().unwrap_or(range.value);
+        html! { <ParameterSlider parameter={Parameter { value, ..range.clone() }} /> }
     };
     html! { <div class="toolbar parameters" role="group" aria-label="Parameters">{for sliders.iter().map(slider)}</div> }
+}
+
+#[derive(PartialEq, Properties)]
+struct SliderProps {
+    parameter: Parameter,
+}
+
+#[function_component]
+fn ParameterSlider(SliderProps { parameter }: &SliderProps) -> Html {
+    let Parameter { name, value, least, most, step } = parameter.clone();
+    let label = name.clone();
+    let on_change = use_app().on(move |document, value| {
+        document.parameters.insert(name.clone(), value);
+    });
+    html! { <Slider {label} {value} min={least} max={most} {step} {on_change} /> }
 }

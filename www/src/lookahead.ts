@@ -8,8 +8,10 @@ interface Guess {
 }
 
 function fingerprint({ name, question, input }: Question): string {
-  const { parameters, ...rest } = input;
-  return JSON.stringify([name, question.join(), rest, [...parameters].sort().join()]);
+  return JSON.stringify(
+    [name, question.join(), { ...input, parameters: [...input.parameters].sort() }],
+    (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value),
+  );
 }
 
 /** The one parameter that has moved, with the value that another such move would give it. */

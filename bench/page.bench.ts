@@ -81,19 +81,26 @@ test('pan', async ({ app }) => {
 test('memory', async ({ app, browser }) => {
   await app.open();
   const [system, page] = [await browser.newBrowserCDPSession(), await app.page.context().newCDPSession(app.page)];
-  const megabytes = [];
-  for (let edit = 1; edit <= 1000; edit++) {
-    await app.editor.press('ControlOrMeta+a');
-    await app.page.keyboard.insertText(
-      `for (i = 1; i < N; i++) for (j = 0; j <= i; j++) A[i][j] = A[i-1][j] + ${edit};`,
-    );
-    await app.settled();
-    if (edit % 250 > 0) continue;
+  const [processes, heaps] = [[], []] as [number[], number[]];
+  await app.editor.press('ControlOrMeta+End');
+  await app.page.keyboard.type('x = 1;');
+  await app.page.keyboard.press('ArrowLeft');
+  for (let edit = 1; edit <= 2000; edit++) {
+    await app.page.keyboard.press((edit - 1) % 8 < 4 ? String(edit % 10) : 'Backspace');
+    await app.page.evaluate(async () => {
+      do await new Promise(requestAnimationFrame);
+      while (document.querySelector('loop-scope[busy]'));
+    });
+    if (edit % 500 > 0) continue;
     await page.send('HeapProfiler.collectGarbage');
-    const renderers = (await system.send('SystemInfo.getProcessInfo')).processInfo.filter(
-      ({ type }) => type === 'renderer',
-    );
-    megabytes.push(sum(renderers.map(({ id }) => Number(output('ps', '-o', 'rss=', '-p', String(id))))) / 1000);
+    const { processInfo } = await system.send('SystemInfo.getProcessInfo');
+    const renderers = processInfo.filter(({ type }) => type === 'renderer');
+    processes.push(sum(renderers.map(({ id }) => Number(output('ps', '-o', 'rss=', '-p', String(id))))) / 1000);
+    heaps.push((await page.send('Runtime.getHeapUsage')).usedSize / 1e6);
   }
-  report('memory after 250, 500, 750 and 1,000 edits', megabytes.map((size) => `${size.toFixed(0)} MB`).join(', '));
+  const inMegabytes = (sizes: number[], digits: number) => `${sizes.map((size) => size.toFixed(digits)).join(', ')} MB`;
+  report(
+    'memory after 500, 1,000, 1,500 and 2,000 edits',
+    `${inMegabytes(processes, 0)}; JavaScript's heap ${inMegabytes(heaps, 1)}`,
+  );
 });

@@ -8,6 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { xz } from '@napi-rs/lzma';
 import { build, transform } from 'esbuild';
 import { zipSync } from 'fflate';
+import { licences } from './licences.mjs';
 
 const folder = process.argv[2] ?? process.env.TRUNK_STAGING_DIR;
 const isRelease = process.env.TRUNK_PROFILE === 'release';
@@ -39,8 +40,12 @@ const ownModules = {
   },
 };
 
+const sources = [];
+
 async function compile(entry, more) {
-  return (await build({ ...options, entryPoints: [entry], ...more })).outputFiles[0].text;
+  const { outputFiles, metafile } = await build({ ...options, entryPoints: [entry], metafile: true, ...more });
+  sources.push(...Object.keys(metafile.inputs));
+  return outputFiles[0].text;
 }
 
 /** Stands in for TextDecoder in the bindings. Most strings are short and plain, and a call of the real one is dear. */
@@ -82,6 +87,7 @@ const define = { RELEASE: JSON.stringify(release), FILES: JSON.stringify(files) 
 writeFileSync(join(folder, 'service-worker.js'), await compile('www/service-worker/main.ts', { define }));
 
 if (isRelease) {
-  const entries = [...files, 'service-worker.js'].map((name) => [`loopscope/${name}`, read(name)]);
+  writeFileSync(join(folder, 'licences.txt'), licences(sources));
+  const entries = [...files, 'service-worker.js', 'licences.txt'].map((name) => [`loopscope/${name}`, read(name)]);
   writeFileSync(join(folder, 'loopscope.zip'), zipSync(Object.fromEntries(entries)));
 }

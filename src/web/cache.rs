@@ -31,7 +31,7 @@ pub(crate) fn CachePanel() -> Html {
     });
     html! {
         <>
-            <div class="toolbar">
+            <div class="toolbar cache-toolbar">
                 {setting(&app, "Capacity", "auto", 6..=25, bytes_in_words, |cache| &mut cache.capacity)}
                 {setting(&app, "Line", "auto", 2..=8, bytes_in_words, |cache| &mut cache.line)}
                 {setting(&app, "Ways", "all", 0..=5, |ways| ways.to_string(), |cache| &mut cache.ways)}

@@ -196,3 +196,25 @@ test('playback tells done, running and waiting instances apart', async ({ app })
   expect(markers.map(({ filled }) => filled)).toEqual([true, true, true, ...Array<boolean>(7).fill(false)]);
   expect(await colourAt(canvas(app, 'domain'), markers[3]!.centre)).toBe('#7a2fe0');
 });
+
+test('repainting only what a step changed gives the pixels of a whole repaint', async ({ app }) => {
+  await app.open('for (i = 1; i < N; i++) for (j = 1; j <= i; j++) A[i][j] = A[i-1][j] + A[i][j-1];');
+  const pixels = () =>
+    canvas(app, 'domain').evaluate((element: HTMLCanvasElement) => {
+      const { data } = element.getContext('2d')!.getImageData(0, 0, element.width, element.height);
+      return Array.from(
+        data.filter((_, at) => at % 4 === 0),
+        (red) => String.fromCharCode(red),
+      ).join('');
+    });
+  for (let step = 0; step < 9; step++) {
+    await app.button('Next step').click();
+    await app.settled();
+  }
+  const patched = await pixels();
+  for (let turn = 0; turn < 2; turn++) await app.button('Switch between light and dark').click();
+  const whole = await pixels();
+  // Smoothed edges differ a little with the shapes that they are drawn with.
+  const differing = [...whole].filter((red, at) => Math.abs(red.charCodeAt(0) - patched.charCodeAt(at)) > 64);
+  expect(differing).toHaveLength(0);
+});

@@ -1,5 +1,6 @@
 // The frame of the page: editing, opening, the draft, the panels and the workers.
 
+import { canvas } from './drawn';
 import { expect, test } from './harness';
 import { GRAPH, TRIANGLE } from './samples';
 
@@ -87,9 +88,40 @@ test('on a phone the views are tabs, and nothing sticks out', async ({ app, page
   await app.open(TRIANGLE);
   for (const view of ['domain', 'schedule', 'cfg', 'memory', 'source'] as const) {
     await expect(await app.show(view)).toBeVisible();
-    await expect(app.element.locator('[data-panel]:visible')).toHaveCount(1);
+    await expect(app.element.locator('.fill:visible:not(.fill *)')).toHaveCount(1);
   }
   await expect(app.button('Switch between light and dark')).toBeInViewport({ ratio: 1 });
+});
+
+test('on a phone the memory view has the sliders and the playback bar', async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await app.open(TRIANGLE);
+  await app.show('memory');
+  await app.setParameter('N', 3);
+  await app.button('Next step').click();
+  await expect(app.twin('memory')).toContainText('S(0, 0)');
+  await expect(app.element.locator('.playback-status')).toContainText('1/6');
+});
+
+test('in two columns the lower views appear when they are asked for', async ({ app, page }) => {
+  await page.setViewportSize({ width: 1024, height: 720 });
+  await app.open(TRIANGLE);
+  const graph = canvas(app, 'cfg');
+  await expect(graph).toBeHidden();
+  await app.button('Control flow').click();
+  await expect(graph).toBeVisible();
+  await app.button('Hide this view').click();
+  await expect(graph).toBeHidden();
+});
+
+test('a slider is right whether it goes on as guessed, jumps or turns back', async ({ app }) => {
+  await app.open(TRIANGLE);
+  for (const size of [3, 4, 5, 6, 8, 10, 9, 8, 2]) {
+    await app.setParameter('N', size);
+    const count = (size * (size + 1)) / 2;
+    await expect(app.twin()).toContainText(`${count} instances`);
+    await expect(app.panel('schedule')).toContainText(`${count}×`);
+  }
 });
 
 test('a panel can be widened by its border, or given the whole page', async ({ app }) => {

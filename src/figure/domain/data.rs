@@ -65,6 +65,8 @@ pub(crate) struct Layer {
     pub hidden: Vec<String>,
     /// In the order of [`reading_order`].
     pub cells: Vec<Cell>,
+    /// The least and the greatest count of a cell.
+    pub count_range: (f64, f64),
     pub regions: Vec<Region>,
     /// Constraints that no edge shows, such as strides.
     pub conditions: Vec<String>,
@@ -237,9 +239,10 @@ impl Layer {
         self.cells.binary_search_by_key(&reading_order(at), |cell| reading_order(cell.at)).ok()
     }
 
-    /// The least and the greatest count of a cell.
-    pub fn count_range(&self) -> (f64, f64) {
-        self.cells.iter().fold((f64::INFINITY, 0.0), |(low, high), cell| (cell.count.min(low), cell.count.max(high)))
+    pub fn with_cells(self, cells: Vec<Cell>) -> Layer {
+        let counts = cells.iter().map(|cell| cell.count);
+        let count_range = counts.fold((f64::INFINITY, 0.0), |(low, high), count| (count.min(low), count.max(high)));
+        Layer { cells, count_range, ..self }
     }
 }
 

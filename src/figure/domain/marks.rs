@@ -189,10 +189,23 @@ fn draw_filled(stage: &Stage, index: usize, layer: &Layer, looks: &Looks, scene:
             _ => run
                 .replace((area, paint))
                 .into_iter()
-                .for_each(|(area, paint)| scene.rect(overlap(&area, &within), paint)),
+                .for_each(|(area, paint)| stack(overlap(&area, &within), paint, scene)),
         }
     }
-    run.into_iter().for_each(|(area, paint)| scene.rect(overlap(&area, &within), paint));
+    run.into_iter().for_each(|(area, paint)| stack(overlap(&area, &within), paint, scene));
+}
+
+/// Rows come from the bottom up. One that continues the last only makes that taller, since rows thinner than a pixel
+/// would be darker where they overlap.
+fn stack(row: Area, paint: Paint, scene: &mut Scene) {
+    match scene.shapes.last_mut() {
+        Some(Shape::Box { area, fill: Some(same), stroke: None, .. })
+            if (*same, area.x, area.width) == (paint, row.x, row.width) && (row.y..=row.bottom()).contains(&area.y) =>
+        {
+            (area.y, area.height) = (row.y, area.bottom() - row.y)
+        }
+        _ => scene.rect(row, paint),
+    }
 }
 
 /// Draws what lies on top of the arrows: the running marks, and rings around the selected and the hovered one.

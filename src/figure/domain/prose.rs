@@ -109,7 +109,7 @@ pub(super) fn whose(domain: &Domain) -> String {
 
 fn projection_note(domain: &Domain) -> Option<String> {
     let projected: Vec<&Layer> = shaded(domain).collect();
-    let range = projected.iter().map(|layer| layer.count_range()).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    let range = projected.iter().map(|layer| layer.count_range).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
     let count =
         if range.0 == range.1 { instances(range.1) } else { format!("{} to {}", number(range.0), instances(range.1)) };
     let whose = whose(domain);

@@ -21,7 +21,7 @@ const LEVELS: f32 = 15.0;
 
 /// A statement that has one instance at every mark stays off the scale, so that it does not look faded.
 pub(super) fn is_shaded(layer: &Layer) -> bool {
-    layer.count_range().1 > 1.0
+    layer.count_range.1 > 1.0
 }
 
 pub(super) fn shaded(domain: &Domain) -> impl Iterator<Item = &Layer> {
@@ -33,7 +33,7 @@ impl Shading {
         if !states.times.is_empty() {
             return Shading::Time;
         }
-        let mut ranges = domain.layers.iter().map(|layer| layer.count_range());
+        let mut ranges = domain.layers.iter().map(|layer| layer.count_range);
         if ranges.all(|(least, most)| least >= most) {
             return Shading::Even;
         }

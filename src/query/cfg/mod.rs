@@ -14,6 +14,7 @@ pub(crate) use facts::{BlockFacts, Facts, Find, Mention, Outline, OutlineKind, O
 use super::{Depends, Document, Failure, Lane, Query, Result, Session};
 use crate::figure::cfg::text::demangled;
 use crate::figure::cfg::{CfgFigure, CfgPicture, CfgSettings, Marks, TooTangled};
+use crate::figure::words::counted;
 use crate::flow::{Analysis, Cfg};
 use crate::read::Reading;
 
@@ -82,6 +83,26 @@ impl Session {
         Err(Failure::refused(format!("there is no procedure `{name}`; the input has {known}")))
     }
 
+    fn procedure_titles(&mut self) -> Result<Rc<Vec<(String, String)>>> {
+        self.memo(Depends::Schedule, |session| {
+            let procedures = session.procedures()?;
+            let titled = |procedure: &Procedure| {
+                let mut title = demangled(&procedure.name, true).into_owned();
+                if procedures.len() > 1 && is_from_text(procedure) && !procedure.is_foreign {
+                    let analysis = Analysis::new(procedure);
+                    let is_loop =
+                        |&header: &_| analysis.is_reachable(header) && !analysis.is_irreducible_region(header);
+                    match analysis.loops.headers().filter(is_loop).count() {
+                        0 => {}
+                        loops => title += &format!(" · {}", counted(loops, "loop")),
+                    }
+                }
+                (procedure.name.clone(), title)
+            };
+            Ok(procedures.iter().map(titled).collect())
+        })
+    }
+
     fn analysis(&mut self, procedure: &Procedure) -> Result<Rc<Analysis>> {
         self.memo_by(Depends::Schedule, &(&procedure.name, is_from_text(procedure)), |_| Ok(Analysis::new(procedure)))
     }
@@ -109,7 +130,7 @@ pub(crate) struct ControlFlow {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Drawing {
-    /// Each procedure's name, and its name for people.
+    /// Each procedure's name, and its name for people. Among several, that also tells how many loops it has.
     pub procedures: Vec<(String, String)>,
     pub figure: Rc<CfgFigure>,
 }
@@ -136,8 +157,7 @@ impl Query for ControlFlow {
         if is_from_text(&procedure) && home != Some(&procedure.name) {
             figure.forget_statements();
         }
-        let names = |procedure: &Procedure| (procedure.name.clone(), demangled(&procedure.name, true).into_owned());
-        Ok(Drawing { procedures: procedures.iter().map(names).collect(), figure: Rc::new(figure) })
+        Ok(Drawing { procedures: session.procedure_titles()?.to_vec(), figure: Rc::new(figure) })
     }
 }
 

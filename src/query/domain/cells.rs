@@ -104,18 +104,31 @@ pub(super) fn count(plan: &Plan, layer: usize, grid: &Grid, points: &Set) -> Res
 }
 
 fn count_in_grid(member: &Member, grid: &[(i64, i64, usize)], points: &Set) -> Result<Vec<Cell>> {
-    let axis =
-        |k: usize| member.dims[k].map(|dim| poly::Axis { dim, first: grid[k].0, bin: grid[k].1, cells: grid[k].2 });
-    let counts = points.histogram(&(0..3).rev().filter_map(axis).collect::<Vec<_>>())?;
-    let cell = |(mut position, &count): (usize, &f64)| {
-        let mut at = [0; 3];
-        for (k, &(first, bin, cells)) in grid.iter().enumerate().filter(|&(k, _)| member.dims[k].is_some()) {
-            at[k] = first + (position % cells) as i64 * bin;
-            position /= cells;
+    // A histogram is quickest along its last axis, so that is the longest.
+    let mut order = Vec::from_iter((0..3).rev().filter_map(|k| Some((k, member.dims[k]?))));
+    order.compact_sort_by_key(|&(k, _)| grid[k].2);
+    let axis = |&(k, dim): &(usize, usize)| poly::Axis { dim, first: grid[k].0, bin: grid[k].1, cells: grid[k].2 };
+    let counts = points.histogram(&Vec::from_iter(order.iter().map(axis)))?;
+
+    // Along each axis: the first value, the bin, the number of bins, and the distance between their counts.
+    let (mut along, mut distance) = ([(0, 0, 1, 0); 3], 1);
+    for &(k, _) in order.iter().rev() {
+        along[k] = (grid[k].0, grid[k].1, grid[k].2, distance);
+        distance *= grid[k].2;
+    }
+    let value = |k: usize, bin: usize| along[k].0 + bin as i64 * along[k].1;
+    let mut cells = Vec::new();
+    for z in 0..along[2].2 {
+        for y in 0..along[1].2 {
+            for x in 0..along[0].2 {
+                let count = counts[x * along[0].3 + y * along[1].3 + z * along[2].3];
+                if count > 0.0 {
+                    cells.push(Cell { at: [value(0, x), value(1, y), value(2, z)], count });
+                }
+            }
         }
-        Cell { at, count }
-    };
-    Ok(counts.iter().enumerate().filter(|(_, count)| **count > 0.0).map(cell).collect())
+    }
+    Ok(cells)
 }
 
 /// Notes in each axis the step between the values that occur, so that marks and ticks can use the room.

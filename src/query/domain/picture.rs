@@ -33,7 +33,7 @@ impl Session {
                 let grid = cells::choose_grid(&plan, plot, windows.get(index).copied().flatten())?;
                 for layer in plot.layers.clone() {
                     let cells = cells::count(&plan, layer, &grid, &plan.members[layer].shown)?;
-                    domain.layers.push(Layer { cells, ..bare_layer(&plan, layer, &series) });
+                    domain.layers.push(bare_layer(&plan, layer, &series).with_cells(cells));
                 }
                 cells::find_strides(plot, &domain.layers[plot.layers.clone()], &plan.members[plot.layers.clone()]);
                 cells::assign_slots(plot, &mut domain.layers[plot.layers.clone()]);

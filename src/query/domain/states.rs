@@ -100,7 +100,7 @@ impl Session {
         if run.len() > MOST_LISTED {
             states.notes.push(format!("Time is cut into {PHASES} phases."));
         }
-        if picture.domain.layers.iter().any(|layer| layer.count_range().1 > 1.0) {
+        if picture.domain.layers.iter().any(|layer| layer.count_range.1 > 1.0) {
             states.notes.push("A mark has the colour of its first instance.".to_owned());
         }
         Ok(())

@@ -31,7 +31,9 @@ impl<'a> Headers<'a> {
     pub fn of_loop(&self, id: usize) -> String {
         let range = self.ranges[id].as_ref().map(|range| range.condition(&range.dim_names(), Style::Math));
         let range = range.filter(|text| text.chars().count() <= LONGEST_RANGE).unwrap_or_else(|| self.values(id));
-        if self.signs[id] == Some(-1) { range + ", downwards" } else { range }
+        let says_nothing = range.strip_prefix("over ") == Some(&self.order.loops[id].name);
+        let parts = [(!says_nothing).then_some(&*range), (self.signs[id] == Some(-1)).then_some("downwards")];
+        Vec::from_iter(parts.into_iter().flatten()).join(", ")
     }
 
     /// `if i = j`

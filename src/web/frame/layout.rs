@@ -89,6 +89,7 @@ pub(super) fn Layout() -> Html {
     let mut classes: Classes = places.iter().map(|place| format!("has-{}", place.name)).collect();
     classes.push((hide_lower.is_none() && !app.settings.embedded).then_some("lower-unasked"));
     classes.push((!is_in_main && follows_parameters(front)).then_some("lends-controls"));
+    classes.push((!app.document.steps.is_empty()).then_some("has-steps"));
     classes.push(is_expanded.then_some("expanded"));
     classes.push((first_picture == Some(ViewName::Cfg)).then_some("graph-first"));
     classes.push(first_picture.is_none().then_some("has-main"));

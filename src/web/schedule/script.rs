@@ -1,6 +1,6 @@
 //! The script, a pasted schedule, and whether they are legal.
 
-use web_sys::HtmlTextAreaElement;
+use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::{badge_class, forget_nodes, told};
@@ -34,10 +34,18 @@ pub(super) fn Script() -> Html {
             </button>
         }
     };
-    let rows = steps.split('\n').count().max(2);
+    let (rows, scroller) = (steps.split('\n').count().max(2), use_node_ref());
+    // A step from a menu lands at the end, which may be out of view. Typing scrolls by itself.
+    use_effect_with(rows, {
+        let scroller = scroller.clone();
+        move |_| {
+            let idle = scroller.cast::<Element>().filter(|scroller| scroller.matches(":focus-within") != Ok(true));
+            idle.iter().for_each(|scroller| scroller.set_scroll_top(scroller.scroll_height()));
+        }
+    });
     html! {
         <section class={classes!("script", asked.pending.then_some("waiting"))} aria-label="Steps">
-            <div class="scroll">
+            <div class="scroll" ref={scroller}>
                 if shows_schedule {
                     {field(&app, "Pasted schedule", "An isl schedule tree, or a map such as\n{ S[i, j] -> [j, i] }", schedule, 3,
                         |document| &mut document.schedule)}

@@ -37,7 +37,7 @@ pub(super) fn OutlineTree(props: &TreeProps) -> Html {
         let verdict = props.verdicts.0.iter().find(|verdict| verdict.target == row.target);
         let badges = verdict.into_iter().flat_map(LoopVerdict::badges).cloned().collect();
         html! {
-            <OutlineRow row={Row { badges, ..row.clone() }} {is_open} {around}
+            <OutlineRow key={position} row={Row { badges, ..row.clone() }} {is_open} {around}
                 is_running={matches!(row.look, Look::Statement(_)) && running.contains(&row.label)}
                 has_cursor={position == around.last.min(*cursor)} on_focus={&on_focus} on_suggest={&props.on_suggest} />
         }

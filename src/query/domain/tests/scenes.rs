@@ -15,6 +15,26 @@ fn text_areas(scene: &Scene) -> Vec<(&str, Area)> {
     areas.collect()
 }
 
+/// Twelve plots, of one axis and of two in turn.
+fn many_nests() -> String {
+    let row = "for (i = 0; i < N; i++) { a[i] = 0; b[i] = 1; c[i] = 2; d[i] = 3; e[i] = 4; }";
+    format!("{row} for (i = 0; i < N; i++) for (j = 0; j < N; j++) {{ A[i][j] = 0; B[i][j] = 1; C[i][j] = 2; }}")
+        .repeat(6)
+}
+
+#[test]
+fn plots_that_do_not_fit_are_announced_and_can_be_dragged_into_view() {
+    let figure = plain(&many_nests(), 5);
+    let (natural, small) = (figure.natural_size(), frame(380.0, 480.0));
+    let is_announced = |frame: &Frame| texts(&figure.scene(frame)).iter().any(|text| text.starts_with("Not all"));
+    assert!(is_announced(&small) && !is_announced(&frame(natural.0, natural.1)));
+    let last = &figure.domain.layers.last().unwrap().statement;
+    let shows_last = |frame: &Frame| texts(&figure.scene(frame)).contains(&last.as_str());
+    let dragged =
+        |step: u8| Frame { camera: Camera::default().panned((0.0, -50.0 * f32::from(step))), ..small.clone() };
+    assert!(!shows_last(&small) && (0..40).any(|step| shows_last(&dragged(step))));
+}
+
 fn gallery() -> Vec<Document> {
     let sets = [
         "{ S[] }",
@@ -32,6 +52,7 @@ fn gallery() -> Vec<Document> {
         document.steps = "skew j i\ninterchange i j".into();
         document.view.domain.coordinates = Some(Coordinates::Both);
     }));
+    documents.push(document(&many_nests(), 5, |_| {}));
     documents
 }
 

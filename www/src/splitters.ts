@@ -1,4 +1,4 @@
-// Dragging the borders between panels. Each sets one length of the grid in frame.css, as a share of the whole.
+// Dragging the borders between panels. Each sets one length of the grid in panels.css, as a share of the whole.
 
 const KEY_STEP = 2;
 

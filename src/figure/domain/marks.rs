@@ -1,11 +1,11 @@
-//! The marks: a marker for each cell or, where they would touch, a filled rectangle; and the signs put on them.
+//! The marks: a marker for each cell, unless they would touch; and the signs put on them.
 
-use super::data::{Cell, End, Layer};
+use super::data::{End, Layer};
 use super::shading::{Shading, is_shaded};
 use super::stage::Stage;
-use super::{DomainFigure, Layout, pick};
+use super::{DomainFigure, Layout, filled, pick};
 use crate::compact::CompactSort;
-use crate::figure::geometry::{between, overlap};
+use crate::figure::geometry::between;
 use crate::figure::scene::{Area, Frame, Hotspot, Paint, Pixel, Role, Scene, Shape, Stroke};
 use crate::figure::target::Target;
 
@@ -78,7 +78,13 @@ pub(super) fn draw(figure: &DomainFigure, layout: &Layout, frame: &Frame, scene:
     let looks = Looks { figure, shading: layout.shading, shaded, singled_out };
     let dense = || layout.stages.iter().filter(|stage| stage.is_visible() && stage.is_dense());
     for stage in dense() {
-        stage.indexed_layers().for_each(|(index, layer)| draw_filled(stage, index, layer, &looks, scene));
+        for (index, layer) in stage.indexed_layers() {
+            let paint_of = |position: usize| {
+                let Look { paint, fill } = looks.of(index, layer, position);
+                paint.role.faded(paint.opacity * (0.25 + 0.6 * fill))
+            };
+            filled::draw(stage, index, &paint_of, scene);
+        }
     }
     draw_signs(figure, layout, scene);
     for stage in layout.stages.iter().filter(|stage| stage.is_visible() && !stage.is_dense()) {
@@ -156,56 +162,6 @@ fn draw_marker(centre: Pixel, radius: f32, series: u16, Look { paint, fill }: Lo
 /// A marker for the legend, with the share of it that is filled.
 pub(super) fn draw_key(centre: Pixel, series: u16, paint: Paint, fill: f32, scene: &mut Scene) {
     draw_marker(centre, 4.5, series, Look { paint, fill }, scene);
-}
-
-/// Cells as rectangles on whole pixels, with each run of equal ones in a row as one.
-fn draw_filled(stage: &Stage, index: usize, layer: &Layer, looks: &Looks, scene: &mut Scene) {
-    let (place, within) = (stage.marker_of(index), stage.area_of(index));
-    let size = |k: usize, pitch: f32, cell: &Cell| match stage.plot.axes.get(k).filter(|_| layer.along[k]) {
-        Some(axis) if axis.bin > 1 => {
-            pitch * ((axis.bin_end(cell.at[k]) - cell.at[k] + 1) as f64 / axis.bin as f64) as f32
-        }
-        Some(_) if pitch < 8.0 => pitch,
-        _ => (0.6 * pitch).clamp(6.0, 12.0),
-    };
-    let (slot, slots) = layer.slot.map_or((0, 1), |slot| (slot, stage.plot.slots));
-    let mut run: Option<(Area, Paint)> = None;
-    for (position, cell) in layer.cells.iter().enumerate() {
-        let exact = Area::around(place(cell.at), size(0, stage.pitch.0, cell), size(1, stage.pitch.1, cell));
-        if !exact.overlaps(&within) {
-            continue;
-        }
-        let (x, y) = (exact.x.round(), exact.y.round());
-        let mut area = Area::new(x, y, (exact.right().round() - x).max(1.0), (exact.bottom().round() - y).max(1.0));
-        // Statements that share points take a stripe of each row.
-        area.height /= slots as f32;
-        area.y += area.height * slot as f32;
-        let Look { paint, fill } = looks.of(index, layer, position);
-        let paint = paint.role.faded(paint.opacity * (0.25 + 0.6 * fill));
-        match &mut run {
-            Some((open, same)) if *same == paint && open.y == area.y && area.x <= open.right() => {
-                open.width = area.right() - open.x
-            }
-            _ => run
-                .replace((area, paint))
-                .into_iter()
-                .for_each(|(area, paint)| stack(overlap(&area, &within), paint, scene)),
-        }
-    }
-    run.into_iter().for_each(|(area, paint)| stack(overlap(&area, &within), paint, scene));
-}
-
-/// Rows come from the bottom up. One that continues the last only makes that taller, since rows thinner than a pixel
-/// would be darker where they overlap.
-fn stack(row: Area, paint: Paint, scene: &mut Scene) {
-    match scene.shapes.last_mut() {
-        Some(Shape::Box { area, fill: Some(same), stroke: None, .. })
-            if (*same, area.x, area.width) == (paint, row.x, row.width) && (row.y..=row.bottom()).contains(&area.y) =>
-        {
-            (area.y, area.height) = (row.y, area.bottom() - row.y)
-        }
-        _ => scene.rect(row, paint),
-    }
 }
 
 /// Draws what lies on top of the arrows: the running marks, and rings around the selected and the hovered one.

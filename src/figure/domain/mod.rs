@@ -3,6 +3,7 @@
 mod arrows;
 mod axes;
 mod data;
+mod filled;
 mod layout;
 mod legend;
 mod marks;

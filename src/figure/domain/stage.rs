@@ -44,8 +44,9 @@ pub(super) struct Lanes {
 
 impl Projection {
     pub fn pixel(&self, at: Offset) -> Pixel {
-        let step = |(x, y): (f64, f64), k: usize| (x + at[k] * self.basis[k].0, y + at[k] * self.basis[k].1);
-        let (x, y) = (0..3).fold(self.origin, step);
+        let [a, b, c] = self.basis;
+        let x = self.origin.0 + at[0] * a.0 + at[1] * b.0 + at[2] * c.0;
+        let y = self.origin.1 + at[0] * a.1 + at[1] * b.1 + at[2] * c.1;
         (x as f32, y as f32)
     }
 
@@ -178,8 +179,15 @@ impl Stage<'_> {
     /// The offset of the middle of the cell that starts at `at`.
     pub fn offset(&self, layer: usize, at: Spot) -> Offset {
         let along = self.layer(layer).along;
-        let middle = |axis: &Axis, start: i64| (axis.offset(start) + axis.offset(axis.bin_end(start).max(start))) / 2.0;
-        std::array::from_fn(|k| if along[k] { middle(&self.plot.axes[k], at[k]) } else { 0.0 })
+        let mut offset = [0.0; 3];
+        for (k, axis) in self.plot.axes.iter().enumerate() {
+            if along[k] {
+                let start = axis.offset(at[k]);
+                offset[k] =
+                    if axis.bin == 1 { start } else { (start + axis.offset(axis.bin_end(at[k]).max(at[k]))) / 2.0 };
+            }
+        }
+        offset
     }
 
     /// Gives the centre of a layer's mark for any spot.

@@ -123,3 +123,14 @@ fn the_text_twin_tells_axes_counts_and_bounds() {
         assert!(twin.contains(part), "{twin}");
     }
 }
+
+#[test]
+fn rows_thinner_than_a_pixel_are_painted_once() {
+    let scene = plain("{ S[t, i] : 0 <= t < 600 and 0 <= i < 4 }", 0).scene(&frame(500.0, 300.0));
+    let cells = Vec::from_iter(scene.shapes.iter().filter_map(|shape| match shape {
+        Shape::Box { area, fill: Some(fill), .. } if fill.role == crate::figure::scene::Role::Series(0) => Some(area),
+        _ => None,
+    }));
+    assert!((1..=4).contains(&cells.len()), "{cells:?}");
+    assert!(cells.iter().enumerate().all(|(at, cell)| !cells[..at].iter().any(|other| other.overlaps(cell))));
+}

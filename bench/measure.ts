@@ -75,7 +75,8 @@ export function reactions(control: Locator, gestures: Gesture[]): Promise<Reacti
         new MutationObserver((_, self) => done(self.disconnect())).observe(root.host, { attributes: true });
       });
     const nextFrame = () => new Promise(requestAnimationFrame).then(nextTask);
-    // Half a second for the hand to get to the control. Frames then come in step with the screen.
+    // The pointer arrives half a second before it acts. Frames then come in step with the screen.
+    control.dispatchEvent(new PointerEvent('pointerover', { bubbles: true }));
     for (let frame = 0; frame < 30; frame++) await nextFrame();
     longTasks.length = 0;
     const reactions = [];

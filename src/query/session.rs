@@ -36,7 +36,7 @@ impl Input {
     pub fn fingerprint(&self, depends: Depends) -> u64 {
         fingerprint(&(
             (depends != Depends::Text).then_some(self.region),
-            matches!(depends, Depends::Parameters | Depends::Everything).then_some(&self.parameters),
+            depends.on_parameters().then_some(&self.parameters),
             matches!(depends, Depends::Schedule | Depends::Everything).then_some((&self.schedule, &self.steps)),
         ))
     }
@@ -53,6 +53,12 @@ pub(crate) enum Depends {
     /// The region, the pasted schedule and the steps.
     Schedule,
     Everything,
+}
+
+impl Depends {
+    pub fn on_parameters(self) -> bool {
+        matches!(self, Depends::Parameters | Depends::Everything)
+    }
 }
 
 /// Takes the fraction of a long run that is done, from 0 to 1.

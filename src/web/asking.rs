@@ -73,7 +73,7 @@ where
 
 #[hook]
 fn use_asker(depends: Depends, question: Option<Question>) -> Rc<Asker> {
-    let app = use_app_following(matches!(depends, Depends::Parameters | Depends::Everything));
+    let app = use_app_following(depends.on_parameters());
     let redraw = use_force_update();
     let asker = use_memo((), |()| Asker::new(redraw));
     asker.keep_up(&app, question);
@@ -157,6 +157,7 @@ impl Asker {
         let without_text = Input { text: "".into(), ..input.clone() }.serialize(&serializer).unwrap_or_default();
         let ticket = app.store.host.ask(
             question.lane == Lane::Proof,
+            question.depends.on_parameters(),
             question.name,
             question.bytes.clone(),
             without_text,

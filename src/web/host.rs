@@ -14,6 +14,7 @@ extern "C" {
     pub fn ask(
         this: &Host,
         is_proof: bool,
+        follows_parameters: bool,
         name: &str,
         question: Vec<u8>,
         input: JsValue,

@@ -117,7 +117,8 @@ test('in two columns the lower views appear when they are asked for', async ({ a
 test('a slider is right whether it goes on as guessed, jumps or turns back', async ({ app }) => {
   await app.open(TRIANGLE);
   for (const size of [3, 4, 5, 6, 8, 10, 9, 8, 2]) {
-    await app.setParameter('N', size);
+    await app.element.getByRole('slider', { name: 'N', exact: true }).fill(String(size));
+    await app.settled();
     const count = (size * (size + 1)) / 2;
     await expect(app.twin()).toContainText(`${count} instances`);
     await expect(app.panel('schedule')).toContainText(`${count}×`);

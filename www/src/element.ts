@@ -16,6 +16,7 @@ import {
 import { acceptDrops, chooseFiles, readFiles, save, savePng } from './files';
 import { pictureLane, proofLane } from './lanes';
 import { toFragment } from './link';
+import { watchSliders } from './lookahead';
 import { serveMenus } from './menus';
 import { Page } from './page';
 import { share } from './share';
@@ -67,6 +68,9 @@ export class LoopScope extends Base {
     keepHandledKeys(shadow);
     serveMenus(this.#root);
     serveSplitters(this.#root);
+    watchSliders(this.#root, (expectation) => {
+      for (const lane of [pictureLane, proofLane]) lane.guessAhead(this, expectation);
+    });
     acceptDrops(this.#root, () => this.#settings().editable, this.#open);
   }
 
@@ -206,11 +210,10 @@ export class LoopScope extends Base {
 
   #host(): Host {
     return {
-      ask: (isProof, name, question, input, text, reply) => {
+      ask: (isProof, followsParameters, name, question, input, text, reply) => {
         this.#countBusy(1);
-        return (isProof ? proofLane : pictureLane).ask({ name, question, input, text }, reply, () =>
-          this.#countBusy(-1),
-        );
+        const [lane, done] = [isProof ? proofLane : pictureLane, () => this.#countBusy(-1)];
+        return lane.ask({ name, question, input, text }, reply, done, followsParameters ? this : undefined);
       },
       createEditor,
       changed: () => this.#announce('loopscope-change'),

@@ -72,6 +72,7 @@ export type ShareKind = 'link' | 'element' | 'iframe';
 export interface Host {
   ask(
     isProof: boolean,
+    followsParameters: boolean,
     name: string,
     question: Uint8Array,
     input: Input,

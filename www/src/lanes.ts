@@ -1,7 +1,7 @@
 // The two workers that all elements of a page share. Each has one batch of requests in flight.
 
 import { compiledModule, type Question, type Reply, type Ticket } from './engine';
-import { Lookahead } from './lookahead';
+import { Guesses, type Expectation, type Guess } from './lookahead';
 import { newWorker } from './worker';
 
 interface Job {
@@ -10,13 +10,13 @@ interface Job {
   /** Called once, whether it was answered or dropped. */
   done: () => void;
   isUnwanted?: boolean;
+  /** How long the worker took. */
+  ms?: number;
 }
 
 const BLOCKED = 'The worker could not start. This page’s Content-Security-Policy must allow “worker-src blob:”.';
 const HUNG = 'This took too long and was stopped. Try a smaller input or smaller parameters.';
 const SLOW_MS = 400;
-/** A wrong guess keeps the next question waiting, so only quick work is guessed at. */
-const MOST_GUESSING_MS = 40;
 
 /** Answers wait until both workers rest, or for the next frame, so that one change is rendered and painted once. */
 const arrived: (() => void)[] = [];
@@ -40,6 +40,16 @@ function conclude(job: Job, reply?: Reply): void {
   });
 }
 
+function jobFor(guess: Guess): Job {
+  const job: Job = {
+    question: guess.question,
+    reply: (reply) => (guess.answer = reply instanceof Uint8Array ? reply : undefined),
+    done: () => (guess.ms = job.ms),
+    isUnwanted: true,
+  };
+  return job;
+}
+
 class Lane {
   private worker?: Promise<Worker>;
   /** The text that the worker holds. */
@@ -47,9 +57,10 @@ class Lane {
   private readonly waiting: Job[] = [];
   /** With the worker, which is running the first. */
   private readonly sent: Job[] = [];
-  private readonly lookahead = new Lookahead();
-  private sentAt = 0;
-  private lastBatchMs = 0;
+  /** The questions whose answers are on show and follow the parameters, each with its element. */
+  private readonly following = new Map<Job, Element>();
+  private readonly guesses = new Guesses();
+  private startedAt = 0;
   private guessing?: number;
   private silence?: number;
   private grace?: number;
@@ -63,7 +74,7 @@ class Lane {
     private readonly silenceMs: number,
   ) {}
 
-  ask(question: Question, reply: Job['reply'], done: Job['done']): Ticket {
+  ask(question: Question, reply: Job['reply'], done: Job['done'], follower?: Element): Ticket {
     const slow = setTimeout(() => job.reply(null), SLOW_MS);
     const finished = () => {
       clearTimeout(slow);
@@ -71,9 +82,11 @@ class Lane {
     };
     const job: Job = { question, reply, done: finished };
     this.waiting.push(job);
+    if (follower) this.following.set(job, follower);
     queueMicrotask(() => this.sendBatch());
     const supersede = () => {
       job.isUnwanted = true;
+      this.following.delete(job);
       if (this.waiting.includes(job)) this.waiting.splice(this.waiting.indexOf(job), 1)[0]?.done();
       this.limitUnwanted();
     };
@@ -82,6 +95,21 @@ class Lane {
       supersede();
     };
     return { supersede, cancel };
+  }
+
+  /** Waits for the next frame, so that the worker does not compete with the painting of this step. */
+  guessAhead(element: Element, expectation: Expectation): void {
+    if (this.guessing !== undefined) cancelAnimationFrame(this.guessing);
+    this.guessing = requestAnimationFrame(() => {
+      if (!this.isIdle()) return this.guessAhead(element, expectation);
+      const jobs = [...this.following].filter(([, follower]) => follower === element).map(([job]) => job);
+      if (jobs.reduce((total, job) => total + (job.ms ?? Infinity), 0) > expectation.mostMs) return;
+      const open = this.guesses.renew(
+        jobs.map((job) => job.question),
+        expectation,
+      );
+      if (open.length > 0) this.send(open.map(jobFor));
+    });
   }
 
   isIdle(): boolean {
@@ -114,36 +142,19 @@ class Lane {
     if (!this.isIdle() || this.waiting.length === 0) return;
     const jobs = this.waiting.splice(0);
     const unanswered = jobs.filter((job) => {
-      const answer = this.lookahead.answerTo(job.question);
-      if (answer) conclude(job, answer);
-      return !answer;
+      const guess = this.guesses.answered(job.question);
+      job.ms = guess?.ms;
+      if (guess) conclude(job, guess.answer);
+      return !guess;
     });
-    this.guessAfter(jobs);
     if (unanswered.length > 0) this.send(unanswered);
     // The other lane may be about to send its part of the same change.
     if (unanswered.length < jobs.length) queueMicrotask(deliverSoon);
   }
 
-  /** Waits for the next frame, so that the worker does not compete with the painting of this step. */
-  private guessAfter(jobs: Job[]): void {
-    const guesses = this.lookahead.guessAfter(jobs.map((job) => job.question));
-    const asJob = (guess: (typeof guesses)[number]): Job => ({
-      question: guess.question,
-      reply: (reply) => (guess.answer = reply instanceof Uint8Array ? reply : undefined),
-      done: () => undefined,
-      isUnwanted: true,
-    });
-    const attempt = () => {
-      if (!this.isIdle()) this.guessing = requestAnimationFrame(attempt);
-      else if (this.lastBatchMs < MOST_GUESSING_MS) this.send(guesses.map(asJob));
-    };
-    if (this.guessing !== undefined) cancelAnimationFrame(this.guessing);
-    this.guessing = guesses.length > 0 ? requestAnimationFrame(attempt) : undefined;
-  }
-
   private send(jobs: Job[]): void {
     this.sent.push(...jobs);
-    this.sentAt = performance.now();
+    this.startedAt = performance.now();
     this.watch();
     this.limitUnwanted();
     const batch = this.sent.map(({ question }) => {
@@ -177,10 +188,13 @@ class Lane {
     clearTimeout(this.silence);
     clearTimeout(this.grace);
     this.grace = undefined;
-    if (job) conclude(job, reply);
+    if (job) {
+      job.ms = performance.now() - this.startedAt;
+      this.startedAt += job.ms;
+      conclude(job, reply);
+    }
     if (endsWorker) this.endWorker();
     if (this.isIdle()) {
-      this.lastBatchMs = performance.now() - this.sentAt;
       this.sendBatch();
     } else {
       this.watch();

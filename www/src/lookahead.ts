@@ -1,48 +1,62 @@
-// A slider mostly goes on as it went. A resting worker answers for its next value, so that step needs no round trip.
+// A slider mostly goes on as it went. Resting workers answer for its next value, so that step needs no round trip.
 
 import type { Question } from './engine';
 
-interface Guess {
+export interface Expectation {
+  parameter: string;
+  value: bigint;
+  /** A wrong guess keeps the next question waiting, so only work that took less than this is guessed at. */
+  mostMs: number;
+}
+
+export interface Guess {
   question: Question;
   answer?: Uint8Array;
+  ms?: number;
 }
 
-function fingerprint({ name, question, input }: Question): string {
-  return JSON.stringify(
-    [name, question.join(), { ...input, parameters: [...input.parameters].sort() }],
-    (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value),
-  );
+/** Before the first step there is more time, and the last answers also included the reading. */
+const MOST_MS = { arriving: 300, moving: 50 };
+
+export function watchSliders(root: HTMLElement, expect: (expectation: Expectation) => void): void {
+  const values = new WeakMap<Element, number>();
+  const notice = ({ target, type }: Event) => {
+    const slider = (target as Element).closest<HTMLInputElement>('.parameters [type=range]');
+    if (!slider) return;
+    const value = slider.valueAsNumber;
+    const moved = type === 'input' ? value - (values.get(slider) ?? value) : 0;
+    values.set(slider, value);
+    expect({
+      parameter: slider.getAttribute('aria-label') ?? '',
+      value: BigInt.asIntN(64, BigInt(Math.round(value + (moved || Number(slider.step))))),
+      mostMs: type === 'input' ? MOST_MS.moving : MOST_MS.arriving,
+    });
+  };
+  for (const type of ['pointerover', 'focusin', 'input']) root.addEventListener(type, notice);
 }
 
-/** The one parameter that has moved, with the value that another such move would give it. */
-function nextMove(before: Question, now: Question): [string, bigint] | undefined {
-  const old = before.input.parameters;
-  const [moved, ...others] = [...now.input.parameters].filter(([name, value]) => old.get(name) !== value);
-  if (!moved || others.length > 0 || before.text !== now.text) return undefined;
-  const [name, value] = moved;
-  return [name, BigInt.asIntN(64, 2n * value - (old.get(name) ?? value - 1n))];
+function fingerprint({ question, input }: Question): string {
+  const parts = [question.join(), { ...input, parameters: [...input.parameters].sort() }];
+  return JSON.stringify(parts, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
 }
 
-export class Lookahead {
-  #last?: Question;
-  #guesses: Guess[] = [];
+function isSame(a: Question, b: Question): boolean {
+  return a.name === b.name && a.text === b.text && fingerprint(a) === fingerprint(b);
+}
 
-  answerTo(question: Question): Uint8Array | undefined {
-    const guess = this.#guesses.find((guess) => guess.question.name === question.name && guess.answer);
-    if (!guess || guess.question.text !== question.text) return undefined;
-    return fingerprint(guess.question) === fingerprint(question) ? guess.answer : undefined;
+export class Guesses {
+  #all: Guess[] = [];
+
+  answered(question: Question): Guess | undefined {
+    return this.#all.find((guess) => guess.answer && isSame(guess.question, question));
   }
 
-  /** Forgets the earlier guesses, and makes those that follow from this batch. The caller fills in their answers. */
-  guessAfter(batch: Question[]): Guess[] {
-    const [first] = batch;
-    const move = this.#last && first && nextMove(this.#last, first);
-    this.#last = first;
-    if (!move) return (this.#guesses = []);
-    const ahead = (question: Question): Guess => {
-      const parameters = new Map(question.input.parameters).set(...move);
-      return { question: { ...question, input: { ...question.input, parameters } } };
-    };
-    return (this.#guesses = batch.map(ahead));
+  /** Turns to the same questions at the expected value, and gives those whose answers the caller should fill in. */
+  renew(questions: Question[], { parameter, value }: Expectation): Guess[] {
+    this.#all = questions.map(({ input, ...rest }) => {
+      const question = { ...rest, input: { ...input, parameters: new Map(input.parameters).set(parameter, value) } };
+      return this.answered(question) ?? { question };
+    });
+    return this.#all.filter((guess) => !guess.answer);
   }
 }

@@ -6,6 +6,9 @@ use crate::compact::CompactMap;
 use crate::figure::geometry::overlap;
 use crate::figure::scene::{Area, Paint, Scene};
 
+/// More than the rounding error of a position, which would otherwise open a gap between two neighbours.
+const SEAM: f32 = 0.002;
+
 /// `paint_of` takes the position of a cell in its layer.
 pub(super) fn draw(stage: &Stage, index: usize, paint_of: &dyn Fn(usize) -> Paint, scene: &mut Scene) {
     let (layer, place, within) = (stage.layer(index), stage.marker_of(index), stage.area_of(index));
@@ -19,7 +22,8 @@ pub(super) fn draw(stage: &Stage, index: usize, paint_of: &dyn Fn(usize) -> Pain
     let (slot, slots) = layer.slot.map_or((0, 1), |slot| (slot, stage.plot.slots));
     let mut runs: Vec<(Area, Paint)> = Vec::new();
     for (position, cell) in layer.cells.iter().enumerate() {
-        let exact = Area::around(place(cell.at), size(0, stage.pitch.0, cell), size(1, stage.pitch.1, cell));
+        let exact =
+            Area::around(place(cell.at), size(0, stage.pitch.0, cell), size(1, stage.pitch.1, cell)).grown(SEAM);
         if !exact.overlaps(&within) {
             continue;
         }
@@ -41,9 +45,9 @@ pub(super) fn draw(stage: &Stage, index: usize, paint_of: &dyn Fn(usize) -> Pain
     }
 }
 
-/// `f32::round` is a library call in WebAssembly, and `floor` one instruction.
+/// Rounds at a point just off the half pixel, where the middle of a centred plot lies.
 fn whole(position: f32) -> f32 {
-    (position + 0.5).floor()
+    (position + 0.493).floor()
 }
 
 /// Joins runs, which come from the bottom up, to equal ones just below. Rows thinner than a pixel would otherwise be

@@ -1,5 +1,5 @@
 use super::*;
-use crate::figure::scene::{Anchor, Area, Camera, Direction, text_width};
+use crate::figure::scene::{Anchor, Area, Camera, Direction, Role, text_width};
 
 fn text_areas(scene: &Scene) -> Vec<(&str, Area)> {
     let areas = scene.shapes.iter().filter_map(|shape| {
@@ -125,12 +125,17 @@ fn the_text_twin_tells_axes_counts_and_bounds() {
 }
 
 #[test]
-fn rows_thinner_than_a_pixel_are_painted_once() {
-    let scene = plain("{ S[t, i] : 0 <= t < 600 and 0 <= i < 4 }", 0).scene(&frame(500.0, 300.0));
-    let cells = Vec::from_iter(scene.shapes.iter().filter_map(|shape| match shape {
-        Shape::Box { area, fill: Some(fill), .. } if fill.role == crate::figure::scene::Role::Series(0) => Some(area),
-        _ => None,
-    }));
-    assert!((1..=4).contains(&cells.len()), "{cells:?}");
-    assert!(cells.iter().enumerate().all(|(at, cell)| !cells[..at].iter().any(|other| other.overlaps(cell))));
+fn a_dense_rectangle_is_painted_once_and_without_gaps() {
+    for (text, columns) in [("{ S[t, i] : 0 <= t < 600 and 0 <= i < 4 }", 4), ("{ S[i, j] : 0 <= i, j < 100 }", 1)] {
+        let figure = plain(text, 0);
+        for height in 200..330_u16 {
+            let scene = figure.scene(&frame(500.0, height.into()));
+            let cells = Vec::from_iter(scene.shapes.iter().filter_map(|shape| match shape {
+                Shape::Box { area, fill: Some(fill), .. } if fill.role == Role::Series(0) => Some(area),
+                _ => None,
+            }));
+            assert!((1..=columns).contains(&cells.len()), "{text} at {height}: {cells:?}");
+            assert!(cells.iter().enumerate().all(|(at, cell)| !cells[..at].iter().any(|other| other.overlaps(cell))));
+        }
+    }
 }

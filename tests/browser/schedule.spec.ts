@@ -67,7 +67,12 @@ test('a typed script and a pasted schedule are judged, and a fault keeps the tex
   const panel = await opened(app, SWEEP);
   await app.button('Steps').click();
   const script = panel.getByRole('textbox', { name: 'Script' });
-  await script.pressSequentially('skew j i\ntile k 4');
+  await script.pressSequentially('skew j i');
+  await expect(panel.locator('.lines .badge')).toHaveText(['legal']);
+  // The cursor stays in the field while verdicts come and go.
+  await app.page.keyboard.type('\ntil');
+  await expect(panel.locator('.fault')).toContainText('`til` is not a step');
+  await app.page.keyboard.type('e k 4');
   await expect(panel.locator('.fault')).toContainText('Line 2, column 6: there is no loop `k`');
   await expect(script).toHaveValue('skew j i\ntile k 4');
   await script.clear();

@@ -1,6 +1,6 @@
 //! A plot in its place: from spots to pixels.
 
-use super::data::{Axis, Layer, Offset, Plot, Spot};
+use super::data::{Layer, Offset, Plot, Spot};
 use super::solid;
 use crate::figure::scene::{Area, Camera, Pixel};
 

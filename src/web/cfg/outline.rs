@@ -81,7 +81,7 @@ fn Tree(TreeProps { figure, kind, selected, on_visit }: &TreeProps) -> Html {
     html! {
         <ul ref={list}>
             if first > 0 { {turn("Earlier blocks", first / PAGE - 1)} }
-            {for shown.iter().map(item)}
+            <>{for shown.iter().map(item)}</>
             if first + PAGE < rows.len() { {turn("Later blocks", first / PAGE + 1)} }
             if answer.is_some() && rows.is_empty() { <li>{"No loops"}</li> }
         </ul>

@@ -49,7 +49,7 @@ pub(super) fn DependenceList() -> Html {
                 <Select label="Array" {options} {selected} on_change={on_array} />
             </div>
             <div class="scroll">
-                {for shown.iter().take(MOST_ROWS).map(|listed| row(&app, listed))}
+                <>{for shown.iter().take(MOST_ROWS).map(|listed| row(&app, listed))}</>
                 if let Some(remark) = remark { <p class="note">{remark}</p> }
             </div>
         </section>

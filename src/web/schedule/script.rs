@@ -53,7 +53,8 @@ pub(super) fn Script() -> Html {
                 <div class="lines">
                     {field(&app, "Script", "One step a line, such as: skew j i\nor pick one from a loop's ⋯ menu", steps, rows,
                         |document| &mut document.steps)}
-                    {for marks}
+                    // In a list of their own: yew matches siblings from the end, and would replace the field under the cursor.
+                    <>{for marks}</>
                 </div>
             </div>
             <div class="foot">

@@ -1,6 +1,6 @@
 //! Where one scene differs from the last, so that a playback step or a hover repaints only a few spots.
 
-use super::scene::{Anchor, Area, Pixel, Scene, Shape, text_width};
+use super::scene::{Anchor, Area, Scene, Shape, text_width};
 
 /// Beyond as many changed shapes, painting everything is as quick.
 const MOST_CHANGES: usize = 48;
@@ -10,9 +10,9 @@ impl Shape {
     pub fn reach(&self) -> Area {
         const SMOOTHING: f32 = 1.5;
         let (area, margin) = match self {
-            Shape::Line { points, stroke } => (around(points), stroke.width),
-            Shape::Arrow { points, stroke, head } => (around(points), stroke.width + head),
-            Shape::Polygon { points, .. } => (around(points), 0.0),
+            Shape::Line { points, stroke } => (Area::enclosing(points), stroke.width),
+            Shape::Arrow { points, stroke, head } => (Area::enclosing(points), stroke.width + head),
+            Shape::Polygon { points, .. } => (Area::enclosing(points), 0.0),
             Shape::Box { area, stroke, .. } => (*area, stroke.map_or(0.0, |stroke| stroke.width)),
             Shape::Marker { centre, radius, .. } => (Area::around(*centre, 0.0, 0.0), 1.4 * radius),
             Shape::Text { at, text, size, anchor, .. } => {
@@ -28,14 +28,6 @@ impl Shape {
         };
         area.grown(margin + SMOOTHING)
     }
-}
-
-fn around(points: &[Pixel]) -> Area {
-    let (mut low, mut high) = ((f32::MAX, f32::MAX), (f32::MIN, f32::MIN));
-    for &(x, y) in points {
-        (low, high) = ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
-    }
-    Area::new(low.0, low.1, high.0 - low.0, high.1 - low.1)
 }
 
 /// Areas outside which both scenes have the same shapes in the same order; `None` if they differ widely.

@@ -162,6 +162,15 @@ impl Area {
         Area::new(x - width / 2.0, y - height / 2.0, width, height)
     }
 
+    /// The smallest area that holds all of `points`.
+    pub fn enclosing(points: &[Pixel]) -> Area {
+        let (mut low, mut high) = ((f32::MAX, f32::MAX), (f32::MIN, f32::MIN));
+        for &(x, y) in points {
+            (low, high) = ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
+        }
+        Area::new(low.0, low.1, high.0 - low.0, high.1 - low.1)
+    }
+
     pub fn right(&self) -> f32 {
         self.x + self.width
     }

@@ -113,4 +113,11 @@ impl Analysis {
         let reachable = self.blocks().filter(|&block| self.is_reachable(block));
         1 + reachable.map(|block| self.successors.of(block).len().saturating_sub(1)).sum::<usize>()
     }
+
+    /// How many reachable cycles are natural loops, and how many are irreducible regions.
+    pub fn cycle_counts(&self) -> (usize, usize) {
+        let cycles = || self.loops.headers().filter(|&header| self.is_reachable(header));
+        let irreducible = cycles().filter(|&header| self.is_irreducible_region(header)).count();
+        (cycles().count() - irreducible, irreducible)
+    }
 }

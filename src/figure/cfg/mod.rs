@@ -192,11 +192,9 @@ pub(crate) fn summary(cfg: &Cfg, analysis: &Analysis) -> String {
     if cfg.is_foreign {
         return parts.join(", ") + ", not a control-flow graph";
     }
-    let cycles = || analysis.loops.headers().filter(|&header| analysis.is_reachable(header));
-    let irreducible = cycles().filter(|&header| analysis.is_irreducible_region(header)).count();
+    let (loops, irreducible) = analysis.cycle_counts();
     let dead = (0..cfg.blocks.len()).filter(|&block| !analysis.is_reachable(block)).count();
-    let counts =
-        [(cycles().count() - irreducible, "loop"), (irreducible, "irreducible region"), (dead, "unreachable block")];
+    let counts = [(loops, "loop"), (irreducible, "irreducible region"), (dead, "unreachable block")];
     parts.extend(counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)));
     format!("{}, cyclomatic complexity {}", parts.join(", "), analysis.cyclomatic_complexity())
 }

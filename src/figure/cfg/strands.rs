@@ -21,11 +21,7 @@ pub(super) struct Strand {
 
 impl Strand {
     fn new(route: usize, style: Style, points: Vec<Pixel>, has_head: bool) -> Strand {
-        let (mut least, mut most) = (points[0], points[0]);
-        for &(x, y) in &points {
-            (least, most) = ((least.0.min(x), least.1.min(y)), (most.0.max(x), most.1.max(y)));
-        }
-        let bounds = Area::new(least.0, least.1, most.0 - least.0, most.1 - least.1);
+        let bounds = Area::enclosing(&points);
         Strand { route, style, points, bounds, has_head }
     }
 }

@@ -89,10 +89,7 @@ impl Session {
             let titled = |procedure: &Procedure| {
                 let mut title = demangled(&procedure.name, true).into_owned();
                 if procedures.len() > 1 && is_from_text(procedure) && !procedure.is_foreign {
-                    let analysis = Analysis::new(procedure);
-                    let is_loop =
-                        |&header: &_| analysis.is_reachable(header) && !analysis.is_irreducible_region(header);
-                    match analysis.loops.headers().filter(is_loop).count() {
+                    match Analysis::new(procedure).cycle_counts().0 {
                         0 => {}
                         loops => title += &format!(" · {}", counted(loops, "loop")),
                     }

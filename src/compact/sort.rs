@@ -12,6 +12,9 @@ pub(crate) trait CompactSort<T> {
         self.compact_sort_by(|a, b| key(a).cmp(&key(b)));
     }
 
+    /// For keys that are dear to make: each is made once.
+    fn compact_sort_by_cached_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K);
+
     fn compact_sort(&mut self)
     where
         T: Ord,
@@ -23,6 +26,11 @@ pub(crate) trait CompactSort<T> {
 impl<T> CompactSort<T> for [T] {
     fn compact_sort_by(&mut self, compare: impl FnMut(&T, &T) -> Ordering) {
         sort(self.len(), &mut (self, compare));
+    }
+
+    fn compact_sort_by_cached_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
+        let keys = self.iter().map(key).collect();
+        sort(self.len(), &mut Keyed { items: self, keys });
     }
 }
 
@@ -38,6 +46,22 @@ impl<T, F: FnMut(&T, &T) -> Ordering> Places for (&mut [T], F) {
 
     fn swap(&mut self, a: usize, b: usize) {
         self.0.swap(a, b);
+    }
+}
+
+struct Keyed<'a, T, K> {
+    items: &'a mut [T],
+    keys: Vec<K>,
+}
+
+impl<T, K: Ord> Places for Keyed<'_, T, K> {
+    fn compare(&mut self, a: usize, b: usize) -> Ordering {
+        self.keys[a].cmp(&self.keys[b])
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.items.swap(a, b);
+        self.keys.swap(a, b);
     }
 }
 
@@ -74,10 +98,11 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for length in 0..200 {
             let mut ours: Vec<(u8, usize)> = (0..length).map(|at| (random.u8(..12), at)).collect();
-            let mut standard = ours.clone();
+            let (mut standard, mut cached) = (ours.clone(), ours.clone());
+            cached.compact_sort_by_cached_key(|item| item.0);
             ours.compact_sort_by_key(|item| item.0);
             standard.sort_by_key(|item| item.0);
-            assert_eq!(ours, standard);
+            assert_eq!([ours, cached], [standard.clone(), standard]);
         }
     }
 }

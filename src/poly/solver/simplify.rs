@@ -94,7 +94,7 @@ fn without_implied(mut piece: Piece, context: &[Piece]) -> Result<Piece> {
         Ok(true)
     };
     let rows = &mut piece.rows;
-    rows.inequalities.compact_sort_by_key(|row| {
+    rows.inequalities.compact_sort_by_cached_key(|row| {
         (row.last_involved(), row.involved().count(), row.coefficients.iter().map(Int::abs).sum::<Int>())
     });
     for position in (0..rows.inequalities.len()).rev() {

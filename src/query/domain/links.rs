@@ -59,7 +59,9 @@ impl Query for ListDependences {
 
     fn answer(&self, session: &mut Session) -> Result<Vec<Listed>> {
         let mut lines: Vec<Listed> = session.listed(&self.kinds)?.iter().flatten().cloned().collect();
-        lines.compact_sort_by_key(|listed| (listed.kind, listed.source.1, listed.sink.1, listed.line(), listed.may));
+        lines.compact_sort_by_cached_key(|listed| {
+            (listed.kind, listed.source.1, listed.sink.1, listed.line(), listed.may)
+        });
         lines.dedup_by_key(|listed| listed.line());
         Ok(lines)
     }

@@ -84,7 +84,7 @@ impl<'a> Headers<'a> {
             images.extend(Map::from_affs(&place.instances, tuple.clone(), &values)?.range()?.simplify()?.split());
         }
         // The thin ones come last, as the others mostly cover them.
-        images.compact_sort_by_key(|image| image.pieces().concat().iter().filter(|it| it.is_equality).count());
+        images.compact_sort_by_cached_key(|image| image.pieces().concat().iter().filter(|it| it.is_equality).count());
         let mut range = Set::empty(tuple.clone());
         for image in images {
             if !image.is_subset(&range)? {

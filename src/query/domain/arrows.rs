@@ -100,14 +100,15 @@ impl<'a> Joined<'a> {
     }
 }
 
-/// Adds arrows, each once, until there are more than `most`.
-fn extend(arrows: &mut Vec<Arrow>, joined: &Joined, most: usize) -> poly::Result<()> {
-    if arrows.len() <= most {
-        arrows.extend(joined.arrows(most + 1)?);
-        arrows.compact_sort();
-        arrows.dedup_by_key(|arrow| (arrow.from, arrow.to, arrow.kind));
+/// Adds arrows, each once, unless there are more than `most` already. Tells whether it did.
+fn extend(arrows: &mut Vec<Arrow>, joined: &Joined, most: usize) -> poly::Result<bool> {
+    if arrows.len() > most {
+        return Ok(false);
     }
-    Ok(())
+    arrows.extend(joined.arrows(most + 1)?);
+    arrows.compact_sort();
+    arrows.dedup_by_key(|arrow| (arrow.from, arrow.to, arrow.kind));
+    Ok(true)
 }
 
 fn is_readable(plan: &Plan, arrows: &[Arrow]) -> bool {
@@ -126,8 +127,13 @@ fn is_readable(plan: &Plan, arrows: &[Arrow]) -> bool {
     let points: CompactSet<_> = arrows.iter().flat_map(|arrow| [point(arrow.from), point(arrow.to)]).collect();
     // Arrows in depth cross more of their neighbours.
     let allowed = if plan.plots.iter().any(|plot| plot.axes.len() == 3) { 0.65 * INK_PER_POINT } else { INK_PER_POINT };
-    let has_room = plan.plots.len() <= MOST_PLOTS && arrows.len() * plan.plots.len() <= MOST_READABLE;
-    arrows.len() <= few(plan) || (has_room && arrows.iter().map(length).sum::<f64>() <= allowed * points.len() as f64)
+    arrows.len() <= few(plan) || arrows.iter().map(length).sum::<f64>() <= allowed * points.len() as f64
+}
+
+/// As many arrows the plots have room for, if they are short.
+fn room(plan: &Plan) -> usize {
+    let plots = plan.plots.len().max(1);
+    few(plan).max(if plots <= MOST_PLOTS { MOST_READABLE / plots } else { 0 })
 }
 
 /// As many arrows are always drawn, however long they are. Those of a bare map are all that it has to show.
@@ -135,25 +141,34 @@ fn few(plan: &Plan) -> usize {
     if plan.choices.has_schedule { 12 } else { 150 }
 }
 
+fn may_lie_behind(plan: &Plan, link: &Link) -> bool {
+    link.source == link.sink && plan.layers_of(link.source).any(|(_, member)| !member.hidden().is_empty())
+}
+
 fn overview(plan: &Plan, links: &[Link], all: bool) -> poly::Result<Arrows> {
     let (mut within, mut across, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
-    let most = if all { MOST_ON_REQUEST } else { MOST_READABLE };
+    let most = if all { MOST_ON_REQUEST } else { room(plan) };
+    // The kinds of the arrows beyond the limits, and whether they only may exist. The legend still explains them.
+    let mut unlisted = Vec::new();
     for link in links {
+        if within.len() > most && unlisted.contains(&(link.kind, link.may)) && !may_lie_behind(plan, link) {
+            continue;
+        }
         for mut joined in Joined::all(plan, link, &|layer, _| plan.clipped(layer, &plan.members[layer].shown))? {
             if joined.drop_hidden()? {
                 hidden.extend(plan.members[joined.layers[0]].hidden());
             }
-            if joined.crosses_plots() && !all {
-                extend(&mut across, &joined, few(plan))?
-            } else {
-                extend(&mut within, &joined, most)?
+            let (list, most) =
+                if joined.crosses_plots() && !all { (&mut across, few(plan)) } else { (&mut within, most) };
+            if !joined.pairs.is_empty() && !extend(list, &joined, most)? {
+                unlisted.push((link.kind, link.may));
             }
         }
     }
-    let mut kinds = distinct(within.iter().chain(&across).map(|arrow| arrow.kind));
-    kinds.compact_sort();
-    let mut arrows = Arrows { kinds, ..Arrows::default() };
-    if within.iter().chain(&across).any(|arrow| arrow.may) {
+    let sorts = distinct(within.iter().chain(&across).map(|arrow| (arrow.kind, arrow.may)).chain(unlisted));
+    let mut arrows = Arrows { kinds: distinct(sorts.iter().map(|&(kind, _)| kind)), ..Arrows::default() };
+    arrows.kinds.compact_sort();
+    if sorts.iter().any(|&(_, may)| may) {
         arrows.notes.push("Thin arrows may exist, depending on data.".to_owned());
     }
     if within.len() > most || !(all || is_readable(plan, &within)) {

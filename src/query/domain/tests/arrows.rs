@@ -32,6 +32,17 @@ fn too_many_arrows_wait_for_a_hover_or_a_request() {
 }
 
 #[test]
+fn the_legend_names_every_kind_of_arrow_even_when_there_are_too_many_to_draw() {
+    let text = "for (i = 1; i < N; i++) for (j = 1; j < N; j++) S: A[i][j] = A[i-1][j] + A[i][j+1];";
+    let kinds = [ArrowKind::Flow, ArrowKind::War];
+    for size in [4, 100] {
+        let figure = drawn(&document(text, size, |document| document.view.domain.arrows.kinds = kinds.to_vec()));
+        assert_eq!(figure.arrows.drawn.is_empty(), size == 100);
+        assert_eq!(figure.arrows.kinds, kinds);
+    }
+}
+
+#[test]
 fn arrows_behind_a_mark_are_told_of() {
     assert!(writing(&plain(PRODUCT, 3)).contains("Arrows along k lie behind the marks."));
 }

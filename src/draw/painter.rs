@@ -1,6 +1,6 @@
 //! Breaks a scene's shapes down into what every plotters backend can draw.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, PI};
 
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontDesc, FontFamily, FontStyle, RGBAColor, ShapeStyle, TextStyle};
@@ -16,11 +16,15 @@ pub(crate) const SUBPIXELS: f32 = 10.0;
 /// Fonts whose letters are as wide as `text_width` assumes, or narrower.
 const FONTS: &str = "Menlo, DejaVu Sans Mono, Liberation Mono, Consolas, monospace";
 
+/// A marker with a smaller radius, in pixels of the screen, shows no shape. A square as heavy is several times quicker.
+const SPECK: f32 = 1.6;
+
 type Drawn<B> = Result<(), DrawingErrorKind<<B as DrawingBackend>::ErrorType>>;
 
 /// Draws the background and then the shapes, at [`SUBPIXELS`] units a pixel. No text is measured.
-pub(crate) fn paint<B: DrawingBackend>(scene: &Scene, theme: Theme, backend: &mut B) -> Drawn<B> {
-    let mut painter = Painter { backend, theme, visible: scene.area().grown(8.0) };
+/// A pixel of the scene is `density` pixels of the screen: infinitely many in a file that can be magnified.
+pub(crate) fn paint<B: DrawingBackend>(scene: &Scene, theme: Theme, density: f32, backend: &mut B) -> Drawn<B> {
+    let mut painter = Painter { backend, theme, visible: scene.area().grown(8.0), speck: SPECK / density };
     painter.rounded_box(&scene.area(), 0.0, Some(Role::Background.into()), None)?;
     for shape in &scene.shapes {
         painter.shape(shape)?;
@@ -32,6 +36,8 @@ struct Painter<'a, B> {
     backend: &'a mut B,
     theme: Theme,
     visible: Area,
+    /// [`SPECK`] in pixels of the scene.
+    speck: f32,
 }
 
 fn units(length: f32) -> i32 {
@@ -124,6 +130,10 @@ impl<B: DrawingBackend> Painter<'_, B> {
     }
 
     fn marker(&mut self, centre: Pixel, radius: f32, series: u16, paint: Paint, filled: bool) -> Drawn<B> {
+        if filled && radius < self.speck {
+            let side = radius * PI.sqrt();
+            return self.rounded_box(&Area::around(centre, side, side), 0.0, Some(paint), None);
+        }
         let width = if filled { 0.0 } else { (radius * 0.35).clamp(0.6, 1.6) };
         let (style, radius) = (self.style(paint, width), radius - width / 2.0);
         let Some(corners) = marker::corners(series) else {

@@ -12,7 +12,8 @@ pub(crate) fn svg(scene: &Scene, theme: Theme) -> String {
     let (width, height) = (scene.width.ceil(), scene.height.ceil());
     let units = ((width * SUBPIXELS) as u32, (height * SUBPIXELS) as u32);
     let mut drawn = String::new();
-    paint(scene, theme, &mut SVGBackend::with_string(&mut drawn, units)).expect("writing to a string cannot fail");
+    paint(scene, theme, f32::INFINITY, &mut SVGBackend::with_string(&mut drawn, units))
+        .expect("writing to a string cannot fail");
 
     let mut document = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {} {}\" \

@@ -1,3 +1,5 @@
+use plotters::backend::SVGBackend;
+
 use super::{Theme, svg};
 use crate::figure::scene::{Anchor, Role, Scene, Shape, Stroke};
 
@@ -53,6 +55,21 @@ fn marks_lie_between_pixels() {
     let paint = Role::Series(0).into();
     scene.shapes.push(Shape::Marker { centre: (10.3, 20.6), radius: 2.5, series: 0, paint, filled: true });
     assert!(svg(&scene, Theme::Dark).contains("cx=\"103\" cy=\"206\" r=\"25\""));
+}
+
+#[test]
+fn a_tiny_marker_keeps_its_shape_in_a_file_and_its_weight_on_a_screen() {
+    let mut scene = empty_scene();
+    let paint = Role::Series(0).into();
+    scene.shapes.push(Shape::Marker { centre: (10.0, 20.0), radius: 1.0, series: 0, paint, filled: true });
+    let on_screen = |density| {
+        let mut drawn = String::new();
+        super::paint(&scene, Theme::Light, density, &mut SVGBackend::with_string(&mut drawn, (2000, 1000))).unwrap();
+        drawn
+    };
+    assert!(svg(&scene, Theme::Light).contains("<circle") && on_screen(2.0).contains("<circle"));
+    let square = on_screen(1.0);
+    assert!(square.contains(r#"x="91" y="191" width="18" height="18""#) && !square.contains("<circle"), "{square}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ const POINTS_PER_UNIT: f32 = 0.75 / SUBPIXELS;
 pub(crate) fn tikz(scene: &Scene, theme: Theme) -> String {
     let size = ((scene.width * SUBPIXELS) as u32, (scene.height * SUBPIXELS) as u32);
     let mut backend = Tikz { size, colours: Vec::new(), commands: String::new() };
-    paint(scene, theme, &mut backend).expect("writing to a string cannot fail");
+    paint(scene, theme, f32::INFINITY, &mut backend).expect("writing to a string cannot fail");
 
     let mut picture = String::from("% Drawn by loopscope. Needs \\usepackage{tikz}.\n");
     picture += "\\begin{tikzpicture}[x=1pt, y=-1pt, line join=round, \

@@ -47,7 +47,7 @@ pub(super) fn paint_canvas(
     context.set_text_baseline("middle");
     context.set_line_join("round");
     let mut backend = Backend::new(context, size);
-    let drawn = draw::paint(part.as_ref().unwrap_or(scene), theme, &mut backend);
+    let drawn = draw::paint(part.as_ref().unwrap_or(scene), theme, density, &mut backend);
     backend.context.restore();
     drawn.ok()
 }

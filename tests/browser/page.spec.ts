@@ -125,6 +125,31 @@ test('a slider is right whether it goes on as guessed, jumps or turns back', asy
   }
 });
 
+test('a slider that moves faster than the workers answer ends on the right picture', async ({ app }) => {
+  await app.open(TRIANGLE);
+  const slider = app.element.getByRole('slider', { name: 'N', exact: true });
+  for (const [pause, sizes] of [
+    [-1, [3, 9, 4]],
+    [0, [5, 6, 7, 12, 11]],
+    [17, [10, 9, 8, 7, 9, 10]],
+  ] as const) {
+    await slider.evaluate(
+      async (input: HTMLInputElement, { pause, sizes }) => {
+        for (const size of sizes) {
+          input.value = String(size);
+          input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+          if (pause >= 0) await new Promise((done) => setTimeout(done, pause));
+        }
+      },
+      { pause, sizes },
+    );
+    await app.settled();
+    const size = sizes.at(-1)!;
+    await expect(app.twin()).toContainText(`${(size * (size + 1)) / 2} instances`);
+    await expect(app.panel('schedule').locator('.count')).toHaveText(`${(size * (size + 1)) / 2}×`);
+  }
+});
+
 test('a panel can be widened by its border, or given the whole page', async ({ app }) => {
   await app.open();
   const width = async () => (await app.panel('source').boundingBox())!.width;

@@ -1,7 +1,7 @@
 // The two workers that all elements of a page share. Each has one batch of requests in flight.
 
 import { compiledModule, type Question, type Reply, type Ticket } from './engine';
-import { Guesses, type Expectation, type Guess } from './lookahead';
+import { Guesses, isSame, type Expectation, type Guess } from './lookahead';
 import { newWorker } from './worker';
 
 interface Job {
@@ -10,6 +10,12 @@ interface Job {
   /** Called once, whether it was answered or dropped. */
   done: () => void;
   isUnwanted?: boolean;
+  /** Takes the answer, if nobody has asked for it yet. */
+  guess?: Guess;
+  /** Answered or dropped. */
+  isOver?: boolean;
+  /** The timer that tells the asker that the answer is slow to come. */
+  slow?: number;
   /** How long the worker took. */
   ms?: number;
 }
@@ -29,11 +35,18 @@ function deliver(): void {
 }
 
 function deliverSoon(): void {
-  if (pictureLane.isIdle() && proofLane.isIdle()) deliver();
-  else frame ??= requestAnimationFrame(deliver);
+  if (arrived.length === 0) return;
+  if (pictureLane.isAsked() || proofLane.isAsked()) frame ??= requestAnimationFrame(deliver);
+  else deliver();
+}
+
+function stopWaiting(job: Job): void {
+  job.isOver = true;
+  clearTimeout(job.slow);
 }
 
 function conclude(job: Job, reply?: Reply): void {
+  stopWaiting(job);
   arrived.push(() => {
     if (reply !== undefined) job.reply(reply);
     job.done();
@@ -41,13 +54,7 @@ function conclude(job: Job, reply?: Reply): void {
 }
 
 function jobFor(guess: Guess): Job {
-  const job: Job = {
-    question: guess.question,
-    reply: (reply) => (guess.answer = reply instanceof Uint8Array ? reply : undefined),
-    done: () => (guess.ms = job.ms),
-    isUnwanted: true,
-  };
-  return job;
+  return { question: guess.question, reply: () => undefined, done: () => undefined, isUnwanted: true, guess };
 }
 
 class Lane {
@@ -75,19 +82,21 @@ class Lane {
   ) {}
 
   ask(question: Question, reply: Job['reply'], done: Job['done'], follower?: Element): Ticket {
-    const slow = setTimeout(() => job.reply(null), SLOW_MS);
-    const finished = () => {
-      clearTimeout(slow);
-      done();
-    };
-    const job: Job = { question, reply, done: finished };
+    const job: Job = { question, reply, done };
     this.waiting.push(job);
     if (follower) this.following.set(job, follower);
-    queueMicrotask(() => this.sendBatch());
+    queueMicrotask(() => {
+      this.sendBatch();
+      if (!job.isOver) job.slow = setTimeout(() => job.reply(null), SLOW_MS);
+    });
     const supersede = () => {
       job.isUnwanted = true;
       this.following.delete(job);
-      if (this.waiting.includes(job)) this.waiting.splice(this.waiting.indexOf(job), 1)[0]?.done();
+      if (this.waiting.includes(job)) {
+        this.waiting.splice(this.waiting.indexOf(job), 1);
+        stopWaiting(job);
+        job.done();
+      }
       this.limitUnwanted();
     };
     const cancel = () => {
@@ -97,11 +106,11 @@ class Lane {
     return { supersede, cancel };
   }
 
-  /** Waits for the next frame, so that the worker does not compete with the painting of this step. */
+  /** Waits for the next frame, so that the worker does not compete with the picture of this step. */
   guessAhead(element: Element, expectation: Expectation): void {
     if (this.guessing !== undefined) cancelAnimationFrame(this.guessing);
     this.guessing = requestAnimationFrame(() => {
-      if (!this.isIdle()) return this.guessAhead(element, expectation);
+      if (!this.isIdle() || pictureLane.isAsked()) return this.guessAhead(element, expectation);
       const jobs = [...this.following].filter(([, follower]) => follower === element).map(([job]) => job);
       if (jobs.reduce((total, job) => total + (job.ms ?? Infinity), 0) > expectation.mostMs) return;
       const open = this.guesses.renew(
@@ -112,8 +121,12 @@ class Lane {
     });
   }
 
-  isIdle(): boolean {
+  private isIdle(): boolean {
     return this.sent.length === 0;
+  }
+
+  isAsked(): boolean {
+    return this.waiting.length > 0 || this.sent.some((job) => !job.guess);
   }
 
   /** Starts the worker ahead of the first question. */
@@ -139,17 +152,26 @@ class Lane {
   }
 
   private sendBatch(): void {
-    if (!this.isIdle() || this.waiting.length === 0) return;
     const jobs = this.waiting.splice(0);
-    const unanswered = jobs.filter((job) => {
-      const guess = this.guesses.answered(job.question);
-      job.ms = guess?.ms;
-      if (guess) conclude(job, guess.answer);
-      return !guess;
-    });
-    if (unanswered.length > 0) this.send(unanswered);
+    const unforeseen = jobs.filter((job) => !this.takeOverGuess(job));
+    if (!this.isIdle()) this.waiting.push(...unforeseen);
+    else if (unforeseen.length > 0) this.send(unforeseen);
     // The other lane may be about to send its part of the same change.
-    if (unanswered.length < jobs.length) queueMicrotask(deliverSoon);
+    if (unforeseen.length < jobs.length) queueMicrotask(deliverSoon);
+  }
+
+  /** Gives the job the answer of a right guess, or its place with the worker. */
+  private takeOverGuess(job: Job): boolean {
+    const guess = this.guesses.answered(job.question);
+    if (guess) {
+      job.ms = guess.ms;
+      conclude(job, guess.answer);
+      return true;
+    }
+    const place = this.sent.findIndex((other) => other.guess && isSame(other.question, job.question));
+    if (place >= 0) this.sent[place] = job;
+    if (place === 0) this.endGrace();
+    return place >= 0;
   }
 
   private send(jobs: Job[]): void {
@@ -182,16 +204,21 @@ class Lane {
     if (this.sent[0]?.isUnwanted) this.grace ??= setTimeout(() => this.finish(undefined, true), this.graceMs);
   }
 
+  private endGrace(): void {
+    clearTimeout(this.grace);
+    this.grace = undefined;
+  }
+
   /** Ends the running job. */
   private finish(reply: Reply | undefined, endsWorker: boolean): void {
     const job = this.sent.shift();
     clearTimeout(this.silence);
-    clearTimeout(this.grace);
-    this.grace = undefined;
+    this.endGrace();
     if (job) {
       job.ms = performance.now() - this.startedAt;
       this.startedAt += job.ms;
-      conclude(job, reply);
+      if (!job.guess) conclude(job, reply);
+      else if (reply instanceof Uint8Array) Object.assign(job.guess, { answer: reply, ms: job.ms });
     }
     if (endsWorker) this.endWorker();
     if (this.isIdle()) {

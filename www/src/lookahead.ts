@@ -1,6 +1,6 @@
 // A slider mostly goes on as it went. Resting workers answer for its next value, so that step needs no round trip.
 
-import type { Question } from './engine';
+import type { Input, Question } from './engine';
 
 export interface Expectation {
   parameter: string;
@@ -35,13 +35,24 @@ export function watchSliders(root: HTMLElement, expect: (expectation: Expectatio
   for (const type of ['pointerover', 'focusin', 'input']) root.addEventListener(type, notice);
 }
 
-function fingerprint({ question, input }: Question): string {
-  const parts = [question.join(), { ...input, parameters: [...input.parameters].sort() }];
-  return JSON.stringify(parts, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
+function isSameInput(a: Input, b: Input): boolean {
+  return (
+    a.region === b.region &&
+    a.schedule === b.schedule &&
+    a.steps === b.steps &&
+    a.parameters.size === b.parameters.size &&
+    [...a.parameters].every(([name, value]) => b.parameters.get(name) === value)
+  );
 }
 
-function isSame(a: Question, b: Question): boolean {
-  return a.name === b.name && a.text === b.text && fingerprint(a) === fingerprint(b);
+export function isSame(a: Question, b: Question): boolean {
+  return (
+    a.name === b.name &&
+    a.text === b.text &&
+    a.question.length === b.question.length &&
+    a.question.every((byte, at) => byte === b.question[at]) &&
+    isSameInput(a.input, b.input)
+  );
 }
 
 export class Guesses {

@@ -68,6 +68,25 @@ test('steps', async ({ app }) => {
   report('kernels with a late step, in ms (slider; playback)', `\n${slow.join('\n')}`);
 });
 
+test('uneven drag', async ({ app }) => {
+  await app.open();
+  // No move equals the one before it, and no value comes twice, so the workers have never answered ahead.
+  const offsets = [2, 1, 4, 3, 6, 5, 8, 7, 10, 9];
+  const slider = [];
+  for (const { text } of corpus('polybench', '.scop')) {
+    await app.paste(text);
+    const range = app.element.locator('.parameters').getByRole('slider').first();
+    const first = Number(await range.inputValue());
+    slider.push(
+      ...(await reactions(
+        range,
+        offsets.map((offset) => ({ set: first + offset })),
+      )),
+    );
+  }
+  reportFrames('a slider step that was not foreseen', slider);
+});
+
 test('pan', async ({ app }) => {
   await app.open();
   const pans = [];

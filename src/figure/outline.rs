@@ -173,25 +173,25 @@ impl Row {
 }
 
 impl Outline {
-    /// The rows outside the `folded` ones, each with whether it is open if it has rows below it.
-    pub fn unfolded(&self, folded: &[Target]) -> Vec<(&Row, Option<bool>)> {
-        let mut shown: Vec<(&Row, Option<bool>)> = Vec::new();
-        for row in &self.rows {
-            if let Some((above, is_open)) = shown.last_mut().filter(|(above, _)| above.depth < row.depth)
-                && !*is_open.get_or_insert_with(|| !folded.contains(&above.target))
+    /// The positions of the rows outside the `folded` ones, each with whether it is open if it has rows below it.
+    pub fn unfolded(&self, folded: &[Target]) -> Vec<(usize, Option<bool>)> {
+        let mut shown: Vec<(usize, Option<bool>)> = Vec::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            if let Some((above, is_open)) = shown.last_mut().filter(|(above, _)| self.rows[*above].depth < row.depth)
+                && !*is_open.get_or_insert_with(|| !folded.contains(&self.rows[*above].target))
             {
                 continue;
             }
-            shown.push((row, None));
+            shown.push((index, None));
         }
         shown
     }
 
     /// Replaces what lies below the `folded` rows by an ellipsis.
     pub fn fold(&mut self, folded: &[Target]) {
-        let marked = |(row, is_open): (&Row, Option<bool>)| match is_open {
-            Some(false) => Row { condition: "{ … }".into(), ..row.clone() },
-            _ => row.clone(),
+        let marked = |(index, is_open): (usize, Option<bool>)| match is_open {
+            Some(false) => Row { condition: "{ … }".into(), ..self.rows[index].clone() },
+            _ => self.rows[index].clone(),
         };
         self.rows = self.unfolded(folded).into_iter().map(marked).collect();
     }

@@ -79,9 +79,12 @@ pub(crate) fn Slider(props: &SliderProps) -> Html {
     html! {
         <span class="field slider">
             <span aria-hidden="true">{&props.label}</span>
-            <input type="range" ref={range} aria-label={&props.label} {min} {max} {step} oninput={&oninput} />
-            <input type="number" ref={number} aria-label={&props.label} {oninput} onblur={move |_| show()}
-                style={format!("--digits:{}", props.value.to_string().len())} />
+            <span class="track">
+                <input class="island" type="range" ref={range} aria-label={&props.label} {min} {max} {step} oninput={&oninput} />
+            </span>
+            <span class="digits" style={format!("--digits:{}", props.value.to_string().len().max(2))}>
+                <input class="island" type="number" ref={number} aria-label={&props.label} {oninput} onblur={move |_| show()} />
+            </span>
         </span>
     }
 }

@@ -188,16 +188,20 @@ pub(crate) fn PlaybackBar() -> Html {
     html! {
         <div class="playback" role="group" aria-label="Playback" onkeydown={move |event| keys.key(&event)}>
             <Transport is_playing={*player.is_playing} {on_command} />
-            <input type="range" ref={slider} aria-label="Step" aria-valuetext={status.clone()} min="0"
-                max={played.steps.to_string()} {oninput} />
+            <span class="track">
+                <input class="island" type="range" ref={slider} aria-label="Step" aria-valuetext={status.clone()} min="0"
+                    max={played.steps.to_string()} {oninput} />
+            </span>
             <span class="playback-status" title={status.clone()} aria-live={if *player.is_playing { "off" } else { "polite" }}>
-                if let Some(step) = played.selected_step.filter(|&step| Some(step) != played.step) {
-                    <button onclick={player.on(Command::GoTo(step))}>
-                        {format!("Go to its step, {}", words::number(step as f64 + 1.0))}
-                    </button>
-                } else {
-                    {status}
-                }
+                <span class="island">
+                    if let Some(step) = played.selected_step.filter(|&step| Some(step) != played.step) {
+                        <button onclick={player.on(Command::GoTo(step))}>
+                            {format!("Go to its step, {}", words::number(step as f64 + 1.0))}
+                        </button>
+                    } else {
+                        {status}
+                    }
+                </span>
             </span>
             if played.has_parallel_mode { {parallel_toggle(&app)} }
             <SpeedMenu />

@@ -27,6 +27,24 @@ test('in a matrix product i and j are parallel and k is a reduction', async ({ a
   await expect(panel.getByRole('treeitem').last()).toContainText('1,000,000,000×');
 });
 
+test('each count stays with its statement through folds, sliders and edits', async ({ app }) => {
+  const [square, line] = [
+    'for (i = 0; i < N; i++) for (j = 0; j < N; j++) A[i][j] = 0;',
+    'for (k = 0; k < N; k++) B[k] = 0;',
+  ];
+  const panel = await opened(app, `${square}\n${line}`);
+  await app.setParameter('N', 5);
+  await expect(panel.locator('.count')).toHaveText(['25×', '5×']);
+  await panel.locator('.folds').first().click();
+  await app.setParameter('N', 40);
+  await expect(panel.locator('.count')).toHaveText(['40×']);
+  await panel.locator('.folds').first().click();
+  await expect(panel.locator('.count')).toHaveText(['1,600×', '40×']);
+  await app.paste(`${line}\nx = 0;\n${square}`);
+  await app.setParameter('N', 3);
+  await expect(panel.locator('.count')).toHaveText(['3×', '1×', '9×']);
+});
+
 test('a sweep has no parallel loop, and a click tells the distance and a pair', async ({ app }) => {
   const panel = await opened(app, SWEEP);
   await expect(verdicts(panel)).toHaveText(['sequential', 'sequential']);

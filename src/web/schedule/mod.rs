@@ -1,5 +1,6 @@
 //! The schedule panel: the outline, the verdict on the selected loop, and the steps.
 
+mod counts;
 mod menu;
 mod row;
 mod script;
@@ -18,6 +19,7 @@ use crate::query::schedule::moves::{Suggest, extended};
 use crate::query::schedule::outline::OutlineQuery;
 use crate::query::schedule::verdicts::{LoopVerdict, Verdicts};
 use crate::query::{Document, Failure};
+use counts::{Counts, Uncounted};
 use script::Script;
 use tree::OutlineTree;
 
@@ -52,7 +54,11 @@ pub(crate) fn SchedulePanel() -> Html {
                     <button aria-expanded={wants_script.to_string()} onclick={toggle_script}>{"Steps"}</button>
                 }
             </div>
-            {outline.show(|outline| html! { <OutlineTree outline={Shared(outline.clone())} verdicts={Shared(told.clone())} on_suggest={suggest} /> })}
+            {outline.show(|outline| html! {
+                <ContextProvider<Counts> context={Shared(outline.clone())}>
+                    <OutlineTree outline={Uncounted(outline.clone())} verdicts={told.clone()} on_suggest={suggest} />
+                </ContextProvider<Counts>>
+            })}
             <div class="why" role="status">
                 {search}
                 {selected.map(explanation)}

@@ -5,6 +5,7 @@ use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::badge_class;
+use super::counts::Count;
 use super::menu::LoopMenu;
 use crate::figure::outline::{Look, Row};
 use crate::figure::target::Target;
@@ -16,6 +17,8 @@ use crate::web::controls::{expression, toggle_membership};
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
     pub row: Row,
+    /// Its position among all rows, if it has a count.
+    pub counted: Option<usize>,
     /// `None` for a row without children.
     pub is_open: Option<bool>,
     pub around: Neighbours,
@@ -54,7 +57,7 @@ fn is_selected(row: &Row, selection: Option<&Target>) -> bool {
     }
 }
 
-fn content(app: &App, Props { row, is_open, on_suggest, .. }: &Props) -> Html {
+fn content(app: &App, Props { row, counted, is_open, on_suggest, .. }: &Props) -> Html {
     let badges = row.badges.iter().map(|badge| {
         html! { <span class={badge_class(badge)} title={badge.reason.clone()}>{&badge.text}</span> }
     });
@@ -73,7 +76,7 @@ fn content(app: &App, Props { row, is_open, on_suggest, .. }: &Props) -> Html {
                 <b>{&row.label}</b>{" "}<span class={kind}>{expression(&row.text)}</span>
                 if !row.condition.is_empty() { {" "}<span class="text quiet">{&row.condition}</span> }
                 <span class="tail">
-                    if !row.count.is_empty() { <span class="count" title="instances">{" "}{&row.count}</span> }
+                    if let Some(row) = *counted { <Count {row} /> }
                     {for badges}
                 </span>
             </span>

@@ -1,22 +1,24 @@
 //! The outline as a tree that folds.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
+use super::counts::Uncounted;
 use super::row::{Neighbours, OutlineRow};
-use crate::figure::outline::{Look, Outline, Row};
+use crate::figure::outline::{Look, Row};
 use crate::query::schedule::moves::Suggest;
 use crate::query::schedule::verdicts::LoopVerdict;
 use crate::web::app::use_app;
 use crate::web::playback::use_running;
-use crate::web::shared::Shared;
 
 /// More rows than this would slow down every change of the page.
 const ROWS_AT_ONCE: usize = 400;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct TreeProps {
-    pub outline: Shared<Outline>,
-    pub verdicts: Shared<Vec<LoopVerdict>>,
+    pub outline: Uncounted,
+    pub verdicts: Rc<Vec<LoopVerdict>>,
     pub on_suggest: Callback<Suggest>,
 }
 
@@ -25,19 +27,22 @@ pub(super) fn OutlineTree(props: &TreeProps) -> Html {
     let (app, running) = (use_app(), use_running());
     let (cursor, limit) = (use_state_eq(|| 0), use_state_eq(|| ROWS_AT_ONCE));
     let on_focus = use_callback(cursor.setter(), |position, cursor| cursor.set(position));
+    let all = &props.outline.0.rows;
     let mut rows = props.outline.0.unfolded(&app.document.view.schedule.folded);
     let hidden = rows.len().saturating_sub(*limit);
     rows.truncate(*limit);
-    let items = rows.iter().enumerate().map(|(position, &(row, is_open))| {
+    let items = rows.iter().enumerate().map(|(position, &(index, is_open))| {
+        let row = &all[index];
         let around = Neighbours {
             position,
             last: rows.len() - 1,
-            parent: rows[..position].iter().rposition(|(outer, _)| outer.depth < row.depth),
+            parent: rows[..position].iter().rposition(|&(outer, _)| all[outer].depth < row.depth),
         };
-        let verdict = props.verdicts.0.iter().find(|verdict| verdict.target == row.target);
+        let verdict = props.verdicts.iter().find(|verdict| verdict.target == row.target);
         let badges = verdict.into_iter().flat_map(LoopVerdict::badges).cloned().collect();
         html! {
-            <OutlineRow key={position} row={Row { badges, ..row.clone() }} {is_open} {around}
+            <OutlineRow key={position} row={Row { badges, count: String::new(), ..row.clone() }}
+                counted={(!row.count.is_empty()).then_some(index)} {is_open} {around}
                 is_running={matches!(row.look, Look::Statement(_)) && running.contains(&row.label)}
                 has_cursor={position == around.last.min(*cursor)} on_focus={&on_focus} on_suggest={&props.on_suggest} />
         }

@@ -4,6 +4,9 @@ use super::CfgFigure;
 use crate::figure::scene::{Area, Camera, Frame, Pixel, Role, Scene, Shape, Stroke};
 
 const MARGIN: f32 = 10.0;
+const RIM: f32 = 4.0;
+/// In a narrower frame, a graph that is taller than wide gets the narrowest map.
+const NARROW_FRAME: f32 = 480.0;
 /// A very long graph is stretched across, so that there is something to see and to press.
 const LEAST_SIDE: f32 = 28.0;
 const CELLS: (usize, usize) = (24, 64);
@@ -35,6 +38,20 @@ pub(super) fn overview(nodes: &[Area], size: (f32, f32)) -> Vec<Area> {
     runs
 }
 
+fn place(size: (f32, f32), frame: &Frame) -> Area {
+    let room = ((frame.width / 5.0).min(140.0), (frame.height / 3.0).min(180.0));
+    let scale = (room.0 / size.0).min(room.1 / size.1);
+    let is_strip = frame.width < NARROW_FRAME && size.0 < size.1;
+    let width = if is_strip { LEAST_SIDE } else { (size.0 * scale).max(LEAST_SIDE) };
+    let height = (size.1 * scale).max(LEAST_SIDE);
+    Area::new(frame.width - MARGIN - width, frame.height - MARGIN - height, width, height)
+}
+
+/// Where the map of a graph of this size begins, with a little air.
+pub(super) fn left_edge(size: (f32, f32), frame: &Frame) -> f32 {
+    place(size, frame).x - 2.0 * RIM
+}
+
 pub(super) struct Minimap<'a> {
     figure: &'a CfgFigure,
     frame: &'a Frame,
@@ -47,15 +64,11 @@ impl<'a> Minimap<'a> {
         if window.contains((0.0, 0.0)) && window.contains(figure.size) || figure.nodes.is_empty() {
             return None;
         }
-        let room = ((frame.width / 5.0).min(140.0), (frame.height / 3.0).min(180.0));
-        let scale = (room.0 / figure.size.0).min(room.1 / figure.size.1);
-        let (width, height) = ((figure.size.0 * scale).max(LEAST_SIDE), (figure.size.1 * scale).max(LEAST_SIDE));
-        let area = Area::new(frame.width - MARGIN - width, frame.height - MARGIN - height, width, height);
-        Some(Minimap { figure, frame, area })
+        Some(Minimap { figure, frame, area: place(figure.size, frame) })
     }
 
     pub fn outline(&self) -> Area {
-        self.area.grown(4.0)
+        self.area.grown(RIM)
     }
 
     /// Keeps the result inside the map, and large enough to see.

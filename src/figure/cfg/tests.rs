@@ -169,3 +169,17 @@ fn the_minimap_and_a_selection_move_the_camera() {
     assert!(texts(&shown(picture.reveal(&frame(1.0), &block("B150")))).contains(&"b150"));
     assert_eq!(picture.reveal(&frame(1.0), &block("B1")), None);
 }
+
+#[test]
+fn a_long_graph_opens_beside_its_minimap() {
+    let mut cfg = chain(60);
+    cfg.blocks[7].lines.push("x".repeat(60));
+    let picture = picture(&cfg);
+    for width in [360.0, 440.0, 520.0, 900.0] {
+        let mut frame = Frame { width, ..frame(1.0) };
+        frame.camera = picture.home(&frame);
+        let (figure, map) = (&picture.figure, minimap::Minimap::of(&picture.figure, &frame).unwrap().outline());
+        let whole = figure.lens(frame.camera).area(Area::new(0.0, 0.0, figure.size.0, figure.size.1));
+        assert!(whole.x > 0.0 && whole.right() < map.x, "{width}: {whole:?} and {map:?}");
+    }
+}

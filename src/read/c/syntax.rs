@@ -21,7 +21,7 @@ pub(super) enum ExprKind {
         unsigned: bool,
         spelling: String,
     },
-    /// A real number, a character or a string as spelled, or a `sizeof` of unknown value.
+    /// A real number, a string or a character beyond ASCII as spelled, or a `sizeof` of unknown value.
     Literal(String),
     Index(Box<Expr>, Box<Expr>),
     Member {

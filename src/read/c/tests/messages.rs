@@ -44,6 +44,8 @@ fn what_cannot_be_modelled_is_named_in_place() {
         ("for (i=0;i<n;i++) { p[0] = 0; p++; }", "p", "pointer arithmetic"),
         ("for (i=0;i<n;i++) { double *row = A[i]; row[0] = 0; }", "*row = A[i]", "sets a pointer"),
         ("for (i=0;i<n;i++) { A[i] = 0; i += B[i]; }", "i += B[i]", "also changed inside its loop"),
+        (r"for (i='\xff';i<n;i++) A[i] = 0;", r"i='\xff'", "first value"),
+        ("for (i='ab';i<n;i++) A[i] = 0;", "i='ab'", "first value"),
         ("for (i=1;i<n;i*=2) A[i] = 0;", "i*=2", "no step by a constant"),
         ("for (i=0;i<n;i+=k) A[i] = 0;", "i+=k", "no step by a constant"),
         ("for (double x=0;x<1;x+=1) s += x;", "x+=1", "no step by a constant"),

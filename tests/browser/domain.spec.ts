@@ -214,7 +214,9 @@ test('repainting only what a step changed gives the pixels of a whole repaint', 
   const patched = await pixels();
   for (let turn = 0; turn < 2; turn++) await app.button('Switch between light and dark').click();
   const whole = await pixels();
-  // Smoothed edges differ a little with the shapes that they are drawn with.
-  const differing = [...whole].filter((red, at) => Math.abs(red.charCodeAt(0) - patched.charCodeAt(at)) > 64);
-  expect(differing).toHaveLength(0);
+  const width = await canvas(app, 'domain').evaluate((element: HTMLCanvasElement) => element.width);
+  const difference = (at: number) => Math.abs(whole.charCodeAt(at) - patched.charCodeAt(at));
+  // Smoothed edges differ a little with the shapes that they are drawn with, but only along a line.
+  const isPatch = (at: number) => [0, 1, width, width + 1].every((offset) => difference(at + offset) > 8);
+  expect([...whole].flatMap((_, at) => (difference(at) > 64 || isPatch(at) ? [at] : []))).toEqual([]);
 });

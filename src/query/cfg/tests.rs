@@ -58,3 +58,16 @@ fn a_procedure_is_found_by_any_spelling() {
     assert!(["_Z4scani", "scan(int)", "scan", "other"].iter().all(|name| session.check_procedure(name).is_ok()));
     assert!(session.check_procedure("scam").unwrap_err().to_string().contains("_Z4scani, other"));
 }
+
+#[test]
+fn the_picker_tells_how_many_loops_each_procedure_has() {
+    let titles = |text: &str| {
+        let titles = Session::new(&Document::new(text)).procedure_titles().unwrap();
+        Vec::from_iter(titles.iter().map(|(_, title)| title.clone()))
+    };
+    assert_eq!(
+        titles(&format!("{NEST} digraph spin {{ a -> b -> b }}")),
+        ["scan(int) · 2 loops", "other", "spin · 1 loop"]
+    );
+    assert_eq!(titles("digraph spin { a -> b -> b }"), ["spin"]);
+}

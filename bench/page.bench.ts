@@ -1,7 +1,7 @@
 // How quickly the page follows the hand, and whether it leaks.
 
 import { canvas, scene } from '../tests/browser/drawn';
-import { expect, test } from '../tests/browser/harness';
+import { expect, test, type App } from '../tests/browser/harness';
 import { corpus, output, percentile, PYTHON, reactions, report, sum, type Gesture, type Reaction } from './measure';
 
 const FRAME_MS = 1000 / 60;
@@ -43,49 +43,48 @@ test('triangle', async ({ app }) => {
   );
 });
 
-test('steps', async ({ app }) => {
+/** Pastes each kernel of PolyBench in turn, and reports how the page reacts to each kind of work on it. */
+async function onEachKernel(app: App, works: Record<string, () => Promise<Reaction[]>>): Promise<void> {
   await app.open();
-  const [slider, playback]: [Reaction[], Reaction[]] = [[], []];
-  const slow = [];
+  const rows = Object.entries(works).map(([work, run]) => ({ work, run, all: [] as Reaction[], late: '' }));
   for (const { name, text } of corpus('polybench', '.scop')) {
     await app.paste(text);
-    const range = app.element.locator('.parameters').getByRole('slider').first();
-    const first = Number(await range.inputValue());
-    slider.push(
-      ...(await reactions(
-        range,
-        Array.from({ length: STEPS }, (_, step) => ({ set: first + step + 1 })),
-      )),
-    );
-    playback.push(...(await reactions(app.button('Next step'), Array<Gesture>(STEPS).fill('click'))));
-    const last = [slider, playback].map((all) => all.slice(-STEPS).map(({ ms }) => ms));
-    if (last.flat().some((ms) => ms > FRAME_MS)) {
-      slow.push(`${name}: ${last.map((times) => times.map((ms) => ms.toFixed(0)).join(' ')).join('; ')}`);
+    for (const row of rows) {
+      const own = await row.run();
+      row.all.push(...own);
+      if (own.some(({ ms }) => ms > FRAME_MS))
+        row.late += `  ${name}: ${own.map(({ ms }) => ms.toFixed(0)).join(' ')} ms\n`;
     }
   }
-  reportFrames('a slider step on PolyBench', slider);
-  reportFrames('a playback step on PolyBench', playback);
-  report('kernels with a late step, in ms (slider; playback)', `\n${slow.join('\n')}`);
-});
-
-test('uneven drag', async ({ app }) => {
-  await app.open();
-  // No move equals the one before it, and no value comes twice, so the workers have never answered ahead.
-  const offsets = [2, 1, 4, 3, 6, 5, 8, 7, 10, 9];
-  const slider = [];
-  for (const { text } of corpus('polybench', '.scop')) {
-    await app.paste(text);
-    const range = app.element.locator('.parameters').getByRole('slider').first();
-    const first = Number(await range.inputValue());
-    slider.push(
-      ...(await reactions(
-        range,
-        offsets.map((offset) => ({ set: first + offset })),
-      )),
-    );
+  for (const { work, all, late } of rows) {
+    reportFrames(work, all);
+    console.log(late);
   }
-  reportFrames('a slider step that was not foreseen', slider);
-});
+}
+
+/** Sets the first slider to each of these distances from where it stands. */
+async function slide(app: App, offsets: number[]): Promise<Reaction[]> {
+  const range = app.element.locator('.parameters').getByRole('slider').first();
+  const first = Number(await range.inputValue());
+  return reactions(
+    range,
+    offsets.map((offset) => ({ set: first + offset })),
+  );
+}
+
+test('steps', ({ app }) =>
+  onEachKernel(app, {
+    'a slider step on PolyBench': () =>
+      slide(
+        app,
+        Array.from({ length: STEPS }, (_, step) => step + 1),
+      ),
+    'a playback step on PolyBench': () => reactions(app.button('Next step'), Array<Gesture>(STEPS).fill('click')),
+  }));
+
+// No value comes twice, or is one that repeating an earlier move would reach, so the workers have never seen it.
+test('jumps', ({ app }) =>
+  onEachKernel(app, { 'a slider jump on PolyBench': () => slide(app, [6, 2, 4, 3, 8, 5, 9, 7, 10, 11]) }));
 
 test('pan', async ({ app }) => {
   await app.open();

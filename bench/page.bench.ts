@@ -7,6 +7,8 @@ import { corpus, output, percentile, PYTHON, reactions, report, sum, type Gestur
 const FRAME_MS = 1000 / 60;
 /** Of the slider and of playback, on each kernel. */
 const STEPS = 10;
+/** Uneven, back and forth, and no value twice. */
+const JUMPS = [6, 2, 4, 3, 8, 5, 9, 7, 10, 11];
 
 function reportFrames(work: string, all: Reaction[]): void {
   const [times, long] = [all.map(({ ms }) => ms), all.flatMap(({ longTasks }) => longTasks)];
@@ -62,12 +64,12 @@ async function onEachKernel(app: App, works: Record<string, () => Promise<Reacti
   }
 }
 
-/** Sets the first slider to each of these distances from where it stands. */
-async function slide(app: App, offsets: number[]): Promise<Reaction[]> {
-  const range = app.element.locator('.parameters').getByRole('slider').first();
-  const first = Number(await range.inputValue());
+/** Sets the first parameter to each of these distances from where it stands. */
+async function vary(app: App, control: 'slider' | 'spinbutton', offsets: number[]): Promise<Reaction[]> {
+  const input = app.element.locator('.parameters').getByRole(control).first();
+  const first = Number(await input.inputValue());
   return reactions(
-    range,
+    input,
     offsets.map((offset) => ({ set: first + offset })),
   );
 }
@@ -75,16 +77,18 @@ async function slide(app: App, offsets: number[]): Promise<Reaction[]> {
 test('steps', ({ app }) =>
   onEachKernel(app, {
     'a slider step on PolyBench': () =>
-      slide(
+      vary(
         app,
+        'slider',
         Array.from({ length: STEPS }, (_, step) => step + 1),
       ),
     'a playback step on PolyBench': () => reactions(app.button('Next step'), Array<Gesture>(STEPS).fill('click')),
   }));
 
-// No value comes twice, or is one that repeating an earlier move would reach, so the workers have never seen it.
-test('jumps', ({ app }) =>
-  onEachKernel(app, { 'a slider jump on PolyBench': () => slide(app, [6, 2, 4, 3, 8, 5, 9, 7, 10, 11]) }));
+test('jumps', ({ app }) => onEachKernel(app, { 'a slider jump on PolyBench': () => vary(app, 'slider', JUMPS) }));
+
+// The workers answer ahead for a slider, but not for its number box.
+test('typing', ({ app }) => onEachKernel(app, { 'a typed value on PolyBench': () => vary(app, 'spinbutton', JUMPS) }));
 
 test('pan', async ({ app }) => {
   await app.open();

@@ -69,6 +69,8 @@ class Lane {
   private readonly guesses = new Guesses();
   private startedAt = 0;
   private guessing?: number;
+  /** Sends the next guess. */
+  private guessOn?: () => void;
   private silence?: number;
   private grace?: number;
 
@@ -106,18 +108,20 @@ class Lane {
     return { supersede, cancel };
   }
 
-  /** Waits for the next frame, so that the worker does not compete with the picture of this step. */
-  guessAhead(element: Element, expectation: Expectation): void {
+  /** Starts at the next frame, so that the worker does not compete with the picture of this step. */
+  guessAhead(element: Element, expectation: Expectation | undefined): void {
     if (this.guessing !== undefined) cancelAnimationFrame(this.guessing);
+    this.guessing = this.guessOn = undefined;
+    if (!expectation) return;
     this.guessing = requestAnimationFrame(() => {
       if (!this.isIdle() || pictureLane.isAsked()) return this.guessAhead(element, expectation);
-      const jobs = [...this.following].filter(([, follower]) => follower === element).map(([job]) => job);
-      if (jobs.reduce((total, job) => total + (job.ms ?? Infinity), 0) > expectation.mostMs) return;
-      const open = this.guesses.renew(
-        jobs.map((job) => job.question),
-        expectation,
-      );
-      if (open.length > 0) this.send(open.map(jobFor));
+      this.guessOn = () => {
+        const shown = [...this.following].filter(([, follower]) => follower === element).map(([job]) => job);
+        const open = this.guesses.next(shown, expectation);
+        if (open.length > 0) this.send(open.map(jobFor));
+        else this.guessOn = undefined;
+      };
+      this.guessOn();
     });
   }
 
@@ -218,11 +222,12 @@ class Lane {
       job.ms = performance.now() - this.startedAt;
       this.startedAt += job.ms;
       if (!job.guess) conclude(job, reply);
-      else if (reply instanceof Uint8Array) Object.assign(job.guess, { answer: reply, ms: job.ms });
+      else Object.assign(job.guess, { answer: reply instanceof Uint8Array ? reply : undefined, ms: job.ms });
     }
     if (endsWorker) this.endWorker();
     if (this.isIdle()) {
       this.sendBatch();
+      if (this.isIdle()) this.guessOn?.();
     } else {
       this.watch();
       this.limitUnwanted();
@@ -237,7 +242,7 @@ class Lane {
       worker.terminate();
     };
     this.worker?.then(end, () => undefined);
-    this.worker = this.text = undefined;
+    this.worker = this.text = this.guessOn = undefined;
     for (const job of this.sent.splice(0).reverse()) {
       if (job.isUnwanted) conclude(job);
       else this.waiting.unshift(job);

@@ -239,24 +239,18 @@ fn assignable(target: Expr) -> Outcome<Box<Expr>> {
 /// Beyond ASCII, and for several characters, the value is the compiler's choice.
 fn character(spelling: String) -> ExprKind {
     const ESCAPES: [(u8, u8); 7] = [(b'a', 7), (b'b', 8), (b't', 9), (b'n', 10), (b'v', 11), (b'f', 12), (b'r', 13)];
+    let code = |skipped: usize, radix| u8::from_str_radix(&spelling[skipped..spelling.len() - 1], radix).ok();
     let value = match spelling.as_bytes() {
         [b'\'', plain, b'\''] | [b'\'', b'\\', plain @ (b'\\' | b'\'' | b'"' | b'?'), b'\''] => Some(*plain),
-        [b'\'', b'\\', b'x', digits @ .., b'\''] => code(digits, 16),
-        [b'\'', b'\\', digits @ .., b'\''] if digits.len() <= 3 => {
-            code(digits, 8).or_else(|| Some(ESCAPES.iter().find(|(letter, _)| digits == [*letter])?.1))
-        }
+        [b'\'', b'\\', b'x', first, .., b'\''] if first.is_ascii_hexdigit() => code(3, 16),
+        [b'\'', b'\\', b'0'..=b'7', rest @ .., b'\''] if rest.len() <= 2 => code(2, 8),
+        [b'\'', b'\\', letter, b'\''] => ESCAPES.iter().find(|(own, _)| own == letter).map(|&(_, value)| value),
         _ => None,
     };
     match value.filter(u8::is_ascii) {
         Some(value) => ExprKind::Integer { value: value.into(), unsigned: false, spelling },
         None => ExprKind::Literal(spelling),
     }
-}
-
-fn code(digits: &[u8], radix: u8) -> Option<u8> {
-    let digit = |digit: &u8| char::from(*digit).to_digit(radix.into()).map(|value| value as u8);
-    let (first, rest) = digits.split_first()?;
-    rest.iter().try_fold(digit(first)?, |value, next| value.checked_mul(radix)?.checked_add(digit(next)?))
 }
 
 fn number(spelling: String, span: Span) -> Outcome<ExprKind> {

@@ -12,10 +12,6 @@ interface Job {
   isUnwanted?: boolean;
   /** Takes the answer, if nobody has asked for it yet. */
   guess?: Guess;
-  /** Answered or dropped. */
-  isOver?: boolean;
-  /** The timer that tells the asker that the answer is slow to come. */
-  slow?: number;
   /** How long the worker took. */
   ms?: number;
 }
@@ -40,13 +36,7 @@ function deliverSoon(): void {
   else deliver();
 }
 
-function stopWaiting(job: Job): void {
-  job.isOver = true;
-  clearTimeout(job.slow);
-}
-
 function conclude(job: Job, reply?: Reply): void {
-  stopWaiting(job);
   arrived.push(() => {
     if (reply !== undefined) job.reply(reply);
     job.done();
@@ -84,21 +74,19 @@ class Lane {
   ) {}
 
   ask(question: Question, reply: Job['reply'], done: Job['done'], follower?: Element): Ticket {
-    const job: Job = { question, reply, done };
+    const slow = setTimeout(() => job.reply(null), SLOW_MS);
+    const finished = () => {
+      clearTimeout(slow);
+      done();
+    };
+    const job: Job = { question, reply, done: finished };
     this.waiting.push(job);
     if (follower) this.following.set(job, follower);
-    queueMicrotask(() => {
-      this.sendBatch();
-      if (!job.isOver) job.slow = setTimeout(() => job.reply(null), SLOW_MS);
-    });
+    queueMicrotask(() => this.sendBatch());
     const supersede = () => {
       job.isUnwanted = true;
       this.following.delete(job);
-      if (this.waiting.includes(job)) {
-        this.waiting.splice(this.waiting.indexOf(job), 1);
-        stopWaiting(job);
-        job.done();
-      }
+      if (this.waiting.includes(job)) this.waiting.splice(this.waiting.indexOf(job), 1)[0]?.done();
       this.limitUnwanted();
     };
     const cancel = () => {

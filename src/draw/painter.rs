@@ -16,7 +16,7 @@ pub(crate) const SUBPIXELS: f32 = 10.0;
 /// Fonts whose letters are as wide as `text_width` assumes, or narrower.
 const FONTS: &str = "Menlo, DejaVu Sans Mono, Liberation Mono, Consolas, monospace";
 
-/// A marker with a smaller radius, in pixels of the screen, shows no shape. A square as heavy is several times quicker.
+/// A marker with a smaller radius, in pixels of the screen, shows no shape. A square as heavy is quicker to paint.
 const SPECK: f32 = 1.6;
 
 type Drawn<B> = Result<(), DrawingErrorKind<<B as DrawingBackend>::ErrorType>>;

@@ -66,14 +66,15 @@ impl CfgFigure {
         }
         let (room, entry) = (frame.width - 2.0 * MARGIN, self.nodes[self.entry].area);
         let greatest = if frame.height < LOW_FRAME { COMFORTABLE_ZOOM } else { 1.0 };
-        // Smaller text is better than loops cut off at both sides, for as long as it can be read at all.
         let across = room / self.size.0;
+        // A graph that runs out of the frame has a minimap, which should not cover it.
         let right = minimap::left_edge(self.size, frame);
         let beside_map = ((right - MARGIN) / self.size.0).min(greatest);
         if beside_map >= LEAST_TEXT_ZOOM && MARGIN + self.size.1 * across.min(greatest) > frame.height {
             let middle = (frame.width / 2.0).min(right - self.size.0 * beside_map / 2.0);
             return self.aimed((self.size.0 / 2.0, 0.0), (middle, MARGIN), beside_map);
         }
+        // Smaller text is better than loops cut off at both sides, for as long as it can be read at all.
         let zoom = if across >= LEAST_TEXT_ZOOM { across } else { COMFORTABLE_ZOOM.min(room / entry.width) };
         let zoom = zoom.clamp(LEAST_TEXT_ZOOM, greatest);
         let half = (room / zoom).clamp(0.0, self.size.0) / 2.0;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use js_sys::JsString;
+use js_sys::{JsString, Uint8Array};
 use serde::Deserialize;
 use yew::prelude::*;
 
@@ -11,7 +11,7 @@ use super::host::Host;
 use crate::draw::Theme;
 use crate::figure::target::Target;
 use crate::query::history::{Change, History};
-use crate::query::{Document, ViewName};
+use crate::query::{Document, Input, ViewName, registry};
 
 /// What the element's attributes and surroundings decide, as opposed to the document.
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -38,8 +38,10 @@ pub(crate) struct Store {
     history: RefCell<History>,
     settings: RefCell<Rc<Settings>>,
     listeners: RefCell<Vec<Weak<Listener>>>,
-    /// The text in both languages, converted once however many queries ask about it.
+    /// The text in both languages, converted once for each change.
     shared_text: RefCell<(Rc<str>, JsString)>,
+    /// The input that was last asked about, and its encoding.
+    encoded_input: RefCell<Option<(Input, Uint8Array)>>,
 }
 
 impl PartialEq for Store {
@@ -56,6 +58,7 @@ impl Store {
             settings: RefCell::new(Rc::new(settings)),
             listeners: RefCell::default(),
             shared_text: RefCell::new(("".into(), "".into())),
+            encoded_input: RefCell::default(),
         }
     }
 
@@ -106,6 +109,18 @@ impl Store {
         let mut listeners = self.listeners.borrow_mut();
         listeners.retain(|known| known.strong_count() > 0);
         listeners.push(Rc::downgrade(listener));
+    }
+
+    /// Encodes the input for the workers. Questions about an unchanged input get the same array, which is how TypeScript
+    /// knows that a worker already has it.
+    pub fn encoded_input(&self, input: &Input) -> Uint8Array {
+        let mut last = self.encoded_input.borrow_mut();
+        last.take_if(|(last_input, _)| last_input != input);
+        let (_, bytes) = last.get_or_insert_with(|| {
+            let bytes = registry::encode(input).expect("postcard can encode every input");
+            (input.clone(), Uint8Array::from(bytes.as_slice()))
+        });
+        bytes.clone()
     }
 
     pub fn shared_text(&self, text: &Rc<str>) -> JsString {

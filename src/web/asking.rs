@@ -1,11 +1,10 @@
-//! How a component asks a worker. Only the thin outer layer is generic, to keep the download small.
+//! How a component asks a worker.
 
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use js_sys::{Function, Uint8Array};
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
@@ -153,15 +152,11 @@ impl Asker {
                 asker.receive(&reply, decode, request.strong_count() > 0);
             }
         });
-        let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
-        let without_text = Input { text: "".into(), ..input.clone() }.serialize(&serializer).unwrap_or_default();
         let ticket = app.store.host.ask(
             question.lane == Lane::Proof,
-            question.depends.on_parameters(),
             question.name,
             question.bytes.clone(),
-            without_text,
-            &app.store.shared_text(&input.text),
+            &app.store.encoded_input(&input),
             reply.into_js_value().unchecked_ref::<Function>(),
         );
         self.request.replace(Some(Request { question, input, _identity: identity, ticket }));

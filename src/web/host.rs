@@ -1,6 +1,6 @@
 //! What the TypeScript side does for the components. `www/src/engine.ts` declares the same interfaces.
 
-use js_sys::{Function, JsString, Promise};
+use js_sys::{Function, JsString, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
@@ -10,15 +10,14 @@ extern "C" {
     pub type Host;
 
     /// `reply` gets the answer's bytes, a fraction of progress, `null` once it is slow to come, or the text of a fault.
+    /// TypeScript never reads `input`. It sends it to a worker unless it is the very array that it sent last.
     #[wasm_bindgen(method)]
     pub fn ask(
         this: &Host,
         is_proof: bool,
-        follows_parameters: bool,
         name: &str,
         question: Vec<u8>,
-        input: JsValue,
-        text: &JsString,
+        input: &Uint8Array,
         reply: &Function,
     ) -> Ticket;
 

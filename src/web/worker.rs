@@ -12,19 +12,14 @@ thread_local! {
     static SESSION: RefCell<Session> = RefCell::new(Session::new(&Document::default()));
 }
 
-/// The text may be megabytes long, so it travels apart from the rest of the `input`, and only when it has changed.
+/// Answers an encoded question. The encoded `input` is left out while it is the same as for the last question, because
+/// its text may be megabytes long.
 #[wasm_bindgen]
-pub fn serve(
-    name: &str,
-    question: &[u8],
-    input: JsValue,
-    text: Option<String>,
-    progress: Function,
-) -> Result<Vec<u8>, JsValue> {
-    let input: Input = serde_wasm_bindgen::from_value(input)?;
+pub fn serve(name: &str, question: &[u8], input: Option<Vec<u8>>, progress: Function) -> Result<Vec<u8>, JsValue> {
     SESSION.with_borrow_mut(|session| {
-        let text = text.map_or_else(|| session.input().text.clone(), Rc::from);
-        session.set_input(Input { text, ..input });
+        if let Some(input) = input {
+            session.set_input(registry::decode::<Input>(&input).map_err(|failure| failure.to_string())?);
+        }
         session.progress = Rc::new(move |fraction| drop(progress.call1(&JsValue::NULL, &fraction.into())));
         Ok(registry::serve(session, name, question))
     })

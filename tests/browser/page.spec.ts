@@ -114,37 +114,6 @@ test('in two columns the lower views appear when they are asked for', async ({ a
   await expect(graph).toBeHidden();
 });
 
-test('a slider is right whether it goes on as guessed, jumps or turns back', async ({ app }) => {
-  await app.open(TRIANGLE);
-  for (const size of [3, 4, 5, 6, 8, 10, 9, 8, 2]) {
-    await app.element.getByRole('slider', { name: 'N', exact: true }).fill(String(size));
-    await app.settled();
-    const count = (size * (size + 1)) / 2;
-    await expect(app.twin()).toContainText(`${count} instances`);
-    await expect(app.panel('schedule')).toContainText(`${count}×`);
-  }
-});
-
-test('answers made ahead for a slider are not used once the other parameter or the text has changed', async ({
-  app,
-}) => {
-  await app.open('for (i = 0; i < N; i++) for (j = 0; j < M; j++) A[i][j] = 0;');
-  const slide = async (size: number, count: number) => {
-    await app.element.getByRole('slider', { name: 'N', exact: true }).fill(String(size));
-    await app.settled();
-    await expect(app.twin()).toContainText(`${count} instances`);
-    await expect(app.panel('schedule').locator('.count')).toHaveText(`${count}×`);
-  };
-  await app.setParameter('M', 2);
-  for (const size of [4, 5, 7]) await slide(size, size * 2);
-  await app.setParameter('M', 3);
-  for (const size of [8, 6, 5]) await slide(size, size * 3);
-  await app.editor.fill('for (i = 0; i < N; i++) for (j = 0; j <= M; j++) A[i][j] = 0;');
-  await app.settled();
-  await app.setParameter('M', 3);
-  for (const size of [4, 7]) await slide(size, size * 4);
-});
-
 test('a slider that moves faster than the workers answer ends on the right picture', async ({ app }) => {
   await app.open(TRIANGLE);
   const slider = app.element.getByRole('slider', { name: 'N', exact: true });

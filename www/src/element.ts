@@ -14,14 +14,16 @@ import {
   type Theme,
 } from './engine';
 import { acceptDrops, chooseFiles, readFiles, save, savePng } from './files';
-import { pictureLane, proofLane } from './lanes';
+import { createLanes } from './lanes';
 import { toFragment } from './link';
-import { watchSliders } from './lookahead';
 import { serveMenus } from './menus';
 import { Page } from './page';
 import { share } from './share';
 import { serveSplitters } from './splitters';
 import { themeAround, watchTheme } from './theme';
+import { startWorker } from './worker';
+
+const lanes = createLanes(startWorker);
 
 let sheet: CSSStyleSheet | undefined;
 
@@ -68,9 +70,6 @@ export class LoopScope extends Base {
     keepHandledKeys(shadow);
     serveMenus(this.#root);
     serveSplitters(this.#root);
-    watchSliders(this.#root, (expectation) => {
-      for (const lane of [pictureLane, proofLane]) lane.guessAhead(this, expectation);
-    });
     acceptDrops(this.#root, () => this.#settings().editable, this.#open);
   }
 
@@ -128,7 +127,7 @@ export class LoopScope extends Base {
 
   #start(signal: AbortSignal): void {
     this.#hasStarted = true;
-    pictureLane.warmUp().catch(() => undefined);
+    lanes.picture.warmUp();
     this.#queue(async (rust) => {
       if (document.readyState === 'loading')
         await new Promise((parsed) => addEventListener('DOMContentLoaded', parsed));
@@ -210,10 +209,10 @@ export class LoopScope extends Base {
 
   #host(): Host {
     return {
-      ask: (isProof, followsParameters, name, question, input, text, reply) => {
+      ask: (isProof, name, question, input, reply) => {
         this.#countBusy(1);
-        const [lane, done] = [isProof ? proofLane : pictureLane, () => this.#countBusy(-1)];
-        return lane.ask({ name, question, input, text }, reply, done, followsParameters ? this : undefined);
+        const lane = isProof ? lanes.proof : lanes.picture;
+        return lane.ask({ name, question, input }, reply, () => this.#countBusy(-1));
       },
       createEditor,
       changed: () => this.#announce('loopscope-change'),

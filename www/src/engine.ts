@@ -1,6 +1,7 @@
 // The WebAssembly module: what it exports, what it expects of us, and how it is loaded.
 
 import { XzReadableStream } from 'xz-decompress';
+import type { InputKey, Reply, Ticket } from './protocol';
 import { unpack } from './packing';
 
 export type Theme = 'light' | 'dark';
@@ -25,30 +26,6 @@ export interface DocumentOptions {
   axes?: string[];
 }
 
-/** `Input` in src/query/session.rs, but for the text. */
-export interface Input {
-  region: bigint;
-  parameters: Map<string, bigint>;
-  schedule: string;
-  steps: string;
-}
-
-/** An encoded query, and what it is about. The text is left out if the worker has it already. */
-export interface Question {
-  name: string;
-  question: Uint8Array;
-  input: Input;
-  text?: string;
-}
-
-/** The encoded answer, the fraction that is done, `null` once it is slow to come, or the text of a fault. */
-export type Reply = Uint8Array | number | null | string;
-
-export interface Ticket {
-  supersede(): void;
-  cancel(): void;
-}
-
 export interface Report {
   format: string;
   diagnostics: [from: number, to: number, severity: 'error' | 'warning' | 'note', message: string][];
@@ -70,15 +47,7 @@ export type ShareKind = 'link' | 'element' | 'iframe';
 
 /** Described in src/web/host.rs. */
 export interface Host {
-  ask(
-    isProof: boolean,
-    followsParameters: boolean,
-    name: string,
-    question: Uint8Array,
-    input: Input,
-    text: string,
-    reply: (reply: Reply) => void,
-  ): Ticket;
+  ask(isProof: boolean, name: string, question: Uint8Array, input: InputKey, reply: (reply: Reply) => void): Ticket;
   createEditor(parent: Element, onText: OnText, onCursor: OnCursor): Editor;
   changed(): void;
   selected(): void;
@@ -107,13 +76,7 @@ export interface Engine {
   standalonePage(script: string, document: string): string;
   analyse(options: object): string;
   renderSvg(options: object): string;
-  serve(
-    name: string,
-    question: Uint8Array,
-    input: Input,
-    text: string | undefined,
-    progress: (done: number) => void,
-  ): Uint8Array;
+  serve(name: string, question: Uint8Array, input: InputKey | undefined, progress: (done: number) => void): Uint8Array;
 }
 
 // tools/bundle.mjs wraps all our code in `function program(glue, wasm)`.

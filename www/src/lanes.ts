@@ -1,242 +1,234 @@
-// The two workers that all elements of a page share. Each has one batch of requests in flight.
+// Schedules questions on the two workers that all elements of a page share.
+//
+// A lane is one worker and its queue. The picture lane does quick work and the proof lane slow work, so a picture never
+// waits for a proof. The questions that one change raises go to the worker as one batch. Questions that come while it
+// is busy wait for the next batch, and are dropped if they are superseded first. So when a slider moves through
+// 1, 2, 3, 4 during one answer, the worker computes only 1 and 4.
+//
+// WebAssembly cannot be interrupted, so the only way to stop a job is to end its worker and start another. A lane does
+// that when a job that nobody wants runs on for too long, when the worker falls silent, and after a fault.
 
-import { compiledModule, type Question, type Reply, type Ticket } from './engine';
-import { Guesses, isSame, type Expectation, type Guess } from './lookahead';
-import { newWorker } from './worker';
+import type { InputKey, Question, Reply, Ticket, WorkerReply, WorkerRequest } from './protocol';
+
+/** The part of `Worker` that a lane uses. */
+export interface LaneWorker {
+  postMessage(batch: WorkerRequest[]): void;
+  terminate(): void;
+  onmessage: ((event: MessageEvent<WorkerReply>) => void) | null;
+  onerror: ((event: ErrorEvent) => void) | null;
+}
+
+export type StartWorker = () => Promise<LaneWorker>;
+
+interface Limits {
+  /** How long an unwanted job may run on. Ending the worker at once would lose its caches for little gain. */
+  graceMs: number;
+  /** How long a job may run without an answer or a report of progress before it counts as hung. */
+  silenceMs: number;
+}
+
+export const PICTURE_LIMITS: Limits = { graceMs: 2000, silenceMs: 60_000 };
+export const PROOF_LIMITS: Limits = { graceMs: 500, silenceMs: 120_000 };
+/** After this long without an answer the asker is told, so that it can show that it is waiting. */
+export const SLOW_MS = 400;
+
+const BLOCKED = 'The worker could not start. This page’s Content-Security-Policy must allow “worker-src blob:”.';
+const HUNG = 'This took too long and was stopped. Try a smaller input or smaller parameters.';
+
+type Timer = ReturnType<typeof setTimeout>;
 
 interface Job {
   question: Question;
   reply: (reply: Reply) => void;
-  /** Called once, whether it was answered or dropped. */
+  /** Called exactly once, whether the job was answered or dropped. */
   done: () => void;
-  isUnwanted?: boolean;
-  /** Takes the answer, if nobody has asked for it yet. */
-  guess?: Guess;
-  /** How long the worker took. */
-  ms?: number;
+  /** False once the job has been superseded or cancelled. */
+  isWanted: boolean;
 }
 
-const BLOCKED = 'The worker could not start. This page’s Content-Security-Policy must allow “worker-src blob:”.';
-const HUNG = 'This took too long and was stopped. Try a smaller input or smaller parameters.';
-const SLOW_MS = 400;
+/**
+ * Holds answers back until both workers are idle, or until the next frame if that comes first. The answers to one
+ * change then reach the components together, and the page is rendered and painted once.
+ */
+class Outbox {
+  private readonly deliveries: (() => void)[] = [];
+  private frame?: number;
 
-/** Answers wait until both workers rest, or for the next frame, so that one change is rendered and painted once. */
-const arrived: (() => void)[] = [];
-let frame: number | undefined;
+  constructor(private readonly expectsMore: () => boolean) {}
 
-function deliver(): void {
-  if (frame !== undefined) cancelAnimationFrame(frame);
-  frame = undefined;
-  for (const delivery of arrived.splice(0)) delivery();
-}
+  add(job: Job, reply?: Reply): void {
+    this.deliveries.push(() => {
+      if (reply !== undefined) job.reply(reply);
+      job.done();
+    });
+  }
 
-function deliverSoon(): void {
-  if (arrived.length === 0) return;
-  if (pictureLane.isAsked() || proofLane.isAsked()) frame ??= requestAnimationFrame(deliver);
-  else deliver();
-}
+  deliverSoon(): void {
+    if (this.expectsMore()) this.frame ??= requestAnimationFrame(() => this.deliver());
+    else this.deliver();
+  }
 
-function conclude(job: Job, reply?: Reply): void {
-  arrived.push(() => {
-    if (reply !== undefined) job.reply(reply);
-    job.done();
-  });
-}
-
-function jobFor(guess: Guess): Job {
-  return { question: guess.question, reply: () => undefined, done: () => undefined, isUnwanted: true, guess };
+  private deliver(): void {
+    if (this.frame !== undefined) cancelAnimationFrame(this.frame);
+    this.frame = undefined;
+    for (const delivery of this.deliveries.splice(0)) delivery();
+  }
 }
 
 class Lane {
-  private worker?: Promise<Worker>;
-  /** The text that the worker holds. */
-  private text?: string;
+  private worker?: Promise<LaneWorker>;
+  /** The input that the worker will hold once it has read everything that was sent to it. */
+  private workerInput?: InputKey;
+  /** The jobs for the next batch. */
   private readonly waiting: Job[] = [];
-  /** With the worker, which is running the first. */
+  /** The unanswered jobs of the batch that the worker has. It is running the first. */
   private readonly sent: Job[] = [];
-  /** The questions whose answers are on show and follow the parameters, each with its element. */
-  private readonly following = new Map<Job, Element>();
-  private readonly guesses = new Guesses();
-  private startedAt = 0;
-  private guessing?: number;
-  /** Sends the next guess. */
-  private guessOn?: () => void;
-  private silence?: number;
-  private grace?: number;
+  private watchdog?: Timer;
+  private graceTimer?: Timer;
 
-  /**
-   * @param graceMs how long an unwanted job may run on. Ending the worker sooner would lose its caches for little gain.
-   * @param silenceMs how long a job may go without an answer or progress.
-   */
   constructor(
-    private readonly graceMs: number,
-    private readonly silenceMs: number,
+    private readonly limits: Limits,
+    private readonly startWorker: StartWorker,
+    private readonly outbox: Outbox,
   ) {}
 
-  ask(question: Question, reply: Job['reply'], done: Job['done'], follower?: Element): Ticket {
-    const slow = setTimeout(() => job.reply(null), SLOW_MS);
-    const finished = () => {
-      clearTimeout(slow);
-      done();
+  /** Queues a question. `reply` may be called several times, and `done` is called once at the end. */
+  ask(question: Question, reply: Job['reply'], done: Job['done']): Ticket {
+    const slowTimer = setTimeout(() => job.reply(null), SLOW_MS);
+    const job: Job = {
+      question,
+      reply,
+      isWanted: true,
+      done: () => {
+        clearTimeout(slowTimer);
+        done();
+      },
     };
-    const job: Job = { question, reply, done: finished };
     this.waiting.push(job);
-    if (follower) this.following.set(job, follower);
+    // Sending a microtask later lets the other questions of the same change join the batch.
     queueMicrotask(() => this.sendBatch());
-    const supersede = () => {
-      job.isUnwanted = true;
-      this.following.delete(job);
-      if (this.waiting.includes(job)) this.waiting.splice(this.waiting.indexOf(job), 1)[0]?.done();
-      this.limitUnwanted();
+    return {
+      supersede: () => this.abandon(job),
+      cancel: () => {
+        job.reply = () => undefined;
+        this.abandon(job);
+      },
     };
-    const cancel = () => {
-      job.reply = () => undefined;
-      supersede();
-    };
-    return { supersede, cancel };
   }
 
-  /** Starts at the next frame, so that the worker does not compete with the picture of this step. */
-  guessAhead(element: Element, expectation: Expectation | undefined): void {
-    if (this.guessing !== undefined) cancelAnimationFrame(this.guessing);
-    this.guessing = this.guessOn = undefined;
-    if (!expectation) return;
-    this.guessing = requestAnimationFrame(() => {
-      if (!this.isIdle() || pictureLane.isAsked()) return this.guessAhead(element, expectation);
-      this.guessOn = () => {
-        const shown = [...this.following].filter(([, follower]) => follower === element).map(([job]) => job);
-        const open = this.guesses.next(shown, expectation);
-        if (open.length > 0) this.send(open.map(jobFor));
-        else this.guessOn = undefined;
-      };
-      this.guessOn();
-    });
+  /** Starts the worker before the first question. If that fails, the first question reports it. */
+  warmUp(): void {
+    this.currentWorker().catch(() => undefined);
   }
 
-  private isIdle(): boolean {
-    return this.sent.length === 0;
+  isBusy(): boolean {
+    return this.waiting.length > 0 || this.sent.length > 0;
   }
 
-  isAsked(): boolean {
-    return this.waiting.length > 0 || this.sent.some((job) => !job.guess);
+  private abandon(job: Job): void {
+    job.isWanted = false;
+    const place = this.waiting.indexOf(job);
+    if (place >= 0) {
+      this.waiting.splice(place, 1);
+      job.done();
+    }
+    this.startGraceIfUnwanted();
   }
 
-  /** Starts the worker ahead of the first question. */
-  warmUp(): Promise<Worker> {
-    return (this.worker ??= this.spawn());
-  }
-
-  private async spawn(): Promise<Worker> {
-    const worker = newWorker();
-    const failed = new Promise<never>((_, reject) => (worker.onerror = reject));
-    worker.postMessage(await Promise.race([compiledModule(), failed]));
-    worker.onerror = () => this.finish(BLOCKED, true);
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => {
-      if (typeof data === 'number') {
-        this.watch();
-        this.sent[0]?.reply(data);
-      } else {
-        // After a trap the worker's memory cannot be trusted.
-        this.finish(data, typeof data === 'string');
-      }
-    };
-    return worker;
+  private currentWorker(): Promise<LaneWorker> {
+    return (this.worker ??= this.startWorker().then((worker) => {
+      worker.onerror = () => this.abortJob(BLOCKED);
+      worker.onmessage = ({ data }) => this.receive(data);
+      return worker;
+    }));
   }
 
   private sendBatch(): void {
-    const jobs = this.waiting.splice(0);
-    const unforeseen = jobs.filter((job) => !this.takeOverGuess(job));
-    if (!this.isIdle()) this.waiting.push(...unforeseen);
-    else if (unforeseen.length > 0) this.send(unforeseen);
-    // The other lane may be about to send its part of the same change.
-    if (unforeseen.length < jobs.length) queueMicrotask(deliverSoon);
-  }
-
-  /** Gives the job the answer of a right guess, or its place with the worker. */
-  private takeOverGuess(job: Job): boolean {
-    const guess = this.guesses.answered(job.question);
-    if (guess) {
-      job.ms = guess.ms;
-      conclude(job, guess.answer);
-      return true;
-    }
-    const place = this.sent.findIndex((other) => other.guess && isSame(other.question, job.question));
-    if (place >= 0) this.sent[place] = job;
-    if (place === 0) this.endGrace();
-    return place >= 0;
-  }
-
-  private send(jobs: Job[]): void {
-    this.sent.push(...jobs);
-    this.startedAt = performance.now();
-    this.watch();
-    this.limitUnwanted();
-    const batch = this.sent.map(({ question }) => {
-      const isKnown = question.text === this.text;
-      this.text = question.text;
-      return isKnown ? { ...question, text: undefined } : question;
+    if (this.sent.length > 0 || this.waiting.length === 0) return;
+    this.sent.push(...this.waiting.splice(0));
+    const batch = this.sent.map(({ question }): WorkerRequest => {
+      const isHeld = question.input === this.workerInput;
+      this.workerInput = question.input;
+      return isHeld ? { ...question, input: undefined } : question;
     });
-    const started = this.warmUp();
-    started.then(
+    this.startTimers();
+    // The lane may give up on this worker before it has started.
+    const starting = this.currentWorker();
+    starting.then(
       (worker) => {
-        if (this.worker === started) worker.postMessage(batch);
+        if (this.worker === starting) worker.postMessage(batch);
       },
       () => {
-        if (this.worker === started) this.finish(BLOCKED, true);
+        if (this.worker === starting) this.abortJob(BLOCKED);
       },
     );
   }
 
-  private watch(): void {
-    clearTimeout(this.silence);
-    this.silence = setTimeout(() => this.finish(HUNG, true), this.silenceMs);
-  }
-
-  private limitUnwanted(): void {
-    if (this.sent[0]?.isUnwanted) this.grace ??= setTimeout(() => this.finish(undefined, true), this.graceMs);
-  }
-
-  private endGrace(): void {
-    clearTimeout(this.grace);
-    this.grace = undefined;
-  }
-
-  /** Ends the running job. */
-  private finish(reply: Reply | undefined, endsWorker: boolean): void {
-    const job = this.sent.shift();
-    clearTimeout(this.silence);
-    this.endGrace();
-    if (job) {
-      job.ms = performance.now() - this.startedAt;
-      this.startedAt += job.ms;
-      if (!job.guess) conclude(job, reply);
-      else Object.assign(job.guess, { answer: reply instanceof Uint8Array ? reply : undefined, ms: job.ms });
-    }
-    if (endsWorker) this.endWorker();
-    if (this.isIdle()) {
-      this.sendBatch();
-      if (this.isIdle()) this.guessOn?.();
+  private receive(reply: WorkerReply): void {
+    if (typeof reply === 'number') {
+      this.restartWatchdog();
+      this.sent[0]?.reply(reply);
+    } else if (typeof reply === 'string') {
+      // After a trap the worker's memory cannot be trusted.
+      this.abortJob(reply);
     } else {
-      this.watch();
-      this.limitUnwanted();
+      this.finishJob(reply);
+      this.carryOn();
     }
-    deliverSoon();
   }
 
-  /** The rest of its batch goes to the next worker. */
-  private endWorker(): void {
-    const end = (worker: Worker) => {
-      worker.onmessage = worker.onerror = null;
-      worker.terminate();
-    };
-    this.worker?.then(end, () => undefined);
-    this.worker = this.text = this.guessOn = undefined;
-    for (const job of this.sent.splice(0).reverse()) {
-      if (job.isUnwanted) conclude(job);
-      else this.waiting.unshift(job);
-    }
+  /** Ends the running job by ending its worker. The wanted rest of the batch waits for a new worker. */
+  private abortJob(fault?: string): void {
+    this.finishJob(fault);
+    this.worker?.then(
+      (worker) => {
+        worker.onmessage = worker.onerror = null;
+        worker.terminate();
+      },
+      () => undefined,
+    );
+    this.worker = this.workerInput = undefined;
+    const rest = this.sent.splice(0);
+    this.waiting.unshift(...rest.filter((job) => job.isWanted));
+    for (const job of rest) if (!job.isWanted) this.outbox.add(job);
+    this.carryOn();
+  }
+
+  private finishJob(reply?: Reply): void {
+    clearTimeout(this.watchdog);
+    clearTimeout(this.graceTimer);
+    this.graceTimer = undefined;
+    const job = this.sent.shift();
+    if (job) this.outbox.add(job, reply);
+  }
+
+  /** Turns to the next job of the batch, or else to the next batch. */
+  private carryOn(): void {
+    if (this.sent.length > 0) this.startTimers();
+    else this.sendBatch();
+    this.outbox.deliverSoon();
+  }
+
+  private startTimers(): void {
+    this.restartWatchdog();
+    this.startGraceIfUnwanted();
+  }
+
+  private restartWatchdog(): void {
+    clearTimeout(this.watchdog);
+    this.watchdog = setTimeout(() => this.abortJob(HUNG), this.limits.silenceMs);
+  }
+
+  private startGraceIfUnwanted(): void {
+    const running = this.sent[0];
+    if (running && !running.isWanted) this.graceTimer ??= setTimeout(() => this.abortJob(), this.limits.graceMs);
   }
 }
 
-export const pictureLane = new Lane(2000, 60_000);
-export const proofLane = new Lane(500, 120_000);
+/** Makes the two lanes. Neither starts a worker until it is warmed up or asked. */
+export function createLanes(startWorker: StartWorker): { picture: Lane; proof: Lane } {
+  const outbox = new Outbox(() => picture.isBusy() || proof.isBusy());
+  const picture: Lane = new Lane(PICTURE_LIMITS, startWorker, outbox);
+  const proof: Lane = new Lane(PROOF_LIMITS, startWorker, outbox);
+  return { picture, proof };
+}

@@ -1,6 +1,7 @@
 // Starts a worker from this script's own text, which also works from file://.
 
-import { newEngine, type Engine, type Question } from './engine';
+import { compiledModule, newEngine, type Engine } from './engine';
+import type { WorkerRequest } from './protocol';
 
 /** Runs in the worker, from its own source text, so it refers to nothing outside itself. */
 function inWorker(engine: Engine): void {
@@ -15,15 +16,15 @@ function inWorker(engine: Engine): void {
     lastProgress = performance.now();
     postMessage(done);
   };
-  onmessage = ({ data }: MessageEvent<Question[] | WebAssembly.Module>) => {
+  onmessage = ({ data }: MessageEvent<WorkerRequest[] | WebAssembly.Module>) => {
     try {
       if (data instanceof WebAssembly.Module) {
         engine.initSync({ module: data });
         return;
       }
-      for (const { name, question, input, text } of data) {
+      for (const { name, question, input } of data) {
         lastProgress = performance.now();
-        const answer = engine.serve(name, question, input, text, progress);
+        const answer = engine.serve(name, question, input, progress);
         postMessage(answer, { transfer: [answer.buffer] });
       }
     } catch (error) {
@@ -34,8 +35,11 @@ function inWorker(engine: Engine): void {
 
 let url: string | undefined;
 
-/** It expects the compiled module, and then batches of questions. */
-export function newWorker(): Worker {
+/** Resolves to a worker that takes batches of requests, or rejects if the page may not start one. */
+export async function startWorker(): Promise<Worker> {
   const source = () => `(${inWorker.toString()})((${newEngine.toString()})())`;
-  return new Worker((url ??= URL.createObjectURL(new Blob([source()], { type: 'text/javascript' }))));
+  const worker = new Worker((url ??= URL.createObjectURL(new Blob([source()], { type: 'text/javascript' }))));
+  const failed = new Promise<never>((_, reject) => (worker.onerror = reject));
+  worker.postMessage(await Promise.race([compiledModule(), failed]));
+  return worker;
 }

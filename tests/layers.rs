@@ -4,17 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top down. Modules of one row know nothing of each other.
-const ROWS: [&[&str]; 9] = [
-    &["compact", "source"],
-    &["poly"],
-    &["flow"],
-    &["scop"],
-    &["read"],
-    &["figure"],
-    &["draw"],
-    &["query"],
-    &["web", "cli"],
-];
+const ROWS: [&[&str]; 9] =
+    [&["source"], &["poly"], &["flow"], &["scop"], &["read"], &["figure"], &["draw"], &["query"], &["web", "cli"]];
 
 /// Outside crates, and the only modules that may use them.
 const CONFINED: [(&str, &[&str]); 6] = [
@@ -55,9 +46,6 @@ fn imports_point_upwards_only() {
             if used != module && row_of(used).is_none_or(|other| other >= row) {
                 faults.push(format!("{} uses crate::{used}", relative.display()));
             }
-        }
-        if module != "compact" && code.contains(".sort") {
-            faults.push(format!("{} compiles a sort of its own: use CompactSort", relative.display()));
         }
         for (name, _) in
             CONFINED.iter().filter(|(name, users)| code.contains(&format!("{name}::")) && !users.contains(&module))

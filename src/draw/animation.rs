@@ -1,7 +1,8 @@
 //! A series of scenes as one SVG that plays them in a loop. What stays from one frame to the next is written once.
 
+use rustc_hash::FxHashMap;
+
 use super::{Theme, svg};
-use crate::compact::CompactMap;
 use crate::figure::scene::Scene;
 
 #[derive(Default)]
@@ -43,9 +44,9 @@ impl Animation {
 
     /// For each tag, the element of the last frame that it continues, if any. These places ascend.
     fn places_kept(&self, tags: &[&str]) -> Vec<Option<usize>> {
-        let mut visible: CompactMap<&str, Vec<usize>> = CompactMap::default();
+        let mut visible: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (place, element) in self.elements.iter().enumerate().filter(|(_, element)| element.end == self.frames) {
-            visible.get_or_default(&element.tag).push(place);
+            visible.entry(&element.tag).or_default().push(place);
         }
         let mut next = 0;
         let kept = |tag: &&str| {

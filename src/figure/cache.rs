@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::Figure;
 use super::scene::{Anchor, Area, Frame, Hotspot, Role, Scene, Shape, Stroke, ellipsis, text_width};
 use super::words::{number, wrap};
-use crate::compact::CompactSort;
 
 const FONT: f32 = 12.0;
 const SMALL_FONT: f32 = 11.0;
@@ -100,7 +99,7 @@ impl CacheFigure {
     fn rows(&self, most: usize) -> Vec<Misses> {
         let mut rows = self.arrays.clone();
         if rows.len() > most {
-            rows.compact_sort_by_key(|array| std::cmp::Reverse(array.before.max(array.after.unwrap_or(0))));
+            rows.sort_by_key(|array| std::cmp::Reverse(array.before.max(array.after.unwrap_or(0))));
             let rest = rows.split_off(most - 1);
             rows.push(total(format!("{} others", rest.len()), &rest));
         }

@@ -1,7 +1,6 @@
 //! Plane geometry in pixels.
 
 use super::scene::{Area, Pixel};
-use crate::compact::CompactSort;
 
 pub(crate) fn distance(from: Pixel, to: Pixel) -> f32 {
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
@@ -67,7 +66,7 @@ pub(crate) fn sides_of(corners: &[Pixel]) -> impl Iterator<Item = (Pixel, Pixel)
 
 /// The corners of the convex hull, by Andrew's monotone chain.
 pub(crate) fn convex_hull(mut points: Vec<Pixel>) -> Vec<Pixel> {
-    points.compact_sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    points.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     points.dedup();
     if points.len() < 3 {
         return points;

@@ -1,7 +1,6 @@
 //! The facts about one graph. Those whose whole table can be quadratic are worked out for one block at a time.
 
 use super::{Adjacency, BlockIndex, Cfg, Dominators, Edge, EdgeKind, LoopForest};
-use crate::compact::CompactSort;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Analysis {
@@ -59,7 +58,7 @@ impl Analysis {
             .flat_map(|&dominated| self.successors.of(dominated).iter().copied())
             .filter(|&next| !self.dominators.strictly_dominates(block, next))
             .collect();
-        frontier.compact_sort();
+        frontier.sort();
         frontier.dedup();
         frontier
     }

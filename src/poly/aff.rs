@@ -4,7 +4,6 @@ use std::ops::{Add, Mul, Neg, Sub};
 use std::rc::Rc;
 
 use super::{Bindings, Int, Name};
-use crate::compact::CompactSort;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Atom {
@@ -186,7 +185,7 @@ impl Aff {
 
 /// Sorts the terms of a sum, adds up those that are alike and drops the zeros.
 pub(super) fn merge_like_terms<T: Ord>(terms: &mut Vec<(T, Int)>) {
-    terms.compact_sort_by(|a, b| a.0.cmp(&b.0));
+    terms.sort_by(|a, b| a.0.cmp(&b.0));
     terms.dedup_by(|later, earlier| {
         let is_alike = later.0 == earlier.0;
         if is_alike {

@@ -50,4 +50,4 @@ pub(crate) fn add_names(names: &mut Vec<Name>, more: &[Name]) {
 }
 
 /// Values of parameters.
-pub(crate) type Bindings = crate::compact::SortedMap<Name, Int>;
+pub(crate) type Bindings = std::collections::BTreeMap<Name, Int>;

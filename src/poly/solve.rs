@@ -1,7 +1,6 @@
 //! Values that constraints determine.
 
 use super::{Aff, Atom, Constraint, Int, Map, Result, Set};
-use crate::compact::CompactSort;
 
 /// Disjoint conditions on the inputs, each with the outputs as expressions of the inputs.
 type Cases = Vec<(Set, Vec<Aff>)>;
@@ -100,7 +99,7 @@ fn rounded_bounds(constraints: &[Constraint], values: &[Aff], dim: usize, inputs
     for (atom, _) in constraints.iter().flat_map(|constraint| constraint.aff.terms()) {
         strides.extend(if let Atom::Floor(_, divisor) = atom { Some(divisor.clone()) } else { None });
     }
-    strides.compact_sort();
+    strides.sort();
     strides.dedup();
     let mut bounds = Vec::new();
     for (stride, constraint) in strides.iter().flat_map(|stride| constraints.iter().map(move |it| (stride, it))) {

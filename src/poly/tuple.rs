@@ -1,9 +1,9 @@
 //! The shape and the names of a set's points: `S[i, j]`, `[A[i] -> B[j]]`, or none at all.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Name;
-use crate::compact::SortedMap;
 
 /// Two tuples are equal if their names and nesting are; the names of dimensions are only for printing.
 #[derive(Clone, Debug)]
@@ -111,7 +111,11 @@ fn first_appearances(tuples: &[&Tuple]) -> Vec<usize> {
         tuple.as_pair().map_or([tuple.name(), ""], |(left, right)| [left.name(), right.name()])
     }
     let mut firsts = Vec::from_iter(0..tuples.len());
-    for (_, namesakes) in SortedMap::grouping(tuples.iter().map(|tuple| names(tuple)).zip(0..).collect()) {
+    let mut by_names: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (position, tuple) in tuples.iter().enumerate() {
+        by_names.entry(names(tuple)).or_default().push(position);
+    }
+    for namesakes in by_names.into_values() {
         let mut distinct: Vec<usize> = Vec::new();
         for position in namesakes {
             match distinct.iter().find(|&&earlier| tuples[earlier] == tuples[position]) {

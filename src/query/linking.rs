@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Depends, Lane, Query, Result, Session};
-use crate::compact::CompactSort;
 use crate::figure::target::Target;
 use crate::flow::Block;
 use crate::poly::{Aff, Constraint};
@@ -38,7 +37,7 @@ impl Query for Marks {
             Target::Edge { procedure, index } => edge_spans(&reading, procedure, *index).unwrap_or_default(),
         };
         spans.retain(|span| span.start < span.end);
-        spans.compact_sort_by_key(|span| (span.start, span.end));
+        spans.sort_by_key(|span| (span.start, span.end));
         spans.dedup();
         Ok(spans)
     }

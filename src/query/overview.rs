@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::parameters::Parameter;
 use super::{Depends, Lane, Query, Result, Session, ViewName};
-use crate::compact::CompactSort;
 use crate::figure::words::counted;
 use crate::read::Format;
 use crate::scop::{AccessKnowledge, Scop};
@@ -30,7 +29,7 @@ impl Query for Check {
         const MOST_DIAGNOSTICS: usize = 100;
         let reading = session.reading();
         let mut diagnostics = session.diagnostics();
-        diagnostics.compact_sort_by_key(|diagnostic| diagnostic.severity);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
         diagnostics.truncate(MOST_DIAGNOSTICS);
         let regions = reading.scops.iter().map(|scop| scop.name.clone()).collect();
         Ok(Checked { format: reading.format, diagnostics, regions })

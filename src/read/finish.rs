@@ -1,7 +1,8 @@
 //! What the readers of polyhedral formats do alike once they have a scop.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::limits::{MAX_DIMENSIONS, afford, too_many_dimensions};
-use crate::compact::{CompactMap, CompactSet};
 use crate::poly::parse::Parsed;
 use crate::poly::{self, Map, Name, Set};
 use crate::scop::{Kind, Scop, Statement, Tree};
@@ -36,7 +37,7 @@ pub(super) fn finish(scop: &mut Scop, diagnostics: &mut Vec<Diagnostic>) -> Pars
 }
 
 pub(super) fn check_statements(statements: &[Statement]) -> Parsed<()> {
-    let mut names = CompactSet::default();
+    let mut names = FxHashSet::default();
     for statement in statements {
         if !names.insert(statement.name.as_str()) {
             return Err(Diagnostic::error(statement.span, format!("two statements are named `{}`", statement.name)));
@@ -79,9 +80,9 @@ pub(super) struct Faults<'a> {
 }
 
 pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> poly::Result<Faults<'a>> {
-    let mut reached: CompactMap<String, Vec<Set>> = CompactMap::default();
+    let mut reached: FxHashMap<String, Vec<Set>> = FxHashMap::default();
     for instances in tree.instances_by_leaf()? {
-        reached.get_or_default(instances.tuple().name().into()).push(instances);
+        reached.entry(instances.tuple().name().into()).or_default().push(instances);
     }
     let matters = |set: Set| Ok(!set.is_empty() && !set.intersect_params(&scop.context)?.is_empty());
     let mut faults = Faults { repeated: None, unscheduled: Vec::new() };
@@ -112,7 +113,7 @@ pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> poly::Result<Faults<'a>
 }
 
 fn collect_parameters(scop: &mut Scop) {
-    let mut known: CompactSet<String> = scop.parameters.iter().cloned().collect();
+    let mut known: FxHashSet<String> = scop.parameters.iter().cloned().collect();
     let mut add = |names: &[Name]| {
         let new = names.iter().map(|name| name.to_string()).filter(|name| known.insert(name.clone()));
         scop.parameters.extend(new);

@@ -1,6 +1,7 @@
 //! The arrays of a scop, found by the names that accesses use.
 
-use crate::compact::CompactMap;
+use rustc_hash::FxHashMap;
+
 use crate::poly::parse::Parsed;
 use crate::poly::{Map, Result, Set, Tuple, UnionMap};
 use crate::scop::{Access, Array, Direction, Level};
@@ -11,7 +12,7 @@ pub(super) struct Memory {
     pub arrays: Vec<Array>,
     pub warnings: Vec<Diagnostic>,
     /// By the name of an array or of a struct around it.
-    within: CompactMap<String, Vec<usize>>,
+    within: FxHashMap<String, Vec<usize>>,
 }
 
 impl Memory {
@@ -19,7 +20,7 @@ impl Memory {
     pub fn add(&mut self, extent: Set, span: Span) -> &mut Array {
         let mut outer = Some(extent.tuple());
         while let Some(tuple) = outer {
-            self.within.get_or_default(tuple.name().into()).push(self.arrays.len());
+            self.within.entry(tuple.name().into()).or_default().push(self.arrays.len());
             outer = tuple.as_pair().map(|(structure, _)| structure);
         }
         self.arrays.push(Array {

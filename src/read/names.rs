@@ -1,21 +1,22 @@
 //! One name for each statement and for each procedure.
 
-use crate::compact::{CompactMap, CompactSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::flow::Cfg;
 use crate::poly::{Set, Tuple};
 
 /// isl tells `S[i]` from `S[i, j]`. Here a statement is known by its name, so the second becomes `S_2d`.
 #[derive(Default)]
 pub(super) struct DistinctNames {
-    by_written_name: CompactMap<String, Vec<(Tuple, String)>>,
-    taken: CompactSet<String>,
+    by_written_name: FxHashMap<String, Vec<(Tuple, String)>>,
+    taken: FxHashSet<String>,
     /// Each new name with the one that it replaces.
     pub renamed: Vec<(String, String)>,
 }
 
 impl DistinctNames {
     pub fn tuple(&mut self, tuple: &Tuple) -> Tuple {
-        let known = self.by_written_name.get_or_default(tuple.name().into());
+        let known = self.by_written_name.entry(tuple.name().into()).or_default();
         let position = known.iter().position(|(shape, _)| shape == tuple).unwrap_or_else(|| {
             let mut name = tuple.name().to_owned();
             let mut attempts = 0;
@@ -42,11 +43,11 @@ impl DistinctNames {
 
 /// A procedure is known by its name, so the second `f` becomes `f (2)`.
 pub(super) fn number_overloads(procedures: &mut [Cfg]) {
-    let written: CompactSet<String> = procedures.iter().map(|procedure| procedure.name.clone()).collect();
-    let mut last_numbers: CompactMap<String, usize> = CompactMap::default();
+    let written: FxHashSet<String> = procedures.iter().map(|procedure| procedure.name.clone()).collect();
+    let mut last_numbers: FxHashMap<String, usize> = FxHashMap::default();
     for procedure in procedures {
         let name = procedure.name.clone();
-        let number = last_numbers.get_or_default(name.clone());
+        let number = last_numbers.entry(name.clone()).or_default();
         *number += 1;
         while *number > 1 {
             procedure.name = format!("{name} ({number})");

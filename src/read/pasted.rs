@@ -1,10 +1,11 @@
 //! Another schedule for a scop that has been read.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::limits::{self, afford};
 use super::rewritten::Rewritten;
 use super::tidy::Tidied;
 use super::{Format, finish, read_tidy, spans, tree};
-use crate::compact::{CompactMap, CompactSet};
 use crate::poly::parse::{Parsed, read_object};
 use crate::poly::{Map, Set, UnionSet, budget};
 use crate::scop::{Kind, Scop, Statement, Tree};
@@ -24,7 +25,7 @@ fn fitted(tidied: &Tidied, scop: &Scop) -> Parsed<Tree> {
     let whole = Span::new(text.len() - text.trim_start().len(), text.len());
     let refuse = |message: String| Err(Diagnostic::error(whole, message));
     let mut tree = written(tidied, scop, whole)?;
-    let mut named = CompactSet::default();
+    let mut named = FxHashSet::default();
     for domain in tree::domains(&tree) {
         named.insert(statement_of(scop, domain, whole)?.name.as_str());
     }
@@ -102,13 +103,13 @@ fn statement_of<'a>(scop: &'a Scop, instances: &Set, span: Span) -> Parsed<&'a S
 
 fn from_map(text: &str, scop: &Scop, whole: Span) -> Parsed<Tree> {
     let object = read_object(text)?;
-    let mut times: CompactMap<&str, Vec<Map>> = CompactMap::default();
+    let mut times: FxHashMap<&str, Vec<Map>> = FxHashMap::default();
     for (pairs, span) in &object.parts {
         let map = Map::unwrap(pairs).filter(|_| object.is_map);
         let map = map.ok_or_else(|| {
             Diagnostic::error(*span, "a schedule maps instances to times, as in `{ S[i, j] -> [j, i] }`")
         })?;
-        times.get_or_default(&statement_of(scop, &Set::empty(map.input().clone()), *span)?.name).push(map);
+        times.entry(&statement_of(scop, &Set::empty(map.input().clone()), *span)?.name).or_default().push(map);
     }
     let timed = scop
         .statements

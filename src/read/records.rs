@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashMap;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::rewritten::{Rewritten, lines_with_offsets};
-use crate::compact::CompactMap;
 use crate::source::{Diagnostic, Span};
 
 pub(super) type RecordId = usize;
@@ -73,14 +73,14 @@ pub(super) struct Loader {
     schema: &'static Schema,
     pub records: Vec<Record>,
     /// Parts that were loaded beforehand, by the offset of the key that they belong to.
-    pub ready: CompactMap<usize, Vec<RecordId>>,
+    pub ready: FxHashMap<usize, Vec<RecordId>>,
     /// The bytes that may still be made or searched. Only aliases can yield much more than the text holds.
     allowance: usize,
 }
 
 impl Loader {
     pub fn new(schema: &'static Schema, text_length: usize) -> Loader {
-        Loader { schema, records: Vec::new(), ready: CompactMap::default(), allowance: 4 * text_length + 100_000 }
+        Loader { schema, records: Vec::new(), ready: FxHashMap::default(), allowance: 4 * text_length + 100_000 }
     }
 
     pub fn push(&mut self, fields: Vec<Field>) -> RecordId {

@@ -1,7 +1,8 @@
 //! Accesses that leave their array.
 
+use std::collections::BTreeMap;
+
 use super::{Access, Array, Direction, Scop, Statement};
-use crate::compact::SortedMap;
 use crate::poly::{Aff, Bindings, Constraint, Map, Point, Result, Set};
 use crate::source::{Diagnostic, Span};
 
@@ -118,7 +119,7 @@ impl Scop {
 }
 
 /// By the array's name.
-type Extents<'a> = SortedMap<&'a str, &'a Set>;
+type Extents<'a> = BTreeMap<&'a str, &'a Set>;
 
 fn limited_extents(arrays: &[Array]) -> Extents<'_> {
     arrays

@@ -1,7 +1,6 @@
 //! Values for the parameters: small, allowed by the context, and such that the statements run.
 
 use super::Scop;
-use crate::compact::CompactSort;
 use crate::poly::{Aff, Bindings, Constraint, Int, Name, Result, Set, Style, Tuple};
 
 /// A value of the source's own is taken up to this size.
@@ -43,7 +42,7 @@ impl Scop {
         let wished: Vec<(Name, Int)> =
             self.wished_values().into_iter().filter(|(name, _)| given.get(name).is_none()).collect();
         let mut values = given.clone();
-        wished.iter().for_each(|(name, wish)| values.insert(name.clone(), wish.clone()));
+        values.extend(wished.iter().cloned());
         if wished.is_empty() || self.suits(&values)? {
             return Ok(values);
         }
@@ -96,7 +95,7 @@ impl Scop {
     fn options(&self, given: &Bindings, free: &[(Name, Int)]) -> Result<Set> {
         let allowed = self.allowed().bind(given)?;
         let mut domains: Vec<&Set> = self.shown_domains().collect();
-        domains.compact_sort_by_key(|domain| std::cmp::Reverse(domain.dims()));
+        domains.sort_by_key(|domain| std::cmp::Reverse(domain.dims()));
         let needs: Vec<Set> = domains.iter().map(|domain| domain.bind(given)?.params()).collect::<Result<_>>()?;
         for largest in [LARGEST_NEEDED, i64::MAX] {
             let bounds =

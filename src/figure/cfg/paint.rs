@@ -1,12 +1,13 @@
 //! The shapes of the graph. Only what is in view is made, and in only as much detail as the zoom can show.
 
+use rustc_hash::FxHashSet;
+
 use super::camera::{LEAST_TEXT_ZOOM, Lens};
 use super::layout::{LABEL_SIZE, LOOP_CAPTION};
 use super::picture::Relation;
 use super::strands::{CORNER_RADIUS, rounded};
 use super::text::{PADDING, ROW_HEIGHT, Row, SIZE, Tone};
 use super::{CfgPicture, Node, Region, Route, Standing, Style};
-use crate::compact::CompactSet;
 use crate::figure::scene::{Anchor, Area, Paint, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
 use crate::flow::EdgeKind;
 
@@ -111,7 +112,7 @@ impl Painter<'_> {
     pub fn edges(&mut self) {
         let figure = &*self.picture.figure;
         let least_extent = if self.is_sketch() { 3.0 / self.lens.zoom } else { 0.0 };
-        let mut sketched = CompactSet::default();
+        let mut sketched = FxHashSet::default();
         let window = self.window;
         for strand in figure.strands.iter().filter(|strand| strand.bounds.overlaps(&window)) {
             let is_too_small = strand.bounds.width.max(strand.bounds.height) < least_extent;
@@ -165,7 +166,7 @@ impl Painter<'_> {
     }
 
     pub fn nodes(&mut self) {
-        let mut sketched = CompactSet::default();
+        let mut sketched = FxHashSet::default();
         for (index, node) in self.picture.figure.nodes.iter().enumerate() {
             if !node.area.overlaps(&self.window) {
                 continue;

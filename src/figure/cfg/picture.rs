@@ -8,7 +8,6 @@ use super::minimap::Minimap;
 use super::paint::Painter;
 use super::text::{self, Needle};
 use super::{CfgFigure, Route, Standing, Style};
-use crate::compact::CompactSort;
 use crate::figure::Figure;
 use crate::figure::geometry::{clip_segment, distance};
 use crate::figure::scene::{Anchor, Area, Camera, Direction, Frame, Hotspot, Pixel, Role, Scene};
@@ -101,7 +100,7 @@ impl CfgFigure {
     /// From left to right.
     fn leaving(&self, node: usize) -> Vec<&Route> {
         let mut routes: Vec<_> = self.routes.iter().filter(|route| route.from == node).collect();
-        routes.compact_sort_by_key(|route| route.points[0].0 as i32);
+        routes.sort_by_key(|route| route.points[0].0 as i32);
         routes
     }
 
@@ -154,7 +153,7 @@ impl CfgPicture {
         nodes(&marks.dominated).into_iter().for_each(|node| relations[node] = Some(Relation::Dominated));
         nodes(&marks.dominators).into_iter().for_each(|node| relations[node] = Some(Relation::Dominator));
         nodes(&marks.found).into_iter().for_each(|node| is_found[node] = true);
-        marks.deciding_edges.compact_sort();
+        marks.deciding_edges.sort();
         CfgPicture { legend: Legend::new(&figure, &marks), figure, marks, relations, is_found }
     }
 

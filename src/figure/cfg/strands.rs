@@ -1,10 +1,10 @@
 //! Edges into one block share a trunk, and the arms of a switch share a stem. A strand is the part of an edge that
 //! no other has drawn yet.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Route, Style};
-use crate::compact::{CompactMap, CompactSort};
 use crate::figure::geometry::{distance, heading, moved};
 use crate::figure::scene::{Area, Pixel};
 
@@ -28,14 +28,14 @@ impl Strand {
 
 /// The straight pieces that have been drawn, by a node that they belong to, one of their ends, and their direction.
 #[derive(Default)]
-struct Drawn(CompactMap<[i32; 4], (f32, Style)>);
+struct Drawn(FxHashMap<[i32; 4], (f32, Style)>);
 
 impl Drawn {
     /// Records a piece. If it overlaps an earlier one, returns where its own part should stop, and the other's style.
     fn overlap(&mut self, node: usize, end: Pixel, other_end: Pixel, style: Style) -> Option<(Pixel, Style)> {
         let (way, length) = (heading(end, other_end), distance(end, other_end));
         let key = [node as i32, end.0 as i32, end.1 as i32, (way.0 + 2.0 * way.1).round() as i32];
-        let (covered, owner) = self.0.get_or_insert(key, (0.0, style));
+        let (covered, owner) = self.0.entry(key).or_insert((0.0, style));
         let shared = covered.min(length);
         *covered = covered.max(length);
         (shared > 0.0).then(|| (moved(end, way, (shared - CORNER_RADIUS).max(0.0)), *owner))
@@ -45,7 +45,7 @@ impl Drawn {
 /// In the order to paint them. A trunk that carries both a true and a false edge takes neither colour.
 pub(super) fn of(routes: &[Route]) -> Vec<Strand> {
     let mut by_style: Vec<(usize, usize)> = routes.iter().map(|route| route.style as usize).zip(0..).collect();
-    by_style.compact_sort();
+    by_style.sort();
     let (mut trunks, mut fans) = (Drawn::default(), Drawn::default());
     let (mut strands, mut mixed) = (Vec::with_capacity(routes.len()), Vec::new());
     for (_, index) in by_style {

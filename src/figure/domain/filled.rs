@@ -1,8 +1,9 @@
 //! Cells too close for markers, as rectangles on whole pixels. Equal neighbours become one rectangle.
 
+use rustc_hash::FxHashMap;
+
 use super::data::Cell;
 use super::stage::Stage;
-use crate::compact::CompactMap;
 use crate::figure::geometry::overlap;
 use crate::figure::scene::{Area, Paint, Scene};
 
@@ -53,9 +54,9 @@ fn whole(position: f32) -> f32 {
 /// Joins runs, which come from the bottom up, to equal ones just below. Rows thinner than a pixel would otherwise be
 /// darker where they overlap.
 fn stacked(runs: Vec<(Area, Paint)>) -> Vec<(Area, Paint)> {
-    let (mut stacks, mut last_at) = (Vec::<(Area, Paint)>::new(), CompactMap::<usize, usize>::default());
+    let (mut stacks, mut last_at) = (Vec::<(Area, Paint)>::new(), FxHashMap::<usize, usize>::default());
     for (run, paint) in runs {
-        let last = last_at.get_or_insert(run.x as usize, usize::MAX);
+        let last = last_at.entry(run.x as usize).or_insert(usize::MAX);
         match stacks.get_mut(*last) {
             Some((area, same))
                 if (*same, area.x, area.width) == (paint, run.x, run.width)

@@ -4,7 +4,6 @@ use super::data::{End, Layer};
 use super::shading::{Shading, is_shaded};
 use super::stage::Stage;
 use super::{DomainFigure, Layout, filled, pick};
-use crate::compact::CompactSort;
 use crate::figure::geometry::between;
 use crate::figure::scene::{Area, Frame, Hotspot, Paint, Pixel, Role, Scene, Shape, Stroke};
 use crate::figure::target::Target;
@@ -125,7 +124,7 @@ fn draw_markers(stage: &Stage, looks: &Looks, scene: &mut Scene) {
         }
     }
     if stage.is_solid() {
-        markers.compact_sort_by(|a, b| b.0.total_cmp(&a.0));
+        markers.sort_by(|a, b| b.0.total_cmp(&a.0));
     }
     let (far, near) = (markers.first().map_or(0.0, |first| first.0), markers.last().map_or(0.0, |last| last.0));
     scene.shapes.reserve(markers.len());
@@ -199,7 +198,7 @@ pub(super) fn glide(before: &Layout, after: &Layout, progress: f32, scene: &mut 
         let (old_layer, stage) = (&before.domain.layers[old_index], &after.stages[layer.plot]);
         let old_stage = &before.stages[old_layer.plot];
         let mut moves: Vec<(u32, u32)> = old_layer.tracks.iter().copied().zip(layer.tracks.iter().copied()).collect();
-        moves.compact_sort();
+        moves.sort();
         moves.dedup();
         let look = Look { paint: Role::Series(layer.series).into(), fill: 1.0 };
         let radius = old_stage.radius + (stage.radius - old_stage.radius) * eased;

@@ -1,6 +1,5 @@
 //! Polynomials with rational coefficients over numbered variables, and their sums over intervals.
 
-use crate::compact::CompactSort;
 use crate::poly::aff::merge_like_terms;
 use crate::poly::budget::spend;
 use crate::poly::{Int, Result, Row};
@@ -56,7 +55,7 @@ impl Polynomial {
         for (left, a) in &self.terms {
             for (right, b) in &other.terms {
                 let mut monomial = [&left[..], &right[..]].concat();
-                monomial.compact_sort();
+                monomial.sort();
                 terms.push((monomial, a * b));
             }
         }
@@ -114,7 +113,7 @@ impl Polynomial {
     pub fn renumbered(&self, place: &dyn Fn(usize) -> usize) -> Polynomial {
         let renumber = |(monomial, coefficient): &(Monomial, Int)| {
             let mut monomial: Monomial = monomial.iter().map(|&variable| place(variable)).collect();
-            monomial.compact_sort();
+            monomial.sort();
             (monomial, coefficient.clone())
         };
         Polynomial::collect(self.terms.iter().map(renumber).collect(), self.denominator.clone())

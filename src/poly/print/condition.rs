@@ -2,7 +2,6 @@
 
 use super::Style;
 use super::expression::{Kind, Sum};
-use crate::compact::CompactSort;
 use crate::poly::{Aff, Constraint, Int, Name};
 
 impl Constraint {
@@ -116,7 +115,7 @@ impl Comparison {
 
 /// Joins comparisons that share a side, outer dimensions first.
 fn chains(mut open: Vec<Comparison>, style: Style) -> Vec<String> {
-    open.compact_sort_by_key(|comparison| (comparison.subject, !comparison.subject_is_high));
+    open.sort_by_key(|comparison| (comparison.subject, !comparison.subject_is_high));
     let mut texts = Vec::new();
     while !open.is_empty() {
         let mut chain = vec![open.remove(0)];

@@ -1,7 +1,6 @@
 //! Expressions as text.
 
 use super::Style;
-use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Int, Name};
 
 /// From the least to the most likely to be what a constraint is about.
@@ -88,7 +87,7 @@ impl Sum {
         let is_alone = self.terms.len() == 1 && self.constant.is_zero();
         let mut parts: Vec<(bool, String)> =
             self.terms.iter().map(|term| (term.coefficient.is_negative(), term.magnitude(style, is_alone))).collect();
-        parts.compact_sort_by_key(|(is_negative, _)| *is_negative);
+        parts.sort_by_key(|(is_negative, _)| *is_negative);
         if !self.constant.is_zero() || parts.is_empty() {
             let leads = self.constant.is_positive() && parts.iter().all(|(is_negative, _)| *is_negative);
             parts.insert(

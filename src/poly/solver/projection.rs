@@ -8,7 +8,6 @@ use super::parametric;
 use super::polyhedron::Shadow;
 use super::quantified::Quantified;
 use super::{Piece, Row};
-use crate::compact::CompactSort;
 use crate::poly::{Int, Result};
 
 /// An elimination that leaves more inequalities than this is followed by a search for redundant ones.
@@ -59,7 +58,7 @@ impl Quantified {
             }
             let hidden = self.first_hidden()..self.rows.variables;
             let mut steps: Vec<_> = hidden.filter_map(|variable| self.rows.elimination_of(variable)).collect();
-            steps.compact_sort();
+            steps.sort();
             let Some(best) = steps.first() else { return Ok(true) };
             if !best.is_inexact {
                 self.rows.combine_bounds(best.variable, Shadow::Real)?;

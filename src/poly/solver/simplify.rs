@@ -1,7 +1,6 @@
 //! Shorter descriptions of the same points: fewer constraints, fewer pieces.
 
 use super::{Piece, Polyhedron, Row};
-use crate::compact::CompactSort;
 use crate::poly::{Int, Result};
 
 pub(crate) fn simplify(pieces: &[Piece]) -> Result<Vec<Piece>> {
@@ -94,7 +93,7 @@ fn without_implied(mut piece: Piece, context: &[Piece]) -> Result<Piece> {
         Ok(true)
     };
     let rows = &mut piece.rows;
-    rows.inequalities.compact_sort_by_cached_key(|row| {
+    rows.inequalities.sort_by_cached_key(|row| {
         (row.last_involved(), row.involved().count(), row.coefficients.iter().map(Int::abs).sum::<Int>())
     });
     for position in (0..rows.inequalities.len()).rev() {

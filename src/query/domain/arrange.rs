@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use super::member::Member;
 use super::settings::Arrangement;
 use super::subject::Dimension;
-use crate::compact::CompactSort;
 use crate::figure::words::distinct;
 
 /// Statements that share axes, with the names of these.
@@ -27,7 +26,7 @@ fn by_merit<'a>(member: &'a Member, all: &[Member]) -> Vec<&'a Dimension> {
     let sharers =
         |dimension: &Dimension| all.iter().filter(|other| other.subject.find(&dimension.name).is_some()).count();
     let mut dimensions: Vec<&Dimension> = member.subject.dimensions.iter().collect();
-    dimensions.compact_sort_by_key(|dimension| (dimension.is_tile, Reverse(sharers(dimension))));
+    dimensions.sort_by_key(|dimension| (dimension.is_tile, Reverse(sharers(dimension))));
     dimensions
 }
 
@@ -64,7 +63,7 @@ impl Arranger<'_> {
         let empty = axes.iter().filter(|axis| axis.is_none()).count();
         let mut spare: Vec<&Dimension> =
             by_merit(member, self.members).into_iter().filter(is_spare).take(empty).collect();
-        spare.compact_sort_by_key(|dimension| member.position_of(dimension.dim));
+        spare.sort_by_key(|dimension| member.position_of(dimension.dim));
         let mut spare = spare.into_iter();
         for k in if self.is_program { [1, 0, 2] } else { [0, 1, 2] } {
             if let Some(axis @ None) = axes.get_mut(k) {

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::links::Link;
 use super::plan::Plan;
 use super::settings::{ArrowSettings, Framing};
-use crate::compact::{CompactSet, CompactSort};
 use crate::figure::domain::{Arrow, Arrows, End};
 use crate::figure::words::{distinct, listed, number};
 use crate::poly::{self, Aff, Constraint, Set, Tuple};
@@ -106,7 +107,7 @@ fn extend(arrows: &mut Vec<Arrow>, joined: &Joined, most: usize) -> poly::Result
         return Ok(false);
     }
     arrows.extend(joined.arrows(most + 1)?);
-    arrows.compact_sort();
+    arrows.sort();
     arrows.dedup_by_key(|arrow| (arrow.from, arrow.to, arrow.kind));
     Ok(true)
 }
@@ -124,7 +125,7 @@ fn is_readable(plan: &Plan, arrows: &[Arrow]) -> bool {
     };
     let point =
         |end: End| (plan.members[end.layer].plot, plan.members[end.layer].dims.map(|dim| dim.is_some()), end.at);
-    let points: CompactSet<_> = arrows.iter().flat_map(|arrow| [point(arrow.from), point(arrow.to)]).collect();
+    let points: FxHashSet<_> = arrows.iter().flat_map(|arrow| [point(arrow.from), point(arrow.to)]).collect();
     // Arrows in depth cross more of their neighbours.
     let allowed = if plan.plots.iter().any(|plot| plot.axes.len() == 3) { 0.65 * INK_PER_POINT } else { INK_PER_POINT };
     arrows.len() <= few(plan) || arrows.iter().map(length).sum::<f64>() <= allowed * points.len() as f64
@@ -167,7 +168,7 @@ fn overview(plan: &Plan, links: &[Link], all: bool) -> poly::Result<Arrows> {
     }
     let sorts = distinct(within.iter().chain(&across).map(|arrow| (arrow.kind, arrow.may)).chain(unlisted));
     let mut arrows = Arrows { kinds: distinct(sorts.iter().map(|&(kind, _)| kind)), ..Arrows::default() };
-    arrows.kinds.compact_sort();
+    arrows.kinds.sort();
     if sorts.iter().any(|&(_, may)| may) {
         arrows.notes.push("Thin arrows may exist, depending on data.".to_owned());
     }
@@ -206,7 +207,7 @@ pub(super) fn around(plan: &Plan, links: &[Link], points: &[(usize, Set)]) -> po
             }
         }
     }
-    arrows.compact_sort();
+    arrows.sort();
     arrows.dedup_by_key(|arrow| (arrow.from, arrow.to, arrow.kind));
     Ok(arrows)
 }

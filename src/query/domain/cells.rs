@@ -2,7 +2,6 @@
 
 use super::member::Member;
 use super::plan::Plan;
-use crate::compact::CompactSort;
 use crate::figure::domain::{Axis, Cell, Layer, Plot, Spot, reading_order};
 use crate::poly::gcd;
 use crate::poly::{self, Result, Set, budget};
@@ -97,7 +96,7 @@ pub(super) fn count(plan: &Plan, layer: usize, grid: &Grid, points: &Set) -> Res
             let counts = plan.clipped(layer, points)?.project_counts(&member.axis_dims())?;
             let mut cells: Vec<Cell> =
                 counts.iter().map(|(at, count)| Cell { at: member.spot(at), count: count.to_f64() }).collect();
-            cells.compact_sort_by_key(|cell| reading_order(cell.at));
+            cells.sort_by_key(|cell| reading_order(cell.at));
             Ok(cells)
         }
     }
@@ -106,7 +105,7 @@ pub(super) fn count(plan: &Plan, layer: usize, grid: &Grid, points: &Set) -> Res
 fn count_in_grid(member: &Member, grid: &[(i64, i64, usize)], points: &Set) -> Result<Vec<Cell>> {
     // A histogram is quickest along its last axis, so that is the longest.
     let mut order = Vec::from_iter((0..3).rev().filter_map(|k| Some((k, member.dims[k]?))));
-    order.compact_sort_by_key(|&(k, _)| grid[k].2);
+    order.sort_by_key(|&(k, _)| grid[k].2);
     let axis = |&(k, dim): &(usize, usize)| poly::Axis { dim, first: grid[k].0, bin: grid[k].1, cells: grid[k].2 };
     let counts = points.histogram(&Vec::from_iter(order.iter().map(axis)))?;
 

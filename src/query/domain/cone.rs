@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::links::Link;
 use super::plan::Plan;
 use super::settings::ArrowSettings;
-use crate::compact::{CompactSet, CompactSort};
 use crate::figure::domain::{Cone, End};
 use crate::poly::{self, Int};
 use crate::query::{Depends, Result, Session};
@@ -49,7 +50,7 @@ impl Graph {
             positions.push(positions.len() as u32);
         }
         let mut by_sink = positions.clone();
-        by_sink.compact_sort_by_key(|&position| self.end(link, &values, position, 1));
+        by_sink.sort_by_key(|&position| self.end(link, &values, position, 1));
         Ok(Pairs { values, sorted_by: [positions, by_sink] })
     }
 
@@ -87,7 +88,7 @@ impl Graph {
     /// The instances that `start` reaches, itself first and the nearest next, and whether the search was cut short.
     fn reach(&self, start: &Instance, side: usize) -> (Vec<Instance>, bool) {
         let (mut reached, mut seen, mut found) =
-            (vec![start.clone()], CompactSet::from_iter([start.clone()]), Vec::new());
+            (vec![start.clone()], FxHashSet::from_iter([start.clone()]), Vec::new());
         let mut next = 0;
         while let Some(instance) = reached.get(next) {
             if (self.listed.is_none() && reached.len() > MOST_SOLVED)
@@ -106,7 +107,7 @@ impl Graph {
         let ends = |instances: &[Instance]| {
             let mut ends: Vec<End> =
                 instances.iter().flat_map(|(statement, point)| plan.ends_of(*statement, point)).collect();
-            ends.compact_sort();
+            ends.sort();
             ends.dedup();
             ends
         };

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::settings::ArrowSettings;
-use crate::compact::CompactSort;
 use crate::figure::domain::ArrowKind;
 use crate::figure::series::all_series;
 use crate::poly::{Map, Set, Tuple, UnionSet};
@@ -59,9 +58,7 @@ impl Query for ListDependences {
 
     fn answer(&self, session: &mut Session) -> Result<Vec<Listed>> {
         let mut lines: Vec<Listed> = session.listed(&self.kinds)?.iter().flatten().cloned().collect();
-        lines.compact_sort_by_cached_key(|listed| {
-            (listed.kind, listed.source.1, listed.sink.1, listed.line(), listed.may)
-        });
+        lines.sort_by_cached_key(|listed| (listed.kind, listed.source.1, listed.sink.1, listed.line(), listed.may));
         lines.dedup_by_key(|listed| listed.line());
         Ok(lines)
     }

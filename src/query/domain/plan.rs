@@ -9,7 +9,6 @@ use super::arrange::{Arranger, Group};
 use super::member::{Extent, Member, between};
 use super::settings::{Arrangement, Coordinates, Framing};
 use super::subject::{Subject, Subjects};
-use crate::compact::CompactSort;
 use crate::figure::domain::{Axis, End, Plot};
 use crate::figure::words::{distinct, listed};
 use crate::poly::{self, Bindings, Set};
@@ -258,7 +257,7 @@ fn extent_of(name: &str, members: &[Member]) -> Option<Extent> {
 
 fn dimensions(members: &[Member]) -> Vec<(String, [i64; 2])> {
     let mut deepest_first: Vec<&Member> = members.iter().collect();
-    deepest_first.compact_sort_by_key(|member| std::cmp::Reverse(member.extents.len()));
+    deepest_first.sort_by_key(|member| std::cmp::Reverse(member.extents.len()));
     let names =
         distinct(deepest_first.iter().flat_map(|member| &member.subject.dimensions).map(|dimension| &dimension.name));
     names.into_iter().filter_map(|name| Some((name.clone(), extent_of(name, members)?.window()))).collect()

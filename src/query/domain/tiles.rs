@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::member::Member;
 use super::plan::Plan;
 use super::subject::Subject;
-use crate::compact::CompactSort;
 use crate::figure::domain::{Plot, Spot, Tile};
 use crate::figure::words::{distinct, listed};
 use crate::poly::{Map, Result, Set, Tuple};
@@ -98,7 +97,7 @@ fn add_spot(spots: &mut Vec<Spot>, spot: Spot, axes: usize) {
 fn chequered(tiles: Tiles) -> Vec<Tile> {
     let loops = tiles.keys().next().map_or(0, Vec::len);
     let mut numbers: Vec<Vec<i64>> = (0..loops).map(|k| distinct(tiles.keys().map(|key| key[k]))).collect();
-    numbers.iter_mut().for_each(|numbers| numbers.compact_sort());
+    numbers.iter_mut().for_each(|numbers| numbers.sort());
     let ranks = |key: &[i64]| {
         key.iter().zip(&numbers).map(|(number, all)| all.partition_point(|other| other < number)).sum::<usize>()
     };

@@ -1,6 +1,5 @@
 //! Which part of each array is shown, in how many cells, and how often each cell is accessed.
 
-use crate::compact::CompactSort;
 use crate::figure::memory::{Cell, Grid, Ruler, Use};
 use crate::figure::words;
 use crate::poly::{Axis, Bindings, Result};
@@ -24,7 +23,7 @@ pub(super) fn grids(scop: &Scop, values: &Bindings, references: &[Reference]) ->
             grids.push(grid(array, values, &own)?);
         }
     }
-    grids.compact_sort_by_key(|grid| (grid.name.starts_with("__pet_"), std::cmp::Reverse(grid.rulers.len().min(2))));
+    grids.sort_by_key(|grid| (grid.name.starts_with("__pet_"), std::cmp::Reverse(grid.rulers.len().min(2))));
     Ok(grids)
 }
 

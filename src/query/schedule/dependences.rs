@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 use super::legality::pair_json;
 use super::verdicts::Verdicts;
 use super::{array_names, tree_of};
-use crate::compact::CompactSort;
 use crate::poly::{Map, UnionMap, budget};
 use crate::query::{Query, Result, Session};
 use crate::scop::Kind;
@@ -58,7 +57,7 @@ impl Session {
                     });
                 }
             }
-            lines.compact_sort();
+            lines.sort();
             lines.dedup();
             Ok(lines)
         })

@@ -1,6 +1,5 @@
 //! What an outline says of each loop's range, and of the conditions on statements that the ranges do not imply.
 
-use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Map, Name, Result, Set, Style, Tuple, budget};
 use crate::scop::Scop;
 use crate::scop::deps::{Order, Place};
@@ -84,7 +83,7 @@ impl<'a> Headers<'a> {
             images.extend(Map::from_affs(&place.instances, tuple.clone(), &values)?.range()?.simplify()?.split());
         }
         // The thin ones come last, as the others mostly cover them.
-        images.compact_sort_by_cached_key(|image| image.pieces().concat().iter().filter(|it| it.is_equality).count());
+        images.sort_by_cached_key(|image| image.pieces().concat().iter().filter(|it| it.is_equality).count());
         let mut range = Set::empty(tuple.clone());
         for image in images {
             if !image.is_subset(&range)? {

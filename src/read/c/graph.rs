@@ -1,8 +1,9 @@
 //! The control-flow graph of a function: its basic blocks, in the order of the source.
 
+use rustc_hash::FxHashMap;
+
 use super::syntax::{Expr, ExprKind, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
 use super::{NEVER_RETURN, Outcome, constant, error};
-use crate::compact::{CompactMap, CompactSort};
 use crate::flow::{BlockIndex, Cfg, EdgeKind};
 use crate::read::limits::MAX_BLOCKS;
 use crate::source::Span;
@@ -24,7 +25,7 @@ struct Builder<'a> {
     /// Each enclosing `switch`, and whether it has a `default`.
     switches: Vec<(BlockIndex, bool)>,
     returns: Exits,
-    labels: CompactMap<&'a str, BlockIndex>,
+    labels: FxHashMap<&'a str, BlockIndex>,
     gotos: Vec<(&'a str, Span, Exits)>,
 }
 
@@ -53,7 +54,7 @@ impl<'a> Builder<'a> {
             let missing = || error(span, format!("there is no label `{label}` in this function"));
             self.connect(exits, *self.labels.get(label).ok_or_else(missing)?);
         }
-        self.cfg.edges.compact_sort_by_key(|edge| (edge.from, edge.kind == EdgeKind::False));
+        self.cfg.edges.sort_by_key(|edge| (edge.from, edge.kind == EdgeKind::False));
         Ok(self.cfg)
     }
 

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::lex::{self, Kind, Token};
 use super::{Outcome, error};
-use crate::compact::CompactMap;
 use crate::read::limits::MAX_NESTING;
 use crate::source::Span;
 
@@ -27,7 +28,7 @@ enum Pending<'a> {
 #[derive(Default)]
 pub(super) struct Macros<'a> {
     /// `None` for a macro whose uses stay as they are.
-    defined: CompactMap<String, Option<Rc<Macro<'a>>>>,
+    defined: FxHashMap<String, Option<Rc<Macro<'a>>>>,
     /// The macros being expanded.
     open: Vec<String>,
     spent: usize,
@@ -66,7 +67,7 @@ impl<'a> Macros<'a> {
 
     pub fn expand(&mut self, tokens: Vec<Token<'a>>) -> Outcome<Vec<Token<'a>>> {
         self.open.clear();
-        if self.defined.entries().is_empty() { Ok(tokens) } else { self.scan(tokens, 0) }
+        if self.defined.is_empty() { Ok(tokens) } else { self.scan(tokens, 0) }
     }
 
     fn scan(&mut self, tokens: Vec<Token<'a>>, depth: usize) -> Outcome<Vec<Token<'a>>> {

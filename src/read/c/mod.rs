@@ -13,9 +13,10 @@ mod syntax;
 mod tests;
 
 use self::syntax::{Simple, Stmt, StmtKind, Unit};
+use rustc_hash::FxHashSet;
+
 use super::errors::{Outcome, error};
 use super::{Format, Reading};
-use crate::compact::{CompactSet, CompactSort};
 use crate::flow::Cfg;
 use crate::source::Span;
 
@@ -33,14 +34,14 @@ pub(super) fn read(text: &str) -> Outcome<Reading> {
         return Err(error(Span::new(0, text.find('\n').unwrap_or(text.len())), "this C has no statements"));
     }
     diagnostics.append(&mut remarks);
-    let mut seen = CompactSet::default();
+    let mut seen = FxHashSet::default();
     diagnostics.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.message.clone())));
-    diagnostics.compact_sort_by_key(|diagnostic| diagnostic.span.start);
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     Ok(Reading { format: Format::C, scops, procedures, diagnostics, ..Reading::default() })
 }
 
 fn graphs(unit: &Unit, mut statements: Vec<(Span, String)>) -> Outcome<Vec<Cfg>> {
-    statements.compact_sort_by_key(|(span, _)| span.start);
+    statements.sort_by_key(|(span, _)| span.start);
     let statements_at = |line: Span| {
         let first = statements.partition_point(|(span, _)| span.start < line.start);
         let starting_here = statements[first..].iter().take_while(|(span, _)| span.start < line.end);

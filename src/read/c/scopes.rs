@@ -1,10 +1,10 @@
 //! What each name means in nested scopes.
 
-use crate::compact::CompactMap;
+use rustc_hash::FxHashMap;
 
 pub(super) struct Scopes<T> {
     /// For each name, what it means in each scope that declares it, innermost last.
-    meanings: CompactMap<String, Vec<T>>,
+    meanings: FxHashMap<String, Vec<T>>,
     declared: Vec<String>,
 }
 
@@ -14,7 +14,7 @@ pub(super) struct Mark(usize);
 
 impl<T> Default for Scopes<T> {
     fn default() -> Self {
-        Scopes { meanings: CompactMap::default(), declared: Vec::new() }
+        Scopes { meanings: FxHashMap::default(), declared: Vec::new() }
     }
 }
 
@@ -30,7 +30,7 @@ impl<T> Scopes<T> {
 
     /// Gives a name that means nothing so far a meaning that outlasts all scopes.
     pub fn declare_for_good(&mut self, name: &str, meaning: T) {
-        self.meanings.get_or_default(name.into()).push(meaning);
+        self.meanings.entry(name.into()).or_default().push(meaning);
     }
 
     pub fn enter(&self) -> Mark {
@@ -40,7 +40,7 @@ impl<T> Scopes<T> {
     /// Forgets what has been declared since `mark`.
     pub fn leave(&mut self, mark: Mark) {
         for name in self.declared.split_off(mark.0) {
-            self.meanings.get_or_default(name).pop();
+            self.meanings.entry(name).or_default().pop();
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 use std::vec::IntoIter;
 
-use crate::compact::CompactMap;
+use rustc_hash::FxHashMap;
+
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -394,5 +395,5 @@ pub(super) struct Unit {
     pub functions: Vec<Function>,
     /// All that stands outside functions: a file's declarations, or bare loops.
     pub outside: Vec<Stmt>,
-    pub records: CompactMap<String, Record>,
+    pub records: FxHashMap<String, Record>,
 }

@@ -8,8 +8,9 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
+use rustc_hash::FxHashMap;
+
 use super::{Format, Reading};
-use crate::compact::CompactMap;
 use crate::flow::Cfg;
 use crate::source::Diagnostic;
 
@@ -27,9 +28,9 @@ pub(super) fn read(text: &str) -> Result<Reading, Diagnostic> {
 /// Drops each procedure that only repeats the first of its name.
 fn without_repeats(procedures: Vec<Cfg>) -> Vec<Cfg> {
     let mut kept: Vec<Cfg> = Vec::new();
-    let mut first_named = CompactMap::default();
+    let mut first_named = FxHashMap::default();
     for procedure in procedures {
-        let first = *first_named.get_or_insert(procedure.name.clone(), kept.len());
+        let first = *first_named.entry(procedure.name.clone()).or_insert(kept.len());
         if !kept.get(first).is_some_and(|first| is_repeat(first, &procedure)) {
             kept.push(procedure);
         }

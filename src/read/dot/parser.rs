@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::lexer::{Kind, Lexer, Token};
 use super::syntax::{Attributes, Graph, Key, Link, Node};
-use crate::compact::{CompactMap, CompactSet};
 use crate::read::errors::{Outcome, error};
 use crate::read::limits::{MAX_BLOCKS, MAX_NESTING, MAX_TEXT_BYTES};
 use crate::source::{Diagnostic, Span};
@@ -52,9 +53,9 @@ struct Parser<'a> {
     /// The open braces, innermost last.
     scopes: Vec<Scope<'a>>,
     graph: Graph<'a>,
-    node_named: CompactMap<Cow<'a, str>, usize>,
+    node_named: FxHashMap<Cow<'a, str>, usize>,
     /// In a strict graph, the one link between each pair of nodes.
-    link_between: Option<CompactMap<(usize, usize), usize>>,
+    link_between: Option<FxHashMap<(usize, usize), usize>>,
     /// The nodes mentioned in the current outermost statement. A subgraph stands for a run of them.
     mentions: Vec<End<'a>>,
     /// Totals over all graphs of the text.
@@ -73,7 +74,7 @@ impl<'a> Parser<'a> {
             warnings: Vec::new(),
             scopes: Vec::new(),
             graph: Graph::default(),
-            node_named: CompactMap::default(),
+            node_named: FxHashMap::default(),
             link_between: None,
             mentions: Vec::new(),
             nodes: 0,
@@ -147,7 +148,7 @@ impl<'a> Parser<'a> {
 
     /// Stops on the closing brace, since what follows it need not be DOT.
     fn graph(&mut self) -> Outcome<Graph<'a>> {
-        self.link_between = self.token.is_keyword("strict").then(CompactMap::default);
+        self.link_between = self.token.is_keyword("strict").then(FxHashMap::default);
         if self.link_between.is_some() {
             self.advance()?;
         }
@@ -161,7 +162,7 @@ impl<'a> Parser<'a> {
             self.graph.name = self.token.value();
             self.advance()?;
         }
-        self.node_named = CompactMap::default();
+        self.node_named = FxHashMap::default();
         self.body()?;
         Ok(std::mem::take(&mut self.graph))
     }
@@ -290,7 +291,7 @@ impl<'a> Parser<'a> {
             port = port.or(Some(self.id("the name of a port")?));
         }
         let fresh = self.graph.nodes.len();
-        let node = *self.node_named.get_or_insert(name.value(), fresh);
+        let node = *self.node_named.entry(name.value()).or_insert(fresh);
         if node == fresh {
             self.add_node(name)?;
         }
@@ -341,7 +342,7 @@ impl<'a> Parser<'a> {
 
     fn distinct(&self, run: &Run) -> Vec<End<'a>> {
         let mut ends = self.mentions[run.clone()].to_vec();
-        let mut seen = CompactSet::default();
+        let mut seen = FxHashSet::default();
         ends.retain(|&(node, _)| seen.insert(node));
         ends
     }
@@ -349,7 +350,7 @@ impl<'a> Parser<'a> {
     fn add_link(&mut self, (tail, tail_port): End<'a>, head: usize, own: &Attributes<'a>) -> Outcome<()> {
         let fresh = self.graph.links.len();
         let ends = if self.graph.is_directed { (tail, head) } else { (tail.min(head), tail.max(head)) };
-        let link = self.link_between.as_mut().map_or(fresh, |between| *between.get_or_insert(ends, fresh));
+        let link = self.link_between.as_mut().map_or(fresh, |between| *between.entry(ends).or_insert(fresh));
         if link == fresh {
             let Scope { edge: attributes, part, .. } = *self.scope();
             self.graph.links.push(Link { tail, head, tail_port, attributes, part });

@@ -3,10 +3,11 @@
 mod syntax;
 
 use self::syntax::{Lines, Relation, Section};
+use rustc_hash::FxHashMap;
+
 use super::limits::{MAX_DIMENSIONS, afford, too_many_dimensions};
 use super::memory::{Memory, plain_access};
 use super::{Format, Reading, finish};
-use crate::compact::{CompactMap, CompactSort};
 use crate::poly::parse::{Parsed, as_name};
 use crate::poly::{Aff, Map, Name, Set, Tuple};
 use crate::scop::{Access, Body, Direction, Scop, Statement};
@@ -96,7 +97,7 @@ fn section<'a, 'b>(sections: &'b [Section<'a>], name: &str) -> Option<&'b Sectio
 
 struct Builder<'a> {
     parameters: &'a [Name],
-    array_names: CompactMap<&'a str, &'a str>,
+    array_names: FxHashMap<&'a str, &'a str>,
     memory: Memory,
 }
 
@@ -207,7 +208,7 @@ impl Builder<'_> {
                     .extend(self.access(relation, &afford(relation.span, map.intersect_domain(&statement.domain))?)?),
             }
         }
-        statement.accesses.compact_sort_by_key(|access| access.direction == Direction::Write);
+        statement.accesses.sort_by_key(|access| access.direction == Direction::Write);
         Ok((statement, times))
     }
 

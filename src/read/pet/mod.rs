@@ -12,11 +12,12 @@ mod yaml;
 
 use self::salvage::Scan;
 use self::schedule::Schedule;
+use rustc_hash::FxHashMap;
+
 use super::limits::afford;
 use super::memory::Memory;
 use super::records::{Loader, Record, RecordId, Value};
 use super::{Format, Reading, finish};
-use crate::compact::{CompactMap, CompactSort};
 use crate::poly::parse::{Parsed, read_set, read_union_map, read_union_set};
 use crate::poly::{Aff, Map, Set, UnionSet};
 use crate::scop::{AccessKnowledge, Direction, Independence, Kind, Scop, Statement};
@@ -48,7 +49,7 @@ pub(super) fn read(text: &str, gaps: &[usize]) -> Parsed<Reading> {
     roles::place_arrays(&mut scop, &is_exposed);
     finish::finish(&mut scop, &mut diagnostics)?;
     // isl lists parameters in no useful order.
-    scop.parameters.compact_sort();
+    scop.parameters.sort();
     Ok(Reading { format: Format::Pet, scops: vec![scop], diagnostics, ..Reading::default() })
 }
 
@@ -134,7 +135,7 @@ impl<'a> File<'a> {
 
     /// Gives the time vectors of each statement, which files up to pet 0.06 have in place of a tree.
     fn read_statements(&mut self, schedule: &Schedule) -> Parsed<Vec<Vec<Map>>> {
-        let mut copies: CompactMap<&str, &Set> =
+        let mut copies: FxHashMap<&str, &Set> =
             schedule.domains.iter().map(|(set, _)| (set.tuple().name(), set)).collect();
         let (mut times, mut incomplete) = (Vec::new(), Vec::new());
         for record in self.entries("statements") {

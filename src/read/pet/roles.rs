@@ -1,11 +1,12 @@
 //! Which statements only keep pet's books, and what its kills say about the arrays.
 
-use crate::compact::{CompactMap, CompactSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::scop::{Direction, Node, Role, Scop, Statement};
 
 /// A counter declared outside its loop, or an argument of an inlined call, is a scalar that pet sets and never reads.
 pub(super) fn mark_counters(scop: &mut Scop) {
-    let (mut iterators, mut read) = (CompactSet::default(), CompactSet::default());
+    let (mut iterators, mut read) = (FxHashSet::default(), FxHashSet::default());
     for statement in &scop.statements {
         iterators.extend(statement.domain.tuple().dim_names().iter().map(|name| name.to_string()));
         for direction in [Direction::Read, Direction::Unknown] {
@@ -40,12 +41,12 @@ fn assigned_scalar(statement: &Statement) -> Option<&str> {
 
 /// pet kills a variable where it is declared, and after the region if nothing reads it there.
 pub(super) fn place_arrays(scop: &mut Scop, is_exposed: &[bool]) {
-    let mut kill_depths: CompactMap<&str, usize> = CompactMap::default();
+    let mut kill_depths: FxHashMap<&str, usize> = FxHashMap::default();
     for statement in &scop.statements {
         for map in statement.touched(Direction::Kill) {
             let mut outer = Some(map.output());
             while let Some(tuple) = outer {
-                kill_depths.get_or_insert(tuple.name(), statement.domain.dims());
+                kill_depths.entry(tuple.name()).or_insert(statement.domain.dims());
                 outer = tuple.as_pair().map(|(structure, _)| structure);
             }
         }
@@ -61,7 +62,7 @@ pub(super) fn place_arrays(scop: &mut Scop, is_exposed: &[bool]) {
     }
 }
 
-fn killed_last(statements: &[Statement]) -> CompactSet<&str> {
+fn killed_last(statements: &[Statement]) -> FxHashSet<&str> {
     let last = statements.iter().rev().take_while(|statement| statement.role == Role::Kill);
     last.flat_map(|statement| statement.touched(Direction::Kill)).map(|map| map.output().name()).collect()
 }

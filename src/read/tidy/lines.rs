@@ -1,7 +1,8 @@
 //! What listings put around and in front of lines. These passes empty a line and never remove one,
 //! so a line keeps its number through all of them.
 
-use crate::compact::{CompactMap, CompactSort};
+use indexmap::IndexMap;
+
 use crate::read::rewritten::{Rewritten, indentation, lines_with_offsets};
 
 /// `text` with as many bytes taken from the front of each line as `cut` says, given its position and itself.
@@ -113,15 +114,15 @@ pub(super) fn without_line_numbers(text: &str) -> Option<Rewritten> {
         return None;
     }
     // For each column in which numbers end, the least white space between such a number and the text.
-    let mut gaps = CompactMap::default();
+    let mut gaps = IndexMap::new();
     for line in text.split('\n') {
         if let Some((_, end)) = line_number(line).filter(|&(_, end)| !line[end..].trim().is_empty()) {
-            let gap = gaps.get_or_insert(end, usize::MAX);
+            let gap = gaps.entry(end).or_insert(usize::MAX);
             *gap = indentation(&line[end..]).min(*gap);
         }
     }
-    let mut gaps: Vec<(usize, usize)> = gaps.into_entries();
-    gaps.compact_sort();
+    let mut gaps: Vec<(usize, usize)> = gaps.into_iter().collect();
+    gaps.sort();
     let separator = gaps.iter().map(|&(_, gap)| gap).min().unwrap_or(0);
     let text_column = gaps.iter().map(|(end, gap)| end + gap).min().unwrap_or(0);
     // Indentation comes in even steps, so an odd difference shows that the numbers are padded to one width.

@@ -7,9 +7,10 @@ mod tokens;
 
 pub(super) use syntax::parse_tree;
 
+use rustc_hash::FxHashSet;
+
 use super::limits::afford;
 use super::{Format, Reading, finish};
-use crate::compact::CompactSet;
 use crate::poly::parse::Parsed;
 use crate::poly::{Set, Tuple};
 use crate::scop::{AccessKnowledge, Kind, Scop, Statement, Tree};
@@ -52,7 +53,7 @@ fn add_inner_statements(tree: &Tree, scop: &mut Scop) -> Parsed<()> {
     if !tree.preorder().any(|(_, node)| is_changing(node)) {
         return Ok(());
     }
-    let mut groups = CompactSet::default();
+    let mut groups = FxHashSet::default();
     for (_, node) in tree.preorder() {
         if let Kind::Expansion { expansion, .. } = &node.kind {
             groups.extend(expansion.parts().iter().map(|map| map.input().name()));

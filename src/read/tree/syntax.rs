@@ -1,14 +1,15 @@
 //! The nodes of a schedule tree, in flow style or in block style.
 
+use std::collections::BTreeMap;
+
+use tokens::Kind::{End, Sign, Text, Unclosed};
+
 use super::tokens::{self, Token, tokens};
-use crate::compact::SortedMap;
 use crate::poly::parse::{self, MAX_NESTING, Parsed};
 use crate::poly::{Map, PwAff, UnionMap, UnionSet};
 use crate::read::names::DistinctNames;
 use crate::scop::{Band, Kind, Member, Tree};
 use crate::source::{Diagnostic, Span};
-
-use tokens::Kind::{End, Sign, Text, Unclosed};
 
 pub(in crate::read) struct Written {
     pub tree: Tree,
@@ -279,8 +280,8 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn by_statement(&mut self, functions: Vec<PwAff>) -> SortedMap<String, PwAff> {
-        let mut values = SortedMap::new();
+    fn by_statement(&mut self, functions: Vec<PwAff>) -> BTreeMap<String, PwAff> {
+        let mut values = BTreeMap::new();
         for mut function in functions {
             function.tuple = self.names.tuple(&function.tuple);
             function.cases.iter_mut().for_each(|(domain, _)| *domain = domain.with_tuple(function.tuple.clone()));

@@ -1,7 +1,6 @@
 //! Affine expressions and conditions as C, and changes of variables in a body.
 
 use super::{Binary, Body, Node, NodeId, Unary};
-use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Constraint, Int, PwAff, Set};
 
 impl Body {
@@ -9,7 +8,7 @@ impl Body {
     pub fn push_affine(&mut self, aff: &Aff) -> NodeId {
         let mut terms: Vec<(Option<&Atom>, &Int)> =
             aff.terms().iter().map(|(atom, factor)| (Some(atom), factor)).collect();
-        terms.compact_sort_by_key(|(_, factor)| factor.is_negative());
+        terms.sort_by_key(|(_, factor)| factor.is_negative());
         let constant = aff.constant_term();
         if !constant.is_zero() {
             let leads = constant.is_positive() && terms.first().is_some_and(|first| first.1.is_negative());

@@ -1,15 +1,12 @@
 //! A set-associative cache that evicts the least recently used line, at constant cost for any associativity.
 
-use std::collections::HashMap;
-use std::hash::BuildHasherDefault;
-
-use crate::compact::Multiplicative;
+use rustc_hash::FxHashMap;
 
 /// Each set is a ring of slots from its newest line to its oldest, so evicting is turning the ring by one.
 pub(super) struct Lru {
     slots: Vec<Slot>,
     newest: Vec<u32>,
-    slot_of: HashMap<u64, u32, BuildHasherDefault<Multiplicative>>,
+    slot_of: FxHashMap<u64, u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,7 +24,7 @@ impl Lru {
             Slot { line: None, older: neighbour(1), newer: neighbour(ways - 1) }
         };
         let (slots, newest) = ((0..sets * ways).map(slot).collect(), (0..sets).map(|set| set * ways).collect());
-        Lru { slots, newest, slot_of: HashMap::default() }
+        Lru { slots, newest, slot_of: FxHashMap::default() }
     }
 
     /// Makes `line` the newest of its set, and says whether it was there already.

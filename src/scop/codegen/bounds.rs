@@ -1,7 +1,6 @@
 //! The values that one loop must run through, read off the shadow of its instances.
 
 use super::nest::Bound;
-use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Constraint, Int, Result, Set};
 
 /// More alternatives than this are not remembered as known, which at worst leaves a needless guard.
@@ -68,7 +67,7 @@ pub(super) fn bound(outline: &Set, side: i64) -> Option<Bound> {
     let mut alternatives: Vec<Vec<Aff>> = Vec::new();
     for piece in outline.pieces() {
         let mut values = Vec::from_iter(piece.iter().filter_map(value));
-        values.compact_sort();
+        values.sort();
         values.dedup();
         if !alternatives.contains(&values) {
             alternatives.push(values);
@@ -118,7 +117,7 @@ fn lattice(shadow: &Set) -> (Int, Aff) {
         congruences.max_by_key(|(stride, _)| (stride.is_zero(), stride.clone())).unwrap_or((Int::ONE, Aff::default()))
     };
     let mut lattices = Vec::from_iter(shadow.pieces().iter().map(strongest));
-    lattices.compact_sort_by_key(|(stride, _)| stride.is_zero());
+    lattices.sort_by_key(|(stride, _)| stride.is_zero());
     let Some((_, offset)) = lattices.first() else { return (Int::ONE, Aff::default()) };
     let stride = lattices.iter().fold(Int::ZERO, |common, (stride, other)| {
         let gap = other - offset;

@@ -1,7 +1,6 @@
 //! The conditions around generated code: what a statement needs tested, and how neighbours share their tests.
 
 use super::nest::{Code, Condition};
-use crate::compact::CompactSort;
 use crate::poly::{Constraint, Result, Set};
 
 /// Code that runs only if all its conditions hold.
@@ -16,8 +15,7 @@ pub(super) fn conditions(instances: &Set, context: &Set) -> Result<Option<Vec<Co
     let Some(first) = pieces.first() else { return Ok(None) };
     let mut common: Vec<Constraint> =
         first.iter().filter(|test| pieces.iter().all(|piece| piece.contains(test))).cloned().collect();
-    common
-        .compact_sort_by_key(|test| test.aff.terms().last().map(|(atom, factor)| (atom.clone(), factor.is_negative())));
+    common.sort_by_key(|test| test.aff.terms().last().map(|(atom, factor)| (atom.clone(), factor.is_negative())));
     pieces.iter_mut().for_each(|piece| piece.retain(|test| !common.contains(test)));
     let alternatives = pieces.iter().all(|piece| !piece.is_empty()).then_some(pieces);
     Ok(Some(common.into_iter().map(|test| vec![vec![test]]).chain(alternatives).collect()))

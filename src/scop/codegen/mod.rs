@@ -19,9 +19,10 @@ mod tests;
 
 pub(crate) use listing::{Line, Listing};
 
+use std::collections::BTreeMap;
+
 use super::deps::Copies;
 use super::{Scop, Tree};
-use crate::compact::SortedMap;
 use crate::flow::Cfg;
 use crate::poly::OutOfBudget;
 
@@ -32,7 +33,7 @@ pub(crate) type LoopId = (Vec<usize>, usize);
 /// the scop's arrays.
 #[derive(Default)]
 pub(crate) struct Advice {
-    pub loops: SortedMap<LoopId, LoopAdvice>,
+    pub loops: BTreeMap<LoopId, LoopAdvice>,
     /// Variables that need an array of copies.
     pub expansions: Vec<Copies>,
 }

@@ -1,6 +1,7 @@
 //! C names for the variables that generated code introduces.
 
-use crate::compact::CompactSet;
+use rustc_hash::FxHashSet;
+
 use crate::scop::{Node, Scop};
 
 const RESERVED: &str = "auto break case char const continue default do double else enum extern float for goto if inline \
@@ -8,12 +9,12 @@ const RESERVED: &str = "auto break case char const continue default do double el
     while min max floord ceild";
 
 /// The names that mean something else in the code.
-pub(super) struct Taken(CompactSet<String>);
+pub(super) struct Taken(FxHashSet<String>);
 
 impl Taken {
     /// With `bodies`, also those that the statements' texts use.
     pub fn new(scop: &Scop, bodies: bool) -> Taken {
-        let mut names: CompactSet<String> = RESERVED.split_whitespace().map(String::from).collect();
+        let mut names: FxHashSet<String> = RESERVED.split_whitespace().map(String::from).collect();
         names.extend(scop.parameters.iter().map(|name| name.to_string()));
         for statement in &scop.statements {
             names.insert(statement.name.clone());

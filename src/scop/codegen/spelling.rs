@@ -4,7 +4,6 @@ use super::declarations::{Variables, declared_by};
 use super::names::Taken;
 use super::nest::{Bound, Code, Condition, Loop};
 use super::{Advice, LoopAdvice, LoopId, Obstacle};
-use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Constraint, Int, Name, Style};
 use crate::scop::{Body, Node, Scop};
 
@@ -142,7 +141,7 @@ impl Speller<'_> {
                 Code::Run(..) => self.body_of(code).map(|body| self.variables.used_by(&body)).unwrap_or_default(),
             });
         }
-        all.compact_sort();
+        all.sort();
         all.dedup();
         all
     }

@@ -3,10 +3,10 @@
 //! only the reads that these leave without a value go on to the next loop out.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use super::sites::Site;
 use super::{Dependence, DependenceKind, Dependences};
-use crate::compact::SortedMap;
 use crate::poly::{Aff, Map, Result, Set, Tuple};
 
 #[derive(Default)]
@@ -123,12 +123,12 @@ impl Dependences {
         Ok(())
     }
 
-    fn candidates(&self, read: usize, per_element: &Site) -> Result<SortedMap<Nearness, Vec<Candidate>>> {
+    fn candidates(&self, read: usize, per_element: &Site) -> Result<BTreeMap<Nearness, Vec<Candidate>>> {
         let is_unchanged = per_element.relation.input() == self.sites[read].relation.input();
-        let mut candidates = Vec::new();
+        let mut candidates: BTreeMap<Nearness, Vec<Candidate>> = BTreeMap::new();
         let mut add = |site: usize, carrier, pairs: &Map| {
             let nearness = self.nearness((self.sites[site].place, per_element.place), carrier);
-            candidates.push((nearness, Candidate { site, carrier, writers: pairs.reverse() }));
+            candidates.entry(nearness).or_default().push(Candidate { site, carrier, writers: pairs.reverse() });
         };
         if is_unchanged {
             let known = self.memory.iter().filter(|it| it.kind == DependenceKind::Raw && it.sites.1 == read);
@@ -139,7 +139,7 @@ impl Dependences {
                 self.forward(site, per_element)?.iter().for_each(|(carrier, pairs)| add(id, *carrier, pairs));
             }
         }
-        Ok(SortedMap::grouping(candidates))
+        Ok(candidates)
     }
 
     /// Half of the first number is the count of loops in which write and read share an iteration.

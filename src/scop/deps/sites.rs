@@ -1,7 +1,6 @@
 //! The references of a program, each with all that the analysis needs to know of it.
 
 use super::{Order, Place};
-use crate::compact::CompactSort;
 use crate::poly::{Aff, Atom, Map, Result, Tuple};
 use crate::scop::{Access, Direction, Scop};
 
@@ -122,7 +121,7 @@ pub(super) fn collect(
         }
     }
     sites.retain(|site| !site.relation.is_empty());
-    sites.compact_sort_by_key(|site| site.memory);
+    sites.sort_by_key(|site| site.memory);
     Ok(sites)
 }
 

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences, reduction};
-use crate::compact::CompactSort;
 use crate::poly::{Constraint, Map, Result};
 
 /// From the best to the worst.
@@ -69,9 +68,7 @@ impl Dependences {
             }
         }
         // A RAW pair that is no flow would suggest that a value passes.
-        obstacles.compact_sort_by_key(|it| {
-            (it.may, self.reduction(&[it]).is_some(), it.kind == DependenceKind::Raw, it.kind)
-        });
+        obstacles.sort_by_key(|it| (it.may, self.reduction(&[it]).is_some(), it.kind == DependenceKind::Raw, it.kind));
         verdict.obstacle = self.first_occurring(obstacles)?.cloned();
         Ok(verdict)
     }
@@ -101,7 +98,7 @@ impl Dependences {
     /// The one operator with which both ends of all these dependences accumulate.
     pub fn reduction(&self, dependences: &[&Dependence]) -> Option<&'static str> {
         let mut sites = Vec::from_iter(dependences.iter().flat_map(|it| [it.sites.0, it.sites.1]));
-        sites.compact_sort();
+        sites.sort();
         sites.dedup();
         let mut operators = sites.into_iter().map(|site| {
             let site = Some(&self.sites[site]).filter(|site| site.writes && site.reads == 1)?;

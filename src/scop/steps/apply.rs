@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::script::{LoopName, Step};
 use super::surgery::Branch;
 use super::{Refusal, bookkeeping, resolve};
-use crate::compact::{CompactSet, CompactSort};
 use crate::poly::{Int, UnionSet};
 use crate::scop::deps::{Order, Place};
 use crate::scop::{Band, Direction, Kind, Member, Scop, Tree};
@@ -21,7 +22,7 @@ pub(crate) struct Editor<'a> {
     start: &'a Tree,
     /// Without the bookkeeping that was set aside.
     tree: Tree,
-    set_aside: CompactSet<String>,
+    set_aside: FxHashSet<String>,
     /// Of `tree`.
     pub order: Rc<Order>,
 }
@@ -29,10 +30,10 @@ pub(crate) struct Editor<'a> {
 impl<'a> Editor<'a> {
     pub fn new(scop: &'a Scop, start: &'a Tree) -> Result<Editor<'a>> {
         let order = Rc::new(Order::new(scop, start)?);
-        let mut editor = Editor { scop, start, tree: start.clone(), set_aside: CompactSet::default(), order };
+        let mut editor = Editor { scop, start, tree: start.clone(), set_aside: FxHashSet::default(), order };
         // Counters go all together, which keeps their order. The kill of a temporary stays for as long as it can.
         let reads = scop.statements.iter().flat_map(|statement| statement.touched(Direction::Read));
-        let read = CompactSet::<&str>::from_iter(reads.map(|access| access.output().name()));
+        let read = FxHashSet::<&str>::from_iter(reads.map(|access| access.output().name()));
         editor.clear_away(&|place| {
             !scop.statements[place.statement].touched(Direction::Kill).any(|kill| read.contains(kill.output().name()))
         })?;
@@ -97,7 +98,7 @@ impl<'a> Editor<'a> {
     fn tile(&mut self, sized: &[(LoopName, i64)]) -> Result<()> {
         let mut loops =
             sized.iter().map(|(name, size)| Ok((self.find(name)?, name, *size))).collect::<Result<Vec<_>>>()?;
-        loops.compact_sort_by_key(|(id, ..)| *id);
+        loops.sort_by_key(|(id, ..)| *id);
         for pair in loops.windows(2) {
             let (outer, inner) = (pair[0].1, pair[1].1);
             self.make_perfect(outer, inner)?;
@@ -192,7 +193,7 @@ impl<'a> Editor<'a> {
     /// Checks that two loops belong to one perfect nest, and clears the bookkeeping from between them.
     fn make_perfect(&mut self, first: &LoopName, second: &LoopName) -> Result<()> {
         let mut loops = [(self.find(first)?, first), (self.find(second)?, second)];
-        loops.compact_sort_by_key(|(id, _)| *id);
+        loops.sort_by_key(|(id, _)| *id);
         let [(outer, outer_name), (inner, inner_name)] = loops;
         if outer == inner {
             return Refusal::because(format!("`{first}` and `{second}` are the same loop"));
@@ -212,7 +213,7 @@ impl<'a> Editor<'a> {
     fn clear_away(&mut self, is_in_the_way: &dyn Fn(&Place) -> bool) -> Result<()> {
         let places = self.order.places.iter().filter(|place| place.is_bookkeeping && is_in_the_way(place));
         let names =
-            CompactSet::<String>::from_iter(places.map(|place| self.scop.statements[place.statement].name.clone()));
+            FxHashSet::<String>::from_iter(places.map(|place| self.scop.statements[place.statement].name.clone()));
         if !names.is_empty() {
             self.tree.keep_statements(&|name| !names.contains(name));
             self.set_aside.extend(names.iter().cloned());
@@ -275,7 +276,7 @@ fn fused(loops: Vec<(UnionSet, Tree)>) -> Result<(UnionSet, Member, Tree)> {
             let function = function.intersect_domain(part)?;
             match merged.values.get_mut(name) {
                 Some(known) => function.cases.into_iter().for_each(|(domain, value)| known.add_case(domain, value)),
-                None => merged.values.insert(name.to_owned(), function),
+                None => _ = merged.values.insert(name.to_owned(), function),
             }
         }
         merged.span = merged.span.or(member.span);

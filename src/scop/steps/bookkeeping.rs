@@ -1,13 +1,14 @@
 //! Bookkeeping statements compute nothing, so those that stand in a step's way, or that a pasted schedule leaves
 //! out, run after everything else, in their old order.
 
-use crate::compact::CompactSet;
+use rustc_hash::FxHashSet;
+
 use crate::poly::{Result, Set, UnionSet};
 use crate::scop::deps::Order;
 use crate::scop::{Kind, Scop, Tree};
 
 /// `main`, which lacks the statements that were `set_aside`, followed by these as `original` runs them.
-pub(super) fn append(scop: &Scop, mut main: Tree, original: &Tree, set_aside: &CompactSet<String>) -> Tree {
+pub(super) fn append(scop: &Scop, mut main: Tree, original: &Tree, set_aside: &FxHashSet<String>) -> Tree {
     if set_aside.is_empty() {
         return main;
     }
@@ -32,7 +33,7 @@ fn body_of(tree: &mut Tree) -> &mut Tree {
 /// A pasted schedule, followed by the bookkeeping that it leaves out.
 pub(crate) fn adopt(scop: &Scop, mut pasted: Tree) -> Result<Tree> {
     let order = Order::new(scop, &pasted)?;
-    let mut left_out = CompactSet::default();
+    let mut left_out = FxHashSet::default();
     for (position, statement) in scop.statements.iter().enumerate().filter(|(_, it)| it.is_bookkeeping()) {
         let mut places = order.places.iter().filter(|place| place.statement == position);
         let untimed = places.try_fold(statement.domain.clone(), |rest, place| rest.subtract(&place.instances))?;

@@ -4,7 +4,6 @@
 //! region and leaves none behind can have memory of its own, and one copy of that for each iteration of the outer
 //! loops that none of its values crosses.
 
-use crate::compact::CompactSort;
 use crate::poly::Result;
 use crate::scop::deps::{Copies, Dependence, Dependences};
 
@@ -85,7 +84,7 @@ fn connected(source: &Dependences, array: usize, flows: &[&Dependence]) -> Vec<V
         rest.push(joined.concat());
         groups = rest;
     }
-    groups.iter_mut().for_each(|group| group.compact_sort());
-    groups.compact_sort();
+    groups.iter_mut().for_each(|group| group.sort());
+    groups.sort();
     groups
 }

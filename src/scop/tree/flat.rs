@@ -1,8 +1,9 @@
 //! A tree for a schedule that is given as one time vector for each instance.
 
+use std::collections::BTreeMap;
+
 use super::times::padded;
 use super::{Kind, Member, Tree};
-use crate::compact::SortedMap;
 use crate::poly::{Aff, Int, Map, PwAff, Result, Set, UnionSet};
 
 /// Some instances of a statement, whose time is one list of expressions.
@@ -43,19 +44,19 @@ fn subtree(cases: &[&Case], first_entry: usize) -> Tree {
             return Tree::single_loop(member, subtree(cases, entry + 1));
         };
         if branches.len() > 1 {
-            return Tree::sequence(branches.iter().map(|(_, own)| (filter(own), subtree(own, entry + 1))).collect());
+            return Tree::sequence(branches.values().map(|own| (filter(own), subtree(own, entry + 1))).collect());
         }
     }
     Tree::leaf()
 }
 
 /// The cases by their value of `entry`, if that is a constant in each.
-fn by_constant<'a>(cases: &[&'a Case], entry: usize) -> Option<SortedMap<&'a Int, Vec<&'a Case>>> {
-    let mut keyed = Vec::new();
+fn by_constant<'a>(cases: &[&'a Case], entry: usize) -> Option<BTreeMap<&'a Int, Vec<&'a Case>>> {
+    let mut groups: BTreeMap<&Int, Vec<&Case>> = BTreeMap::new();
     for &case in cases {
-        keyed.push((case.time[entry].as_constant()?, case));
+        groups.entry(case.time[entry].as_constant()?).or_default().push(case);
     }
-    Some(SortedMap::grouping(keyed))
+    Some(groups)
 }
 
 fn by_statement<'a>(cases: &[&'a Case]) -> Vec<Vec<&'a Case>> {

@@ -7,7 +7,8 @@ mod print;
 mod reference;
 mod times;
 
-use crate::compact::SortedMap;
+use std::collections::BTreeMap;
+
 use crate::poly::{PwAff, Set, UnionMap, UnionSet};
 use crate::source::Span;
 
@@ -56,7 +57,7 @@ pub(crate) struct Member {
     /// Differs from the names of the loops around it. [`Tree::name_loops`] fills in those that are empty.
     pub name: String,
     /// By statement name: the iteration in which an instance runs, as a function of its iterators.
-    pub values: SortedMap<String, PwAff>,
+    pub values: BTreeMap<String, PwAff>,
     pub coincident: bool,
     /// The size of its tiles, if a tiling step made it.
     pub tile: Option<i64>,
@@ -67,7 +68,7 @@ pub(crate) struct Member {
 impl Member {
     /// Forgets the statements that are not kept.
     pub fn keep_statements(&mut self, is_kept: &dyn Fn(&str) -> bool) {
-        self.values.retain(|name| is_kept(name));
+        self.values.retain(|name, _| is_kept(name));
     }
 }
 

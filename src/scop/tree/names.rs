@@ -1,7 +1,8 @@
 //! Names for the loops of a tree that gives none.
 
+use std::collections::BTreeMap;
+
 use super::{Kind, Member, Tree};
-use crate::compact::SortedMap;
 use crate::poly::{Aff, Atom};
 use crate::scop::Statement;
 
@@ -29,7 +30,7 @@ impl Tree {
 }
 
 /// The name that most statements suggest, unless the loop runs over a sum of iterators.
-fn natural_name(member: &Member, iterators: &SortedMap<&str, Vec<String>>) -> Option<String> {
+fn natural_name(member: &Member, iterators: &BTreeMap<&str, Vec<String>>) -> Option<String> {
     let mut votes: Vec<(String, usize)> = Vec::new();
     for (statement, function) in member.values.iter() {
         let Some(names) = iterators.get(statement.as_str()) else { continue };

@@ -1,7 +1,8 @@
 //! The order of all instances in its plainest form, which tests hold other parts against.
 
+use rustc_hash::FxHashMap;
+
 use super::times::padded;
-use crate::compact::CompactMap;
 use crate::poly::{Aff, Int, Map, Result, Tuple};
 use crate::scop::{Scop, Statement};
 
@@ -14,7 +15,7 @@ impl Scop {
             None => self.listed_times()?,
         };
         let length = partial.iter().map(|times| times.output().dims()).max().unwrap_or(0);
-        let positions: CompactMap<&str, usize> =
+        let positions: FxHashMap<&str, usize> =
             self.statements.iter().map(|statement| statement.name.as_str()).zip(0..).collect();
         let never = |statement: &Statement| Map::empty(statement.domain.tuple().clone(), Tuple::anonymous(length));
         let mut all: Vec<Map> = self.statements.iter().map(never).collect();

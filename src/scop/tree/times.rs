@@ -1,8 +1,10 @@
 //! Where in a tree each instance runs, and when.
 
-use super::{Kind, Member, Tree};
+use std::collections::{BTreeMap, HashMap};
 
-use crate::compact::SortedMap;
+use itertools::Itertools;
+
+use super::{Kind, Member, Tree};
 use crate::poly::{Aff, Constraint, Map, Result, Set, Tuple, UnionMap, UnionSet, grouped};
 
 /// The instances of one statement that reach one leaf.
@@ -78,7 +80,7 @@ impl Tree {
             match node.kind {
                 Kind::Leaf => visit(&strands, &path, &entries)?,
                 Kind::Sequence | Kind::Set => {
-                    let by_name = SortedMap::grouping(strands.iter().map(|it| (it.statement.name(), it)).collect());
+                    let by_name = strands.iter().into_group_map_by(|strand| strand.statement.name());
                     for (position, child) in node.children.iter().enumerate().rev() {
                         let own = child
                             .candidates(&strands, &by_name)
@@ -99,7 +101,7 @@ impl Tree {
     }
 
     /// The strands that this child of a sequence may keep, found without trying them all.
-    fn candidates<'a>(&self, all: &'a [Strand], by_name: &SortedMap<&str, Vec<&'a Strand>>) -> Vec<&'a Strand> {
+    fn candidates<'a>(&self, all: &'a [Strand], by_name: &HashMap<&str, Vec<&'a Strand>>) -> Vec<&'a Strand> {
         let Kind::Filter(filter) = &self.kind else { return Vec::from_iter(all) };
         let mut named = Vec::new();
         for part in filter.parts() {
@@ -201,7 +203,7 @@ fn iterations(strands: &[Strand], entries: &[Option<usize>]) -> Result<Set> {
 }
 
 fn filtered(strands: Vec<Strand>, filter: &UnionSet) -> Result<Vec<Strand>> {
-    let parts = SortedMap::from_iter(filter.parts().iter().map(|part| (part.tuple().name(), part)));
+    let parts = BTreeMap::from_iter(filter.parts().iter().map(|part| (part.tuple().name(), part)));
     let mut kept = Vec::new();
     for strand in strands {
         if let Some(part) = parts.get(strand.statement.name()).filter(|part| *part.tuple() == strand.statement) {

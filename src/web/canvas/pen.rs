@@ -5,11 +5,11 @@ use std::cell::RefCell;
 use js_sys::JsString;
 use plotters_backend::BackendTextStyle;
 use plotters_backend::text_anchor::HPos;
+use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d;
 
 use super::batch::pixels;
-use crate::compact::CompactMap;
 use crate::draw;
 
 pub(super) type Rgb = (u8, u8, u8);
@@ -28,13 +28,13 @@ extern "C" {
 
 thread_local! {
     /// Bounded by the colours of the two themes.
-    static NAMES: RefCell<CompactMap<Rgb, JsString>> = RefCell::default();
+    static NAMES: RefCell<FxHashMap<Rgb, JsString>> = RefCell::default();
 }
 
 fn with_name(rgb: Rgb, set: &dyn Fn(&JsString)) {
     NAMES.with_borrow_mut(|names| match names.get(&rgb) {
         Some(name) => set(name),
-        None => set(names.get_or_insert(rgb, draw::css(rgb).into())),
+        None => set(names.entry(rgb).or_insert(draw::css(rgb).into())),
     });
 }
 

@@ -3,7 +3,6 @@
 use yew::prelude::*;
 
 use super::controls::{setting, switch};
-use crate::compact::CompactSort;
 use crate::figure::domain::ArrowKind;
 use crate::figure::words::distinct;
 use crate::query::domain::{ListDependences, Listed};
@@ -60,7 +59,7 @@ fn kind_switch(app: &App, kind: ArrowKind) -> Html {
     let pressed = app.document.view.domain.arrows.kinds.contains(&kind);
     let toggle = setting(app, move |settings, _| {
         toggle_membership(&mut settings.arrows.kinds, &kind);
-        settings.arrows.kinds.compact_sort();
+        settings.arrows.kinds.sort();
     });
     switch(kind.name(), kind.meaning(), pressed, toggle)
 }

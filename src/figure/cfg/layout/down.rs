@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use super::TRACK_MARGIN;
 use super::level::Level;
 use super::sweep::{Order, Step};
-use crate::compact::CompactSort;
 
 pub(super) struct Heights {
     pub items: Vec<i32>,
@@ -38,7 +37,7 @@ pub(super) fn place(level: &Level, order: &Order, xs: &[i32]) -> Heights {
         };
         tracks.clear();
         tracks.extend(numbers.filter(|&track| spans[track].left() < spans[track].right()));
-        tracks.compact_sort_by_key(|&track| spans[track].precedence());
+        tracks.sort_by_key(|&track| spans[track].precedence());
         for &track in &tracks {
             let span = spans[track];
             // A track that fans out must not be taken for one that gathers the row above it.

@@ -14,7 +14,6 @@ use std::ops::Range;
 
 use super::level::{Level, Link, What};
 use super::{LABEL_HEIGHT, LABEL_INDENT, LABEL_SIZE};
-use crate::compact::CompactSort;
 use crate::figure::scene::{ellipsis, text_width};
 use crate::flow::{Edge, EdgeKind};
 
@@ -38,7 +37,7 @@ pub(super) struct Arm {
 /// Groups a node's edges by where they lead, and orders the groups from left to right.
 pub(super) fn arms_of(leaving: &[usize], edges: &[Edge]) -> Vec<Arm> {
     let mut by_target = leaving.to_vec();
-    by_target.compact_sort_by_key(|&edge| edges[edge].to);
+    by_target.sort_by_key(|&edge| edges[edge].to);
     let arm = |group: &[usize]| Arm {
         node: edges[group[0]].to,
         edges: group.to_vec(),
@@ -46,7 +45,7 @@ pub(super) fn arms_of(leaving: &[usize], edges: &[Edge]) -> Vec<Arm> {
         ..Arm::default()
     };
     let mut arms: Vec<_> = by_target.chunk_by(|&a, &b| edges[a].to == edges[b].to).map(arm).collect();
-    arms.compact_sort_by_key(|arm| (arm.edges.iter().map(|&edge| side(&edges[edge].kind)).max(), arm.edges[0]));
+    arms.sort_by_key(|arm| (arm.edges.iter().map(|&edge| side(&edges[edge].kind)).max(), arm.edges[0]));
 
     let needs_label = |arm: &Arm| arm.edges.len() > 1 || matches!(edges[arm.edges[0]].kind, EdgeKind::Case(_));
     if arms.len() > MOST_PORTS || arms.iter().any(needs_label) {

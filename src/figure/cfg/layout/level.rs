@@ -4,7 +4,6 @@ use super::fan::{self, Arm};
 use super::nest::Nest;
 use super::route::Levels;
 use super::{ABOVE_BLOCK, BELOW_BLOCK, BLOCK_MARGIN, Standing, WIRE_MARGIN};
-use crate::compact::CompactSort;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum What {
@@ -209,7 +208,7 @@ impl Builder<'_> {
         }
         // Cases have no sides to keep. Those that repeat the loop go near its lane, and those that leave it go far.
         let fanned = arms.partition_point(|arm| arm.label.is_some());
-        arms[..fanned].compact_sort_by_key(|arm| match self.level.docks[arm.dock] {
+        arms[..fanned].sort_by_key(|arm| match self.level.docks[arm.dock] {
             Dock::Repeat => 0,
             Dock::Item { .. } => 1,
             Dock::Exit(_) => 2,

@@ -1,7 +1,6 @@
 //! The graph, cut into levels: one for each loop, and one for the whole. A level's scope is its loop's header.
 
 use super::{Node, TooTangled};
-use crate::compact::CompactSort;
 use crate::flow::{Adjacency, Edge, LoopForest};
 
 const MOST_BORDER_CROSSINGS: usize = 1_000_000;
@@ -33,7 +32,7 @@ impl<'a> Nest<'a> {
                 return Err(TooTangled);
             }
         }
-        side_entries.compact_sort();
+        side_entries.sort();
         side_entries.dedup();
         Ok(Nest {
             nodes,

@@ -5,7 +5,6 @@ use super::level::{Dock, Item, Level, What};
 use super::nest::Nest;
 use super::sweep::{Move, Order};
 use super::{BACK_EDGE_DROP, LABEL_HEIGHT, LABEL_INDENT, LOOP_CAPTION, LOOP_PADDING, Layout, TooTangled};
-use crate::compact::CompactSort;
 use crate::figure::scene::{Area, Pixel};
 
 const USUAL_CORNERS: usize = 6;
@@ -84,7 +83,7 @@ impl Levels {
         let mut outline = outline(&level, &items, &legs, ys.bottom - origin.1);
         let exit = |&(node, wire): &(usize, usize)| (node, xs[order.wires[wire].column] - origin.0);
         outline.exits = order.exits.iter().map(exit).collect();
-        level.onward.compact_sort();
+        level.onward.sort();
         self.position[scope] = self.placed.len();
         self.placed.push(Placed { level, outline, items, legs });
     }

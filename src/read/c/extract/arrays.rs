@@ -1,5 +1,7 @@
 //! The arrays of the scop, and the relations from instances to their elements.
 
+use indexmap::IndexSet;
+
 use super::effects::Effects;
 use super::evaluate::if_exact;
 use super::names::{Origin, Var};
@@ -7,7 +9,6 @@ use super::survey::Reference;
 use super::value::Value;
 use super::variables::State;
 use super::{Attempt, Extractor, Fault};
-use crate::compact::{CompactSet, CompactSort};
 use crate::poly::{Aff, Constraint, Map, Set, Tuple, UnionMap};
 use crate::read::c::syntax::{Base, Expr, ExprKind, Layer, Type};
 use crate::read::limits::MAX_DIMENSIONS;
@@ -222,10 +223,10 @@ impl<'a> Extractor<'a> {
 
     /// Gives each array its declared size, and cuts the accesses to that.
     pub(super) fn confine_to_arrays(&mut self) -> Attempt<()> {
-        let mut arrays = std::mem::take(&mut self.arrays).into_entries();
+        let mut arrays = Vec::from_iter(std::mem::take(&mut self.arrays));
         // Sizes bring new parameters, which should come in the order of the declarations.
-        arrays.compact_sort();
-        let mut indirect = CompactSet::default();
+        arrays.sort();
+        let mut indirect = IndexSet::new();
         for statement in &self.scop.statements {
             for access in statement.accesses.iter().filter(|access| access.data_dependent) {
                 indirect.extend(access.may.parts().iter().map(|map| map.output().name().to_owned()));

@@ -7,7 +7,6 @@ use super::survey::{Step, steps_and_body};
 use super::value::Value;
 use super::variables::State;
 use super::{Attempt, Extractor, Fault, Outline};
-use crate::compact::CompactSort;
 use crate::poly::{self, Aff, Constraint, Int, Set, Tuple};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Loop, Quoted, Simple, Stmt, StmtKind};
 use crate::read::limits::MAX_DIMENSIONS;
@@ -74,7 +73,7 @@ impl<'a> Extractor<'a> {
         let iterations = self.iterations(inner, counters)?;
         self.run_body(inner, &iterations, &body, whole)?;
         for declarator in inner.declarators() {
-            self.states.remove(&self.names.declared(declarator));
+            self.states.swap_remove(&self.names.declared(declarator));
         }
         Ok(())
     }
@@ -107,7 +106,7 @@ impl<'a> Extractor<'a> {
             self.simple(start)?;
         }
         let tested = inner.condition.as_ref().map(|test| self.names.within(&test.item)).unwrap_or_default();
-        counters.compact_sort_by_key(|counter| !tested.as_slice().contains(&counter.variable));
+        counters.sort_by_key(|counter| !tested.as_slice().contains(&counter.variable));
         Ok(Ok(counters))
     }
 

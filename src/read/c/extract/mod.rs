@@ -26,9 +26,10 @@ use self::loops::OpenLoop;
 use self::names::{Names, Var};
 use self::survey::{Path, Survey};
 use self::variables::State;
+use indexmap::{IndexMap, IndexSet};
+
 use super::lex;
 use super::syntax::{Loop, Stmt};
-use crate::compact::{CompactMap, CompactSet};
 use crate::poly::{Aff, OutOfBudget, PwAff, Set, Tuple, UnionSet};
 use crate::scop::{Kind, Member, Scop, Statement, Tree};
 use crate::source::{Diagnostic, Span};
@@ -65,15 +66,15 @@ type Attempt<T> = Result<T, Box<Fault>>;
 #[derive(Default)]
 struct Lessons {
     /// Loops that data may end early, with the condition.
-    stopped: CompactMap<*const Loop, Span>,
+    stopped: IndexMap<*const Loop, Span>,
     /// Loops in which data may end one iteration early, with the condition.
-    skipping: CompactMap<*const Loop, Span>,
+    skipping: IndexMap<*const Loop, Span>,
     /// The iterations that an exact `break` prevents.
-    prevented: CompactMap<*const Loop, Set>,
+    prevented: IndexMap<*const Loop, Set>,
     /// Counters that are read where their value is unknown, so that their loops cannot become dimensions.
-    in_memory: CompactSet<Var>,
+    in_memory: IndexSet<Var>,
     /// Variables with one known value that would be parameters, were they not strides, factors or divisors.
-    constants: CompactMap<Var, i64>,
+    constants: IndexMap<Var, i64>,
 }
 
 /// The loops and statements of a region, in order.
@@ -99,23 +100,23 @@ struct Extractor<'a> {
     guards: Vec<Guard<'a>>,
     /// A `return` that may have been taken.
     returns: Option<Span>,
-    states: CompactMap<Var, State>,
+    states: IndexMap<Var, State>,
     /// Where a value would wrap around, if that place is reached.
     hazards: Vec<(Set, Span)>,
     label: Option<&'a str>,
 
     scop: Scop,
     outline: Vec<Outline>,
-    given_names: CompactMap<Var, String>,
-    taken_names: CompactSet<String>,
-    last_numbers: CompactMap<String, usize>,
-    statement_names: CompactSet<String>,
-    unknown_functions: CompactSet<&'a str>,
+    given_names: IndexMap<Var, String>,
+    taken_names: IndexSet<String>,
+    last_numbers: IndexMap<String, usize>,
+    statement_names: IndexSet<String>,
+    unknown_functions: IndexSet<&'a str>,
     /// The parameters that stand for members of structs, by variable and by names such as `.size.rows`.
-    member_names: CompactMap<(Var, String), String>,
-    declared_depths: CompactMap<Var, usize>,
+    member_names: IndexMap<(Var, String), String>,
+    declared_depths: IndexMap<Var, usize>,
     /// Each array of the scop, by its variable and members.
-    arrays: CompactMap<Path<'a>, usize>,
+    arrays: IndexMap<Path<'a>, usize>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -135,7 +136,7 @@ fn extract<'a>(source: &'a str, names: &'a Names, region: &Region<'a>) -> Result
     let survey = Survey::of(region.statements, names);
     let mut lessons = Lessons::default();
     loop {
-        let constants = lessons.constants.entries().len();
+        let constants = lessons.constants.len();
         let mut extractor = Extractor::new(source, names, &survey, &mut lessons, region);
         let mut statements = region.statements.iter().enumerate();
         let outcome = statements.try_for_each(|(at, one)| extractor.statement(one).map_err(|fault| (at, *fault)));
@@ -144,7 +145,7 @@ fn extract<'a>(source: &'a str, names: &'a Names, region: &Region<'a>) -> Result
             return extractor.finish().map_err(|fault| (0, *fault));
         }
         // The other lessons may speak of a parameter that is now a constant.
-        if lessons.constants.entries().len() > constants {
+        if lessons.constants.len() > constants {
             lessons = Lessons { constants: lessons.constants, ..Lessons::default() };
         }
     }
@@ -164,19 +165,19 @@ impl<'a> Extractor<'a> {
             loops: Vec::new(),
             guards: Vec::new(),
             returns: None,
-            states: CompactMap::default(),
+            states: IndexMap::new(),
             hazards: Vec::new(),
             label: None,
             scop: Scop::new("", region.span),
             outline: Vec::new(),
-            given_names: CompactMap::default(),
-            taken_names: CompactSet::default(),
-            last_numbers: CompactMap::default(),
-            statement_names: CompactSet::default(),
-            unknown_functions: CompactSet::default(),
-            member_names: CompactMap::default(),
-            declared_depths: CompactMap::default(),
-            arrays: CompactMap::default(),
+            given_names: IndexMap::new(),
+            taken_names: IndexSet::new(),
+            last_numbers: IndexMap::new(),
+            statement_names: IndexSet::new(),
+            unknown_functions: IndexSet::new(),
+            member_names: IndexMap::new(),
+            declared_depths: IndexMap::new(),
+            arrays: IndexMap::new(),
             diagnostics: Vec::new(),
         }
     }
@@ -210,7 +211,7 @@ impl<'a> Extractor<'a> {
     fn fresh_name(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.taken_names.contains(&name) || self.survey.by_name.contains_key(name.as_str()) {
-            let number = self.last_numbers.get_or_insert(wanted.into(), 1);
+            let number = self.last_numbers.entry(wanted.into()).or_insert(1);
             *number += 1;
             name = format!("{wanted}_{number}");
         }

@@ -3,7 +3,8 @@
 use std::ptr;
 use std::vec::IntoIter;
 
-use crate::compact::{CompactMap, CompactSort};
+use indexmap::IndexMap;
+
 use crate::read::c::constant::{self, Builtin};
 use crate::read::c::scopes::Scopes;
 use crate::read::c::syntax::{
@@ -52,12 +53,12 @@ impl<'a> Variable<'a> {
 pub(super) struct Names<'a> {
     pub unit: &'a Unit,
     pub variables: Vec<Variable<'a>>,
-    uses: CompactMap<*const Expr, Var>,
-    declarations: CompactMap<*const Declarator, Var>,
+    uses: IndexMap<*const Expr, Var>,
+    declarations: IndexMap<*const Declarator, Var>,
     scopes: Scopes<Var>,
     /// By function, the lasting variables that it touches, even through other functions, and whether it may write.
     /// Sorted, and without repetitions.
-    side_effects: CompactMap<&'a str, Vec<(Var, bool)>>,
+    side_effects: IndexMap<&'a str, Vec<(Var, bool)>>,
     /// Functions called `min` and the like that compute something else.
     impostors: Vec<&'a str>,
 }
@@ -188,14 +189,14 @@ impl<'a> Names<'a> {
     }
 
     fn find_side_effects(&mut self) {
-        let mut callers: CompactMap<&str, Vec<&str>> = CompactMap::default();
+        let mut callers: IndexMap<&str, Vec<&str>> = IndexMap::new();
         for function in &self.unit.functions {
             let mut own = Vec::new();
             for expr in function.body.iter().flat_map(Stmt::all_expressions) {
                 own.extend(self.variable(expr).map(|variable| (variable, false)));
                 own.extend(expr.changed_operand().and_then(|target| self.variable(target.root())).map(|v| (v, true)));
                 if let ExprKind::Call(callee, arguments) = &expr.kind {
-                    callers.get_or_default(callee.name().unwrap_or_default()).push(&function.head.name);
+                    callers.entry(callee.name().unwrap_or_default()).or_default().push(&function.head.name);
                     own.extend(arguments.iter().filter_map(|argument| self.passed_array(argument)).map(|v| (v, true)));
                 }
             }
@@ -204,13 +205,13 @@ impl<'a> Names<'a> {
                 variable.origin == Origin::Lasting && variable.of_type().is_none_or(|of| of.parameters().is_none())
             });
             // Overloads, and versions of one function, count as one.
-            add_effects(self.side_effects.get_or_default(&function.head.name), &own);
+            add_effects(self.side_effects.entry(&function.head.name).or_default(), &own);
         }
-        let mut changed: Vec<&str> = self.side_effects.entries().iter().map(|&(function, _)| function).collect();
+        let mut changed: Vec<&str> = self.side_effects.keys().copied().collect();
         while let Some(callee) = changed.pop() {
-            let effects = self.side_effects.get_or_default(callee).clone();
+            let effects = self.side_effects.entry(callee).or_default().clone();
             for caller in callers.get(callee).into_iter().flatten() {
-                if add_effects(self.side_effects.get_or_default(caller), &effects) {
+                if add_effects(self.side_effects.entry(caller).or_default(), &effects) {
                     changed.push(caller);
                 }
             }
@@ -236,7 +237,7 @@ fn add_effects(known: &mut Vec<(Var, bool)>, effects: &[(Var, bool)]) -> bool {
         return false;
     }
     known.extend(new);
-    known.compact_sort();
+    known.sort();
     known.dedup();
     true
 }

@@ -72,7 +72,7 @@ impl Extractor<'_> {
             return;
         };
         let fixed = |name: &crate::poly::Name| {
-            let (variable, _) = self.given_names.entries().iter().find(|(_, given)| **given == **name)?;
+            let (variable, _) = self.given_names.iter().find(|(_, given)| **given == **name)?;
             let value = self.earlier_constant(*variable).filter(|_| self.names.variables[*variable].changes.is_empty());
             let fits = |value: &i64| self.integer_type(*variable).is_some_and(|of| of.holds((*value).into()));
             Some((*variable, value.filter(fits)?))

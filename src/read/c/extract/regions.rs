@@ -1,10 +1,11 @@
 //! Finds the scops of a text: what pragmas mark, or else each longest run of statements that holds a loop and can be
 //! modelled. A statement that cannot be is named in a warning, and the search goes on inside it.
 
+use indexmap::IndexSet;
+
 use super::names::Names;
 use super::survey::Survey;
 use super::{Fault, Found, Region, extract};
-use crate::compact::CompactSet;
 use crate::poly::{OutOfBudget, budget};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Label, Quoted, Simple, Stmt, StmtKind, Unit};
 use crate::scop::Scop;
@@ -14,11 +15,11 @@ struct Search<'a> {
     source: &'a str,
     names: &'a Names<'a>,
     /// The labels that the current function jumps to.
-    targets: CompactSet<&'a str>,
+    targets: IndexSet<&'a str>,
     scops: Vec<Scop>,
     statement_count: usize,
     diagnostics: Vec<Diagnostic>,
-    warned: CompactSet<Span>,
+    warned: IndexSet<Span>,
 }
 
 pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Diagnostic>) {
@@ -108,7 +109,7 @@ impl<'a> Search<'a> {
         let only_declares = |one: &Stmt| matches!(one.kind, StmtKind::Simple(_)) && one.expressions().is_empty();
         let statements = &Vec::from_iter(statements.iter().copied().filter(|one| !only_declares(one)));
         let survey = Survey::of(statements, self.names);
-        let mut written_later = CompactSet::default();
+        let mut written_later = IndexSet::new();
         let mut is_border = vec![false; statements.len()];
         for (position, statement) in statements.iter().enumerate().rev() {
             let written = survey.written_by(&[statement], self.names);

@@ -92,7 +92,7 @@ impl<'a> Extractor<'a> {
         }
         let Some(value) = &declarator.value else {
             self.declared_depths.insert(variable, self.loops.len());
-            self.states.remove(&variable);
+            self.states.swap_remove(&variable);
             return Ok(());
         };
         let is_table = declarator.of_type.constant || self.loops.is_empty();

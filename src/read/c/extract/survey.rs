@@ -1,7 +1,8 @@
 //! What a region does with each variable, found before any set is built.
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::names::{Names, Var};
-use crate::compact::{CompactMap, CompactSet, CompactSort};
 use crate::read::c::constant;
 use crate::read::c::syntax::{Base, Expr, ExprKind, Loop, Scalar, Simple, Stmt, StmtKind};
 
@@ -104,19 +105,19 @@ pub(super) struct Shape<'a> {
 
 #[derive(Default)]
 pub(super) struct Survey<'a> {
-    pub mentioned: CompactSet<Var>,
+    pub mentioned: IndexSet<Var>,
     /// The names of all that is mentioned or declared.
-    pub by_name: CompactMap<&'a str, Namesakes>,
-    pub written: CompactSet<Var>,
-    pub declared: CompactSet<Var>,
+    pub by_name: IndexMap<&'a str, Namesakes>,
+    pub written: IndexSet<Var>,
+    pub declared: IndexSet<Var>,
     /// What the loops step.
-    pub counters: CompactSet<Var>,
+    pub counters: IndexSet<Var>,
     /// What bounds, subscripts and conditions are made of.
-    pub controls: CompactSet<Var>,
+    pub controls: IndexSet<Var>,
     /// Declared outside all loops with a constant value and never changed: parameters, with that value suggested.
-    pub presets: CompactSet<Var>,
+    pub presets: IndexSet<Var>,
     /// How each variable is used, and each member on the way to what is used.
-    shapes: CompactMap<Path<'a>, Shape<'a>>,
+    shapes: IndexMap<Path<'a>, Shape<'a>>,
 }
 
 impl<'a> Survey<'a> {
@@ -145,14 +146,14 @@ impl<'a> Survey<'a> {
             let is_integer = matches!(declarator.of_type.scalar(), Some(Scalar::Integer(_)));
             if is_constant && is_integer && names.variables[variable].changes.is_empty() {
                 survey.presets.insert(variable);
-                survey.written.remove(&variable);
+                survey.written.swap_remove(&variable);
             }
             if !survey.written.contains(&variable) {
-                survey.declared.remove(&variable);
+                survey.declared.swap_remove(&variable);
             }
         }
         for variable in survey.mentioned.iter().chain(survey.declared.iter()) {
-            let namesakes = survey.by_name.get_or_default(names.variables[*variable].name);
+            let namesakes = survey.by_name.entry(names.variables[*variable].name).or_default();
             namesakes.one_is_from_outside |= !survey.declared.contains(variable);
             namesakes.one_is_no_counter |= !survey.counters.contains(variable);
         }
@@ -173,7 +174,7 @@ impl<'a> Survey<'a> {
         self.mentioned.insert(reference.variable);
         let path = reference.path();
         for (level, (_, subscripts)) in reference.levels.iter().enumerate() {
-            let shape = self.shapes.get_or_default((reference.variable, path[..=level].to_vec()));
+            let shape = self.shapes.entry((reference.variable, path[..=level].to_vec())).or_default();
             shape.rank = subscripts.len().max(shape.rank);
             if let Some(member) = path.get(level + 1)
                 && let Err(position) = shape.members.binary_search(member)
@@ -185,7 +186,7 @@ impl<'a> Survey<'a> {
 
     fn note_change(&mut self, changed: Option<Reference<'a>>) {
         if let Some(changed) = changed {
-            self.shapes.get_or_default((changed.variable, changed.path())).is_changed = true;
+            self.shapes.entry((changed.variable, changed.path())).or_default().is_changed = true;
         }
     }
 
@@ -231,7 +232,7 @@ impl<'a> Survey<'a> {
                 statement.expressions().into_iter().for_each(|expr| written.extend(self.written_in(expr, names)));
             }
         }
-        written.compact_sort();
+        written.sort();
         written.dedup();
         written
     }
@@ -259,10 +260,10 @@ impl<'a> Survey<'a> {
 
     fn find_controls(&mut self, statements: &[&Stmt], expressions: &[&Expr], names: &Names) {
         let mut pending: Vec<&Expr> = Vec::new();
-        let mut values: CompactMap<Var, Vec<&Expr>> = CompactMap::default();
+        let mut values: IndexMap<Var, Vec<&Expr>> = IndexMap::new();
         for statement in statements {
             for declarator in statement.declarators_with_counters() {
-                values.get_or_default(names.declared(declarator)).extend(&declarator.value);
+                values.entry(names.declared(declarator)).or_default().extend(&declarator.value);
             }
             match &statement.kind {
                 StmtKind::If { arms, .. } => arms.iter().for_each(|arm| self.tests(&arm.0.item, names, &mut pending)),
@@ -277,7 +278,7 @@ impl<'a> Survey<'a> {
                 ExprKind::Index(_, subscript) => pending.push(subscript),
                 ExprKind::Conditional(parts) => self.tests(&parts[0], names, &mut pending),
                 ExprKind::Assign(_, target, value) if let Some(variable) = names.variable(target) => {
-                    values.get_or_default(variable).push(value);
+                    values.entry(variable).or_default().push(value);
                 }
                 _ => {}
             }
@@ -286,7 +287,7 @@ impl<'a> Survey<'a> {
         pending.into_iter().for_each(|expr| found.extend(names.within(expr)));
         while let Some(variable) = found.pop() {
             if self.may_be_integer(variable, names) && self.controls.insert(variable) {
-                for value in values.remove(&variable).unwrap_or_default() {
+                for value in values.swap_remove(&variable).unwrap_or_default() {
                     if self.is_free_of_data(value, names) {
                         found.extend(names.within(value));
                     }

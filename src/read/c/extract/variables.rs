@@ -64,7 +64,7 @@ impl Extractor<'_> {
             match self.states.get(&variable) {
                 Some(State::Private) => {}
                 _ if self.is_counter(variable) => drop(self.states.insert(variable, State::Lost)),
-                _ => drop(self.states.remove(&variable)),
+                _ => drop(self.states.swap_remove(&variable)),
             }
         }
     }

@@ -1,7 +1,8 @@
 //! `gcc -fdump-*-graph`: one cluster a function, with the meaning of most edges in their colour and weight.
 
+use rustc_hash::FxHashMap;
+
 use super::{Dialect, Draft, Exit, Key, complete_branch, head_with_first_line, is_number};
-use crate::compact::CompactMap;
 use crate::flow::{Block, BlockIndex, EdgeKind};
 
 pub(super) struct Gcc;
@@ -85,12 +86,12 @@ fn labels(block: &Block) -> impl Iterator<Item = &str> {
 }
 
 /// Reads `switch (x) <default: <L4> [INV], case 0: <L1> [INV]>`.
-fn cases_by_label(line: &str) -> CompactMap<&str, Vec<&str>> {
-    let mut cases: CompactMap<_, Vec<_>> = CompactMap::default();
+fn cases_by_label(line: &str) -> FxHashMap<&str, Vec<&str>> {
+    let mut cases: FxHashMap<_, Vec<_>> = FxHashMap::default();
     let list = line.strip_prefix("switch (").and_then(|rest| rest.split_once(") <")?.1.strip_suffix('>'));
     for (value, target) in list.unwrap_or_default().split(", ").filter_map(|case| case.split_once(": ")) {
         let label = target.split(' ').next().unwrap_or(target);
-        cases.get_or_default(label).push(value.trim_start_matches("case "));
+        cases.entry(label).or_default().push(value.trim_start_matches("case "));
     }
     cases
 }

@@ -7,9 +7,10 @@ mod infer;
 mod llvm;
 mod mir;
 
+use rustc_hash::FxHashMap;
+
 use super::label::{self, Label};
 use super::syntax::{Graph, Key, Link, Node};
-use crate::compact::CompactMap;
 use crate::flow::{Adjacency, Block, BlockIndex, Cfg, EdgeKind};
 use crate::source::Diagnostic;
 
@@ -117,10 +118,10 @@ fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
         (is_shown[link.tail], is_shown[link.head]) = (true, true);
     }
     let mut drafts: Vec<Draft> = Vec::new();
-    let mut draft_with_key = CompactMap::default();
+    let mut draft_with_key = FxHashMap::default();
     let mut places = vec![(0, 0); graph.nodes.len()];
     for (index, node) in graph.nodes.iter().enumerate().filter(|&(index, _)| is_shown[index]) {
-        let draft = *draft_with_key.get_or_insert(dialect.procedure_key(&node.id).unwrap_or_default(), drafts.len());
+        let draft = *draft_with_key.entry(dialect.procedure_key(&node.id).unwrap_or_default()).or_insert(drafts.len());
         if draft == drafts.len() {
             let cfg = Cfg::new(graph.name.as_ref());
             drafts.push(Draft { cfg, graph, nodes: Vec::new(), ports: Vec::new(), exits: Vec::new() });

@@ -2,9 +2,10 @@
 //! the outside in, as by Wolf and Lam, "A loop transformation theory and an algorithm to maximize parallelism"
 //! (1991); the shifts of each are a retiming, found as longest paths.
 
+use std::collections::BTreeMap;
+
 use super::plan::{Plan, Spot};
 use super::{Result, Search};
-use crate::compact::SortedMap;
 use crate::poly::{Aff, Constraint, Map};
 
 const LARGEST_FACTOR: i64 = 8;
@@ -14,7 +15,7 @@ pub(super) struct Alignment {
     /// For each loop of the nest further out, the factor to skew by.
     pub factors: Vec<i64>,
     /// By statement.
-    pub shifts: SortedMap<usize, i64>,
+    pub shifts: BTreeMap<usize, i64>,
 }
 
 struct Edge {
@@ -87,7 +88,7 @@ fn align(edges: &[Edge], level: usize) -> Result<Option<Alignment>> {
 
 /// The least shifts that leave no distance negative once the loop is skewed by `factors`.
 fn retime(edges: &[Edge], factors: Vec<i64>) -> Result<Option<Alignment>> {
-    let mut least = SortedMap::new();
+    let mut least = BTreeMap::new();
     for edge in edges {
         let (source, sink) = edge.statements;
         match edge.pairs.wrap().minimum(&edge.skewed_lag(&factors))?.and_then(|lag| lag.to_i64()) {
@@ -97,7 +98,7 @@ fn retime(edges: &[Edge], factors: Vec<i64>) -> Result<Option<Alignment>> {
             _ => return Ok(None),
         }
     }
-    let mut shifts = SortedMap::new();
+    let mut shifts = BTreeMap::new();
     for _ in 0..=least.len() {
         let mut is_settled = true;
         for (&(source, sink), lag) in least.iter() {

@@ -1,7 +1,6 @@
 //! A schedule together with the steps that led to it.
 
 use super::Result;
-use crate::compact::CompactSort;
 use crate::scop::deps::Order;
 use crate::scop::steps::script::LoopName;
 use crate::scop::steps::{Editor, Refusal, Step, address};
@@ -61,7 +60,7 @@ impl<'a> Plan<'a> {
     pub fn loops(&self, statements: &[usize], depth: usize) -> Vec<Spot> {
         let deep = statements.iter().filter(|&&statement| self.around(statement).len() > depth);
         let mut spots = Vec::from_iter(deep.map(|&statement| Spot { statement, depth }));
-        spots.compact_sort_by_key(|&spot| self.id(spot));
+        spots.sort_by_key(|&spot| self.id(spot));
         spots.dedup_by_key(|spot| self.id(*spot));
         spots
     }

@@ -1,7 +1,6 @@
 //! The items and wires that a horizontal line meets, from left to right.
 
 use super::Gap;
-use crate::compact::CompactSort;
 
 /// Something that stands in a column and takes room on both sides of it.
 #[derive(Clone, Copy, Default)]
@@ -92,7 +91,7 @@ impl Front {
     /// Records the room that each new pair of neighbours needs.
     pub fn record_gaps(&mut self, gaps: &mut Vec<Gap>) {
         self.unspaced.retain(|&slot| self.slots[slot].is_present);
-        self.unspaced.compact_sort();
+        self.unspaced.sort();
         self.unspaced.dedup();
         for &slot in &self.unspaced {
             if let Some(next) = self.next(slot) {

@@ -1,7 +1,6 @@
 //! The sweep's rarer events: a new row of a wrapped switch, a side entry to a loop, and dead code.
 
 use super::{Dock, Move, Place, Standing, Step, Sweep, What};
-use crate::compact::CompactSort;
 
 /// How far to look for the place where dead code joins the living.
 const LONGEST_SEARCH: usize = 64;
@@ -21,7 +20,7 @@ impl Sweep<'_> {
         };
         let row = std::iter::successors(self.front.next(stem), |&slot| self.front.next(slot)).take_while(leaves_row);
         let mut by_dock: Vec<_> = row.map(|wire| (level.links[wire].dock, wire)).collect();
-        by_dock.compact_sort();
+        by_dock.sort();
         let bundle = |same: &[(usize, usize)]| self.merge_across(&same.iter().map(|pair| pair.1).collect::<Vec<_>>());
         let trunks: Vec<_> = by_dock.chunk_by(|a, b| a.0 == b.0).filter_map(bundle).collect();
 

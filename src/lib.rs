@@ -8,17 +8,30 @@ mod source;
 
 mod poly;
 
-mod flow;
+mod cfg;
 
 mod scop;
 
 mod read;
 
-mod figure;
+mod scene;
 
-mod draw;
+mod layout;
 
-mod query;
+mod session;
+
+mod analysis;
+
+mod explain;
+
+mod views;
+
+mod document;
+
+mod export;
+mod report;
+
+mod registry;
 
 #[cfg(not(target_arch = "wasm32"))]
 #[warn(dead_code, unused_imports)]

@@ -4,17 +4,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top down. Modules of one row know nothing of each other.
-const ROWS: [&[&str]; 9] =
-    [&["source"], &["poly"], &["flow"], &["scop"], &["read"], &["figure"], &["draw"], &["query"], &["web", "cli"]];
-
-/// Outside crates, and the only modules that may use them.
-const CONFINED: [(&str, &[&str]); 6] = [
-    ("plotters", &["draw", "web"]),
-    ("web_sys", &["web"]),
-    ("wasm_bindgen", &["web"]),
-    ("yew", &["web"]),
-    ("clap", &["cli"]),
-    ("serde_yaml", &["read"]),
+const ROWS: [&[&str]; 15] = [
+    &["source"],
+    &["poly"],
+    &["cfg"],
+    &["scop"],
+    &["read"],
+    &["scene"],
+    &["layout"],
+    &["session"],
+    &["analysis"],
+    &["explain"],
+    &["views"],
+    &["document"],
+    &["export", "report"],
+    &["registry"],
+    &["web", "cli"],
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

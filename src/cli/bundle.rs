@@ -7,7 +7,8 @@ use clap::Args;
 use super::input::Source;
 use super::output::{self, Error};
 use super::view_flags::ViewFlags;
-use crate::query::{Failure, standalone};
+use crate::export::standalone;
+use crate::session::Failure;
 
 #[derive(Args)]
 pub(super) struct Bundle {

@@ -4,8 +4,8 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
-use crate::query::Query;
-use crate::query::cfg::{Outline, OutlineKind};
+use crate::session::Query;
+use crate::views::cfg::compute::{Outline, OutlineKind};
 
 #[derive(Args)]
 pub(super) struct Cfg {

@@ -6,10 +6,11 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
-use crate::query::schedule::dependences::Summary;
-use crate::query::schedule::outline;
-use crate::query::schedule::verdicts::Verdicts;
-use crate::query::{Document, Query, Session};
+use crate::analysis::schedule::verdicts::Verdicts;
+use crate::document::Document;
+use crate::report::dependences::Summary;
+use crate::session::{Query, Session};
+use crate::views::schedule::outline;
 
 #[derive(Args)]
 pub(super) struct Deps {

@@ -5,10 +5,10 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
 
 use super::input::assignment;
-use crate::figure::domain::{ArrowKind, Turn};
-use crate::figure::target::Target;
-use crate::query::Document;
-use crate::query::domain::{Arrangement, Coordinates};
+use crate::document::Document;
+use crate::scene::target::Target;
+use crate::views::domain::compute::{Arrangement, Coordinates};
+use crate::views::domain::figure::{ArrowKind, Turn};
 
 #[derive(Args)]
 #[command(next_help_heading = "Domain view")]

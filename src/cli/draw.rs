@@ -7,10 +7,11 @@ use clap::{Args, ValueEnum};
 use super::input::Source;
 use super::output::{self, Error};
 use super::view_flags::ViewFlags;
-use crate::draw::Theme;
-use crate::query::animation::animated_svg;
-use crate::query::export::Language;
-use crate::query::{ViewName, figures};
+use crate::document::ViewName;
+use crate::export::animation::animated_svg;
+use crate::export::figures;
+use crate::export::file::Language;
+use crate::scene::draw::Theme;
 
 #[derive(Args)]
 pub(super) struct Draw {

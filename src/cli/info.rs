@@ -7,7 +7,7 @@ use clap::Args;
 use super::input::Source;
 use super::output::{Error, print, print_json};
 use crate::poly::Int;
-use crate::query::info::{StatementSummary, Summary};
+use crate::report::info::{StatementSummary, Summary};
 
 #[derive(Args)]
 pub(super) struct Info {

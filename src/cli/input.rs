@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::output::{Error, tell};
-use crate::query::{Document, Failure, Origin, Session};
+use crate::document::Document;
 use crate::read;
+use crate::session::{Failure, Origin, Session};
 use crate::source::{Diagnostic, LineIndex};
 
 #[derive(Args)]

@@ -4,8 +4,8 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print};
-use crate::query::Query;
-use crate::query::loops::GeneratedCode;
+use crate::session::Query;
+use crate::views::code::compute::GeneratedCode;
 
 #[derive(Args)]
 pub(super) struct Loops {

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use crate::query::Failure;
-use crate::query::order::Interruption;
+use crate::report::order::Interruption;
+use crate::session::Failure;
 
 pub(super) enum Error {
     /// The input is refused, or has no exact answer. [`super::input::Source::with`] adds file, line and column.

@@ -2,7 +2,7 @@
 
 use resvg::{tiny_skia, usvg};
 
-use crate::query::Failure;
+use crate::session::Failure;
 
 /// Pixels for each unit of the picture, so that text stays sharp on slides.
 const DENSITY: f32 = 2.0;

@@ -2,9 +2,9 @@
 
 use clap::{Args, ValueEnum};
 
-use crate::figure::memory::Shading;
-use crate::query::Document;
-use crate::query::cache::CacheSettings;
+use crate::document::Document;
+use crate::views::cache::compute::CacheSettings;
+use crate::views::memory::figure::Shading;
 
 #[derive(Args)]
 #[command(next_help_heading = "Playback, memory and cache")]

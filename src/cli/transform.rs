@@ -4,12 +4,12 @@ use clap::{Args, ValueEnum};
 
 use super::input::Source;
 use super::output::{Error, print, print_json, tell};
-use crate::figure::Figure;
-use crate::query::schedule::legality::StepVerdicts;
-use crate::query::schedule::moves::{Suggest, extended};
-use crate::query::schedule::outline;
-use crate::query::{Input, Query};
+use crate::analysis::schedule::legality::StepVerdicts;
+use crate::analysis::schedule::moves::{Suggest, extended};
+use crate::scene::Figure;
 use crate::scop::steps::Goal;
+use crate::session::{Input, Query};
+use crate::views::schedule::outline;
 
 #[derive(Args)]
 pub(super) struct Transform {

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::query::Document;
+use crate::document::Document;
 
 #[derive(Args)]
 pub(super) struct ViewFlags {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::flow::Cfg;
+use crate::cfg::Cfg;
 use crate::poly::{Set, Tuple};
 
 /// isl tells `S[i]` from `S[i, j]`. Here a statement is known by its name, so the second becomes `S_2d`.

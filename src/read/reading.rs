@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::flow::Cfg;
+use crate::cfg::Cfg;
 use crate::poly::{UnionMap, UnionSet};
 use crate::scop::Scop;
 use crate::source::Diagnostic;

@@ -6,11 +6,13 @@ use js_sys::{Error, Reflect};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-use crate::draw::{self, Theme};
+use crate::document::options::Options;
+use crate::document::{Document, ViewName};
+use crate::export::figures;
 use crate::poly::Int;
-use crate::query::options::Options;
-use crate::query::order::Interruption;
-use crate::query::{Document, Failure, Origin, Result, Session, ViewName, figures};
+use crate::report::order::Interruption;
+use crate::scene::draw::{self, Theme};
+use crate::session::{Failure, Origin, Result, Session};
 
 /// The command line streams a longer order; a JavaScript array would not hold it.
 const MOST_INSTANCES: i64 = 5_000_000;

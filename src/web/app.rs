@@ -8,10 +8,12 @@ use serde::Deserialize;
 use yew::prelude::*;
 
 use super::host::Host;
-use crate::draw::Theme;
-use crate::figure::target::Target;
-use crate::query::history::{Change, History};
-use crate::query::{Document, Input, ViewName, registry};
+use crate::document::history::{Change, History};
+use crate::document::{Document, ViewName};
+use crate::registry;
+use crate::scene::draw::Theme;
+use crate::scene::target::Target;
+use crate::session::Input;
 
 /// What the element's attributes and surroundings decide, as opposed to the document.
 #[derive(Clone, Default, PartialEq, Deserialize)]

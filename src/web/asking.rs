@@ -10,7 +10,8 @@ use yew::prelude::*;
 
 use super::app::{App, use_app_following};
 use super::host::Ticket;
-use crate::query::{Depends, Failure, Input, Lane, Origin, Query, Result, registry};
+use crate::registry;
+use crate::session::{Depends, Failure, Input, Lane, Origin, Query, Result};
 
 /// Where a component's question stands.
 pub(crate) struct Asked<A> {

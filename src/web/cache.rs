@@ -6,10 +6,10 @@ use super::app::{App, use_app};
 use super::asking::use_query;
 use super::canvas::{Canvas, Picture};
 use super::controls::Select;
-use crate::figure::memory::Shading;
-use crate::figure::words;
-use crate::query::ViewName;
-use crate::query::cache::{CacheMisses, CacheSettings, Simulated, bytes_in_words};
+use crate::document::ViewName;
+use crate::explain::words;
+use crate::views::cache::compute::{CacheMisses, CacheSettings, Simulated, bytes_in_words};
+use crate::views::memory::figure::Shading;
 
 #[function_component]
 pub(crate) fn CachePanel() -> Html {

@@ -6,9 +6,9 @@ use super::app::{App, use_app};
 use super::asking::use_query;
 use super::canvas::Swatch;
 use super::controls::expression;
-use crate::figure::target::Target;
-use crate::query::loops::{Code, GeneratedCode};
+use crate::scene::target::Target;
 use crate::scop::codegen::Line;
+use crate::views::code::compute::{Code, GeneratedCode};
 
 #[function_component]
 pub(crate) fn CodePanel() -> Html {

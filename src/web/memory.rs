@@ -5,8 +5,8 @@ use yew::prelude::*;
 use super::app::use_app;
 use super::asking::use_query_if;
 use super::canvas::{Canvas, Picture};
-use crate::figure::memory::Shading;
-use crate::query::memory::{CachedMemory, Memory};
+use crate::views::memory::compute::{CachedMemory, Memory};
+use crate::views::memory::figure::Shading;
 
 const SHADINGS: [(Shading, &str); 3] =
     [(Shading::Plain, "Accesses"), (Shading::Heat, "Heat map"), (Shading::Cache, "Cached")];

@@ -10,9 +10,10 @@ use super::app::Store;
 use super::examples::OPENING;
 use super::frame::{Root, RootProps};
 use super::host::Host;
-use crate::query::history::Change;
-use crate::query::options::Options;
-use crate::query::{Document, standalone};
+use crate::document::Document;
+use crate::document::history::Change;
+use crate::document::options::Options;
+use crate::export::standalone;
 
 #[wasm_bindgen]
 pub struct Mounted {

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::frame::SourcePanel;
-use crate::query::ViewName;
+use crate::document::ViewName;
 
 pub(crate) fn title(view: ViewName) -> &'static str {
     match view {

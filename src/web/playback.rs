@@ -7,10 +7,11 @@ use yew::prelude::*;
 use super::app::{App, use_app};
 use super::asking::{use_query, use_query_if};
 use super::controls::{Icon, Menu, Select, Toggle};
-use crate::figure::target::Target;
-use crate::figure::words;
-use crate::query::playback::{Played, Playhead};
-use crate::query::{Document, Failure};
+use crate::analysis::playback::{Played, Playhead};
+use crate::document::Document;
+use crate::explain::words;
+use crate::scene::target::Target;
+use crate::session::Failure;
 
 const START: Icon = Icon("M4 3.5v9M12 3.5 6.5 8l5.5 4.5z");
 const BACK: Icon = Icon("M10 3.5 5.5 8l4.5 4.5");

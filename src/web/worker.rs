@@ -6,7 +6,9 @@ use std::rc::Rc;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use crate::query::{Document, Input, Session, registry};
+use crate::document::Document;
+use crate::registry;
+use crate::session::{Input, Session};
 
 thread_local! {
     static SESSION: RefCell<Session> = RefCell::new(Session::new(&Document::default()));

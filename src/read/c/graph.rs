@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::syntax::{Expr, ExprKind, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
 use super::{NEVER_RETURN, Outcome, constant, error};
-use crate::flow::{BlockIndex, Cfg, EdgeKind};
+use crate::cfg::{BlockIndex, Cfg, EdgeKind};
 use crate::read::limits::MAX_BLOCKS;
 use crate::source::Span;
 

@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 use super::errors::{Outcome, error};
 use super::{Format, Reading};
-use crate::flow::Cfg;
+use crate::cfg::Cfg;
 use crate::source::Span;
 
 /// What the graph of statements outside any function is called.

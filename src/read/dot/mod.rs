@@ -11,7 +11,7 @@ mod tests;
 use rustc_hash::FxHashMap;
 
 use super::{Format, Reading};
-use crate::flow::Cfg;
+use crate::cfg::Cfg;
 use crate::source::Diagnostic;
 
 /// The procedures of all graphs in the text.

@@ -1,4 +1,4 @@
-use crate::flow::{Analysis, Cfg};
+use crate::cfg::{Analysis, Cfg};
 use crate::read::{Format, Reading, read};
 use crate::source::Severity;
 

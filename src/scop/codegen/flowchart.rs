@@ -1,7 +1,7 @@
 //! The control-flow graph of generated code.
 
 use super::spelling::Syntax;
-use crate::flow::{BlockIndex, Cfg, EdgeKind};
+use crate::cfg::{BlockIndex, Cfg, EdgeKind};
 use crate::scop::Scop;
 
 pub(super) fn draw(scop: &Scop, program: &[Syntax]) -> Cfg {

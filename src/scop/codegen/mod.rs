@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 
 use super::deps::Copies;
 use super::{Scop, Tree};
-use crate::flow::Cfg;
+use crate::cfg::Cfg;
 use crate::poly::OutOfBudget;
 
 /// A loop of the schedule tree: the path of its band, and which member it is.

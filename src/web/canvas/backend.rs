@@ -9,9 +9,9 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 use super::batch::{Batch, pixels};
 use super::pen::{Pen, Rgb};
-use crate::draw::{self, Theme};
-use crate::figure::damage::damage;
-use crate::figure::scene::{Area, Scene};
+use crate::scene::damage::damage;
+use crate::scene::draw::{self, Theme};
+use crate::scene::{Area, Scene};
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 

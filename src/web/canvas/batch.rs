@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use plotters_backend::BackendCoord;
 use web_sys::CanvasRenderingContext2d;
 
-use crate::draw::SUBPIXELS;
+use crate::scene::draw::SUBPIXELS;
 
 /// Longer paths are slower again.
 const MOST_SHAPES: usize = 64;

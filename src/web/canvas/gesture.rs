@@ -1,7 +1,7 @@
 //! Tells clicks, drags and pinches apart.
 
-use crate::figure::geometry::{between, distance};
-use crate::figure::scene::Pixel;
+use crate::scene::Pixel;
+use crate::scene::geometry::{between, distance};
 
 /// A pointer that strays less far than this between press and release has clicked.
 const CLICK_SLACK: f32 = 4.0;

@@ -4,7 +4,7 @@ use web_sys::{HtmlCanvasElement, KeyboardEvent, MouseEvent, PointerEvent, WheelE
 
 use super::gesture::Motion;
 use super::{Canvas, Props};
-use crate::figure::scene::{Direction, Pixel};
+use crate::scene::{Direction, Pixel};
 
 pub(super) const ZOOM_STEP: f32 = 1.5;
 const KEY_PAN: f32 = 40.0;

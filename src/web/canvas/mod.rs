@@ -15,17 +15,16 @@ use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, ResizeObserver};
 use yew::prelude::*;
 
-pub(crate) use surroundings::{Scenes, Surroundings};
-pub(crate) use swatch::Swatch;
-
 use super::shared::Shared;
-use crate::figure::Figure;
-use crate::figure::scene::{Camera, Frame, Hotspot, Pixel, Scene};
-use crate::figure::target::Target;
+use crate::scene::target::Target;
+use crate::scene::{Camera, Figure, Frame, Hotspot, Pixel, Scene};
 use backend::paint_canvas;
 use gesture::Gesture;
 use input::ZOOM_STEP;
 use tooltip::Tooltip;
+
+pub(crate) use surroundings::{Scenes, Surroundings};
+pub(crate) use swatch::Swatch;
 
 /// A figure as a property. It is painted anew when it is another allocation.
 pub(crate) type Picture = Shared<dyn Figure>;

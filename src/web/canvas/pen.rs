@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d;
 
 use super::batch::pixels;
-use crate::draw;
+use crate::scene::draw;
 
 pub(super) type Rgb = (u8, u8, u8);
 

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use yew::AttrValue;
 
-use crate::draw::Theme;
-use crate::figure::scene::Scene;
+use crate::scene::Scene;
+use crate::scene::draw::Theme;
 
 /// The context that each `<loop-scope>` gives to its canvases.
 #[derive(Clone, Default, PartialEq)]

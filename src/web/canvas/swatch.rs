@@ -3,8 +3,8 @@
 use yew::prelude::*;
 
 use super::Surroundings;
-use crate::draw::{css, marker};
-use crate::figure::scene::Role;
+use crate::scene::Role;
+use crate::scene::draw::{css, marker};
 
 #[derive(Properties, PartialEq)]
 pub(crate) struct SwatchProps {

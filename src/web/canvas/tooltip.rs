@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::figure::scene::Pixel;
+use crate::scene::Pixel;
 
 #[derive(Properties, PartialEq)]
 pub(super) struct TooltipProps {

@@ -3,9 +3,9 @@
 use yew::prelude::*;
 
 use super::{Shared, fold_button};
-use crate::figure::cfg::Standing;
-use crate::flow::BlockIndex;
-use crate::query::cfg::{Facts, Mention};
+use crate::cfg::BlockIndex;
+use crate::views::cfg::compute::{Facts, Mention};
+use crate::views::cfg::figure::Standing;
 use crate::web::app::use_app;
 use crate::web::controls::Icon;
 

@@ -5,9 +5,9 @@ use yew::prelude::*;
 
 use super::card::link;
 use super::{Shared, fold_button};
-use crate::figure::cfg::CfgFigure;
-use crate::flow::BlockIndex;
-use crate::query::cfg::{Outline, OutlineKind, OutlineRow};
+use crate::cfg::BlockIndex;
+use crate::views::cfg::compute::{Outline, OutlineKind, OutlineRow};
+use crate::views::cfg::figure::CfgFigure;
 use crate::web::app::use_app;
 use crate::web::asking::use_query;
 

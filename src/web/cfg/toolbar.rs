@@ -4,10 +4,10 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Shared;
-use crate::figure::cfg::text::Needle;
-use crate::figure::words::counted;
-use crate::flow::BlockIndex;
-use crate::query::cfg::Drawing;
+use crate::cfg::BlockIndex;
+use crate::explain::words::counted;
+use crate::views::cfg::compute::Drawing;
+use crate::views::cfg::figure::text::Needle;
 use crate::web::app::{App, use_app};
 use crate::web::controls::{Icon, Menu, Select, Toggle};
 

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::query::domain::{Arrangement, Choices, Coordinates, DomainSettings};
+use crate::views::domain::compute::{Arrangement, Choices, Coordinates, DomainSettings};
 use crate::web::app::{App, use_app};
 use crate::web::controls::{Icon, Menu, Select, Slider, Toggle};
 

@@ -3,9 +3,9 @@
 use yew::prelude::*;
 
 use super::controls::{setting, switch};
-use crate::figure::domain::ArrowKind;
-use crate::figure::words::distinct;
-use crate::query::domain::{ListDependences, Listed};
+use crate::explain::words::distinct;
+use crate::views::domain::compute::{ListDependences, Listed};
+use crate::views::domain::figure::ArrowKind;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query;
 use crate::web::canvas::Swatch;

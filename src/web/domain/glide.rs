@@ -5,7 +5,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::figure::domain::DomainFigure;
+use crate::views::domain::figure::DomainFigure;
 
 const MILLISECONDS: f64 = 650.0;
 

@@ -11,7 +11,7 @@ use super::app::use_app;
 use super::asking::use_query;
 use super::playback::PlaybackBar;
 use super::shared::Shared;
-use crate::query::domain::{Points, Window};
+use crate::views::domain::compute::{Points, Window};
 use controls::Controls;
 use dependences::DependenceList;
 use plot::Plot;

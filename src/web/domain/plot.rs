@@ -5,11 +5,11 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::glide::use_glide;
-use crate::figure::domain::{Arrows, Domain, DomainFigure, Turn};
-use crate::figure::scene::{Frame, Pixel};
-use crate::figure::target::Target;
-use crate::query::Document;
-use crate::query::domain::{ArrowsAt, Framing, Inspect, Pointed, PointsAnswer, Relations, Window};
+use crate::document::Document;
+use crate::scene::target::Target;
+use crate::scene::{Frame, Pixel};
+use crate::views::domain::compute::{ArrowsAt, Framing, Inspect, Pointed, PointsAnswer, Relations, Window};
+use crate::views::domain::figure::{Arrows, Domain, DomainFigure, Turn};
 use crate::web::app::use_app;
 use crate::web::asking::use_query_if;
 use crate::web::canvas::{Canvas, Picture};

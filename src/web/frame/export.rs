@@ -3,8 +3,8 @@
 use yew::prelude::*;
 
 use super::header::HeaderProps;
-use crate::query::export::{Export, Language};
-use crate::query::{Document, ViewName};
+use crate::document::{Document, ViewName};
+use crate::export::file::{Export, Language};
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query_if;
 use crate::web::canvas::Surroundings;

@@ -7,8 +7,8 @@ use yew::prelude::*;
 
 use super::header::{EmbedBar, Header};
 use super::parameters::Parameters;
-use crate::query::overview::{Contents, Survey};
-use crate::query::{Document, ViewName};
+use crate::document::{Document, ViewName};
+use crate::views::source::overview::{Contents, Survey};
 use crate::web::app::{App, use_app};
 use crate::web::asking::{Asked, use_query};
 use crate::web::controls::Icon;

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::source::{Slot, utf16_offset};
-use crate::query::linking::{Marks, TargetAt};
+use crate::views::source::linking::{Marks, TargetAt};
 use crate::web::app::App;
 use crate::web::asking::use_query_if;
 

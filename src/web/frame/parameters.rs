@@ -2,8 +2,8 @@
 
 use yew::prelude::*;
 
-use crate::query::overview::Sliders;
-use crate::query::parameters::Parameter;
+use crate::analysis::parameters::Parameter;
+use crate::views::source::overview::Sliders;
 use crate::web::app::use_app;
 use crate::web::asking::use_query;
 use crate::web::controls::Slider;

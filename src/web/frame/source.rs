@@ -8,11 +8,11 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use super::linking::use_linking;
-use crate::query::Document;
-use crate::query::history::Change;
-use crate::query::overview::{Check, Checked, Contents};
+use crate::document::Document;
+use crate::document::history::Change;
 use crate::read::Format;
 use crate::source::{Diagnostic, Severity};
+use crate::views::source::overview::{Check, Checked, Contents};
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query;
 use crate::web::controls::Select;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::figure::outline::{Outline, Row};
+use crate::views::schedule::figure::{Outline, Row};
 use crate::web::shared::Shared;
 
 /// Counts up to 999× have one width, so that the text beside them holds still.

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::add_steps;
-use crate::query::schedule::moves::{Move, Moves, Suggest};
+use crate::analysis::schedule::moves::{Move, Moves, Suggest};
 use crate::scop::steps::Goal;
 use crate::web::app::use_app;
 use crate::web::asking::use_query;

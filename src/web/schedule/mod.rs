@@ -14,11 +14,12 @@ use super::app::{App, use_app};
 use super::asking::{use_query, use_query_if};
 use super::controls::Toggle;
 use super::shared::Shared;
-use crate::figure::outline::{Badge, Tone};
-use crate::query::schedule::moves::{Suggest, extended};
-use crate::query::schedule::outline::OutlineQuery;
-use crate::query::schedule::verdicts::{LoopVerdict, Verdicts};
-use crate::query::{Document, Failure};
+use crate::analysis::schedule::moves::{Suggest, extended};
+use crate::analysis::schedule::verdicts::{LoopVerdict, Verdicts};
+use crate::document::Document;
+use crate::session::Failure;
+use crate::views::schedule::figure::{Badge, Tone};
+use crate::views::schedule::outline::OutlineQuery;
 use counts::{Counts, Uncounted};
 use script::Script;
 use tree::OutlineTree;
@@ -126,7 +127,7 @@ fn add_steps(app: &App, steps: &[String]) {
 
 /// Paths into the tree mean other nodes once the schedule changes.
 fn forget_nodes(document: &mut Document) {
-    document.selection.take_if(|selection| matches!(selection, crate::figure::target::Target::Node { .. }));
+    document.selection.take_if(|selection| matches!(selection, crate::scene::target::Target::Node { .. }));
     document.view.schedule.folded.clear();
 }
 

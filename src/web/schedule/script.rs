@@ -4,9 +4,10 @@ use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::{badge_class, forget_nodes, told};
-use crate::query::history::Change;
-use crate::query::schedule::legality::StepVerdicts;
-use crate::query::{Document, Failure, Origin};
+use crate::analysis::schedule::legality::StepVerdicts;
+use crate::document::Document;
+use crate::document::history::Change;
+use crate::session::{Failure, Origin};
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query_if;
 use crate::web::controls::Icon;

@@ -6,9 +6,9 @@ use yew::prelude::*;
 
 use super::counts::Uncounted;
 use super::row::{Neighbours, OutlineRow};
-use crate::figure::outline::{Look, Row};
-use crate::query::schedule::moves::Suggest;
-use crate::query::schedule::verdicts::LoopVerdict;
+use crate::analysis::schedule::moves::Suggest;
+use crate::analysis::schedule::verdicts::LoopVerdict;
+use crate::views::schedule::figure::{Look, Row};
 use crate::web::app::use_app;
 use crate::web::playback::use_running;
 

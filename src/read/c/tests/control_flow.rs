@@ -1,11 +1,11 @@
 //! Basic blocks.
 
 use super::read;
-use crate::flow::{Cfg, EdgeKind};
+use crate::cfg::{Cfg, EdgeKind};
 
 /// Each block as its first line and, after `>`, the positions of its successors.
 fn sketch(cfg: &Cfg) -> String {
-    let block = |(position, block): (usize, &crate::flow::Block)| {
+    let block = |(position, block): (usize, &crate::cfg::Block)| {
         let edges = cfg.edges.iter().filter(|edge| edge.from == position).map(|edge| match &edge.kind {
             EdgeKind::True => format!(" T{}", edge.to),
             EdgeKind::False => format!(" F{}", edge.to),

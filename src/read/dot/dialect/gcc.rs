@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Dialect, Draft, Exit, Key, complete_branch, head_with_first_line, is_number};
-use crate::flow::{Block, BlockIndex, EdgeKind};
+use crate::cfg::{Block, BlockIndex, EdgeKind};
 
 pub(super) struct Gcc;
 

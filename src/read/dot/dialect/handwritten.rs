@@ -1,7 +1,7 @@
 //! Graphs from courses and from tools that have no dialect of their own.
 
 use super::{Dialect, Draft, Exit, Graph, Key, complete_branch, head_with_first_line, label};
-use crate::flow::{Adjacency, Block, BlockIndex, Cfg, EdgeKind};
+use crate::cfg::{Adjacency, Block, BlockIndex, Cfg, EdgeKind};
 
 pub(super) struct Handwritten;
 

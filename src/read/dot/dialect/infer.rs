@@ -1,7 +1,7 @@
 //! Infer: all procedures in one graph, a node for each statement, and branches marked on the nodes that they lead to.
 
 use super::{Dialect, Draft, Exit, Key, head_with_first_line, is_number, unindent};
-use crate::flow::{Block, BlockIndex, EdgeKind};
+use crate::cfg::{Block, BlockIndex, EdgeKind};
 
 pub(super) struct Infer;
 

@@ -1,7 +1,7 @@
 //! `opt -passes=dot-cfg`: one graph a function, with the meaning of each edge in the record field that it leaves.
 
 use super::{Dialect, Draft, Exit, head_with_first_line, is_number};
-use crate::flow::{Block, BlockIndex, EdgeKind};
+use crate::cfg::{Block, BlockIndex, EdgeKind};
 
 pub(super) struct Llvm;
 

@@ -1,7 +1,7 @@
 //! rustc's MIR: HTML tables, with the meaning of each edge in its label.
 
 use super::{Dialect, Draft, Exit, Key, head_with_first_line, is_number, label};
-use crate::flow::{BlockIndex, EdgeKind};
+use crate::cfg::{BlockIndex, EdgeKind};
 
 pub(super) struct Mir;
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::label::{self, Label};
 use super::syntax::{Graph, Key, Link, Node};
-use crate::flow::{Adjacency, Block, BlockIndex, Cfg, EdgeKind};
+use crate::cfg::{Adjacency, Block, BlockIndex, Cfg, EdgeKind};
 use crate::source::Diagnostic;
 
 trait Dialect {

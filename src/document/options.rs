@@ -1,0 +1,53 @@
+//! Documents from outside: stored as JSON, or put together from attributes and API options.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Document;
+use crate::session::{Failure, Result};
+
+/// What an element's attributes and the JavaScript API can set. What is left out stays as it is.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Options {
+    pub text: Option<String>,
+    pub parameters: Option<BTreeMap<String, i64>>,
+    pub schedule: Option<String>,
+    pub steps: Option<String>,
+    pub region: Option<usize>,
+    pub procedure: Option<String>,
+    pub axes: Option<Vec<String>>,
+}
+
+impl Options {
+    pub fn apply(self, document: &mut Document) {
+        fn set<T>(field: &mut T, value: Option<T>) {
+            if let Some(value) = value {
+                *field = value;
+            }
+        }
+        set(&mut document.text, self.text.map(Into::into));
+        set(&mut document.parameters, self.parameters);
+        set(&mut document.schedule, self.schedule);
+        set(&mut document.steps, self.steps);
+        set(&mut document.view.domain.axes, self.axes);
+        set(&mut document.view.region, self.region);
+        set(&mut document.view.procedure, self.procedure.map(|name| Some(name).filter(|name| !name.is_empty())));
+    }
+}
+
+impl Document {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a document has only string keys")
+    }
+
+    pub fn from_json(json: &str) -> Result<Document> {
+        let document: Document = serde_json::from_str(json)
+            .map_err(|error| Failure::refused(format!("the stored document is damaged: {error}")))?;
+        if document.version > Document::VERSION {
+            return Err(Failure::refused("the document was made by a newer release of loopscope"));
+        }
+        Ok(document)
+    }
+}

@@ -1,0 +1,3 @@
+//! Turns facts into words.
+
+pub(crate) mod words;

@@ -1,0 +1,26 @@
+//! The application and one document in a single HTML file, which opens offline.
+
+use crate::document::Document;
+use crate::session::{Failure, Result};
+
+/// `script` is the text of `loopscope.js`.
+pub(crate) fn page(script: &str, document: &Document) -> Result<String> {
+    let lowercase = script.to_ascii_lowercase();
+    if !script.contains("loop-scope") || lowercase.contains("</script") || script.contains("<!--") {
+        return Err(Failure::refused("the application's script is not a loopscope.js"));
+    }
+    let state = document.to_json().replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;");
+    Ok(format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>loopscope</title>
+<link rel="icon" href="data:,">
+<body style="margin: 0">
+<loop-scope app state="{state}"></loop-scope>
+<script>{script}</script>
+"#
+    ))
+}

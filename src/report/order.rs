@@ -1,0 +1,134 @@
+//! Every instance, in the order in which they run.
+
+use std::io::{self, Write};
+use std::rc::Rc;
+
+use crate::poly::{self, Aff, Constraint, Int, Ranking, Set, budget};
+use crate::read::Notation;
+use crate::scop::run::Run;
+use crate::session::{Failure, Result, Session};
+
+/// The instances are worked out as they are written, so memory stays flat however many there are.
+pub(crate) struct InstanceList {
+    /// Each statement's name, as it was written.
+    names: Vec<String>,
+    points: Points,
+}
+
+enum Points {
+    Run(Rc<Run>),
+    /// The parts of a bare set that has coordinates beyond machine integers.
+    Wide(Vec<Ranking>),
+}
+
+/// Why a list breaks off.
+pub(crate) enum Interruption {
+    Failed(Failure),
+    Output(io::Error),
+}
+
+type Written = std::result::Result<(), Interruption>;
+
+impl Session {
+    pub fn instance_list(&mut self) -> Result<InstanceList> {
+        let scop = self.scheduled()?;
+        let names = scop.statements.iter().map(|statement| scop.written_name(&statement.name).to_owned()).collect();
+        if scop.schedule.is_none() && matches!(self.reading().notation, Some(Notation::Set(_))) {
+            let (values, mut sets) = (self.parameters()?, Vec::new());
+            for statement in &scop.statements {
+                sets.push(budget::within(budget::PROOF, || statement.domain.bind(&values))?);
+            }
+            if let Some(parts) = budget::within(budget::PROOF, || ranked_if_wide(&sets))? {
+                return Ok(InstanceList { names, points: Points::Wide(parts) });
+            }
+        }
+        Ok(InstanceList { names, points: Points::Run(self.run(true)?) })
+    }
+}
+
+/// `None` if a run can hold all coordinates, or if there are infinitely many points, which a run refuses.
+fn ranked_if_wide(sets: &[Set]) -> poly::Result<Option<Vec<Ranking>>> {
+    if sets.iter().all(|set| matches!(is_wide(set), Ok(false))) {
+        return Ok(None);
+    }
+    let mut parts = Vec::new();
+    for set in sets {
+        let Some(part) = Ranking::new(std::slice::from_ref(set))? else { return Ok(None) };
+        parts.push(part);
+    }
+    Ok(Some(parts))
+}
+
+fn is_wide(set: &Set) -> poly::Result<bool> {
+    let limit = Aff::constant(1_i64 << 60);
+    let mut beyond = Vec::new();
+    for dim in 0..set.dims() {
+        beyond.extend([Aff::dim(dim), -Aff::dim(dim)].map(|end| vec![Constraint::less(&limit, &end)]));
+    }
+    Ok(set.is_bounded()? && !set.constrain_any(&beyond)?.is_empty())
+}
+
+impl InstanceList {
+    pub fn count(&self) -> Int {
+        match &self.points {
+            Points::Run(run) => i128::from(run.len()).into(),
+            Points::Wide(parts) => parts.iter().map(Ranking::count).sum(),
+        }
+    }
+
+    /// `{"instances":[["S",2,3],…]}`
+    pub fn write_json(&self, out: &mut dyn Write) -> Written {
+        let quoted = Vec::from_iter(self.names.iter().map(|name| serde_json::to_string(name).unwrap_or_default()));
+        let mut separator = "";
+        out.write_all(b"{\"instances\":[")?;
+        self.for_each(&mut |statement, point| {
+            write!(out, "{}[{}", std::mem::replace(&mut separator, ","), quoted[statement])?;
+            point.iter().try_for_each(|value| write!(out, ",{value}"))?;
+            out.write_all(b"]")
+        })?;
+        Ok(out.write_all(b"]}")?)
+    }
+
+    /// A line such as `S(2, 3)` for each.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn write_lines(&self, out: &mut dyn Write) -> Written {
+        self.for_each(&mut |statement, point| {
+            writeln!(out, "{}", crate::explain::words::instance(&self.names[statement], point))
+        })
+    }
+
+    fn for_each(&self, visit: &mut dyn FnMut(usize, &[Int]) -> io::Result<()>) -> Written {
+        match &self.points {
+            Points::Run(run) => {
+                let (mut instances, mut coordinates) = (budget::within(budget::PROOF, || run.instances())?, Vec::new());
+                while let Some((statement, point)) = budget::within(budget::PROOF, || instances.next_instance())? {
+                    coordinates.clear();
+                    coordinates.extend(point.iter().map(|&value| Int::from(value)));
+                    visit(statement, &coordinates)?;
+                }
+            }
+            Points::Wide(parts) => {
+                for (statement, part) in parts.iter().enumerate() {
+                    let mut number = Int::ZERO;
+                    while let Some(point) = budget::within(budget::PROOF, || part.nth(&number))? {
+                        visit(statement, &point)?;
+                        number += Int::ONE;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl From<poly::OutOfBudget> for Interruption {
+    fn from(reason: poly::OutOfBudget) -> Interruption {
+        Interruption::Failed(reason.into())
+    }
+}
+
+impl From<io::Error> for Interruption {
+    fn from(error: io::Error) -> Interruption {
+        Interruption::Output(error)
+    }
+}

@@ -1,0 +1,4 @@
+//! The misses of a simulated cache.
+
+pub(crate) mod compute;
+pub(crate) mod figure;

@@ -1,0 +1,190 @@
+//! What the page tells about a graph in words: one block's relations, the outlines, and search results.
+
+use serde::{Deserialize, Serialize};
+
+use super::Procedure;
+use crate::cfg::{Analysis, BlockIndex, Cfg, Edge};
+use crate::document::Document;
+use crate::explain::words::counted;
+use crate::session::{Depends, Failure, Lane, Query, Result, Session};
+use crate::views::cfg::figure::text::{Needle, demangled, is_cut, title};
+use crate::views::cfg::figure::{CfgFigure, Marks, Standing};
+
+/// A block as a list shows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Mention {
+    pub block: BlockIndex,
+    pub title: String,
+    /// Such as the kind of the edge that leads there. May be empty.
+    pub remark: String,
+}
+
+fn mention(cfg: &Cfg, block: BlockIndex, remark: &str) -> Mention {
+    Mention { block, title: title(&cfg.blocks[block]), remark: remark.to_string() }
+}
+
+fn procedure(session: &mut Session, name: &str) -> Result<Procedure> {
+    session.procedure(Some(name))?.ok_or_else(|| Failure::refused("the graph has no blocks"))
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BlockFacts {
+    procedure: String,
+    id: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Facts {
+    pub id: String,
+    pub title: String,
+    /// Demangled, and not cut.
+    pub text: String,
+    pub is_cut: bool,
+    pub standing: Standing,
+    pub is_loop_header: bool,
+    pub reaches_an_exit: bool,
+    pub predecessors: Vec<Mention>,
+    pub successors: Vec<Mention>,
+    /// Nearest first.
+    pub dominators: Vec<Mention>,
+    pub dominated: Vec<Mention>,
+    pub post_dominator: Option<Mention>,
+    pub frontier: Vec<Mention>,
+    /// The branches that decide whether the block runs, and the edges by which they say yes.
+    pub deciders: Vec<Mention>,
+    deciding_edges: Vec<usize>,
+}
+
+impl BlockFacts {
+    /// The question about the selected block, if a block of the figure is selected.
+    pub fn of(figure: &CfgFigure, document: &Document) -> Option<BlockFacts> {
+        let block = *figure.blocks_of(document.selection.as_ref()?).first()?;
+        Some(BlockFacts { procedure: figure.procedure.clone(), id: figure.blocks[block].0.clone() })
+    }
+}
+
+impl Facts {
+    pub fn marks(&self) -> Marks {
+        let blocks = |mentions: &[Mention]| mentions.iter().map(|mention| mention.block).collect();
+        Marks {
+            dominators: blocks(&self.dominators),
+            dominated: blocks(&self.dominated),
+            deciding_edges: self.deciding_edges.clone(),
+            ..Marks::default()
+        }
+    }
+}
+
+impl Query for BlockFacts {
+    type Answer = Facts;
+    const LANE: Lane = Lane::Picture;
+    const DEPENDS: Depends = Depends::Schedule;
+
+    fn answer(&self, session: &mut Session) -> Result<Facts> {
+        let cfg = procedure(session, &self.procedure)?;
+        let block = cfg.blocks.iter().position(|block| block.id == self.id);
+        Ok(facts(&cfg, &*session.analysis(&cfg)?, block.ok_or_else(|| Failure::refused("this block is gone"))?))
+    }
+}
+
+fn facts(cfg: &Cfg, analysis: &Analysis, block: BlockIndex) -> Facts {
+    let plain = |block: BlockIndex| mention(cfg, block, "");
+    let along = |end: BlockIndex, edge: &Edge| {
+        let back = if analysis.closes_a_cycle(edge) { "back" } else { "" };
+        mention(cfg, end, [edge.kind.word(), back].join(" ").trim())
+    };
+    let decides = |edge: &Edge| analysis.is_reachable(edge.from) && analysis.is_control_dependent(block, edge);
+    let deciding_edges: Vec<_> = (0..cfg.edges.len()).filter(|&edge| decides(&cfg.edges[edge])).collect();
+    Facts {
+        id: cfg.blocks[block].id.clone(),
+        title: title(&cfg.blocks[block]),
+        text: demangled(&cfg.blocks[block].text(), false).into_owned(),
+        is_cut: is_cut(&cfg.blocks[block]),
+        standing: if cfg.is_foreign { Standing::Normal } else { Standing::of(analysis, block) },
+        is_loop_header: analysis.loops.is_header(block),
+        reaches_an_exit: analysis.reaches_an_exit(block),
+        predecessors: cfg.edges.iter().filter(|edge| edge.to == block).map(|edge| along(edge.from, edge)).collect(),
+        successors: cfg.edges.iter().filter(|edge| edge.from == block).map(|edge| along(edge.to, edge)).collect(),
+        dominators: analysis.dominators.above(block).map(plain).collect(),
+        dominated: analysis.dominators.subtree(block).iter().skip(1).copied().map(plain).collect(),
+        post_dominator: analysis.immediate_post_dominator(block).map(plain),
+        frontier: analysis.dominance_frontier(block).into_iter().map(plain).collect(),
+        deciders: deciding_edges.iter().map(|&edge| along(cfg.edges[edge].from, &cfg.edges[edge])).collect(),
+        deciding_edges,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum OutlineKind {
+    Dominators,
+    Loops,
+}
+
+/// The dominator tree or the loop forest, as rows in preorder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outline {
+    pub procedure: String,
+    pub kind: OutlineKind,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct OutlineRow {
+    pub depth: usize,
+    pub mention: Mention,
+}
+
+impl Query for Outline {
+    type Answer = Vec<OutlineRow>;
+    const LANE: Lane = Lane::Picture;
+    const DEPENDS: Depends = Depends::Schedule;
+
+    fn answer(&self, session: &mut Session) -> Result<Vec<OutlineRow>> {
+        let cfg = procedure(session, &self.procedure)?;
+        let analysis = session.analysis(&cfg)?;
+        let mut depths = vec![0; cfg.blocks.len()];
+        let mut row = |block: BlockIndex, parent: Option<BlockIndex>, remark: &str| {
+            depths[block] = parent.map_or(0, |parent| depths[parent] + 1);
+            OutlineRow { depth: depths[block], mention: mention(&cfg, block, remark) }
+        };
+        let (dominators, loops) = (&analysis.dominators, &analysis.loops);
+        let describe = |header: BlockIndex| {
+            let kind = match analysis.is_reachable(header) {
+                true if analysis.is_irreducible_region(header) => ", irreducible",
+                true => "",
+                false => ", unreachable",
+            };
+            counted(loops.blocks(header).len(), "block") + kind
+        };
+        Ok(match self.kind {
+            OutlineKind::Dominators => {
+                dominators.subtree(cfg.entry).iter().map(|&block| row(block, dominators.immediate(block), "")).collect()
+            }
+            OutlineKind::Loops => {
+                loops.headers().map(|header| row(header, loops.parent(header), &describe(header))).collect()
+            }
+        })
+    }
+}
+
+/// The blocks whose whole text, mangled or not, holds something.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Find {
+    pub procedure: String,
+    pub needle: Needle,
+}
+
+impl Query for Find {
+    type Answer = Vec<BlockIndex>;
+    const LANE: Lane = Lane::Picture;
+    const DEPENDS: Depends = Depends::Schedule;
+
+    fn answer(&self, session: &mut Session) -> Result<Vec<BlockIndex>> {
+        let cfg = procedure(session, &self.procedure)?;
+        let holds = |text: &str| !self.needle.find_in(text).is_empty();
+        let is_found = |&block: &BlockIndex| {
+            let text = cfg.blocks[block].text();
+            holds(&text) || holds(&demangled(&text, false))
+        };
+        Ok((0..cfg.blocks.len()).filter(is_found).collect())
+    }
+}

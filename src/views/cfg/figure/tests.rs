@@ -1,0 +1,184 @@
+use std::rc::Rc;
+
+use super::text::{Needle, demangled};
+use super::*;
+use crate::cfg::tests::{graph, random_graph};
+use crate::scene::target::Target;
+use crate::scene::{Camera, Direction, Figure, Frame, Scene, Shape};
+
+fn figure(cfg: &Cfg, settings: &CfgSettings) -> Rc<CfgFigure> {
+    Rc::new(CfgFigure::new(cfg, &Analysis::new(cfg), settings).unwrap())
+}
+
+fn picture(cfg: &Cfg) -> CfgPicture {
+    CfgPicture::new(figure(cfg, &CfgSettings::default()), Marks::default())
+}
+
+fn frame(zoom: f32) -> Frame {
+    Frame { width: 800.0, height: 600.0, camera: Camera { zoom, pan: (400.0, 10.0) }, ..Frame::default() }
+}
+
+fn texts(scene: &Scene) -> Vec<&str> {
+    let texts = scene.shapes.iter().map(|shape| if let Shape::Text { text, .. } = shape { text.as_str() } else { "" });
+    texts.filter(|text| !text.is_empty()).collect()
+}
+
+/// `b0; while (b1) b2; b3`.
+fn while_loop() -> Cfg {
+    let mut cfg = graph(4, &[(0, 1), (2, 1)]);
+    cfg.add_edge(1, 2, EdgeKind::True);
+    cfg.add_edge(1, 3, EdgeKind::False);
+    cfg.blocks[2].lines.push("%sum = add %sum2, 1 [line 3, column 5]".into());
+    cfg
+}
+
+fn chain(blocks: usize) -> Cfg {
+    graph(blocks, &(1..blocks).map(|block| (block - 1, block)).collect::<Vec<_>>())
+}
+
+fn block(id: &str) -> Target {
+    Target::Block { procedure: "test".into(), id: id.into() }
+}
+
+#[test]
+fn symbols_are_demangled_in_place() {
+    for (text, expected) in [
+        ("call @_ZN5shape4areaEi(i32 1)", "call @shape::area(i32 1)"),
+        ("_ZN4demo4walk17h0123456789abcdefE", "demo::walk"),
+        ("_RNvC4demo4walk", "demo::walk"),
+        ("MAX_Z _Zebra _Result", "MAX_Z _Zebra _Result"),
+    ] {
+        assert_eq!(demangled(text, false), expected);
+    }
+    assert_eq!(demangled("_ZN5shape4areaEi", true), "shape::area(int)");
+}
+
+#[test]
+fn a_name_matches_whole_words_only() {
+    let count = |name: &str| Needle::Name(name.into()).find_in("next: %5 = add %next, %next.1, 5").len();
+    assert_eq!((count("%next"), count("%5"), count("ad")), (2, 1, 0));
+    assert_eq!(Needle::Text("AD".into()).find_in("é add bad"), [3..5, 8..10]);
+}
+
+#[test]
+fn long_text_is_cut_and_says_so() {
+    let mut cfg = graph(1, &[]);
+    cfg.blocks[0].lines = (0..100).map(|line| format!("{line} {}", "é".repeat(5000))).collect();
+    let picture = picture(&cfg);
+    let scene = picture.scene(&frame(1.0));
+    assert!(picture.natural_size().0 < 700.0 && picture.natural_size().1 < 500.0);
+    assert!(texts(&scene)[1].ends_with('…') && texts(&scene).contains(&"… 77 more lines"));
+    assert!(texts(&scene).last().unwrap().starts_with("99 "));
+}
+
+#[test]
+fn zoomed_out_blocks_show_only_names() {
+    let picture = picture(&while_loop());
+    let (near, far) = (picture.scene(&frame(1.0)), picture.scene(&frame(0.45)));
+    assert!(
+        ["T", "F", "▾ loop", "%sum = add %sum2, 1", "[line 3, column 5]"]
+            .iter()
+            .all(|text| texts(&near).contains(text))
+    );
+    assert_eq!(texts(&far), ["b0", "b1", "b2", "b3", "T true", "F false", "back"]);
+}
+
+#[test]
+fn the_scene_grows_with_the_frame_and_not_with_the_graph() {
+    let picture = picture(&chain(5000));
+    let whole = Frame { camera: picture.fit(&frame(1.0)), ..frame(1.0) };
+    assert!(picture.scene(&frame(1.0)).shapes.len() < 200 && picture.scene(&whole).shapes.len() < 1000);
+}
+
+#[test]
+fn strands_draw_every_corner_of_every_edge() {
+    for seed in 0..100 {
+        let figure = figure(&random_graph(seed, 20), &CfgSettings::default());
+        for route in &figure.routes {
+            let strands = || {
+                figure.strands.iter().filter(|strand| {
+                    figure.routes[strand.route].to == route.to || figure.routes[strand.route].from == route.from
+                })
+            };
+            let segments = || strands().flat_map(|strand| strand.points.windows(2));
+            for pair in route.points.windows(2) {
+                for fraction in [0.0, 0.25, 0.5, 0.75, 1.0] {
+                    let spot = Area::around(crate::scene::geometry::between(pair[0], pair[1], fraction), 1.0, 1.0);
+                    assert!(
+                        segments()
+                            .any(|drawn| crate::scene::geometry::clip_segment(drawn[0], drawn[1], &spot).is_some())
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn any_graph_can_be_folded_and_merged() {
+    for seed in 0..200 {
+        let cfg = random_graph(seed, 20);
+        let folded = cfg.blocks.iter().step_by(2).map(|block| block.id.clone()).collect();
+        let figure = figure(&cfg, &CfgSettings { folded, merge_chains: true, hide_positions: true });
+        assert!(
+            figure.blocks.len() == cfg.blocks.len() && figure.blocks.iter().all(|block| block.1 < figure.nodes.len())
+        );
+    }
+}
+
+#[test]
+fn clicks_select_travel_and_fold() {
+    let (picture, frame) = (picture(&while_loop()), frame(1.0));
+    let figure = &picture.figure;
+    let click = |point: Pixel| picture.click(&frame, figure.lens(frame.camera).pixel(point));
+    assert_eq!(click(figure.nodes[2].area_of(1, 0..4).centre()), Some(Click::Select(block("B2"), Some("%sum".into()))));
+    let exit = &figure.routes[3].points;
+    assert_eq!(click((exit[0].0, exit[0].1 + 6.0)), Some(Click::Select(block("B3"), None)));
+    assert_eq!(click((exit[exit.len() - 1].0, exit[exit.len() - 1].1 - 4.0)), Some(Click::Select(block("B1"), None)));
+    assert_eq!(click(figure.regions[0].caption().centre()), Some(Click::Fold("B1".into())));
+}
+
+#[test]
+fn arrow_keys_walk_the_edges() {
+    let (picture, mut frame) = (picture(&while_loop()), frame(1.0));
+    let (down, right) = (Direction::Down, Direction::Right);
+    for (direction, id) in
+        [(down, "B0"), (down, "B1"), (down, "B2"), (right, "B3"), (Direction::Left, "B2"), (down, "B1")]
+    {
+        frame.selected = picture.walk(&frame, direction);
+        assert_eq!(frame.selected, Some(block(id)));
+    }
+    assert_eq!(picture.walk(&frame, Direction::Up), Some(block("B0")));
+}
+
+#[test]
+fn a_block_and_its_statement_are_one_selection() {
+    let mut cfg = while_loop();
+    cfg.blocks[2].statements.push((0, "S0".into()));
+    let (picture, statement) = (picture(&cfg), Target::Statement { name: "S0".into() });
+    assert_eq!(picture.figure.blocks_of(&statement), [2]);
+    assert_eq!(picture.walk(&Frame { selected: Some(block("B1")), ..frame(1.0) }, Direction::Down), Some(statement));
+}
+
+#[test]
+fn the_minimap_and_a_selection_move_the_camera() {
+    let picture = picture(&chain(300));
+    let shown = |camera: Option<Camera>| picture.scene(&Frame { camera: camera.unwrap(), ..frame(1.0) });
+    assert!(texts(&shown(picture.press(&frame(1.0), (780.0, 589.0)))).contains(&"b298"));
+    assert!(texts(&shown(picture.reveal(&frame(1.0), &block("B150")))).contains(&"b150"));
+    assert_eq!(picture.reveal(&frame(1.0), &block("B1")), None);
+}
+
+#[test]
+fn a_long_graph_opens_beside_its_minimap() {
+    let mut cfg = chain(60);
+    cfg.blocks[7].lines.push("x".repeat(60));
+    let picture = picture(&cfg);
+    for width in [360.0, 440.0, 520.0, 900.0] {
+        let mut frame = Frame { width, ..frame(1.0) };
+        frame.camera = picture.home(&frame);
+        let (figure, map) = (&picture.figure, minimap::Minimap::of(&picture.figure, &frame).unwrap().outline());
+        let whole = figure.lens(frame.camera).area(Area::new(0.0, 0.0, figure.size.0, figure.size.1));
+        assert!(whole.x > 0.0 && whole.right() < map.x, "{width}: {whole:?} and {map:?}");
+    }
+}

@@ -1,0 +1,4 @@
+//! The control-flow graph.
+
+pub(crate) mod compute;
+pub(crate) mod figure;

@@ -1,0 +1,44 @@
+//! Lines of code as a picture, for export.
+
+use crate::scene::{Anchor, Figure, Frame, Role, Scene, Shape, text_width};
+
+const TEXT_SIZE: f32 = 13.0;
+const LINE_HEIGHT: f32 = 20.0;
+const MARGIN: f32 = 12.0;
+/// The room left of the text for a statement's marker.
+const GUTTER: f32 = 16.0;
+
+pub(crate) struct ListingFigure {
+    /// Each line with its indentation, and the series of the statement that it runs.
+    pub lines: Vec<(String, Option<u16>)>,
+}
+
+impl Figure for ListingFigure {
+    fn natural_size(&self) -> (f32, f32) {
+        let widest = self.lines.iter().map(|(text, _)| text_width(text, TEXT_SIZE)).fold(0.0, f32::max);
+        (widest + GUTTER + 2.0 * MARGIN, self.lines.len() as f32 * LINE_HEIGHT + 2.0 * MARGIN)
+    }
+
+    /// A frame that is too small shrinks the text, so that no line is lost.
+    fn scene(&self, frame: &Frame) -> Scene {
+        let (width, height) = self.natural_size();
+        let scale = (frame.width / width).min(frame.height / height).min(1.0);
+        let mut scene = Scene::new(frame);
+        for (row, (text, series)) in self.lines.iter().enumerate() {
+            let y = (MARGIN + (row as f32 + 0.5) * LINE_HEIGHT) * scale;
+            scene.text(((MARGIN + GUTTER) * scale, y), text, TEXT_SIZE * scale, Anchor::Start, Role::Text);
+            scene.shapes.extend(series.map(|series| Shape::Marker {
+                centre: ((MARGIN + 4.0) * scale, y),
+                radius: 4.0 * scale,
+                series,
+                paint: Role::Series(series).into(),
+                filled: true,
+            }));
+        }
+        scene
+    }
+
+    fn description(&self) -> String {
+        self.lines.iter().map(|(text, _)| format!("{text}\n")).collect()
+    }
+}

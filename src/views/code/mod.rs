@@ -1,0 +1,4 @@
+//! The generated loops.
+
+pub(crate) mod compute;
+pub(crate) mod figure;

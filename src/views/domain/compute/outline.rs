@@ -1,0 +1,148 @@
+//! The constraints that bound a statement's shadow on the axes, as labelled edges.
+
+use std::rc::Rc;
+
+use super::member::Member;
+use super::plan::Plan;
+use crate::explain::words::distinct;
+use crate::poly::{self, Aff, Atom, Constraint, Name, Set, Style, budget};
+use crate::session::{Depends, Result, Session};
+use crate::views::domain::figure::polytope::{self, HalfSpace};
+use crate::views::domain::figure::{Layer, Offset, Region};
+use crate::views::domain::settings::Framing;
+
+const MOST_PIECES: usize = 24;
+/// How far beyond the outermost points an outline is cut off, in steps of the axis.
+const OVERHANG: f64 = 0.45;
+
+/// The exact shadow of a layer on its axes and its slices, for all parameter values.
+pub(super) struct Shadow {
+    /// The dimensions of the layer's points that it keeps, outermost first.
+    dims: Vec<usize>,
+    /// Each piece, with its constraints and their texts.
+    pieces: Vec<(Set, Vec<(Constraint, String)>)>,
+    /// All constraints in one line.
+    text: String,
+}
+
+fn shadow(member: &Member, context: &Set) -> poly::Result<Shadow> {
+    let is_kept = |dim: &usize| member.dims.contains(&Some(*dim)) || member.slices.iter().any(|slice| slice.0 == *dim);
+    let dims: Vec<usize> = member.subject.dimensions.iter().map(|dimension| dimension.dim).filter(is_kept).collect();
+    let names: Vec<Name> = member.subject.names_of(&dims);
+    let set = member.subject.points.project_onto(&dims)?.simplify()?;
+    // What the parameters must meet for there to be any instances is no edge, and only clutters those that are.
+    let set = set.gist_params(&context.intersect(&set.params()?)?)?.simplify()?;
+    let labelled = |piece: Set| {
+        let constraints = piece.pieces().into_iter().flatten();
+        let texts = constraints.map(|constraint| (constraint.clone(), constraint.text(&names, Style::Math))).collect();
+        (piece, texts)
+    };
+    Ok(Shadow {
+        dims,
+        text: set.condition(&names, Style::Math),
+        pieces: set.split().into_iter().map(labelled).collect(),
+    })
+}
+
+impl Session {
+    /// For each layer; `None` where it is beyond the budget. A slider does not change them.
+    pub(super) fn shadows(&mut self, plan: &Plan, framing: &Framing) -> Result<Rc<Vec<Option<Shadow>>>> {
+        let shape = |member: &Member| {
+            let sliced: Vec<usize> = member.slices.iter().map(|slice| slice.0).collect();
+            let names: Vec<String> = member.subject.dimensions.iter().map(|dimension| dimension.name.clone()).collect();
+            (member.subject.statement, member.dims, sliced, names, plan.plots[member.plot].caption.clone())
+        };
+        let key = (plan.members.iter().map(shape).collect::<Vec<_>>(), &framing.node);
+        let share = budget::PICTURE / 4 / plan.members.len().max(4) as u64;
+        self.memo_by(Depends::Schedule, &key, |_| {
+            Ok(plan
+                .members
+                .iter()
+                .map(|member| budget::within(share, || shadow(member, &plan.scop.context)).ok())
+                .collect())
+        })
+    }
+}
+
+/// Gives a layer its regions and conditions. `false` if its outline is too intricate to draw.
+pub(super) fn add_outline(plan: &Plan, index: usize, shadow: &Shadow, layer: &mut Layer) -> poly::Result<bool> {
+    let member = &plan.members[index];
+    let sliced =
+        |position: usize| member.slices.iter().find(|slice| slice.0 == shadow.dims[position]).map(|slice| slice.1);
+    let mut conditions: Vec<Vec<String>> = Vec::new();
+    for (piece, constraints) in shadow.pieces.iter().filter(|_| !member.shown.is_empty()) {
+        let mut piece = piece.bind(&plan.parameters)?;
+        for position in 0..shadow.dims.len() {
+            piece = sliced(position).map_or(Ok(piece.clone()), |value| piece.fix(position, &value.into()))?;
+        }
+        if piece.is_empty() {
+            continue;
+        }
+        if layer.regions.len() == MOST_PIECES {
+            layer.regions.clear();
+            return Ok(false);
+        }
+        let at_offsets =
+            |aff: &Aff| aff.bind(&plan.parameters).map_dims(|position| in_offsets(plan, member, shadow.dims[position]));
+        let (region, unseen) =
+            region(plan, member, constraints.iter().map(|(constraint, text)| (constraint.map(at_offsets), text)));
+        layer.regions.push(region);
+        conditions.push(unseen);
+    }
+    let holds_throughout = |text: &&String| conditions.iter().all(|unseen| unseen.contains(text));
+    if plan.plots[member.plot].axes.len() < 3 {
+        layer.conditions = distinct(conditions.iter().flatten().filter(holds_throughout).cloned());
+    } else if shadow.pieces.iter().any(|(_, constraints)| !constraints.is_empty()) {
+        layer.bounds.clone_from(&shadow.text);
+    }
+    Ok(true)
+}
+
+/// A dimension of the member's points in terms of the offsets along the three axes.
+fn in_offsets(plan: &Plan, member: &Member, dim: usize) -> Aff {
+    match member.dims.iter().position(|&along| along == Some(dim)) {
+        Some(k) => Aff::dim(k) + Aff::constant(plan.plots[member.plot].axes[k].first),
+        None => Aff::constant(member.slices.iter().find(|slice| slice.0 == dim).map_or(0, |slice| slice.1)),
+    }
+}
+
+/// The edges of one piece, and the texts of its constraints that are no straight lines.
+fn region<'a>(
+    plan: &Plan,
+    member: &Member,
+    constraints: impl Iterator<Item = (Constraint, &'a String)>,
+) -> (Region, Vec<String>) {
+    let (mut sides, mut unseen) = (Vec::new(), Vec::new());
+    for (Constraint { aff, is_equality }, label) in
+        constraints.filter(|(constraint, _)| constraint.aff.as_constant().is_none())
+    {
+        if aff.has_floor() {
+            unseen.push(label.clone());
+            continue;
+        }
+        for sign in if is_equality { &[1.0, -1.0][..] } else { &[1.0] } {
+            let normal = std::array::from_fn(|k| sign * aff.coefficient(&Atom::Dim(k)).to_f64());
+            sides.push(HalfSpace {
+                normal,
+                constant: sign * aff.constant_term().to_f64(),
+                label: label.clone(),
+                open: false,
+            });
+        }
+    }
+    for (k, axis) in plan.plots[member.plot].axes.iter().enumerate() {
+        let Some(extent) = member.extent_along(k) else { continue };
+        for (end, sign, limit) in [(0, 1.0, axis.first), (1, -1.0, axis.last)] {
+            let open = extent.open[end];
+            let at = axis.offset(if open { limit } else { extent.ends[end] });
+            let normal: Offset = std::array::from_fn(|other| if other == k { sign } else { 0.0 });
+            sides.push(HalfSpace {
+                normal,
+                constant: -sign * at + if open { 0.01 } else { OVERHANG },
+                label: String::new(),
+                open,
+            });
+        }
+    }
+    (polytope::edges(&sides, member.dims.map(|dim| dim.is_some())), unseen)
+}

@@ -1,0 +1,89 @@
+use super::*;
+use crate::views::domain::figure::ArrowKind;
+
+fn ends(arrows: &[Arrow]) -> Vec<(Spot, Spot)> {
+    arrows.iter().map(|arrow| (arrow.from.at, arrow.to.at)).collect()
+}
+
+#[test]
+fn a_sweep_has_an_arrow_from_each_neighbour() {
+    let expected = [([1, 1, 0], [1, 2, 0]), ([1, 1, 0], [2, 1, 0]), ([1, 2, 0], [2, 2, 0]), ([2, 1, 0], [2, 2, 0])];
+    assert_eq!(ends(&plain(SWEEP, 3).arrows.drawn), expected);
+}
+
+#[test]
+fn the_list_gives_distances_and_filters_the_arrows() {
+    let document = document(SWEEP, 3, |document| document.view.domain.arrows.matching = Some("(1, 0)".into()));
+    let listed = ListDependences { kinds: vec![ArrowKind::Flow] }.answer(&mut Session::new(&document)).unwrap();
+    assert_eq!(listed.iter().map(Listed::line).collect::<Vec<_>>(), ["flow A S -> S (0, 1)", "flow A S -> S (1, 0)"]);
+    assert_eq!(ends(&drawn(&document).arrows.drawn), [([1, 1, 0], [1, 2, 0]), ([2, 1, 0], [2, 2, 0])]);
+}
+
+#[test]
+fn too_many_arrows_wait_for_a_hover_or_a_request() {
+    let document = document(TRIANGLE, 100, |_| {});
+    let figure = drawn(&document);
+    assert!(figure.arrows.drawn.is_empty() && writing(&figure).contains("Too many arrows"));
+    let pointed = Pointed { framing: Framing::of(&document), target: instance("S", &[9, 9]).unwrap(), bins: [1; 3] };
+    let (around, _) = ArrowsAt(pointed, ArrowSettings::default()).answer(&mut Session::new(&document)).unwrap();
+    assert_eq!(ends(&around), [([8, 9, 0], [9, 9, 0]), ([9, 9, 0], [9, 10, 0])]);
+    let all = drawn(&super::document(TRIANGLE, 100, |document| document.view.domain.arrows.all = true));
+    assert_eq!(all.arrows.drawn.len(), 9_900);
+}
+
+#[test]
+fn the_legend_names_every_kind_of_arrow_even_when_there_are_too_many_to_draw() {
+    let text = "for (i = 1; i < N; i++) for (j = 1; j < N; j++) S: A[i][j] = A[i-1][j] + A[i][j+1];";
+    let kinds = [ArrowKind::Flow, ArrowKind::War];
+    for size in [4, 100] {
+        let figure = drawn(&document(text, size, |document| document.view.domain.arrows.kinds = kinds.to_vec()));
+        assert_eq!(figure.arrows.drawn.is_empty(), size == 100);
+        assert_eq!(figure.arrows.kinds, kinds);
+    }
+}
+
+#[test]
+fn arrows_behind_a_mark_are_told_of() {
+    assert!(writing(&plain(PRODUCT, 3)).contains("Arrows along k lie behind the marks."));
+}
+
+#[test]
+fn a_cone_holds_all_that_an_instance_needs_and_all_that_needs_it() {
+    let cone = |size, point: &[i64]| {
+        drawn(&document(SWEEP, size, |document| document.selection = instance("S", point))).arrows.cone.clone().unwrap()
+    };
+    let small = cone(7, &[2, 3]);
+    assert_eq!((small.sizes, small.cut_short), ([5, 19], [false; 2]));
+    assert!(small.needs.iter().all(|end| end.at[0] <= 3 && end.at[1] <= 2));
+    assert!(small.needed_by.iter().all(|end| end.at[0] >= 3 && end.at[1] >= 2));
+    let large = cone(1000, &[2, 3]);
+    assert_eq!((large.sizes[0], large.cut_short), (5, [false, true]));
+}
+
+#[test]
+fn a_bare_map_is_drawn_as_arrows() {
+    let figure = plain("{ A[i] -> B[2i] : 1 <= i <= 2; B[4] -> B[4] }", 0);
+    let layers: Vec<_> = figure.arrows.drawn.iter().map(|arrow| (arrow.from.layer, arrow.to.layer)).collect();
+    assert_eq!(ends(&figure.arrows.drawn), [([1, 0, 0], [2, 0, 0]), ([2, 0, 0], [4, 0, 0]), ([4, 0, 0], [4, 0, 0])]);
+    assert_eq!(layers, [(0, 1), (0, 1), (1, 1)]);
+}
+
+#[test]
+fn an_illegal_step_gets_a_red_arrow_that_points_backwards() {
+    let figure = drawn(&document(SWEEP, 4, |document| document.steps = "reverse i".into()));
+    let [pair] = &figure.arrows.pairs[..] else { panic!("one pair") };
+    assert!(pair.violated && pair.sentence.contains("A[1][1]"));
+    assert_eq!(pair.ends.iter().map(|(from, to)| (from.at, to.at)).collect::<Vec<_>>(), [([1, -1, 0], [1, -2, 0])]);
+}
+
+#[test]
+fn a_click_on_a_projected_mark_finds_its_first_instance() {
+    let document = document(PRODUCT, 3, |_| {});
+    let pointed =
+        Pointed { framing: Framing::of(&document), target: Target::Mark { layer: 1, at: [2, 0, 0] }, bins: [1; 3] };
+    let found = Inspect(pointed).answer(&mut Session::new(&document)).unwrap();
+    assert_eq!(
+        (found.first, found.text.as_str()),
+        (instance("S", &[0, 2, 0]), "a click selects S(0, 2, 0), step 10 of 36")
+    );
+}

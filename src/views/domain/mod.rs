@@ -1,0 +1,5 @@
+//! The iteration domain.
+
+pub(crate) mod compute;
+pub(crate) mod figure;
+pub(crate) mod settings;

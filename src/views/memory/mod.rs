@@ -1,0 +1,4 @@
+//! The arrays, and what instances do to them.
+
+pub(crate) mod compute;
+pub(crate) mod figure;

@@ -1,0 +1,235 @@
+//! A schedule tree as indented rows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::scene::target::Target;
+use crate::scene::{Anchor, Area, Figure, Frame, Hotspot, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
+
+const TEXT: f32 = 13.0;
+const SMALL_TEXT: f32 = 11.0;
+const ROW_HEIGHT: f32 = 24.0;
+const INDENT: f32 = 20.0;
+const MARGIN: f32 = 14.0;
+const GAP: f32 = 12.0;
+const WIDEST: f32 = 1100.0;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outline {
+    /// In preorder.
+    pub rows: Vec<Row>,
+    /// How many bookkeeping statements the program has, shown or not.
+    pub bookkeeping: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Row {
+    pub depth: usize,
+    pub look: Look,
+    /// `for i`, `S_0`, `mark`.
+    pub label: String,
+    /// A loop's range, a statement's C text.
+    pub text: String,
+    /// What else decides whether a statement runs.
+    pub condition: String,
+    /// A statement's instances.
+    pub count: String,
+    pub badges: Vec<Badge>,
+    pub target: Target,
+}
+
+/// What a row stands for: a loop, a statement with its series, or one of isl's kinds of node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Look {
+    Loop,
+    Statement(u16),
+    Domain,
+    Band,
+    Sequence,
+    Set,
+    Filter,
+    Context,
+    Guard,
+    Mark,
+    Extension,
+    Expansion,
+    Leaf,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Badge {
+    pub text: String,
+    pub tone: Tone,
+    /// In whole sentences.
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Tone {
+    Good,
+    Caution,
+    Bad,
+    Plain,
+}
+
+impl Look {
+    /// The lines of its icon, on a grid of 16 by 16. A statement has its marker instead.
+    pub fn strokes(self) -> &'static [&'static [(u8, u8)]] {
+        match self {
+            Look::Statement(_) => &[],
+            Look::Loop => {
+                &[&[(13, 9), (12, 12), (8, 13), (4, 12), (3, 8), (4, 4), (8, 3), (12, 5)], &[(12, 2), (12, 5), (9, 6)]]
+            }
+            Look::Domain => &[&[(3, 3), (13, 3), (13, 13), (3, 13), (3, 3)], &[(8, 3), (8, 13)], &[(3, 8), (13, 8)]],
+            Look::Band => &[&[(6, 3), (3, 3), (3, 13), (6, 13)], &[(10, 3), (13, 3), (13, 13), (10, 13)]],
+            Look::Sequence => &[&[(8, 3), (8, 13)], &[(4, 9), (8, 13), (12, 9)]],
+            Look::Set => &[&[(3, 5), (13, 5), (10, 2)], &[(13, 11), (3, 11), (6, 14)]],
+            Look::Filter => &[&[(3, 3), (13, 3), (9, 8), (9, 13), (7, 12), (7, 8), (3, 3)]],
+            Look::Context => &[&[(4, 3), (4, 13)], &[(4, 8), (13, 8)]],
+            Look::Guard => &[&[(8, 2), (14, 8), (8, 14), (2, 8), (8, 2)]],
+            Look::Mark => &[&[(4, 14), (4, 3), (13, 6), (4, 9)]],
+            Look::Extension => &[&[(8, 3), (8, 13)], &[(3, 8), (13, 8)]],
+            Look::Expansion => &[&[(13, 3), (3, 8), (13, 13)], &[(3, 8), (13, 8)]],
+            Look::Leaf => &[&[(8, 3), (8, 12)], &[(4, 12), (12, 12)]],
+        }
+    }
+}
+
+impl Row {
+    /// The row in one line of text.
+    pub fn line(&self) -> String {
+        let badges = self.badges.iter().map(|badge| format!("[{}]", badge.text));
+        let parts = [&self.label, &self.text, &self.condition, &self.count].into_iter().cloned().chain(badges);
+        Vec::from_iter(parts.filter(|part| !part.is_empty())).join("  ")
+    }
+
+    fn text_start(&self) -> f32 {
+        MARGIN + (self.depth + 1) as f32 * INDENT + text_width(&self.label, TEXT) + GAP
+    }
+
+    /// The room for what stands at the right edge.
+    fn tail_width(&self) -> f32 {
+        let badges = self.badges.iter().map(|badge| text_width(&badge.text, SMALL_TEXT) + 1.5 * GAP);
+        badges.sum::<f32>() + text_width(&self.count, SMALL_TEXT) + GAP + MARGIN
+    }
+
+    fn paint(&self, scene: &mut Scene, y: f32) {
+        let x = MARGIN + self.depth as f32 * INDENT;
+        for level in 0..self.depth {
+            let x = MARGIN + level as f32 * INDENT + 8.0;
+            scene.line(vec![(x, y - ROW_HEIGHT / 2.0), (x, y + ROW_HEIGHT / 2.0)], Stroke::solid(Role::Grid, 1.0));
+        }
+        self.paint_icon(scene, (x, y - 8.0));
+        let (label, paint) = (self.label.clone(), Role::Text.into());
+        scene.shapes.push(Shape::Text {
+            at: (x + INDENT, y),
+            text: label,
+            size: TEXT,
+            anchor: Anchor::Start,
+            paint,
+            bold: true,
+        });
+        let (mut x, end) = (self.text_start(), scene.width - self.tail_width());
+        let role = if matches!(self.look, Look::Statement(_)) { Role::Text } else { Role::MutedText };
+        for (text, role) in [(&self.text, role), (&self.condition, Role::MutedText)] {
+            if !text.is_empty() && x < end {
+                scene.text((x, y), ellipsis(text, TEXT, end - x + 1.0), TEXT, Anchor::Start, role);
+                x += text_width(text, TEXT) + GAP;
+            }
+        }
+        self.paint_tail(scene, y);
+    }
+
+    fn paint_icon(&self, scene: &mut Scene, (x, y): Pixel) {
+        if let Look::Statement(series) = self.look {
+            let paint = Role::Series(series).into();
+            scene.shapes.push(Shape::Marker { centre: (x + 8.0, y + 8.0), radius: 4.5, series, paint, filled: true });
+        }
+        for stroke in self.look.strokes() {
+            let points = stroke.iter().map(|&(right, down)| (x + f32::from(right), y + f32::from(down)));
+            scene.line(points.collect(), Stroke::solid(Role::MutedText, 1.3));
+        }
+    }
+
+    fn paint_tail(&self, scene: &mut Scene, y: f32) {
+        let mut right = scene.width - MARGIN;
+        if !self.count.is_empty() {
+            scene.text((right, y), &self.count, SMALL_TEXT, Anchor::End, Role::MutedText);
+        }
+        for badge in self.badges.iter().rev() {
+            let role = match badge.tone {
+                Tone::Good => Role::TrueEdge,
+                Tone::Caution => Role::Warning,
+                Tone::Bad => Role::Error,
+                Tone::Plain => Role::MutedText,
+            };
+            let width = text_width(&badge.text, SMALL_TEXT) + GAP;
+            let area = Area::new(right - width, y - 9.0, width, 18.0);
+            scene.shapes.push(Shape::Box { area, corner_radius: 9.0, fill: Some(role.faded(0.12)), stroke: None });
+            scene.text(area.centre(), &badge.text, SMALL_TEXT, Anchor::Middle, role);
+            right -= width + GAP / 2.0;
+        }
+    }
+}
+
+impl Outline {
+    /// The positions of the rows outside the `folded` ones, each with whether it is open if it has rows below it.
+    pub fn unfolded(&self, folded: &[Target]) -> Vec<(usize, Option<bool>)> {
+        let mut shown: Vec<(usize, Option<bool>)> = Vec::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            if let Some((above, is_open)) = shown.last_mut().filter(|(above, _)| self.rows[*above].depth < row.depth)
+                && !*is_open.get_or_insert_with(|| !folded.contains(&self.rows[*above].target))
+            {
+                continue;
+            }
+            shown.push((index, None));
+        }
+        shown
+    }
+
+    /// Replaces what lies below the `folded` rows by an ellipsis.
+    pub fn fold(&mut self, folded: &[Target]) {
+        let marked = |(index, is_open): (usize, Option<bool>)| match is_open {
+            Some(false) => Row { condition: "{ … }".into(), ..self.rows[index].clone() },
+            _ => self.rows[index].clone(),
+        };
+        self.rows = self.unfolded(folded).into_iter().map(marked).collect();
+    }
+}
+
+impl Figure for Outline {
+    fn natural_size(&self) -> (f32, f32) {
+        let width = |row: &Row| {
+            let condition = if row.condition.is_empty() { 0.0 } else { GAP + text_width(&row.condition, TEXT) };
+            let fixed = row.text_start() + row.tail_width();
+            (fixed + text_width(&row.text, TEXT) + condition).min(WIDEST).max(fixed)
+        };
+        let height = 2.0 * MARGIN + self.rows.len().max(1) as f32 * ROW_HEIGHT;
+        (self.rows.iter().map(width).fold(240.0, f32::max).ceil(), height)
+    }
+
+    fn scene(&self, frame: &Frame) -> Scene {
+        let mut scene = Scene::new(frame);
+        let middle = |position: usize| MARGIN + (position as f32 + 0.5) * ROW_HEIGHT;
+        let room = ((frame.height - 2.0 * MARGIN) / ROW_HEIGHT + 0.01) as usize;
+        let shown = if self.rows.len() > room { room.saturating_sub(1) } else { self.rows.len() };
+        for (position, row) in self.rows[..shown].iter().enumerate() {
+            let area = Area::around((frame.width / 2.0, middle(position)), frame.width, ROW_HEIGHT);
+            if frame.selected.as_ref() == Some(&row.target) {
+                scene.rect(area, Role::Selection.faded(0.14));
+            }
+            row.paint(&mut scene, middle(position));
+            scene.hotspots.push(Hotspot { area, target: Some(row.target.clone()), tooltip: row.line() });
+        }
+        let remark = match self.rows.len() - shown {
+            _ if self.rows.is_empty() => "no statements".to_owned(),
+            0 => return scene,
+            more => format!("… and {more} more rows"),
+        };
+        scene.text((MARGIN, middle(shown)), remark, TEXT, Anchor::Start, Role::MutedText);
+        scene
+    }
+
+    fn description(&self) -> String {
+        Vec::from_iter(self.rows.iter().map(|row| "  ".repeat(row.depth) + &row.line())).join("\n")
+    }
+}

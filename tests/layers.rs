@@ -4,22 +4,26 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top down. Modules of one row know nothing of each other.
-const ROWS: [&[&str]; 15] = [
-    &["source"],
+const ROWS: [&[&str]; 9] = [
+    &["compact", "source"],
     &["poly"],
-    &["cfg"],
+    &["flow"],
     &["scop"],
     &["read"],
-    &["scene"],
-    &["layout"],
-    &["session"],
-    &["analysis"],
-    &["explain"],
-    &["views"],
-    &["document"],
-    &["export", "report"],
-    &["registry"],
+    &["figure"],
+    &["draw"],
+    &["query"],
     &["web", "cli"],
+];
+
+/// Outside crates, and the only modules that may use them.
+const CONFINED: [(&str, &[&str]); 6] = [
+    ("plotters", &["draw", "web"]),
+    ("web_sys", &["web"]),
+    ("wasm_bindgen", &["web"]),
+    ("yew", &["web"]),
+    ("clap", &["cli"]),
+    ("serde_yaml", &["read"]),
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
@@ -51,6 +55,9 @@ fn imports_point_upwards_only() {
             if used != module && row_of(used).is_none_or(|other| other >= row) {
                 faults.push(format!("{} uses crate::{used}", relative.display()));
             }
+        }
+        if module != "compact" && code.contains(".sort") {
+            faults.push(format!("{} compiles a sort of its own: use CompactSort", relative.display()));
         }
         for (name, _) in
             CONFINED.iter().filter(|(name, users)| code.contains(&format!("{name}::")) && !users.contains(&module))

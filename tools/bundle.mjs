@@ -1,93 +1,105 @@
-// Trunk's last step: packs the TypeScript, the styles and the WebAssembly into one classic script that also runs
-// from file://, and adds what the installed web app needs. Usage: node tools/bundle.mjs [FOLDER]
+// Packs the TypeScript, the styles and the WebAssembly into one classic script, loopscope.js. A page on file:// can
+// load no module and fetch no file, so that script has to carry everything.
 
-import { createHash } from 'node:crypto';
-import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { xz } from '@napi-rs/lzma';
-import { build, transform } from 'esbuild';
-import { zipSync } from 'fflate';
-import { licences } from './licences.mjs';
+import { build, formatMessages, transform } from 'esbuild';
 
-const folder = process.argv[2] ?? process.env.TRUNK_STAGING_DIR;
-const isRelease = process.env.TRUNK_PROFILE === 'release';
-const options = { bundle: true, write: false, minify: isRelease, target: 'es2022', legalComments: 'none' };
+/**
+ * The output of wasm-bindgen, ready to go into the script.
+ * @typedef {object} PackedEngine
+ * @property {string} glue the source of a function that makes a fresh copy of the JavaScript bindings
+ * @property {string} wasm the compressed module in base64
+ * @property {boolean} isRelease whether the module is compressed with xz, and the script is to be minified
+ */
 
-const read = (name) => readFileSync(join(folder, name));
+/**
+ * @typedef {object} Bundle
+ * @property {string} code
+ * @property {string[]} sources the files that went into the code
+ */
 
-function take(name) {
-  const content = read(name);
-  rmSync(join(folder, name));
-  return content;
+/** The files that wasm-bindgen writes. */
+export const BINDGEN_FILES = { bindings: 'loopscope-web.js', module: 'loopscope-web_bg.wasm' };
+
+/**
+ * @param {string} folder where wasm-bindgen has written its files
+ * @param {{ isRelease: boolean }} options
+ * @returns {Promise<PackedEngine>}
+ */
+export async function packEngine(folder, { isRelease }) {
+  const [bindings, module] = [BINDGEN_FILES.bindings, BINDGEN_FILES.module].map((name) =>
+    readFileSync(join(folder, name)),
+  );
+  // The parameter hides the global `document`. The bindings would use it to look up their own address, which throws in
+  // a page at a blob: address.
+  const glue = await transform(`function glue(document) { ${bindings}; return wasm_bindgen; }`, { minify: isRelease });
+  const compressed = isRelease ? xz.compressSync(module) : gzipSync(module, { level: 1 });
+  return { glue: glue.code.trim(), wasm: compressed.toString('base64'), isRelease };
 }
 
-/** base.css comes first, so that a panel's own rules win. */
+/** Joins all of www/styles. base.css comes first, so that a panel's own rules win. */
 async function styleSheet() {
   const names = new Set(['base.css', ...readdirSync('www/styles').sort()]);
-  const css = [...names].map((name) => readFileSync(join('www/styles', name), 'utf8')).join('\n');
-  return (await transform(css, { loader: 'css', minify: true, target: ['chrome114', 'firefox125', 'safari17'] })).code;
-}
-
-const ownModules = {
-  name: 'own modules',
-  setup(plugin) {
-    // The xz decoder asks for this only where streams are not global.
-    plugin.onResolve({ filter: /^stream\/web$/ }, ({ path }) => ({ path, namespace: 'empty' }));
-    plugin.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
-    plugin.onResolve({ filter: /^loopscope:styles$/ }, ({ path }) => ({ path, namespace: 'styles' }));
-    plugin.onLoad({ filter: /./, namespace: 'styles' }, async () => ({ contents: await styleSheet(), loader: 'text' }));
-  },
-};
-
-const sources = [];
-
-async function compile(entry, more) {
-  const { outputFiles, metafile } = await build({ ...options, entryPoints: [entry], metafile: true, ...more });
-  sources.push(...Object.keys(metafile.inputs));
-  return outputFiles[0].text;
-}
-
-/** Stands in for TextDecoder in the bindings. Most strings are short and plain, and a call of the real one is dear. */
-const QUICK_DECODER = `class TextDecoder extends globalThis.TextDecoder {
-  decode(bytes) {
-    if (!bytes || bytes.length > 32) return super.decode(bytes);
-    for (let at = 0; at < bytes.length; at++) if (bytes[at] > 127) return super.decode(bytes);
-    return String.fromCharCode.apply(null, bytes);
+  const paths = [...names].filter((name) => /^[^.].*\.css$/.test(name)).map((name) => join('www/styles', name));
+  const options = { loader: 'css', minify: true, target: ['chrome114', 'firefox125', 'safari17'] };
+  let sheet = '';
+  for (const sourcefile of paths) {
+    const { code, warnings } = await transform(readFileSync(sourcefile, 'utf8'), { ...options, sourcefile });
+    // esbuild only warns of a syntax error in CSS, and a browser would silently drop the rule.
+    if (warnings.length > 0) throw new Error((await formatMessages(warnings, { kind: 'error' })).join(''));
+    sheet += code;
   }
-}`;
-
-async function compressed(module) {
-  const packing = await compile('www/src/packing.ts', { format: 'esm' });
-  const packed = (await import(`data:text/javascript,${encodeURIComponent(packing)}`)).pack(module);
-  return isRelease ? xz.compressSync(packed) : gzipSync(packed, { level: 1 });
+  return sheet;
 }
 
-/** The names `program`, `glue`, `wasm` and `IS_RELEASE` are declared in www/src/engine.ts. */
-async function script() {
-  // The bindings would look up their own address through `document`, which throws in a page at a blob: address.
-  const bindings = `function glue(document) { ${QUICK_DECODER} ${take('loopscope-web.js')}; return wasm_bindgen; }`;
-  const glue = (await transform(bindings, { minify: isRelease })).code.trim();
-  const wasm = (await compressed(take('loopscope-web_bg.wasm'))).toString('base64');
-  const code = await compile('www/src/main.ts', { plugins: [ownModules], define: { IS_RELEASE: String(isRelease) } });
-  const whole = `(function program(glue,wasm){${code}})(${glue},"${wasm}")\n`;
-  if (/<!--|<\/script/i.test(whole)) throw new Error('loopscope.js could not stand inside a saved page');
-  return whole;
+/** An esbuild plugin for the two imports that are not files. */
+function virtualModules(styles) {
+  return {
+    name: 'virtual modules',
+    setup(plugin) {
+      // The xz decoder imports Node's streams, but uses them only where there are no global ones.
+      plugin.onResolve({ filter: /^stream\/web$/ }, ({ path }) => ({ path, namespace: 'empty' }));
+      plugin.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
+      plugin.onResolve({ filter: /^loopscope:styles$/ }, ({ path }) => ({ path, namespace: 'styles' }));
+      plugin.onLoad({ filter: /./, namespace: 'styles' }, () => ({ contents: styles, loader: 'text' }));
+    },
+  };
 }
 
-writeFileSync(join(folder, 'loopscope.js'), await script());
-cpSync('www/public', folder, { recursive: true });
+/**
+ * Bundles a TypeScript file with all that it imports.
+ * @param {string} entry
+ * @param {import('esbuild').BuildOptions} options
+ * @returns {Promise<Bundle>}
+ */
+export async function compile(entry, options) {
+  const { outputFiles, metafile } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    write: false,
+    metafile: true,
+    target: 'es2022',
+    legalComments: 'none',
+    ...options,
+  });
+  return { code: outputFiles[0].text, sources: Object.keys(metafile.inputs) };
+}
 
-const files = ['index.html', 'loopscope.js', ...readdirSync('www/public')];
-const release = files
-  .reduce((hash, name) => hash.update(read(name)), createHash('sha256'))
-  .digest('hex')
-  .slice(0, 16);
-const define = { RELEASE: JSON.stringify(release), FILES: JSON.stringify(files) };
-writeFileSync(join(folder, 'service-worker.js'), await compile('www/service-worker/main.ts', { define }));
-
-if (isRelease) {
-  writeFileSync(join(folder, 'licences.txt'), licences(sources));
-  const entries = [...files, 'service-worker.js', 'licences.txt'].map((name) => [`loopscope/${name}`, read(name)]);
-  writeFileSync(join(folder, 'loopscope.zip'), zipSync(Object.fromEntries(entries)));
+/**
+ * Makes loopscope.js. www/src/engine.ts declares the names `program`, `glue`, `wasm` and `IS_RELEASE` that it defines.
+ * @param {PackedEngine} engine
+ * @returns {Promise<Bundle>}
+ */
+export async function bundleScript({ glue, wasm, isRelease }) {
+  const { code, sources } = await compile('www/src/main.ts', {
+    minify: isRelease,
+    plugins: [virtualModules(await styleSheet())],
+    define: { IS_RELEASE: String(isRelease) },
+  });
+  // "Save as one HTML file" puts the script inside a <script> element, which either of these would break.
+  if (/<!--|<\/script/i.test(code + glue)) throw new Error('loopscope.js must not contain "<!--" or "</script".');
+  return { code: `(function program(glue,wasm){${code}})(${glue},"${wasm}")\n`, sources };
 }

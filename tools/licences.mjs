@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-/** Of a choice of licences, the MIT one is taken. */
+/** Returns a package's name and licence texts. Where it offers a choice of licences, only the MIT text is included. */
 function notice({ name, license, folder }) {
   const files = readdirSync(folder).filter((file) => /^(licen[sc]e|copying)/i.test(file));
   const choice = /\bAND\b/.test(license) ? [] : files.filter((file) => /mit/i.test(file));

@@ -1,5 +1,6 @@
 // A web server for static files on this computer, for `./dev serve` and the browser tests.
 
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join, normalize } from 'node:path';
@@ -14,7 +15,31 @@ const TYPES = {
 };
 
 /**
- * Serves each folder under its path, the first that fits. Port 0 picks a free one.
+ * @param {string} path
+ * @returns {string}
+ */
+export function mediaType(path) {
+  return TYPES[extname(path)] ?? 'text/plain; charset=utf-8';
+}
+
+/**
+ * Starts a server that only this computer can reach. If the port is 0 or taken, it picks a free one.
+ * @param {import('node:http').Server} server
+ * @param {number} port
+ * @returns {Promise<{ origin: string, close: () => void }>}
+ */
+export async function listen(server, port) {
+  try {
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+  } catch (error) {
+    if (error.code !== 'EADDRINUSE') throw error;
+    return listen(server, 0);
+  }
+  return { origin: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+}
+
+/**
+ * Serves each folder under its path. A request goes to the first path that it starts with.
  * @param {Record<string, string>} folders by path, such as `/` or `/course/`
  * @returns {Promise<{ origin: string, close: () => void }>}
  */
@@ -24,14 +49,10 @@ export function serve(folders, port = 0) {
       const path = decodeURIComponent(request.url.replace(/\?.*/, '')).replace(/\/$/, '/index.html');
       const prefix = Object.keys(folders).find((candidate) => path.startsWith(candidate));
       const content = await readFile(join(folders[prefix], normalize(`/${path.slice(prefix.length)}`)));
-      response.writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'text/plain; charset=utf-8' }).end(content);
+      response.writeHead(200, { 'content-type': mediaType(path) }).end(content);
     } catch {
       response.writeHead(404).end('Not found');
     }
   });
-  const close = () => server.close().closeAllConnections();
-  return new Promise((resolve, reject) => {
-    server.on('error', reject);
-    server.listen(port, '127.0.0.1', () => resolve({ origin: `http://127.0.0.1:${server.address().port}`, close }));
-  });
+  return listen(server, port);
 }

@@ -1,7 +1,7 @@
 // Keeps one release's files together in one cache. A new release fills its own cache whole before it takes over.
 
 declare const self: ServiceWorkerGlobalScope;
-// Both are set by tools/bundle.mjs.
+// Both are set by tools/site.mjs.
 declare const RELEASE: string;
 declare const FILES: string[];
 

@@ -1,8 +1,8 @@
 // The WebAssembly module: what it exports, what it expects of us, and how it is loaded.
 
 import { XzReadableStream } from 'xz-decompress';
+import { fromBase64 } from './base64';
 import type { InputKey, Reply, Ticket } from './protocol';
-import { unpack } from './packing';
 
 export type Theme = 'light' | 'dark';
 
@@ -87,18 +87,19 @@ declare const glue: () => Engine;
 declare const wasm: string;
 declare const IS_RELEASE: boolean;
 
-export const newEngine = glue;
+/** Makes a fresh copy of the bindings, which has yet to be given the module. */
+export function newEngine(): Engine {
+  return glue();
+}
+
+/** Returns the source of an expression that does the same as `newEngine`, for a worker to run. */
+export function newEngineSource(): string {
+  return `(${glue.toString()})()`;
+}
 
 /** The text of this very script, which a page on `file://` could not fetch. */
 export function ownSource(): string {
   return `(${program.toString()})(${glue.toString()},"${wasm}")`;
-}
-
-export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const characters = atob(text);
-  const bytes = new Uint8Array(characters.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
-  return bytes;
 }
 
 /** A macrotask later. Unlike a timer, a message is not slowed in a hidden tab. */
@@ -126,7 +127,7 @@ let started: Promise<Engine> | undefined;
 
 /** Compiled once, however many elements and workers use it. */
 export function compiledModule(): Promise<WebAssembly.Module> {
-  return (compiled ??= decompress().then((packed) => WebAssembly.compile(unpack(packed))));
+  return (compiled ??= decompress().then((bytes) => WebAssembly.compile(bytes)));
 }
 
 /** The instance on this thread. */

@@ -1,6 +1,6 @@
 // A document in a URL's fragment, which no server sees. docs/sharing.md defines the format.
 
-import { fromBase64 } from './engine';
+import { fromBase64, toBase64 } from './base64';
 
 const VERSION = 1;
 /** The reader's limit on text, with room for JSON's escapes. */
@@ -10,8 +10,7 @@ const MOST_INFLATED_BYTES = 32e6;
 export async function toFragment(json: string): Promise<string> {
   const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream('deflate'));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-  return `#v${VERSION}=${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
+  return `#v${VERSION}=${toBase64(bytes).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
 }
 
 export function isLink(fragment: string): boolean {

@@ -1,6 +1,6 @@
 // Starts a worker from this script's own text, which also works from file://.
 
-import { compiledModule, newEngine, type Engine } from './engine';
+import { compiledModule, newEngineSource, type Engine } from './engine';
 import type { WorkerRequest } from './protocol';
 
 /** Runs in the worker, from its own source text, so it refers to nothing outside itself. */
@@ -37,7 +37,7 @@ let url: string | undefined;
 
 /** Resolves to a worker that takes batches of requests, or rejects if the page may not start one. */
 export async function startWorker(): Promise<Worker> {
-  const source = () => `(${inWorker.toString()})((${newEngine.toString()})())`;
+  const source = () => `(${inWorker.toString()})(${newEngineSource()})`;
   const worker = new Worker((url ??= URL.createObjectURL(new Blob([source()], { type: 'text/javascript' }))));
   const failed = new Promise<never>((_, reject) => (worker.onerror = reject));
   worker.postMessage(await Promise.race([compiledModule(), failed]));

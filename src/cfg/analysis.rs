@@ -1,122 +1,196 @@
-//! The facts about one graph. Those whose whole table can be quadratic are worked out for one block at a time.
+//! The facts about one control-flow graph.
+//!
+//! Dominators, post-dominators and loops are computed at once, in almost linear time. The full table of dominance
+//! frontiers or of control dependences can be quadratic in the size of the graph, so those are computed for one block
+//! at a time, when they are asked for.
 
-use super::{Adjacency, BlockIndex, Cfg, Dominators, Edge, EdgeKind, LoopForest};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
-pub(crate) struct Analysis {
-    pub dominators: Dominators,
-    pub loops: LoopForest,
-    /// Rooted in a virtual exit, numbered after the last block, that follows all blocks without successors.
-    post_dominators: Dominators,
-    successors: Adjacency,
-    predecessors: Adjacency,
-    runs_normally: Vec<bool>,
+use super::adjacency::Adjacency;
+use super::dominators::DominatorTree;
+use super::graph::{BlockId, Cfg, Edge, EdgeKind};
+use super::loops::LoopForest;
+
+/// Whether control can get from the entry to a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Reachability {
+    Normal,
+    /// Every path from the entry takes an exception edge.
+    ExceptionOnly,
+    Unreachable,
 }
 
-impl Analysis {
-    pub fn new(cfg: &Cfg) -> Analysis {
-        let blocks = cfg.blocks.len();
-        let ends = |edge: &Edge| (edge.from, edge.to);
-        let successors = Adjacency::new(blocks, cfg.edges.iter().map(ends));
-        let exits = (0..blocks).filter(|&block| successors.of(block).is_empty()).map(|block| (blocks, block));
-        let backwards = Adjacency::new(blocks + 1, cfg.edges.iter().map(|edge| (edge.to, edge.from)).chain(exits));
-        let normal = Adjacency::new(blocks, cfg.edges.iter().filter(|edge| edge.kind != EdgeKind::Exception).map(ends));
-        Analysis {
-            dominators: Dominators::new(&successors, cfg.entry),
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum LoopKind {
+    /// The loop can be entered only through its header.
+    Natural,
+    /// The loop has more than one entry.
+    Irreducible,
+    /// No path leads to the loop from the entry of the graph.
+    Unreachable,
+}
+
+/// The size and shape of a graph, in a few numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CfgSummary {
+    pub blocks: usize,
+    pub edges: usize,
+    /// This is `None` if the graph is not one of control flow (see [`Cfg::is_foreign`]).
+    pub flow: Option<FlowMetrics>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FlowMetrics {
+    pub natural_loops: usize,
+    pub irreducible_regions: usize,
+    pub unreachable_blocks: usize,
+    pub cyclomatic_complexity: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CfgAnalysis {
+    pub dominators: DominatorTree,
+    pub loops: LoopForest<BlockId>,
+    /// The dominators of the reversed graph. A graph may have many exits, so the root is a virtual exit that follows
+    /// every block without successors. Its id is one more than that of the last block.
+    post_dominators: DominatorTree,
+    successors: Adjacency<BlockId>,
+    predecessors: Adjacency<BlockId>,
+    is_reached_without_exception: Vec<bool>,
+}
+
+impl CfgAnalysis {
+    pub fn new(cfg: &Cfg) -> CfgAnalysis {
+        let successors = cfg.successors();
+        let virtual_exit = cfg.blocks.next_idx();
+        let exits = cfg.blocks.indices().filter(|&block| successors.of(block).is_empty());
+        let reversed = cfg.edges.iter().map(|edge| (edge.to, edge.from)).chain(exits.map(|exit| (virtual_exit, exit)));
+        let predecessors = Adjacency::new(cfg.blocks.len() + 1, reversed);
+        let normal_edges = cfg.edges.iter().filter(|edge| edge.kind != EdgeKind::Exception);
+        let normal_successors = Adjacency::new(cfg.blocks.len(), normal_edges.map(|edge| (edge.from, edge.to)));
+        CfgAnalysis {
+            dominators: DominatorTree::new(&successors, cfg.entry),
             loops: LoopForest::new(&successors, cfg.entry),
-            post_dominators: Dominators::new(&backwards, blocks),
-            runs_normally: normal.reached_from(cfg.entry),
-            predecessors: backwards,
+            post_dominators: DominatorTree::new(&predecessors, virtual_exit),
+            is_reached_without_exception: normal_successors.reached_from(cfg.entry),
+            predecessors,
             successors,
         }
     }
 
-    fn blocks(&self) -> std::ops::Range<BlockIndex> {
-        0..self.successors.nodes()
+    pub fn is_reachable(&self, block: BlockId) -> bool {
+        self.dominators.contains(block)
     }
 
-    pub fn is_reachable(&self, block: BlockIndex) -> bool {
-        self.dominators.reaches(block)
+    pub fn reachability(&self, block: BlockId) -> Reachability {
+        if self.is_reached_without_exception[block.index()] {
+            Reachability::Normal
+        } else if self.is_reachable(block) {
+            Reachability::ExceptionOnly
+        } else {
+            Reachability::Unreachable
+        }
     }
 
-    /// Whether the block can run, but only after an exception.
-    pub fn is_exception_only(&self, block: BlockIndex) -> bool {
-        self.is_reachable(block) && !self.runs_normally[block]
+    /// Whether some path leads from the block to one without successors. If not, post-dominance is undefined for it.
+    pub fn reaches_an_exit(&self, block: BlockId) -> bool {
+        self.post_dominators.contains(block)
     }
 
-    pub fn reaches_an_exit(&self, block: BlockIndex) -> bool {
-        self.post_dominators.reaches(block)
+    /// Returns the nearest other block that lies on every path from this one to an exit.
+    pub fn immediate_post_dominator(&self, block: BlockId) -> Option<BlockId> {
+        let virtual_exit = BlockId::new(self.successors.vertex_count());
+        self.post_dominators.immediate(block).filter(|&post_dominator| post_dominator != virtual_exit)
     }
 
-    pub fn immediate_post_dominator(&self, block: BlockIndex) -> Option<BlockIndex> {
-        self.post_dominators.immediate(block).filter(|after| self.blocks().contains(after))
-    }
-
-    /// Where the block's dominance ends: it dominates a predecessor of each of these, but does not strictly dominate it.
-    pub fn dominance_frontier(&self, block: BlockIndex) -> Vec<BlockIndex> {
-        let mut frontier: Vec<_> = (self.dominators.subtree(block).iter())
+    /// Returns the blocks at which the dominance of `block` ends. It dominates a predecessor of each of them, but does
+    /// not strictly dominate the block itself. SSA form puts its φ-functions there.
+    pub fn dominance_frontier(&self, block: BlockId) -> Vec<BlockId> {
+        (self.dominators.subtree(block).iter())
             .flat_map(|&dominated| self.successors.of(dominated).iter().copied())
-            .filter(|&next| !self.dominators.strictly_dominates(block, next))
-            .collect();
-        frontier.sort();
-        frontier.dedup();
-        frontier
+            .filter(|&successor| !self.dominators.strictly_dominates(block, successor))
+            .sorted()
+            .dedup()
+            .collect()
     }
 
-    /// Whether taking `edge` commits control to `block`, which another way out of the same branch may avoid
-    /// (Ferrante, Ottenstein and Warren, "The program dependence graph and its use in optimization", 1987).
-    pub fn is_control_dependent(&self, block: BlockIndex, edge: &Edge) -> bool {
+    /// Whether `block` is control dependent on `edge`: once the edge is taken the block is certain to run, whereas
+    /// another way out of the same branch may avoid it. The definition is that of Ferrante, Ottenstein and Warren,
+    /// "The program dependence graph and its use in optimization" (1987).
+    pub fn is_control_dependent(&self, block: BlockId, edge: &Edge) -> bool {
         self.post_dominators.dominates(block, edge.to) && !self.post_dominators.strictly_dominates(block, edge.from)
     }
 
-    /// Whether the edge returns to the header of a loop, or of an irreducible region, that holds its source.
-    pub fn closes_a_cycle(&self, edge: &Edge) -> bool {
+    /// Whether the edge returns to the header of a loop that contains its source. The loop may be irreducible.
+    pub fn is_back_edge(&self, edge: &Edge) -> bool {
         self.loops.contains(edge.to, edge.from)
     }
 
-    /// Whether the loop of the forest at `header` can be entered elsewhere too.
-    pub fn is_irreducible_region(&self, header: BlockIndex) -> bool {
-        let escapes = |&latch: &usize| self.loops.contains(header, latch) && !self.dominators.dominates(header, latch);
-        self.is_reachable(header) && self.predecessors.of(header).iter().any(escapes)
+    /// Classifies the loop of the forest that `header` heads.
+    pub fn loop_kind(&self, header: BlockId) -> LoopKind {
+        // A latch is the source of a back edge. If a path gets to one without passing the header, it must have entered
+        // the loop somewhere else.
+        let mut latches = self.predecessors.of(header).iter().filter(|&&block| self.loops.contains(header, block));
+        if !self.is_reachable(header) {
+            LoopKind::Unreachable
+        } else if latches.all(|&latch| self.dominators.dominates(header, latch)) {
+            LoopKind::Natural
+        } else {
+            LoopKind::Irreducible
+        }
+    }
+
+    pub fn count_loops(&self, kind: LoopKind) -> usize {
+        self.loops.headers().filter(|&header| self.loop_kind(header) == kind).count()
     }
 
     pub fn is_irreducible(&self) -> bool {
-        self.loops.headers().any(|header| self.is_irreducible_region(header))
+        self.count_loops(LoopKind::Irreducible) > 0
     }
 
-    /// The blocks that reach a back edge to `header` without passing it, the header first; none without a back edge.
-    pub fn natural_loop(&self, header: BlockIndex) -> Vec<BlockIndex> {
-        let dominated = |block: &&usize| self.dominators.dominates(header, **block);
-        let mut todo: Vec<usize> = self.predecessors.of(header).iter().filter(dominated).copied().collect();
-        if todo.is_empty() {
+    /// Returns the natural loop of `header`, with the header first. Its latches are those predecessors of the header
+    /// that the header dominates, and its body is every block that reaches a latch without passing the header. The
+    /// result is empty if there is no such latch.
+    pub fn natural_loop(&self, header: BlockId) -> Vec<BlockId> {
+        let dominated_predecessors = |block: BlockId| {
+            self.predecessors.of(block).iter().copied().filter(|&before| self.dominators.dominates(header, before))
+        };
+        let mut worklist: Vec<_> = dominated_predecessors(header).collect();
+        if worklist.is_empty() {
             return Vec::new();
         }
-        if !self.is_irreducible_region(header) {
+        if self.loop_kind(header) == LoopKind::Natural {
             return self.loops.blocks(header).to_vec();
         }
+        // The header of an irreducible region can have a natural loop too, which is a part of the region.
         let mut body = vec![header];
-        // The natural loop lies inside the region.
-        let mut seen = vec![false; self.loops.blocks(header).len()];
-        seen[0] = true;
-        while let Some(block) = todo.pop() {
-            if !std::mem::replace(&mut seen[self.loops.position_in(header, block)], true) {
+        let mut is_in_body = vec![false; self.loops.blocks(header).len()];
+        is_in_body[0] = true;
+        while let Some(block) = worklist.pop() {
+            if !std::mem::replace(&mut is_in_body[self.loops.position_in(header, block)], true) {
                 body.push(block);
-                todo.extend(self.predecessors.of(block).iter().filter(dominated));
+                worklist.extend(dominated_predecessors(block));
             }
         }
         body
     }
 
-    /// McCabe's measure of the reachable part: one more than the number of decisions, however many exits there are.
+    /// Returns McCabe's measure for the reachable part of the graph. It is counted as one more than the number of
+    /// decisions, which gives the same result however many exits there are.
     pub fn cyclomatic_complexity(&self) -> usize {
-        let reachable = self.blocks().filter(|&block| self.is_reachable(block));
+        let reachable = self.successors.vertices().filter(|&block| self.is_reachable(block));
         1 + reachable.map(|block| self.successors.of(block).len().saturating_sub(1)).sum::<usize>()
     }
 
-    /// How many reachable cycles are natural loops, and how many are irreducible regions.
-    pub fn cycle_counts(&self) -> (usize, usize) {
-        let cycles = || self.loops.headers().filter(|&header| self.is_reachable(header));
-        let irreducible = cycles().filter(|&header| self.is_irreducible_region(header)).count();
-        (cycles().count() - irreducible, irreducible)
+    /// Sums up `cfg`, which must be the graph that was analysed.
+    pub fn summary(&self, cfg: &Cfg) -> CfgSummary {
+        let flow = (!cfg.is_foreign).then(|| FlowMetrics {
+            natural_loops: self.count_loops(LoopKind::Natural),
+            irreducible_regions: self.count_loops(LoopKind::Irreducible),
+            unreachable_blocks: cfg.blocks.indices().filter(|&block| !self.is_reachable(block)).count(),
+            cyclomatic_complexity: self.cyclomatic_complexity(),
+        });
+        CfgSummary { blocks: cfg.blocks.len(), edges: cfg.edges.len(), flow }
     }
 }

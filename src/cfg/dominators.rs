@@ -1,71 +1,97 @@
-//! Dominator trees, by the simple form of Lengauer and Tarjan, "A fast algorithm for finding dominators in a
-//! flowgraph" (1979).
+//! Dominator trees.
+//!
+//! Block `a` *dominates* block `b` if every path from the root to `b` passes through `a`. The dominators of `b` form a
+//! chain, and the nearest one other than `b` itself is its *immediate dominator*. These links make a tree:
+//!
+//! ```text
+//!   graph:  r → a → b → c       dominator tree:    r
+//!           r → b                                 /|\
+//!           a → c                                a b c
+//! ```
+//!
+//! The tree is found by the simple form of the algorithm in Lengauer and Tarjan, "A fast algorithm for finding
+//! dominators in a flowgraph" (1979), in O(m log n) time for m edges and n blocks:
+//!
+//! 1. Number the blocks in depth-first preorder. Here that is r = 0, a = 1, b = 2, c = 3.
+//! 2. From the last block to the first, find each block's *semidominator*: the lowest-numbered block from which a path
+//!    leads to it through higher-numbered blocks only. It is the highest point at which a detour can leave the search
+//!    tree and still arrive at the block. Here semi(a) = r, semi(b) = r and semi(c) = a.
+//! 3. For each block `w`, look at the search tree's path from just below semi(w) down to `w`, and take the block `u` on
+//!    it whose semidominator is lowest. If that is semi(w) too, no detour avoids semi(w), so it is the immediate
+//!    dominator. Otherwise `w` has the same immediate dominator as `u`. For c the path is b, c. Since semi(b) = r lies
+//!    above a, the detour r → b avoids a, and c gets b's immediate dominator, r.
 
-use super::{Adjacency, Search};
+use super::adjacency::Adjacency;
+use super::depth_first::DepthFirstForest;
+use super::graph::BlockId;
 
-/// `a` dominates `b` if every path from the root to `b` passes `a`. Nodes that no path reaches are not in the tree.
+/// Blocks that cannot be reached from the root are not in the tree. They dominate nothing and nothing dominates them.
 #[derive(Clone, Debug)]
-pub(crate) struct Dominators {
-    tree: Search,
+pub(crate) struct DominatorTree {
+    tree: DepthFirstForest<BlockId>,
 }
 
-impl Dominators {
-    pub fn new(successors: &Adjacency, root: usize) -> Dominators {
-        let search = Search::new(successors, &[root]);
+impl DominatorTree {
+    pub fn new(successors: &Adjacency<BlockId>, root: BlockId) -> DominatorTree {
+        let search = DepthFirstForest::new(successors, &[root]);
         let parents = immediate_dominators(&search, &successors.reversed());
         let branches = (1..parents.len()).map(|number| (search.preorder[parents[number]], search.preorder[number]));
-        Dominators { tree: Search::new(&Adjacency::new(successors.nodes(), branches), &[root]) }
+        DominatorTree { tree: DepthFirstForest::new(&Adjacency::new(successors.vertex_count(), branches), &[root]) }
     }
 
-    pub fn reaches(&self, node: usize) -> bool {
-        self.tree.visited(node)
+    /// Whether the block is in the tree, which means that some path leads to it from the root.
+    pub fn contains(&self, block: BlockId) -> bool {
+        self.tree.is_visited(block)
     }
 
-    pub fn immediate(&self, node: usize) -> Option<usize> {
-        self.tree.parent[node]
+    /// Returns the block's immediate dominator. The root and unreachable blocks have none.
+    pub fn immediate(&self, block: BlockId) -> Option<BlockId> {
+        self.tree.parent(block)
     }
 
-    pub fn dominates(&self, a: usize, b: usize) -> bool {
+    pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
         self.tree.is_ancestor(a, b)
     }
 
-    pub fn strictly_dominates(&self, a: usize, b: usize) -> bool {
+    pub fn strictly_dominates(&self, a: BlockId, b: BlockId) -> bool {
         a != b && self.dominates(a, b)
     }
 
-    /// The strict dominators of a node, nearest first.
-    pub fn above(&self, node: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.immediate(node), |&node| self.immediate(node))
+    /// Returns the block's dominators other than itself, nearest first.
+    pub fn strict_dominators(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        std::iter::successors(self.immediate(block), |&block| self.immediate(block))
     }
 
-    /// The node and all that it dominates, in the tree's preorder.
-    pub fn subtree(&self, node: usize) -> &[usize] {
-        self.tree.subtree(node)
+    /// Returns the block and all blocks that it dominates, in the tree's preorder.
+    pub fn subtree(&self, block: BlockId) -> &[BlockId] {
+        self.tree.subtree(block)
     }
 }
 
-/// Works on preorder numbers throughout, also in its result.
-fn immediate_dominators(search: &Search, predecessors: &Adjacency) -> Vec<usize> {
+/// Carries out steps 2 and 3. Blocks are identified by their preorder numbers throughout, also in the result.
+fn immediate_dominators(search: &DepthFirstForest<BlockId>, predecessors: &Adjacency<BlockId>) -> Vec<usize> {
     let count = search.preorder.len();
-    let mut forest = Forest::new(count);
+    let mut forest = LinkEvalForest::new(count);
     let mut dominator = vec![0; count];
-    // Each node waits in one bucket, so the buckets are linked lists.
+    // A block waits in the bucket of its semidominator until the whole path between the two is in the forest. It is in
+    // one bucket only, so all buckets can be linked lists through one vector.
     let (mut buckets, mut next_in_bucket) = (vec![None; count], vec![None; count]);
     for number in (1..count).rev() {
-        let node = search.preorder[number];
-        for &before in predecessors.of(node).iter().filter(|&&before| search.visited(before)) {
-            let lowest = forest.lowest_above(search.number(before));
+        let block = search.preorder[number];
+        for &predecessor in predecessors.of(block).iter().filter(|&&predecessor| search.is_visited(predecessor)) {
+            let lowest = forest.eval(search.number(predecessor));
             forest.semi[number] = forest.semi[number].min(forest.semi[lowest]);
         }
         next_in_bucket[number] = buckets[forest.semi[number]].replace(number);
-        let parent = search.parent[node].map_or(0, |parent| search.number(parent));
-        forest.ancestor[number] = Some(parent);
+        let parent = search.parent(block).map_or(0, |parent| search.number(parent));
+        forest.link(parent, number);
         while let Some(waiting) = buckets[parent] {
             buckets[parent] = next_in_bucket[waiting];
-            let lowest = forest.lowest_above(waiting);
+            let lowest = forest.eval(waiting);
             dominator[waiting] = if forest.semi[lowest] < forest.semi[waiting] { lowest } else { parent };
         }
     }
+    // Where a block shares its immediate dominator with another, only that other block has been noted so far.
     for number in 1..count {
         if dominator[number] != forest.semi[number] {
             dominator[number] = dominator[dominator[number]];
@@ -74,36 +100,41 @@ fn immediate_dominators(search: &Search, predecessors: &Adjacency) -> Vec<usize>
     dominator
 }
 
-/// The part of the search tree handled so far, with compressed paths.
-struct Forest {
-    semi: Box<[usize]>,
-    ancestor: Box<[Option<usize>]>,
-    lowest: Box<[usize]>,
+/// The part of the search tree that has been processed so far. Its operations have the paper's names.
+struct LinkEvalForest {
+    /// Each block's semidominator, or the block itself until it has been processed.
+    semi: Vec<usize>,
+    /// At first a block's parent. Path compression moves it up, so that no long path is walked twice.
+    ancestor: Vec<Option<usize>>,
+    /// The block with the lowest semidominator on the path from each block up to, but not including, its `ancestor`.
+    lowest: Vec<usize>,
+    /// The `(block, ancestor)` links that `eval` is compressing. It stands in for the paper's recursion.
     path: Vec<(usize, usize)>,
 }
 
-impl Forest {
-    fn new(count: usize) -> Forest {
-        Forest {
-            semi: (0..count).collect(),
-            ancestor: vec![None; count].into(),
-            lowest: (0..count).collect(),
-            path: vec![],
-        }
+impl LinkEvalForest {
+    fn new(count: usize) -> LinkEvalForest {
+        let identity = || (0..count).collect();
+        LinkEvalForest { semi: identity(), ancestor: vec![None; count], lowest: identity(), path: Vec::new() }
     }
 
-    /// The node with the least semidominator on the path from `start` up to, but without, its root.
-    fn lowest_above(&mut self, start: usize) -> usize {
-        let mut node = start;
-        while let Some(above) = self.ancestor[node].filter(|&above| self.ancestor[above].is_some()) {
-            self.path.push((node, above));
-            node = above;
+    fn link(&mut self, parent: usize, child: usize) {
+        self.ancestor[child] = Some(parent);
+    }
+
+    /// Returns the block with the lowest semidominator on the path from `start` up to, but not including, the root of
+    /// its tree. If `start` is a root, returns `start`.
+    fn eval(&mut self, start: usize) -> usize {
+        let mut block = start;
+        while let Some(above) = self.ancestor[block].filter(|&above| self.ancestor[above].is_some()) {
+            self.path.push((block, above));
+            block = above;
         }
-        while let Some((node, above)) = self.path.pop() {
-            if self.semi[self.lowest[above]] < self.semi[self.lowest[node]] {
-                self.lowest[node] = self.lowest[above];
+        while let Some((block, above)) = self.path.pop() {
+            if self.semi[self.lowest[above]] < self.semi[self.lowest[block]] {
+                self.lowest[block] = self.lowest[above];
             }
-            self.ancestor[node] = self.ancestor[above];
+            self.ancestor[block] = self.ancestor[above];
         }
         self.lowest[start]
     }

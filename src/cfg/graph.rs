@@ -1,45 +1,51 @@
 //! The graph itself: blocks of text, and the edges between them.
 
+use index_vec::IndexVec;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::adjacency::Adjacency;
 use crate::source::Span;
 
-/// A position in [`Cfg::blocks`].
-pub(crate) type BlockIndex = usize;
+index_vec::define_index_type! {
+    /// A position in [`Cfg::blocks`]. Editing the text may change it, so links store [`Block::id`] instead.
+    pub(crate) struct BlockId = u32;
+    DEFAULT = BlockId::new(0);
+    DISPLAY_FORMAT = "{}";
+}
 
+index_vec::define_index_type! {
+    /// A position in [`Cfg::edges`].
+    pub(crate) struct EdgeId = u32;
+}
+
+/// A basic block: lines of code that run from the first to the last.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Block {
-    /// Unique within its graph. Links store it.
+    /// The name by which links and JSON refer to the block, such as its node's name in DOT. It is unique in its graph.
     pub id: String,
-    /// The heading. May be empty.
+    /// The heading above the lines, which may be empty.
     pub name: String,
     pub lines: Vec<String>,
+    /// Where the block stands in the input. Generated blocks have no such place.
     pub span: Option<Span>,
-    /// The scop statements that the block holds: the position of the line, and the name.
+    /// The scop statements in the block, each as the position of its line in `lines` and its name.
     pub statements: Vec<(usize, String)>,
 }
 
 impl Block {
-    /// The heading and all lines.
+    /// Returns the heading, if there is one, and all lines.
     pub fn text(&self) -> String {
-        let mut text = String::with_capacity(self.lines.iter().fold(self.name.len(), |sum, line| sum + line.len() + 1));
-        text.push_str(&self.name);
-        for (position, line) in self.lines.iter().enumerate() {
-            if position > 0 || !self.name.is_empty() {
-                text.push('\n');
-            }
-            text.push_str(line);
-        }
-        text
+        Some(&self.name).filter(|name| !name.is_empty()).into_iter().chain(&self.lines).join("\n")
     }
 
-    /// What to call the block in a list or a sentence.
+    /// Returns the heading without a label's colon, or the id if there is no heading.
     pub fn title(&self) -> &str {
         if self.name.is_empty() { &self.id } else { self.name.strip_suffix(':').unwrap_or(&self.name) }
     }
 }
 
-/// Why control takes an edge. Whether it is a back edge is worked out, not given.
+/// Why control takes an edge. Being a back edge is not a kind, since the analysis works that out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum EdgeKind {
     #[default]
@@ -66,37 +72,41 @@ impl EdgeKind {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Edge {
-    pub from: BlockIndex,
-    pub to: BlockIndex,
+    pub from: BlockId,
+    pub to: BlockId,
     pub kind: EdgeKind,
 }
 
-/// One procedure. It has at least one block by the time it is analysed or drawn.
+/// The control-flow graph of one procedure. It has at least one block by the time it is analysed or drawn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cfg {
     pub name: String,
-    pub entry: BlockIndex,
-    pub blocks: Vec<Block>,
-    pub edges: Vec<Edge>,
-    /// Set for a graph of something else, such as calls, where "unreachable" would mean nothing.
+    pub entry: BlockId,
+    pub blocks: IndexVec<BlockId, Block>,
+    pub edges: IndexVec<EdgeId, Edge>,
+    /// Set if the input is a graph of something other than control flow, such as a call graph. It is still drawn, but
+    /// none of its blocks is called unreachable.
     pub is_foreign: bool,
 }
 
 impl Cfg {
-    /// An empty graph, whose entry will be the first block added.
+    /// Makes an empty graph, whose entry will be the first block added.
     pub fn new(name: impl Into<String>) -> Cfg {
         Cfg { name: name.into(), ..Cfg::default() }
     }
 
-    /// Adds a block without lines, whose id is `B` and its position.
-    pub fn add_block(&mut self, name: impl Into<String>) -> BlockIndex {
-        let index = self.blocks.len();
-        self.blocks.push(Block { id: format!("B{index}"), name: name.into(), ..Block::default() });
-        index
+    /// Adds a block without lines, whose [`Block::id`] is `B` followed by its position.
+    pub fn add_block(&mut self, name: impl Into<String>) -> BlockId {
+        let id = format!("B{}", self.blocks.next_idx());
+        self.blocks.push(Block { id, name: name.into(), ..Block::default() })
     }
 
-    pub fn add_edge(&mut self, from: BlockIndex, to: BlockIndex, kind: EdgeKind) {
+    pub fn add_edge(&mut self, from: BlockId, to: BlockId, kind: EdgeKind) {
         self.edges.push(Edge { from, to, kind });
+    }
+
+    pub fn successors(&self) -> Adjacency<BlockId> {
+        Adjacency::new(self.blocks.len(), self.edges.iter().map(|edge| (edge.from, edge.to)))
     }
 
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {

@@ -1,106 +1,134 @@
-//! The loop nesting forest of Havlak, "Nesting of reducible and irreducible loops" (1997), made almost linear as in
-//! Ramalingam, "Identifying loops in almost linear time" (1999).
+//! The loop nesting forest: which blocks form loops, and which loops lie inside which.
 //!
-//! An outermost loop is a strongly connected set of blocks, headed by the one that a depth-first search meets first.
-//! The loops inside it are those that remain without its header. In a reducible graph these are the natural loops.
+//! An outermost loop is a strongly connected component that has a cycle. Its *header* is the block of it that a
+//! depth-first search meets first. The loops inside it are the ones that remain when its header is taken away. In a
+//! reducible graph these are exactly the natural loops, but the definition also covers cycles with several entries.
+//!
+//! ```text
+//!   graph:  a → b → c → d → e → f       forest:  a   b   f
+//!               ↑   ↑___|   |                       / \
+//!               |___________|                      c   e
+//!                                                  |
+//!                                                  d
+//! ```
+//!
+//! The algorithm works from the inside out, by visiting blocks in reverse preorder. An edge from a descendant back to
+//! the visited block makes that block a header. Walking backwards from such edges finds the loop's body, which is then
+//! collapsed into the header with a union-find structure. Above, d → c collapses d into c. Later e → b starts a walk
+//! that meets e and then c, which by now stands for d as well.
+//!
+//! The forest is that of Havlak, "Nesting of reducible and irreducible loops" (1997). The running time is almost linear
+//! by the change in Ramalingam, "Identifying loops in almost linear time" (1999).
 
-use super::{Adjacency, BlockIndex, Search};
+use super::adjacency::{Adjacency, Vertex};
+use super::depth_first::{DepthFirstForest, SearchedEdge};
 
-/// A loop is known by its header.
+/// The loops of a graph whose blocks have the type `V`. A loop is identified by its header.
 #[derive(Clone, Debug)]
-pub(crate) struct LoopForest {
+pub(crate) struct LoopForest<V> {
     is_header: Vec<bool>,
-    /// Each block hangs below the header of the innermost loop round it that it does not head itself.
-    tree: Search,
+    /// The parent of a block is the header of the innermost loop around it, not counting a loop that it heads itself.
+    tree: DepthFirstForest<V>,
 }
 
-impl LoopForest {
-    /// Covers unreachable blocks too, which never share a loop with reachable ones.
-    pub fn new(successors: &Adjacency, entry: BlockIndex) -> LoopForest {
-        let blocks = successors.nodes();
+impl<V: Vertex> LoopForest<V> {
+    /// Finds all loops, including those among blocks that cannot be reached from the entry.
+    pub fn new(successors: &Adjacency<V>, entry: V) -> Self {
         let predecessors = successors.reversed();
-        let sources = (0..blocks).filter(|&block| predecessors.of(block).is_empty());
-        let roots: Vec<_> = std::iter::once(entry).chain(sources).chain(0..blocks).collect();
+        // Unreachable code is searched from its own beginnings where it has any, so that its loops get natural headers.
+        let sources = successors.vertices().filter(|&block| predecessors.of(block).is_empty());
+        let roots: Vec<_> = std::iter::once(entry).chain(sources).chain(successors.vertices()).collect();
         let mut edges = Vec::new();
-        let search = Search::watching(successors, &roots, &mut |from, to, ancestor| edges.push((from, to, ancestor)));
-        let (is_header, parent) = collapse_loops(&search, &edges);
+        let search = DepthFirstForest::visiting_edges(successors, &roots, |edge| edges.push(edge));
+        let Nesting { is_header, parent } = collapse_loops(&search.preorder, edges);
 
         let in_order = || search.preorder.iter().copied();
-        let children = Adjacency::new(blocks, in_order().filter_map(|block| Some((parent[block]?, block))));
-        let outermost: Vec<_> = in_order().filter(|&block| parent[block].is_none()).collect();
-        LoopForest { is_header, tree: Search::new(&children, &outermost) }
+        let branches = in_order().filter_map(|block| Some((parent[block.index()]?, block)));
+        let children = Adjacency::new(successors.vertex_count(), branches);
+        let outermost: Vec<_> = in_order().filter(|block| parent[block.index()].is_none()).collect();
+        LoopForest { is_header, tree: DepthFirstForest::new(&children, &outermost) }
     }
 
-    pub fn is_header(&self, block: BlockIndex) -> bool {
-        self.is_header[block]
+    pub fn is_header(&self, block: V) -> bool {
+        self.is_header[block.index()]
     }
 
-    /// Outer loops come before the loops inside them.
-    pub fn headers(&self) -> impl DoubleEndedIterator<Item = BlockIndex> {
-        self.tree.preorder.iter().copied().filter(|&block| self.is_header[block])
+    /// Returns all headers. Each loop comes directly before the loops inside it.
+    pub fn headers(&self) -> impl DoubleEndedIterator<Item = V> {
+        self.tree.preorder.iter().copied().filter(|&block| self.is_header(block))
     }
 
-    /// The innermost loop round a block, not counting the one that it heads.
-    pub fn parent(&self, block: BlockIndex) -> Option<BlockIndex> {
-        self.tree.parent[block]
+    /// Returns the header of the innermost loop around a block, not counting a loop that the block heads itself.
+    pub fn parent(&self, block: V) -> Option<V> {
+        self.tree.parent(block)
     }
 
-    /// The loops that hold a block, innermost first.
-    pub fn around(&self, block: BlockIndex) -> impl Iterator<Item = BlockIndex> {
-        let innermost = if self.is_header[block] { Some(block) } else { self.parent(block) };
+    /// Returns the headers of all loops that contain a block, innermost first.
+    pub fn enclosing(&self, block: V) -> impl Iterator<Item = V> {
+        let innermost = if self.is_header(block) { Some(block) } else { self.parent(block) };
         std::iter::successors(innermost, |&header| self.parent(header))
     }
 
-    pub fn contains(&self, header: BlockIndex, block: BlockIndex) -> bool {
-        self.is_header[header] && self.tree.is_ancestor(header, block)
+    /// Whether `header` heads a loop that contains `block`.
+    pub fn contains(&self, header: V, block: V) -> bool {
+        self.is_header(header) && self.tree.is_ancestor(header, block)
     }
 
-    /// The position of a block among the [`LoopForest::blocks`] of a loop that contains it.
-    pub fn position_in(&self, header: BlockIndex, block: BlockIndex) -> usize {
+    /// Returns the position of a block among the [`Self::blocks`] of a loop that contains it.
+    pub fn position_in(&self, header: V, block: V) -> usize {
         self.tree.number(block) - self.tree.number(header)
     }
 
-    /// The header first, then the other blocks, those of inner loops included.
-    pub fn blocks(&self, header: BlockIndex) -> &[BlockIndex] {
+    /// Returns the blocks of a loop, including those of its inner loops. The header comes first.
+    pub fn blocks(&self, header: V) -> &[V] {
         self.tree.subtree(header)
     }
 }
 
-/// Finds loops from the inside out, and shrinks each to its header. An edge counts only from the common ancestor of
-/// its ends upwards, since no loop below that holds both.
-fn collapse_loops(search: &Search, edges: &[(usize, usize, usize)]) -> (Vec<bool>, Vec<Option<BlockIndex>>) {
-    let blocks = search.preorder.len();
-    let edges_at = Adjacency::new(blocks, edges.iter().enumerate().map(|(edge, &(.., ancestor))| (ancestor, edge)));
-    let mut shrunk_to: Vec<_> = (0..blocks).collect();
-    let mut entered_from = vec![Vec::new(); blocks];
-    let (mut is_header, mut parent) = (vec![false; blocks], vec![None; blocks]);
-    let mut todo = Vec::new();
-    for &header in search.preorder.iter().rev() {
-        for &edge in edges_at.of(header) {
-            let (from, to, _) = edges[edge];
+struct Nesting<V> {
+    is_header: Vec<bool>,
+    parent: Vec<Option<V>>,
+}
+
+/// Finds the loops from the inside out, and collapses each into its header.
+///
+/// An edge is ignored until the visit reaches the common ancestor of its two ends, since no loop with a deeper header
+/// can contain both. This is Ramalingam's change. It saves looking at an edge again for each loop that it enters.
+fn collapse_loops<V: Vertex>(preorder: &[V], edges: Vec<SearchedEdge<V>>) -> Nesting<V> {
+    let count = preorder.len();
+    let edges_at = Adjacency::new(count, edges.into_iter().map(|edge| (edge.common_ancestor, edge)));
+    let mut collapsed_into: Vec<V> = edges_at.vertices().collect();
+    let mut predecessors = vec![Vec::new(); count];
+    let mut nesting = Nesting { is_header: vec![false; count], parent: vec![None; count] };
+    let mut worklist = Vec::new();
+    for &header in preorder.iter().rev() {
+        for &SearchedEdge { from, to, .. } in edges_at.of(header) {
             if to == header {
-                is_header[header] = true;
-                todo.push(from);
+                nesting.is_header[header.index()] = true;
+                worklist.push(from);
             } else {
-                entered_from[representative(&mut shrunk_to, to)].push(from);
+                predecessors[representative(&mut collapsed_into, to).index()].push(from);
             }
         }
-        while let Some(block) = todo.pop() {
-            let member = representative(&mut shrunk_to, block);
+        while let Some(block) = worklist.pop() {
+            let member = representative(&mut collapsed_into, block);
             if member != header {
-                shrunk_to[member] = header;
-                parent[member] = Some(header);
-                todo.append(&mut entered_from[member]);
+                collapsed_into[member.index()] = header;
+                nesting.parent[member.index()] = Some(header);
+                worklist.append(&mut predecessors[member.index()]);
             }
         }
     }
-    (is_header, parent)
+    nesting
 }
 
-fn representative(shrunk_to: &mut [usize], mut block: usize) -> usize {
-    while shrunk_to[block] != block {
-        shrunk_to[block] = shrunk_to[shrunk_to[block]];
-        block = shrunk_to[block];
+/// Returns the header of the outermost loop so far that a block has been collapsed into, or else the block itself.
+/// This is the "find" of union-find, with path halving.
+fn representative<V: Vertex>(collapsed_into: &mut [V], mut block: V) -> V {
+    while collapsed_into[block.index()] != block {
+        let grandparent = collapsed_into[collapsed_into[block.index()].index()];
+        collapsed_into[block.index()] = grandparent;
+        block = grandparent;
     }
     block
 }

@@ -1,20 +1,18 @@
-//! A control-flow graph, its dominators and its loops. Knows nothing of DOT or of pixels.
+//! Control-flow graphs and the facts that follow from their edges: dominators, loops and control dependences.
+//!
+//! Readers build a [`Cfg`] and [`CfgAnalysis`] answers questions about it. Nothing here knows about file formats or
+//! pictures. No algorithm is recursive, so a graph of any depth can be analysed on a small stack.
 
 mod adjacency;
 mod analysis;
+mod depth_first;
 mod dominators;
 mod graph;
-mod grouping;
 mod loops;
-mod search;
 #[cfg(test)]
 pub(crate) mod tests;
 
 pub(crate) use adjacency::Adjacency;
-pub(crate) use analysis::Analysis;
-use dominators::Dominators;
-pub(crate) use graph::{Block, BlockIndex, Cfg, Edge, EdgeKind};
-use search::Search;
-
-pub(crate) use grouping::{Group, Grouping};
+pub(crate) use analysis::{CfgAnalysis, CfgSummary, LoopKind, Reachability};
+pub(crate) use graph::{Block, BlockId, Cfg, Edge, EdgeId, EdgeKind};
 pub(crate) use loops::LoopForest;

@@ -1,4 +1,4 @@
-//! Each analysis against its definition, on random graphs.
+//! Checks each analysis against its definition, on random graphs.
 
 use super::*;
 
@@ -7,11 +7,11 @@ pub(crate) fn graph(blocks: usize, edges: &[(usize, usize)]) -> Cfg {
     for block in 0..blocks {
         cfg.add_block(format!("b{block}"));
     }
-    edges.iter().for_each(|&(from, to)| cfg.add_edge(from, to, EdgeKind::Plain));
+    edges.iter().for_each(|&(from, to)| cfg.add_edge(from.into(), to.into(), EdgeKind::Plain));
     cfg
 }
 
-/// Has dead blocks, parallel edges, self-edges, irreducible regions, and any number of exits.
+/// Makes a graph that may have unreachable blocks, parallel edges, self-edges, irreducible regions, and any number of exits.
 pub(crate) fn random_graph(seed: u64, most_blocks: usize) -> Cfg {
     let mut random = fastrand::Rng::with_seed(seed);
     let blocks = random.usize(1..=most_blocks);
@@ -28,22 +28,22 @@ pub(crate) fn random_graph(seed: u64, most_blocks: usize) -> Cfg {
             let ahead = if random.bool() { from + 1 } else { random.usize(from + 1..=blocks) };
             let to = if random.usize(..6) == 0 { random.usize(..blocks) } else { ahead };
             if to < blocks {
-                cfg.add_edge(from, to, kind);
+                cfg.add_edge(from.into(), to.into(), kind);
             }
         }
     }
     cfg
 }
 
-fn for_random_graphs(check: impl Fn(&Cfg, &Analysis, std::ops::Range<usize>)) {
+fn for_random_graphs(check: impl Fn(&Cfg, &CfgAnalysis, &[BlockId])) {
     for seed in 0..400 {
         let cfg = random_graph(seed, 10);
-        check(&cfg, &Analysis::new(&cfg), 0..cfg.blocks.len());
+        check(&cfg, &CfgAnalysis::new(&cfg), &Vec::from_iter(cfg.blocks.indices()));
     }
 }
 
 /// Whether a path, perhaps an empty one, leads from `from` to `to` through allowed blocks alone.
-fn has_path(cfg: &Cfg, from: usize, to: usize, allowed: impl Fn(usize) -> bool) -> bool {
+fn has_path(cfg: &Cfg, from: BlockId, to: BlockId, allowed: impl Fn(BlockId) -> bool) -> bool {
     let mut reached: Vec<_> = Some(from).into_iter().filter(|&block| allowed(block)).collect();
     while let Some(edge) =
         cfg.edges.iter().find(|edge| reached.contains(&edge.from) && !reached.contains(&edge.to) && allowed(edge.to))
@@ -53,26 +53,26 @@ fn has_path(cfg: &Cfg, from: usize, to: usize, allowed: impl Fn(usize) -> bool) 
     reached.contains(&to)
 }
 
-fn reachable(cfg: &Cfg, block: usize) -> bool {
+fn reachable(cfg: &Cfg, block: BlockId) -> bool {
     has_path(cfg, cfg.entry, block, |_| true)
 }
 
-fn dominates(cfg: &Cfg, a: usize, b: usize) -> bool {
+fn dominates(cfg: &Cfg, a: BlockId, b: BlockId) -> bool {
     reachable(cfg, b) && !has_path(cfg, cfg.entry, b, |block| block != a)
 }
 
-fn post_dominates(cfg: &Cfg, a: usize, b: usize) -> bool {
-    let exits = || (0..cfg.blocks.len()).filter(|&block| cfg.edges.iter().all(|edge| edge.from != block));
+fn post_dominates(cfg: &Cfg, a: BlockId, b: BlockId) -> bool {
+    let exits = || cfg.blocks.indices().filter(|&block| cfg.edges.iter().all(|edge| edge.from != block));
     exits().any(|exit| has_path(cfg, b, exit, |_| true)) && !exits().any(|exit| has_path(cfg, b, exit, |on| on != a))
 }
 
-/// The strict dominator of `block` that all the others dominate.
-fn nearest(blocks: std::ops::Range<usize>, block: usize, dominates: impl Fn(usize, usize) -> bool) -> Option<usize> {
-    let strict: Vec<_> = blocks.filter(|&a| a != block && dominates(a, block)).collect();
+/// Returns the strict dominator of `block` that all the others dominate.
+fn nearest(blocks: &[BlockId], block: BlockId, dominates: impl Fn(BlockId, BlockId) -> bool) -> Option<BlockId> {
+    let strict: Vec<_> = blocks.iter().copied().filter(|&a| a != block && dominates(a, block)).collect();
     strict.iter().copied().find(|&a| strict.iter().all(|&other| dominates(other, a)))
 }
 
-fn sorted(mut blocks: Vec<usize>) -> Vec<usize> {
+fn sorted(mut blocks: Vec<BlockId>) -> Vec<BlockId> {
     blocks.sort_unstable();
     blocks
 }
@@ -80,11 +80,14 @@ fn sorted(mut blocks: Vec<usize>) -> Vec<usize> {
 #[test]
 fn dominators_lie_on_every_path() {
     for_random_graphs(|cfg, analysis, blocks| {
-        for b in blocks.clone() {
+        for &b in blocks {
             assert_eq!(analysis.is_reachable(b), reachable(cfg, b));
-            assert!(blocks.clone().all(|a| analysis.dominators.dominates(a, b) == dominates(cfg, a, b)), "{cfg:?}");
-            assert_eq!(analysis.dominators.immediate(b), nearest(blocks.clone(), b, |a, b| dominates(cfg, a, b)));
-            let after = nearest(blocks.clone(), b, |a, b| post_dominates(cfg, a, b));
+            assert!(
+                blocks.iter().copied().all(|a| analysis.dominators.dominates(a, b) == dominates(cfg, a, b)),
+                "{cfg:?}"
+            );
+            assert_eq!(analysis.dominators.immediate(b), nearest(blocks, b, |a, b| dominates(cfg, a, b)));
+            let after = nearest(blocks, b, |a, b| post_dominates(cfg, a, b));
             assert_eq!(analysis.immediate_post_dominator(b), after, "{cfg:?}");
         }
     });
@@ -93,10 +96,10 @@ fn dominators_lie_on_every_path() {
 #[test]
 fn frontiers_and_control_dependence_follow_their_definitions() {
     for_random_graphs(|cfg, analysis, blocks| {
-        for a in blocks.clone() {
-            let borders = |b: usize| cfg.edges.iter().any(|edge| edge.to == b && dominates(cfg, a, edge.from));
+        for &a in blocks {
+            let borders = |b: BlockId| cfg.edges.iter().any(|edge| edge.to == b && dominates(cfg, a, edge.from));
             let frontier: Vec<_> =
-                blocks.clone().filter(|&b| borders(b) && (a == b || !dominates(cfg, a, b))).collect();
+                blocks.iter().copied().filter(|&b| borders(b) && (a == b || !dominates(cfg, a, b))).collect();
             assert_eq!(analysis.dominance_frontier(a), frontier);
             for edge in &cfg.edges {
                 let decides = post_dominates(cfg, a, edge.to) && (a == edge.from || !post_dominates(cfg, a, edge.from));
@@ -109,10 +112,10 @@ fn frontiers_and_control_dependence_follow_their_definitions() {
 #[test]
 fn natural_loops_reach_a_back_edge_without_the_header() {
     for_random_graphs(|cfg, analysis, blocks| {
-        for header in blocks.clone() {
+        for &header in blocks {
             let latches = || cfg.edges.iter().filter(|edge| edge.to == header && dominates(cfg, header, edge.from));
             let inside = |b| latches().any(|edge| b == header || has_path(cfg, b, edge.from, |on| on != header));
-            let body: Vec<_> = blocks.clone().filter(|&b| reachable(cfg, b) && inside(b)).collect();
+            let body: Vec<_> = blocks.iter().copied().filter(|&b| reachable(cfg, b) && inside(b)).collect();
             assert_eq!(sorted(analysis.natural_loop(header)), body, "{cfg:?}");
         }
     });
@@ -122,15 +125,18 @@ fn natural_loops_reach_a_back_edge_without_the_header() {
 fn the_forest_nests_strongly_connected_components() {
     for_random_graphs(|cfg, analysis, blocks| {
         let loops = &analysis.loops;
-        for block in blocks.clone() {
+        for &block in blocks {
             let allowed = |b| loops.parent(block).is_none_or(|outer| b != outer && loops.contains(outer, b));
             let cycles = cfg.edges.iter().any(|edge| edge.from == block && has_path(cfg, edge.to, block, allowed));
             assert_eq!(loops.is_header(block), cycles, "{cfg:?}");
             if cycles {
-                let connected = |&b: &usize| has_path(cfg, block, b, allowed) && has_path(cfg, b, block, allowed);
-                assert_eq!(sorted(loops.blocks(block).to_vec()), blocks.clone().filter(connected).collect::<Vec<_>>());
+                let connected = |&b: &BlockId| has_path(cfg, block, b, allowed) && has_path(cfg, b, block, allowed);
+                assert_eq!(
+                    sorted(loops.blocks(block).to_vec()),
+                    blocks.iter().copied().filter(connected).collect::<Vec<_>>()
+                );
                 let side_entry = loops.blocks(block).iter().any(|&b| reachable(cfg, b) && !dominates(cfg, block, b));
-                assert_eq!(analysis.is_irreducible_region(block), side_entry);
+                assert_eq!(analysis.loop_kind(block) == LoopKind::Irreducible, side_entry);
             }
         }
     });
@@ -149,7 +155,7 @@ fn irreducible_means_a_cycle_without_a_back_edge() {
 #[test]
 fn complexity_is_edges_minus_nodes_plus_two_with_one_exit_added() {
     for_random_graphs(|cfg, analysis, blocks| {
-        let live: Vec<_> = blocks.filter(|&block| reachable(cfg, block)).collect();
+        let live: Vec<_> = blocks.iter().copied().filter(|&block| reachable(cfg, block)).collect();
         let exits = live.iter().filter(|&&block| cfg.edges.iter().all(|edge| edge.from != block)).count();
         let edges = cfg.edges.iter().filter(|edge| live.contains(&edge.from)).count() + exits;
         assert_eq!(analysis.cyclomatic_complexity(), edges + 2 - (live.len() + 1));
@@ -161,37 +167,19 @@ fn exception_only_blocks_need_an_exception_edge() {
     for_random_graphs(|cfg, analysis, blocks| {
         let mut normal = cfg.clone();
         normal.edges.retain(|edge| edge.kind != EdgeKind::Exception);
-        for block in blocks {
-            assert_eq!(analysis.is_exception_only(block), reachable(cfg, block) && !reachable(&normal, block));
+        for &block in blocks {
+            assert_eq!(
+                analysis.reachability(block) == Reachability::ExceptionOnly,
+                reachable(cfg, block) && !reachable(&normal, block)
+            );
         }
     });
 }
 
 #[test]
-fn every_block_is_in_one_group() {
-    for_random_graphs(|cfg, analysis, blocks| {
-        let folded: Vec<_> = analysis.loops.headers().filter(|header| header % 2 == 1).collect();
-        let grouping = Grouping::new(cfg, analysis, &folded, true);
-        let grouped = grouping.groups.iter().flat_map(|group| group.blocks.clone()).collect();
-        assert_eq!(sorted(grouped), blocks.collect::<Vec<_>>());
-    });
-}
-
-#[test]
-fn chains_merge_and_loops_fold() {
-    let cfg = graph(7, &[(0, 1), (1, 2), (2, 3), (3, 4), (4, 2), (2, 5), (5, 6)]);
-    let groups = |folded: &[usize], chains| {
-        let grouping = Grouping::new(&cfg, &Analysis::new(&cfg), folded, chains);
-        (grouping.groups.into_iter().map(|group| group.blocks).collect::<Vec<_>>(), grouping.edges.len())
-    };
-    assert_eq!(groups(&[], true), (vec![vec![0, 1], vec![2], vec![3, 4], vec![5, 6]], 4));
-    assert_eq!(groups(&[2], false), (vec![vec![0], vec![1], vec![2, 3, 4], vec![5], vec![6]], 4));
-}
-
-#[test]
 fn a_very_deep_nest_needs_no_stack() {
     let ladder: Vec<_> = (1..50_000).flat_map(|block| [(block - 1, block), (block, block - 1)]).collect();
-    let analysis = Analysis::new(&graph(50_000, &ladder));
-    assert_eq!(analysis.loops.around(49_999).count(), 49_999);
-    assert_eq!(analysis.dominators.immediate(49_999), Some(49_998));
+    let analysis = CfgAnalysis::new(&graph(50_000, &ladder));
+    assert_eq!(analysis.loops.enclosing(BlockId::new(49_999)).count(), 49_999);
+    assert_eq!(analysis.dominators.immediate(BlockId::new(49_999)), Some(BlockId::new(49_998)));
 }

@@ -22,8 +22,8 @@ pub(super) fn place(order: &Order) -> Vec<i32> {
 struct Columns<'a> {
     order: &'a Order,
     /// The gaps on each side of each column.
-    on_left: Adjacency,
-    on_right: Adjacency,
+    on_left: Adjacency<usize>,
+    on_right: Adjacency<usize>,
     xs: Vec<i32>,
 }
 

@@ -13,8 +13,8 @@
 use std::ops::Range;
 
 use super::level::{Level, Link, What};
-use super::{LABEL_HEIGHT, LABEL_INDENT, LABEL_SIZE};
-use crate::cfg::{Edge, EdgeKind};
+use super::{Edge, LABEL_HEIGHT, LABEL_INDENT, LABEL_SIZE};
+use crate::cfg::EdgeKind;
 use crate::scene::{ellipsis, text_width};
 
 const MOST_PORTS: usize = 3;
@@ -117,7 +117,7 @@ fn add_last_link(level: &mut Level, from: usize, before: Option<usize>, arm: &Ar
 /// Adds an item at the end of one link of a fan, and returns both.
 fn branch(level: &mut Level, from: usize, before: Option<usize>, what: What, size: (i32, i32)) -> (usize, usize) {
     let dock = level.docks.len();
-    let item = level.add_item(what, (0, size.0), size.1, level.items[from].standing);
+    let item = level.add_item(what, (0, size.0), size.1, level.items[from].reachability);
     (item, level.add_link(Link { from, dock, is_in_fan: true, before, ..Link::default() }))
 }
 

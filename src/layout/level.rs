@@ -3,7 +3,7 @@
 use super::fan::{self, Arm};
 use super::nest::Nest;
 use super::route::Levels;
-use super::{ABOVE_BLOCK, BELOW_BLOCK, BLOCK_MARGIN, Standing, WIRE_MARGIN};
+use super::{ABOVE_BLOCK, BELOW_BLOCK, BLOCK_MARGIN, Reachability, WIRE_MARGIN};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum What {
@@ -25,7 +25,7 @@ pub(super) struct Item {
     pub left: i32,
     pub right: i32,
     pub height: i32,
-    pub standing: Standing,
+    pub reachability: Reachability,
     /// In order from left to right.
     pub links: std::ops::Range<usize>,
     /// The first is on the axis.
@@ -93,11 +93,17 @@ pub(super) struct Level {
 
 impl Level {
     /// Also adds the dock on the item's axis.
-    pub fn add_item(&mut self, what: What, (left, right): (i32, i32), height: i32, standing: Standing) -> usize {
+    pub fn add_item(
+        &mut self,
+        what: What,
+        (left, right): (i32, i32),
+        height: i32,
+        reachability: Reachability,
+    ) -> usize {
         let item = self.items.len();
         let docks = self.docks.len()..self.docks.len() + 1;
         self.docks.push(Dock::Item { item, offset: 0 });
-        self.items.push(Item { what, left, right, height, standing, links: 0..0, docks });
+        self.items.push(Item { what, left, right, height, reachability, links: 0..0, docks });
         item
     }
 
@@ -168,7 +174,7 @@ impl Builder<'_> {
             let node = nest.nodes[member];
             if member == self.scope || !nest.loops.is_header(member) {
                 let extent = (node.width / 2, node.width - node.width / 2);
-                self.level.add_item(What::Node(member), extent, node.height, node.standing);
+                self.level.add_item(What::Node(member), extent, node.height, node.reachability);
             } else {
                 self.add_loop(member);
             }
@@ -178,14 +184,14 @@ impl Builder<'_> {
             self.level.docks.push(Dock::Repeat);
         }
         for &node in nest.side_entries.of(self.scope) {
-            self.level.add_item(What::Gate(node), (0, 0), 0, Standing::Normal);
+            self.level.add_item(What::Gate(node), (0, 0), 0, Reachability::Normal);
         }
     }
 
     fn add_loop(&mut self, header: usize) {
         let outline = self.inner.outline(header);
-        let standing = self.nest.nodes[header].standing;
-        let item = self.level.add_item(What::Loop(header), (outline.left, outline.right), outline.height, standing);
+        let reachability = self.nest.nodes[header].reachability;
+        let item = self.level.add_item(What::Loop(header), (outline.left, outline.right), outline.height, reachability);
         for &(node, offset) in &outline.gates {
             self.lead_to_next_dock(node);
             self.level.docks.push(Dock::Item { item, offset });
@@ -201,9 +207,9 @@ impl Builder<'_> {
             What::Gate(node) => vec![towards(&(node, 0))],
             What::Label(..) | What::Fork => Vec::new(),
         };
-        let is_normal = self.level.items[item].standing == Standing::Normal;
+        let is_normal = self.level.items[item].reachability == Reachability::Normal;
         for arm in &mut arms {
-            arm.is_exception |= is_normal && self.nest.nodes[arm.node].standing == Standing::ExceptionOnly;
+            arm.is_exception |= is_normal && self.nest.nodes[arm.node].reachability == Reachability::ExceptionOnly;
             arm.dock = self.dock_towards(arm.node);
         }
         // Cases have no sides to keep. Those that repeat the loop go near its lane, and those that leave it go far.

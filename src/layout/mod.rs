@@ -24,7 +24,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use crate::cfg::{Analysis, BlockIndex, Edge};
+use crate::cfg::{EdgeKind, Reachability};
 use crate::scene::{Area, Pixel};
 use nest::Nest;
 
@@ -46,28 +46,18 @@ pub(crate) const LABEL_SIZE: f32 = 11.0;
 const LABEL_HEIGHT: i32 = 12;
 const LABEL_INDENT: i32 = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) enum Standing {
-    Normal,
-    ExceptionOnly,
-    Unreachable,
-}
-
-impl Standing {
-    pub fn of(analysis: &Analysis, block: BlockIndex) -> Standing {
-        match analysis.is_reachable(block) {
-            false => Standing::Unreachable,
-            true if analysis.is_exception_only(block) => Standing::ExceptionOnly,
-            true => Standing::Normal,
-        }
-    }
+#[derive(Clone, Debug)]
+pub(crate) struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub kind: EdgeKind,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     pub width: i32,
     pub height: i32,
-    pub standing: Standing,
+    pub reachability: Reachability,
 }
 
 #[derive(Debug, Default)]

@@ -1,7 +1,7 @@
 //! The graph, cut into levels: one for each loop, and one for the whole. A level's scope is its loop's header.
 
-use super::{Node, TooTangled};
-use crate::cfg::{Adjacency, Edge, LoopForest};
+use super::{Edge, Node, TooTangled};
+use crate::cfg::{Adjacency, LoopForest};
 
 const MOST_BORDER_CROSSINGS: usize = 1_000_000;
 
@@ -9,13 +9,13 @@ pub(super) struct Nest<'a> {
     pub nodes: &'a [Node],
     pub edges: &'a [Edge],
     pub entry: usize,
-    pub loops: LoopForest,
+    pub loops: LoopForest<usize>,
     /// For each node, the edges that leave it.
-    pub leaving: Adjacency,
+    pub leaving: Adjacency<usize>,
     /// For each scope, its nodes and the headers of the loops right inside it, but not its own header.
-    pub members: Adjacency,
+    pub members: Adjacency<usize>,
     /// For each loop, the nodes other than its header that edges from outside lead to.
-    pub side_entries: Adjacency,
+    pub side_entries: Adjacency<usize>,
 }
 
 impl<'a> Nest<'a> {
@@ -25,9 +25,9 @@ impl<'a> Nest<'a> {
         let mut side_entries = Vec::new();
         let mut crossings = 0;
         for edge in edges {
-            let entered = loops.around(edge.to).take_while(|&header| !loops.contains(header, edge.from));
+            let entered = loops.enclosing(edge.to).take_while(|&header| !loops.contains(header, edge.from));
             side_entries.extend(entered.filter(|&header| header != edge.to).map(|header| (header, edge.to)));
-            crossings += loops.around(edge.from).take_while(|&header| !loops.contains(header, edge.to)).count();
+            crossings += loops.enclosing(edge.from).take_while(|&header| !loops.contains(header, edge.to)).count();
             if crossings + side_entries.len() > MOST_BORDER_CROSSINGS {
                 return Err(TooTangled);
             }

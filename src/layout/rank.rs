@@ -1,7 +1,7 @@
 //! Execution order from top to bottom, and the straight way through it.
 
 use super::level::{Level, What};
-use super::{PORT_GAP, Standing};
+use super::{PORT_GAP, Reachability};
 use crate::cfg::Adjacency;
 
 /// Each item's rank. Also sets the links' ports, and which links go straight.
@@ -26,7 +26,7 @@ pub(super) fn assign(level: &mut Level) -> Vec<usize> {
 }
 
 /// Items are as high as they can be, but dead code sinks to just above what it leads to.
-fn ranks(level: &Level, below: &Adjacency, order: &[usize]) -> Vec<usize> {
+fn ranks(level: &Level, below: &Adjacency<usize>, order: &[usize]) -> Vec<usize> {
     let mut ranks = vec![0; level.items.len()];
     for &item in order {
         for &next in below.of(item) {
@@ -34,7 +34,7 @@ fn ranks(level: &Level, below: &Adjacency, order: &[usize]) -> Vec<usize> {
         }
     }
     if !level.is_loop {
-        for &item in order.iter().rev().filter(|&&item| level.items[item].standing == Standing::Unreachable) {
+        for &item in order.iter().rev().filter(|&&item| level.items[item].reachability == Reachability::Unreachable) {
             ranks[item] = below.of(item).iter().map(|&next| ranks[next] - 1).min().unwrap_or(ranks[item]);
         }
     }

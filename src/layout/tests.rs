@@ -2,12 +2,27 @@
 
 use super::*;
 use crate::cfg::tests::{graph, random_graph};
-use crate::cfg::{Analysis, Cfg, EdgeKind};
+use crate::cfg::{BlockId, Cfg, CfgAnalysis, EdgeKind};
+
+fn edges(cfg: &Cfg) -> Vec<Edge> {
+    cfg.edges
+        .iter()
+        .map(|edge| Edge { from: edge.from.index(), to: edge.to.index(), kind: edge.kind.clone() })
+        .collect()
+}
+
+fn connect(cfg: &mut Cfg, from: usize, to: usize, kind: EdgeKind) {
+    cfg.add_edge(from.into(), to.into(), kind);
+}
 
 fn laid_out(cfg: &Cfg, size: impl Fn(usize) -> (i32, i32)) -> Layout {
-    let analysis = Analysis::new(cfg);
-    let node = |block| Node { width: size(block).0, height: size(block).1, standing: Standing::of(&analysis, block) };
-    lay_out(&(0..cfg.blocks.len()).map(node).collect::<Vec<_>>(), &cfg.edges, cfg.entry).unwrap()
+    let analysis = CfgAnalysis::new(cfg);
+    let node = |block| Node {
+        width: size(block).0,
+        height: size(block).1,
+        reachability: analysis.reachability(BlockId::new(block)),
+    };
+    lay_out(&(0..cfg.blocks.len()).map(node).collect::<Vec<_>>(), &edges(cfg), cfg.entry.index()).unwrap()
 }
 
 fn evenly(cfg: &Cfg) -> Layout {
@@ -40,8 +55,8 @@ fn crossings(layout: &Layout) -> usize {
 }
 
 fn branch(cfg: &mut Cfg, from: usize, if_true: usize, if_false: usize) {
-    cfg.add_edge(from, if_true, EdgeKind::True);
-    cfg.add_edge(from, if_false, EdgeKind::False);
+    connect(cfg, from, if_true, EdgeKind::True);
+    connect(cfg, from, if_false, EdgeKind::False);
 }
 
 #[test]
@@ -58,8 +73,8 @@ fn nothing_runs_through_a_block() {
 fn edges_join_their_blocks_at_right_angles() {
     for_random_layouts(|cfg, layout| {
         for (edge, route) in cfg.edges.iter().zip(&layout.routes) {
-            assert!(layout.nodes[edge.from].contains(route[0]), "{cfg:?}");
-            assert!(layout.nodes[edge.to].contains(route[route.len() - 1]), "{cfg:?}");
+            assert!(layout.nodes[edge.from.index()].contains(route[0]), "{cfg:?}");
+            assert!(layout.nodes[edge.to.index()].contains(route[route.len() - 1]), "{cfg:?}");
             assert!(segments(route).all(|part| (part.width == 0.0) != (part.height == 0.0)), "{route:?}");
         }
     });
@@ -81,13 +96,13 @@ fn edges_share_a_line_only_if_they_share_an_end() {
 #[test]
 fn control_runs_down_and_leaves_a_loop_below_it() {
     for_random_layouts(|cfg, layout| {
-        let analysis = Analysis::new(cfg);
-        for edge in cfg.edges.iter().filter(|edge| !analysis.closes_a_cycle(edge)) {
+        let analysis = CfgAnalysis::new(cfg);
+        for edge in cfg.edges.iter().filter(|edge| !analysis.is_back_edge(edge)) {
             let left = layout.loops.iter().filter(|&&(header, _)| {
-                analysis.loops.contains(header, edge.from) && !analysis.loops.contains(header, edge.to)
+                analysis.loops.contains(header.into(), edge.from) && !analysis.loops.contains(header.into(), edge.to)
             });
-            let mut above = left.map(|(_, region)| region).chain([&layout.nodes[edge.from]]);
-            assert!(above.all(|area| area.bottom() < layout.nodes[edge.to].y), "{cfg:?}");
+            let mut above = left.map(|(_, region)| region).chain([&layout.nodes[edge.from.index()]]);
+            assert!(above.all(|area| area.bottom() < layout.nodes[edge.to.index()].y), "{cfg:?}");
         }
     });
 }
@@ -95,12 +110,15 @@ fn control_runs_down_and_leaves_a_loop_below_it() {
 #[test]
 fn a_region_holds_its_loop_and_nothing_else() {
     for_random_layouts(|cfg, layout| {
-        let loops = Analysis::new(cfg).loops;
+        let loops = CfgAnalysis::new(cfg).loops;
         assert_eq!(layout.loops.len(), loops.headers().count());
         for &(header, region) in &layout.loops {
             for (block, node) in layout.nodes.iter().enumerate() {
                 let is_inside = region.contains((node.x, node.y)) && region.contains((node.right(), node.bottom()));
-                assert_eq!((is_inside, region.overlaps(node)), (loops.contains(header, block), is_inside));
+                assert_eq!(
+                    (is_inside, region.overlaps(node)),
+                    (loops.contains(header.into(), block.into()), is_inside)
+                );
             }
         }
     });
@@ -109,7 +127,7 @@ fn a_region_holds_its_loop_and_nothing_else() {
 #[test]
 fn true_leaves_left_of_false_and_back_edges_arrive_from_the_left() {
     for_random_layouts(|cfg, layout| {
-        let analysis = Analysis::new(cfg);
+        let analysis = CfgAnalysis::new(cfg);
         for (index, (edge, route)) in cfg.edges.iter().zip(&layout.routes).enumerate() {
             if edge.kind == EdgeKind::False
                 && !layout.is_labelled[index]
@@ -118,7 +136,7 @@ fn true_leaves_left_of_false_and_back_edges_arrive_from_the_left() {
             {
                 assert!(layout.routes[index - 1][0].0 < route[0].0, "{cfg:?}");
             }
-            assert_eq!(analysis.closes_a_cycle(edge), route[route.len() - 1].0 == layout.nodes[edge.to].x);
+            assert_eq!(analysis.is_back_edge(edge), route[route.len() - 1].0 == layout.nodes[edge.to.index()].x);
         }
     });
 }
@@ -128,9 +146,9 @@ fn error_chain(steps: usize) -> Cfg {
     let mut cfg = graph(3 * steps + 1, &[(3 * steps, 3 * steps - 1)]);
     for step in 0..steps {
         branch(&mut cfg, 3 * step, 3 * step + 1, 3 * step + 3);
-        cfg.add_edge(3 * step + 1, 3 * step + 2, EdgeKind::Plain);
+        connect(&mut cfg, 3 * step + 1, 3 * step + 2, EdgeKind::Plain);
         if step > 0 {
-            cfg.add_edge(3 * step + 2, 3 * step - 1, EdgeKind::Plain);
+            connect(&mut cfg, 3 * step + 2, 3 * step - 1, EdgeKind::Plain);
         }
     }
     cfg
@@ -145,7 +163,7 @@ fn a_chain_of_error_exits_has_no_crossing_and_few_corners() {
 #[test]
 fn a_wide_switch_wraps_into_rows_without_crossings() {
     let mut cfg = graph(52, &(1..=50).map(|case| (case, 51)).collect::<Vec<_>>());
-    (1..=50).for_each(|case| cfg.add_edge(0, case, EdgeKind::Case(case.to_string())));
+    (1..=50).for_each(|case| connect(&mut cfg, 0, case, EdgeKind::Case(case.to_string())));
     let layout = evenly(&cfg);
     assert_eq!((crossings(&layout), layout.labels.len()), (0, 50));
     assert!(layout.size.0 < 1000.0, "{:?}", layout.size);
@@ -156,7 +174,7 @@ fn a_wide_switch_wraps_into_rows_without_crossings() {
 fn rows_stay_under_each_other_when_cases_escape() {
     let mut cfg = graph(103, &(51..=100).map(|rest| (rest, 101)).collect::<Vec<_>>());
     for case in 1..=50 {
-        cfg.add_edge(0, case, EdgeKind::Case(case.to_string()));
+        connect(&mut cfg, 0, case, EdgeKind::Case(case.to_string()));
         branch(&mut cfg, case, 102, case + 50);
     }
     assert!(evenly(&cfg).size.0 < 1200.0);
@@ -178,7 +196,7 @@ fn a_new_block_leaves_the_others_in_their_order() {
     let before = evenly(&cfg);
     let (added, split) = (cfg.add_block("new"), cfg.edges.iter().position(|edge| edge.to == 9).unwrap());
     cfg.edges[split].to = added;
-    cfg.add_edge(added, 9, EdgeKind::Plain);
+    cfg.add_edge(added, BlockId::new(9), EdgeKind::Plain);
     assert!(before.nodes.iter().zip(&evenly(&cfg).nodes).all(|(old, new)| (old.x - new.x).abs() <= 40.0));
 }
 
@@ -186,5 +204,7 @@ fn a_new_block_leaves_the_others_in_their_order() {
 fn a_quadratic_picture_is_refused() {
     let ladder = (1..3000).flat_map(|block| [(block - 1, block), (block, block - 1), (block, 3000)]);
     let cfg = graph(3001, &ladder.collect::<Vec<_>>());
-    assert!(lay_out(&[Node { width: 64, height: 22, standing: Standing::Normal }; 3001], &cfg.edges, 0).is_err());
+    assert!(
+        lay_out(&[Node { width: 64, height: 22, reachability: Reachability::Normal }; 3001], &edges(&cfg), 0).is_err()
+    );
 }

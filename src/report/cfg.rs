@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use crate::cfg::{BlockIndex, Edge, EdgeKind};
+use crate::cfg::{BlockId, Edge, EdgeKind};
 use crate::session::{Result, Session};
 use crate::views::cfg::compute::Procedure;
 use crate::views::cfg::figure::text::demangled;
@@ -86,10 +86,10 @@ impl Session {
 
 fn describe(session: &mut Session, cfg: &Procedure) -> Result<ProcedureReport> {
     let (analysis, figure) = (session.analysis(cfg)?, session.cfg_figure(cfg, &CfgSettings::default())?);
-    let ids: Box<[Id]> = cfg.blocks.iter().map(|block| block.id.as_str().into()).collect();
-    let id = |block: BlockIndex| ids[block].clone();
-    let node = |block: BlockIndex| {
-        let area = figure.nodes[block].area;
+    let ids: index_vec::IndexVec<BlockId, Id> = cfg.blocks.iter().map(|block| block.id.as_str().into()).collect();
+    let id = |block: BlockId| ids[block].clone();
+    let node = |block: BlockId| {
+        let area = figure.nodes[block.index()].area;
         NodeReport {
             id: id(block),
             text: cfg.blocks[block].text(),
@@ -103,7 +103,7 @@ fn describe(session: &mut Session, cfg: &Procedure) -> Result<ProcedureReport> {
         }
     };
     let edge = |(edge, route): (&Edge, &Route)| {
-        let back = analysis.closes_a_cycle(edge);
+        let back = analysis.is_back_edge(edge);
         let (kind, value) = match &edge.kind {
             EdgeKind::Plain => (if back { "back" } else { "plain" }, None),
             EdgeKind::True => ("true", None),
@@ -114,7 +114,7 @@ fn describe(session: &mut Session, cfg: &Procedure) -> Result<ProcedureReport> {
         let points = route.points.iter().map(|&(x, y)| [x as i32, y as i32]).collect();
         EdgeReport { from: id(edge.from), to: id(edge.to), kind, value, back, points }
     };
-    let natural_loop = |header: BlockIndex| {
+    let natural_loop = |header: BlockId| {
         let nodes: Vec<_> = analysis.natural_loop(header).into_iter().map(id).collect();
         (!nodes.is_empty()).then(|| LoopReport { header: id(header), nodes })
     };
@@ -122,7 +122,7 @@ fn describe(session: &mut Session, cfg: &Procedure) -> Result<ProcedureReport> {
         name: cfg.name.clone(),
         demangled: demangled(&cfg.name, true).into_owned(),
         entry: id(cfg.entry),
-        nodes: (0..cfg.blocks.len()).map(node).collect(),
+        nodes: cfg.blocks.indices().map(node).collect(),
         edges: cfg.edges.iter().zip(&figure.routes).map(edge).collect(),
         loops: analysis.loops.headers().filter_map(natural_loop).collect(),
         irreducible: analysis.is_irreducible(),

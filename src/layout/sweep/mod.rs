@@ -10,7 +10,7 @@ mod special;
 use std::ops::Range;
 
 use super::level::{Dock, Level, What};
-use super::{ABOVE_BLOCK, Standing, WIRE_MARGIN};
+use super::{ABOVE_BLOCK, Reachability, WIRE_MARGIN};
 use crate::cfg::Adjacency;
 use front::{Footprint, Front};
 
@@ -96,7 +96,7 @@ pub(super) fn order(level: &Level, ranks: &[usize]) -> Order {
         },
     };
     let rows = Adjacency::new(ranks.iter().max().map_or(0, |last| last + 1), ranks.iter().copied().zip(0..));
-    for rank in 0..rows.nodes() {
+    for rank in 0..rows.vertex_count() {
         sweep.arrive(rows.of(rank));
         sweep.rank = rank;
         sweep.depart(rows.of(rank));
@@ -113,7 +113,7 @@ struct Sweep<'a> {
     rank: usize,
     front: Front,
     /// For each dock, its links.
-    arriving: Adjacency,
+    arriving: Adjacency<usize>,
     repeat: Option<usize>,
     order: Order,
 }
@@ -217,12 +217,12 @@ impl Sweep<'_> {
     fn trunk_among(&self, wires: &[usize]) -> Option<usize> {
         let seniority = |&wire: &usize| {
             let Some(link) = self.level.links.get(wire) else { return (0, 0) };
-            let standing = |item: usize| self.level.items[item].standing;
+            let reachability = |item: usize| self.level.items[item].reachability;
             let target = self.level.target(wire);
             let is_short = target.is_some_and(|to| self.ranks[to] == self.ranks[link.from] + 1);
-            let class = match standing(link.from) {
-                Standing::Unreachable => 3,
-                from if is_short && target.map(standing) == Some(from) => 1,
+            let class = match reachability(link.from) {
+                Reachability::Unreachable => 3,
+                from if is_short && target.map(reachability) == Some(from) => 1,
                 _ => 2,
             };
             (class, self.order.wires[wire].column)

@@ -1,6 +1,6 @@
 //! The sweep's rarer events: a new row of a wrapped switch, a side entry to a loop, and dead code.
 
-use super::{Dock, Move, Place, Standing, Step, Sweep, What};
+use super::{Dock, Move, Place, Reachability, Step, Sweep, What};
 
 /// How far to look for the place where dead code joins the living.
 const LONGEST_SEARCH: usize = 64;
@@ -48,7 +48,7 @@ impl Sweep<'_> {
     /// For dead code, the item or wire that is on its way to the first living item that the dead code leads to.
     pub(super) fn beside_successor(&self, item: usize) -> Option<usize> {
         let level = self.level;
-        let is_dead = |item: usize| level.items[item].standing == Standing::Unreachable;
+        let is_dead = |item: usize| level.items[item].reachability == Reachability::Unreachable;
         let first_target = |&item: &usize| level.items[item].links.clone().find_map(|link| level.target(link));
         let mut ahead = std::iter::successors(Some(item).filter(|&item| is_dead(item)), first_target);
         let mut living = ahead.by_ref().take(LONGEST_SEARCH).find(|&item| !is_dead(item))?;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::syntax::{Expr, ExprKind, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
 use super::{NEVER_RETURN, Outcome, constant, error};
-use crate::cfg::{BlockIndex, Cfg, EdgeKind};
+use crate::cfg::{BlockId, Cfg, EdgeKind};
 use crate::read::limits::MAX_BLOCKS;
 use crate::source::Span;
 
@@ -12,20 +12,20 @@ use crate::source::Span;
 pub(super) type StatementsAt<'a> = &'a dyn Fn(Span) -> Vec<String>;
 
 /// Edges that lead to whatever comes next.
-type Exits = Vec<(BlockIndex, EdgeKind)>;
+type Exits = Vec<(BlockId, EdgeKind)>;
 
 struct Builder<'a> {
     cfg: Cfg,
     statements_at: StatementsAt<'a>,
     arriving: Exits,
     /// The block that the next line may join.
-    open: Option<BlockIndex>,
+    open: Option<BlockId>,
     breaks: Vec<Exits>,
     continues: Vec<Exits>,
     /// Each enclosing `switch`, and whether it has a `default`.
-    switches: Vec<(BlockIndex, bool)>,
+    switches: Vec<(BlockId, bool)>,
     returns: Exits,
-    labels: FxHashMap<&'a str, BlockIndex>,
+    labels: FxHashMap<&'a str, BlockId>,
     gotos: Vec<(&'a str, Span, Exits)>,
 }
 
@@ -58,11 +58,11 @@ impl<'a> Builder<'a> {
         Ok(self.cfg)
     }
 
-    fn connect(&mut self, exits: Exits, to: BlockIndex) {
+    fn connect(&mut self, exits: Exits, to: BlockId) {
         exits.into_iter().for_each(|(from, kind)| self.cfg.add_edge(from, to, kind));
     }
 
-    fn start_block(&mut self, name: &str) -> BlockIndex {
+    fn start_block(&mut self, name: &str) -> BlockId {
         let block = self.cfg.add_block(name);
         let arriving = std::mem::replace(&mut self.arriving, vec![(block, EdgeKind::Plain)]);
         self.connect(arriving, block);
@@ -83,7 +83,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn line(&mut self, text: String, span: Span) -> BlockIndex {
+    fn line(&mut self, text: String, span: Span) -> BlockId {
         let index = self.open.unwrap_or_else(|| self.start_block(""));
         let block = &mut self.cfg.blocks[index];
         block.lines.push(text);

@@ -1,4 +1,4 @@
-use crate::cfg::{Analysis, Cfg};
+use crate::cfg::{BlockId, Cfg, CfgAnalysis};
 use crate::read::{Format, Reading, read};
 use crate::source::Severity;
 
@@ -16,7 +16,7 @@ fn only(text: &str) -> Cfg {
 
 /// Such as `a>b a>c:true`, with blocks by title.
 fn edges(cfg: &Cfg) -> String {
-    let title = |block: usize| cfg.blocks[block].title();
+    let title = |block: BlockId| cfg.blocks[block].title();
     let edges = cfg.edges.iter().map(|edge| format!("{}>{}:{}", title(edge.from), title(edge.to), edge.kind.word()));
     edges.map(|edge| edge.trim_end_matches(':').to_string()).collect::<Vec<_>>().join(" ")
 }
@@ -219,7 +219,10 @@ const INFER: &str = r#"digraph cfg { "f.9a_3" [label="3: Prune (false branch, if
 #[test]
 fn infer_procedures_are_told_apart_by_their_ids() {
     let procedures = sound(INFER).procedures;
-    assert_eq!(procedures.iter().map(|cfg| (&*cfg.name, cfg.entry)).collect::<Vec<_>>(), [("f", 2), ("g_2", 0)]);
+    assert_eq!(
+        procedures.iter().map(|cfg| (&*cfg.name, cfg.entry.index())).collect::<Vec<_>>(),
+        [("f", 2), ("g_2", 0)]
+    );
     let prune = "3: Prune (false branch, if)";
     assert_eq!(edges(&procedures[0]), format!("{prune}>2: Exit f:exception 1: Start f>{prune}:false"));
 }
@@ -243,6 +246,6 @@ fn damaged_text_is_read_or_refused_in_place() {
             Err(error) => (Vec::new(), vec![error]),
         };
         assert!(diagnostics.iter().all(|diagnostic| text.get(diagnostic.span.start..diagnostic.span.end).is_some()));
-        assert!(procedures.iter().all(|cfg| Analysis::new(cfg).is_reachable(cfg.entry)));
+        assert!(procedures.iter().all(|cfg| CfgAnalysis::new(cfg).is_reachable(cfg.entry)));
     }
 }

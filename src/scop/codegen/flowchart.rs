@@ -1,7 +1,7 @@
 //! The control-flow graph of generated code.
 
 use super::spelling::Syntax;
-use crate::cfg::{BlockIndex, Cfg, EdgeKind};
+use crate::cfg::{BlockId, Cfg, EdgeKind};
 use crate::scop::Scop;
 
 pub(super) fn draw(scop: &Scop, program: &[Syntax]) -> Cfg {
@@ -16,9 +16,9 @@ struct Chart<'a> {
     scop: &'a Scop,
     cfg: Cfg,
     /// The edges that lead to whatever comes next.
-    loose_ends: Vec<(BlockIndex, EdgeKind)>,
+    loose_ends: Vec<(BlockId, EdgeKind)>,
     /// The block that the next line can still join.
-    open: Option<BlockIndex>,
+    open: Option<BlockId>,
 }
 
 impl Chart<'_> {
@@ -57,7 +57,7 @@ impl Chart<'_> {
         }
     }
 
-    fn begin(&mut self, name: &str) -> BlockIndex {
+    fn begin(&mut self, name: &str) -> BlockId {
         let block = self.cfg.add_block(name);
         for (from, kind) in std::mem::replace(&mut self.loose_ends, vec![(block, EdgeKind::Plain)]) {
             self.cfg.add_edge(from, block, kind);
@@ -65,7 +65,7 @@ impl Chart<'_> {
         block
     }
 
-    fn line(&mut self, text: &str) -> BlockIndex {
+    fn line(&mut self, text: &str) -> BlockId {
         let block = self.open.unwrap_or_else(|| self.begin(""));
         self.cfg.blocks[block].lines.push(text.to_owned());
         self.open = Some(block);
@@ -73,7 +73,7 @@ impl Chart<'_> {
     }
 
     /// Goes on from `block`, along an edge of this kind.
-    fn leave(&mut self, block: BlockIndex, kind: EdgeKind) {
+    fn leave(&mut self, block: BlockId, kind: EdgeKind) {
         (self.loose_ends, self.open) = (vec![(block, kind)], None);
     }
 }

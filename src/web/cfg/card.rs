@@ -3,9 +3,9 @@
 use yew::prelude::*;
 
 use super::{Shared, fold_button};
-use crate::cfg::BlockIndex;
+use crate::cfg::BlockId;
 use crate::views::cfg::compute::{Facts, Mention};
-use crate::views::cfg::figure::Standing;
+use crate::views::cfg::figure::Reachability;
 use crate::web::app::use_app;
 use crate::web::controls::Icon;
 
@@ -16,13 +16,13 @@ const LISTED_ON_REQUEST: usize = 100;
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
     pub facts: Shared<Facts>,
-    pub on_visit: Callback<BlockIndex>,
+    pub on_visit: Callback<BlockId>,
 }
 
 #[function_component]
 pub(super) fn Card(Props { facts, on_visit }: &Props) -> Html {
     let (app, facts) = (use_app(), &*facts.0);
-    let is_reachable = facts.standing != Standing::Unreachable;
+    let is_reachable = facts.reachability != Reachability::Unreachable;
     let no_decider = match (is_reachable, facts.reaches_an_exit) {
         (true, true) => "no branch",
         (true, false) => "undefined, since no exit follows",
@@ -54,10 +54,10 @@ pub(super) fn Card(Props { facts, on_visit }: &Props) -> Html {
                 if facts.is_loop_header { {fold_button(&app, &facts.id)} }
                 {CLOSE.button("Close", app.on(|document, _| document.selection = None))}
             </div>
-            {match facts.standing {
-                Standing::Normal => Html::default(),
-                Standing::ExceptionOnly => html! { <p>{"Runs only after an exception."}</p> },
-                Standing::Unreachable => html! { <p>{"Never runs: no path from the entry leads here."}</p> },
+            {match facts.reachability {
+                Reachability::Normal => Html::default(),
+                Reachability::ExceptionOnly => html! { <p>{"Runs only after an exception."}</p> },
+                Reachability::Unreachable => html! { <p>{"Never runs: no path from the entry leads here."}</p> },
             }}
             <details open={facts.is_cut}>
                 <summary>{"Whole text"}</summary>
@@ -71,7 +71,7 @@ pub(super) fn Card(Props { facts, on_visit }: &Props) -> Html {
 #[derive(PartialEq, Properties)]
 struct MentionsProps {
     mentions: Vec<Mention>,
-    on_visit: Callback<BlockIndex>,
+    on_visit: Callback<BlockId>,
 }
 
 #[function_component]
@@ -90,7 +90,7 @@ fn Mentions(MentionsProps { mentions, on_visit }: &MentionsProps) -> Html {
     }
 }
 
-pub(super) fn link(mention: &Mention, on_visit: &Callback<BlockIndex>, is_current: bool) -> Html {
+pub(super) fn link(mention: &Mention, on_visit: &Callback<BlockId>, is_current: bool) -> Html {
     let block = mention.block;
     html! {
         <button class="cfg-link cfg-mention" aria-current={is_current.then_some("true")} onclick={on_visit.reform(move |_| block)}>

@@ -11,7 +11,7 @@ use super::asking::{use_query, use_query_if};
 use super::canvas::{Canvas, Picture};
 use super::controls::toggle_membership;
 use super::shared::Shared;
-use crate::cfg::BlockIndex;
+use crate::cfg::BlockId;
 use crate::scene::{Frame, Pixel};
 use crate::views::cfg::compute::{BlockFacts, ControlFlow, Drawing, Find};
 use crate::views::cfg::figure::text::Needle;
@@ -62,7 +62,7 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
     };
     let on_visit = {
         let figure = figure.clone();
-        app.on(move |document, block: BlockIndex| document.selection = figure.block_target(block))
+        app.on(move |document, block: BlockId| document.selection = figure.block_target(block))
     };
     let selected = app.document.selection.as_ref().and_then(|target| figure.blocks_of(target).first().copied());
     html! {

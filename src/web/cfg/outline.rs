@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::card::link;
 use super::{Shared, fold_button};
-use crate::cfg::BlockIndex;
+use crate::cfg::BlockId;
 use crate::views::cfg::compute::{Outline, OutlineKind, OutlineRow};
 use crate::views::cfg::figure::CfgFigure;
 use crate::web::app::use_app;
@@ -17,8 +17,8 @@ const PAGE: usize = 150;
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
     pub figure: Shared<CfgFigure>,
-    pub selected: Option<BlockIndex>,
-    pub on_visit: Callback<BlockIndex>,
+    pub selected: Option<BlockId>,
+    pub on_visit: Callback<BlockId>,
 }
 
 #[function_component]
@@ -40,14 +40,14 @@ pub(super) fn Outlines(Props { figure, selected, on_visit }: &Props) -> Html {
 struct TreeProps {
     figure: Shared<CfgFigure>,
     kind: OutlineKind,
-    selected: Option<BlockIndex>,
-    on_visit: Callback<BlockIndex>,
+    selected: Option<BlockId>,
+    on_visit: Callback<BlockId>,
 }
 
 #[function_component]
 fn Tree(TreeProps { figure, kind, selected, on_visit }: &TreeProps) -> Html {
     let (app, list) = (use_app(), use_node_ref());
-    let (closed, page) = (use_state(Vec::<BlockIndex>::new), use_state_eq(|| 0));
+    let (closed, page) = (use_state(Vec::<BlockId>::new), use_state_eq(|| 0));
     let answer = use_query(Outline { procedure: figure.0.procedure.clone(), kind: *kind }).answer;
     let rows = open_rows(answer.as_deref().map_or(&[], Vec::as_slice), &closed);
     let position = rows.iter().position(|(row, _)| Some(row.mention.block) == *selected);
@@ -89,7 +89,7 @@ fn Tree(TreeProps { figure, kind, selected, on_visit }: &TreeProps) -> Html {
 }
 
 /// The rows that no closed row hides, each with whether it has children.
-fn open_rows<'a>(rows: &'a [OutlineRow], closed: &[BlockIndex]) -> Vec<(&'a OutlineRow, bool)> {
+fn open_rows<'a>(rows: &'a [OutlineRow], closed: &[BlockId]) -> Vec<(&'a OutlineRow, bool)> {
     let mut open = Vec::new();
     let mut hidden_below = usize::MAX;
     for (position, row) in rows.iter().enumerate() {
@@ -101,7 +101,7 @@ fn open_rows<'a>(rows: &'a [OutlineRow], closed: &[BlockIndex]) -> Vec<(&'a Outl
     open
 }
 
-fn opener(row: &OutlineRow, closed: &UseStateHandle<Vec<BlockIndex>>) -> Html {
+fn opener(row: &OutlineRow, closed: &UseStateHandle<Vec<BlockId>>) -> Html {
     let (block, closed) = (row.mention.block, closed.clone());
     let is_open = !closed.contains(&block);
     let onclick = move |_| {

@@ -4,7 +4,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Shared;
-use crate::cfg::BlockIndex;
+use crate::cfg::BlockId;
 use crate::explain::words::counted;
 use crate::views::cfg::compute::Drawing;
 use crate::views::cfg::figure::text::Needle;
@@ -17,10 +17,10 @@ const OUTLINE: Icon = Icon("M2 3.5h12M5 8h9M8 12.5h6");
 pub(super) struct Props {
     pub drawing: Shared<Drawing>,
     pub needle: UseStateHandle<Option<Needle>>,
-    pub found: Option<Shared<Vec<BlockIndex>>>,
-    pub selected: Option<BlockIndex>,
+    pub found: Option<Shared<Vec<BlockId>>>,
+    pub selected: Option<BlockId>,
     pub shows_outlines: UseStateHandle<bool>,
-    pub on_visit: Callback<BlockIndex>,
+    pub on_visit: Callback<BlockId>,
 }
 
 #[function_component]

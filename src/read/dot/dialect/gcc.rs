@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Dialect, Draft, Exit, Key, complete_branch, head_with_first_line, is_number};
-use crate::cfg::{Block, BlockIndex, EdgeKind};
+use crate::cfg::{Block, BlockId, EdgeKind};
 
 pub(super) struct Gcc;
 
@@ -31,7 +31,7 @@ impl Dialect for Gcc {
         draft.cfg.blocks.iter_mut().for_each(head);
     }
 
-    fn edge_kinds(&self, draft: &Draft, from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind> {
+    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[Exit]) -> Vec<EdgeKind> {
         let blocks = &draft.cfg.blocks;
         let lines = &blocks[from].lines;
         let mentions = |text: &str| lines.iter().any(|line| line.contains(text));

@@ -1,7 +1,9 @@
 //! Graphs from courses and from tools that have no dialect of their own.
 
+use index_vec::index_vec;
+
 use super::{Dialect, Draft, Exit, Graph, Key, complete_branch, head_with_first_line, label};
-use crate::cfg::{Adjacency, Block, BlockIndex, Cfg, EdgeKind};
+use crate::cfg::{Block, BlockId, Cfg, EdgeKind};
 
 pub(super) struct Handwritten;
 
@@ -24,10 +26,10 @@ impl Dialect for Handwritten {
                 head_with_first_line(block);
             }
         }
-        draft.cfg.entry = marked_entry(draft).unwrap_or(0);
+        draft.cfg.entry = marked_entry(draft).unwrap_or_default();
     }
 
-    fn edge_kinds(&self, draft: &Draft, _from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind> {
+    fn edge_kinds(&self, draft: &Draft, _from: BlockId, exits: &[Exit]) -> Vec<EdgeKind> {
         let kind = |exit: &Exit| {
             let labels = [Key::Label, Key::SideLabel].map(|key| label::lines(&exit.link.attributes, key).join(" "));
             match labels.iter().map(|label| label.trim()).find(|label| !label.is_empty()) {
@@ -56,28 +58,28 @@ fn kind_named(word: &str) -> Option<EdgeKind> {
     }
 }
 
-fn marked_entry(draft: &Draft) -> Option<BlockIndex> {
+fn marked_entry(draft: &Draft) -> Option<BlockId> {
     let blocks = &draft.cfg.blocks;
-    let (mut is_entered, mut is_left) = (vec![false; blocks.len()], vec![false; blocks.len()]);
+    let (mut is_entered, mut is_left) = (index_vec![false; blocks.len()], index_vec![false; blocks.len()]);
     for exit in &draft.exits {
         (is_left[exit.from], is_entered[exit.to]) = (true, true);
     }
     let is_called = |block: &Block, names: &[&str]| is_one_of(&block.id, names) || is_one_of(block.title(), names);
-    let sources = || (0..blocks.len()).filter(|&block| is_left[block] && !is_entered[block]);
-    let is_dot = |block: usize| matches!(draft.nodes[block].attributes.get(Key::Shape).as_ref(), "point" | "Mdiamond");
+    let sources = || blocks.indices().filter(|&block| is_left[block] && !is_entered[block]);
+    let is_dot =
+        |block: BlockId| matches!(draft.nodes[block.index()].attributes.get(Key::Shape).as_ref(), "point" | "Mdiamond");
     (sources().find(|&block| is_dot(block) || is_called(&blocks[block], &["entry", "start", "begin"])))
         .or_else(|| {
             // A `start` that the first node leads to is only a step on the way.
-            let named = blocks.iter().position(|block| is_called(block, &["entry", "start"]));
-            named.filter(|_| is_entered[0] || !is_left[0])
+            let named = blocks.position(|block| is_called(block, &["entry", "start"]));
+            named.filter(|_| is_entered[BlockId::new(0)] || !is_left[BlockId::new(0)])
         })
         .or_else(|| sources().find(|&block| is_called(&blocks[block], &["b0", "bb0"])))
 }
 
 pub(super) fn why_not_control_flow(graph: &Graph, cfg: &Cfg, is_from_compiler: bool) -> Option<&'static str> {
     let mostly_unreachable = || {
-        let successors = Adjacency::new(cfg.blocks.len(), cfg.edges.iter().map(|edge| (edge.from, edge.to)));
-        2 * successors.reached_from(cfg.entry).into_iter().filter(|&reached| reached).count() < cfg.blocks.len()
+        2 * cfg.successors().reached_from(cfg.entry).into_iter().filter(|&reached| reached).count() < cfg.blocks.len()
     };
     let name = graph.name.to_ascii_lowercase();
     if !graph.is_directed {

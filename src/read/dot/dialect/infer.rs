@@ -1,7 +1,7 @@
 //! Infer: all procedures in one graph, a node for each statement, and branches marked on the nodes that they lead to.
 
 use super::{Dialect, Draft, Exit, Key, head_with_first_line, is_number, unindent};
-use crate::cfg::{Block, BlockIndex, EdgeKind};
+use crate::cfg::{Block, BlockId, EdgeKind};
 
 pub(super) struct Infer;
 
@@ -27,7 +27,7 @@ impl Dialect for Infer {
         draft.cfg.name = name.unwrap_or_default().to_string();
     }
 
-    fn edge_kinds(&self, draft: &Draft, _from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind> {
+    fn edge_kinds(&self, draft: &Draft, _from: BlockId, exits: &[Exit]) -> Vec<EdgeKind> {
         let kind = |exit: &Exit| match kind_of(&draft.cfg.blocks[exit.to]) {
             _ if exit.link.attributes.get(Key::Colour) == "red" => EdgeKind::Exception,
             target if target.starts_with("Prune (true") => EdgeKind::True,

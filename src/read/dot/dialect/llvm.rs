@@ -1,7 +1,7 @@
 //! `opt -passes=dot-cfg`: one graph a function, with the meaning of each edge in the record field that it leaves.
 
 use super::{Dialect, Draft, Exit, head_with_first_line, is_number};
-use crate::cfg::{Block, BlockIndex, EdgeKind};
+use crate::cfg::{Block, BlockId, EdgeKind};
 
 pub(super) struct Llvm;
 
@@ -34,7 +34,7 @@ impl Dialect for Llvm {
         }
     }
 
-    fn edge_kinds(&self, draft: &Draft, from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind> {
+    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[Exit]) -> Vec<EdgeKind> {
         let lines = &draft.cfg.blocks[from].lines;
         let unwinds = || lines.last().is_some_and(|line| !line.starts_with("br ") && line.contains("unwind label "));
         let cases = if exits.len() > 2 { case_values(lines) } else { Vec::new() };

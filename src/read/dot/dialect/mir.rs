@@ -1,7 +1,7 @@
 //! rustc's MIR: HTML tables, with the meaning of each edge in its label.
 
 use super::{Dialect, Draft, Exit, Key, head_with_first_line, is_number, label};
-use crate::cfg::{BlockIndex, EdgeKind};
+use crate::cfg::{BlockId, EdgeKind};
 
 pub(super) struct Mir;
 
@@ -27,7 +27,7 @@ impl Dialect for Mir {
         draft.exits.retain(|exit| exit.link.part == first_copy);
     }
 
-    fn edge_kinds(&self, draft: &Draft, from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind> {
+    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[Exit]) -> Vec<EdgeKind> {
         let labels: Vec<_> =
             exits.iter().map(|exit| label::lines(&exit.link.attributes, Key::Label).concat()).collect();
         // `0` and `otherwise` test for zero, which is what false means; on an enum's variant they are cases.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::label::{self, Label};
 use super::syntax::{Graph, Key, Link, Node};
-use crate::cfg::{Adjacency, Block, BlockIndex, Cfg, EdgeKind};
+use crate::cfg::{Adjacency, Block, BlockId, Cfg, EdgeKind};
 use crate::source::Diagnostic;
 
 trait Dialect {
@@ -22,7 +22,7 @@ trait Dialect {
     fn describe(&self, draft: &mut Draft);
 
     /// The kinds of the edges that leave one block, in their order.
-    fn edge_kinds(&self, draft: &Draft, from: BlockIndex, exits: &[Exit]) -> Vec<EdgeKind>;
+    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[Exit]) -> Vec<EdgeKind>;
 
     /// Whether `&amp;` in a quoted label stands for `&`, as it does for Graphviz. Compilers do not escape `&`.
     fn writes_entities(&self) -> bool {
@@ -47,8 +47,8 @@ struct Draft<'a> {
 
 #[derive(Clone, Copy)]
 struct Exit<'a> {
-    from: BlockIndex,
-    to: BlockIndex,
+    from: BlockId,
+    to: BlockId,
     link: &'a Link<'a>,
 }
 
@@ -60,14 +60,14 @@ impl Draft<'_> {
     }
 
     fn enter_at(&mut self, is_entry: impl Fn(&Block) -> bool) {
-        self.cfg.entry = self.cfg.blocks.iter().position(is_entry).unwrap_or(0);
+        self.cfg.entry = self.cfg.blocks.position(is_entry).unwrap_or_default();
     }
 
     fn port_text(&self, exit: &Exit) -> Option<&str> {
         /// A record with more ports than this is a table of data, and searching it for each edge would be slow.
         const MOST_PORTS: usize = 256;
         let port = exit.link.tail_port?.value();
-        self.ports[exit.from].iter().take(MOST_PORTS).find(|field| field.0 == port).map(|field| field.1.trim())
+        self.ports[exit.from.index()].iter().take(MOST_PORTS).find(|field| field.0 == port).map(|field| field.1.trim())
     }
 }
 
@@ -119,14 +119,14 @@ fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
     }
     let mut drafts: Vec<Draft> = Vec::new();
     let mut draft_with_key = FxHashMap::default();
-    let mut places = vec![(0, 0); graph.nodes.len()];
+    let mut places = vec![(0, BlockId::new(0)); graph.nodes.len()];
     for (index, node) in graph.nodes.iter().enumerate().filter(|&(index, _)| is_shown[index]) {
         let draft = *draft_with_key.entry(dialect.procedure_key(&node.id).unwrap_or_default()).or_insert(drafts.len());
         if draft == drafts.len() {
             let cfg = Cfg::new(graph.name.as_ref());
             drafts.push(Draft { cfg, graph, nodes: Vec::new(), ports: Vec::new(), exits: Vec::new() });
         }
-        places[index] = (draft, drafts[draft].nodes.len());
+        places[index] = (draft, drafts[draft].cfg.blocks.next_idx());
         add_block(dialect, &mut drafts[draft], node);
     }
     for link in links {
@@ -156,7 +156,7 @@ fn finish(dialect: &dyn Dialect, mut draft: Draft) -> Cfg {
     dialect.describe(&mut draft);
     let leaving = Adjacency::new(draft.nodes.len(), draft.exits.iter().map(|exit| exit.from).zip(0..));
     let mut exits = Vec::new();
-    for from in 0..draft.nodes.len() {
+    for from in leaving.vertices() {
         exits.clear();
         exits.extend(leaving.of(from).iter().map(|&exit| draft.exits[exit]));
         for (exit, kind) in exits.iter().zip(dialect.edge_kinds(&draft, from, &exits)) {

@@ -3,23 +3,23 @@
 use serde::{Deserialize, Serialize};
 
 use super::Procedure;
-use crate::cfg::{Analysis, BlockIndex, Cfg, Edge};
+use crate::cfg::{BlockId, Cfg, CfgAnalysis, Edge, EdgeId, LoopKind};
 use crate::document::Document;
 use crate::explain::words::counted;
 use crate::session::{Depends, Failure, Lane, Query, Result, Session};
 use crate::views::cfg::figure::text::{Needle, demangled, is_cut, title};
-use crate::views::cfg::figure::{CfgFigure, Marks, Standing};
+use crate::views::cfg::figure::{CfgFigure, Marks, Reachability};
 
 /// A block as a list shows it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Mention {
-    pub block: BlockIndex,
+    pub block: BlockId,
     pub title: String,
     /// Such as the kind of the edge that leads there. May be empty.
     pub remark: String,
 }
 
-fn mention(cfg: &Cfg, block: BlockIndex, remark: &str) -> Mention {
+fn mention(cfg: &Cfg, block: BlockId, remark: &str) -> Mention {
     Mention { block, title: title(&cfg.blocks[block]), remark: remark.to_string() }
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Facts {
     /// Demangled, and not cut.
     pub text: String,
     pub is_cut: bool,
-    pub standing: Standing,
+    pub reachability: Reachability,
     pub is_loop_header: bool,
     pub reaches_an_exit: bool,
     pub predecessors: Vec<Mention>,
@@ -52,7 +52,7 @@ pub(crate) struct Facts {
     pub frontier: Vec<Mention>,
     /// The branches that decide whether the block runs, and the edges by which they say yes.
     pub deciders: Vec<Mention>,
-    deciding_edges: Vec<usize>,
+    deciding_edges: Vec<EdgeId>,
 }
 
 impl BlockFacts {
@@ -82,30 +82,30 @@ impl Query for BlockFacts {
 
     fn answer(&self, session: &mut Session) -> Result<Facts> {
         let cfg = procedure(session, &self.procedure)?;
-        let block = cfg.blocks.iter().position(|block| block.id == self.id);
+        let block = cfg.blocks.position(|block| block.id == self.id);
         Ok(facts(&cfg, &*session.analysis(&cfg)?, block.ok_or_else(|| Failure::refused("this block is gone"))?))
     }
 }
 
-fn facts(cfg: &Cfg, analysis: &Analysis, block: BlockIndex) -> Facts {
-    let plain = |block: BlockIndex| mention(cfg, block, "");
-    let along = |end: BlockIndex, edge: &Edge| {
-        let back = if analysis.closes_a_cycle(edge) { "back" } else { "" };
+fn facts(cfg: &Cfg, analysis: &CfgAnalysis, block: BlockId) -> Facts {
+    let plain = |block: BlockId| mention(cfg, block, "");
+    let along = |end: BlockId, edge: &Edge| {
+        let back = if analysis.is_back_edge(edge) { "back" } else { "" };
         mention(cfg, end, [edge.kind.word(), back].join(" ").trim())
     };
     let decides = |edge: &Edge| analysis.is_reachable(edge.from) && analysis.is_control_dependent(block, edge);
-    let deciding_edges: Vec<_> = (0..cfg.edges.len()).filter(|&edge| decides(&cfg.edges[edge])).collect();
+    let deciding_edges: Vec<_> = cfg.edges.indices().filter(|&edge| decides(&cfg.edges[edge])).collect();
     Facts {
         id: cfg.blocks[block].id.clone(),
         title: title(&cfg.blocks[block]),
         text: demangled(&cfg.blocks[block].text(), false).into_owned(),
         is_cut: is_cut(&cfg.blocks[block]),
-        standing: if cfg.is_foreign { Standing::Normal } else { Standing::of(analysis, block) },
+        reachability: if cfg.is_foreign { Reachability::Normal } else { analysis.reachability(block) },
         is_loop_header: analysis.loops.is_header(block),
         reaches_an_exit: analysis.reaches_an_exit(block),
         predecessors: cfg.edges.iter().filter(|edge| edge.to == block).map(|edge| along(edge.from, edge)).collect(),
         successors: cfg.edges.iter().filter(|edge| edge.from == block).map(|edge| along(edge.to, edge)).collect(),
-        dominators: analysis.dominators.above(block).map(plain).collect(),
+        dominators: analysis.dominators.strict_dominators(block).map(plain).collect(),
         dominated: analysis.dominators.subtree(block).iter().skip(1).copied().map(plain).collect(),
         post_dominator: analysis.immediate_post_dominator(block).map(plain),
         frontier: analysis.dominance_frontier(block).into_iter().map(plain).collect(),
@@ -141,15 +141,15 @@ impl Query for Outline {
     fn answer(&self, session: &mut Session) -> Result<Vec<OutlineRow>> {
         let cfg = procedure(session, &self.procedure)?;
         let analysis = session.analysis(&cfg)?;
-        let mut depths = vec![0; cfg.blocks.len()];
-        let mut row = |block: BlockIndex, parent: Option<BlockIndex>, remark: &str| {
+        let mut depths: index_vec::IndexVec<BlockId, usize> = index_vec::index_vec![0; cfg.blocks.len()];
+        let mut row = |block: BlockId, parent: Option<BlockId>, remark: &str| {
             depths[block] = parent.map_or(0, |parent| depths[parent] + 1);
             OutlineRow { depth: depths[block], mention: mention(&cfg, block, remark) }
         };
         let (dominators, loops) = (&analysis.dominators, &analysis.loops);
-        let describe = |header: BlockIndex| {
+        let describe = |header: BlockId| {
             let kind = match analysis.is_reachable(header) {
-                true if analysis.is_irreducible_region(header) => ", irreducible",
+                true if analysis.loop_kind(header) == LoopKind::Irreducible => ", irreducible",
                 true => "",
                 false => ", unreachable",
             };
@@ -174,17 +174,17 @@ pub(crate) struct Find {
 }
 
 impl Query for Find {
-    type Answer = Vec<BlockIndex>;
+    type Answer = Vec<BlockId>;
     const LANE: Lane = Lane::Picture;
     const DEPENDS: Depends = Depends::Schedule;
 
-    fn answer(&self, session: &mut Session) -> Result<Vec<BlockIndex>> {
+    fn answer(&self, session: &mut Session) -> Result<Vec<BlockId>> {
         let cfg = procedure(session, &self.procedure)?;
         let holds = |text: &str| !self.needle.find_in(text).is_empty();
-        let is_found = |&block: &BlockIndex| {
+        let is_found = |&block: &BlockId| {
             let text = cfg.blocks[block].text();
             holds(&text) || holds(&demangled(&text, false))
         };
-        Ok((0..cfg.blocks.len()).filter(is_found).collect())
+        Ok(cfg.blocks.indices().filter(is_found).collect())
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::figure::text::demangled;
 use super::figure::{CfgFigure, CfgPicture, CfgSettings, Marks, TooTangled};
-use crate::cfg::{Analysis, Cfg};
+use crate::cfg::{Cfg, CfgAnalysis};
 use crate::document::Document;
 use crate::explain::words::counted;
 use crate::read::Reading;
@@ -89,7 +89,7 @@ impl Session {
             let titled = |procedure: &Procedure| {
                 let mut title = demangled(&procedure.name, true).into_owned();
                 if procedures.len() > 1 && is_from_text(procedure) && !procedure.is_foreign {
-                    match Analysis::new(procedure).cycle_counts().0 {
+                    match CfgAnalysis::new(procedure).count_loops(crate::cfg::LoopKind::Natural) {
                         0 => {}
                         loops => title += &format!(" · {}", counted(loops, "loop")),
                     }
@@ -100,8 +100,10 @@ impl Session {
         })
     }
 
-    pub fn analysis(&mut self, procedure: &Procedure) -> Result<Rc<Analysis>> {
-        self.memo_by(Depends::Schedule, &(&procedure.name, is_from_text(procedure)), |_| Ok(Analysis::new(procedure)))
+    pub fn analysis(&mut self, procedure: &Procedure) -> Result<Rc<CfgAnalysis>> {
+        self.memo_by(Depends::Schedule, &(&procedure.name, is_from_text(procedure)), |_| {
+            Ok(CfgAnalysis::new(procedure))
+        })
     }
 
     pub fn cfg_figure(&mut self, procedure: &Procedure, settings: &CfgSettings) -> Result<CfgFigure> {

@@ -1,7 +1,7 @@
 //! A key to the lines and tints that the picture uses, along its bottom.
 
 use super::paint::{DOMINATED, DOMINATOR, ink};
-use super::{CfgFigure, Marks, Standing, Style};
+use super::{CfgFigure, Marks, Reachability, Style};
 use crate::scene::{Anchor, Area, Paint, Role, Scene, Shape, Stroke, text_width};
 
 const SIZE: f32 = 11.0;
@@ -34,7 +34,7 @@ impl Legend {
         ];
         let used = lines.into_iter().filter(|&(style, _)| figure.routes.iter().any(|route| route.style == style));
         let mut entries: Vec<_> = used.map(|(style, name)| (Sample::Line(ink(style, 1.0)), name)).collect();
-        let has_handlers = figure.nodes.iter().any(|node| node.standing == Standing::ExceptionOnly);
+        let has_handlers = figure.nodes.iter().any(|node| node.reachability == Reachability::ExceptionOnly);
         let optional = [
             (has_handlers, Sample::Dimmed, "only after an exception"),
             (!marks.dominators.is_empty(), Sample::Tint(DOMINATOR.0), "▲ dominates it"),

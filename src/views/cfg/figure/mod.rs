@@ -1,6 +1,7 @@
 //! A control-flow graph, laid out; and the picture of it that a user pans, zooms and points at.
 
 mod camera;
+mod grouping;
 mod legend;
 mod minimap;
 mod paint;
@@ -12,13 +13,15 @@ pub(crate) mod text;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cfg::{Analysis, BlockIndex, Cfg, EdgeKind, Group, Grouping};
+use crate::cfg::{BlockId, Cfg, CfgAnalysis, EdgeId, EdgeKind, LoopKind};
 use crate::explain::words::counted;
 use crate::layout;
 use crate::scene::{Area, Pixel};
+use grouping::{Group, Grouping};
 use strands::Strand;
 
-pub(crate) use crate::layout::{Standing, TooTangled};
+pub(crate) use crate::cfg::Reachability;
+pub(crate) use crate::layout::TooTangled;
 pub(crate) use picture::{CfgPicture, Click, Marks};
 
 /// What to leave out of the picture.
@@ -37,10 +40,10 @@ pub(crate) struct CfgSettings {
 pub(crate) struct Node {
     pub area: Area,
     /// Its first block.
-    block: BlockIndex,
+    block: BlockId,
     title: String,
     rows: Vec<text::Row>,
-    standing: Standing,
+    reachability: Reachability,
     is_folded: bool,
     /// Each with its row, where the node shows one block in full.
     statements: Vec<(Option<usize>, String)>,
@@ -61,7 +64,7 @@ enum Style {
 pub(crate) struct Route {
     pub points: Vec<Pixel>,
     /// The edge's position in the whole graph.
-    edge: usize,
+    edge: EdgeId,
     from: usize,
     to: usize,
     kind: EdgeKind,
@@ -81,7 +84,7 @@ pub(crate) struct CfgFigure {
     pub procedure: String,
     pub summary: String,
     /// Each block's id, and the node that shows it.
-    pub blocks: Vec<(String, usize)>,
+    pub blocks: index_vec::IndexVec<BlockId, (String, usize)>,
     pub nodes: Vec<Node>,
     pub routes: Vec<Route>,
     entry: usize,
@@ -94,7 +97,7 @@ pub(crate) struct CfgFigure {
 }
 
 impl CfgFigure {
-    pub fn new(cfg: &Cfg, analysis: &Analysis, settings: &CfgSettings) -> Result<CfgFigure, TooTangled> {
+    pub fn new(cfg: &Cfg, analysis: &CfgAnalysis, settings: &CfgSettings) -> Result<CfgFigure, TooTangled> {
         let folded: Vec<_> =
             analysis.loops.headers().filter(|&at| settings.folded.contains(&cfg.blocks[at].id)).collect();
         let grouping = Grouping::new(cfg, analysis, &folded, settings.merge_chains);
@@ -108,7 +111,7 @@ impl CfgFigure {
         let route = |(index, points): (usize, Vec<Pixel>)| {
             let (edge, is_labelled) = (&edges[index], layout.is_labelled[index]);
             let goes_up = points[points.len() - 1].1 < points[0].1;
-            let style = style(&edge.kind, goes_up, nodes[edge.from].standing);
+            let style = style(&edge.kind, goes_up, nodes[edge.from].reachability);
             Route {
                 points,
                 edge: numbers[index],
@@ -123,7 +126,7 @@ impl CfgFigure {
         let region = |&(header, area): &(usize, Area)| Region {
             area,
             header,
-            is_irreducible: analysis.is_irreducible_region(nodes[header].block),
+            is_irreducible: analysis.loop_kind(nodes[header].block) == LoopKind::Irreducible,
         };
         Ok(CfgFigure {
             procedure: cfg.name.clone(),
@@ -151,10 +154,10 @@ impl CfgFigure {
     }
 }
 
-fn node(cfg: &Cfg, analysis: &Analysis, group: &Group, settings: &CfgSettings) -> Node {
+fn node(cfg: &Cfg, analysis: &CfgAnalysis, group: &Group, settings: &CfgSettings) -> Node {
     let block = group.blocks[0];
-    let standing = if cfg.is_foreign { Standing::Normal } else { Standing::of(analysis, block) };
-    let rows = text::rows(cfg, group, standing, settings.hide_positions);
+    let reachability = if cfg.is_foreign { Reachability::Normal } else { analysis.reachability(block) };
+    let rows = text::rows(cfg, group, reachability, settings.hide_positions);
     let (width, height) = text::size(&rows);
     let headings = usize::from(!cfg.blocks[block].name.is_empty());
     let is_in_full = group.blocks.len() == 1 && rows.len() >= headings + cfg.blocks[block].lines.len();
@@ -164,20 +167,20 @@ fn node(cfg: &Cfg, analysis: &Analysis, group: &Group, settings: &CfgSettings) -
         block,
         title: text::title(&cfg.blocks[block]),
         rows,
-        standing,
+        reachability,
         is_folded: group.is_folded_loop,
         statements: statements.map(|(line, name)| (is_in_full.then_some(headings + line), name.clone())).collect(),
     }
 }
 
-fn to_place(node: &Node, analysis: &Analysis) -> layout::Node {
-    let standing = Standing::of(analysis, node.block);
-    layout::Node { width: node.area.width as i32, height: node.area.height as i32, standing }
+fn to_place(node: &Node, analysis: &CfgAnalysis) -> layout::Node {
+    let reachability = analysis.reachability(node.block);
+    layout::Node { width: node.area.width as i32, height: node.area.height as i32, reachability }
 }
 
-fn style(kind: &EdgeKind, goes_up: bool, source: Standing) -> Style {
+fn style(kind: &EdgeKind, goes_up: bool, source: Reachability) -> Style {
     match kind {
-        _ if source == Standing::Unreachable => Style::Dead,
+        _ if source == Reachability::Unreachable => Style::Dead,
         _ if goes_up => Style::Back,
         EdgeKind::True => Style::True,
         EdgeKind::False => Style::False,
@@ -187,13 +190,13 @@ fn style(kind: &EdgeKind, goes_up: bool, source: Standing) -> Style {
 }
 
 /// The graph in one line, such as `7 blocks, 8 edges, 1 loop, cyclomatic complexity 3`.
-pub(crate) fn summary(cfg: &Cfg, analysis: &Analysis) -> String {
+pub(crate) fn summary(cfg: &Cfg, analysis: &CfgAnalysis) -> String {
     let mut parts = vec![counted(cfg.blocks.len(), "block"), counted(cfg.edges.len(), "edge")];
     if cfg.is_foreign {
         return parts.join(", ") + ", not a control-flow graph";
     }
-    let (loops, irreducible) = analysis.cycle_counts();
-    let dead = (0..cfg.blocks.len()).filter(|&block| !analysis.is_reachable(block)).count();
+    let (loops, irreducible) = (analysis.count_loops(LoopKind::Natural), analysis.count_loops(LoopKind::Irreducible));
+    let dead = cfg.blocks.indices().filter(|&block| !analysis.is_reachable(block)).count();
     let counts = [(loops, "loop"), (irreducible, "irreducible region"), (dead, "unreachable block")];
     parts.extend(counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)));
     format!("{}, cyclomatic complexity {}", parts.join(", "), analysis.cyclomatic_complexity())

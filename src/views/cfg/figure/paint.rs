@@ -6,7 +6,7 @@ use super::camera::{LEAST_TEXT_ZOOM, Lens};
 use super::picture::Relation;
 use super::strands::{CORNER_RADIUS, rounded};
 use super::text::{PADDING, ROW_HEIGHT, Row, SIZE, Tone};
-use super::{CfgPicture, Node, Region, Route, Standing, Style};
+use super::{CfgPicture, Node, Reachability, Region, Route, Style};
 use crate::cfg::EdgeKind;
 use crate::layout::{LABEL_SIZE, LOOP_CAPTION};
 use crate::scene::{Anchor, Area, Paint, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
@@ -188,12 +188,12 @@ impl Painter<'_> {
         let role = if self.picture.is_found[index] { Role::Warning } else { Role::Outline };
         let role = self.look(index).filter(|_| role != Role::Warning).map_or(role, |(tint, _)| tint.role);
         let area = self.lens.area(node.area);
-        let opacity = if node.standing == Standing::Normal { 0.7 } else { 0.35 };
+        let opacity = if node.reachability == Reachability::Normal { 0.7 } else { 0.35 };
         self.scene.rect(Area::around(area.centre(), area.width.max(1.5), area.height.max(1.0)), role.faded(opacity));
     }
 
     fn node(&mut self, index: usize, node: &Node) {
-        let is_dimmed = node.standing != Standing::Normal;
+        let is_dimmed = node.reachability != Reachability::Normal;
         let border = match (self.picture.is_found[index], node.is_folded) {
             (true, _) => Stroke::solid(Role::Warning, 2.0),
             (_, true) => Stroke::solid(Role::LoopRegion, 2.0),

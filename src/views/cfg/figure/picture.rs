@@ -7,8 +7,8 @@ use super::legend::Legend;
 use super::minimap::Minimap;
 use super::paint::Painter;
 use super::text::{self, Needle};
-use super::{CfgFigure, Route, Standing, Style};
-use crate::cfg::BlockIndex;
+use super::{CfgFigure, Reachability, Route, Style};
+use crate::cfg::{BlockId, EdgeId};
 use crate::scene::geometry::{clip_segment, distance};
 use crate::scene::target::Target;
 use crate::scene::{Anchor, Area, Camera, Direction, Figure, Frame, Hotspot, Pixel, Role, Scene};
@@ -21,11 +21,11 @@ const MOST_EMPHASISED: usize = 100;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Marks {
     /// These three are about the selected block.
-    pub dominators: Vec<BlockIndex>,
-    pub dominated: Vec<BlockIndex>,
-    pub deciding_edges: Vec<usize>,
+    pub dominators: Vec<BlockId>,
+    pub dominated: Vec<BlockId>,
+    pub deciding_edges: Vec<EdgeId>,
     pub needle: Option<Needle>,
-    pub found: Vec<BlockIndex>,
+    pub found: Vec<BlockId>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,10 +60,10 @@ enum Part<'a> {
 
 impl CfgFigure {
     /// The blocks that a selection stands for: itself, or those that hold its statement.
-    pub fn blocks_of(&self, target: &Target) -> Vec<BlockIndex> {
+    pub fn blocks_of(&self, target: &Target) -> Vec<BlockId> {
         match target {
             Target::Block { procedure, id } if *procedure == self.procedure => {
-                self.blocks.iter().position(|(block, _)| block == id).into_iter().collect()
+                self.blocks.position(|(block, _)| block == id).into_iter().collect()
             }
             Target::Statement { name } | Target::Instance { statement: name, .. } => self
                 .nodes
@@ -79,7 +79,7 @@ impl CfgFigure {
         target.iter().flat_map(|target| self.blocks_of(target)).map(|block| self.blocks[block].1).collect()
     }
 
-    pub fn block_target(&self, block: BlockIndex) -> Option<Target> {
+    pub fn block_target(&self, block: BlockId) -> Option<Target> {
         Some(Target::Block { procedure: self.procedure.clone(), id: self.blocks.get(block)?.0.clone() })
     }
 
@@ -132,11 +132,11 @@ impl CfgFigure {
 
     fn hotspot(&self, index: usize, row: Option<usize>, area: Area) -> Hotspot {
         let node = &self.nodes[index];
-        let remark = match node.standing {
+        let remark = match node.reachability {
             _ if node.is_folded => ": a folded loop; click to unfold",
-            Standing::Normal => "",
-            Standing::ExceptionOnly => ": runs only after an exception",
-            Standing::Unreachable => ": never runs",
+            Reachability::Normal => "",
+            Reachability::ExceptionOnly => ": runs only after an exception",
+            Reachability::Unreachable => ": never runs",
         };
         Hotspot { area, target: Some(self.target(index, row)), tooltip: format!("{}{remark}", node.title) }
     }
@@ -145,7 +145,7 @@ impl CfgFigure {
 impl CfgPicture {
     /// Marks that are about another graph, as they are for a moment after an edit, do no harm.
     pub fn new(figure: Rc<CfgFigure>, mut marks: Marks) -> CfgPicture {
-        let nodes = |blocks: &[BlockIndex]| -> Vec<usize> {
+        let nodes = |blocks: &[BlockId]| -> Vec<usize> {
             blocks.iter().filter_map(|&block| Some(figure.blocks.get(block)?.1)).collect()
         };
         let (mut relations, mut is_found) = (vec![None; figure.nodes.len()], vec![false; figure.nodes.len()]);
@@ -286,7 +286,7 @@ impl Figure for CfgPicture {
             }
             Part::Edge { route, far_end } => Hotspot {
                 area,
-                target: Some(Target::Edge { procedure: figure.procedure.clone(), index: route.edge }),
+                target: Some(Target::Edge { procedure: figure.procedure.clone(), index: route.edge.index() }),
                 tooltip: format!("{}\nClick to go to {}", self.tell(route, "→"), figure.nodes[far_end].title),
             },
         })

@@ -7,7 +7,7 @@ use crate::scene::target::Target;
 use crate::scene::{Camera, Direction, Figure, Frame, Scene, Shape};
 
 fn figure(cfg: &Cfg, settings: &CfgSettings) -> Rc<CfgFigure> {
-    Rc::new(CfgFigure::new(cfg, &Analysis::new(cfg), settings).unwrap())
+    Rc::new(CfgFigure::new(cfg, &CfgAnalysis::new(cfg), settings).unwrap())
 }
 
 fn picture(cfg: &Cfg) -> CfgPicture {
@@ -26,8 +26,8 @@ fn texts(scene: &Scene) -> Vec<&str> {
 /// `b0; while (b1) b2; b3`.
 fn while_loop() -> Cfg {
     let mut cfg = graph(4, &[(0, 1), (2, 1)]);
-    cfg.add_edge(1, 2, EdgeKind::True);
-    cfg.add_edge(1, 3, EdgeKind::False);
+    cfg.add_edge(1.into(), 2.into(), EdgeKind::True);
+    cfg.add_edge(1.into(), 3.into(), EdgeKind::False);
     cfg.blocks[2].lines.push("%sum = add %sum2, 1 [line 3, column 5]".into());
     cfg
 }

@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::Standing;
-use crate::cfg::{Block, Cfg, Group};
+use super::Reachability;
+use super::grouping::Group;
+use crate::cfg::{Block, Cfg};
 use crate::explain::words::counted;
 use crate::scene::text_width;
 
@@ -60,7 +61,7 @@ pub(crate) fn title(block: &Block) -> String {
     cut(demangled(first_line.map_or(block.title(), |line| line.trim()), false), LONGEST_ROW / 2)
 }
 
-pub(super) fn rows(cfg: &Cfg, group: &Group, standing: Standing, hide_positions: bool) -> Vec<Row> {
+pub(super) fn rows(cfg: &Cfg, group: &Group, reachability: Reachability, hide_positions: bool) -> Vec<Row> {
     let mut rows = Vec::new();
     if group.is_folded_loop {
         rows.push(Row::new(Tone::Heading, &format!("▸ loop {}", title(&cfg.blocks[group.blocks[0]])), ""));
@@ -68,7 +69,7 @@ pub(super) fn rows(cfg: &Cfg, group: &Group, standing: Standing, hide_positions:
     } else {
         group.blocks.iter().for_each(|&block| push_block(&mut rows, &cfg.blocks[block], hide_positions));
     }
-    if standing == Standing::Unreachable {
+    if reachability == Reachability::Unreachable {
         rows.push(Row::new(Tone::Code, "", "(unreachable)"));
     }
     rows

@@ -23,7 +23,14 @@ impl Session {
         if let Some(scop) = self.scop().ok().filter(|scop| !scop.overruns.is_empty())
             && let Ok(values) = self.parameters()
         {
-            let warnings = budget::within(budget::PICTURE, || scop.overrun_warnings(&values));
+            let warnings = budget::within(budget::PICTURE, || scop.overrun_examples(&values));
+            let warnings = warnings.map(|examples| {
+                Vec::from_iter(
+                    examples
+                        .iter()
+                        .map(|example| Diagnostic::warning(example.span, crate::explain::bounds::overrun(example))),
+                )
+            });
             let unknown = |why| vec![Diagnostic::note(scop.span, format!("array bounds were not checked: {why}"))];
             diagnostics.extend(warnings.unwrap_or_else(unknown));
         }

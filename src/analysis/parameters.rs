@@ -55,12 +55,9 @@ impl Session {
     }
 }
 
-fn outside_context(given: &Bindings, condition: &str) -> Failure {
-    let is_named = |name: &str| {
-        condition
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .any(|word| word.trim_start_matches(char::is_numeric) == name)
-    };
+fn outside_context(given: &Bindings, broken: &crate::scop::BrokenCondition) -> Failure {
+    let condition = &broken.text;
+    let is_named = |name: &str| broken.parameters.iter().any(|mentioned| mentioned == name);
     let values = given.iter().filter(|(name, _)| is_named(name)).map(|(name, value)| format!("{name} = {value}"));
     Failure::refused(format!(
         "the context needs {condition}, so it does not allow {}",

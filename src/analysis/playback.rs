@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
 use crate::explain::words;
@@ -10,7 +11,7 @@ use crate::read::Notation;
 use crate::scene::target::Target;
 use crate::scop::deps::Parallelism;
 use crate::scop::run::{Moment, Run, Timetable};
-use crate::scop::{AccessKnowledge, Scop};
+use crate::scop::{AccessKnowledge, LoopId, Scop, StmtId};
 use crate::session::{Depends, Failure, Lane, Query, Result, Session};
 
 /// A document stores the step as a JSON number.
@@ -46,7 +47,7 @@ impl Playback {
 }
 
 /// For each statement, whether the pictures show it.
-pub(crate) fn shown(scop: &Scop, bookkeeping: bool) -> Vec<bool> {
+pub(crate) fn shown(scop: &Scop, bookkeeping: bool) -> IndexVec<StmtId, bool> {
     scop.statements.iter().map(|statement| bookkeeping || !statement.is_bookkeeping()).collect()
 }
 
@@ -94,13 +95,13 @@ impl Session {
         })
     }
 
-    /// The band and the member of each loop whose iterations may run at once.
-    fn parallel_loops(&mut self) -> Result<Vec<(Vec<usize>, usize)>> {
-        let (order, verdicts) = (self.order()?, self.verdicts()?);
-        let loops = order.loops.iter().zip(verdicts.iter());
+    /// The loops whose iterations may run at once.
+    fn parallel_loops(&mut self) -> Result<Vec<LoopId>> {
+        let verdicts = self.verdicts()?;
+        let loops = verdicts.iter();
         let parallel =
             loops.filter(|(_, verdict)| matches!(verdict.parallelism(), Parallelism::Parallel | Parallelism::Private));
-        Ok(parallel.map(|(found, _)| (found.path.clone(), found.member)).collect())
+        Ok(parallel.map(|(&id, _)| id).collect())
     }
 
     pub(crate) fn played_run(&mut self, parallel: bool, bookkeeping: bool) -> Result<Rc<Run>> {
@@ -181,10 +182,10 @@ impl Query for Playhead {
             let moment = session.moment(Position { step, parallel: self.parallel }, self.bookkeeping)?;
             let running = scop.statements.iter().zip(&moment.current).filter(|(_, set)| !set.is_empty());
             played.statements = running.map(|(statement, _)| statement.name.clone()).collect();
-            played.running = instances_in_words(&scop, &moment.current)?;
+            played.running = instances_in_words(&scop, &moment.current.raw)?;
         }
         if let Some(Target::Instance { statement, point }) = &self.selected
-            && let Some(statement) = scop.statements.iter().position(|own| own.name == *statement)
+            && let Some(statement) = scop.statement_id(statement)
         {
             played.selected_step = promptly(|| run.rank(statement, point))?;
         }

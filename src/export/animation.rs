@@ -40,7 +40,7 @@ pub(crate) fn animated_svg(
         size = (Some(scene.width), Some(scene.height));
         let caption = if step < steps {
             let moment = session.moment(Position { step, parallel: playback.parallel }, bookkeeping)?;
-            let running = instances_in_words(&scop, &moment.current)?;
+            let running = instances_in_words(&scop, &moment.current.raw)?;
             format!("step {} of {}{sampled}: {running}", number(step as f64 + 1.0), number(steps as f64))
         } else {
             "done".to_owned()

@@ -12,7 +12,7 @@ const SEVERAL_TIMES: &str = "the schedule gives an instance several times, so it
 
 /// Checks the statements and the schedule, names the loops, and lists the parameters.
 pub(super) fn finish(scop: &mut Scop, diagnostics: &mut Vec<Diagnostic>) -> Parsed<()> {
-    check_statements(&scop.statements)?;
+    check_statements(&scop.statements.raw)?;
     let start = Span::new(scop.span.start, scop.span.start);
     if scop.statements.is_empty() {
         diagnostics.push(Diagnostic::warning(start, "there are no statements"));
@@ -55,7 +55,7 @@ pub(super) fn schedule_by_times(
     times: Vec<Vec<Map>>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Parsed<()> {
-    check_statements(&scop.statements)?;
+    check_statements(&scop.statements.raw)?;
     let start = Span::new(scop.span.start, scop.span.start);
     let untimed =
         scop.statements.iter().zip(&times).find(|(statement, maps)| maps.is_empty() && !statement.domain.is_empty());

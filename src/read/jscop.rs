@@ -64,7 +64,7 @@ fn region(records: &[Record], root: &Record, diagnostics: &mut Vec<Diagnostic>) 
         times.push(record.times(&statement.domain)?);
         scop.statements.push(statement);
     }
-    scop.arrays = memory.arrays;
+    scop.arrays = memory.arrays.into();
     diagnostics.extend(memory.warnings);
     afford(root.span, scop.find_overruns())?;
     finish::schedule_by_times(&mut scop, times, diagnostics)?;

@@ -7,9 +7,9 @@ use crate::analysis::schedule::legality::pair_json;
 use crate::analysis::schedule::verdicts::Verdicts;
 use crate::analysis::schedule::{array_names, tree_of};
 use crate::poly::{Map, UnionMap, budget};
-use crate::scop::Kind;
 use crate::scop::deps::{Dependence, DependenceKind, Dependences};
 use crate::scop::steps::address;
+use crate::scop::{ArrayId, Kind, LoopId, RefId};
 use crate::session::{Query, Result, Session};
 
 /// One line of the list of dependences: those of one kind, array and distance between two statements.
@@ -67,17 +67,17 @@ impl Session {
     pub fn live(&mut self) -> Result<[UnionMap; 2]> {
         let all = self.cell_dependences()?;
         budget::within(budget::PROOF, || {
-            let joined = |sites: &[(usize, Map)]| readable(sites.iter().map(|(_, accesses)| accesses));
+            let joined = |sites: &[(RefId, Map)]| readable(sites.iter().map(|(_, accesses)| accesses));
             Ok([joined(all.live_in()?)?, joined(&all.live_out(&|_| true)?)?])
         })
     }
 
     fn verdicts_json(&mut self) -> Result<Value> {
         let (all, verdicts, nests) = (self.dependences()?, self.verdicts()?, self.nests()?);
-        let names = |arrays: &[usize]| array_names(&all.scop, arrays);
-        let loop_names = |ids: &Vec<usize>| Vec::from_iter(ids.iter().map(|&id| all.order.loops[id].name.clone()));
+        let names = |arrays: &[ArrayId]| array_names(&all.scop, arrays);
+        let loop_names = |ids: &Vec<LoopId>| Vec::from_iter(ids.iter().map(|&id| all.order.loops[&id].name.clone()));
         let entries = Verdicts.answer(self)?.into_iter().map(|told| {
-            let (verdict, nest) = (&verdicts[told.id], nests.iter().find(|nest| nest.loops[0] == told.id));
+            let (verdict, nest) = (&verdicts[&told.id], nests.iter().find(|nest| nest.loops[0] == told.id));
             json!({
                 "loop": address(&all.scop, &all.order, told.id).to_string(),
                 "verdict": verdict.parallelism(),
@@ -97,10 +97,8 @@ fn relations(all: &Dependences) -> Result<Value> {
         let own = dependences.iter().filter(|dependence| dependence.kind == kind);
         readable(own.map(|dependence| &dependence.pairs)).map(|relation| relation.to_string())
     };
-    let mut ids = 0..;
     let bands = tree_of(&all.scop)?.preorder().filter(|(_, node)| matches!(node.kind, Kind::Band(_)));
-    let parallel =
-        bands.map(|(_, band)| ids.by_ref().take(band.members().len()).map(|id| all.carries_nothing(id)).collect());
+    let parallel = bands.map(|(_, band)| band.members().iter().map(|member| all.carries_nothing(member.id)).collect());
     let parallel: Vec<Vec<bool>> = parallel.collect::<crate::poly::Result<_>>()?;
     Ok(json!({
         "raw": of_kind(all.memory(), DependenceKind::Raw)?,

@@ -92,7 +92,8 @@ impl Session {
         summary.parameters = parameters.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
         summary.schedule = scop.schedule.as_ref().map(ToString::to_string);
         // In these formats one written name may stand for several arrays.
-        let arrays = if matches!(reading.format, Format::Jscop | Format::Openscop) { &scop.arrays[..] } else { &[] };
+        let arrays =
+            if matches!(reading.format, Format::Jscop | Format::Openscop) { &scop.arrays.raw[..] } else { &[] };
         let renamed = Vec::from_iter(arrays.iter().filter(|array| array.name != array.display_name()));
         budget::within(budget::PROOF, || {
             for statement in &scop.statements {

@@ -104,7 +104,7 @@ impl InstanceList {
                 while let Some((statement, point)) = budget::within(budget::PROOF, || instances.next_instance())? {
                     coordinates.clear();
                     coordinates.extend(point.iter().map(|&value| Int::from(value)));
-                    visit(statement, &coordinates)?;
+                    visit(statement.index(), &coordinates)?;
                 }
             }
             Points::Wide(parts) => {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Access, Array, Direction, Scop, Statement};
-use crate::poly::{Aff, Bindings, Constraint, Map, Point, Result, Set};
-use crate::source::{Diagnostic, Span};
+use crate::poly::{Aff, Bindings, Constraint, Int, Map, Point, Result, Set};
+use crate::source::Span;
 
 /// A size well above those at which loops degenerate.
 const LARGE: i64 = 64;
@@ -22,10 +22,29 @@ pub(crate) struct Overrun {
     pub span: Span,
 }
 
+/// One instance that touches an element outside its array.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct OverrunExample {
+    /// Where the access stands in the source.
+    pub span: Span,
+    pub statement: String,
+    /// The array's name as a programmer writes it.
+    pub array: String,
+    /// The element that does not exist, as C: `A[-1]`.
+    pub element: String,
+    /// The size of each dimension of the array, where it has one.
+    pub sizes: Vec<Option<Int>>,
+    pub iterators: Vec<(String, Int)>,
+    /// The values of those parameters that the overrun depends on.
+    pub parameters: Vec<(String, Int)>,
+    /// False if run-time data decide whether the instance runs.
+    pub is_certain: bool,
+}
+
 impl Scop {
     /// Keeps what the accesses do outside their arrays, before [`Scop::clip_accesses`] removes it.
     pub fn find_overruns(&mut self) -> Result<()> {
-        let extents = limited_extents(&self.arrays);
+        let extents = limited_extents(&self.arrays.raw);
         let mut overruns: Vec<Overrun> = Vec::new();
         for statement in &self.statements {
             let first = overruns.len();
@@ -63,7 +82,7 @@ impl Scop {
 
     /// Keeps of each access what lies within the extents of the arrays.
     pub fn clip_accesses(&mut self) -> Result<()> {
-        let extents = limited_extents(&self.arrays);
+        let extents = limited_extents(&self.arrays.raw);
         let clip = |map: &Map| extent_of(&extents, map).map_or(Ok(map.clone()), |extent| map.intersect_range(extent));
         for access in self.statements.iter_mut().flat_map(|statement| &mut statement.accesses) {
             for relation in [&mut access.may, &mut access.must] {
@@ -73,48 +92,20 @@ impl Scop {
         Ok(())
     }
 
-    /// One warning for each access that leaves its array at `values`, or that would whatever else is chosen.
-    pub fn overrun_warnings(&self, values: &Bindings) -> Result<Vec<Diagnostic>> {
-        let mut warnings = Vec::new();
+    /// Returns an example for each access that leaves its array at `values`, or that would whatever else is chosen.
+    pub fn overrun_examples(&self, values: &Bindings) -> Result<Vec<OverrunExample>> {
+        let mut examples = Vec::new();
         for overrun in &self.overruns {
-            let example = match overrun.outside.wrap().bind(values)?.sample()? {
+            let point = match overrun.outside.wrap().bind(values)?.sample()? {
                 Some(point) => Some(Point { parameters: values.clone(), ..point }),
                 None if overrun.is_unavoidable()? => overrun.outside.wrap().sample()?,
                 None => None,
             };
-            if let Some(example) = example {
-                warnings.push(Diagnostic::warning(overrun.span, self.tell(overrun, &example)?));
+            if let (Some(point), Some(array)) = (point, self.array(&overrun.array)) {
+                examples.push(overrun.example(array, &point)?);
             }
         }
-        Ok(warnings)
-    }
-
-    fn tell(&self, overrun: &Overrun, example: &Point) -> Result<String> {
-        let (instance, index) = example.coordinates.split_at(overrun.outside.input().dims());
-        let Some(array) = self.array(&overrun.array) else { return Ok(String::new()) };
-        let extent = overrun.extent.bind(&example.parameters)?;
-        let mut sizes = Vec::new();
-        for dimension in 0..extent.dims() {
-            sizes.push(extent.maximum(&Aff::dim(dimension))?.map_or("?".into(), |last| (last + 1).to_string()));
-        }
-        let is_sized = sizes.iter().any(|size| size != "?");
-        let size = if is_sized { format!(", whose size is {}", sizes.join(" × ")) } else { String::new() };
-        let counters = overrun.instances.dim_names().into_iter().zip(instance);
-        let is_relevant =
-            |name| overrun.outside.wrap().pieces().iter().flatten().any(|one| one.aff.parameters().contains(name));
-        let parameters = example.parameters.iter().filter(|(name, _)| is_relevant(*name));
-        let settings: Vec<String> = counters
-            .map(|(name, value)| format!("{name} = {value}"))
-            .chain(parameters.map(|(name, value)| format!("{name} = {value}")))
-            .collect();
-        let place = if settings.is_empty() { String::new() } else { format!(" at {}", settings.join(", ")) };
-        let (statement, verb) =
-            (overrun.outside.input().name(), if overrun.is_certain { "touches" } else { "may touch" });
-        Ok(format!(
-            "`{}` is outside `{name}`{size}: {statement} {verb} it{place}",
-            array.element(index),
-            name = array.display_name()
-        ))
+        Ok(examples)
     }
 }
 
@@ -134,6 +125,27 @@ fn extent_of<'a>(extents: &Extents<'a>, touched: &Map) -> Option<&'a Set> {
 }
 
 impl Overrun {
+    /// Describes one `point` of `outside`.
+    fn example(&self, array: &Array, point: &Point) -> Result<OverrunExample> {
+        let (instance, index) = point.coordinates.split_at(self.outside.input().dims());
+        let extent = self.extent.bind(&point.parameters)?;
+        let size = |dim| Ok(extent.maximum(&Aff::dim(dim))?.map(|last| last + 1));
+        let iterators = self.instances.dim_names().into_iter().zip(instance);
+        let constraints = self.outside.wrap().pieces().concat();
+        let is_relevant = |name| constraints.iter().any(|constraint| constraint.aff.parameters().contains(name));
+        let parameters = point.parameters.iter().filter(|(name, _)| is_relevant(*name));
+        Ok(OverrunExample {
+            span: self.span,
+            statement: self.outside.input().name().to_owned(),
+            array: array.display_name(),
+            element: array.element(index),
+            sizes: (0..extent.dims()).map(size).collect::<Result<_>>()?,
+            iterators: iterators.map(|(name, value)| (name.to_string(), value.clone())).collect(),
+            parameters: parameters.map(|(name, value)| (name.to_string(), value.clone())).collect(),
+            is_certain: self.is_certain,
+        })
+    }
+
     /// Whether no parameter values keep the access inside a large array. `A[i]` for `i < m` in `A[n]` is
     /// avoidable: it only asks for `m <= n`.
     fn is_unavoidable(&self) -> Result<bool> {

@@ -1,12 +1,14 @@
 //! The memory that a scop touches at given parameter values.
 
-use super::{Direction, Scop};
+use index_vec::IndexSlice;
+
+use super::{ArrayId, Direction, Scop, StmtId};
 use crate::poly::{Aff, Bindings, Map, Result, Set};
 
-/// One access to one array. Statements and arrays are positions in the scop.
-pub(crate) struct Reference {
-    pub statement: usize,
-    pub array: usize,
+/// One access to one array.
+pub(crate) struct BoundAccess {
+    pub statement: StmtId,
+    pub array: ArrayId,
     /// Never a kill.
     pub direction: Direction,
     /// From instances to elements; not empty.
@@ -20,14 +22,18 @@ pub(crate) struct Reference {
 pub(crate) type Bounds = [Option<i64>; 2];
 
 /// The references of the statements that are `shown`, each statement's in the order of one execution.
-pub(crate) fn references(scop: &Scop, values: &Bindings, shown: &[bool]) -> Result<Vec<Reference>> {
+pub(crate) fn references(
+    scop: &Scop,
+    values: &Bindings,
+    shown: &IndexSlice<StmtId, [bool]>,
+) -> Result<Vec<BoundAccess>> {
     let mut references = Vec::new();
-    for (position, statement) in scop.statements.iter().enumerate().filter(|(position, _)| shown[*position]) {
+    for (position, statement) in scop.statements.iter_enumerated().filter(|(position, _)| shown[*position]) {
         for access in statement.accesses.iter().filter(|access| access.direction != Direction::Kill) {
             for pairs in access.may.parts() {
-                let array = scop.arrays.iter().position(|array| array.extent.tuple() == pairs.output());
+                let array = scop.arrays.position(|array| array.extent.tuple() == pairs.output());
                 let pairs = pairs.bind(values)?;
-                references.extend(array.filter(|_| !pairs.is_empty()).map(|array| Reference {
+                references.extend(array.filter(|_| !pairs.is_empty()).map(|array| BoundAccess {
                     statement: position,
                     array,
                     direction: access.direction,
@@ -47,9 +53,9 @@ pub(crate) fn bounds(set: &Set, dim: usize) -> Result<Bounds> {
 }
 
 /// The values that `references` give to one subscript; `None` if there are no references.
-pub(crate) fn touched_bounds(references: &[&Reference], dim: usize) -> Result<Option<Bounds>> {
+pub(crate) fn touched_bounds(references: &[&BoundAccess], dim: usize) -> Result<Option<Bounds>> {
     let mut hull: Option<Bounds> = None;
-    for Reference { pairs, .. } in references {
+    for BoundAccess { pairs, .. } in references {
         let [low, high] = bounds(pairs.wrap(), pairs.input().dims() + dim)?;
         let [least, greatest] = hull.unwrap_or([low, high]);
         hull = Some([least.zip(low).map(|(a, b)| a.min(b)), greatest.zip(high).map(|(a, b)| a.max(b))]);

@@ -1,8 +1,11 @@
 //! A static control part: statements, the memory that they touch, and their order.
 
+use index_vec::IndexVec;
+
 use super::body::{Body, NodeId};
 use super::bounds::Overrun;
 use super::tree::Tree;
+use super::{ArrayId, StmtId};
 use crate::poly::{Map, Set, Tuple, UnionMap};
 use crate::source::Span;
 
@@ -18,10 +21,10 @@ pub(crate) struct Scop {
     /// Values that the source gives to parameters.
     pub suggested: Vec<(String, i64)>,
     /// Their names are distinct.
-    pub statements: Vec<Statement>,
+    pub statements: IndexVec<StmtId, Statement>,
     /// Statements that shared a name in the source: each new name with the written one.
     pub renamed: Vec<(String, String)>,
-    pub arrays: Vec<Array>,
+    pub arrays: IndexVec<ArrayId, Array>,
     pub schedule: Option<Tree>,
     pub independences: Vec<Independence>,
     pub accesses: AccessKnowledge,
@@ -136,9 +139,9 @@ impl Scop {
             context: Set::universe(Tuple::absent()),
             parameters: Vec::new(),
             suggested: Vec::new(),
-            statements: Vec::new(),
+            statements: IndexVec::new(),
             renamed: Vec::new(),
-            arrays: Vec::new(),
+            arrays: IndexVec::new(),
             schedule: None,
             independences: Vec::new(),
             accesses: AccessKnowledge::Complete,
@@ -148,6 +151,14 @@ impl Scop {
 
     pub fn statement(&self, name: &str) -> Option<&Statement> {
         self.statements.iter().find(|statement| statement.name == name)
+    }
+
+    pub fn statement_id(&self, name: &str) -> Option<StmtId> {
+        self.statements.position(|statement| statement.name == name)
+    }
+
+    pub fn array_id(&self, name: &str) -> Option<ArrayId> {
+        self.arrays.position(|array| array.name == name)
     }
 
     /// The name that the source gives to a statement.

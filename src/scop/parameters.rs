@@ -1,5 +1,7 @@
 //! Values for the parameters: small, allowed by the context, and such that the statements run.
 
+use serde::{Deserialize, Serialize};
+
 use super::Scop;
 use crate::poly::{Aff, Bindings, Constraint, Int, Name, Result, Set, Style, Tuple};
 
@@ -16,6 +18,15 @@ pub(crate) struct Range {
     pub step: i64,
 }
 
+/// A condition of the context that some parameter values do not meet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct BrokenCondition {
+    /// The condition in isl's notation, such as `n <= m`.
+    pub text: String,
+    /// The parameters that the condition mentions, in alphabetical order.
+    pub parameters: Vec<String>,
+}
+
 impl Scop {
     /// An empty context has been warned of, and restricts nothing.
     fn allowed(&self) -> Set {
@@ -23,7 +34,7 @@ impl Scop {
     }
 
     /// The condition of the context that the `given` values break, whatever the other parameters are.
-    pub fn broken_condition(&self, given: &Bindings) -> Result<Option<String>> {
+    pub fn broken_condition(&self, given: &Bindings) -> Result<Option<BrokenCondition>> {
         let allowed = self.allowed();
         if !allowed.bind(given)?.is_empty() {
             return Ok(None);
@@ -31,10 +42,17 @@ impl Scop {
         let (names, point): (Vec<Name>, Vec<Int>) = given.clone().into_iter().unzip();
         let shadow = shadow(&allowed, &names)?.simplify()?;
         let mut common = shadow.hull()?.simplify()?.pieces().into_iter().flatten();
-        Ok(Some(match common.find(|constraint| constraint.holds(&point, &Bindings::new()) == Some(false)) {
-            Some(constraint) => constraint.text(&names, Style::Isl),
-            None => shadow.gist(&shadow.hull()?)?.condition(&names, Style::Isl),
-        }))
+        let (text, constraints) =
+            match common.find(|constraint| constraint.holds(&point, &Bindings::new()) == Some(false)) {
+                Some(constraint) => (constraint.text(&names, Style::Isl), vec![constraint]),
+                None => {
+                    let rest = shadow.gist(&shadow.hull()?)?;
+                    (rest.condition(&names, Style::Isl), rest.pieces().concat())
+                }
+            };
+        let mentioned =
+            (0..names.len()).filter(|&dim| constraints.iter().any(|constraint| constraint.aff.involves_dim(dim)));
+        Ok(Some(BrokenCondition { text, parameters: mentioned.map(|dim| names[dim].to_string()).collect() }))
     }
 
     /// A value for every parameter: the `given` ones, which the context must allow, and choices for the rest.

@@ -27,7 +27,7 @@ fn listing(app: &App, code: &Code) -> Html {
     html! {
         <>
             <div class="fill scroll code" role="group" aria-label="Generated loops" tabindex="0">
-                {for code.listing.lines.iter().zip(&code.series).map(|(text, &series)| line(app, text, series))}
+                {for code.listing.lines.iter().zip(&code.series).zip(&code.loops).map(|((text, &series), opens)| line(app, text, series, opens))}
             </div>
             <div class="toolbar code-foot">
                 <span class="gap">
@@ -40,7 +40,7 @@ fn listing(app: &App, code: &Code) -> Html {
     }
 }
 
-fn line(app: &App, line: &Line, series: Option<u16>) -> Html {
+fn line(app: &App, line: &Line, series: Option<u16>, opens: &Option<Target>) -> Html {
     let content = html! {
         <>
             <span class="gutter">{series.map(|series| html! { <Swatch {series} /> })}</span>
@@ -48,9 +48,9 @@ fn line(app: &App, line: &Line, series: Option<u16>) -> Html {
             <code class="wraps">{highlighted(&line.text)}</code>
         </>
     };
-    let target = match (&line.statement, &line.opens) {
+    let target = match (&line.statement, opens) {
         (Some(name), _) => Target::Statement { name: name.clone() },
-        (_, Some((path, member))) => Target::Node { path: path.clone(), member: Some(*member) },
+        (_, Some(target)) => target.clone(),
         _ => return html! { <div class="line">{content}</div> },
     };
     let is_selected = match &app.document.selection {

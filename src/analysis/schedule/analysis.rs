@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
+
 use super::{located, tree_of};
 use crate::poly::budget;
-use crate::scop::deps::{Copies, Dependences, Order, Pair, Verdict};
+use crate::scop::deps::{ArrayExpansion, Dependences, Pair, Verdict};
 use crate::scop::steps::{self, Editor, Legality};
-use crate::scop::{AccessKnowledge, Scop};
+use crate::scop::{AccessKnowledge, FlatSchedule, LoopId, Scop};
 use crate::session::{Depends, Failure, Result, Session};
 
 /// Whether a schedule is legal, or why that is not known.
@@ -19,7 +21,7 @@ impl Session {
         let shared = self.memo(Depends::Schedule, |session| {
             let (source, scop) = (session.source_dependences()?, session.scheduled()?);
             let mut copies = Vec::clone(&*session.expansions()?);
-            let declared = Copies::declared(&source.scop, &source.order).into_iter();
+            let declared = ArrayExpansion::declared(&source.scop, &source.order).into_iter();
             copies.extend(Vec::from_iter(declared.filter(|own| copies.iter().all(|other| other.array != own.array))));
             if copies.is_empty() { session.cell_dependences() } else { analysed(scop, &copies).map(Rc::new) }
         })?;
@@ -40,17 +42,17 @@ impl Session {
     }
 
     /// For each of the loops of [`Session::order`].
-    pub fn verdicts(&mut self) -> Result<Rc<Vec<Verdict>>> {
+    pub fn verdicts(&mut self) -> Result<Rc<IndexMap<LoopId, Verdict>>> {
         self.memo(Depends::Schedule, |session| {
             let all = session.dependences()?;
-            budget::within(budget::PROOF, || (0..all.order.loops.len()).map(|id| Ok(all.verdict(id)?)).collect())
+            budget::within(budget::PROOF, || all.order.loops.keys().map(|&id| Ok((id, all.verdict(id)?))).collect())
         })
     }
 
     /// A pair that keeps a loop sequential.
     pub fn carried_pair(&mut self, path: &[usize], member: usize) -> Result<Option<Pair>> {
         let (all, verdicts, in_use) = (self.dependences()?, self.verdicts()?, self.parameters()?);
-        let obstacle = all.order.find_loop(path, member).and_then(|id| verdicts[id].obstacle.as_ref());
+        let obstacle = all.order.find_loop(path, member).and_then(|id| verdicts[&id].obstacle.as_ref());
         let Some(obstacle) = obstacle else { return Ok(None) };
         Ok(budget::within(budget::PROOF, || all.smallest_pair(obstacle, &obstacle.pairs, &in_use))?)
     }
@@ -85,7 +87,9 @@ impl Session {
 
     fn legality_of(&mut self, editor: &Editor) -> Result<Legality> {
         let source = self.source_dependences()?;
-        Ok(budget::within(budget::PROOF, || Legality::new(source, &Order::new(editor.scop, &editor.schedule())?))?)
+        Ok(budget::within(budget::PROOF, || {
+            Legality::new(source, &FlatSchedule::new(&editor.scop, &editor.schedule())?)
+        })?)
     }
 
     /// The smallest pair that makes the schedule illegal.
@@ -104,7 +108,7 @@ impl Session {
     }
 
     /// The temporaries that code for the schedule has to expand, one new array for each entry.
-    pub fn expansions(&mut self) -> Result<Rc<Vec<Copies>>> {
+    pub fn expansions(&mut self) -> Result<Rc<Vec<ArrayExpansion>>> {
         self.memo(Depends::Schedule, |session| {
             if !session.is_transformed() {
                 return Ok(Vec::new());
@@ -115,7 +119,7 @@ impl Session {
     }
 }
 
-fn analysed(scop: Rc<Scop>, copies: &[Copies]) -> Result<Dependences> {
+fn analysed(scop: Rc<Scop>, copies: &[ArrayExpansion]) -> Result<Dependences> {
     let missing = match scop.accesses {
         AccessKnowledge::Complete => {
             return budget::within(budget::PROOF, || Ok(Dependences::new(scop.clone(), tree_of(&scop)?, copies)?));

@@ -1,8 +1,9 @@
 //! What an outline says of each loop's range, and of the conditions on statements that the ranges do not imply.
 
+use indexmap::IndexMap;
+
 use crate::poly::{Aff, Atom, Map, Name, Result, Set, Style, Tuple, budget};
-use crate::scop::Scop;
-use crate::scop::deps::{Order, Place};
+use crate::scop::{FlatSchedule, LoopId, Place, Scop};
 
 /// A range is only a help to the reader, so a hard one is left out.
 const STEPS_FOR_A_RANGE: u64 = 300_000;
@@ -10,28 +11,28 @@ const LONGEST_RANGE: usize = 64;
 
 pub(crate) struct Headers<'a> {
     scop: &'a Scop,
-    order: &'a Order,
+    order: &'a FlatSchedule,
     /// By loop: the sign that turns its values into the iterator that it runs over, if it runs over one.
-    signs: Vec<Option<i64>>,
+    signs: IndexMap<LoopId, Option<i64>>,
     /// By loop: its iterations, over itself and the loops around it, with these signs.
-    ranges: Vec<Option<Set>>,
+    ranges: IndexMap<LoopId, Option<Set>>,
 }
 
 impl<'a> Headers<'a> {
-    pub fn new(scop: &'a Scop, order: &'a Order) -> Headers<'a> {
-        let mut headers = Headers { scop, order, signs: Vec::new(), ranges: Vec::new() };
-        headers.signs = (0..order.loops.len()).map(|id| headers.sign(id)).collect();
+    pub fn new(scop: &'a Scop, order: &'a FlatSchedule) -> Headers<'a> {
+        let mut headers = Headers { scop, order, signs: IndexMap::new(), ranges: IndexMap::new() };
+        headers.signs = order.loops.keys().map(|&id| (id, headers.sign(id))).collect();
         let range = |id| budget::within(STEPS_FOR_A_RANGE, || headers.range(id)).ok().flatten();
-        headers.ranges = (0..order.loops.len()).map(range).collect();
+        headers.ranges = order.loops.keys().map(|&id| (id, range(id))).collect();
         headers
     }
 
     /// `0 ≤ j ≤ i` for a loop over an iterator, and else what it runs over.
-    pub fn of_loop(&self, id: usize) -> String {
-        let range = self.ranges[id].as_ref().map(|range| range.condition(&range.dim_names(), Style::Math));
+    pub fn of_loop(&self, id: LoopId) -> String {
+        let range = self.ranges[&id].as_ref().map(|range| range.condition(&range.dim_names(), Style::Math));
         let range = range.filter(|text| text.chars().count() <= LONGEST_RANGE).unwrap_or_else(|| self.values(id));
-        let says_nothing = range.strip_prefix("over ") == Some(&self.order.loops[id].name);
-        let parts = [(!says_nothing).then_some(&*range), (self.signs[id] == Some(-1)).then_some("downwards")];
+        let says_nothing = range.strip_prefix("over ") == Some(&self.order.loops[&id].name);
+        let parts = [(!says_nothing).then_some(&*range), (self.signs[&id] == Some(-1)).then_some("downwards")];
         Vec::from_iter(parts.into_iter().flatten()).join(", ")
     }
 
@@ -47,13 +48,13 @@ impl<'a> Headers<'a> {
     }
 
     /// The user's own places in a loop, or the others if it has none.
-    fn places(&self, id: usize) -> Vec<&'a Place> {
+    fn places(&self, id: LoopId) -> Vec<&'a Place> {
         let own = Vec::from_iter(self.order.inside(id));
-        if own.is_empty() { self.order.under(&self.order.loops[id].path).iter().collect() } else { own }
+        if own.is_empty() { self.order.under(&self.order.loops[&id].path).iter().collect() } else { own }
     }
 
-    fn sign(&self, id: usize) -> Option<i64> {
-        let found = &self.order.loops[id];
+    fn sign(&self, id: LoopId) -> Option<i64> {
+        let found = &self.order.loops[&id];
         let follows =
             |place: &&Place, sign: i64| matches!((&place.values[found.depth] * sign).as_atom(), Some(Atom::Dim(_)));
         let places = self.places(id);
@@ -66,16 +67,16 @@ impl<'a> Headers<'a> {
             .iter()
             .zip(&place.values)
             .take(loops)
-            .map(|(&id, value)| value * self.signs[id].unwrap_or(1))
+            .map(|(&id, value)| value * self.signs[&id].unwrap_or(1))
             .collect()
     }
 
-    fn range(&self, id: usize) -> Result<Option<Set>> {
-        let (depth, places) = (self.order.loops[id].depth, self.places(id));
+    fn range(&self, id: LoopId) -> Result<Option<Set>> {
+        let (depth, places) = (self.order.loops[&id].depth, self.places(id));
         // Inside a skewed or a tile loop, one name would stand for both that loop and an iterator.
-        let is_plain = |place: &&&Place| place.loops[..=depth].iter().all(|&outer| self.signs[outer].is_some());
+        let is_plain = |place: &&&Place| place.loops[..=depth].iter().all(|&outer| self.signs[&outer].is_some());
         let Some(first) = places.first().filter(is_plain) else { return Ok(None) };
-        let names = first.loops[..=depth].iter().map(|&outer| Name::from(self.order.loops[outer].name.as_str()));
+        let names = first.loops[..=depth].iter().map(|&outer| Name::from(self.order.loops[&outer].name.as_str()));
         let tuple = Tuple::new("", names);
         let mut images = Vec::new();
         for place in places {
@@ -101,7 +102,7 @@ impl<'a> Headers<'a> {
         let tuple = place.instances.tuple();
         let mut implied = Set::universe(tuple.clone()).intersect_params(&self.scop.context)?;
         for (depth, &id) in place.loops.iter().enumerate() {
-            let Some(range) = &self.ranges[id] else { return Ok(None) };
+            let Some(range) = &self.ranges[&id] else { return Ok(None) };
             implied = implied.intersect(&range.preimage(tuple.clone(), &self.signed_values(place, depth + 1))?)?;
         }
         if implied.is_subset(&place.instances)? {
@@ -111,11 +112,11 @@ impl<'a> Headers<'a> {
     }
 
     /// `over i + 2t`, and for statements that differ `over i (S), i + 1 (T)`.
-    fn values(&self, id: usize) -> String {
+    fn values(&self, id: LoopId) -> String {
         const MOST: usize = 3;
         let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
         for place in self.places(id) {
-            let value = &place.values[self.order.loops[id].depth] * self.signs[id].unwrap_or(1);
+            let value = &place.values[self.order.loops[&id].depth] * self.signs[&id].unwrap_or(1);
             let value = value.text(&place.instances.dim_names(), Style::Math);
             let name = self.scop.statements[place.statement].name.as_str();
             match groups.iter_mut().find(|group| group.0 == value) {

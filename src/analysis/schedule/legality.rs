@@ -100,7 +100,7 @@ fn badge(legality: &Legality, violation: Option<&(Pair, bool)>) -> Badge {
         Some((pair, is_tie)) if !legality.is_legal() => {
             let when = if *is_tie { "at the same time" } else { "first" };
             let text = if pair.may { "may be illegal" } else { "illegal" };
-            let mut reason = format!("{}; but now {} runs {when}.", pair.need(), pair.sink);
+            let mut reason = format!("{}; but now {} runs {when}.", crate::explain::pairs::need(pair), pair.sink);
             if !is_tie && legality.only_reorders_reductions() {
                 reason += " Only the terms of a reduction change places.";
             }

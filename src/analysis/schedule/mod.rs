@@ -10,11 +10,11 @@ pub(crate) mod verdicts;
 
 use std::rc::Rc;
 
+use crate::explain::steps::{Quoting, rejection};
 use crate::poly::{Set, budget};
 use crate::read;
-use crate::scop::deps::Order;
-use crate::scop::steps::{self, Editor, Refusal};
-use crate::scop::{Scop, Tree};
+use crate::scop::steps::{self, Editor, StepError};
+use crate::scop::{ArrayId, FlatSchedule, Scop, Tree};
 use crate::session::{Depends, Failure, Origin, Result, Session};
 use crate::source::{Diagnostic, Span};
 
@@ -42,10 +42,10 @@ impl Session {
     }
 
     /// The loops around each statement in [`Session::scheduled`].
-    pub fn order(&mut self) -> Result<Rc<Order>> {
+    pub fn order(&mut self) -> Result<Rc<FlatSchedule>> {
         self.memo(Depends::Schedule, |session| {
             let scop = session.scheduled()?;
-            budget::within(budget::PICTURE, || Ok(Order::new(&scop, tree_of(&scop)?)?))
+            budget::within(budget::PICTURE, || Ok(FlatSchedule::new(&scop, tree_of(&scop)?)?))
         })
     }
 
@@ -54,7 +54,7 @@ impl Session {
         let (scop, order) = (self.scheduled()?, self.order()?);
         let mut sets = Vec::from_iter(scop.statements.iter().map(|it| Set::empty(it.domain.tuple().clone())));
         for place in order.under(path) {
-            sets[place.statement] = sets[place.statement].union(&place.instances);
+            sets[place.statement.index()] = sets[place.statement.index()].union(&place.instances);
         }
         Ok(Rc::new(sets))
     }
@@ -73,7 +73,7 @@ impl Session {
     }
 
     /// The schedule of `start` after the script.
-    fn edited<'a>(&self, start: &'a Scop) -> Result<Editor<'a>> {
+    fn edited(&self, start: &Rc<Scop>) -> Result<Editor> {
         let (steps, fault) = steps::parse(&self.input().steps);
         let mut editor = editor(start)?;
         for (step, line) in steps {
@@ -84,30 +84,33 @@ impl Session {
 }
 
 /// The schedule of `start`, before any step.
-fn editor(start: &Scop) -> Result<Editor<'_>> {
-    Editor::new(start, tree_of(start)?).map_err(|refusal| located(refusal, Span::default()))
+fn editor(start: &Rc<Scop>) -> Result<Editor> {
+    Editor::new(start.clone(), tree_of(start)?).map_err(|refusal| located(refusal, Span::default()))
 }
 
 pub(crate) fn tree_of(scop: &Scop) -> Result<&Tree> {
     scop.schedule.as_ref().ok_or_else(|| Failure::refused("this input has no schedule"))
 }
 
-fn located(refusal: Refusal, line: Span) -> Failure {
+fn located(refusal: StepError, line: Span) -> Failure {
     match refusal {
-        Refusal::Because(why, span) => Failure::Located(Origin::Steps, Diagnostic::error(span.unwrap_or(line), why)),
-        Refusal::OutOfBudget => Failure::Unknown,
+        StepError::Rejected(why) => Failure::Located(
+            Origin::Steps,
+            Diagnostic::error(why.span().unwrap_or(line), rejection(&why, Quoting::Backticks)),
+        ),
+        StepError::Sets(_) => Failure::Unknown,
     }
 }
 
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Failure {
+impl From<StepError> for Failure {
+    fn from(refusal: StepError) -> Failure {
         match refusal {
-            Refusal::Because(why, _) => Failure::Refused(why),
-            Refusal::OutOfBudget => Failure::Unknown,
+            StepError::Rejected(why) => Failure::Refused(rejection(&why, Quoting::Backticks)),
+            StepError::Sets(_) => Failure::Unknown,
         }
     }
 }
 
-pub(crate) fn array_names(scop: &Scop, arrays: &[usize]) -> Vec<String> {
+pub(crate) fn array_names(scop: &Scop, arrays: &[ArrayId]) -> Vec<String> {
     arrays.iter().map(|&array| scop.arrays[array].display_name()).collect()
 }

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::explain::steps::{Quoting, rejection};
 use crate::explain::words::listed_in_full;
 use crate::poly::budget;
-use crate::scop::steps::{self, Editor, Goal, Outcome, Refusal, Step};
+use crate::scop::LoopId;
+use crate::scop::steps::{self, Editor, Goal, Outcome, Step, StepError};
 use crate::session::{Depends, Failure, Lane, Query, Result, Session};
 
 const TILE_SIZE: i64 = 4;
@@ -45,8 +47,8 @@ impl Query for Moves {
             let tried = |(label, step): (String, Step)| {
                 let refusal = match editor.clone().apply(&step) {
                     Ok(()) => None,
-                    Err(Refusal::Because(why, _)) => Some(why.replace('`', "")),
-                    Err(Refusal::OutOfBudget) => return Err(Failure::Unknown),
+                    Err(StepError::Rejected(why)) => Some(rejection(&why, Quoting::Plain)),
+                    Err(StepError::Sets(_)) => return Err(Failure::Unknown),
                 };
                 Ok(Move { label, step: step.to_string(), refusal })
             };
@@ -56,16 +58,17 @@ impl Query for Moves {
     }
 }
 
-fn candidates(editor: &Editor, id: usize) -> Vec<(String, Step)> {
-    let (scop, order) = (editor.scop, &*editor.order);
-    let (address, name) = (|id| steps::address(scop, order, id), |id: usize| order.loops[id].name.as_str());
-    let (depth, chain) = (order.loops[id].depth, order.chain(id));
+fn candidates(editor: &Editor, id: LoopId) -> Vec<(String, Step)> {
+    let (scop, order) = (&*editor.scop, &*editor.order);
+    let (address, name) = (|id| steps::address(scop, order, id), |id: LoopId| order.loops[&id].name.as_str());
+    let (depth, chain) = (order.loops[&id].depth, order.chain(id));
     let around = order.inside(id).next().map_or(&[][..], |place| &place.loops[..depth]);
     let nested = order.inside(id).find_map(|place| place.loops.get(depth + 1).copied());
     let inner = if chain.len() > 1 { chain[1..].to_vec() } else { Vec::from_iter(nested) };
     let mut moves = Vec::new();
     for &other in around.last().into_iter().chain(&inner) {
-        let step = Step::Interchange(address(id.min(other)), address(id.max(other)));
+        let (outer, inner) = if order.position(id) < order.position(other) { (id, other) } else { (other, id) };
+        let step = Step::Interchange(address(outer), address(inner));
         moves.push((format!("Interchange with {}", name(other)), step));
     }
     moves.push(("Reverse".to_owned(), Step::Reverse(address(id))));
@@ -83,10 +86,10 @@ fn candidates(editor: &Editor, id: usize) -> Vec<(String, Step)> {
         let step = Step::Tile(loops.iter().map(|&id| (address(id), TILE_SIZE)).collect());
         moves.push((format!("Tile {}", listed_in_full(&Vec::from_iter(loops.iter().map(|&id| name(id))))), step));
     }
-    let is_sibling = |&other: &usize| {
+    let is_sibling = |&other: &LoopId| {
         order.inside(other).next().is_some_and(|at| at.loops.starts_with(&[around, &[other]].concat()))
     };
-    if let Some(next) = (id + 1..order.loops.len()).find(is_sibling) {
+    if let Some(next) = order.loops.keys().copied().skip(order.position(id) + 1).find(is_sibling) {
         moves.push(("Fuse with the next loop".to_owned(), Step::Fuse(address(id), address(next))));
     }
     moves.push(("Distribute".to_owned(), Step::Distribute(address(id))));
@@ -118,15 +121,19 @@ impl Query for Suggest {
         budget::within(budget::PROOF, || {
             let mut editor = session.edited(&start)?;
             let order = editor.order.clone();
-            let outermost = (0..order.loops.len()).filter(|&id| order.loops[id].depth == 0);
+            let outermost = order.loops.keys().copied().filter(|&id| order.loops[&id].depth == 0);
             let nests = match &self.nest {
-                Some(name) => vec![steps::resolve(&start, &order, &steps::loop_name(name)?)?],
+                Some(name) => vec![steps::resolve(
+                    &start,
+                    &order,
+                    &steps::loop_name(name).map_err(|fault| Failure::Refused(fault.message))?,
+                )?],
                 None => outermost.collect(),
             };
             let (mut found, mut sentences) = (Vec::new(), Vec::new());
             for (id, first) in nests.into_iter().filter_map(|id| Some((id, order.inside(id).next()?))) {
                 let now = editor.order.places.iter().find(|place| place.statement == first.statement);
-                let Some(&id) = now.and_then(|place| place.loops.get(order.loops[id].depth)) else { continue };
+                let Some(&id) = now.and_then(|place| place.loops.get(order.loops[&id].depth)) else { continue };
                 let outcome = steps::suggest(&source, editor.clone(), id, self.goal)?;
                 sentences.push(self.tell(&outcome));
                 for step in outcome.steps {

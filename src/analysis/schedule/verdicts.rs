@@ -9,6 +9,7 @@ use crate::explain::words::listed_in_full;
 use crate::poly::{Bindings, budget};
 use crate::scene::target::Target;
 use crate::scop::deps::{Dependences, Distance, Nest, Pair, Parallelism, Verdict};
+use crate::scop::{ArrayId, LoopId};
 use crate::session::{Depends, Lane, Query, Result, Session};
 use crate::views::schedule::figure::{Badge, Outline, Tone};
 
@@ -18,8 +19,7 @@ pub(crate) struct Verdicts;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LoopVerdict {
-    /// The position among the order's loops.
-    pub id: usize,
+    pub id: LoopId,
     pub target: Target,
     pub badge: Badge,
     pub pair: Option<Pair>,
@@ -34,15 +34,24 @@ impl Query for Verdicts {
     fn answer(&self, session: &mut Session) -> Result<Vec<LoopVerdict>> {
         let (all, verdicts, nests) = (session.dependences()?, session.verdicts()?, session.nests()?);
         let (distances, in_use) = (session.obstacle_distances()?, session.parameters()?);
-        let own = verdicts.iter().enumerate().filter(|(id, _)| all.order.inside(*id).next().is_some());
+        let own = verdicts
+            .iter()
+            .map(|(&id, verdict)| (id, verdict))
+            .filter(|(id, _)| all.order.inside(*id).next().is_some());
         let told = own.map(|(id, verdict)| {
-            let found = &all.order.loops[id];
+            let found = &all.order.loops[&id];
             let pair = verdict.obstacle.as_ref().map(|it| all.smallest_pair(it, &it.pairs, &in_use)).transpose()?;
             let (pair, nest) = (pair.flatten(), nests.iter().find(|nest| nest.loops[0] == id));
             Ok(LoopVerdict {
                 id,
                 target: Target::Node { path: found.path.clone(), member: Some(found.member) },
-                badge: parallelism(&all, &found.name, verdict, distances[id].as_ref(), pair.as_ref()),
+                badge: parallelism(
+                    &all,
+                    &found.name,
+                    verdict,
+                    distances[all.order.position(id)].as_ref(),
+                    pair.as_ref(),
+                ),
                 tiling: nest.map(|nest| tiling(&all, nest, &in_use)).transpose()?.flatten(),
                 pair,
             })
@@ -64,7 +73,7 @@ impl Session {
         self.memo(Depends::Schedule, |session| {
             let (all, verdicts) = (session.dependences()?, session.verdicts()?);
             let distance = |verdict: &Verdict| verdict.obstacle.as_ref().map(|it| all.distance(it)).transpose();
-            budget::within(budget::PROOF, || verdicts.iter().map(|verdict| Ok(distance(verdict)?)).collect())
+            budget::within(budget::PROOF, || verdicts.values().map(|verdict| Ok(distance(verdict)?)).collect())
         })
     }
 }
@@ -92,14 +101,14 @@ fn parallelism(
     distance: Option<&Distance>,
     pair: Option<&Pair>,
 ) -> Badge {
-    let names = |arrays: &[usize]| listed_in_full(&array_names(&all.scop, arrays));
-    let verb = |arrays: &[usize]| if arrays.len() == 1 { "is" } else { "are" };
+    let names = |arrays: &[ArrayId]| listed_in_full(&array_names(&all.scop, arrays));
+    let verb = |arrays: &[ArrayId]| if arrays.len() == 1 { "is" } else { "are" };
     let private = format!("{} {} private", names(&verdict.private), verb(&verdict.private));
     let (text, tone, mut reason) = match (verdict.parallelism(), verdict.obstacle.as_ref().zip(distance)) {
         (_, Some((obstacle, distance))) => {
             let (kind, array) = (obstacle.kind.name(), names(&[obstacle.array]));
             let carries = if obstacle.may { "may carry" } else { "carries" };
-            let example = pair.map_or(String::new(), |pair| format!(": {}", pair.need()));
+            let example = pair.map_or(String::new(), |pair| format!(": {}", crate::explain::pairs::need(pair)));
             let reason =
                 format!("Loop {name} {carries} a {kind} dependence on {array}, at distance {distance}{example}.");
             let text = if obstacle.may { "may be sequential" } else { "sequential" };
@@ -141,7 +150,7 @@ fn parallelism(
 
 /// `None` for a single loop without others inside.
 fn tiling(all: &Dependences, nest: &Nest, in_use: &Bindings) -> Result<Option<Badge>> {
-    let names = |ids: &[usize]| Vec::from_iter(ids.iter().map(|&id| all.order.loops[id].name.as_str()));
+    let names = |ids: &[LoopId]| Vec::from_iter(ids.iter().map(|&id| all.order.loops[&id].name.as_str()));
     let can = nest.bands.iter().map(|band| format!("Loops {} can be tiled together.", listed_in_full(&names(band))));
     let mut sentences = Vec::from_iter(can);
     if let Some(obstacle) = &nest.obstacle {
@@ -152,7 +161,7 @@ fn tiling(all: &Dependences, nest: &Nest, in_use: &Bindings) -> Result<Option<Ba
             listed_in_full(&names(&loops)),
             if obstacle.dependence.may { "may run" } else { "runs" },
             names(&[obstacle.against])[0],
-            pair.map_or(String::new(), |pair| format!(": {}", pair.need())),
+            pair.as_ref().map_or(String::new(), |pair| format!(": {}", crate::explain::pairs::need(pair))),
         ));
     } else if nest.is_imperfect {
         let last = names(&nest.loops).pop().unwrap_or_default();

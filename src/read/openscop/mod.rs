@@ -127,7 +127,7 @@ fn build(written: &WrittenScop, diagnostics: &mut Vec<Diagnostic>) -> Parsed<Sco
             "this Clay script is not applied; the scattering is shown as it stands",
         ));
     }
-    scop.arrays = builder.memory.arrays;
+    scop.arrays = builder.memory.arrays.into();
     diagnostics.extend(builder.memory.warnings);
     finish::schedule_by_times(&mut scop, times, diagnostics)?;
     finish::finish(&mut scop, diagnostics)?;

@@ -43,7 +43,7 @@ pub(super) fn read(text: &str, gaps: &[usize]) -> Parsed<Reading> {
     file.set_schedule(schedule, times)?;
     file.read_independences()?;
     let File { mut scop, memory, mut diagnostics, .. } = file;
-    scop.arrays = memory.arrays;
+    scop.arrays = memory.arrays.into();
     afford(scop.span, scop.find_overruns().and_then(|()| scop.clip_accesses()))?;
     roles::mark_counters(&mut scop);
     roles::place_arrays(&mut scop, &is_exposed);

@@ -51,7 +51,7 @@ pub(super) fn place_arrays(scop: &mut Scop, is_exposed: &[bool]) {
             }
         }
     }
-    let killed_last = killed_last(&scop.statements);
+    let killed_last = killed_last(&scop.statements.raw);
     for (position, array) in scop.arrays.iter_mut().enumerate() {
         let depth = kill_depths.get(array.name.as_str()).copied();
         let is_local = array.declared_depth.is_some()

@@ -63,7 +63,7 @@ fn add_inner_statements(tree: &Tree, scop: &mut Scop) -> Parsed<()> {
     for instances in afford(scop.span, tree.instances_by_leaf())? {
         match scop.statements.iter_mut().find(|statement| statement.name == instances.tuple().name()) {
             Some(statement) => statement.domain = afford(scop.span, statement.domain.union(&instances).simplify())?,
-            None => scop.statements.push(Statement::new(afford(scop.span, instances.simplify())?, scop.span)),
+            None => _ = scop.statements.push(Statement::new(afford(scop.span, instances.simplify())?, scop.span)),
         }
     }
     Ok(())

@@ -1,8 +1,10 @@
 //! Where each element lies in memory: arrays row-major, members side by side in their struct, as C has them.
 
+use index_vec::{IndexSlice, IndexVec};
+
 use crate::poly::{Aff, Bindings, Int, Result};
-use crate::scop::memory::{Reference, bounds, touched_bounds};
-use crate::scop::{Array, Scop};
+use crate::scop::memory::{BoundAccess, bounds, touched_bounds};
+use crate::scop::{Array, ArrayId, Scop};
 
 /// The size of a `double`, for elements whose type the source does not give.
 const USUAL_SIZE: u64 = 8;
@@ -13,22 +15,22 @@ pub(super) fn element_size(array: &Array) -> u64 {
 
 /// One variable, with all its members.
 pub(super) struct Variable {
-    pub arrays: Vec<usize>,
+    pub arrays: Vec<ArrayId>,
     pub bytes: Int,
 }
 
 pub(super) struct Layout {
     /// For each array, an element's distance from the start of its variable, as a function of its subscripts.
-    pub offsets: Vec<Aff>,
+    pub offsets: IndexVec<ArrayId, Aff>,
     /// Those that `references` touch.
     pub variables: Vec<Variable>,
 }
 
 impl Layout {
     /// An array is as large as declared; where that is open, it ends with the elements that `references` touch.
-    pub fn new(scop: &Scop, values: &Bindings, references: &[&Reference]) -> Result<Layout> {
-        let mut packer = Packer { arrays: &scop.arrays, ranges: Vec::new(), offsets: Vec::new() };
-        for (position, array) in scop.arrays.iter().enumerate() {
+    pub fn new(scop: &Scop, values: &Bindings, references: &[&BoundAccess]) -> Result<Layout> {
+        let mut packer = Packer { arrays: &scop.arrays, ranges: IndexVec::new(), offsets: IndexVec::new() };
+        for (position, array) in scop.arrays.iter_enumerated() {
             let own = Vec::from_iter(references.iter().copied().filter(|reference| reference.array == position));
             let extent = array.extent.bind(values)?;
             let range = |dim| {
@@ -38,27 +40,27 @@ impl Layout {
             packer.ranges.push((0..extent.dims()).map(range).collect::<Result<_>>()?);
             packer.offsets.push(Aff::default());
         }
-        let leaves = Vec::from_iter((0..scop.arrays.len()).filter(|&array| !scop.arrays[array].has_members));
+        let leaves = Vec::from_iter(scop.arrays.indices().filter(|&array| !scop.arrays[array].has_members));
         let mut variables = packer.groups(&leaves, 0);
         variables.retain(|arrays| references.iter().any(|reference| arrays.contains(&reference.array)));
-        let pack = |arrays: Vec<usize>| Variable { bytes: packer.pack(&arrays, 0, 0).0, arrays };
+        let pack = |arrays: Vec<ArrayId>| Variable { bytes: packer.pack(&arrays, 0, 0).0, arrays };
         let variables = variables.into_iter().map(pack).collect();
         Ok(Layout { offsets: packer.offsets, variables })
     }
 }
 
 struct Packer<'a> {
-    arrays: &'a [Array],
+    arrays: &'a IndexSlice<ArrayId, [Array]>,
     /// The first and the last value of each subscript of each array.
-    ranges: Vec<Vec<Option<(i64, i64)>>>,
-    offsets: Vec<Aff>,
+    ranges: IndexVec<ArrayId, Vec<Option<(i64, i64)>>>,
+    offsets: IndexVec<ArrayId, Aff>,
 }
 
 impl Packer<'_> {
     /// `arrays`, sorted by what their path says at `level`.
-    fn groups(&self, arrays: &[usize], level: usize) -> Vec<Vec<usize>> {
-        let step = |array: usize| self.arrays[array].path.get(level);
-        let mut groups: Vec<Vec<usize>> = Vec::new();
+    fn groups(&self, arrays: &[ArrayId], level: usize) -> Vec<Vec<ArrayId>> {
+        let step = |array: ArrayId| self.arrays[array].path.get(level);
+        let mut groups: Vec<Vec<ArrayId>> = Vec::new();
         for &array in arrays.iter().filter(|&&array| step(array).is_some()) {
             match groups.iter_mut().find(|group| step(group[0]) == step(array)) {
                 Some(group) => group.push(array),
@@ -70,7 +72,7 @@ impl Packer<'_> {
 
     /// Lays out `arrays`, whose paths agree up to `level`, where subscript `first_dim` comes next.
     /// Returns their size and alignment.
-    fn pack(&mut self, arrays: &[usize], level: usize, first_dim: usize) -> (Int, Int) {
+    fn pack(&mut self, arrays: &[ArrayId], level: usize, first_dim: usize) -> (Int, Int) {
         let dims = first_dim..first_dim + self.arrays[arrays[0]].path[level].rank;
         let (mut size, mut alignment) = (Int::ZERO, Int::ONE);
         for member in self.groups(arrays, level + 1) {

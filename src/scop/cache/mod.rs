@@ -11,9 +11,11 @@ mod tests;
 
 use std::rc::Rc;
 
-use super::Scop;
-use super::memory::Reference;
+use index_vec::{IndexVec, index_vec};
+
+use super::memory::BoundAccess;
 use super::run::{Instances, Run};
+use super::{ArrayId, Scop, StmtId};
 use crate::poly::{Aff, Bindings, Int, OutOfBudget, Result, budget};
 use formula::{Condition, Formula};
 use layout::{Layout, element_size, round_up};
@@ -51,23 +53,23 @@ impl Geometry {
 pub(crate) struct Addresses {
     pub geometry: Geometry,
     /// The arrays with accesses that are not simulated.
-    pub left_out: Vec<usize>,
+    pub left_out: Vec<ArrayId>,
     /// For each array, an element's address as a function of its subscripts.
-    elements: Vec<Formula>,
+    elements: IndexVec<ArrayId, Formula>,
     /// For each statement, in the order of one execution.
-    probes: Vec<Vec<Probe>>,
+    probes: IndexVec<StmtId, Vec<Probe>>,
 }
 
 /// The element that a reference touches, wherever one of the conditions holds.
 struct Probe {
-    array: usize,
+    array: ArrayId,
     conditions: Vec<Condition>,
     subscripts: Vec<Formula>,
     address: Formula,
 }
 
 impl Addresses {
-    pub fn new(scop: &Scop, values: &Bindings, references: &[Reference], wishes: Wishes) -> Result<Addresses> {
+    pub fn new(scop: &Scop, values: &Bindings, references: &[BoundAccess], wishes: Wishes) -> Result<Addresses> {
         let (mut simulated, mut left_out) = (Vec::new(), Vec::new());
         for reference in references.iter().filter(|reference| reference.pairs.output().dims() > 0) {
             if !reference.is_data_dependent && reference.pairs.is_single_valued()? {
@@ -86,8 +88,8 @@ impl Addresses {
             end = round_up(&(end + &variable.bytes), &u64::from(geometry.line_bytes).into());
         }
         end.to_word()?;
-        let mut probes: Vec<Vec<Probe>> = scop.statements.iter().map(|_| Vec::new()).collect();
-        for &Reference { statement, array, ref pairs, .. } in simulated {
+        let mut probes: IndexVec<StmtId, Vec<Probe>> = scop.statements.iter().map(|_| Vec::new()).collect();
+        for &BoundAccess { statement, array, ref pairs, .. } in simulated {
             let domain = scop.statements[statement].domain.bind(values)?;
             for (instances, subscripts) in pairs.least_outputs()? {
                 let conditions = instances.gist(&domain)?.pieces();
@@ -101,7 +103,7 @@ impl Addresses {
                 });
             }
         }
-        Ok(Addresses { geometry, left_out, elements: formulas(&elements)?, probes })
+        Ok(Addresses { geometry, left_out, elements: formulas(&elements.raw)?.into(), probes })
     }
 
     fn line(&self, address: i64) -> u64 {
@@ -122,7 +124,7 @@ pub(crate) struct Tally {
 /// What became of one access.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Outcome {
-    pub array: usize,
+    pub array: ArrayId,
     pub index: Vec<i64>,
     pub is_hit: bool,
 }
@@ -133,7 +135,7 @@ pub(crate) struct Simulation {
     cache: Lru,
     pub steps_done: u64,
     /// For each array.
-    pub tallies: Vec<Tally>,
+    pub tallies: IndexVec<ArrayId, Tally>,
     /// The accesses of the step at which `run_until` stopped.
     pub latest: Vec<Outcome>,
 }
@@ -142,7 +144,7 @@ impl Simulation {
     /// Starts with an empty cache.
     pub fn new(addresses: Rc<Addresses>, run: &Run) -> Result<Simulation> {
         let Geometry { lines, ways, .. } = addresses.geometry;
-        let (cache, tallies) = (Lru::new(lines / ways, ways), vec![Tally::default(); addresses.elements.len()]);
+        let (cache, tallies) = (Lru::new(lines / ways, ways), index_vec![Tally::default(); addresses.elements.len()]);
         let instances = budget::within(budget::PROOF, || run.instances())?;
         Ok(Simulation { addresses, instances, cache, steps_done: 0, tallies, latest: Vec::new() })
     }
@@ -176,7 +178,7 @@ impl Simulation {
     }
 
     /// Is this element in the cache now?
-    pub fn holds(&self, array: usize, index: &[i64]) -> bool {
+    pub fn holds(&self, array: ArrayId, index: &[i64]) -> bool {
         let address = self.addresses.elements[array].evaluate(index);
         self.tallies[array].accesses > 0 && self.cache.holds(self.addresses.line(address))
     }

@@ -1,3 +1,5 @@
+use index_vec::index_vec;
+
 use super::*;
 use crate::scop::memory::references;
 use crate::scop::run::Timetable;
@@ -5,7 +7,7 @@ use crate::scop::run::Timetable;
 /// Each array's name, accesses and misses.
 fn simulate(text: &str, n: i64, wishes: Wishes) -> (Vec<(String, u64, u64)>, Vec<String>) {
     let (scop, values) = (crate::read::read(text).scops.remove(0), Bindings::from([("N".into(), n.into())]));
-    let shown = vec![true; scop.statements.len()];
+    let shown = index_vec![true; scop.statements.len()];
     let addresses = Addresses::new(&scop, &values, &references(&scop, &values, &shown).unwrap(), wishes).unwrap();
     let left_out = addresses.left_out.iter().map(|&array| scop.arrays[array].display_name()).collect();
     let run = Timetable::new(&scop).unwrap().run(&values, &shown).unwrap().unwrap();

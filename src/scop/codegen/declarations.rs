@@ -1,9 +1,9 @@
 //! The variables that generated code declares: those of the region itself, and arrays of copies.
 
 use super::names::Taken;
-use super::{Advice, Obstacle, bounds};
+use super::{Advice, CodegenError, Unbounded, bounds};
 use crate::poly::{Aff, Map, Set, Style, Tuple};
-use crate::scop::{Array, Body, Node, Scop};
+use crate::scop::{Array, Body, Node, Scop, StmtId};
 
 pub(super) struct Variable {
     pub name: String,
@@ -26,14 +26,14 @@ pub(super) struct Variables {
 }
 
 impl Variables {
-    pub fn new(scop: &Scop, advice: &Advice, taken: &mut Taken) -> Result<Variables, Obstacle> {
+    pub fn new(scop: &Scop, advice: &Advice, taken: &mut Taken) -> Result<Variables, CodegenError> {
         let mut variables = Variables::default();
         for array in scop.arrays.iter().filter(|array| array.declared_depth.is_some() && array.path.len() == 1) {
             let name = array.path[0].name.clone();
             // One of unknown size is left to the surrounding code, like the arrays of the region's caller.
             match declaration(array, &name, "") {
                 Ok(declaration) => variables.declared.push(Variable { name, declaration }),
-                Err(Obstacle::Unbounded(_)) => {}
+                Err(CodegenError::Unbounded(_)) => {}
                 Err(obstacle) => return Err(obstacle),
             }
         }
@@ -47,9 +47,9 @@ impl Variables {
         &mut self,
         scop: &Scop,
         original: &str,
-        copies: &[(usize, Vec<Aff>)],
+        copies: &[(StmtId, Vec<Aff>)],
         taken: &mut Taken,
-    ) -> Result<(), Obstacle> {
+    ) -> Result<(), CodegenError> {
         let copies = Vec::from_iter(
             copies.iter().map(|(at, copy)| (&scop.statements[*at], copy)).filter(|(it, _)| !it.is_bookkeeping()),
         );
@@ -107,7 +107,7 @@ pub(super) fn declared_by(body: &Body) -> Option<&str> {
     }
 }
 
-fn declaration(array: &Array, name: &str, leading_sizes: &str) -> Result<String, Obstacle> {
+fn declaration(array: &Array, name: &str, leading_sizes: &str) -> Result<String, CodegenError> {
     let mut sizes = leading_sizes.to_owned();
     for dim in 0..array.extent.dims() {
         sizes += &size_text(&(ends(&array.extent, dim, name)?.1 + 1), false);
@@ -117,10 +117,10 @@ fn declaration(array: &Array, name: &str, leading_sizes: &str) -> Result<String,
 }
 
 /// Expressions of the parameters between which dimension `dim` of `indices` lies.
-fn ends(indices: &Set, dim: usize, name: &str) -> Result<(Aff, Aff), Obstacle> {
+fn ends(indices: &Set, dim: usize, name: &str) -> Result<(Aff, Aff), CodegenError> {
     let outline = indices.project_onto(&[dim])?.relaxed(0)?.simplify()?.hull()?;
     let end = |side| bounds::bound(&outline, side).and_then(|bound| bound.values().next().cloned());
-    end(1).zip(end(-1)).ok_or_else(|| Obstacle::Unbounded(format!("no size is large enough for `{name}`")))
+    end(1).zip(end(-1)).ok_or_else(|| CodegenError::Unbounded(Unbounded::Array(name.to_owned())))
 }
 
 /// C wants a positive size even where the loops do not run.

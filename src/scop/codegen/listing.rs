@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::LoopId;
 use super::spelling::Syntax;
+use crate::scop::LoopId;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Listing {
@@ -38,7 +38,7 @@ impl Listing {
                 }
                 Syntax::For { id, pragma, start, test, step, body } => {
                     self.lines.extend(pragma.clone().map(line));
-                    self.lines.push(Line { opens: id.clone(), ..line(format!("for ({start}; {test}; {step})")) });
+                    self.lines.push(Line { opens: *id, ..line(format!("for ({start}; {test}; {step})")) });
                     self.body(body, depth, needs_braces(body));
                 }
                 Syntax::If { test, then, otherwise } => {

@@ -21,21 +21,19 @@ pub(crate) use listing::{Line, Listing};
 
 use std::collections::BTreeMap;
 
-use super::deps::Copies;
-use super::{Scop, Tree};
+use serde::{Deserialize, Serialize};
+
+use super::deps::ArrayExpansion;
+use super::{ArrayId, LoopId, Scop, Tree};
 use crate::cfg::Cfg;
 use crate::poly::OutOfBudget;
 
-/// A loop of the schedule tree: the path of its band, and which member it is.
-pub(crate) type LoopId = (Vec<usize>, usize);
-
-/// What the dependences say about loops and variables. Without it the code is sequential. Variables are positions in
-/// the scop's arrays.
+/// What the dependences say about loops and variables. Without it the code is sequential.
 #[derive(Default)]
 pub(crate) struct Advice {
     pub loops: BTreeMap<LoopId, LoopAdvice>,
     /// Variables that need an array of copies.
-    pub expansions: Vec<Copies>,
+    pub expansions: Vec<ArrayExpansion>,
 }
 
 #[derive(Default)]
@@ -43,40 +41,49 @@ pub(crate) struct LoopAdvice {
     /// Its iterations may run at once, given their own copies of the variables below.
     pub is_parallel: bool,
     /// No value of these passes from one iteration to another, or in or out.
-    pub local: Vec<usize>,
-    pub private: Vec<usize>,
+    pub local: Vec<ArrayId>,
+    pub private: Vec<ArrayId>,
     /// Those of `private` that are used after the loop.
-    pub last_private: Vec<usize>,
+    pub last_private: Vec<ArrayId>,
 }
 
+/// Why no code was generated.
 #[derive(Debug)]
-pub(crate) enum Obstacle {
-    OutOfBudget,
-    /// A loop or an array has no end where C needs one; the clause says which.
-    Unbounded(String),
+pub(crate) enum CodegenError {
+    Unbounded(Unbounded),
+    Sets(OutOfBudget),
 }
 
-impl From<OutOfBudget> for Obstacle {
-    fn from(_: OutOfBudget) -> Obstacle {
-        Obstacle::OutOfBudget
+/// Something that has no bound where C needs one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Unbounded {
+    /// The loop with this name has no first iteration.
+    Loop(String),
+    /// No size is large enough for the array with this name.
+    Array(String),
+}
+
+impl From<OutOfBudget> for CodegenError {
+    fn from(error: OutOfBudget) -> CodegenError {
+        CodegenError::Sets(error)
     }
 }
 
 /// Loops in which each statement, bookkeeping included, is a call `S(i, j);`.
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) fn calls(scop: &Scop, tree: &Tree) -> Result<Listing, Obstacle> {
+pub(crate) fn calls(scop: &Scop, tree: &Tree) -> Result<Listing, CodegenError> {
     let nest = scanner::scan(scop, tree, true)?;
     Ok(Listing::new(&spelling::as_bare_loops(scop, &nest, false)))
 }
 
 /// Loops around the statements' own text.
-pub(crate) fn program(scop: &Scop, tree: &Tree, advice: &Advice) -> Result<Listing, Obstacle> {
+pub(crate) fn program(scop: &Scop, tree: &Tree, advice: &Advice) -> Result<Listing, CodegenError> {
     let nest = scanner::scan(scop, tree, false)?;
     Ok(Listing::new(&spelling::as_program(scop, advice, &nest)?))
 }
 
 /// The control flow of [`program`], without the declarations that it adds.
-pub(crate) fn control_flow(scop: &Scop, tree: &Tree) -> Result<Cfg, Obstacle> {
+pub(crate) fn control_flow(scop: &Scop, tree: &Tree) -> Result<Cfg, CodegenError> {
     let nest = scanner::scan(scop, tree, false)?;
     Ok(flowchart::draw(scop, &spelling::as_bare_loops(scop, &nest, true)))
 }

@@ -36,12 +36,6 @@ impl Taken {
     pub fn free(&self, wanted: &str, also: &[String]) -> String {
         let stem: String = wanted.chars().filter(|&c| c.is_alphanumeric() || c == '_').collect();
         let stem = if stem.starts_with(|c: char| !c.is_ascii_digit()) { stem } else { format!("c{stem}") };
-        let mut name = stem.clone();
-        let mut number = 1;
-        while self.0.contains(&name) || also.contains(&name) {
-            number += 1;
-            name = format!("{stem}_{number}");
-        }
-        name
+        crate::names::fresh(&stem, "_", |name| self.0.contains(name) || also.iter().any(|other| other == name))
     }
 }

@@ -1,7 +1,7 @@
 //! Generated code as a tree. In its expressions, dimension `k` is the variable of the `k`-th enclosing loop.
 
-use super::LoopId;
 use crate::poly::{Aff, Constraint, Int, Tuple};
+use crate::scop::LoopId;
 
 pub(super) enum Code {
     For(Box<Loop>, Vec<Code>),

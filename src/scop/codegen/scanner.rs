@@ -2,11 +2,11 @@
 
 use super::guards::{self, Guarded};
 use super::nest::{Code, Loop};
-use super::{LoopId, Obstacle, bounds};
+use super::{CodegenError, Unbounded, bounds};
 use crate::poly::{self, Aff, Atom, Constraint, Map, Set, Tuple};
-use crate::scop::{Member, Scop, Statement, Tree};
+use crate::scop::{LoopId, Member, Scop, Statement, Tree};
 
-type Result<T> = std::result::Result<T, Obstacle>;
+type Result<T> = std::result::Result<T, CodegenError>;
 
 pub(super) fn scan(scop: &Scop, tree: &Tree, with_bookkeeping: bool) -> Result<Vec<Code>> {
     let context = scop.context.with_tuple(Tuple::anonymous(0));
@@ -143,9 +143,9 @@ impl Position<'_> {
         let name = member
             .map_or_else(|| items[0].statement.dim_names()[self.member].to_string(), |member| member.name.clone());
         let counts_down = member.is_some_and(|member| counts_down(member, &items));
-        let id: Option<LoopId> = member.map(|_| (self.path.clone(), self.member));
+        let id: Option<LoopId> = member.map(|member| member.id);
         let bounds::Range { lower, upper, stride, mut known } = bounds::range(shadow, context)?;
-        let start = lower.ok_or_else(|| Obstacle::Unbounded(format!("loop {name} has no first iteration")))?;
+        let start = lower.ok_or_else(|| CodegenError::Unbounded(Unbounded::Loop(name.clone())))?;
         let mut header = Loop { name, id, start, end: upper, step: stride };
         let mut items = items;
         if counts_down {

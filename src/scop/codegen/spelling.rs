@@ -3,9 +3,9 @@
 use super::declarations::{Variables, declared_by};
 use super::names::Taken;
 use super::nest::{Bound, Code, Condition, Loop};
-use super::{Advice, LoopAdvice, LoopId, Obstacle};
+use super::{Advice, CodegenError, LoopAdvice};
 use crate::poly::{Aff, Atom, Constraint, Int, Name, Style};
-use crate::scop::{Body, Node, Scop};
+use crate::scop::{ArrayId, Body, LoopId, Node, Scop};
 
 /// C, in the parts that a listing and a flowchart arrange differently.
 pub(super) enum Syntax {
@@ -37,7 +37,7 @@ pub(super) fn as_bare_loops(scop: &Scop, nest: &[Code], with_bodies: bool) -> Ve
     speller.block(nest, &Scope::default(), Vec::new())
 }
 
-pub(super) fn as_program(scop: &Scop, advice: &Advice, nest: &[Code]) -> Result<Vec<Syntax>, Obstacle> {
+pub(super) fn as_program(scop: &Scop, advice: &Advice, nest: &[Code]) -> Result<Vec<Syntax>, CodegenError> {
     let mut taken = Taken::new(scop, true);
     let variables = Variables::new(scop, advice, &mut taken)?;
     let speller = Speller { scop, advice, variables, taken, with_bodies: true };
@@ -183,14 +183,14 @@ impl Speller<'_> {
         let start =
             format!("{} {name} = {}", if is_long { "long" } else { "int" }, bound_text(&header.start, goes_up, &names));
         let body = self.block(body, &inner, self.used_in_loop(header, body, true));
-        Syntax::For { id: header.id.clone(), pragma, start, test, step, body }
+        Syntax::For { id: header.id, pragma, start, test, step, body }
     }
 
     fn pragma(&self, header: &Loop) -> Option<String> {
         let advice = self.advice_on(header).filter(|advice| advice.is_parallel && header.end.is_some())?;
         // An array may be a pointer, of which OpenMP would copy only the address.
         let is_scalar =
-            |&array: &usize| self.scop.arrays[array].extent.dims() == 0 && self.scop.arrays[array].path.len() == 1;
+            |&array: &ArrayId| self.scop.arrays[array].extent.dims() == 0 && self.scop.arrays[array].path.len() == 1;
         let clause = |opening: &str, is_last: bool| {
             let arrays = advice.private.iter().filter(|array| advice.last_private.contains(array) == is_last);
             let names = Vec::from_iter(arrays.map(|&array| self.scop.arrays[array].display_name()));

@@ -76,7 +76,7 @@ fn a_stride_is_found_behind_other_congruences() {
 fn a_loop_without_a_first_iteration_is_refused() {
     let scop = scop("S[i] : i <= n", &["S[i] -> [(i)]"]);
     let refusal = calls(&scop, scop.schedule.as_ref().unwrap());
-    assert!(matches!(refusal, Err(Obstacle::Unbounded(why)) if why == "loop i has no first iteration"));
+    assert!(matches!(refusal, Err(CodegenError::Unbounded(Unbounded::Loop(name))) if name == "i"));
 }
 
 type Instance = (String, Vec<Int>);

@@ -2,14 +2,35 @@
 
 use std::fmt;
 
-use super::{Dependence, Dependences, Order};
+use serde::{Deserialize, Serialize};
+
+use super::{Dependence, Dependences};
 use crate::poly::{Aff, Int, Result, Set};
+use crate::scop::FlatSchedule;
 
-/// For each loop around both ends of a dependence: the least and the greatest number of iterations from source to
-/// sink, over all parameter values; `None` where there is no bound.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Distance(Vec<Range>);
+/// The distance vector of a dependence: one entry for each loop around both of its ends, outermost first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Distance(Vec<Entry>);
 
+/// The number of iterations of one loop from source to sink, over all pairs and all parameter values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Entry {
+    /// The distance, if it is always the same and fits 64 bits.
+    constant: Option<i64>,
+    sign: Sign,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Sign {
+    Positive,
+    NonNegative,
+    Zero,
+    NonPositive,
+    Negative,
+    Any,
+}
+
+/// The least and the greatest distance in one loop, each `None` if there is no bound.
 type Range = (Option<Int>, Option<Int>);
 
 impl Dependences {
@@ -24,11 +45,11 @@ impl Dependences {
                 ranges.push(range(&possible, &self.order.lag(pairs, places, depth))?);
             }
         }
-        Ok(Distance(ranges))
+        Ok(Distance(ranges.into_iter().map(Entry::new).collect()))
     }
 
     /// The distance in the loops of another schedule, which need not keep the dependence.
-    pub fn distance_under(&self, order: &Order, dependence: &Dependence) -> Result<Distance> {
+    pub fn distance_under(&self, order: &FlatSchedule, dependence: &Dependence) -> Result<Distance> {
         let mut all: Option<Vec<Range>> = None;
         for (places, pairs) in order.locate(dependence)? {
             let possible = pairs.wrap().intersect_params(&self.scop.context)?;
@@ -43,7 +64,7 @@ impl Dependences {
             }
             all = Some(ranges);
         }
-        Ok(Distance(all.unwrap_or_default()))
+        Ok(Distance(all.into_iter().flatten().map(Entry::new).collect()))
     }
 }
 
@@ -51,38 +72,54 @@ fn range(pairs: &Set, lag: &Aff) -> Result<Range> {
     Ok((pairs.minimum(lag)?, pairs.maximum(lag)?))
 }
 
+impl Entry {
+    fn new((least, greatest): Range) -> Entry {
+        let sign = match (least.as_ref().map_or(-1, Int::sign), greatest.as_ref().map_or(1, Int::sign)) {
+            (1, _) => Sign::Positive,
+            (_, -1) => Sign::Negative,
+            (0, 0) => Sign::Zero,
+            (0, _) => Sign::NonNegative,
+            (_, 0) => Sign::NonPositive,
+            _ => Sign::Any,
+        };
+        Entry { constant: least.as_ref().filter(|_| least == greatest).and_then(Int::to_i64), sign }
+    }
+}
+
 impl Distance {
-    /// Each loop's distance where it is constant.
-    pub fn constants(&self) -> Vec<Option<i64>> {
-        self.0.iter().map(|(least, greatest)| least.as_ref().filter(|_| least == greatest)?.to_i64()).collect()
+    /// Whether no loop lies around both ends of the dependence.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    /// How the source's iteration compares with the sink's in each loop: `<`, `<=`, `=`, `>=`, `>` or `*`.
+    /// Returns each loop's distance where it is constant.
+    pub fn constants(&self) -> Vec<Option<i64>> {
+        self.0.iter().map(|entry| entry.constant).collect()
+    }
+
+    /// Returns the direction vector, which says how the source's iteration compares with the sink's in each loop.
     pub fn directions(&self) -> Vec<&'static str> {
-        let direction = |(least, greatest): &Range| match (
-            least.as_ref().map_or(-1, Int::sign),
-            greatest.as_ref().map_or(1, Int::sign),
-        ) {
-            (1, _) => "<",
-            (_, -1) => ">",
-            (0, 0) => "=",
-            (0, _) => "<=",
-            (_, 0) => ">=",
-            _ => "*",
+        let direction = |entry: &Entry| match entry.sign {
+            Sign::Positive => "<",
+            Sign::NonNegative => "<=",
+            Sign::Zero => "=",
+            Sign::NonPositive => ">=",
+            Sign::Negative => ">",
+            Sign::Any => "*",
         };
         self.0.iter().map(direction).collect()
     }
 }
 
-/// `(0, 1, +)`: a number where the distance is constant, and else its sign.
+/// Writes a vector such as `(0, 1, +)`, with a number where the distance is constant and its sign elsewhere.
 impl fmt::Display for Distance {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let entries = self.constants().into_iter().zip(self.directions()).map(|entry| match entry {
+        let entries = self.0.iter().map(|entry| match (entry.constant, entry.sign) {
             (Some(distance), _) => distance.to_string(),
-            (_, "<") => "+".into(),
-            (_, ">") => "-".into(),
-            (_, "<=") => "0+".into(),
-            (_, ">=") => "0-".into(),
+            (_, Sign::Positive) => "+".into(),
+            (_, Sign::Negative) => "-".into(),
+            (_, Sign::NonNegative) => "0+".into(),
+            (_, Sign::NonPositive) => "0-".into(),
             _ => "*".into(),
         });
         write!(out, "({})", Vec::from_iter(entries).join(", "))

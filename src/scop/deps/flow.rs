@@ -8,12 +8,13 @@ use std::collections::BTreeMap;
 use super::sites::Site;
 use super::{Dependence, DependenceKind, Dependences};
 use crate::poly::{Aff, Map, Result, Set, Tuple};
+use crate::scop::{ArrayId, PlaceId, RefId};
 
 #[derive(Default)]
 pub(super) struct Flow {
     dependences: Vec<Dependence>,
     /// By site: the instances that may get a value from before the region, and the elements that they read.
-    live_in: Vec<(usize, Map)>,
+    live_in: Vec<(RefId, Map)>,
 }
 
 /// Sorts the writes of a read from the last to run to the first. Those with equal keys interleave.
@@ -21,7 +22,7 @@ type Nearness = Reverse<(usize, usize, usize)>;
 
 /// Writes or kills of one site that run before reads of the same element.
 struct Candidate {
-    site: usize,
+    site: RefId,
     carrier: Option<usize>,
     /// From the read to the write.
     writers: Map,
@@ -29,7 +30,7 @@ struct Candidate {
 
 /// A part of a candidate that is left once it has been compared with itself.
 struct Contender {
-    site: usize,
+    site: RefId,
     carrier: Option<usize>,
     /// The read's dimensions, followed by the write's unless that is the last one and certain.
     points: Set,
@@ -46,14 +47,14 @@ impl Dependences {
     }
 
     /// The reads that may get a value from before the region: each site, and its map from instances to elements.
-    pub fn live_in(&self) -> Result<&[(usize, Map)]> {
+    pub fn live_in(&self) -> Result<&[(RefId, Map)]> {
         Ok(&self.all_flow()?.live_in)
     }
 
     /// The writes whose values may be seen after the region, like [`Dependences::live_in`].
-    pub fn live_out(&self, is_wanted: &dyn Fn(usize) -> bool) -> Result<Vec<(usize, Map)>> {
+    pub fn live_out(&self, is_wanted: &dyn Fn(ArrayId) -> bool) -> Result<Vec<(RefId, Map)>> {
         let mut live = Vec::new();
-        for (id, site) in self.sites.iter().enumerate() {
+        for (id, site) in self.sites.iter_enumerated() {
             if !site.writes || !self.scop.arrays[site.memory.0].live_out || !is_wanted(site.memory.0) {
                 continue;
             }
@@ -70,12 +71,12 @@ impl Dependences {
     }
 
     /// The place and the array of a site.
-    pub fn site(&self, id: usize) -> (usize, usize) {
+    pub fn site(&self, id: RefId) -> (PlaceId, ArrayId) {
         (self.sites[id].place, self.sites[id].memory.0)
     }
 
     /// The places that read or write an array.
-    pub fn users(&self, array: usize) -> Vec<usize> {
+    pub fn users(&self, array: ArrayId) -> Vec<PlaceId> {
         let sites = self.sites.iter().filter(|site| site.memory.0 == array && !site.kills);
         let mut places = Vec::from_iter(sites.map(|site| site.place));
         places.dedup();
@@ -85,7 +86,7 @@ impl Dependences {
     fn all_flow(&self) -> Result<&Flow> {
         let compute = || {
             let mut flow = Flow::default();
-            for read in (0..self.sites.len()).filter(|&site| self.sites[site].reads > 0) {
+            for read in self.sites.indices().filter(|&site| self.sites[site].reads > 0) {
                 self.flow_into(read, &mut flow)?;
             }
             Ok(flow)
@@ -97,7 +98,7 @@ impl Dependences {
         Ok(self.order.split(&self.conflict(first, second)?, (first.place, second.place), (true, false))?.forward)
     }
 
-    fn flow_into(&self, read: usize, flow: &mut Flow) -> Result<()> {
+    fn flow_into(&self, read: RefId, flow: &mut Flow) -> Result<()> {
         let site = self.sites[read].per_element()?;
         let mut waiting = site.relation.domain()?;
         for (nearness, candidates) in self.candidates(read, &site)? {
@@ -123,18 +124,18 @@ impl Dependences {
         Ok(())
     }
 
-    fn candidates(&self, read: usize, per_element: &Site) -> Result<BTreeMap<Nearness, Vec<Candidate>>> {
+    fn candidates(&self, read: RefId, per_element: &Site) -> Result<BTreeMap<Nearness, Vec<Candidate>>> {
         let is_unchanged = per_element.relation.input() == self.sites[read].relation.input();
         let mut candidates: BTreeMap<Nearness, Vec<Candidate>> = BTreeMap::new();
-        let mut add = |site: usize, carrier, pairs: &Map| {
+        let mut add = |site: RefId, carrier, pairs: &Map| {
             let nearness = self.nearness((self.sites[site].place, per_element.place), carrier);
             candidates.entry(nearness).or_default().push(Candidate { site, carrier, writers: pairs.reverse() });
         };
         if is_unchanged {
-            let known = self.memory.iter().filter(|it| it.kind == DependenceKind::Raw && it.sites.1 == read);
-            known.for_each(|raw| add(raw.sites.0, raw.carrier, &raw.pairs));
+            let known = self.memory.iter().filter(|it| it.kind == DependenceKind::Raw && it.references.1 == read);
+            known.for_each(|raw| add(raw.references.0, raw.carrier, &raw.pairs));
         }
-        for (id, site) in self.sites.iter().enumerate().filter(|(_, site)| site.memory == per_element.memory) {
+        for (id, site) in self.sites.iter_enumerated().filter(|(_, site)| site.memory == per_element.memory) {
             if site.kills || (site.writes && !is_unchanged) {
                 self.forward(site, per_element)?.iter().for_each(|(carrier, pairs)| add(id, *carrier, pairs));
             }
@@ -143,7 +144,7 @@ impl Dependences {
     }
 
     /// Half of the first number is the count of loops in which write and read share an iteration.
-    fn nearness(&self, places: (usize, usize), carrier: Option<usize>) -> Nearness {
+    fn nearness(&self, places: (PlaceId, PlaceId), carrier: Option<usize>) -> Nearness {
         if let Some(depth) = carrier {
             return Reverse((2 * depth + 1, 0, 0));
         }
@@ -197,7 +198,7 @@ impl Dependences {
         Ok(())
     }
 
-    fn record_flow(&self, contender: &Contender, read: usize, flow: &mut Flow) -> Result<()> {
+    fn record_flow(&self, contender: &Contender, read: RefId, flow: &mut Flow) -> Result<()> {
         let Contender { site, carrier, points, writer, is_last, .. } = contender;
         let (source, sink) = (self.sites[*site].relation.input(), self.sites[read].relation.input());
         let both = match is_last {
@@ -209,7 +210,8 @@ impl Dependences {
         let pairs = Map::new(source.clone(), sink.clone(), &pairs);
         let mut new = self.dependence(DependenceKind::Flow, (*site, read), *carrier, pairs);
         new.may |= !is_last;
-        let same = |old: &&mut Dependence| (old.sites, old.carrier, old.may) == (new.sites, new.carrier, new.may);
+        let same =
+            |old: &&mut Dependence| (old.references, old.carrier, old.may) == (new.references, new.carrier, new.may);
         match flow.dependences.last_mut().filter(same) {
             Some(old) => old.pairs = old.pairs.union(&new.pairs),
             None => flow.dependences.push(new),

@@ -6,7 +6,6 @@
 
 mod distance;
 mod flow;
-mod order;
 mod pair;
 mod reduction;
 mod sites;
@@ -16,19 +15,21 @@ mod verdict;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use DependenceKind::{Raw, War, Waw};
+use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use distance::Distance;
-pub(crate) use order::{Order, Place};
-pub(crate) use pair::{Instance, Pair};
-pub(crate) use sites::Copies;
-pub(crate) use tiling::Nest;
-pub(crate) use verdict::{Parallelism, Verdict};
-
-use super::{Scop, Tree};
+use super::{ArrayId, FlatSchedule, PlaceId, RefId, Scop, StmtId, Tree};
 use crate::poly::{Map, Result};
 use flow::Flow;
 use sites::Site;
+
+pub(crate) use distance::Distance;
+pub(crate) use pair::{Instance, Pair};
+pub(crate) use reduction::ReductionOperator;
+pub(crate) use sites::ArrayExpansion;
+pub(crate) use tiling::Nest;
+pub(crate) use verdict::{Parallelism, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -41,8 +42,6 @@ pub(crate) enum DependenceKind {
     Waw,
 }
 
-use DependenceKind::{Raw, War, Waw};
-
 impl DependenceKind {
     pub fn name(self) -> &'static str {
         ["flow", "RAW", "WAR", "WAW"][self as usize]
@@ -53,44 +52,42 @@ impl DependenceKind {
 #[derive(Clone)]
 pub(crate) struct Dependence {
     pub kind: DependenceKind,
-    /// Positions in the scop's statements.
-    pub source: usize,
-    pub sink: usize,
-    /// The position in the scop's arrays.
-    pub array: usize,
+    pub source: StmtId,
+    pub sink: StmtId,
+    pub array: ArrayId,
     /// From source to sink, over the statements' iterators. Exact within the context, whose bounds it leaves out.
     pub pairs: Map,
     /// How many loops lie around the one that carries it; `None` if both ends run in one iteration of all.
     pub carrier: Option<usize>,
     /// It rests on a condition or a subscript that depends on data.
     pub may: bool,
-    /// Positions in the [`Order`]'s places.
-    pub places: (usize, usize),
+    /// Positions in the [`FlatSchedule`]'s places.
+    pub places: (PlaceId, PlaceId),
     /// Tells apart the references, of which a statement may have several to one array.
-    pub sites: (usize, usize),
+    pub references: (RefId, RefId),
 }
 
 pub(crate) struct Dependences {
     pub scop: Rc<Scop>,
-    pub order: Order,
-    sites: Vec<Site>,
+    pub order: FlatSchedule,
+    sites: IndexVec<RefId, Site>,
     memory: Vec<Dependence>,
     flow: OnceCell<Result<Flow>>,
 }
 
 impl Dependences {
     /// With every variable as one cell of memory, but for those that have `copies`.
-    pub fn new(scop: Rc<Scop>, schedule: &Tree, copies: &[Copies]) -> Result<Dependences> {
+    pub fn new(scop: Rc<Scop>, schedule: &Tree, copies: &[ArrayExpansion]) -> Result<Dependences> {
         Dependences::on_arrays(scop, schedule, copies, &|_| true)
     }
 
     pub fn on_arrays(
         scop: Rc<Scop>,
         schedule: &Tree,
-        copies: &[Copies],
-        is_wanted: &dyn Fn(usize) -> bool,
+        copies: &[ArrayExpansion],
+        is_wanted: &dyn Fn(ArrayId) -> bool,
     ) -> Result<Dependences> {
-        let order = Order::new(&scop, schedule)?;
+        let order = FlatSchedule::new(&scop, schedule)?;
         let sites = sites::collect(&scop, &order, copies, is_wanted)?;
         let mut all = Dependences { scop, order, sites, memory: Vec::new(), flow: OnceCell::new() };
         all.memory = all.conflicts()?;
@@ -132,8 +129,9 @@ impl Dependences {
 
     fn conflicts(&self) -> Result<Vec<Dependence>> {
         let mut found = Vec::new();
-        for (a, first) in self.sites.iter().enumerate().filter(|(_, site)| !site.kills) {
-            let same_memory = self.sites.iter().enumerate().skip(a).take_while(|(_, site)| site.memory == first.memory);
+        for (a, first) in self.sites.iter_enumerated().filter(|(_, site)| !site.kills) {
+            let same_memory =
+                self.sites.iter_enumerated().skip(a.index()).take_while(|(_, site)| site.memory == first.memory);
             for (b, second) in same_memory.filter(|(_, site)| !site.kills && (site.writes || first.writes)) {
                 let pairs = self.conflict(first, second)?;
                 let split = self.order.split(&pairs, (first.place, second.place), (true, a != b))?;
@@ -165,25 +163,25 @@ impl Dependences {
         Ok(pairs)
     }
 
-    fn record(&self, found: &mut Vec<Dependence>, sites: (usize, usize), carrier: Option<usize>, pairs: &Map) {
-        let (source, sink) = (&self.sites[sites.0], &self.sites[sites.1]);
+    fn record(&self, found: &mut Vec<Dependence>, references: (RefId, RefId), carrier: Option<usize>, pairs: &Map) {
+        let (source, sink) = (&self.sites[references.0], &self.sites[references.1]);
         let kinds = [
             (Raw, source.writes && sink.reads > 0),
             (War, source.reads > 0 && sink.writes),
             (Waw, source.writes && sink.writes),
         ];
         let present = kinds.into_iter().filter(|(_, is_present)| *is_present);
-        found.extend(present.map(|(kind, _)| self.dependence(kind, sites, carrier, pairs.clone())));
+        found.extend(present.map(|(kind, _)| self.dependence(kind, references, carrier, pairs.clone())));
     }
 
     fn dependence(
         &self,
         kind: DependenceKind,
-        sites: (usize, usize),
+        references: (RefId, RefId),
         carrier: Option<usize>,
         pairs: Map,
     ) -> Dependence {
-        let (source, sink) = (&self.sites[sites.0], &self.sites[sites.1]);
+        let (source, sink) = (&self.sites[references.0], &self.sites[references.1]);
         Dependence {
             kind,
             source: self.order.places[source.place].statement,
@@ -193,7 +191,7 @@ impl Dependences {
             carrier,
             may: source.may || sink.may,
             places: (source.place, sink.place),
-            sites,
+            references,
         }
     }
 }
@@ -201,6 +199,6 @@ impl Dependences {
 /// Leaves out the kinds that only repeat the pairs of the one before, as those of `s += x` do.
 pub(crate) fn distinct<'a>(all: impl IntoIterator<Item = &'a Dependence>) -> Vec<&'a Dependence> {
     let mut all = Vec::from_iter(all);
-    all.dedup_by_key(|dependence| (dependence.sites, dependence.places, dependence.carrier));
+    all.dedup_by_key(|dependence| (dependence.references, dependence.places, dependence.carrier));
     all
 }

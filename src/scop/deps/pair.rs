@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences};
 use crate::poly::{Aff, Bindings, Int, Map, Point, Result, Set};
+use crate::scop::{RefId, StmtId};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Instance {
@@ -24,7 +25,7 @@ pub(crate) struct Pair {
     /// The values of all parameters at which the pair exists.
     pub parameters: Vec<(String, i64)>,
     /// These are the values in use, so that a picture can show the pair.
-    pub is_in_view: bool,
+    pub at_values_in_use: bool,
 }
 
 impl Dependences {
@@ -32,8 +33,8 @@ impl Dependences {
     /// and else at the smallest values that the context allows.
     pub fn smallest_pair(&self, dependence: &Dependence, pairs: &Map, in_use: &Bindings) -> Result<Option<Pair>> {
         let in_view = pairs.wrap().bind(in_use)?.sample()?.filter(|point| point.parameters.is_empty());
-        let is_in_view = in_view.is_some() && self.scop.context.contains(&[], in_use);
-        let Some(Point { parameters, coordinates }) = (match in_view.filter(|_| is_in_view) {
+        let at_values_in_use = in_view.is_some() && self.scop.context.contains(&[], in_use);
+        let Some(Point { parameters, coordinates }) = (match in_view.filter(|_| at_values_in_use) {
             Some(point) => Some(Point { parameters: in_use.clone(), ..point }),
             None => {
                 let names = Vec::from_iter(self.scop.parameters.iter().map(|name| name.as_str().into()));
@@ -43,10 +44,10 @@ impl Dependences {
             return Ok(None);
         };
         let (source, sink) = coordinates.split_at(pairs.input().dims());
-        let touched = |site: usize, point| touched_at(&self.sites[site].relation.bind(&parameters)?, point);
-        let shared = touched(dependence.sites.0, source)?.intersect(&touched(dependence.sites.1, sink)?)?;
+        let touched = |site: RefId, point| touched_at(&self.sites[site].relation.bind(&parameters)?, point);
+        let shared = touched(dependence.references.0, source)?.intersect(&touched(dependence.references.1, sink)?)?;
         let index = shared.sample()?.map(|point| point.coordinates).unwrap_or_default();
-        let instance = |statement: usize, point: &[Int]| {
+        let instance = |statement: StmtId, point: &[Int]| {
             let point = point.iter().map(Int::to_word).collect::<Result<_>>()?;
             Ok(Instance { statement: self.scop.statements[statement].name.clone(), point })
         };
@@ -58,7 +59,7 @@ impl Dependences {
             element: self.scop.arrays[dependence.array].element(&index),
             may: dependence.may,
             parameters: named.collect::<Result<_>>()?,
-            is_in_view,
+            at_values_in_use,
         }))
     }
 }
@@ -70,27 +71,11 @@ fn touched_at(relation: &Map, point: &[Int]) -> Result<Set> {
 }
 
 impl Pair {
-    /// Why the source has to run first: "S(0) writes A[1], which S(1) then reads".
-    pub fn need(&self) -> String {
-        let (first, second) = match (self.kind, self.may) {
-            (DependenceKind::Flow | DependenceKind::Raw, false) => ("writes", "then reads"),
-            (DependenceKind::Flow | DependenceKind::Raw, true) => ("may write", "may then read"),
-            (DependenceKind::War, false) => ("reads", "then overwrites"),
-            (DependenceKind::War, true) => ("may read", "may then overwrite"),
-            (DependenceKind::Waw, false) => ("writes", "then overwrites"),
-            (DependenceKind::Waw, true) => ("may write", "may then overwrite"),
-        };
-        let values = Vec::from_iter(self.parameters.iter().map(|(name, value)| format!("{name} = {value}")));
-        let at =
-            if self.is_in_view || values.is_empty() { String::new() } else { format!(" (at {})", values.join(", ")) };
-        format!("{} {first} {}, which {} {second}{at}", self.source, self.element, self.sink)
-    }
-
     /// Less for a pair that makes a better example.
     pub fn rank(&self) -> impl Ord + use<> {
         let size = |values: &[i64]| values.iter().map(|value| u128::from(value.unsigned_abs())).sum::<u128>();
         let parameters = size(&Vec::from_iter(self.parameters.iter().map(|(_, value)| *value)));
-        (!self.is_in_view, self.may, parameters, self.source.point.clone(), self.sink.point.clone(), self.kind)
+        (!self.at_values_in_use, self.may, parameters, self.source.point.clone(), self.sink.point.clone(), self.kind)
     }
 }
 

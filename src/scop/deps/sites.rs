@@ -1,27 +1,27 @@
 //! The references of a program, each with all that the analysis needs to know of it.
 
-use super::{Order, Place};
+use index_vec::IndexVec;
+
 use crate::poly::{Aff, Atom, Map, Result, Tuple};
-use crate::scop::{Access, Direction, Scop};
+use crate::scop::{Access, ArrayId, Direction, FlatSchedule, Place, PlaceId, RefId, Scop, StmtId};
 
 /// A variable that some statements keep one copy of for each iteration of their outer loops.
 #[derive(Clone, Debug)]
-pub(crate) struct Copies {
-    /// The position in the scop's arrays.
-    pub array: usize,
+pub(crate) struct ArrayExpansion {
+    pub array: ArrayId,
     /// For each of the statements, by position: which copy an instance uses. All have the same length.
-    pub subscripts: Vec<(usize, Vec<Aff>)>,
+    pub subscripts: Vec<(StmtId, Vec<Aff>)>,
 }
 
-impl Copies {
+impl ArrayExpansion {
     /// The variables that are declared inside loops, given the order of the source.
-    pub fn declared(scop: &Scop, order: &Order) -> Vec<Copies> {
-        let inner = scop.arrays.iter().enumerate().filter_map(|(array, found)| {
+    pub fn declared(scop: &Scop, order: &FlatSchedule) -> Vec<ArrayExpansion> {
+        let inner = scop.arrays.iter_enumerated().filter_map(|(array, found)| {
             let depth = found.declared_depth.filter(|&depth| depth > 0)?;
             let touches = |access: &Access| access.may.parts().iter().any(|map| map.output().name() == found.name);
             let users = order.places.iter().filter(|at| scop.statements[at.statement].accesses.iter().any(touches));
             let copy = |at: &Place| Some((at.statement, at.values.get(..depth).filter(|_| at.is_whole)?.to_vec()));
-            Some(Copies { array, subscripts: users.map(copy).collect::<Option<_>>()? })
+            Some(ArrayExpansion { array, subscripts: users.map(copy).collect::<Option<_>>()? })
         });
         inner.collect()
     }
@@ -30,9 +30,9 @@ impl Copies {
 /// The references of one place that touch the same elements: the target of `+=` is one site.
 #[derive(Clone)]
 pub(super) struct Site {
-    pub place: usize,
-    /// The array, and which of its sets of [`Copies`].
-    pub memory: (usize, Option<usize>),
+    pub place: PlaceId,
+    /// The array, and which of its sets of [`ArrayExpansion`].
+    pub memory: (ArrayId, Option<usize>),
     /// From instances to elements; the subscripts of a copy come last.
     pub relation: Map,
     /// How many of the references read.
@@ -79,19 +79,19 @@ impl Site {
 /// The sites, sorted by memory. Arrays that are killed and never read, as pet's loop counters are, have none.
 pub(super) fn collect(
     scop: &Scop,
-    order: &Order,
-    copies: &[Copies],
-    is_wanted: &dyn Fn(usize) -> bool,
-) -> Result<Vec<Site>> {
+    order: &FlatSchedule,
+    copies: &[ArrayExpansion],
+    is_wanted: &dyn Fn(ArrayId) -> bool,
+) -> Result<IndexVec<RefId, Site>> {
     let is_touched = |array: &str, direction| {
         let mut maps = scop.statements.iter().flat_map(|statement| statement.touched(direction));
         maps.any(|map| map.output().name() == array && !map.is_empty())
     };
     let is_live = |name: &str| is_touched(name, Direction::Read) || !is_touched(name, Direction::Kill);
-    let live = scop.arrays.iter().enumerate().filter(|(array, found)| is_wanted(*array) && is_live(&found.name));
+    let live = scop.arrays.iter_enumerated().filter(|(array, found)| is_wanted(*array) && is_live(&found.name));
     let live: Vec<_> = live.collect();
     let mut sites = Vec::new();
-    for (place, at) in order.places.iter().enumerate() {
+    for (place, at) in order.places.iter_enumerated() {
         let statement = &scop.statements[at.statement];
         let mut own: Vec<Site> = Vec::new();
         for access in &statement.accesses {
@@ -122,7 +122,7 @@ pub(super) fn collect(
     }
     sites.retain(|site| !site.relation.is_empty());
     sites.sort_by_key(|site| site.memory);
-    Ok(sites)
+    Ok(sites.into())
 }
 
 /// The parts of `relation` in which the access does, and does not, certainly destroy the old value.
@@ -158,7 +158,7 @@ fn merge(sites: &mut Vec<Site>, new: Site) {
     }
 }
 
-fn placed(mut site: Site, at: &Place, copies: &[Copies]) -> Result<Site> {
+fn placed(mut site: Site, at: &Place, copies: &[ArrayExpansion]) -> Result<Site> {
     if !at.is_whole {
         site.relation = site.relation.intersect_domain(&at.instances)?;
     }

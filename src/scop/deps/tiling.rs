@@ -1,14 +1,15 @@
 //! Which loops can be tiled: those of a perfect nest along which no dependence runs backwards (Irigoin and
 //! Triolet, "Supernode partitioning", 1988).
 
-use super::{Dependence, Dependences, Order, distinct};
+use super::{Dependence, Dependences, distinct};
 use crate::poly::{Constraint, Map, Result};
+use crate::scop::{FlatSchedule, LoopId};
 
-/// A perfect nest, as long as it goes. Loops are positions in the order's loops.
+/// A perfect nest, as long as it goes.
 pub(crate) struct Nest {
-    pub loops: Vec<usize>,
+    pub loops: Vec<LoopId>,
     /// The runs of two or more of its loops that can be tiled together.
-    pub bands: Vec<Vec<usize>>,
+    pub bands: Vec<Vec<LoopId>>,
     /// Why the first run ends early, if it does.
     pub obstacle: Option<Obstacle>,
     /// Its body holds further loops, beside other loops or statements.
@@ -18,7 +19,7 @@ pub(crate) struct Nest {
 pub(crate) struct Obstacle {
     pub dependence: Dependence,
     /// The loop along which it runs backwards, and the pairs that do.
-    pub against: usize,
+    pub against: LoopId,
     pub pairs: Map,
 }
 
@@ -33,15 +34,15 @@ impl Dependences {
     }
 }
 
-impl Order {
+impl FlatSchedule {
     pub fn nests(&self, dependences: &[&Dependence], counts: &dyn Fn(&Obstacle) -> Result<bool>) -> Result<Vec<Nest>> {
         let mut nests: Vec<Nest> = Vec::new();
-        for first in 0..self.loops.len() {
+        for &first in self.loops.keys() {
             if self.inside(first).next().is_none() || nests.iter().any(|nest| nest.loops.contains(&first)) {
                 continue;
             }
             let loops = self.chain(first);
-            let end = self.loops[first].depth + loops.len();
+            let end = self.loops[&first].depth + loops.len();
             let is_imperfect = self.inside(first).any(|place| place.loops.len() > end);
             let (mut bands, mut obstacle) = (vec![vec![first]], None);
             for &next in &loops[1..] {
@@ -70,12 +71,12 @@ impl Order {
     fn backward_along(
         &self,
         dependences: &[&Dependence],
-        outer: usize,
-        inner: usize,
+        outer: LoopId,
+        inner: LoopId,
         counts: &dyn Fn(&Obstacle) -> Result<bool>,
     ) -> Result<Option<Obstacle>> {
         for &dependence in dependences.iter().filter(|it| self.carrying_loop(it) == Some(outer)) {
-            let lag = self.lag(&dependence.pairs, dependence.places, self.loops[inner].depth);
+            let lag = self.lag(&dependence.pairs, dependence.places, self.loops[&inner].depth);
             let pairs = dependence.pairs.constrain(&[Constraint::non_negative(-lag - 1)])?;
             let obstacle = Obstacle { dependence: dependence.clone(), against: inner, pairs };
             if !obstacle.pairs.is_empty() && counts(&obstacle)? {

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dependence, DependenceKind, Dependences, reduction};
+use super::{Dependence, DependenceKind, Dependences, ReductionOperator, reduction};
 use crate::poly::{Constraint, Map, Result};
+use crate::scop::{ArrayId, LoopId, PlaceId, RefId};
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,17 +17,16 @@ pub(crate) enum Parallelism {
     Sequential,
 }
 
-/// Arrays are positions in the scop's arrays.
 #[derive(Clone, Default)]
 pub(crate) struct Verdict {
     /// Variables of which each iteration uses only copies of its own already, having declared or expanded them.
-    pub local: Vec<usize>,
+    pub local: Vec<ArrayId>,
     /// Temporaries that each iteration writes before it reads them.
-    pub private: Vec<usize>,
+    pub private: Vec<ArrayId>,
     /// Those of `private` whose values from the last iteration are used after the loop.
-    pub last_private: Vec<usize>,
+    pub last_private: Vec<ArrayId>,
     /// Arrays that the iterations only accumulate into, each with its operator.
-    pub reductions: Vec<(usize, &'static str)>,
+    pub reductions: Vec<(ArrayId, ReductionOperator)>,
     /// A dependence that the loop carries and that none of these removes.
     pub obstacle: Option<Dependence>,
 }
@@ -44,12 +44,12 @@ impl Verdict {
 
 impl Dependences {
     /// Does the loop carry no RAW, WAR or WAW dependence at all?
-    pub fn carries_nothing(&self, id: usize) -> Result<bool> {
+    pub fn carries_nothing(&self, id: LoopId) -> Result<bool> {
         Ok(self.first_occurring(self.carried(&self.memory, id))?.is_none())
     }
 
-    /// The verdict on the loop at position `id` in the order's loops.
-    pub fn verdict(&self, id: usize) -> Result<Verdict> {
+    /// The verdict on a loop.
+    pub fn verdict(&self, id: LoopId) -> Result<Verdict> {
         let carried = Vec::from_iter(self.carried(&self.memory, id).filter(|it| self.is_between_computations(it)));
         let mut verdict = Verdict { local: self.local(id, &carried)?, ..Verdict::default() };
         let mut obstacles = Vec::new();
@@ -74,7 +74,7 @@ impl Dependences {
     }
 
     /// The arrays that have copies, none of which is used outside one iteration of the loop.
-    fn local(&self, id: usize, carried: &[&Dependence]) -> Result<Vec<usize>> {
+    fn local(&self, id: LoopId, carried: &[&Dependence]) -> Result<Vec<ArrayId>> {
         let copied = self.sites.iter().filter(|site| site.memory.1.is_some() && self.is_inside(site.place, id));
         let mut arrays = Vec::from_iter(copied.map(|site| site.memory.0));
         arrays.dedup();
@@ -87,17 +87,17 @@ impl Dependences {
         Ok(local)
     }
 
-    fn carried<'a>(&'a self, all: &'a [Dependence], id: usize) -> impl Iterator<Item = &'a Dependence> {
+    fn carried<'a>(&'a self, all: &'a [Dependence], id: LoopId) -> impl Iterator<Item = &'a Dependence> {
         all.iter().filter(move |dependence| self.order.carrying_loop(dependence) == Some(id))
     }
 
-    fn is_inside(&self, place: usize, id: usize) -> bool {
+    fn is_inside(&self, place: PlaceId, id: LoopId) -> bool {
         self.order.places[place].loops.contains(&id)
     }
 
     /// The one operator with which both ends of all these dependences accumulate.
-    pub fn reduction(&self, dependences: &[&Dependence]) -> Option<&'static str> {
-        let mut sites = Vec::from_iter(dependences.iter().flat_map(|it| [it.sites.0, it.sites.1]));
+    pub fn reduction(&self, dependences: &[&Dependence]) -> Option<ReductionOperator> {
+        let mut sites = Vec::from_iter(dependences.iter().flat_map(|it| [it.references.0, it.references.1]));
         sites.sort();
         sites.dedup();
         let mut operators = sites.into_iter().map(|site| {
@@ -110,14 +110,14 @@ impl Dependences {
 
     /// `Some` if each iteration of the loop can have its own copy of the array; it says whether the last
     /// iteration's copy is needed afterwards.
-    pub(super) fn privatisable(&self, array: usize, id: usize) -> Result<Option<bool>> {
-        let is_own = |site: usize| self.sites[site].memory.0 == array && self.is_inside(self.sites[site].place, id);
-        let depth = self.order.loops[id].depth;
+    pub(super) fn privatisable(&self, array: ArrayId, id: LoopId) -> Result<Option<bool>> {
+        let is_own = |site: RefId| self.sites[site].memory.0 == array && self.is_inside(self.sites[site].place, id);
+        let depth = self.order.loops[&id].depth;
         let stays = |flow: &Dependence| {
-            is_own(flow.sites.0) && is_own(flow.sites.1) && flow.carrier.is_none_or(|carrier| carrier > depth)
+            is_own(flow.references.0) && is_own(flow.references.1) && flow.carrier.is_none_or(|carrier| carrier > depth)
         };
         let crossing = Vec::from_iter(self.flow()?.iter().filter(|flow| flow.array == array && !stays(flow)));
-        if self.first_occurring(crossing.iter().copied().filter(|flow| is_own(flow.sites.1)))?.is_some() {
+        if self.first_occurring(crossing.iter().copied().filter(|flow| is_own(flow.references.1)))?.is_some() {
             return Ok(None);
         }
         for (_, reads) in self.live_in()?.iter().filter(|(site, _)| is_own(*site)) {
@@ -126,9 +126,9 @@ impl Dependences {
             }
         }
         let live_out = self.live_out(&|other| other == array)?;
-        let leaving = crossing.iter().map(|flow| (flow.sites.0, &flow.pairs));
+        let leaving = crossing.iter().map(|flow| (flow.references.0, &flow.pairs));
         let leaving = leaving.chain(live_out.iter().map(|(site, writes)| (*site, writes)));
-        let is_temporary = (0..self.sites.len()).any(|site| is_own(site) && self.sites[site].reads > 0);
+        let is_temporary = self.sites.indices().any(|site| is_own(site) && self.sites[site].reads > 0);
         let mut keeps_last = false;
         for (site, writes) in leaving.filter(|(site, _)| is_own(*site)) {
             if self.occurs(writes)? {
@@ -142,9 +142,9 @@ impl Dependences {
     }
 
     /// Do the instances that `writes` maps from run only in the last iteration of the loop?
-    fn is_last_iteration(&self, site: usize, writes: &Map, id: usize) -> Result<bool> {
-        let (writers, depth) = (writes.domain()?, self.order.loops[id].depth);
-        for other in (0..self.order.places.len()).filter(|&place| self.is_inside(place, id)) {
+    fn is_last_iteration(&self, site: RefId, writes: &Map, id: LoopId) -> Result<bool> {
+        let (writers, depth) = (writes.domain()?, self.order.loops[&id].depth);
+        for other in self.order.places.indices().filter(|&place| self.is_inside(place, id)) {
             let pairs = writers.product(&self.order.places[other].instances)?;
             let lag = |depth| self.order.lag(&pairs, (self.sites[site].place, other), depth);
             let later = (0..depth).map(|outer| Constraint::zero(lag(outer)));

@@ -7,19 +7,21 @@
 #[cfg(test)]
 mod tests;
 
-use super::{Scop, Statement, Tree};
+use index_vec::{IndexSlice, IndexVec};
+
+use super::{LoopId, Scop, Statement, StmtId, Tree};
 use crate::poly::{Aff, Bindings, Constraint, Int, Map, OutOfBudget, Ranking, Result, Scan, Set, Tuple};
 
 /// Instances of one statement, with their time or their key as expressions in the iterators.
 struct Case {
-    statement: usize,
+    statement: StmtId,
     instances: Set,
     key: Vec<Aff>,
 }
 
 /// The schedule in closed form, for all parameter values.
 pub(crate) struct Timetable {
-    tuples: Vec<Tuple>,
+    tuples: IndexVec<StmtId, Tuple>,
     /// Each with the path of its leaf in the schedule tree.
     cases: Vec<(Case, Vec<usize>)>,
     time_dims: usize,
@@ -30,13 +32,13 @@ impl Timetable {
     pub fn new(scop: &Scop) -> Result<Timetable> {
         let mut cases = Vec::new();
         match &scop.schedule {
-            None => cases.extend(scop.statements.iter().enumerate().map(|(statement, Statement { domain, .. })| {
+            None => cases.extend(scop.statements.iter_enumerated().map(|(statement, Statement { domain, .. })| {
                 (Case { statement, instances: domain.clone(), key: Vec::new() }, Vec::new())
             })),
             Some(tree) => {
                 for placement in tree.placements()? {
                     let is_placed = |statement: &Statement| statement.domain.tuple() == placement.times.input();
-                    let Some(statement) = scop.statements.iter().position(is_placed) else { continue };
+                    let Some(statement) = scop.statements.position(is_placed) else { continue };
                     let times = placement.times.intersect_domain(&scop.statements[statement].domain)?;
                     for (instances, key) in times.least_outputs()? {
                         cases.push((Case { statement, instances, key }, placement.leaf.clone()));
@@ -51,10 +53,10 @@ impl Timetable {
     }
 
     /// One instance a step, of the statements that are `shown`. `None` if there are infinitely many.
-    pub fn run(&self, values: &Bindings, shown: &[bool]) -> Result<Option<Run>> {
+    pub fn run(&self, values: &Bindings, shown: &IndexSlice<StmtId, [bool]>) -> Result<Option<Run>> {
         let depth = self.tuples.iter().map(Tuple::dims).max().unwrap_or(0);
         let cases = self.bind(values, shown, &|Case { statement, instances, key }, _| {
-            key.push(Aff::constant(*statement));
+            key.push(Aff::constant(statement.index()));
             key.extend((0..depth).map(|dim| if dim < instances.dims() { Aff::dim(dim) } else { Aff::default() }));
         })?;
         let first_iterator = self.time_dims + 1;
@@ -69,19 +71,24 @@ impl Timetable {
         self.with_steps(cases, &keys)
     }
 
-    /// As [`Timetable::run`], but the `loops` of `tree`, each a band's path and a member, run all their iterations in
+    /// As [`Timetable::run`], but the `loops` of `tree` run all their iterations in
     /// lock step.
     pub fn parallel_run(
         &self,
         values: &Bindings,
-        shown: &[bool],
+        shown: &IndexSlice<StmtId, [bool]>,
         tree: &Tree,
-        loops: &[(Vec<usize>, usize)],
+        loops: &[LoopId],
     ) -> Result<Option<Run>> {
         let cases = self.bind(values, shown, &|case, leaf| {
-            for (path, member) in loops.iter().filter(|(path, _)| leaf.starts_with(path)) {
-                let above: usize = tree.ancestors(path).map(Tree::time_entries).sum();
-                case.key[above + member] = Aff::default();
+            let mut first_entry = 0;
+            for node in tree.ancestors(leaf) {
+                for (entry, member) in (first_entry..).zip(node.members()) {
+                    if loops.contains(&member.id) {
+                        case.key[entry] = Aff::default();
+                    }
+                }
+                first_entry += node.time_entries();
             }
         })?;
         let tuple = Tuple::anonymous(self.time_dims);
@@ -92,7 +99,12 @@ impl Timetable {
         self.with_steps(cases, &[fronts])
     }
 
-    fn bind(&self, values: &Bindings, shown: &[bool], time_to_key: &dyn Fn(&mut Case, &[usize])) -> Result<Vec<Case>> {
+    fn bind(
+        &self,
+        values: &Bindings,
+        shown: &IndexSlice<StmtId, [bool]>,
+        time_to_key: &dyn Fn(&mut Case, &[usize]),
+    ) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
         for (case, leaf) in self.cases.iter().filter(|(case, _)| shown[case.statement]) {
             let key = case.key.iter().map(|value| value.bind(values)).collect();
@@ -109,9 +121,9 @@ impl Timetable {
     }
 }
 
-/// Steps are numbered from 0, and statements by their position in the scop.
+/// Steps are numbered from 0.
 pub(crate) struct Run {
-    tuples: Vec<Tuple>,
+    tuples: IndexVec<StmtId, Tuple>,
     cases: Vec<Case>,
     time_dims: usize,
     steps: Ranking,
@@ -119,8 +131,8 @@ pub(crate) struct Run {
 
 /// The state of a run during one step, with a set of instances for each statement.
 pub(crate) struct Moment {
-    pub done: Vec<Set>,
-    pub current: Vec<Set>,
+    pub done: IndexVec<StmtId, Set>,
+    pub current: IndexVec<StmtId, Set>,
 }
 
 impl Run {
@@ -136,7 +148,7 @@ impl Run {
     }
 
     /// The step in which an instance runs; `None` if it is none of this run's.
-    pub fn rank(&self, statement: usize, point: &[i64]) -> Result<Option<u64>> {
+    pub fn rank(&self, statement: StmtId, point: &[i64]) -> Result<Option<u64>> {
         let (point, no_values) = (Vec::from_iter(point.iter().map(|&value| Int::from(value))), Bindings::new());
         let holds = |Case { statement: own, instances, .. }: &&Case| {
             *own == statement && instances.dims() == point.len() && instances.contains(&point, &no_values)
@@ -160,9 +172,9 @@ impl Run {
         Ok(Moment { done, current })
     }
 
-    fn instances_where(&self, condition: &dyn Fn(&[Aff]) -> Vec<Vec<Constraint>>) -> Result<Vec<Set>> {
+    fn instances_where(&self, condition: &dyn Fn(&[Aff]) -> Vec<Vec<Constraint>>) -> Result<IndexVec<StmtId, Set>> {
         let fails = |constraint: &Constraint| constraint.holds(&[], &Bindings::new()) == Some(false);
-        let mut sets: Vec<Set> = self.tuples.iter().cloned().map(Set::empty).collect();
+        let mut sets: IndexVec<StmtId, Set> = self.tuples.iter().cloned().map(Set::empty).collect();
         for case in &self.cases {
             let mut options = condition(&case.key);
             options.retain(|option| !option.iter().any(fails));
@@ -175,14 +187,14 @@ impl Run {
 pub(crate) struct Instances {
     keys: Scan,
     time_dims: usize,
-    dims: Vec<usize>,
+    dims: IndexVec<StmtId, usize>,
 }
 
 impl Instances {
     /// The statement and the iterators of the next instance.
-    pub fn next_instance(&mut self) -> Result<Option<(usize, &[i64])>> {
+    pub fn next_instance(&mut self) -> Result<Option<(StmtId, &[i64])>> {
         Ok(self.keys.next_point()?.map(|key| {
-            let statement = key[self.time_dims] as usize;
+            let statement = StmtId::new(key[self.time_dims] as usize);
             (statement, &key[self.time_dims + 1..][..self.dims[statement]])
         }))
     }

@@ -1,7 +1,10 @@
+use index_vec::{IndexSlice, index_vec};
+
 use super::*;
 use crate::poly::budget;
+use crate::scop::StmtId;
 
-type Instance = (usize, Vec<i64>);
+type Instance = (StmtId, Vec<i64>);
 
 fn scop(text: &str) -> Scop {
     crate::read::read(text).scops.remove(0)
@@ -11,10 +14,10 @@ fn with_n(n: i64) -> Bindings {
     Bindings::from([("N".into(), n.into())])
 }
 
-fn listed(sets: &[Set]) -> Vec<Instance> {
+fn listed(sets: &IndexSlice<StmtId, [Set]>) -> Vec<Instance> {
     let points =
-        |(statement, set): (usize, &Set)| set.points(usize::MAX).unwrap().into_iter().map(move |it| (statement, it));
-    sets.iter().enumerate().flat_map(points).collect()
+        |(statement, set): (StmtId, &Set)| set.points(usize::MAX).unwrap().into_iter().map(move |it| (statement, it));
+    sets.iter_enumerated().flat_map(points).collect()
 }
 
 fn sorted(instances: &[Instance]) -> Vec<Instance> {
@@ -32,7 +35,7 @@ child:
 #[test]
 fn steps_follow_the_times_and_then_the_statements_and_iterators() {
     let scop = scop(SKEWED_TILES);
-    let position = |name| scop.statements.iter().position(|statement| statement.name == name).unwrap();
+    let position = |name| scop.statement_id(name).unwrap();
     let mut timed = Vec::new();
     for i in 0..9 {
         timed.extend(
@@ -42,7 +45,7 @@ fn steps_follow_the_times_and_then_the_statements_and_iterators() {
     }
     timed.sort();
     let expected = Vec::from_iter(timed.into_iter().map(|(_, instance)| instance));
-    let run = Timetable::new(&scop).unwrap().run(&with_n(9), &[true; 2]).unwrap().unwrap();
+    let run = Timetable::new(&scop).unwrap().run(&with_n(9), &index_vec![true; 2]).unwrap().unwrap();
     assert_eq!(run.len(), expected.len() as u64);
     let mut instances = run.instances().unwrap();
     for (step, (statement, point)) in expected.iter().enumerate() {
@@ -66,13 +69,13 @@ child:
   schedule: "[{ S[i, j, k] -> [floor(i/10)] }, { S[i, j, k] -> [floor(j/10)] }, { S[i, j, k] -> [floor(k/10)] }]"
 "#,
     );
-    let run = Timetable::new(&scop).unwrap().run(&with_n(1000), &[true]).unwrap().unwrap();
+    let run = Timetable::new(&scop).unwrap().run(&with_n(1000), &index_vec![true]).unwrap().unwrap();
     assert_eq!(run.len(), 1_000_000_000);
     // Two digits for each tile, then one for each iterator inside it.
     let step = 987_654_321;
     budget::within(100_000, || {
-        assert_eq!(listed(&run.moment(step).unwrap().current), [(0, vec![983, 762, 541])]);
-        assert_eq!(run.rank(0, &[983, 762, 541]).unwrap(), Some(step));
+        assert_eq!(listed(&run.moment(step).unwrap().current), [(StmtId::new(0), vec![983, 762, 541])]);
+        assert_eq!(run.rank(StmtId::new(0), &[983, 762, 541]).unwrap(), Some(step));
     });
 }
 
@@ -80,10 +83,13 @@ child:
 fn a_parallel_loop_runs_its_iterations_in_lock_step() {
     let scop = scop("for (i = 0; i < N; i++) { s[i] = 0; for (j = 0; j < i; j++) s[i] += A[i][j]; }");
     let tree = scop.schedule.as_ref().unwrap();
-    let (outer, _) = tree.preorder().find(|(_, node)| !node.members().is_empty()).unwrap();
+    let outer = tree.preorder().find_map(|(_, node)| node.members().first()).unwrap().id;
     let run =
-        Timetable::new(&scop).unwrap().parallel_run(&with_n(3), &[true; 2], tree, &[(outer, 0)]).unwrap().unwrap();
+        Timetable::new(&scop).unwrap().parallel_run(&with_n(3), &index_vec![true; 2], tree, &[outer]).unwrap().unwrap();
     let fronts = Vec::from_iter((0..run.len()).map(|step| listed(&run.moment(step).unwrap().current)));
-    let starts = vec![(0, vec![0]), (0, vec![1]), (0, vec![2])];
-    assert_eq!(fronts, [starts, vec![(1, vec![1, 0]), (1, vec![2, 0])], vec![(1, vec![2, 1])]]);
+    let starts = vec![(StmtId::new(0), vec![0]), (StmtId::new(0), vec![1]), (StmtId::new(0), vec![2])];
+    assert_eq!(
+        fronts,
+        [starts, vec![(StmtId::new(1), vec![1, 0]), (StmtId::new(1), vec![2, 0])], vec![(StmtId::new(1), vec![2, 1])]]
+    );
 }

@@ -4,33 +4,41 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::bookkeeping::{self, SetAside};
 use super::script::{LoopName, Step};
 use super::surgery::Branch;
-use super::{Refusal, bookkeeping, resolve};
+use super::{Rejection, StepError, resolve};
 use crate::poly::{Int, UnionSet};
-use crate::scop::deps::{Order, Place};
-use crate::scop::{Band, Direction, Kind, Member, Scop, Tree};
+use crate::scop::{Band, Direction, FlatSchedule, Kind, LoopId, LoopIds, Member, Place, Scop, Tree};
 
-type Result<T> = std::result::Result<T, Refusal>;
+type Result<T> = std::result::Result<T, StepError>;
 
 const DEEPEST_NEST: usize = 32;
 
 /// A schedule on its way through a script.
 #[derive(Clone)]
-pub(crate) struct Editor<'a> {
-    pub scop: &'a Scop,
-    start: &'a Tree,
+pub(crate) struct Editor {
+    pub scop: Rc<Scop>,
+    start: Rc<Tree>,
     /// Without the bookkeeping that was set aside.
     tree: Tree,
-    set_aside: FxHashSet<String>,
+    set_aside: SetAside,
+    loop_ids: LoopIds,
     /// Of `tree`.
-    pub order: Rc<Order>,
+    pub order: Rc<FlatSchedule>,
 }
 
-impl<'a> Editor<'a> {
-    pub fn new(scop: &'a Scop, start: &'a Tree) -> Result<Editor<'a>> {
-        let order = Rc::new(Order::new(scop, start)?);
-        let mut editor = Editor { scop, start, tree: start.clone(), set_aside: FxHashSet::default(), order };
+impl Editor {
+    pub fn new(scop: Rc<Scop>, start: &Tree) -> Result<Editor> {
+        let order = Rc::new(FlatSchedule::new(&scop, start)?);
+        let mut editor = Editor {
+            scop: scop.clone(),
+            start: Rc::new(start.clone()),
+            tree: start.clone(),
+            set_aside: SetAside::default(),
+            loop_ids: LoopIds::after(start),
+            order,
+        };
         // Counters go all together, which keeps their order. The kill of a temporary stays for as long as it can.
         let reads = scop.statements.iter().flat_map(|statement| statement.touched(Direction::Read));
         let read = FxHashSet::<&str>::from_iter(reads.map(|access| access.output().name()));
@@ -42,7 +50,7 @@ impl<'a> Editor<'a> {
 
     /// The whole schedule after the steps so far.
     pub fn schedule(&self) -> Tree {
-        bookkeeping::append(self.scop, self.tree.clone(), self.start, &self.set_aside)
+        bookkeeping::append(&self.scop, self.tree.clone(), &self.set_aside)
     }
 
     pub fn apply(&mut self, step: &Step) -> Result<()> {
@@ -55,7 +63,7 @@ impl<'a> Editor<'a> {
             Step::Fuse(first, second) => self.fuse(first, second),
             Step::Distribute(name) => self.distribute(name),
         }?;
-        self.order = Rc::new(Order::new(self.scop, &self.tree)?);
+        self.order = Rc::new(FlatSchedule::new(&self.scop, &self.tree)?);
         Ok(())
     }
 
@@ -98,23 +106,24 @@ impl<'a> Editor<'a> {
     fn tile(&mut self, sized: &[(LoopName, i64)]) -> Result<()> {
         let mut loops =
             sized.iter().map(|(name, size)| Ok((self.find(name)?, name, *size))).collect::<Result<Vec<_>>>()?;
-        loops.sort_by_key(|(id, ..)| *id);
+        loops.sort_by_key(|(id, ..)| self.order.position(*id));
         for pair in loops.windows(2) {
             let (outer, inner) = (pair[0].1, pair[1].1);
             self.make_perfect(outer, inner)?;
             if self.order.only_child(self.find(outer)?) != Some(self.find(inner)?) {
-                return Refusal::because(format!("`{outer}` and `{inner}` are not adjacent: a loop lies between them"));
+                return Err(Rejection::NotAdjacent { outer: outer.clone(), inner: inner.clone() }.into());
             }
         }
         let outermost = self.find(loops[0].1)?;
         if self.order.inside(outermost).any(|place| place.loops.len() + loops.len() > DEEPEST_NEST) {
-            return Refusal::because(format!("a nest can be at most {DEEPEST_NEST} loops deep"));
+            return Err(Rejection::TooDeep { limit: DEEPEST_NEST }.into());
         }
         let mut taken = self.names_with(outermost);
         let mut members = Vec::new();
         for (_, name, size) in loops {
             let mut member = self.member(self.find(name)?)?.clone();
             member.name = fresh(&format!("{}_tile", member.name), &mut taken);
+            member.id = self.loop_ids.derive(member.id);
             member.tile = Some(size);
             let size = Int::from(size);
             member.values.values_mut().for_each(|function| *function = function.map(|value| value.floor_div(&size)));
@@ -128,31 +137,33 @@ impl<'a> Editor<'a> {
     fn distribute(&mut self, name: &LoopName) -> Result<()> {
         let id = self.find(name)?;
         self.clear_away(&|place| place.loops.contains(&id))?;
-        let node = self.node_of(self.find(name)?)?;
+        let mut loop_ids = self.loop_ids.clone();
+        let node = self.node_of(id)?;
         let Some((member, body)) = node.clone().into_loop() else { return Ok(()) };
         let branches = filtered(body.branches()?);
         if branches.len() < 2 {
-            return Refusal::because(format!("`{name}` has only one child, so there is nothing to distribute"));
+            return Err(Rejection::NothingToDistribute { operand: name.clone() }.into());
         }
-        let own_loop = |(filter, tree): (UnionSet, Tree)| {
-            let mut member = member.clone();
+        let ids = std::iter::once(id).chain(std::iter::repeat_with(|| loop_ids.derive(id)));
+        let own_loop = |((filter, tree), id): ((UnionSet, Tree), LoopId)| {
+            let mut member = Member { id, ..member.clone() };
             member.keep_statements(&|name| filter.parts().iter().any(|part| part.tuple().name() == name));
             (filter, Tree::single_loop(member, tree))
         };
-        *node = Tree::sequence(branches.into_iter().map(own_loop).collect());
+        *node = Tree::sequence(branches.into_iter().zip(ids).map(own_loop).collect());
+        self.loop_ids = loop_ids;
         Ok(())
     }
 
     fn fuse(&mut self, first: &LoopName, second: &LoopName) -> Result<()> {
         let ids = [self.find(first)?, self.find(second)?];
-        let not_neighbours = |why| Refusal::because(format!("`{first}` and `{second}` cannot be fused: {why}"));
-        let around = |id: usize| self.order.inside(id).next().map(|place| &place.loops[..self.order.loops[id].depth]);
+        let around = |id: LoopId| self.order.inside(id).next().map(|place| &place.loops[..self.order.loops[&id].depth]);
         if ids[0] == ids[1] {
-            return not_neighbours("they are the same loop");
+            return Err(Rejection::FuseSameLoop { first: first.clone(), second: second.clone() }.into());
         } else if around(ids[0]) != around(ids[1]) {
-            return not_neighbours("they do not lie directly in the same loop");
+            return Err(Rejection::FuseDifferentParents { first: first.clone(), second: second.clone() }.into());
         }
-        let paths = ids.map(|id| self.order.loops[id].path.clone());
+        let paths = ids.map(|id| self.order.loops[&id].path.clone());
         let (from, to) = (paths.iter().min(), paths.iter().max());
         let is_between = |place: &Place| from < Some(&place.leaf) && Some(&place.leaf) < to;
         self.clear_away(&|place| is_between(place) && !ids.iter().any(|id| place.loops.contains(id)))?;
@@ -161,14 +172,14 @@ impl<'a> Editor<'a> {
         let name = self.member(ids[0])?.name.clone();
         let mut taken = self.names_with(ids[0]);
         taken.append(&mut self.names_with(ids[1]));
-        let paths = ids.map(|id| self.order.loops[id].path.clone());
+        let paths = ids.map(|id| self.order.loops[&id].path.clone());
         let fork = paths[0].iter().zip(&paths[1]).take_while(|(a, b)| a == b).count();
         let node = self.node_at(&paths[0][..fork])?;
         let branches = node.branches()?;
         let positions = paths.map(|path| branches.iter().position(|branch| branch.path == path[fork..]));
         let position = match positions {
             [Some(a), Some(b)] if a.abs_diff(b) == 1 => a.min(b),
-            _ => return not_neighbours("something else runs between them"),
+            _ => return Err(Rejection::FuseNotNeighbours { first: first.clone(), second: second.clone() }.into()),
         };
         let mut branches = filtered(branches);
         let (filter, mut member, mut body) = fused(branches.drain(position..position + 2).collect())?;
@@ -176,35 +187,35 @@ impl<'a> Editor<'a> {
             let clashing = band.members.iter_mut().filter(|inner| inner.name == name);
             clashing.for_each(|inner| inner.name = fresh(&name, &mut taken));
         });
-        member.name = name;
+        (member.id, member.name) = (ids[0], name);
         branches.insert(position, (filter, Tree::single_loop(member, body)));
         *node = Tree::from_branches(branches);
         Ok(())
     }
 
-    fn find(&self, name: &LoopName) -> Result<usize> {
-        resolve(self.scop, &self.order, name)
+    fn find(&self, name: &LoopName) -> Result<LoopId> {
+        resolve(&self.scop, &self.order, name)
     }
 
-    fn encloses(&self, outer: usize, inner: usize) -> bool {
-        outer < inner && self.order.inside(inner).all(|place| place.loops.contains(&outer))
+    fn encloses(&self, outer: LoopId, inner: LoopId) -> bool {
+        self.order.position(outer) < self.order.position(inner)
+            && self.order.inside(inner).all(|place| place.loops.contains(&outer))
     }
 
     /// Checks that two loops belong to one perfect nest, and clears the bookkeeping from between them.
     fn make_perfect(&mut self, first: &LoopName, second: &LoopName) -> Result<()> {
         let mut loops = [(self.find(first)?, first), (self.find(second)?, second)];
-        loops.sort_by_key(|(id, _)| *id);
+        loops.sort_by_key(|(id, _)| self.order.position(*id));
         let [(outer, outer_name), (inner, inner_name)] = loops;
         if outer == inner {
-            return Refusal::because(format!("`{first}` and `{second}` are the same loop"));
+            return Err(Rejection::SameLoop { first: first.clone(), second: second.clone() }.into());
         } else if !self.encloses(outer, inner) {
-            return Refusal::because(format!("neither of `{first}` and `{second}` lies inside the other"));
+            return Err(Rejection::NotNested { first: first.clone(), second: second.clone() }.into());
         } else if let Some(stray) = self.order.inside(outer).find(|place| !place.loops.contains(&inner)) {
-            let stray = &self.scop.statements[stray.statement].name;
-            return Refusal::because(format!(
-                "the nest is not perfect: `{stray}` lies in `{outer_name}` but not in `{inner_name}`; \
-                 distribute or fuse first"
-            ));
+            let statement = self.scop.statements[stray.statement].name.clone();
+            return Err(
+                Rejection::ImperfectNest { statement, outer: outer_name.clone(), inner: inner_name.clone() }.into()
+            );
         }
         self.clear_away(&|place| place.loops.contains(&outer) && !place.loops.contains(&inner))
     }
@@ -216,27 +227,27 @@ impl<'a> Editor<'a> {
             FxHashSet::<String>::from_iter(places.map(|place| self.scop.statements[place.statement].name.clone()));
         if !names.is_empty() {
             self.tree.keep_statements(&|name| !names.contains(name));
-            self.set_aside.extend(names.iter().cloned());
-            self.order = Rc::new(Order::new(self.scop, &self.tree)?);
+            self.set_aside.add(names, &self.start, &mut self.loop_ids);
+            self.order = Rc::new(FlatSchedule::new(&self.scop, &self.tree)?);
         }
         Ok(())
     }
 
     /// The names of the loop, and of all loops around and inside it.
-    fn names_with(&self, id: usize) -> Vec<String> {
+    fn names_with(&self, id: LoopId) -> Vec<String> {
         let loops = self.order.inside(id).flat_map(|place| &place.loops);
-        loops.map(|&other| self.order.loops[other].name.clone()).collect()
+        loops.map(|&other| self.order.loops[&other].name.clone()).collect()
     }
 
     /// A subtree that is about to change, without the claims about its bands that may then no longer hold.
     fn node_at(&mut self, path: &[usize]) -> Result<&mut Tree> {
-        let Some(node) = self.tree.at_mut(path) else { return Refusal::because("the loop is gone".into()) };
+        let Some(node) = self.tree.at_mut(path) else { return Err(Rejection::LoopGone.into()) };
         let names_loops = |kind: &Kind| match kind {
             Kind::Context(set) | Kind::Guard(set) => set.dims() > 0,
             _ => matches!(kind, Kind::Extension(_) | Kind::Expansion { .. }),
         };
         if let Some((_, fixed)) = node.preorder().find(|(_, below)| names_loops(&below.kind)) {
-            return Refusal::because(format!("the {} node below depends on the loops as they are", fixed.kind.name()));
+            return Err(Rejection::NodeDependsOnLoops { kind: fixed.kind.name().to_owned() }.into());
         }
         node.for_each_band(&mut |band| {
             (band.permutable, band.options) = (false, None);
@@ -246,16 +257,16 @@ impl<'a> Editor<'a> {
     }
 
     /// The band that starts with this loop, split off if need be.
-    fn node_of(&mut self, id: usize) -> Result<&mut Tree> {
-        let found = self.order.loops[id].clone();
+    fn node_of(&mut self, id: LoopId) -> Result<&mut Tree> {
+        let found = self.order.loops[&id].clone();
         Ok(self.node_at(&found.path)?.band_from(found.member))
     }
 
-    fn member(&mut self, id: usize) -> Result<&mut Member> {
-        let found = self.order.loops[id].clone();
+    fn member(&mut self, id: LoopId) -> Result<&mut Member> {
+        let found = self.order.loops[&id].clone();
         match &mut self.node_at(&found.path)?.kind {
             Kind::Band(band) => Ok(&mut band.members[found.member]),
-            _ => Refusal::because("the loop is gone".into()),
+            _ => Err(Rejection::LoopGone.into()),
         }
     }
 }
@@ -289,11 +300,7 @@ fn fused(loops: Vec<(UnionSet, Tree)>) -> Result<(UnionSet, Member, Tree)> {
 
 /// `name`, with a number after it if it is taken.
 fn fresh(name: &str, taken: &mut Vec<String>) -> String {
-    let (mut free, mut number) = (name.to_owned(), 1);
-    while taken.contains(&free) {
-        number += 1;
-        free = format!("{name}{number}");
-    }
+    let free = crate::names::fresh(name, "", |candidate| taken.iter().any(|name| name == candidate));
     taken.push(free.clone());
     free
 }

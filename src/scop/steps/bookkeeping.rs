@@ -1,23 +1,45 @@
 //! Bookkeeping statements compute nothing, so those that stand in a step's way, or that a pasted schedule leaves
 //! out, run after everything else, in their old order.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::poly::{Result, Set, UnionSet};
-use crate::scop::deps::Order;
-use crate::scop::{Kind, Scop, Tree};
+use crate::scop::{FlatSchedule, Kind, LoopId, LoopIds, Scop, Tree};
 
-/// `main`, which lacks the statements that were `set_aside`, followed by these as `original` runs them.
-pub(super) fn append(scop: &Scop, mut main: Tree, original: &Tree, set_aside: &FxHashSet<String>) -> Tree {
-    if set_aside.is_empty() {
-        return main;
+/// The bookkeeping statements that were taken out of a schedule, with their own copy of the loops around them.
+#[derive(Clone, Default)]
+pub(super) struct SetAside {
+    statements: FxHashSet<String>,
+    /// The original schedule of only these statements. It is `None` while there are none.
+    tree: Option<Tree>,
+    /// For each loop of the original schedule that has a copy in `tree`, the id of the copy.
+    copies: FxHashMap<LoopId, LoopId>,
+}
+
+impl SetAside {
+    /// Adds statements, which are to run as `original` runs them. The copy of a loop gets its id as soon as it is
+    /// needed, so that later steps do not change it.
+    pub fn add(&mut self, statements: FxHashSet<String>, original: &Tree, ids: &mut LoopIds) {
+        self.statements.extend(statements);
+        let mut tree = original.clone();
+        tree.keep_statements(&|name| self.statements.contains(name));
+        tree.for_each_band(&mut |band| {
+            for member in &mut band.members {
+                member.id = *self.copies.entry(member.id).or_insert_with(|| ids.derive(member.id));
+            }
+        });
+        self.tree = Some(tree);
     }
+}
+
+/// Returns `main`, which lacks the statements that were `set_aside`, followed by these.
+pub(super) fn append(scop: &Scop, mut main: Tree, set_aside: &SetAside) -> Tree {
+    let Some(mut tail) = set_aside.tree.clone() else { return main };
     let filter = |is_aside: bool| -> UnionSet {
-        let chosen = scop.statements.iter().filter(|statement| set_aside.contains(&statement.name) == is_aside);
+        let chosen =
+            scop.statements.iter().filter(|statement| set_aside.statements.contains(&statement.name) == is_aside);
         chosen.map(|statement| Set::universe(statement.domain.tuple().clone())).collect()
     };
-    let mut tail = original.clone();
-    tail.keep_statements(&|name| set_aside.contains(name));
     let body = body_of(&mut main);
     *body = Tree::sequence(vec![(filter(false), body.clone()), (filter(true), body_of(&mut tail).clone())]);
     main
@@ -32,9 +54,9 @@ fn body_of(tree: &mut Tree) -> &mut Tree {
 
 /// A pasted schedule, followed by the bookkeeping that it leaves out.
 pub(crate) fn adopt(scop: &Scop, mut pasted: Tree) -> Result<Tree> {
-    let order = Order::new(scop, &pasted)?;
+    let order = FlatSchedule::new(scop, &pasted)?;
     let mut left_out = FxHashSet::default();
-    for (position, statement) in scop.statements.iter().enumerate().filter(|(_, it)| it.is_bookkeeping()) {
+    for (position, statement) in scop.statements.iter_enumerated().filter(|(_, it)| it.is_bookkeeping()) {
         let mut places = order.places.iter().filter(|place| place.statement == position);
         let untimed = places.try_fold(statement.domain.clone(), |rest, place| rest.subtract(&place.instances))?;
         if !untimed.intersect_params(&scop.context)?.is_empty() {
@@ -46,5 +68,7 @@ pub(crate) fn adopt(scop: &Scop, mut pasted: Tree) -> Result<Tree> {
     }
     let Some(original) = scop.schedule.as_ref().filter(|_| !left_out.is_empty()) else { return Ok(pasted) };
     pasted.keep_statements(&|name| !left_out.contains(name));
-    Ok(append(scop, pasted, original, &left_out))
+    let mut set_aside = SetAside::default();
+    set_aside.add(left_out, original, &mut LoopIds::after(&pasted));
+    Ok(append(scop, pasted, &set_aside))
 }

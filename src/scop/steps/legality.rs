@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::private::Temporary;
 use crate::poly::{Bindings, Map, Result, UnionMap};
-use crate::scop::deps::{Copies, Dependence, Dependences, Order, Pair, distinct};
-use crate::scop::{Scop, Tree};
+use crate::scop::deps::{ArrayExpansion, Dependence, Dependences, Pair, distinct};
+use crate::scop::{ArrayId, FlatSchedule, Scop, Tree};
 
 pub(crate) struct Legality {
     source: Rc<Dependences>,
@@ -24,7 +24,7 @@ struct Broken {
 
 impl Legality {
     /// Judges `order` by the dependences of the source.
-    pub fn new(source: Rc<Dependences>, order: &Order) -> Result<Legality> {
+    pub fn new(source: Rc<Dependences>, order: &FlatSchedule) -> Result<Legality> {
         let mut broken = Vec::new();
         for dependence in distinct(source.memory()) {
             for (places, pairs) in order.locate(dependence)? {
@@ -69,7 +69,7 @@ impl Legality {
 
     /// The variables that have to be private for the schedule to be legal, each with whether it may then be left
     /// with another value.
-    pub fn private(&self) -> impl Iterator<Item = (usize, bool)> {
+    pub fn private(&self) -> impl Iterator<Item = (ArrayId, bool)> {
         let needed = self.temporaries.iter().filter(|_| self.is_legal());
         needed.map(|temporary| (temporary.array, temporary.loses_last_value))
     }
@@ -88,7 +88,7 @@ impl Legality {
 
     /// The copies that code for a legal `schedule` has to make. A temporary whose values still do not get in one
     /// another's way needs none.
-    pub fn expansions(&self, schedule: &Tree) -> Result<Vec<Copies>> {
+    pub fn expansions(&self, schedule: &Tree) -> Result<Vec<ArrayExpansion>> {
         let mut copies = Vec::new();
         for temporary in self.temporaries.iter().filter(|_| self.is_legal()) {
             let is_own = |array| array == temporary.array;

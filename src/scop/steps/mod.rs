@@ -3,6 +3,7 @@
 
 mod apply;
 mod bookkeeping;
+mod error;
 mod legality;
 mod naming;
 mod private;
@@ -12,30 +13,8 @@ mod surgery;
 
 pub(crate) use apply::Editor;
 pub(crate) use bookkeeping::adopt;
+pub(crate) use error::{FirstFew, Rejection, StepError};
 pub(crate) use legality::Legality;
 pub(crate) use naming::{address, resolve};
-pub(crate) use script::{Step, loop_name, parse};
+pub(crate) use script::{LoopName, Step, loop_name, parse};
 pub(crate) use suggest::{Goal, Outcome, suggest};
-
-use crate::poly::OutOfBudget;
-use crate::source::Span;
-
-/// Why a step or a pasted schedule was not applied.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Refusal {
-    /// The reason; and the operand at fault, unless that is the whole.
-    Because(String, Option<Span>),
-    OutOfBudget,
-}
-
-impl Refusal {
-    fn because<T>(reason: String) -> Result<T, Refusal> {
-        Err(Refusal::Because(reason, None))
-    }
-}
-
-impl From<OutOfBudget> for Refusal {
-    fn from(_: OutOfBudget) -> Refusal {
-        Refusal::OutOfBudget
-    }
-}

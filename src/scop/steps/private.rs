@@ -5,10 +5,11 @@
 //! loops that none of its values crosses.
 
 use crate::poly::Result;
-use crate::scop::deps::{Copies, Dependence, Dependences};
+use crate::scop::deps::{ArrayExpansion, Dependence, Dependences};
+use crate::scop::{ArrayId, PlaceId, RefId};
 
 pub(super) struct Temporary {
-    pub array: usize,
+    pub array: ArrayId,
     webs: Vec<Web>,
     /// Some places must keep using the variable itself.
     pub is_partly_shared: bool,
@@ -17,14 +18,14 @@ pub(super) struct Temporary {
 }
 
 struct Web {
-    places: Vec<usize>,
+    places: Vec<PlaceId>,
     /// The number of outer loops whose iterations each have a copy.
     depth: usize,
 }
 
 impl Temporary {
     /// `None` for an array whose elements are results.
-    pub fn new(source: &Dependences, array: usize) -> Result<Option<Temporary>> {
+    pub fn new(source: &Dependences, array: ArrayId) -> Result<Option<Temporary>> {
         let variable = &source.scop.arrays[array];
         if variable.live_out && variable.extent.dims() > 0 {
             return Ok(None);
@@ -32,7 +33,7 @@ impl Temporary {
         // A variable that is declared inside loops is a new one in each of their iterations.
         let is_real = |flow: &&Dependence| flow.carrier.is_none_or(|depth| Some(depth) >= variable.declared_depth);
         let flows = Vec::from_iter(source.flow()?.iter().filter(|flow| flow.array == array).filter(is_real));
-        let places_of = |sites: &[(usize, _)]| {
+        let places_of = |sites: &[(RefId, _)]| {
             let own = sites.iter().map(|(site, _)| source.site(*site)).filter(|(_, other)| *other == array);
             Vec::from_iter(own.map(|(place, _)| place))
         };
@@ -42,7 +43,7 @@ impl Temporary {
             let own = Vec::from_iter(flows.iter().filter(|flow| places.contains(&flow.places.0)));
             let shared = places.iter().map(|&place| source.order.shared_depth((places[0], place)));
             let depth = shared.chain(own.iter().filter_map(|flow| flow.carrier)).min().unwrap_or(0);
-            let has_any = |chosen: &[usize]| places.iter().any(|place| chosen.contains(place));
+            let has_any = |chosen: &[PlaceId]| places.iter().any(|place| chosen.contains(place));
             let is_result = has_any(&leaving) && (depth == 0 || own.is_empty());
             if is_result || has_any(&entering) || places.iter().any(|&place| !source.order.places[place].is_whole) {
                 temporary.is_partly_shared = true;
@@ -66,17 +67,17 @@ impl Temporary {
             }
     }
 
-    pub fn copies<'a>(&'a self, source: &'a Dependences) -> impl Iterator<Item = Copies> + 'a {
+    pub fn copies<'a>(&'a self, source: &'a Dependences) -> impl Iterator<Item = ArrayExpansion> + 'a {
         self.webs.iter().map(|web| {
             let places = web.places.iter().map(|&place| &source.order.places[place]);
             let subscripts = places.map(|place| (place.statement, place.values[..web.depth].to_vec())).collect();
-            Copies { array: self.array, subscripts }
+            ArrayExpansion { array: self.array, subscripts }
         })
     }
 }
 
 /// The places that read or write the array, in the groups that `flows` join.
-fn connected(source: &Dependences, array: usize, flows: &[&Dependence]) -> Vec<Vec<usize>> {
+fn connected(source: &Dependences, array: ArrayId, flows: &[&Dependence]) -> Vec<Vec<PlaceId>> {
     let mut groups = Vec::from_iter(source.users(array).into_iter().map(|place| vec![place]));
     for flow in flows {
         let (joined, mut rest): (Vec<_>, Vec<_>) =

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::Refusal;
+use serde::{Deserialize, Serialize};
+
 use crate::source::{Diagnostic, Span};
 
 /// Keeps every product of factors that a script can build small enough to draw.
@@ -20,14 +21,14 @@ const USAGE: [(&str, &str); 7] = [
 ];
 
 /// `S_1.j`, or `j` alone.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct LoopName {
     pub statement: Option<String>,
     pub name: String,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Step {
     Interchange(LoopName, LoopName),
     Reverse(LoopName),
@@ -60,8 +61,8 @@ pub(crate) fn parse(script: &str) -> (Vec<(Step, Span)>, Option<Diagnostic>) {
     (steps, None)
 }
 
-pub(crate) fn loop_name(text: &str) -> Result<LoopName, Refusal> {
-    Word::within(text, text).loop_name().map_err(|fault| Refusal::Because(fault.message, None))
+pub(crate) fn loop_name(text: &str) -> Result<LoopName, Diagnostic> {
+    Word::within(text, text).loop_name()
 }
 
 #[derive(Clone, Copy)]

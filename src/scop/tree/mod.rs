@@ -1,14 +1,18 @@
 //! Schedule trees, as in Verdoolaege, Guelton, Grosser and Cohen, "Schedule Trees" (IMPACT 2014).
 
 mod flat;
+mod loop_ids;
 mod names;
 mod print;
 #[cfg(test)]
 mod reference;
 mod times;
 
+pub(crate) use loop_ids::LoopIds;
+
 use std::collections::BTreeMap;
 
+use super::LoopId;
 use crate::poly::{PwAff, Set, UnionMap, UnionSet};
 use crate::source::Span;
 
@@ -54,6 +58,8 @@ pub(crate) struct Band {
 /// One loop.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Member {
+    /// [`Tree::name_loops`] sets it for a tree that was read.
+    pub id: LoopId,
     /// Differs from the names of the loops around it. [`Tree::name_loops`] fills in those that are empty.
     pub name: String,
     /// By statement name: the iteration in which an instance runs, as a function of its iterators.

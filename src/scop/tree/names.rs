@@ -2,19 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use index_vec::IndexSlice;
+
 use super::{Kind, Member, Tree};
 use crate::poly::{Aff, Atom};
-use crate::scop::Statement;
+use crate::scop::{LoopId, Statement, StmtId};
 
 impl Tree {
     /// Names each unnamed loop after the iterator that it runs over, `i_tile` if it runs over blocks of `i`,
-    /// and else `c` and its depth.
-    pub fn name_loops(&mut self, statements: &[Statement]) {
+    /// and else `c` and its depth. Also gives each loop its id, counting in preorder.
+    pub fn name_loops(&mut self, statements: &IndexSlice<StmtId, [Statement]>) {
         let iterators = statements.iter().map(|statement| (statement.name.as_str(), statement.iterators())).collect();
         let mut pending = vec![(self, Vec::<String>::new())];
+        let mut next_source = 0;
         while let Some((node, mut outer)) = pending.pop() {
             if let Kind::Band(band) = &mut node.kind {
                 for member in &mut band.members {
+                    member.id = LoopId { source: next_source, derived: 0 };
+                    next_source += 1;
                     if member.name.is_empty() {
                         let natural = natural_name(member, &iterators).filter(|name| !outer.contains(name));
                         let mut numbered = (outer.len()..).map(|depth| format!("c{depth}"));
@@ -24,7 +29,7 @@ impl Tree {
                     outer.push(member.name.clone());
                 }
             }
-            pending.extend(node.children.iter_mut().map(|child| (child, outer.clone())));
+            pending.extend(node.children.iter_mut().rev().map(|child| (child, outer.clone())));
         }
     }
 }

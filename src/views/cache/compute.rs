@@ -118,7 +118,7 @@ impl Session {
 fn tallies(addresses: &Rc<Addresses>, run: &Run, progress: &dyn Fn(f32)) -> Result<Vec<Tally>> {
     let mut simulation = Simulation::new(addresses.clone(), run)?;
     simulation.run_until(run.len(), progress)?;
-    Ok(simulation.tallies)
+    Ok(simulation.tallies.raw)
 }
 
 /// `512 B`, `32 KiB`

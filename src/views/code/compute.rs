@@ -7,17 +7,24 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::schedule::tree_of;
 use crate::cfg::Cfg;
 use crate::poly::budget;
-use crate::scop::AccessKnowledge;
-use crate::scop::codegen::{self, Advice, Listing, LoopAdvice, Obstacle};
+use crate::scene::target::Target;
+use crate::scop::codegen::{self, Advice, CodegenError, Listing, LoopAdvice, Unbounded};
 use crate::scop::deps::Parallelism;
+use crate::scop::{AccessKnowledge, ArrayId, PlaceId};
 use crate::session::{Depends, Failure, Lane, Query, Result, Session};
 use crate::views::series::series_of;
 
-impl From<Obstacle> for Failure {
-    fn from(obstacle: Obstacle) -> Failure {
+impl From<CodegenError> for Failure {
+    fn from(obstacle: CodegenError) -> Failure {
         match obstacle {
-            Obstacle::OutOfBudget => Failure::Unknown,
-            Obstacle::Unbounded(why) => Failure::refused(format!("there is no C for this schedule: {why}")),
+            CodegenError::Sets(_) => Failure::Unknown,
+            CodegenError::Unbounded(unbounded) => {
+                let why = match unbounded {
+                    Unbounded::Loop(name) => format!("loop {name} has no first iteration"),
+                    Unbounded::Array(name) => format!("no size is large enough for `{name}`"),
+                };
+                Failure::refused(format!("there is no C for this schedule: {why}"))
+            }
         }
     }
 }
@@ -44,9 +51,9 @@ impl Session {
         }
         let (dependences, verdicts) = (self.dependences()?, self.verdicts()?);
         let (order, flow) = (&dependences.order, budget::within(budget::PROOF, || dependences.flow())?);
-        let loops = order.loops.iter().zip(verdicts.iter()).enumerate().map(|(id, (found, verdict))| {
-            let is_inside = |place: usize| order.places[place].loops.contains(&id);
-            let crosses = |array: usize| {
+        let loops = verdicts.iter().map(|(&id, verdict)| {
+            let is_inside = |place: PlaceId| order.places[place].loops.contains(&id);
+            let crosses = |array: ArrayId| {
                 let mut values = flow.iter().filter(|it| it.array == array && dependences.is_between_computations(it));
                 values.any(|it| is_inside(it.places.0) != is_inside(it.places.1))
             };
@@ -57,7 +64,7 @@ impl Session {
                 private: verdict.private.clone(),
                 last_private: verdict.last_private.clone(),
             };
-            ((found.path.clone(), found.member), advice)
+            (id, advice)
         });
         Ok(Advice { loops: loops.collect(), expansions: self.expansions()?.to_vec() })
     }
@@ -72,6 +79,8 @@ pub(crate) struct Code {
     pub listing: Listing,
     /// For each line that runs a statement, that statement's colour and marker.
     pub series: Vec<Option<u16>>,
+    /// For each line that opens a loop, that loop.
+    pub loops: Vec<Option<Target>>,
 }
 
 impl Query for GeneratedCode {
@@ -84,7 +93,12 @@ impl Query for GeneratedCode {
         let (tree, advice) = (tree_of(&scop)?, session.advice()?);
         let listing = budget::within(budget::PROOF, || codegen::program(&scop, tree, &advice))?;
         let series = listing.lines.iter().map(|line| Some(series_of(&scop, line.statement.as_ref()?))).collect();
-        Ok(Code { listing, series })
+        let order = session.order()?;
+        let target = |id| {
+            order.loops.get(&id).map(|opened| Target::Node { path: opened.path.clone(), member: Some(opened.member) })
+        };
+        let loops = listing.lines.iter().map(|line| target(line.opens?)).collect();
+        Ok(Code { listing, series, loops })
     }
 }
 

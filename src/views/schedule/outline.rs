@@ -12,8 +12,7 @@ use crate::document::Document;
 use crate::explain::words::with_commas;
 use crate::poly::{Bindings, Count, Name, ParametricCount, Set, Style, UnionSet, budget};
 use crate::scene::target::Target;
-use crate::scop::deps::{Order, Place};
-use crate::scop::{Kind, Member, Scop, Tree};
+use crate::scop::{FlatSchedule, Kind, Member, Place, Scop, Tree};
 use crate::session::{Depends, Lane, Query, Result, Session};
 use crate::views::series::all_series;
 
@@ -106,7 +105,7 @@ pub(crate) fn figure(session: &mut Session, document: &Document) -> Result<Outli
 struct Writer<'a> {
     query: &'a OutlineQuery,
     scop: &'a Scop,
-    order: &'a Order,
+    order: &'a FlatSchedule,
     series: Vec<u16>,
     headers: Headers<'a>,
 }
@@ -168,7 +167,7 @@ impl Writer<'_> {
                 .to_string()
         };
         let condition = |set: &Set| {
-            let loops = place.loops.iter().map(|&id| Name::from(self.order.loops[id].name.as_str()));
+            let loops = place.loops.iter().map(|&id| Name::from(self.order.loops[&id].name.as_str()));
             let names = Vec::from_iter(loops.chain(set.dim_names()).take(set.dims()));
             if self.query.isl { set.to_string() } else { set.condition(&names, Style::Math) }
         };
@@ -203,7 +202,8 @@ impl Writer<'_> {
             Some(_) => statement.text(),
             None => format!("({})", statement.iterators().join(", ")),
         };
-        let mut row = row(depth, Look::Statement(self.series[place.statement]), statement.name.clone(), text, target);
+        let mut row =
+            row(depth, Look::Statement(self.series[place.statement.index()]), statement.name.clone(), text, target);
         if !self.query.isl && places.len() == 1 {
             row.condition = self.headers.of_statement(place);
         }

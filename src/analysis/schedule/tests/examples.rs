@@ -93,7 +93,7 @@ fn legality_holds_for_all_parameter_values() {
     let mut document = document("for (int i = 0; i < N; i++) S: A[i + 20] = A[i];", "reverse i");
     document.parameters.insert("N".into(), 5);
     let pair = Session::new(&document).violation().unwrap().unwrap();
-    assert_eq!((pair.is_in_view, pair.parameters), (false, vec![("N".into(), 21)]));
+    assert_eq!((pair.at_values_in_use, pair.parameters), (false, vec![("N".into(), 21)]));
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_temporary_is_no_counterexample_and_is_expanded_only_if_need_be() {
 #[test]
 fn a_declared_variable_is_local_only_to_the_loops_around_its_declaration() {
     let verdicts = session(ROWS, "").verdicts().unwrap();
-    assert_eq!(Vec::from_iter(verdicts.iter().map(|verdict| verdict.local.len())), [1, 1, 0]);
+    assert_eq!(Vec::from_iter(verdicts.values().map(|verdict| verdict.local.len())), [1, 1, 0]);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn every_kind_of_node_has_its_own_look() {
 fn a_node_stands_for_the_instances_that_reach_it() {
     let mut session = session(SCALED_PRODUCT, "");
     let (scop, order) = (session.scop().unwrap(), session.order().unwrap());
-    let inner = order.loops.iter().find(|found| found.name == "k").unwrap();
+    let inner = order.loops.values().find(|found| found.name == "k").unwrap();
     let under = session.instances_under(&inner.path).unwrap();
     assert!(under[0].is_empty() && under[1].is_equal(&scop.statements[1].domain).unwrap());
 }

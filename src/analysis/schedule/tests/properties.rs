@@ -9,8 +9,9 @@ use super::document;
 use super::programs::{Element, Event, Program};
 use crate::analysis::schedule::moves::{Moves, Suggest, extended};
 use crate::poly::{Bindings, Int, Map};
-use crate::scop::deps::{DependenceKind, Order, Pair, Parallelism};
+use crate::scop::deps::{DependenceKind, Pair, Parallelism};
 use crate::scop::steps::Goal;
+use crate::scop::{ArrayId, FlatSchedule, LoopId};
 use crate::session::{Input, Query, Session};
 
 type Name = (String, Vec<i64>);
@@ -72,7 +73,7 @@ fn listed<'a>(maps: impl Iterator<Item = &'a Map>, values: &Bindings) -> BTreeSe
 }
 
 /// The loops around an instance with its iteration in each, and its leaf.
-fn position(order: &Order, event: &Event, size: i64) -> (Vec<(usize, Int)>, Vec<usize>) {
+fn position(order: &FlatSchedule, event: &Event, size: i64) -> (Vec<(LoopId, Int)>, Vec<usize>) {
     let point = Vec::from_iter(event.point.iter().map(|&value| Int::from(value)));
     let values = Bindings::from([("N".into(), size.into())]);
     let mut places = order.places.iter().filter(|place| place.instances.tuple().name() == event.statement);
@@ -82,12 +83,12 @@ fn position(order: &Order, event: &Event, size: i64) -> (Vec<(usize, Int)>, Vec<
 }
 
 /// The loop in which two instances first differ, if both lie in it.
-fn carrier(order: &Order, first: &Event, second: &Event, size: i64) -> Option<usize> {
+fn carrier(order: &FlatSchedule, first: &Event, second: &Event, size: i64) -> Option<LoopId> {
     let (first, second) = (position(order, first, size).0, position(order, second, size).0);
     first.into_iter().zip(second).find(|(a, b)| a != b).filter(|(a, b)| a.0 == b.0).map(|(a, _)| a.0)
 }
 
-fn reordered(order: &Order, events: &[Event], size: i64) -> Vec<Event> {
+fn reordered(order: &FlatSchedule, events: &[Event], size: i64) -> Vec<Event> {
     let mut placed = Vec::from_iter(events.iter().map(|event| (position(order, event, size), event.clone())));
     placed.sort_by(|((a, a_leaf), _), ((b, b_leaf), _)| {
         let shared = a.iter().zip(b).take_while(|(a, b)| a.0 == b.0);
@@ -114,8 +115,8 @@ fn add_steps(session: &mut Session, steps: &[String]) {
 
 fn add_random_step(session: &mut Session, rng: &mut Rng) {
     let order = session.order().unwrap();
-    let loops = (0..order.loops.len()).filter(|&id| order.inside(id).next().is_some());
-    let Some(found) = rng.choice(Vec::from_iter(loops)).map(|id| &order.loops[id]) else { return };
+    let loops = order.loops.keys().copied().filter(|&id| order.inside(id).next().is_some());
+    let Some(found) = rng.choice(Vec::from_iter(loops)).map(|id| &order.loops[&id]) else { return };
     let mut moves = Moves { path: found.path.clone(), member: found.member }.answer(session).unwrap().moves;
     moves.retain(|it| it.refusal.is_none());
     let structural = moves.iter().filter(|it| ["fuse", "distribute"].iter().any(|verb| it.step.starts_with(verb)));
@@ -152,9 +153,11 @@ fn verdicts_agree_with_the_execution() {
     for_programs(80, |program, session, _| {
         let (scop, order, verdicts) = (session.scop().unwrap(), session.order().unwrap(), session.verdicts().unwrap());
         let events = program.run(Program::SIZE);
-        let named = |arrays: &[usize], element: &Element| arrays.iter().any(|&it| scop.arrays[it].name == element.0);
+        let named = |arrays: &[ArrayId], element: &Element| arrays.iter().any(|&it| scop.arrays[it].name == element.0);
         for (first, second) in conflicts(&events) {
-            let Some(verdict) = carrier(&order, first, second, Program::SIZE).map(|id| &verdicts[id]) else { continue };
+            let Some(verdict) = carrier(&order, first, second, Program::SIZE).map(|id| &verdicts[&id]) else {
+                continue;
+            };
             let reduced = Vec::from_iter(verdict.reductions.iter().map(|(array, _)| *array));
             for (a, b) in [(first, second), (second, first)] {
                 let is_term = a.accumulates && b.accumulates && a.write == b.write && named(&reduced, &a.write);
@@ -164,11 +167,11 @@ fn verdicts_agree_with_the_execution() {
         }
         for (write, read, element) in sources(&events) {
             let loops = position(&order, read, Program::SIZE).0;
-            for depth in (0..loops.len()).filter(|&depth| named(&verdicts[loops[depth].0].private, element)) {
+            for depth in (0..loops.len()).filter(|&depth| named(&verdicts[&loops[depth].0].private, element)) {
                 assert!(position(&order, write.unwrap(), Program::SIZE).0.starts_with(&loops[..=depth]));
             }
         }
-        for (id, (found, verdict)) in order.loops.iter().zip(verdicts.iter()).enumerate() {
+        for ((&id, found), verdict) in order.loops.iter().zip(verdicts.values()) {
             seen.insert(verdict.parallelism() as u8);
             if verdict.parallelism() == Parallelism::Sequential {
                 let pair = session.carried_pair(&found.path, found.member).unwrap().unwrap();
@@ -269,7 +272,7 @@ fn loops_that_are_called_tileable_can_be_tiled() {
         let (scop, order) = (session.scop().unwrap(), session.order().unwrap());
         let Some(band) = session.nests().unwrap().iter().find_map(|nest| nest.bands.first().cloned()) else { return };
         let loops = band.iter().map(|&id| format!(" {} 2", crate::scop::steps::address(&scop, &order, id)));
-        let needs_copies = band.iter().any(|&id| !session.verdicts().unwrap()[id].private.is_empty());
+        let needs_copies = band.iter().any(|&id| !session.verdicts().unwrap()[&id].private.is_empty());
         add_steps(session, &[format!("tile{}", String::from_iter(loops))]);
         assert!(check_legality(program, session).0 || needs_copies);
         tiled += 1;

@@ -89,7 +89,7 @@ fn a_pasted_schedule_may_leave_out_the_bookkeeping_and_take_steps() {
 fn tiles_that_are_given_by_inequalities_become_one_expression_each() {
     let schedule = "{ S[i, j] -> [a, b, i, j] : a mod 64 = 0 and a <= i < a + 64 and 4b <= j < 4b + 4 }".to_owned();
     let order = Session::new(&Document { schedule, ..document(super::GAUSS_SEIDEL, "") }).order().unwrap();
-    let [place] = &order.places[..] else { panic!("{} places", order.places.len()) };
+    let [place] = &order.places.raw[..] else { panic!("{} places", order.places.len()) };
     assert_eq!(place.values[..2], [Aff::dim(0).floor_div(&64.into()) * 64, Aff::dim(1).floor_div(&4.into())]);
 }
 

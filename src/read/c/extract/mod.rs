@@ -186,7 +186,7 @@ impl<'a> Extractor<'a> {
         self.confine_to_arrays()?;
         let statements = &self.scop.statements;
         let domain = UnionSet::from_distinct(statements.iter().map(|statement| statement.domain.clone()).collect());
-        let mut tree = Tree::above(Kind::Domain(domain), schedule(self.outline, statements).0);
+        let mut tree = Tree::above(Kind::Domain(domain), schedule(self.outline, &statements.raw).0);
         tree.name_loops(statements);
         self.scop.schedule = Some(tree);
         Ok((self.scop, self.diagnostics))

@@ -209,12 +209,13 @@ fn unsigned_arithmetic_narrows_the_context() {
 
 #[test]
 fn accesses_outside_an_array_name_an_instance() {
-    let warnings = |text: &str, n| {
-        let warnings = scop(text).overrun_warnings(&values(&[("n", n), ("m", 2)])).unwrap();
-        Vec::from_iter(
-            warnings.into_iter().map(|one| format!("{}: {}", &text[one.span.start..one.span.end], one.message)),
-        )
-    };
+    let warnings =
+        |text: &str, n| {
+            let warnings = scop(text).overrun_examples(&values(&[("n", n), ("m", 2)])).unwrap();
+            Vec::from_iter(warnings.into_iter().map(|one| {
+                format!("{}: {}", &text[one.span.start..one.span.end], crate::explain::bounds::overrun(&one))
+            }))
+        };
     let shifted = "void f(int n, int A[n]) { for (int i=0;i<n;i++) A[i-1]+=A[i]; }";
     assert_eq!(
         warnings(shifted, 4),

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use super::plan::{Plan, Spot};
 use super::{Result, Search};
 use crate::poly::{Aff, Constraint, Map};
+use crate::scop::StmtId;
 
 const LARGEST_FACTOR: i64 = 8;
 
@@ -15,11 +16,11 @@ pub(super) struct Alignment {
     /// For each loop of the nest further out, the factor to skew by.
     pub factors: Vec<i64>,
     /// By statement.
-    pub shifts: BTreeMap<usize, i64>,
+    pub shifts: BTreeMap<StmtId, i64>,
 }
 
 struct Edge {
-    statements: (usize, usize),
+    statements: (StmtId, StmtId),
     pairs: Map,
     /// The distance in each loop of the nest; in those that are aligned already, the new one.
     lags: Vec<Aff>,

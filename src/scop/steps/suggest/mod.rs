@@ -11,11 +11,12 @@ mod tileable;
 use serde::{Deserialize, Serialize};
 
 use super::private::Temporary;
-use super::{Editor, Refusal, Step};
+use super::{Editor, Rejection, Step, StepError};
 use crate::scop::deps::{Dependence, Dependences, distinct};
+use crate::scop::{LoopId, StmtId};
 use plan::{Plan, Spot};
 
-type Result<T> = std::result::Result<T, Refusal>;
+type Result<T> = std::result::Result<T, StepError>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Goal {
@@ -36,32 +37,32 @@ struct Search<'a> {
     source: &'a Dependences,
     /// Those between the nest's statements that any schedule must keep.
     dependences: Vec<&'a Dependence>,
-    statements: Vec<usize>,
+    statements: Vec<StmtId>,
     /// The number of loops around the nest, which stay as they are.
     depth: usize,
 }
 
 /// Searches for steps on the nest that starts at loop `id` of the editor's order.
-pub(crate) fn suggest(source: &Dependences, editor: Editor, id: usize, goal: Goal) -> Result<Outcome> {
+pub(crate) fn suggest(source: &Dependences, editor: Editor, id: LoopId, goal: Goal) -> Result<Outcome> {
     let mut statements = Vec::from_iter(editor.order.inside(id).map(|place| place.statement));
     statements.dedup();
     for &statement in &statements {
         let mut places = editor.order.places.iter().filter(|place| place.statement == statement);
         if places.next().is_some_and(|first| places.any(|other| other.leaf != first.leaf)) {
-            let name = &source.scop.statements[statement].name;
-            return Refusal::because(format!("the search needs each statement in one place, but `{name}` is split"));
+            let statement = source.scop.statements[statement].name.clone();
+            return Err(Rejection::SplitStatement { statement }.into());
         }
     }
     let is_inside = |it: &&Dependence| statements.contains(&it.source) && statements.contains(&it.sink);
     let mut dependences = distinct(source.memory().iter().filter(is_inside));
-    for (array, variable) in source.scop.arrays.iter().enumerate() {
+    for (array, variable) in source.scop.arrays.iter_enumerated() {
         let is_small = variable.extent.dims() == 0 || variable.declared_depth > Some(0);
         if is_small && dependences.iter().any(|dependence| dependence.array == array) {
             let temporary = Temporary::new(source, array)?;
             dependences.retain(|dependence| !temporary.as_ref().is_some_and(|it| it.removes(dependence)));
         }
     }
-    let nest = Spot { statement: statements[0], depth: editor.order.loops[id].depth };
+    let nest = Spot { statement: statements[0], depth: editor.order.loops[&id].depth };
     let search = Search { source, dependences, statements, depth: nest.depth };
     let start = Plan::new(editor);
     let best = match goal {
@@ -72,7 +73,7 @@ pub(crate) fn suggest(source: &Dependences, editor: Editor, id: usize, goal: Goa
         Goal::Tileable => search.bands(&best)?,
         Goal::Parallel => search.parallel_runs(&best)?,
     };
-    let names = |ids: &Vec<usize>| Vec::from_iter(ids.iter().map(|&id| best.order().loops[id].name.clone()));
+    let names = |ids: &Vec<LoopId>| Vec::from_iter(ids.iter().map(|&id| best.order().loops[&id].name.clone()));
     let mut loops = Vec::from_iter(found.iter().flatten().filter(|ids| !ids.is_empty()).map(names));
     loops.dedup();
     Ok(Outcome { is_legal: found.is_some(), loops, steps: best.steps })
@@ -99,7 +100,7 @@ impl Search<'_> {
 
     /// `plan` with the loops from `nest` inwards distributed as far as is legal, from the inside out. Unless
     /// `is_thorough`, a body without loops stays together.
-    fn distributed<'a>(&self, mut plan: Plan<'a>, nest: Spot, is_thorough: bool) -> Result<Plan<'a>> {
+    fn distributed(&self, mut plan: Plan, nest: Spot, is_thorough: bool) -> Result<Plan> {
         let statements = plan.statements(nest);
         for depth in (nest.depth..plan.deepest(&statements)).rev() {
             for spot in plan.loops(&statements, depth) {
@@ -113,7 +114,7 @@ impl Search<'_> {
     }
 
     /// Distributes one loop, and fuses again those of its children that a dependence runs backwards between.
-    fn distributed_once<'a>(&self, plan: &Plan<'a>, spot: Spot) -> Result<Option<Plan<'a>>> {
+    fn distributed_once(&self, plan: &Plan, spot: Spot) -> Result<Option<Plan>> {
         let Some(mut split) = plan.after(Step::Distribute(plan.name(spot)))? else { return Ok(None) };
         let children = split.loops(&plan.statements(spot), spot.depth);
         let child_of = |statement| children.iter().position(|&child| split.statements(child).contains(&statement));
@@ -135,13 +136,13 @@ impl Search<'_> {
 }
 
 /// The best plan so far by some score; an illegal plan has none.
-struct Best<'a, S> {
-    plan: Plan<'a>,
+struct Best<S> {
+    plan: Plan,
     score: Option<S>,
 }
 
-impl<'a, S: Ord> Best<'a, S> {
-    fn offer(&mut self, plan: Plan<'a>, score: Option<S>) {
+impl<S: Ord> Best<S> {
+    fn offer(&mut self, plan: Plan, score: Option<S>) {
         let is_shorter = score.is_some() && score == self.score && plan.steps.len() < self.plan.steps.len();
         if score > self.score || is_shorter {
             *self = Best { plan, score };

@@ -1,15 +1,17 @@
 //! "Expose parallelism": bring parallel loops outwards, split them off, or make a wavefront (Lamport, "The parallel
 //! execution of DO loops", 1974).
 
+use rustc_hash::FxHashSet;
+
 use super::plan::{Plan, Spot};
 use super::{Best, Result, Search};
-use crate::scop::deps::Order;
+use crate::scop::{FlatSchedule, LoopId, StmtId};
 
 /// Summed over the statements, most important first: having a parallel loop, how far out it is, and how many follow.
 type Score = (usize, isize, usize);
 
 impl Search<'_> {
-    pub(super) fn expose_parallelism<'a>(&self, plan: Plan<'a>, nest: Spot) -> Result<Plan<'a>> {
+    pub(super) fn expose_parallelism(&self, plan: Plan, nest: Spot) -> Result<Plan> {
         let mut best = self.hoisted(plan.clone())?;
         let split = self.distributed(plan.clone(), nest, true)?;
         if split.steps.len() > plan.steps.len() {
@@ -28,25 +30,28 @@ impl Search<'_> {
     }
 
     /// For each statement, its outermost parallel loop and the parallel ones right inside; `None` if illegal.
-    pub(super) fn parallel_runs(&self, plan: &Plan) -> Result<Option<Vec<Vec<usize>>>> {
+    pub(super) fn parallel_runs(&self, plan: &Plan) -> Result<Option<Vec<Vec<LoopId>>>> {
         let Some(carried) = self.carried(plan)? else { return Ok(None) };
-        let mut is_sequential = vec![false; plan.order().loops.len()];
+        let mut sequential = FxHashSet::default();
         for dependence in &carried {
-            if let Some(id) = plan.order().carrying_loop(dependence).filter(|&id| !is_sequential[id]) {
-                is_sequential[id] = self.source.occurs(&dependence.pairs)?;
+            if let Some(id) = plan.order().carrying_loop(dependence)
+                && !sequential.contains(&id)
+                && self.source.occurs(&dependence.pairs)?
+            {
+                sequential.insert(id);
             }
         }
-        let run = |&statement: &usize| {
+        let run = |&statement: &StmtId| {
             let loops = plan.around(statement)[self.depth..].iter().copied();
-            loops.skip_while(|&id| is_sequential[id]).take_while(|&id| !is_sequential[id]).collect()
+            loops.skip_while(|id| sequential.contains(id)).take_while(|id| !sequential.contains(id)).collect()
         };
         Ok(Some(self.statements.iter().map(run).collect()))
     }
 
     fn parallelism(&self, plan: &Plan) -> Result<Option<Score>> {
-        let add = |(count, outwards, length): Score, run: &Vec<usize>| match run.first() {
+        let add = |(count, outwards, length): Score, run: &Vec<LoopId>| match run.first() {
             Some(&id) => {
-                (count + 1, outwards - (plan.order().loops[id].depth - self.depth) as isize, length + run.len())
+                (count + 1, outwards - (plan.order().loops[&id].depth - self.depth) as isize, length + run.len())
             }
             None => (count, outwards, length),
         };
@@ -54,7 +59,7 @@ impl Search<'_> {
     }
 
     /// Makes each interchange that helps, from the outside in.
-    fn hoisted<'a>(&self, plan: Plan<'a>) -> Result<Best<'a, Score>> {
+    fn hoisted(&self, plan: Plan) -> Result<Best<Score>> {
         let mut best = Best { score: self.parallelism(&plan)?, plan };
         for depth in self.depth..best.plan.deepest(&self.statements) {
             for outer in best.plan.loops(&self.statements, depth) {
@@ -70,7 +75,7 @@ impl Search<'_> {
         Ok(best)
     }
 
-    fn wavefronts<'a>(&self, plan: Plan<'a>) -> Result<Best<'a, Score>> {
+    fn wavefronts(&self, plan: Plan) -> Result<Best<Score>> {
         let bands = self.bands(&plan)?.unwrap_or_default();
         let mut best = self.hoisted(plan.clone())?;
         let mut seen = Vec::new();
@@ -79,7 +84,7 @@ impl Search<'_> {
                 continue;
             }
             seen.push(band);
-            let outermost = Spot { statement, depth: plan.order().loops[band[0]].depth };
+            let outermost = Spot { statement, depth: plan.order().loops[&band[0]].depth };
             if let Some(wave) = wavefront(best.plan.clone(), outermost, alike(plan.order(), band))? {
                 let score = self.parallelism(&wave)?;
                 best.offer(wave, score);
@@ -90,8 +95,8 @@ impl Search<'_> {
 }
 
 /// How many loops from the first on are all tile loops, or all not. Mixing the two would undo the tiling.
-fn alike(order: &Order, loops: &[usize]) -> usize {
-    let is_tile = |id: usize| order.inside(id).any(|place| place.values[order.loops[id].depth].has_floor());
+fn alike(order: &FlatSchedule, loops: &[LoopId]) -> usize {
+    let is_tile = |id: LoopId| order.inside(id).any(|place| place.values[order.loops[&id].depth].has_floor());
     loops.iter().take_while(|&&id| is_tile(id) == is_tile(loops[0])).count()
 }
 

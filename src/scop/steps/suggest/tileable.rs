@@ -3,12 +3,13 @@
 use super::plan::{Plan, Spot};
 use super::{Best, Result, Search};
 use crate::scop::deps::Dependence;
+use crate::scop::{LoopId, StmtId};
 
 impl Search<'_> {
-    pub(super) fn make_tileable<'a>(&self, plan: Plan<'a>, nest: Spot) -> Result<Plan<'a>> {
+    pub(super) fn make_tileable(&self, plan: Plan, nest: Spot) -> Result<Plan> {
         let statements = plan.statements(nest);
         let mut best = Best { score: self.tileability(&plan)?, plan: plan.clone() };
-        let mut offer = |candidate: Plan<'a>| self.tileability(&candidate).map(|score| best.offer(candidate, score));
+        let mut offer = |candidate: Plan| self.tileability(&candidate).map(|score| best.offer(candidate, score));
         for levels in 0..plan.deepest(&statements) - nest.depth {
             self.fused_and_aligned(&plan, nest, levels)?.map(&mut offer).transpose()?;
         }
@@ -30,11 +31,11 @@ impl Search<'_> {
     }
 
     /// For each statement, the most loops around it that can be tiled together; `None` if the plan is illegal.
-    pub(super) fn bands(&self, plan: &Plan) -> Result<Option<Vec<Vec<usize>>>> {
+    pub(super) fn bands(&self, plan: &Plan) -> Result<Option<Vec<Vec<LoopId>>>> {
         let Some(carried) = self.carried(plan)? else { return Ok(None) };
         let carried: Vec<&Dependence> = carried.iter().collect();
         let nests = plan.order().nests(&carried, &|obstacle| self.source.occurs(&obstacle.pairs))?;
-        let longest = |&statement: &usize| {
+        let longest = |&statement: &StmtId| {
             let own = &plan.around(statement)[self.depth..];
             let bands = nests.iter().flat_map(|nest| &nest.bands).rev();
             let inside = bands.map(|band| Vec::from_iter(band.iter().copied().filter(|id| own.contains(id))));
@@ -49,7 +50,7 @@ impl Search<'_> {
 
     /// Fuses all loops in each of the next `levels` and aligns the nest. The shifts come first, so that the
     /// fusions are legal when they are made.
-    fn fused_and_aligned<'a>(&self, plan: &Plan<'a>, nest: Spot, levels: usize) -> Result<Option<Plan<'a>>> {
+    fn fused_and_aligned(&self, plan: &Plan, nest: Spot, levels: usize) -> Result<Option<Plan>> {
         let Some(trial) = fused(plan.clone(), nest, levels)? else { return Ok(None) };
         if levels > 0 && fused(plan.clone(), nest, levels - 1)?.is_some_and(|it| it.steps == trial.steps) {
             return Ok(None);

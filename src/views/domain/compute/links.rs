@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::poly::{Map, Set, Tuple, UnionSet};
 use crate::read::Notation;
-use crate::scop::Array;
 use crate::scop::deps::{Dependence, DependenceKind, Dependences};
+use crate::scop::{Array, StmtId};
 use crate::session::{Depends, Lane, Query, Result, Session};
 use crate::views::domain::figure::ArrowKind;
 use crate::views::domain::settings::ArrowSettings;
@@ -107,7 +107,7 @@ impl Session {
             let (all, is_broken) = session.drawn_dependences()?;
             let order = session.order()?;
             let series = all_series(&all.scop);
-            let end = |statement: usize| (all.scop.statements[statement].name.clone(), series[statement]);
+            let end = |statement: StmtId| (all.scop.statements[statement].name.clone(), series[statement.index()]);
             let line = |dependence: &Dependence| {
                 if !all.occurs(&dependence.pairs)? {
                     return Ok(None);
@@ -166,8 +166,8 @@ impl Session {
         }
         let link = |dependence: &Dependence| Link {
             kind: arrow_kind(dependence.kind),
-            source: dependence.source,
-            sink: dependence.sink,
+            source: dependence.source.index(),
+            sink: dependence.sink.index(),
             pairs: dependence.pairs.wrap().clone(),
             may: dependence.may,
         };

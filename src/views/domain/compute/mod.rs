@@ -170,7 +170,7 @@ impl Relations {
 
 fn shown_pair(plan: &Plan, pair: &deps::Pair, violated: bool) -> Pair {
     let ends = |instance: &deps::Instance| match plan.statement_named(&instance.statement) {
-        Some(statement) if pair.is_in_view => plan.ends_of(statement, &instance.point),
+        Some(statement) if pair.at_values_in_use => plan.ends_of(statement, &instance.point),
         _ => Vec::new(),
     };
     let sinks = ends(&pair.sink);
@@ -180,7 +180,7 @@ fn shown_pair(plan: &Plan, pair: &deps::Pair, violated: bool) -> Pair {
     let ends: Vec<_> = joined.collect();
     let start = if violated { "Out of order" } else { "The loop carries this" };
     let end = if ends.is_empty() { " That pair is not in this picture." } else { "" };
-    Pair { ends, violated, sentence: format!("{start}: {}.{end}", pair.need()) }
+    Pair { ends, violated, sentence: format!("{start}: {}.{end}", crate::explain::pairs::need(pair)) }
 }
 
 impl Query for Relations {

@@ -83,7 +83,7 @@ impl Query for Inspect {
                 parts.push(format!("{which}{}", instance(&name, &point)));
             }
             if let Some(run) = plan.choices.has_schedule.then(|| session.run(framing.bookkeeping).ok()).flatten()
-                && let Ok(Some(step)) = run.rank(subject.statement, &point)
+                && let Ok(Some(step)) = run.rank(subject.statement.into(), &point)
             {
                 parts.push(format!("step {} of {}", number(step as f64 + 1.0), number(run.len() as f64)));
             }

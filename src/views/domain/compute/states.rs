@@ -52,7 +52,7 @@ impl Picture {
         if run.len() <= MOST_LISTED {
             let (mut instances, mut step) = (run.instances()?, 0);
             while let Some((statement, point)) = instances.next_instance()? {
-                for end in self.plan.ends_of(statement, point) {
+                for end in self.plan.ends_of(statement.index(), point) {
                     if let Some(cell) = self.domain.cell_of(end) {
                         steps[end.layer][cell] = steps[end.layer][cell].min(step);
                     }
@@ -63,7 +63,7 @@ impl Picture {
         }
         let start = |phase: u64| (u128::from(run.len()) * u128::from(phase) / u128::from(PHASES)) as u64;
         for phase in (0..PHASES).rev() {
-            let shares = self.shares(&run.moment(start(phase + 1))?.done)?;
+            let shares = self.shares(&run.moment(start(phase + 1))?.done.raw)?;
             let begun = steps.iter_mut().flatten().zip(shares.iter().flatten()).filter(|(_, share)| **share > 0.0);
             begun.for_each(|(step, _)| *step = start(phase));
         }
@@ -90,7 +90,7 @@ impl Session {
     ) -> Result<()> {
         let moment = self.moment(position, bookkeeping)?;
         let running = picture.ends_among(&|statement| moment.current[statement].clone())?;
-        (states.done, states.running) = (picture.shares(&moment.done)?, running);
+        (states.done, states.running) = (picture.shares(&moment.done.raw)?, running);
         Ok(())
     }
 

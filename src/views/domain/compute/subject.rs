@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use crate::poly::{self, Aff, Constraint, Name, Set, Style, Tuple};
-use crate::scop::deps::Order;
-use crate::scop::{Scop, Statement};
+use crate::scop::{FlatSchedule, Scop, Statement};
 use crate::session::{Depends, Result, Session};
 
 #[derive(Clone)]
@@ -112,10 +111,10 @@ fn is_tile_number(value: &Aff) -> bool {
     floors && !value.terms().iter().any(|(atom, _)| matches!(atom, poly::Atom::Dim(_)))
 }
 
-fn loop_subjects(order: &Order, statement: usize, within: Option<&Set>) -> poly::Result<Vec<Subject>> {
+fn loop_subjects(order: &FlatSchedule, statement: usize, within: Option<&Set>) -> poly::Result<Vec<Subject>> {
     let mut nests: Vec<(Vec<&str>, Vec<_>)> = Vec::new();
     for place in order.places.iter().filter(|place| place.statement == statement) {
-        let names: Vec<&str> = place.loops.iter().map(|&id| order.loops[id].name.as_str()).collect();
+        let names: Vec<&str> = place.loops.iter().map(|&id| order.loops[&id].name.as_str()).collect();
         let instances =
             within.map_or_else(|| Ok(place.instances.clone()), |within| place.instances.intersect(within))?;
         match nests.iter_mut().find(|(known, _)| *known == names) {

@@ -2,7 +2,7 @@
 
 use crate::explain::words;
 use crate::poly::{Axis, Bindings, Result};
-use crate::scop::memory::{Bounds, Reference, bounds, touched_bounds};
+use crate::scop::memory::{BoundAccess, Bounds, bounds, touched_bounds};
 use crate::scop::{Array, Direction, Scop};
 use crate::views::memory::figure::{Cell, Grid, Ruler, Use};
 
@@ -15,9 +15,9 @@ const OPEN_LENGTH: i64 = 12;
 const FARTHEST: i64 = 1 << 60;
 
 /// One grid for each array that `references` touch; then scalars, and last pet's own flags.
-pub(super) fn grids(scop: &Scop, values: &Bindings, references: &[Reference]) -> Result<Vec<Grid>> {
+pub(super) fn grids(scop: &Scop, values: &Bindings, references: &[BoundAccess]) -> Result<Vec<Grid>> {
     let mut grids = Vec::new();
-    for (position, array) in scop.arrays.iter().enumerate() {
+    for (position, array) in scop.arrays.iter_enumerated() {
         let own = Vec::from_iter(references.iter().filter(|reference| reference.array == position));
         if !own.is_empty() {
             grids.push(grid(array, values, &own)?);
@@ -43,7 +43,7 @@ pub(super) fn axes(rulers: &[Ruler], first: usize) -> Vec<Axis> {
         .collect()
 }
 
-fn grid(array: &Array, values: &Bindings, references: &[&Reference]) -> Result<Grid> {
+fn grid(array: &Array, values: &Bindings, references: &[&BoundAccess]) -> Result<Grid> {
     let extent = array.extent.bind(values)?;
     let exact = Vec::from_iter(references.iter().copied().filter(|reference| !reference.is_data_dependent));
     let (mut rulers, mut sizes) = (Vec::new(), Vec::new());
@@ -60,7 +60,7 @@ fn grid(array: &Array, values: &Bindings, references: &[&Reference]) -> Result<G
     }
     bin(&mut rulers);
     let mut cells = vec![Cell::default(); rulers.iter().map(Ruler::cells).product()];
-    for Reference { pairs, direction, .. } in references {
+    for BoundAccess { pairs, direction, .. } in references {
         let counts = pairs.wrap().histogram(&axes(&rulers, pairs.input().dims()))?;
         for (cell, count) in cells.iter_mut().zip(counts) {
             let total = &mut cell.counts[use_of(*direction) as usize];

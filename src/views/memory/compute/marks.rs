@@ -3,9 +3,9 @@
 use super::grids::{axes, use_of};
 use crate::explain::words;
 use crate::poly::{Result, Set};
-use crate::scop::Scop;
 use crate::scop::cache::Simulation;
-use crate::scop::memory::Reference;
+use crate::scop::memory::BoundAccess;
+use crate::scop::{ArrayId, Scop};
 use crate::views::memory::figure::{Grid, Presence, Use};
 
 /// More elements of one array are counted, not named.
@@ -14,7 +14,7 @@ const MOST_NAMED: usize = 9;
 const MOST_ELEMENTS: f64 = 300_000.0;
 
 /// Marks what `instances`, a set for each statement, read and write. Returns `reads A[1], A[2]; writes s`.
-pub(super) fn mark(scop: &Scop, references: &[Reference], instances: &[Set], grids: &mut [Grid]) -> Result<String> {
+pub(super) fn mark(scop: &Scop, references: &[BoundAccess], instances: &[Set], grids: &mut [Grid]) -> Result<String> {
     let mut clauses = Vec::new();
     for (kind, verbs) in
         Use::ALL.into_iter().zip([["reads", "may read"], ["writes", "may write"], ["touches", "may touch"]])
@@ -43,10 +43,13 @@ pub(super) fn mark(scop: &Scop, references: &[Reference], instances: &[Set], gri
     Ok(if clauses.is_empty() { "no accesses".to_owned() } else { clauses.join("; ") })
 }
 
-fn elements_by_array(references: &mut dyn Iterator<Item = &Reference>, instances: &[Set]) -> Result<Vec<(usize, Set)>> {
-    let mut arrays: Vec<(usize, Set)> = Vec::new();
-    for reference in references.filter(|reference| !instances[reference.statement].is_empty()) {
-        let elements = instances[reference.statement].apply(&reference.pairs)?;
+fn elements_by_array(
+    references: &mut dyn Iterator<Item = &BoundAccess>,
+    instances: &[Set],
+) -> Result<Vec<(ArrayId, Set)>> {
+    let mut arrays: Vec<(ArrayId, Set)> = Vec::new();
+    for reference in references.filter(|reference| !instances[reference.statement.index()].is_empty()) {
+        let elements = instances[reference.statement.index()].apply(&reference.pairs)?;
         match arrays.iter_mut().find(|(array, _)| *array == reference.array) {
             Some((_, earlier)) => *earlier = earlier.union(&elements),
             None => arrays.push((reference.array, elements)),
@@ -58,7 +61,7 @@ fn elements_by_array(references: &mut dyn Iterator<Item = &Reference>, instances
 /// Marks what the cache holds, and the hits and misses of the latest step. Returns `A[1] miss, A[2] hit`.
 pub(super) fn mark_cache(scop: &Scop, simulation: &Simulation, grids: &mut [Grid]) -> String {
     for grid in grids {
-        let Some(array) = scop.arrays.iter().position(|array| array.name == grid.array) else { continue };
+        let Some(array) = scop.array_id(&grid.array) else { continue };
         if grid.rulers.iter().map(|ruler| (ruler.last - ruler.first + 1) as f64).product::<f64>() <= MOST_ELEMENTS {
             mark_contents(grid, &|index| simulation.holds(array, index));
         } else {

@@ -16,7 +16,7 @@ use crate::explain::words;
 use crate::poly::{Aff, Constraint, Count, Set};
 use crate::scene::target::Target;
 use crate::scop::Direction;
-use crate::scop::memory::{self, Reference};
+use crate::scop::memory::{self, BoundAccess};
 use crate::session::{Depends, Lane, Query, Result, Session};
 use crate::views::cache::compute::CacheSettings;
 
@@ -53,7 +53,7 @@ impl Memory {
         if let Some(position) = self.position.filter(|_| !matches!(self.selected, Some(Target::Instance { .. })))
             && let Ok(moment) = session.moment(position, self.bookkeeping)
         {
-            return Ok(Some(moment.current.clone()));
+            return Ok(Some(moment.current.raw.clone()));
         }
         let (scop, values) = (session.scheduled()?, session.parameters()?);
         let mut sets =
@@ -144,7 +144,7 @@ fn is_point(first: usize, point: &[i64]) -> Vec<Constraint> {
 }
 
 impl Session {
-    pub(crate) fn references(&mut self, bookkeeping: bool) -> Result<Rc<Vec<Reference>>> {
+    pub(crate) fn references(&mut self, bookkeeping: bool) -> Result<Rc<Vec<BoundAccess>>> {
         self.memo_by(Depends::Parameters, &bookkeeping, |session| {
             let (scop, values) = (session.scop()?, session.parameters()?);
             promptly(|| memory::references(&scop, &values, &shown(&scop, bookkeeping)))
@@ -163,9 +163,9 @@ impl Session {
         let scop = self.scop()?;
         let nothing = scop.statements.iter().map(|statement| Set::empty(statement.domain.tuple().clone()));
         let mut touching = Vec::from_iter(nothing.map(|set| Touching { reads: set.clone(), writes: set }));
-        for Reference { statement, array: own, direction, pairs, .. } in self.references(true)?.iter() {
+        for BoundAccess { statement, array: own, direction, pairs, .. } in self.references(true)?.iter() {
             if scop.arrays[*own].name == array && pairs.output().dims() == index.len() {
-                let Touching { reads, writes } = &mut touching[*statement];
+                let Touching { reads, writes } = &mut touching[statement.index()];
                 let set = if *direction == Direction::Write { writes } else { reads };
                 *set = set.union(&promptly(|| pairs.constrain(&is_point(pairs.input().dims(), index))?.domain())?);
             }

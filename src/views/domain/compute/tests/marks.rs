@@ -111,7 +111,7 @@ fn a_data_dependent_statement_may_run() {
 fn a_selected_node_shows_only_its_instances() {
     let plain = document(PRODUCT, 3, |_| {});
     let order = Session::new(&plain).order().unwrap();
-    let path = order.loops.iter().find(|found| found.name == "k").unwrap().path.clone();
+    let path = order.loops.values().find(|found| found.name == "k").unwrap().path.clone();
     let figure = drawn(&Document { selection: Some(Target::Node { path, member: None }), ..plain });
     assert_eq!(figure.domain.layers.iter().map(|layer| layer.statement.as_str()).collect::<Vec<_>>(), ["S"]);
 }

@@ -2,40 +2,47 @@
 
 use std::cmp::Ordering;
 
-use super::Dependence;
+use index_vec::{IndexVec, index_vec};
+use indexmap::IndexMap;
+
+use super::deps::Dependence;
+use super::{LoopId, PlaceId, Scop, StmtId, Tree};
 use crate::poly::{Aff, Constraint, Map, Result, Set};
-use crate::scop::{Scop, Tree};
+use crate::source::Span;
 
 /// One member of a band.
 #[derive(Clone, Debug)]
 pub(crate) struct Loop {
+    pub id: LoopId,
     pub path: Vec<usize>,
     pub member: usize,
     pub name: String,
     /// The number of loops around it.
     pub depth: usize,
+    /// The loop's header in the source.
+    pub span: Option<Span>,
 }
 
 /// Instances of one statement that reach one leaf, and on which each loop is one expression.
 #[derive(Clone)]
 pub(crate) struct Place {
-    pub statement: usize,
+    pub statement: StmtId,
     pub instances: Set,
     /// The statement has no other place.
     pub is_whole: bool,
     pub is_bookkeeping: bool,
     pub leaf: Vec<usize>,
-    /// Positions in [`Order::loops`], outermost first.
-    pub loops: Vec<usize>,
+    /// The loops around it, outermost first.
+    pub loops: Vec<LoopId>,
     /// The iteration of each of these loops, in terms of the statement's iterators.
     pub values: Vec<Aff>,
 }
 
-pub(crate) struct Order {
+pub(crate) struct FlatSchedule {
     /// In preorder.
-    pub loops: Vec<Loop>,
+    pub loops: IndexMap<LoopId, Loop>,
     /// In the order of their leaves.
-    pub places: Vec<Place>,
+    pub places: IndexVec<PlaceId, Place>,
 }
 
 /// Pairs of instances, sorted by which of the two runs first and by the depth of the loop that decides it.
@@ -47,84 +54,95 @@ pub(crate) struct Split {
     pub tied: Option<Map>,
 }
 
-impl Order {
-    pub fn new(scop: &Scop, tree: &Tree) -> Result<Order> {
+impl FlatSchedule {
+    pub fn new(scop: &Scop, tree: &Tree) -> Result<FlatSchedule> {
         let mut loops: Vec<Loop> = Vec::new();
         for (path, node) in tree.preorder() {
             let outer = loops.iter().rev().find(|outer| path.starts_with(&outer.path));
             let depth = outer.map_or(0, |outer| outer.depth + 1);
             loops.extend(node.members().iter().enumerate().map(|(member, values)| Loop {
+                id: values.id,
+                span: values.span,
                 path: path.clone(),
                 member,
                 name: values.name.clone(),
                 depth: depth + member,
             }));
         }
-        let mut places = Vec::new();
+        let mut places = IndexVec::new();
         for course in tree.courses()? {
             let name = course.instances.tuple().name();
-            let Some(statement) = scop.statements.iter().position(|statement| statement.name == name) else { continue };
+            let Some(statement) = scop.statement_id(name) else { continue };
             places.push(Place {
                 statement,
                 is_whole: true,
                 is_bookkeeping: scop.statements[statement].is_bookkeeping(),
-                loops: (0..loops.len()).filter(|&id| course.leaf.starts_with(&loops[id].path)).collect(),
+                loops: loops
+                    .iter()
+                    .filter(|outer| course.leaf.starts_with(&outer.path))
+                    .map(|outer| outer.id)
+                    .collect(),
                 values: course.loops,
                 instances: course.instances,
                 leaf: course.leaf,
             });
         }
-        let mut counts = vec![0; scop.statements.len()];
+        let mut counts: IndexVec<StmtId, usize> = index_vec![0; scop.statements.len()];
         places.iter().for_each(|place| counts[place.statement] += 1);
         places.iter_mut().for_each(|place| place.is_whole = counts[place.statement] == 1);
-        Ok(Order { loops, places })
+        Ok(FlatSchedule { loops: loops.into_iter().map(|each| (each.id, each)).collect(), places })
     }
 
-    pub fn find_loop(&self, path: &[usize], member: usize) -> Option<usize> {
-        self.loops.iter().position(|found| found.path == path && found.member == member)
+    pub fn find_loop(&self, path: &[usize], member: usize) -> Option<LoopId> {
+        self.loops.values().find(|each| each.path == path && each.member == member).map(|each| each.id)
+    }
+
+    /// The loop's position in preorder, by which outer loops sort before inner ones and earlier loops before later ones.
+    pub fn position(&self, id: LoopId) -> usize {
+        self.loops.get_index_of(&id).expect("the loop belongs to this schedule")
     }
 
     /// The places below a node of the tree.
     pub fn under(&self, path: &[usize]) -> &[Place] {
-        let from = &self.places[self.places.partition_point(|place| *place.leaf < *path)..];
+        let from = &self.places.raw[self.places.raw.partition_point(|place| *place.leaf < *path)..];
         &from[..from.partition_point(|place| place.leaf.starts_with(path))]
     }
 
     /// The places of the user's own statements in a loop.
-    pub fn inside(&self, id: usize) -> impl Iterator<Item = &Place> {
-        self.under(&self.loops[id].path).iter().filter(|place| !place.is_bookkeeping)
+    pub fn inside(&self, id: LoopId) -> impl Iterator<Item = &Place> {
+        self.under(&self.loops[&id].path).iter().filter(|place| !place.is_bookkeeping)
     }
 
     /// The loop that is all of this loop's body, bookkeeping aside.
-    pub fn only_child(&self, id: usize) -> Option<usize> {
-        let mut children = self.inside(id).map(|place| place.loops.get(self.loops[id].depth + 1).copied());
+    pub fn only_child(&self, id: LoopId) -> Option<LoopId> {
+        let mut children = self.inside(id).map(|place| place.loops.get(self.loops[&id].depth + 1).copied());
         let first = children.next()??;
         children.all(|child| child == Some(first)).then_some(first)
     }
 
     /// The perfect nest that starts at a loop.
-    pub fn chain(&self, id: usize) -> Vec<usize> {
+    pub fn chain(&self, id: LoopId) -> Vec<LoopId> {
         std::iter::successors(Some(id), |&outer| self.only_child(outer)).collect()
     }
 
     /// The number of loops around both places.
-    pub fn shared_depth(&self, (first, second): (usize, usize)) -> usize {
+    pub fn shared_depth(&self, (first, second): (PlaceId, PlaceId)) -> usize {
         let (first, second) = (&self.places[first].loops, &self.places[second].loops);
         first.iter().zip(second).take_while(|(a, b)| a == b).count()
     }
 
-    /// The position in `loops` of the loop that carries a dependence.
-    pub fn carrying_loop(&self, dependence: &Dependence) -> Option<usize> {
+    /// The loop that carries a dependence.
+    pub fn carrying_loop(&self, dependence: &Dependence) -> Option<LoopId> {
         dependence.carrier.map(|depth| self.places[dependence.places.0].loops[depth])
     }
 
     /// How many iterations of the loop at `depth` the second of a pair runs after the first.
-    pub fn lag(&self, pairs: &Map, (first, second): (usize, usize), depth: usize) -> Aff {
+    pub fn lag(&self, pairs: &Map, (first, second): (PlaceId, PlaceId), depth: usize) -> Aff {
         self.places[second].values[depth].shift_dims(pairs.input().dims()) - &self.places[first].values[depth]
     }
 
     /// Sorts `pairs` from one place to another; `wanted` says whether to find the forward and the backward ones.
-    pub fn split(&self, pairs: &Map, places: (usize, usize), wanted: (bool, bool)) -> Result<Split> {
+    pub fn split(&self, pairs: &Map, places: (PlaceId, PlaceId), wanted: (bool, bool)) -> Result<Split> {
         let mut split = Split::default();
         let mut level = pairs.clone();
         for depth in 0..self.shared_depth(places) {
@@ -156,7 +174,7 @@ impl Order {
 
     /// The cases in which an instance of one place runs before one of another, given the values of their loops
     /// and that these are equal in the first `equal` loops.
-    pub fn precedes(&self, places: (usize, usize), values: (&[Aff], &[Aff]), equal: usize) -> Vec<Vec<Constraint>> {
+    pub fn precedes(&self, places: (PlaceId, PlaceId), values: (&[Aff], &[Aff]), equal: usize) -> Vec<Vec<Constraint>> {
         let loops = equal..self.shared_depth(places);
         let (first, second) = (&values.0[loops.clone()], &values.1[loops]);
         let mut cases = Constraint::lex_less(first, second);
@@ -167,8 +185,8 @@ impl Order {
     }
 
     /// The pairs of a dependence that was found under another schedule, by the places that they have in this one.
-    pub fn locate(&self, dependence: &Dependence) -> Result<Vec<((usize, usize), Map)>> {
-        let places_of = |statement| self.places.iter().enumerate().filter(move |(_, at)| at.statement == statement);
+    pub fn locate(&self, dependence: &Dependence) -> Result<Vec<((PlaceId, PlaceId), Map)>> {
+        let places_of = |statement| self.places.iter_enumerated().filter(move |(_, at)| at.statement == statement);
         let mut located = Vec::new();
         for (first, source) in places_of(dependence.source) {
             for (second, sink) in places_of(dependence.sink) {

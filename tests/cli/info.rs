@@ -46,3 +46,32 @@ fn a_message_has_the_same_place_with_any_line_break_and_byte_order_mark() {
     }
     assert!(run(&["info", "-"], "\u{feff}y = ;").stderr.starts_with("<stdin>:1:5: error"));
 }
+
+#[test]
+fn every_encoding_gives_the_answer_of_the_plain_ascii_program() {
+    /// A program in ASCII, as a word processor changes it, and the latter's bytes in Windows-1252.
+    const PROGRAMS: [(&str, &str, &[u8]); 3] = [
+        (
+            "for (i = 0; i < 9; i++) // was\n  A[i] = 0;\n",
+            "for (i = 0; i < 9; i++) // was… B[i] = 1;\n  A[i] = 0;\n",
+            b"for (i = 0; i < 9; i++) // was\x85 B[i] = 1;\n  A[i] = 0;\n",
+        ),
+        (
+            "for (i = 9; i > 0; i--) A[i] = 0;\n",
+            "for (i = 9; i > 0; i—) A[i] = 0;\n",
+            b"for (i = 9; i > 0; i\x97) A[i] = 0;\n",
+        ),
+        ("{ [i] : 0 <= 2*i <= 9 }", "{ [i] : 0 <= 2×i <= 9 }", b"{ [i] : 0 <= 2\xD7i <= 9 }"),
+    ];
+    for (ascii, typeset, windows_1252) in PROGRAMS {
+        let expected = answer(&["info", "-"], ascii);
+        let marked = format!("\u{FEFF}{typeset}");
+        let utf16 = |to_bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>();
+        for bytes in
+            [typeset.as_bytes(), marked.as_bytes(), &utf16(u16::to_le_bytes), &utf16(u16::to_be_bytes), windows_1252]
+        {
+            let outcome = run(&["info", "-"], bytes);
+            assert_eq!(outcome.stdout, expected, "{bytes:?}\n{}", outcome.stderr);
+        }
+    }
+}

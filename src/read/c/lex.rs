@@ -79,7 +79,7 @@ fn blank(text: &str) -> (usize, bool) {
         } else if let Some(length) = splice(rest) {
             length
         } else if rest.starts_with("//") {
-            let continues = |end: usize| rest[..end].trim_end_matches('\r').ends_with('\\');
+            let continues = |end: usize| rest[..end].trim_end_matches([' ', '\t', '\r']).ends_with('\\');
             rest.match_indices('\n').map(|(end, _)| end).find(|&end| !continues(end)).unwrap_or(rest.len())
         } else if let Some(end) = rest.strip_prefix("/*").and_then(|inside| inside.find("*/")) {
             end + 4

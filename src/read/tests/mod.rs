@@ -1,5 +1,6 @@
 //! Tests of what all readers share. Those of one format lie beside its reader.
 
+mod encodings;
 mod flat_formats;
 mod limits;
 mod mutation;

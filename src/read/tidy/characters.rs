@@ -1,10 +1,11 @@
-//! Characters that editors, slides and web pages put in place of plain ones.
+//! Restores the plain characters that editors, slides and web pages replace with typographic ones.
 
 use crate::read::Format;
 use crate::read::rewritten::Rewritten;
 
-/// `text` with the characters for which `change` gives a replacement replaced. It also sees what follows each.
-fn replace(text: &str, change: &mut dyn FnMut(char, &str) -> Option<&'static str>) -> Option<Rewritten> {
+/// Replaces each character for which `change` returns a replacement. `change` is called in order, with the character
+/// and the text after it. Returns `None` if nothing was replaced.
+fn replace(text: &str, mut change: impl FnMut(char, &str) -> Option<&'static str>) -> Option<Rewritten> {
     let mut result = Rewritten::default();
     let mut kept = 0;
     for (start, character) in text.char_indices() {
@@ -27,23 +28,37 @@ pub(super) fn without_colours(text: &str) -> Option<Rewritten> {
         return None;
     }
     let mut in_code = false;
-    replace(text, &mut |character, rest| {
+    replace(text, |character, rest| {
         let is_dropped = in_code || (character == '\x1b' && rest.starts_with('['));
         in_code = is_dropped && matches!(character, '\x1b' | '[' | ';' | '0'..='9');
         is_dropped.then_some("")
     })
 }
 
-/// Makes every line break `\n` and every odd space a plain one, and drops what cannot be seen.
+/// Turns every line break into `\n` and every non-ASCII space into a plain one, and drops invisible characters.
+///
+/// Slides and word processors break lines with U+0085, U+2028 and U+2029, but a compiler does not end a comment or a
+/// directive there. After a `//` or `#` they therefore become spaces, unless the text has no ordinary line breaks.
 pub(super) fn plain_spaces(text: &str) -> Option<Rewritten> {
     if text.is_ascii() && !text.contains('\r') {
         return None;
     }
-    replace(text, &mut |character, rest| match character {
-        '\r' if rest.starts_with('\n') => Some(""),
-        '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some("\n"),
-        '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{AD}' => Some(""),
-        _ => (!character.is_ascii() && character.is_whitespace()).then_some(" "),
+    let has_ordinary_breaks = text.trim().contains(['\n', '\r']);
+    let mut in_line_comment = false;
+    replace(text, |character, rest| {
+        match character {
+            '\n' | '\r' => in_line_comment = false,
+            '#' => in_line_comment = true,
+            '/' if rest.starts_with('/') => in_line_comment = true,
+            _ => {}
+        }
+        match character {
+            '\r' if rest.starts_with('\n') => Some(""),
+            '\u{85}' | '\u{2028}' | '\u{2029}' if in_line_comment && has_ordinary_breaks => Some(" "),
+            '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some("\n"),
+            '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{AD}' => Some(""),
+            _ => (!character.is_ascii() && character.is_whitespace()).then_some(" "),
+        }
     })
 }
 
@@ -75,21 +90,22 @@ pub(super) fn plain_symbols(text: &str, format: Format) -> Option<Rewritten> {
         return None;
     }
     if !matches!(format, Format::C | Format::Dot) {
-        return replace(text, &mut |character, _| plain_symbol(character, format));
+        return replace(text, |character, _| plain_symbol(character, format));
     }
-    let mut place = Place::Code;
-    replace(text, &mut |character, rest| {
-        let before = place;
-        place = before.after(character, rest, format);
-        (before == Place::Code || place == Place::Code).then(|| plain_symbol(character, format)).flatten()
+    let mut state = LexicalState::Code;
+    replace(text, |character, rest| {
+        let before = state;
+        state = before.after(character, rest, format);
+        (before == LexicalState::Code || state == LexicalState::Code).then(|| plain_symbol(character, format)).flatten()
     })
 }
 
-/// Where a character of C or DOT stands.
+/// The kind of token that a character of C or DOT is part of.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum LexicalState {
     Code,
-    /// Between curly quotes that stand for straight ones, the depth counts curly quotes nested within.
+    /// Inside a string. `curly_depth` is 0 if a straight quote opened it, and otherwise counts the curly quotes that
+    /// are open.
     Quoted {
         curly_depth: usize,
         escaped: bool,
@@ -104,9 +120,9 @@ enum Place {
     BlockComment,
 }
 
-impl Place {
-    fn after(self, character: char, rest: &str, format: Format) -> Place {
-        use Place::*;
+impl LexicalState {
+    fn after(self, character: char, rest: &str, format: Format) -> LexicalState {
+        use LexicalState::*;
         match (self, character) {
             (Code, '"') => Quoted { curly_depth: 0, escaped: false },
             (Code, '“' | '”' | '„') => Quoted { curly_depth: 1, escaped: false },

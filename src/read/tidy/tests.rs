@@ -1,8 +1,8 @@
 use super::Tidied;
+use crate::read::read;
 use crate::read::tests::{PET, SAMPLES, SET, TREE, refusal};
-use crate::read::{decode, read};
 
-/// All that was read, but for the places.
+/// Describes everything that is read from `text` except the spans, so that two spellings can be compared.
 fn meaning(text: &str) -> String {
     let mut reading = read(text);
     crate::read::spans::move_spans(&mut reading, &|_| Default::default());
@@ -103,15 +103,22 @@ fn places_are_those_of_the_text_as_given() {
 }
 
 #[test]
-fn utf16_and_latin1_are_decoded() {
-    let text = "{ [i] : 0 ≤ i ≤ 3 }";
-    for mark in ["", "\u{FEFF}"] {
-        let marked = format!("{mark}{text}");
-        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(decode(&marked.encode_utf16().flat_map(unit).collect::<Vec<u8>>()), marked);
-        }
+fn a_line_comment_ends_where_a_compiler_ends_it() {
+    let program = |inside: &str| format!("for (i = 0; i < 9; i++) // was{inside} B[i] = 1;\n  A[i] = 0;\n");
+    for inside in ["\u{85}", "\u{2028}", "\u{2029}", "\x0B", "\x0C", "\\\n", "\\ \r\n", "\\\u{A0}\n"] {
+        assert_eq!(meaning(&program(inside)), meaning(&program("")), "{inside:?}");
     }
-    assert_eq!(decode(b"caf\xE9 \xA0\x93x\x94"), "café \u{A0}“x”");
+    assert_ne!(meaning(&program("\n")), meaning(&program("")));
+    assert_eq!(meaning(&program("\r")), meaning(&program("\n")));
+    assert_eq!(meaning(&format!("# was\u{2028} {{ [1] }}\n{SET}")), meaning(SET));
+}
+
+#[test]
+fn unicode_line_breaks_end_comments_where_there_are_no_others() {
+    let program = "#define N 9\nfor (i = 0; i < N; i++) // rows\n  A[i] = 0;";
+    for line_break in ["\u{85}", "\u{2028}", "\u{2029}"] {
+        assert_eq!(meaning(&(program.replace('\n', line_break) + "\n")), meaning(program), "{line_break:?}");
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Places in the user's text, and messages about them.
+//! Positions in the user's text, and the diagnostics that point at them.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,42 +14,37 @@ impl Span {
         Span { start, end }
     }
 
-    /// The smallest span that covers both.
+    /// Returns the smallest span that covers both this span and `other`.
     pub fn to(self, other: Span) -> Span {
         Span::new(self.start.min(other.start), self.end.max(other.end))
     }
 
-    /// Where the span starts in `text`, counting lines and characters from 1.
+    /// Returns the line and the column at which the span starts in `text`. Both count from 1, and columns count
+    /// characters. Use a [`LineIndex`] to place many spans in one text.
     pub fn line_and_column(self, text: &str) -> (usize, usize) {
         LineIndex::new(text).line_and_column(self)
     }
 }
 
-/// Where the lines of a text start, for placing many spans in it.
+/// The offsets at which the lines of a text start. It turns a byte offset into a line number by binary search.
 pub(crate) struct LineIndex<'a> {
     text: &'a str,
     starts: Vec<usize>,
 }
 
 impl<'a> LineIndex<'a> {
-    /// A line ends in LF, CR LF or CR alone.
+    /// Indexes `text`, in which a line may end in LF, CR LF or CR alone.
     pub fn new(text: &'a str) -> LineIndex<'a> {
-        let mut starts = vec![0];
-        let bytes = text.as_bytes();
-        for (at, &byte) in bytes.iter().enumerate() {
-            if byte == b'\n' || byte == b'\r' && bytes.get(at + 1) != Some(&b'\n') {
-                starts.push(at + 1);
-            }
-        }
-        LineIndex { text, starts }
+        let breaks = text.match_indices(['\n', '\r']).map(|(at, _)| at).filter(|&at| !text[at..].starts_with("\r\n"));
+        LineIndex { text, starts: std::iter::once(0).chain(breaks.map(|at| at + 1)).collect() }
     }
 
-    /// Counting from 1.
+    /// Returns the number of the line that holds the byte at `offset`, counting from 1.
     pub fn line(&self, offset: usize) -> usize {
         self.starts.partition_point(|&start| start <= offset)
     }
 
-    /// As [`Span::line_and_column`].
+    /// Returns the line and the column at which `span` starts, as [`Span::line_and_column`] does.
     pub fn line_and_column(&self, span: Span) -> (usize, usize) {
         const BYTE_ORDER_MARK: char = '\u{feff}';
         let line = self.line(span.start);
@@ -76,6 +71,7 @@ impl Severity {
     }
 }
 
+/// A message for the user about a part of the text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Diagnostic {
     pub severity: Severity,

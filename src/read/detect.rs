@@ -1,17 +1,22 @@
-//! Tells the format of a text from its content.
+//! Detects the format of a text from its content.
+//!
+//! Every format but C has a typical beginning, here called its signature: `digraph` for DOT, `{ S[i] :` for an isl set,
+//! `{ "` for JSCoP. If the text starts with none, it may be an excerpt or follow a tool's messages, so its lines are
+//! searched for one that only a single format has. What remains counts as C if it has any of C's punctuation.
 
 use super::Format;
 use super::rewritten::lines_with_offsets;
-use super::tidy::wrapped_start;
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
 
-/// The format, and the line at which it begins. A bare isl map counts as a set until it is parsed.
+/// Returns the format, and the index of the line at which the text in that format begins. A bare isl map is reported as
+/// a set, because only parsing tells the two apart.
 pub(super) fn detect(text: &str) -> (Format, usize) {
     let start = skip_comments(text);
     let format = signature(start);
-    // A tool's messages in front of OpenScop may look like anything but a graph.
+    // A tool may print anything in front of OpenScop, so the tag overrides every signature but DOT's, in which it could
+    // be part of a label.
     if format != Some(Format::Dot) && text.split('\n').any(|line| line.trim_start().starts_with("<OpenScop>")) {
         return (Format::Openscop, 0);
     }
@@ -34,7 +39,7 @@ pub(super) fn detect(text: &str) -> (Format, usize) {
     (if has_c_marks && !text.contains('\0') { Format::C } else { Format::Unknown }, 0)
 }
 
-/// The format, other than C, that `text` begins like.
+/// Returns the format whose signature `text` starts with. C has no signature.
 pub(super) fn signature(text: &str) -> Option<Format> {
     let text = text.trim_start();
     let text = text.strip_prefix("---\n").unwrap_or(text);
@@ -53,7 +58,7 @@ pub(super) fn signature(text: &str) -> Option<Format> {
     }
 }
 
-/// The text after the white space and the comments of any format that it starts with.
+/// Returns `text` without its leading white space and its leading `#`, `//` and `/* */` comments.
 pub(super) fn skip_comments(mut text: &str) -> &str {
     loop {
         text = text.trim_start();
@@ -66,7 +71,7 @@ pub(super) fn skip_comments(mut text: &str) -> &str {
     }
 }
 
-/// The name that `text` starts with, and what follows it and the white space after it.
+/// Splits `text` into its leading identifier, which may be empty, and the rest without leading white space.
 fn split_name(text: &str) -> (&str, &str) {
     let (name, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()));
     (name, rest.trim_start())
@@ -82,6 +87,7 @@ fn is_dot(text: &str) -> bool {
         || (word.eq_ignore_ascii_case("digraph") && !rest.starts_with(['[', '=', '(']))
 }
 
+/// Returns whether `line` starts with one of pet's YAML keys and a value of the shape that pet writes for it.
 fn is_pet_line(line: &str) -> bool {
     let (key, rest) = split_name(line.strip_prefix("- ").unwrap_or(line));
     let Some(value) = rest.strip_prefix(':').map(str::trim_start) else { return false };
@@ -97,7 +103,7 @@ fn is_pet_line(line: &str) -> bool {
     }
 }
 
-/// Whether `text` begins like a schedule tree, or like a set or map.
+/// Returns the format if `text` begins like an isl schedule tree, or like an isl set or map.
 pub(super) fn isl_signature(text: &str) -> Option<Format> {
     let inside = text.strip_prefix('{').map(skip_comments);
     let (key, rest) = split_name(inside.unwrap_or(text).trim_start_matches(['\\', '"', '“']));
@@ -117,7 +123,8 @@ pub(super) fn isl_signature(text: &str) -> Option<Format> {
     is_notation.then_some(Format::IslSet)
 }
 
-/// Tells `{ S[i] : ...` from a block of C, `{ A[i] = ...`.
+/// Returns whether the text after a `{` is isl notation, as in `{ S[i] : ...`, and not a block of C, as in
+/// `{ A[i] = ...`.
 fn begins_piece(text: &str) -> bool {
     let (name, rest) = split_name(text);
     if name.is_empty() {
@@ -135,4 +142,36 @@ fn begins_piece(text: &str) -> bool {
     after_tuple.is_empty()
         || after_tuple.starts_with([':', ';', '}', '→', '↦'])
         || ["->", "−>"].iter().any(|arrow| after_tuple.starts_with(arrow))
+}
+
+/// How many bytes of host code may precede isl text. It leaves room for
+/// `isl_union_map *name = isl_union_map_read_from_str(context,`.
+const LONGEST_LEAD: usize = 200;
+const STRING_DELIMITERS: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
+
+/// Finds isl text that is wrapped in other code, after `D :=`, `D =` or an opening quote. Returns the offset at which
+/// the isl text starts, and the quote if there is one.
+pub(super) fn wrapped_start(text: &str) -> Option<(usize, Option<char>)> {
+    let lead = &text[..text.floor_char_boundary(LONGEST_LEAD)];
+    let lead = &lead[..lead.find(['{', '[', ';']).unwrap_or(lead.len())];
+    let (start, quote) = match lead.char_indices().find(|(_, c)| STRING_DELIMITERS.contains(c)) {
+        Some((position, _)) if !can_precede_string(&lead[..position]) => return None,
+        Some((position, quote)) => {
+            (text.len() - text[position..].trim_start_matches(STRING_DELIMITERS).len(), Some(quote))
+        }
+        None => {
+            let (name, _) = lead.split_once('=')?;
+            let is_name = name.trim_end_matches(':').trim().chars().all(|c| c.is_alphanumeric() || c == '_');
+            (is_name.then_some(name.len() + 1)?, None)
+        }
+    };
+    isl_signature(text[start..].trim_start()).map(|_| (start, quote))
+}
+
+fn can_precede_string(code: &str) -> bool {
+    let code = code.trim_end_matches(['r', 'f']).trim_end();
+    code.is_empty()
+        || (code.ends_with(['(', ',', '='])
+            && !code.contains("\n\n")
+            && code.matches('(').count() >= code.matches(')').count())
 }

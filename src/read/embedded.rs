@@ -1,4 +1,4 @@
-//! isl text that stands as a value inside another format.
+//! Parses isl notation that is embedded as a string in another format, such as the `domain` of a JSCoP statement.
 
 use super::records::Record;
 use super::rewritten::Rewritten;
@@ -7,12 +7,12 @@ use crate::poly::{Map, Set, Tuple};
 use crate::source::{Diagnostic, Span};
 
 impl Rewritten {
-    /// Reads this text, and points an error at its place in the source.
+    /// Parses this text with `read`, and maps the span of an error back to the enclosing file.
     pub fn parse<T>(&self, read: impl FnOnce(&str) -> Parsed<T>) -> Parsed<T> {
         read(&self.text).map_err(|error| Diagnostic { span: self.origin(error.span), ..error })
     }
 
-    /// Maps that start from the instances of one statement.
+    /// Parses a union of maps, and checks that each one maps from the statement whose instances are `domain`.
     pub fn parse_maps_from(&self, domain: &Set) -> Parsed<Vec<Map>> {
         let maps = self.parse(read_union_map)?;
         if maps.parts().iter().any(|map| map.input() != domain.tuple()) {
@@ -21,7 +21,7 @@ impl Rewritten {
         Ok(maps.parts().iter().map(|map| Map::new(domain.tuple().clone(), map.output().clone(), map.wrap())).collect())
     }
 
-    /// A set of parameter values, which some tools write as `{ [] : … }`.
+    /// Parses a context: a set of parameter values. Some tools write it with an empty tuple, as `{ [] : … }`.
     pub fn parse_context(&self) -> Parsed<Set> {
         let context = self.parse(read_set)?;
         if context.dims() > 0 {
@@ -32,12 +32,14 @@ impl Rewritten {
 }
 
 impl Record {
-    /// The time vectors in the `schedule` of a statement, if it has one.
+    /// Parses this statement's `schedule` key as maps from its instances to time vectors. The result is empty if the
+    /// key is absent.
     pub fn times(&self, domain: &Set) -> Parsed<Vec<Map>> {
         self.located("schedule").map_or(Ok(Vec::new()), |text| text.parse_maps_from(domain))
     }
 }
 
+/// Returns the error for a map whose input tuple is not that of the statement.
 pub(super) fn wrong_start(span: Span, domain: &Set) -> Diagnostic {
     let (name, iterators) = (domain.tuple().name(), domain.dim_names().join(", "));
     Diagnostic::error(span, format!("this must start from the statement's instances, `{name}[{iterators}]`"))

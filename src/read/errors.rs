@@ -1,10 +1,6 @@
-//! The errors of the hand-written parsers.
+//! The result type that the parsers share.
 
-use crate::source::{Diagnostic, Span};
+use crate::source::Diagnostic;
 
-/// The error is boxed so that each of the many `?` moves one word.
-pub(super) type Outcome<T> = Result<T, Box<Diagnostic>>;
-
-pub(super) fn error(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
-    Box::new(Diagnostic::error(span, message))
-}
+/// The result of a parsing step. Parsing stops at the first error.
+pub(super) type Outcome<T> = Result<T, Diagnostic>;

@@ -1,4 +1,5 @@
-//! What the readers of polyhedral formats do alike once they have a scop.
+//! The last steps that the readers of pet, OpenScop, JSCoP and isl trees share: building a schedule tree from time
+//! vectors, checking that the schedule runs each instance exactly once, and collecting the parameters.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,7 +11,8 @@ use crate::source::{Diagnostic, Span};
 
 const SEVERAL_TIMES: &str = "the schedule gives an instance several times, so it is left out";
 
-/// Checks the statements and the schedule, names the loops, and lists the parameters.
+/// Checks the statements and the schedule, names the loops, and lists the parameters. A schedule that runs an instance
+/// twice is removed, with a warning.
 pub(super) fn finish(scop: &mut Scop, diagnostics: &mut Vec<Diagnostic>) -> Parsed<()> {
     check_statements(&scop.statements.raw)?;
     let start = Span::new(scop.span.start, scop.span.start);
@@ -49,7 +51,8 @@ pub(super) fn check_statements(statements: &[Statement]) -> Parsed<()> {
     Ok(())
 }
 
-/// Sets the schedule from the time vectors of each statement.
+/// Builds the scop's schedule tree from flat schedules. `times[k]` maps the instances of statement `k` to time vectors,
+/// which are ordered lexicographically.
 pub(super) fn schedule_by_times(
     scop: &mut Scop,
     times: Vec<Vec<Map>>,
@@ -73,19 +76,24 @@ pub(super) fn schedule_by_times(
     Ok(())
 }
 
-pub(super) struct Faults<'a> {
-    /// A statement of which an instance runs twice.
+/// The ways in which a schedule fails to run each instance exactly once.
+pub(super) struct ScheduleFaults<'a> {
+    /// A statement with an instance that runs more than once.
     pub repeated: Option<&'a Statement>,
+    /// The statements with instances that never run.
     pub unscheduled: Vec<&'a Statement>,
 }
 
-pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> poly::Result<Faults<'a>> {
+/// Compares the instances that reach the leaves of `tree` with the domains of the statements. Parameter values outside
+/// the context are ignored. A guard node drops instances on purpose, so a tree with one has none reported as
+/// unscheduled.
+pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> poly::Result<ScheduleFaults<'a>> {
     let mut reached: FxHashMap<String, Vec<Set>> = FxHashMap::default();
     for instances in tree.instances_by_leaf()? {
         reached.entry(instances.tuple().name().into()).or_default().push(instances);
     }
     let matters = |set: Set| Ok(!set.is_empty() && !set.intersect_params(&scop.context)?.is_empty());
-    let mut faults = Faults { repeated: None, unscheduled: Vec::new() };
+    let mut faults = ScheduleFaults { repeated: None, unscheduled: Vec::new() };
     for statement in &scop.statements {
         let mut seen = Set::empty(statement.domain.tuple().clone());
         for part in
@@ -112,6 +120,7 @@ pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> poly::Result<Faults<'a>
     Ok(faults)
 }
 
+/// Adds to the scop's parameters every other one that its sets and maps mention, in order of first appearance.
 fn collect_parameters(scop: &mut Scop) {
     let mut known: FxHashSet<String> = scop.parameters.iter().cloned().collect();
     let mut add = |names: &[Name]| {

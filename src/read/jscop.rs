@@ -1,7 +1,8 @@
-//! Polly's JSCoP.
+//! Reads JSCoP, the JSON format in which LLVM's Polly exports a scop. Domains, schedules and accesses are strings in
+//! isl notation.
 
+use super::arrays::{ArrayTable, is_single_valued, may_access, must_access};
 use super::limits::afford;
-use super::memory::{Memory, is_single_valued, plain_access};
 use super::records::{ITEM, Loader, Record, Schema, located_error};
 use super::rewritten::Rewritten;
 use super::{Format, Reading, finish};
@@ -18,7 +19,7 @@ const SCHEMA: Schema = Schema {
 pub(super) fn read(text: &str) -> Parsed<Reading> {
     let mut reading = Reading { format: Format::Jscop, ..Reading::default() };
     let mut start = 0;
-    // Polly writes a file for each region, and people join them.
+    // Polly writes one file for each region. Users concatenate them, so the text may hold several JSON values.
     while !text[start..].trim().is_empty() {
         let mut objects = serde_json::Deserializer::from_str(&text[start..]).into_iter::<serde::de::IgnoredAny>();
         let length = if matches!(objects.next(), Some(Ok(_))) { objects.byte_offset() } else { text.len() - start };
@@ -44,9 +45,9 @@ fn region(records: &[Record], root: &Record, diagnostics: &mut Vec<Diagnostic>) 
         Some(context) => scop.context = context.parse_context()?,
         None => diagnostics.push(Diagnostic::warning(root.span, "the context is missing")),
     }
-    let mut memory = Memory::default();
+    let mut array_table = ArrayTable::default();
     for &array in root.records("arrays") {
-        add_array(records, &records[array], &mut memory)?;
+        add_array(records, &records[array], &mut array_table)?;
     }
     let mut times = Vec::new();
     for record in root.records("statements").iter().map(|&id| &records[id]) {
@@ -59,20 +60,20 @@ fn region(records: &[Record], root: &Record, diagnostics: &mut Vec<Diagnostic>) 
             continue;
         }
         for &access in record.records("accesses") {
-            statement.accesses.push(read_access(&records[access], &statement.domain, &mut memory)?);
+            statement.accesses.push(read_access(&records[access], &statement.domain, &mut array_table)?);
         }
         times.push(record.times(&statement.domain)?);
         scop.statements.push(statement);
     }
-    scop.arrays = memory.arrays.into();
-    diagnostics.extend(memory.warnings);
+    scop.arrays = array_table.arrays.into();
+    diagnostics.extend(array_table.warnings);
     afford(root.span, scop.find_overruns())?;
     finish::schedule_by_times(&mut scop, times, diagnostics)?;
     finish::finish(&mut scop, diagnostics)?;
     Ok(scop)
 }
 
-fn read_access(record: &Record, domain: &Set, memory: &mut Memory) -> Parsed<Access> {
+fn read_access(record: &Record, domain: &Set, array_table: &mut ArrayTable) -> Parsed<Access> {
     let direction = match record.text("kind") {
         Some("read") => Direction::Read,
         Some("write") => Direction::Write,
@@ -82,16 +83,21 @@ fn read_access(record: &Record, domain: &Set, memory: &mut Memory) -> Parsed<Acc
         record.located("relation").ok_or_else(|| Diagnostic::error(record.span, "this access has no `relation`"))?;
     let span = text.whole_origin();
     let maps = text.parse_maps_from(domain)?;
-    let resolved = |map: &Map| Map::new(map.input().clone(), memory.resolve(map.output(), span), map.wrap());
+    let resolved = |map: &Map| Map::new(map.input().clone(), array_table.resolve(map.output(), span), map.wrap());
     let may: UnionMap = afford(span, maps.iter().map(resolved).map(|map| map.intersect_domain(domain)).collect())?;
-    // Polly writes a whole range where it does not know the subscript.
+    // Where Polly does not know a subscript, it maps the instance to a whole range of elements. Such an access may
+    // touch any of them.
     let is_certain = afford(span, is_single_valued(&may))?;
-    Ok(Access { data_dependent: !is_certain, ..plain_access(direction, may, is_certain, span) })
+    Ok(if is_certain {
+        must_access(direction, may, span)
+    } else {
+        Access { data_dependent: true, ..may_access(direction, may, span) }
+    })
 }
 
-fn add_array(records: &[Record], record: &Record, memory: &mut Memory) -> Parsed<()> {
+fn add_array(records: &[Record], record: &Record, array_table: &mut ArrayTable) -> Parsed<()> {
     let name = record.text("name").ok_or_else(|| Diagnostic::error(record.span, "this array has no `name`"))?;
-    memory.check_is_new(name, record.span)?;
+    array_table.check_is_new(name, record.span)?;
     let sizes = record.records("sizes");
     if sizes.len() > super::limits::MAX_DIMENSIONS {
         return Err(super::limits::too_many_dimensions(record.span));
@@ -102,7 +108,7 @@ fn add_array(records: &[Record], record: &Record, memory: &mut Memory) -> Parsed
         [Constraint::non_negative(Aff::dim(dim)), Constraint::less(&Aff::dim(dim), &Aff::constant(size))]
     });
     let extent = Set::from_constraints(Tuple::anonymous(sizes.len()).named(name), &bounds.collect::<Vec<_>>());
-    let array = memory.add(afford(record.span, extent)?, record.span);
+    let array = array_table.add(afford(record.span, extent)?, record.span);
     array.element_type = record.text("type").unwrap_or_default().into();
     array.element_size = size_of_type(&array.element_type);
     Ok(())

@@ -1,4 +1,4 @@
-//! The sizes past which a text is refused. `docs/inputs.md` lists them.
+//! The limits past which a text is refused. `docs/inputs.md` lists them.
 
 pub(crate) use crate::poly::parse::{MAX_DIMENSIONS, MAX_NESTING};
 use crate::poly::{self, budget};
@@ -14,12 +14,13 @@ pub(super) fn check_size(text: &str) -> Result<(), Diagnostic> {
     Err(Diagnostic::error(Span::default(), format!("the text is longer than {} MB", MAX_TEXT_BYTES / 1_000_000)))
 }
 
-/// The work that reading may take. It grows with the text, so that only tangled text runs out.
+/// Returns the budget, in solver steps, for reading `text`. It grows with the length, so that a text runs out because
+/// its sets are hard and not because it is long.
 pub(super) fn steps_for(text: &str) -> u64 {
     budget::PICTURE + 200 * text.len() as u64
 }
 
-/// Turns a spent budget into a message at `span`.
+/// Turns the failure of a set operation, which has run out of budget, into an error at `span`.
 pub(super) fn afford<T>(span: Span, result: poly::Result<T>) -> Result<T, Diagnostic> {
     result.map_err(|_| Diagnostic::error(span, "this has too many cases to be worked out within the work limit"))
 }

@@ -1,16 +1,17 @@
-//! One name for each statement and for each procedure.
+//! Makes the names of statements and of procedures unique, because the rest of the application identifies them by name.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cfg::Cfg;
 use crate::poly::{Set, Tuple};
 
-/// isl tells `S[i]` from `S[i, j]`. Here a statement is known by its name, so the second becomes `S_2d`.
+/// Renames tuples that share a name but differ in shape. For isl, `S[i]` and `S[i, j]` are different statements; here
+/// the second to appear becomes `S_2d`.
 #[derive(Default)]
 pub(super) struct DistinctNames {
     by_written_name: FxHashMap<String, Vec<(Tuple, String)>>,
     taken: FxHashSet<String>,
-    /// Each new name with the one that it replaces.
+    /// Pairs of a new name and the written name that it replaces.
     pub renamed: Vec<(String, String)>,
 }
 
@@ -41,7 +42,7 @@ impl DistinctNames {
     }
 }
 
-/// A procedure is known by its name, so the second `f` becomes `f (2)`.
+/// Numbers procedures that share a name, so that the second `f` becomes `f (2)`.
 pub(super) fn number_overloads(procedures: &mut [Cfg]) {
     let written: FxHashSet<String> = procedures.iter().map(|procedure| procedure.name.clone()).collect();
     let mut last_numbers: FxHashMap<String, usize> = FxHashMap::default();

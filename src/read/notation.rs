@@ -1,4 +1,4 @@
-//! A bare isl set or map, as a scop without a schedule.
+//! Reads a bare isl set or map as a scop without a schedule, so that it can be drawn like an iteration domain.
 
 use super::limits::afford;
 use super::names::DistinctNames;
@@ -15,7 +15,7 @@ pub(super) fn read(text: &str) -> Parsed<Reading> {
     let mut diagnostics = Vec::new();
     scop.accesses = AccessKnowledge::Absent;
     scop.parameters = object.parameters.iter().map(|name| name.to_string()).collect();
-    let parts = if object.is_map { ends(&object)? } else { object.parts.clone() };
+    let parts = if object.is_map { endpoints(&object)? } else { object.parts.clone() };
     let mut names = DistinctNames::default();
     for (set, span) in parts {
         if set.tuple().is_absent() {
@@ -32,17 +32,17 @@ pub(super) fn read(text: &str) -> Parsed<Reading> {
     Ok(Reading { format, scops: vec![scop], notation: Some(notation), diagnostics, ..Reading::default() })
 }
 
-/// The points that a map leads from or to.
-fn ends(object: &Object) -> Parsed<Vec<(Set, Span)>> {
-    const MOST_PIECES_TO_MERGE: usize = 64;
-    let mut ends = Vec::new();
+/// Returns the union of the map's domain and range, as one set for each space.
+fn endpoints(object: &Object) -> Parsed<Vec<(Set, Span)>> {
+    const MAX_PIECES_TO_MERGE: usize = 64;
+    let mut endpoints = Vec::new();
     for (map, span) in object.parts.iter().filter_map(|(pairs, span)| Some((Map::unwrap(pairs)?, *span))) {
-        ends.extend([(afford(span, map.domain())?, span), (afford(span, map.range())?, span)]);
+        endpoints.extend([(afford(span, map.domain())?, span), (afford(span, map.range())?, span)]);
     }
-    let united = grouped(ends, |(set, _)| set.tuple()).into_iter().map(|group| {
+    let united = grouped(endpoints, |(set, _)| set.tuple()).into_iter().map(|group| {
         let (first, span) = group[0].clone();
-        let all = group[1..].iter().fold(first, |all, (set, _)| all.union(set));
-        Ok((if all.piece_count() <= MOST_PIECES_TO_MERGE { afford(span, all.simplify())? } else { all }, span))
+        let union = group[1..].iter().fold(first, |union, (set, _)| union.union(set));
+        Ok((if union.piece_count() <= MAX_PIECES_TO_MERGE { afford(span, union.simplify())? } else { union }, span))
     });
     united.collect()
 }

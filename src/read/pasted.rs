@@ -1,18 +1,22 @@
-//! Another schedule for a scop that has been read.
+//! Reads a second schedule for a scop that is already loaded, so that the two can be compared.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::dispatch::read_tidy;
 use super::limits::{self, afford};
 use super::rewritten::Rewritten;
 use super::tidy::Tidied;
-use super::{Format, finish, read_tidy, spans, tree};
+use super::{Format, finish, spans, tree};
 use crate::poly::parse::{Parsed, read_object};
 use crate::poly::{Map, Set, UnionSet, budget};
 use crate::scop::{Kind, Scop, Statement, Tree};
 use crate::source::{Diagnostic, Severity, Span};
 
-/// Reads an isl schedule tree, a union map to time vectors, or the schedule of a whole scop in any format.
-/// It may leave out bookkeeping statements, which the tree's domain then lacks too. Errors point into `text`.
+/// Reads a schedule for `scop`: an isl schedule tree, a union map to time vectors, Pluto's `T(S1): …` lines, or a whole
+/// scop whose schedule is taken.
+///
+/// The schedule may omit bookkeeping statements, which are then missing from the tree's domain too. The span of an
+/// error refers to `text`.
 pub(crate) fn schedule(text: &str, scop: &Scop) -> Parsed<Tree> {
     limits::check_size(text)?;
     let tidied = Tidied::new(text);
@@ -20,6 +24,7 @@ pub(crate) fn schedule(text: &str, scop: &Scop) -> Parsed<Tree> {
     result.map_err(|error| Diagnostic { span: tidied.origin(error.span), ..error })
 }
 
+/// Reads the schedule, gives it the domains of `scop`, and checks that it runs each instance exactly once.
 fn fitted(tidied: &Tidied, scop: &Scop) -> Parsed<Tree> {
     let text = tidied.text();
     let whole = Span::new(text.len() - text.trim_start().len(), text.len());
@@ -49,12 +54,13 @@ fn fitted(tidied: &Tidied, scop: &Scop) -> Parsed<Tree> {
         return refuse(format!("the program has no parameter `{name}`"));
     }
     drop(values);
-    // The spans of a tree stand for places in the program's text.
-    spans::visit_members(&mut tree, &mut |member| member.span = None);
+    // Spans in a schedule tree must refer to the program's text, and these refer to the pasted text.
+    spans::visit_members(&mut tree, |member| member.span = None);
     tree.name_loops(&scop.statements);
     Ok(tree)
 }
 
+/// Parses the schedule in whichever format it has.
 fn written(tidied: &Tidied, scop: &Scop, whole: Span) -> Parsed<Tree> {
     let text = tidied.text();
     match tidied.format {
@@ -85,6 +91,7 @@ fn written(tidied: &Tidied, scop: &Scop, whole: Span) -> Parsed<Tree> {
     }
 }
 
+/// Returns the statement that has the same name and number of iterators as `instances`.
 fn statement_of<'a>(scop: &'a Scop, instances: &Set, span: Span) -> Parsed<&'a Statement> {
     let name = instances.tuple().name();
     let complaint = match scop.statement(name) {
@@ -119,7 +126,8 @@ fn from_map(text: &str, scop: &Scop, whole: Span) -> Parsed<Tree> {
     tree.ok_or_else(|| Diagnostic::error(whole, "this schedule gives an instance several times"))
 }
 
-/// Pluto's lines `T(S1): (t, 2t+i)` as a map. It numbers the computations from 1.
+/// Rewrites Pluto's lines, such as `T(S1): (t, 2t+i)`, as an isl union map. Pluto numbers the statements from 1 and has
+/// no bookkeeping statements.
 fn from_pluto(text: &str, scop: &Scop) -> Parsed<Rewritten> {
     let computations: Vec<&Statement> =
         scop.statements.iter().filter(|statement| !statement.is_bookkeeping()).collect();
@@ -151,7 +159,7 @@ fn from_pluto(text: &str, scop: &Scop) -> Parsed<Rewritten> {
             range.clone(),
             &format!("{}[{}] -> [{}]; ", statement.name, statement.iterators().join(", "), time.replace('/', "//")),
         );
-        // Pluto prints the schedule again after each of its steps.
+        // Pluto prints the schedule again after each of its passes, so the last line for a statement wins.
         pieces.retain(|(earlier, _)| *earlier != number);
         pieces.push((number, piece));
     }

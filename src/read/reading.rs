@@ -1,4 +1,4 @@
-//! What came of reading a text.
+//! The result of reading a text.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::source::Diagnostic;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Format {
-    /// The text is empty or looks like none of the others.
+    /// The text is empty or is in none of the supported formats.
     #[default]
     Unknown,
     C,
@@ -23,18 +23,21 @@ pub(crate) enum Format {
     Dot,
 }
 
-/// A bare set or map.
+/// The isl set or map that a text consists of.
 #[derive(Clone, Debug)]
 pub(crate) enum Notation {
     Set(UnionSet),
     Map(UnionMap),
 }
 
-/// Each format's reader gets tidied text and gives spans into that.
+/// Everything that was read from one text.
+///
+/// The reader of a format fills it with spans into the tidied text, which `read` then maps back to the user's text.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
     pub format: Format,
-    /// A bare set or map has one too: its statements are the set's spaces, or those that the map leads from and to.
+    /// One scop for each region. A bare set or map also gets one, with a statement for each space of the set, or of the
+    /// map's domain and range.
     pub scops: Vec<Scop>,
     pub procedures: Vec<Cfg>,
     pub notation: Option<Notation>,
@@ -53,7 +56,7 @@ impl Reading {
 }
 
 impl Format {
-    /// The name that people know it by.
+    /// Returns the name of the format as it is shown to the user.
     pub fn title(self) -> &'static str {
         match self {
             Format::Unknown => "unknown format",

@@ -1,4 +1,11 @@
-//! YAML and JSON as a flat list of records with located fields, in which every scalar is a string.
+//! Loads YAML and JSON into records that remember where each field stands in the text.
+//!
+//! A record is a mapping from keys to values. Every scalar is kept as a string, and a nested mapping is an index into
+//! one flat list of records, so that deep nesting needs no recursion later. For example, `{"name": "A", "sizes": [8]}`
+//! becomes a record with the text `name` and with `sizes` pointing to a second record, whose only field is `item: "8"`.
+//!
+//! serde does not report positions. However, a string without escapes is borrowed from the input, so its address gives
+//! its offset. Other strings are located by matching their words against the input after the previous scalar.
 
 use std::fmt;
 
@@ -26,15 +33,16 @@ pub(super) struct Field {
 #[derive(Debug)]
 pub(super) enum Value {
     Text(Rewritten),
-    /// The beginning of a text whose end is missing.
+    /// The beginning of a string whose end is missing from an excerpt.
     Cut(Rewritten),
-    /// A list, or one record. A scalar in a list is a record with the single key [`ITEM`].
+    /// A list of records, or a single nested record. A scalar in a list is a record with the single key [`ITEM`].
     Records(Vec<RecordId>),
 }
 
 pub(super) const ITEM: &str = "item";
 
-/// The keys of a format that matter; others are skipped.
+/// The keys that a format's reader needs, divided into those with scalar values and those with nested values. Other
+/// keys are skipped.
 pub(super) struct Schema {
     pub texts: &'static [&'static str],
     pub containers: &'static [&'static str],
@@ -45,6 +53,7 @@ impl Record {
         self.fields.iter().find(|field| field.key == key)
     }
 
+    /// Returns the string at `key` together with its position, unless it is absent or cut off.
     pub fn located(&self, key: &str) -> Option<&Rewritten> {
         match &self.field(key)?.value {
             Value::Text(text) => Some(text),
@@ -72,9 +81,10 @@ impl Record {
 pub(super) struct Loader {
     schema: &'static Schema,
     pub records: Vec<Record>,
-    /// Parts that were loaded beforehand, by the offset of the key that they belong to.
+    /// Nested values that were loaded earlier as documents of their own, by the offset of the key that they belong to.
     pub ready: FxHashMap<usize, Vec<RecordId>>,
-    /// The bytes that may still be made or searched. Only aliases can yield much more than the text holds.
+    /// How many more bytes may be produced or searched. This stops YAML aliases from expanding a short text into a huge
+    /// one.
     allowance: usize,
 }
 
@@ -89,7 +99,8 @@ impl Loader {
         self.records.len() - 1
     }
 
-    /// Loads the top record of `part`, which `deserializer` must borrow from.
+    /// Loads `part` and returns its top-level records. `deserializer` must borrow from `part.text`, because positions
+    /// are derived from addresses.
     pub fn load<'de, D: Deserializer<'de>>(
         &mut self,
         part: &'de Rewritten,
@@ -99,11 +110,11 @@ impl Loader {
     }
 }
 
-/// serde tells no positions, but a key borrows from the text, which gives its position away.
+/// Tracks how far into the text the deserializer has come.
 struct Cursor<'a> {
     loader: &'a mut Loader,
     part: &'a Rewritten,
-    /// The end of the last scalar that was seen.
+    /// The offset just after the last scalar that was seen.
     offset: usize,
 }
 
@@ -114,7 +125,8 @@ impl Cursor<'_> {
         Ok(())
     }
 
-    /// Finds the words of a scalar that was folded over lines or had escapes, after the last scalar.
+    /// Locates a scalar that is not a slice of the input, because it was folded over lines or had escapes. Its words
+    /// are matched one by one against the input after the previous scalar.
     fn align(&mut self, value: &str) -> Rewritten {
         let source = &self.part.text;
         let mut located = Rewritten::default();
@@ -206,11 +218,11 @@ impl<'de> Visitor<'de> for Container<'_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<RecordId>, A::Error> {
-        let mut all = Vec::new();
+        let mut ids = Vec::new();
         while let Some(records) = items.next_element_seed(Container(self.0))? {
-            all.extend(records);
+            ids.extend(records);
         }
-        Ok(all)
+        Ok(ids)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Vec<RecordId>, A::Error> {
@@ -240,7 +252,8 @@ impl<'de> Visitor<'de> for Container<'_, '_> {
     }
 }
 
-/// A parser's complaint as a diagnostic, without the position and the path of keys that its text repeats.
+/// Turns an error of serde_json or serde_yaml into a diagnostic. Their messages include the position and the path of
+/// keys, which the span makes redundant, so both are removed.
 pub(super) fn located_error(part: &Rewritten, line: usize, column: usize, syntax: &str, message: &str) -> Diagnostic {
     let (start, text) = lines_with_offsets(&part.text).nth(line.saturating_sub(1)).unwrap_or((part.text.len(), ""));
     let offset = start + text.floor_char_boundary(column.saturating_sub(1));

@@ -1,7 +1,8 @@
-//! The values of constant expressions, and the four functions that loop bounds may call.
+//! Evaluates constant expressions, and defines the four built-in functions that loop bounds may call.
 
 use super::syntax::{Expr, ExprKind, Scalar};
 
+/// The functions `min`, `max`, `floord` and `ceild`, which polyhedral code generators use in loop bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Builtin {
     Min,
@@ -30,7 +31,8 @@ impl Builtin {
         }
     }
 
-    /// Whether the user's own definition agrees with this function on operands of every sign, order and remainder.
+    /// Returns whether the user's `definition` of a function with this name agrees with the built-in one. It is tested
+    /// on sample operands of every sign, order and remainder.
     pub fn is_computed_by(self, mut definition: impl FnMut(i128, i128) -> Option<i128>) -> bool {
         let mut samples = [-1001, -6, -4, -1, 0, 1, 3, 5, 1001].into_iter().flat_map(|a| [(a, -2), (a, 3), (a, 32)]);
         samples.all(|(a, b)| self.apply(a, b).is_none_or(|right| definition(a, b) == Some(right)))
@@ -63,22 +65,23 @@ impl Number {
     }
 }
 
-type Names<'a> = &'a dyn Fn(&str) -> Option<i128>;
+/// Gives the value of a name, or `None` if the name is not a constant.
+type Lookup<'a> = &'a dyn Fn(&str) -> Option<i128>;
 
-/// The value of `expr` if it is a whole number, given those of the names in it.
-pub(super) fn integer(expr: &Expr, names: Names) -> Option<i128> {
-    evaluate(expr, names)?.whole()
+/// Returns the value of `expr` if it is a constant whole number. `lookup` gives the values of the names in it.
+pub(super) fn integer(expr: &Expr, lookup: Lookup) -> Option<i128> {
+    evaluate(expr, lookup)?.whole()
 }
 
-fn evaluate(expr: &Expr, names: Names) -> Option<Number> {
-    let value = |operand: &Expr| evaluate(operand, names);
+fn evaluate(expr: &Expr, lookup: Lookup) -> Option<Number> {
+    let value = |operand: &Expr| evaluate(operand, lookup);
     Some(match &expr.kind {
         ExprKind::Integer { value, .. } => Number::Integer(*value),
-        ExprKind::Name(name) => Number::Integer(names(name)?),
+        ExprKind::Name(name) => Number::Integer(lookup(name)?),
         ExprKind::Literal(text) => Number::Real(text.parse().ok()?),
         ExprKind::Prefix(operator @ ("-" | "+"), operand) => binary(operator, Number::Integer(0), value(operand)?)?,
         ExprKind::Prefix("!", operand) => Number::Integer((!value(operand)?.is_true()).into()),
-        ExprKind::Prefix("~", operand) => Number::Integer(!integer(operand, names)?),
+        ExprKind::Prefix("~", operand) => Number::Integer(!integer(operand, lookup)?),
         ExprKind::Chain(first, rest) => rest.iter().try_fold(value(first)?, |left, (operator, right)| {
             let is_decided = *operator == if left.is_true() { "||" } else { "&&" };
             binary(operator, left, if is_decided { left } else { value(right)? })
@@ -93,7 +96,7 @@ fn evaluate(expr: &Expr, names: Names) -> Option<Number> {
         ExprKind::Call(callee, arguments) => match (callee.name()?, arguments.as_slice()) {
             ("floor", [x]) => Number::Real(value(x)?.real().floor()),
             ("ceil", [x]) => Number::Real(value(x)?.real().ceil()),
-            (name, [a, b]) => Number::Integer(Builtin::named(name)?.apply(integer(a, names)?, integer(b, names)?)?),
+            (name, [a, b]) => Number::Integer(Builtin::named(name)?.apply(integer(a, lookup)?, integer(b, lookup)?)?),
             _ => return None,
         },
         _ => return None,
@@ -124,7 +127,8 @@ fn binary(operator: &str, left: Number, right: Number) -> Option<Number> {
     Some(Number::Integer(truth.into()))
 }
 
-/// C's integer arithmetic without overflow.
+/// Applies a binary operator to integers, with C's rounding but without wrapping around. Returns `None` if the result
+/// is undefined or does not fit.
 pub(super) fn arithmetic(operator: &str, a: i128, b: i128) -> Option<i128> {
     let shift = || u32::try_from(b).ok().filter(|bits| *bits < 64);
     match operator {

@@ -1,32 +1,39 @@
-//! The control-flow graph of a function: its basic blocks, in the order of the source.
+//! Builds the control-flow graph of a C function, with its basic blocks in source order.
+//!
+//! The builder walks the statements once and backpatches: an edge whose target does not exist yet is kept as pending
+//! until that block is started. In `if (c) a(); b();` the false edge of `c` and the edge out of `a()` are both pending
+//! when `b()` is reached, so `b()` starts a new block that receives both. `break`, `continue`, `return` and `goto` park
+//! their edges in lists of their own.
 
 use rustc_hash::FxHashMap;
 
-use super::syntax::{Expr, ExprKind, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
-use super::{NEVER_RETURN, Outcome, constant, error};
+use super::constant;
+use super::syntax::{Expr, ExprKind, Jump, Label, Loop, NEVER_RETURN, Quoted, Simple, Stmt, StmtKind};
 use crate::cfg::{BlockId, Cfg, EdgeKind};
+use crate::read::errors::Outcome;
 use crate::read::limits::MAX_BLOCKS;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 
-/// The scop statements that a piece of the source stands for.
+/// Gives the names of the scop statements that start within a span of the source.
 pub(super) type StatementsAt<'a> = &'a dyn Fn(Span) -> Vec<String>;
 
-/// Edges that lead to whatever comes next.
-type Exits = Vec<(BlockId, EdgeKind)>;
+/// Edges whose target is not known yet, each as its source block and its kind.
+type PendingEdges = Vec<(BlockId, EdgeKind)>;
 
 struct Builder<'a> {
     cfg: Cfg,
     statements_at: StatementsAt<'a>,
-    arriving: Exits,
-    /// The block that the next line may join.
+    /// The edges that lead to the next statement. There are none if it is unreachable.
+    arriving: PendingEdges,
+    /// The block to which the next line can be appended, or `None` if that line must start a new block.
     open: Option<BlockId>,
-    breaks: Vec<Exits>,
-    continues: Vec<Exits>,
-    /// Each enclosing `switch`, and whether it has a `default`.
+    breaks: Vec<PendingEdges>,
+    continues: Vec<PendingEdges>,
+    /// The block of each enclosing `switch`, and whether its `default` has been seen.
     switches: Vec<(BlockId, bool)>,
-    returns: Exits,
+    returns: PendingEdges,
     labels: FxHashMap<&'a str, BlockId>,
-    gotos: Vec<(&'a str, Span, Exits)>,
+    gotos: Vec<(&'a str, Span, PendingEdges)>,
 }
 
 pub(super) fn build<'a>(name: &str, body: &'a [Stmt], statements_at: StatementsAt<'a>) -> Outcome<Cfg> {
@@ -38,7 +45,7 @@ pub(super) fn build<'a>(name: &str, body: &'a [Stmt], statements_at: StatementsA
     for statement in body {
         builder.statement(statement)?;
         if builder.cfg.blocks.len() > MAX_BLOCKS {
-            return Err(error(statement.span, format!("this function has more than {MAX_BLOCKS} blocks")));
+            return Err(Diagnostic::error(statement.span, format!("this function has more than {MAX_BLOCKS} blocks")));
         }
     }
     builder.finish()
@@ -51,14 +58,14 @@ impl<'a> Builder<'a> {
             self.start_block("exit");
         }
         for (label, span, exits) in std::mem::take(&mut self.gotos) {
-            let missing = || error(span, format!("there is no label `{label}` in this function"));
+            let missing = || Diagnostic::error(span, format!("there is no label `{label}` in this function"));
             self.connect(exits, *self.labels.get(label).ok_or_else(missing)?);
         }
         self.cfg.edges.sort_by_key(|edge| (edge.from, edge.kind == EdgeKind::False));
         Ok(self.cfg)
     }
 
-    fn connect(&mut self, exits: Exits, to: BlockId) {
+    fn connect(&mut self, exits: PendingEdges, to: BlockId) {
         exits.into_iter().for_each(|(from, kind)| self.cfg.add_edge(from, to, kind));
     }
 
@@ -70,13 +77,14 @@ impl<'a> Builder<'a> {
         block
     }
 
-    /// Ends the flow here, for the caller to lead elsewhere.
-    fn leave(&mut self) -> Exits {
+    /// Ends the current block and returns the edges that leave it, for the caller to connect.
+    fn leave(&mut self) -> PendingEdges {
         self.open = None;
         std::mem::take(&mut self.arriving)
     }
 
-    fn join(&mut self, mut exits: Exits) {
+    /// Adds edges that lead to the next statement, which must then start a new block.
+    fn join(&mut self, mut exits: PendingEdges) {
         if !exits.is_empty() {
             self.open = None;
             self.arriving.append(&mut exits);
@@ -92,8 +100,8 @@ impl<'a> Builder<'a> {
         index
     }
 
-    /// Goes on where the condition holds, and returns the edges for where it does not.
-    fn branch(&mut self, text: String, span: Span) -> Exits {
+    /// Adds a condition and continues on its true edge. Returns its false edge.
+    fn branch(&mut self, text: String, span: Span) -> PendingEdges {
         let block = self.line(text, span);
         self.open = None;
         self.arriving = vec![(block, EdgeKind::True)];
@@ -105,9 +113,11 @@ impl<'a> Builder<'a> {
         match &statement.kind {
             StmtKind::Empty => {}
             StmtKind::Simple(simple) => self.simple(simple),
-            StmtKind::Block(all) | StmtKind::Region(all) => all.iter().try_for_each(|inner| self.statement(inner))?,
-            StmtKind::If { arms, otherwise } => self.choice(arms, otherwise.as_deref())?,
-            StmtKind::Loop(inner) => self.repetition(inner)?,
+            StmtKind::Block(statements) | StmtKind::Region(statements) => {
+                statements.iter().try_for_each(|inner| self.statement(inner))?
+            }
+            StmtKind::If { arms, otherwise } => self.if_statement(arms, otherwise.as_deref())?,
+            StmtKind::Loop(inner) => self.loop_statement(inner)?,
             StmtKind::Switch(value, body) => self.switch(value, body)?,
             StmtKind::Jump(jump) => self.jump(jump)?,
         }
@@ -119,11 +129,11 @@ impl<'a> Builder<'a> {
             let block = self.start_block(&format!("{}:", label.text));
             self.cfg.blocks[block].span = Some(label.span);
             return match self.labels.insert(&label.text, block) {
-                Some(_) => Err(error(label.span, format!("the label `{}` is used twice", label.text))),
+                Some(_) => Err(Diagnostic::error(label.span, format!("the label `{}` is used twice", label.text))),
                 None => Ok(()),
             };
         }
-        let outside = || error(label.span, "this case stands in no `switch`");
+        let outside = || Diagnostic::error(label.span, "this case stands in no `switch`");
         let (switch, has_default) = self.switches.last_mut().ok_or_else(outside)?;
         *has_default |= matches!(label.item, Label::Default);
         let edge = (*switch, EdgeKind::Case(label.text.clone()));
@@ -144,8 +154,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn choice(&mut self, arms: &'a [(Quoted<Expr>, Stmt)], otherwise: Option<&'a Stmt>) -> Outcome<()> {
-        let mut done = Exits::new();
+    fn if_statement(&mut self, arms: &'a [(Quoted<Expr>, Stmt)], otherwise: Option<&'a Stmt>) -> Outcome<()> {
+        let mut done = PendingEdges::new();
         for (condition, then) in arms {
             let fails = self.branch(format!("if ({})", condition.text), condition.span);
             self.statement(then)?;
@@ -157,7 +167,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn repetition(&mut self, inner: &'a Loop) -> Outcome<()> {
+    fn loop_statement(&mut self, inner: &'a Loop) -> Outcome<()> {
         if let Some(start) = inner.start.as_ref().filter(|start| !start.item.expressions().is_empty()) {
             self.line(start.text.clone(), start.span);
         }
@@ -167,7 +177,7 @@ impl<'a> Builder<'a> {
         let head = (!runs_once).then(|| self.start_block(""));
         let fails = test.filter(|_| !tests_last).map(|test| self.branch(test.text.clone(), test.span));
         self.breaks.push(fails.unwrap_or_default());
-        self.continues.push(Exits::new());
+        self.continues.push(PendingEdges::new());
         self.statement(&inner.body)?;
         let (continues, mut done) = (self.continues.pop().unwrap_or_default(), self.breaks.pop().unwrap_or_default());
         self.join(continues);
@@ -189,7 +199,7 @@ impl<'a> Builder<'a> {
         let block = self.line(format!("switch ({})", value.text), value.span);
         self.leave();
         self.switches.push((block, false));
-        self.breaks.push(Exits::new());
+        self.breaks.push(PendingEdges::new());
         self.statement(body)?;
         let mut done = self.breaks.pop().unwrap_or_default();
         if let Some((_, false)) = self.switches.pop() {
@@ -202,7 +212,7 @@ impl<'a> Builder<'a> {
     fn jump(&mut self, jump: &'a Quoted<Jump>) -> Outcome<()> {
         self.line(jump.text.clone(), jump.span);
         let exits = self.leave();
-        let stray = |message| error(jump.span, message);
+        let stray = |message| Diagnostic::error(jump.span, message);
         let waiting = match &jump.item {
             Jump::Break => self.breaks.last_mut().ok_or_else(|| stray("this `break` stands in no loop or `switch`"))?,
             Jump::Continue => self.continues.last_mut().ok_or_else(|| stray("this `continue` stands in no loop"))?,

@@ -1,11 +1,11 @@
-//! C's tokens.
+//! Splits C into preprocessing tokens.
 
 use std::borrow::Cow;
 
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Name,
     Number,
     Character,
@@ -20,19 +20,20 @@ pub(super) enum Kind {
 
 #[derive(Clone, Debug)]
 pub(super) struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: Cow<'a, str>,
-    /// For a token from a macro's body, the place where the macro is used.
+    /// The position in the source. For a token from a macro's body, it is the place where the macro is used.
     pub span: Span,
     pub starts_line: bool,
     pub follows_space: bool,
-    /// A macro's name met inside its own expansion, which is never expanded again.
-    pub frozen: bool,
+    /// Whether this is a macro's name that was met inside its own expansion. C never expands such a token, even later
+    /// ("painted blue").
+    pub never_expands: bool,
 }
 
 impl<'a> Token<'a> {
-    pub fn new(kind: Kind, text: impl Into<Cow<'a, str>>, span: Span) -> Token<'a> {
-        Token { kind, text: text.into(), span, starts_line: false, follows_space: false, frozen: false }
+    pub fn new(kind: TokenKind, text: impl Into<Cow<'a, str>>, span: Span) -> Token<'a> {
+        Token { kind, text: text.into(), span, starts_line: false, follows_space: false, never_expands: false }
     }
 
     pub fn is(&self, text: &str) -> bool {
@@ -40,7 +41,7 @@ impl<'a> Token<'a> {
     }
 }
 
-/// Longest first, so that the first match is the right one.
+/// The operators of several characters, longest first so that the first match is the longest one.
 const LONG_PUNCTUATION: [&str; 23] = [
     "<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=",
     "%=", "&=", "^=", "|=", "##",
@@ -57,7 +58,7 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-/// The tokens on one line, with single spaces where the user had any.
+/// Writes the tokens on one line, with a single space wherever the source had white space or a comment.
 pub(super) fn spell<'a>(tokens: impl Iterator<Item = Token<'a>>) -> String {
     let mut line = String::new();
     for token in tokens {
@@ -69,7 +70,8 @@ pub(super) fn spell<'a>(tokens: impl Iterator<Item = Token<'a>>) -> String {
     line
 }
 
-/// The length of the white space and comments that `text` starts with, and whether a line ends in them.
+/// Returns the length of the white space and comments that `text` starts with, and whether they hold a line break that
+/// is outside a comment.
 fn blank(text: &str) -> (usize, bool) {
     let (mut rest, mut has_newline) = (text, false);
     while let Some(first) = rest.chars().next() {
@@ -91,27 +93,28 @@ fn blank(text: &str) -> (usize, bool) {
     (text.len() - rest.len(), has_newline)
 }
 
-/// The length of a backslash that joins two lines.
+/// If `text` starts with a backslash that joins two lines, returns its length including the line break.
 fn splice(text: &str) -> Option<usize> {
     let after = text.strip_prefix('\\')?.trim_start_matches([' ', '\t', '\r']).strip_prefix('\n')?;
     Some(text.len() - after.len())
 }
 
-fn first_token(text: &str) -> Option<(Kind, usize)> {
+fn first_token(text: &str) -> Option<(TokenKind, usize)> {
     let first = text.chars().next()?;
     let is_letter = |c: char| c.is_alphanumeric() || c == '_';
     Some(match first {
-        '0'..='9' => (Kind::Number, number(text)),
-        '.' if text[1..].starts_with(|c: char| c.is_ascii_digit()) => (Kind::Number, number(text)),
-        '"' => quoted(text, Kind::Text),
-        '\'' => quoted(text, Kind::Character),
-        '/' if text.starts_with("/*") => (Kind::Invalid, text.len()),
-        _ if is_letter(first) => (Kind::Name, text.find(|c| !is_letter(c)).unwrap_or(text.len())),
-        '(' | ')' | '[' | ']' | '{' | '}' | ';' | ',' | '?' | ':' | '~' => (Kind::Punctuation, 1),
-        _ if "+-*/%<>=!&|^.#".contains(first) => {
-            (Kind::Punctuation, LONG_PUNCTUATION.iter().find(|long| text.starts_with(**long)).map_or(1, |p| p.len()))
-        }
-        _ => (Kind::Invalid, first.len_utf8()),
+        '0'..='9' => (TokenKind::Number, number(text)),
+        '.' if text[1..].starts_with(|c: char| c.is_ascii_digit()) => (TokenKind::Number, number(text)),
+        '"' => quoted(text, TokenKind::Text),
+        '\'' => quoted(text, TokenKind::Character),
+        '/' if text.starts_with("/*") => (TokenKind::Invalid, text.len()),
+        _ if is_letter(first) => (TokenKind::Name, text.find(|c| !is_letter(c)).unwrap_or(text.len())),
+        '(' | ')' | '[' | ']' | '{' | '}' | ';' | ',' | '?' | ':' | '~' => (TokenKind::Punctuation, 1),
+        _ if "+-*/%<>=!&|^.#".contains(first) => (
+            TokenKind::Punctuation,
+            LONG_PUNCTUATION.iter().find(|long| text.starts_with(**long)).map_or(1, |p| p.len()),
+        ),
+        _ => (TokenKind::Invalid, first.len_utf8()),
     })
 }
 
@@ -124,17 +127,17 @@ fn number(text: &str) -> usize {
     (1..bytes.len()).find(|&at| !belongs(at)).unwrap_or(bytes.len())
 }
 
-fn quoted(text: &str, kind: Kind) -> (Kind, usize) {
+fn quoted(text: &str, kind: TokenKind) -> (TokenKind, usize) {
     let mut escaped = false;
     for (at, byte) in text.bytes().enumerate().skip(1) {
         match byte {
             b'\r' => {}
             _ if escaped => escaped = false,
             b'\\' => escaped = true,
-            b'\n' => return (Kind::Invalid, at),
+            b'\n' => return (TokenKind::Invalid, at),
             _ if byte == text.as_bytes()[0] => return (kind, at + 1),
             _ => {}
         }
     }
-    (Kind::Invalid, text.len())
+    (TokenKind::Invalid, text.len())
 }

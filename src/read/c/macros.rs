@@ -1,25 +1,30 @@
-//! Macro expansion, bounded in size and depth.
+//! Expands C macros, with limits on the size and the depth of the expansion.
+//!
+//! The tokens still to be scanned are kept on a stack. A use of a macro is replaced on the stack by its body, with the
+//! arguments substituted, and is then scanned again. A marker below the body shows where the expansion ends, and until
+//! then the macro is not expanded again. So with `#define N (N + 1)`, the token `N` becomes `(N + 1)` and the expansion
+//! stops.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::lex::{self, Kind, Token};
-use super::{Outcome, error};
+use super::lex::{self, Token, TokenKind};
+use crate::read::errors::Outcome;
 use crate::read::limits::MAX_NESTING;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 
-/// Counted in tokens, a long one counting as several.
-const MOST_EXPANDED: usize = 1_000_000;
+/// The most tokens that all expansions together may produce. A long token counts as several.
+const MAX_EXPANDED_TOKENS: usize = 1_000_000;
 
 pub(super) struct Macro<'a> {
-    /// `None` for a macro without brackets.
+    /// The parameters of a function-like macro, or `None` for an object-like macro.
     parameters: Option<Vec<String>>,
     variadic: bool,
     body: Vec<Token<'a>>,
 }
 
-/// What is still to be scanned, last first.
+/// An item on the stack of input: a token, or the marker for the end of a macro's expansion.
 enum Pending<'a> {
     Token(Token<'a>),
     EndOf(String),
@@ -27,9 +32,9 @@ enum Pending<'a> {
 
 #[derive(Default)]
 pub(super) struct Macros<'a> {
-    /// `None` for a macro whose uses stay as they are.
+    /// The macros by name. `None` marks one that is defined but deliberately left unexpanded.
     defined: FxHashMap<String, Option<Rc<Macro<'a>>>>,
-    /// The macros being expanded.
+    /// The names of the macros whose expansion is being scanned.
     open: Vec<String>,
     spent: usize,
 }
@@ -38,12 +43,12 @@ impl<'a> Macros<'a> {
     pub fn define(&mut self, name: &Token, rest: &[Token<'a>]) -> Outcome<()> {
         let mut definition = Macro { parameters: None, variadic: false, body: rest.to_vec() };
         if rest.first().is_some_and(|open| open.is("(") && !open.follows_space) {
-            let unclosed = || error(name.span, format!("the parameters of `{}` lack a `)`", name.text));
+            let unclosed = || Diagnostic::error(name.span, format!("the parameters of `{}` lack a `)`", name.text));
             let close = rest.iter().position(|token| token.is(")")).ok_or_else(unclosed)?;
-            let names = rest[1..close].iter().filter(|token| token.kind == Kind::Name);
+            let names = rest[1..close].iter().filter(|token| token.kind == TokenKind::Name);
             let mut names: Vec<String> = names.map(|token| token.text.to_string()).collect();
             definition.variadic = rest[close - 1].is("...");
-            if definition.variadic && rest[close - 2].kind != Kind::Name {
+            if definition.variadic && rest[close - 2].kind != TokenKind::Name {
                 names.push("__VA_ARGS__".into());
             }
             definition.parameters = Some(names);
@@ -74,18 +79,19 @@ impl<'a> Macros<'a> {
         let mut output = Vec::with_capacity(tokens.len());
         let mut pending: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect();
         while let Some(mut token) = self.next(&mut pending) {
-            let definition = (token.kind == Kind::Name && !token.frozen).then(|| self.defined.get(&*token.text));
+            let definition =
+                (token.kind == TokenKind::Name && !token.never_expands).then(|| self.defined.get(&*token.text));
             let Some(definition) = definition.flatten().cloned().flatten() else {
                 output.push(token);
                 continue;
             };
-            token.frozen = self.open.iter().any(|open| token.is(open));
-            if token.frozen || definition.parameters.is_some() && !opens_bracket(&pending) {
+            token.never_expands = self.open.iter().any(|open| token.is(open));
+            if token.never_expands || definition.parameters.is_some() && !opens_bracket(&pending) {
                 output.push(token);
                 continue;
             }
             if depth.max(self.open.len()) >= MAX_NESTING {
-                return Err(error(token.span, format!("macros nest more than {MAX_NESTING} deep")));
+                return Err(Diagnostic::error(token.span, format!("macros nest more than {MAX_NESTING} deep")));
             }
             let arguments = self.arguments(&definition, &mut token, &mut pending)?;
             let replacement = self.substitute(&definition, &token, &arguments, depth)?;
@@ -105,7 +111,7 @@ impl<'a> Macros<'a> {
         }
     }
 
-    /// Takes the arguments of the use that starts with `name`, whose span grows to cover them.
+    /// Takes the arguments of a macro's use from `pending`, and extends the span of `name` to cover them.
     fn arguments(
         &mut self,
         definition: &Macro,
@@ -116,7 +122,7 @@ impl<'a> Macros<'a> {
         self.next(pending);
         let (mut arguments, mut current, mut brackets) = (Vec::new(), Vec::new(), 0);
         loop {
-            let unclosed = || error(name.span, format!("this use of `{}` lacks its `)`", name.text));
+            let unclosed = || Diagnostic::error(name.span, format!("this use of `{}` lacks its `)`", name.text));
             let token = self.next(pending).ok_or_else(unclosed)?;
             let takes_the_rest = definition.variadic && arguments.len() + 1 == parameters.len();
             if brackets == 0 && token.is(")") {
@@ -139,11 +145,13 @@ impl<'a> Macros<'a> {
             let (wanted, given) = (parameters.len(), arguments.len());
             let plural = if wanted == 1 { "" } else { "s" };
             let message = format!("the macro `{}` takes {wanted} argument{plural}, not {given}", name.text);
-            return Err(error(name.span, message));
+            return Err(Diagnostic::error(name.span, message));
         }
         Ok(arguments)
     }
 
+    /// Returns the macro's body with its parameters replaced. An argument is expanded first, unless it is an operand of
+    /// `#` or `##`.
     fn substitute(
         &mut self,
         definition: &Macro<'a>,
@@ -161,7 +169,7 @@ impl<'a> Macros<'a> {
             let pasted = follows("##") || body.get(at + 1).is_some_and(|next| next.is("##"));
             let mut part = match argument(token) {
                 Some(given) if follows("#") => {
-                    vec![Token::new(Kind::Text, format!("{:?}", lex::spell(given.iter().cloned())), name.span)]
+                    vec![Token::new(TokenKind::Text, format!("{:?}", lex::spell(given.iter().cloned())), name.span)]
                 }
                 Some(given) if pasted => given.clone(),
                 Some(given) => {
@@ -186,8 +194,8 @@ impl<'a> Macros<'a> {
 
     fn spend(&mut self, tokens: &[Token], span: Span) -> Outcome<()> {
         self.spent += 1 + tokens.iter().map(|token| 1 + token.text.len() / 32).sum::<usize>();
-        if self.spent > MOST_EXPANDED {
-            return Err(error(span, "the macros expand to more than a million tokens"));
+        if self.spent > MAX_EXPANDED_TOKENS {
+            return Err(Diagnostic::error(span, "the macros expand to more than a million tokens"));
         }
         Ok(())
     }
@@ -200,12 +208,14 @@ fn opens_bracket(pending: &[Pending]) -> bool {
 
 /// Joins the last token of `left` and the first of `right`, as `##` does.
 fn paste<'a>(left: &mut Vec<Token<'a>>, right: &mut Vec<Token<'a>>, span: Span) {
-    // GNU C's `, ## __VA_ARGS__` drops the comma before nothing and otherwise pastes nothing.
+    // In GNU C, `, ## __VA_ARGS__` drops the comma if there are no arguments, and otherwise leaves both sides as they
+    // are.
     if left.last().is_some_and(|last| last.is(",")) {
         left.truncate(left.len() - usize::from(right.is_empty()));
     } else if let (Some(last), false) = (left.last_mut(), right.is_empty()) {
         let text = format!("{}{}", last.text, right.remove(0).text);
-        let kind = lex::tokens(&text).next().filter(|token| token.is(&text)).map_or(Kind::Invalid, |token| token.kind);
+        let kind =
+            lex::tokens(&text).next().filter(|token| token.is(&text)).map_or(TokenKind::Invalid, |token| token.kind);
         *last = Token { follows_space: last.follows_space, ..Token::new(kind, text, span) };
     }
 }

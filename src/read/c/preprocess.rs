@@ -1,16 +1,17 @@
-//! The lines that start with `#`. Headers are not read: what they would declare counts as undeclared.
+//! Runs C's preprocessor directives. `#include` is skipped, so the names that a header would declare stay undeclared.
 
 use super::constant::{self, Builtin};
-use super::lex::{self, Kind, Token};
+use super::lex::{self, Token, TokenKind};
 use super::macros::Macros;
-use super::{Outcome, error, parse};
-use crate::source::Span;
+use super::parse;
+use crate::read::errors::Outcome;
+use crate::source::{Diagnostic, Span};
 
-/// One `#if` that is still open.
+/// An `#if` whose `#endif` has not been reached.
 struct Conditional {
     span: Span,
     active: bool,
-    /// No later branch may be taken.
+    /// Whether all later branches are skipped, because one was taken already or the whole `#if` is in skipped code.
     settled: bool,
 }
 
@@ -21,7 +22,7 @@ struct Preprocessor<'a> {
     output: Vec<Token<'a>>,
 }
 
-/// The tokens that the compiler proper would see, with `#pragma scop` and `#pragma endscop` as tokens.
+/// Returns the tokens after preprocessing. `#pragma scop` and `#pragma endscop` are kept, each as a single token.
 pub(super) fn preprocess(text: &str) -> Outcome<Vec<Token<'_>>> {
     let mut state = Preprocessor::default();
     let mut tokens = lex::tokens(text).peekable();
@@ -40,7 +41,7 @@ pub(super) fn preprocess(text: &str) -> Outcome<Vec<Token<'_>>> {
         }
     }
     match state.conditionals.last() {
-        Some(open) => Err(error(open.span, "this `#if` lacks its `#endif`")),
+        Some(open) => Err(Diagnostic::error(open.span, "this `#if` lacks its `#endif`")),
         None => Ok(state.output),
     }
 }
@@ -52,7 +53,7 @@ impl<'a> Preprocessor<'a> {
 
     fn directive(&mut self, span: Span, line: &[Token<'a>]) -> Outcome<()> {
         let Some((word, rest)) = line.split_first() else { return Ok(()) };
-        let unmatched = || error(span, format!("this `#{}` has no `#if`", word.text));
+        let unmatched = || Diagnostic::error(span, format!("this `#{}` has no `#if`", word.text));
         match &*word.text {
             "if" | "ifdef" | "ifndef" => {
                 let active = self.is_active() && self.holds(word, rest, span)?;
@@ -68,31 +69,33 @@ impl<'a> Preprocessor<'a> {
             "define" => self.define(macro_name(word, rest, span)?, &rest[1..])?,
             "undef" => self.macros.undefine(&macro_name(word, rest, span)?.text),
             "pragma" => match rest.first().map(|token| &*token.text) {
-                Some("scop") => self.output.push(Token::new(Kind::ScopStart, "#pragma scop", span)),
-                Some("endscop") => self.output.push(Token::new(Kind::ScopEnd, "#pragma endscop", span)),
+                Some("scop") => self.output.push(Token::new(TokenKind::ScopStart, "#pragma scop", span)),
+                Some("endscop") => self.output.push(Token::new(TokenKind::ScopEnd, "#pragma endscop", span)),
                 _ => {}
             },
             "include" | "line" | "warning" | "error" | "ident" => {}
-            _ if word.kind == Kind::Number => {}
-            other => return Err(error(span, format!("`#{other}` is no directive of C"))),
+            _ if word.kind == TokenKind::Number => {}
+            other => return Err(Diagnostic::error(span, format!("`#{other}` is no directive of C"))),
         }
         Ok(())
     }
 
-    /// A macro that spells out `min`, `max`, `floord` or `ceild` is left as a call, which keeps bounds convex and
-    /// statements readable. One that only bears such a name is expanded like any other.
+    /// Defines a macro. If it is a correct definition of `min`, `max`, `floord` or `ceild`, its uses are left as calls,
+    /// which keeps loop bounds convex and statements readable. A macro that has such a name but computes something else
+    /// is expanded like any other.
     fn define(&mut self, name: &Token<'a>, rest: &[Token<'a>]) -> Outcome<()> {
         self.macros.define(name, rest)?;
         if let Some(builtin) = Builtin::named(&name.text)
-            && builtin.is_computed_by(|a, b| self.try_out(name, a, b))
+            && builtin.is_computed_by(|a, b| self.evaluate_macro(name, a, b))
         {
             self.macros.leave_unexpanded(&name.text);
         }
         Ok(())
     }
 
-    /// The value of `name(a, b)`, among operators that expose missing brackets.
-    fn try_out(&mut self, name: &Token, a: i128, b: i128) -> Option<i128> {
+    /// Returns the value of the macro call `name(a, b)`. The call and its arguments are surrounded by other operators,
+    /// so that a definition that lacks parentheses gives a wrong value.
+    fn evaluate_macro(&mut self, name: &Token, a: i128, b: i128) -> Option<i128> {
         let probe = format!("1 - 2 * {}({a} | 0, {b} | 0)", name.text);
         let owned = |token: Token| Token::new(token.kind, token.text.into_owned(), name.span);
         let expanded = self.macros.expand(lex::tokens(&probe).map(owned).collect()).ok()?;
@@ -111,18 +114,18 @@ impl<'a> Preprocessor<'a> {
                 let bracketed = tokens.next_if(|next| next.is("(")).is_some();
                 let defined = tokens.next().is_some_and(|name| self.macros.is_defined(&name.text));
                 tokens.next_if(|next| bracketed && next.is(")"));
-                condition.push(Token::new(Kind::Number, if defined { "1" } else { "0" }, token.span));
+                condition.push(Token::new(TokenKind::Number, if defined { "1" } else { "0" }, token.span));
             } else {
                 condition.push(token.clone());
             }
         }
         let expression = parse::expression(self.macros.expand(condition)?).ok();
         let value = expression.and_then(|expression| constant::integer(&expression, &|_| Some(0)));
-        value.map(|value| value != 0).ok_or_else(|| error(span, "this condition is no integer constant"))
+        value.map(|value| value != 0).ok_or_else(|| Diagnostic::error(span, "this condition is no integer constant"))
     }
 }
 
 fn macro_name<'t, 'a>(word: &Token, rest: &'t [Token<'a>], span: Span) -> Outcome<&'t Token<'a>> {
-    let name = rest.first().filter(|name| name.kind == Kind::Name);
-    name.ok_or_else(|| error(span, format!("expected a name after `#{}`", word.text)))
+    let name = rest.first().filter(|name| name.kind == TokenKind::Name);
+    name.ok_or_else(|| Diagnostic::error(span, format!("expected a name after `#{}`", word.text)))
 }

@@ -1,14 +1,15 @@
-//! What each name means in nested scopes.
+//! A symbol table for nested scopes.
 
 use rustc_hash::FxHashMap;
 
 pub(super) struct Scopes<T> {
-    /// For each name, what it means in each scope that declares it, innermost last.
+    /// For each name, its meaning in each open scope that declares it, innermost last.
     meanings: FxHashMap<String, Vec<T>>,
+    /// The names in order of declaration, so that leaving a scope can undo its declarations.
     declared: Vec<String>,
 }
 
-/// The place at which a scope was entered.
+/// The state of the table when a scope was entered, to be passed to [`Scopes::leave`].
 #[derive(Clone, Copy)]
 pub(super) struct Mark(usize);
 
@@ -24,12 +25,12 @@ impl<T> Scopes<T> {
     }
 
     pub fn declare(&mut self, name: &str, meaning: T) {
-        self.declare_for_good(name, meaning);
+        self.declare_globally(name, meaning);
         self.declared.push(name.into());
     }
 
-    /// Gives a name that means nothing so far a meaning that outlasts all scopes.
-    pub fn declare_for_good(&mut self, name: &str, meaning: T) {
+    /// Declares a name so that it outlasts all scopes. The name must not be declared yet.
+    pub fn declare_globally(&mut self, name: &str, meaning: T) {
         self.meanings.entry(name.into()).or_default().push(meaning);
     }
 

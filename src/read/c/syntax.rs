@@ -1,16 +1,22 @@
-//! C's syntax tree. What can be long in ordinary code (sums, `else if`s, `case`s) is a list, so trees stay shallow.
+//! The syntax tree of C.
+//!
+//! Constructs that can be long in ordinary code, such as sums, `else if` chains and `case` labels, are stored as lists.
+//! This keeps the tree shallow enough for recursion.
 
 use std::rc::Rc;
-use std::vec::IntoIter;
 
 use rustc_hash::FxHashMap;
 
 use crate::source::Span;
 
+/// The library functions that end the program.
+pub(super) const NEVER_RETURN: [&str; 4] = ["exit", "abort", "_Exit", "quick_exit"];
+
 #[derive(Clone, Debug)]
 pub(super) struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+    /// The height of this subtree. The parser limits it so that recursion cannot overflow the stack.
     pub height: usize,
 }
 
@@ -22,7 +28,8 @@ pub(super) enum ExprKind {
         unsigned: bool,
         spelling: String,
     },
-    /// A real number, a string or a character beyond ASCII as spelled, or a `sizeof` of unknown value.
+    /// The spelling of a constant with no known integer value: a real number, a string, a non-ASCII character, or a
+    /// `sizeof` of an unknown type.
     Literal(String),
     Index(Box<Expr>, Box<Expr>),
     Member {
@@ -34,11 +41,12 @@ pub(super) enum ExprKind {
     Prefix(&'static str, Box<Expr>),
     Postfix(&'static str, Box<Expr>),
     Cast(Type, Box<Expr>),
-    /// Binary operators of one precedence, applied from the left.
+    /// Binary operators of equal precedence, applied from left to right. `a + b - c` is `a` followed by `("+", b)` and
+    /// `("-", c)`.
     Chain(Box<Expr>, Vec<(&'static str, Expr)>),
-    /// The condition and its two values.
+    /// The three operands of `condition ? then : otherwise`.
     Conditional(Box<[Expr; 3]>),
-    /// The operator is `+` for `+=` and empty for `=`.
+    /// An operator, a target and a value. The operator is `"+"` for `+=`, and empty for a plain `=`.
     Assign(&'static str, Box<Expr>, Box<Expr>),
     /// An initialiser in braces.
     List(Vec<Expr>),
@@ -52,12 +60,13 @@ impl Expr {
         }
     }
 
-    /// The expression and all within it, in the order of the source.
-    pub fn descendants(&self) -> IntoIter<&Expr> {
+    /// Yields this expression and all its subexpressions in pre-order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
         preorder(self, |expr| expr.kind.operands())
     }
 
-    /// What this operator changes, or hands out the address of.
+    /// Returns the operand that this expression modifies. Taking an address counts too, because the operand may then be
+    /// modified through it.
     pub fn changed_operand(&self) -> Option<&Expr> {
         match &self.kind {
             ExprKind::Assign(_, target, _)
@@ -67,7 +76,7 @@ impl Expr {
         }
     }
 
-    /// The variable that a reference such as `p[i].x` or `*p` starts from.
+    /// Returns the base of an lvalue, such as the `p` of `p[i].x` or `*p`.
     pub fn root(&self) -> &Expr {
         match &self.kind {
             ExprKind::Index(of, _) | ExprKind::Member { of, .. } | ExprKind::Prefix("*", of) => of.root(),
@@ -75,7 +84,7 @@ impl Expr {
         }
     }
 
-    /// Whether both are the same arithmetic on the same names.
+    /// Returns whether both expressions apply the same operators to the same names and constants.
     pub fn is_same_as(&self, other: &Expr) -> bool {
         let is_same_operator = match (&self.kind, &other.kind) {
             (ExprKind::Name(a), ExprKind::Name(b)) => a == b,
@@ -91,13 +100,12 @@ impl Expr {
         is_same_operator && self.kind.operands().iter().zip(other.kind.operands()).all(|(a, b)| a.is_same_as(b))
     }
 
-    /// The operands of `a, b` or `a && b`, given that operator; otherwise the expression itself.
+    /// Splits the expression at `operator`, so that `a && (b && c)` gives `a`, `b` and `c`. Any other expression gives
+    /// just itself.
     pub fn split(&self, operator: &str) -> Vec<&Expr> {
         match &self.kind {
             ExprKind::Chain(_, rest) if rest[0].0 == operator => {
-                let mut parts = Vec::new();
-                self.kind.operands().into_iter().for_each(|operand| parts.extend(operand.split(operator)));
-                parts
+                self.kind.operands().into_iter().flat_map(|operand| operand.split(operator)).collect()
             }
             _ => vec![self],
         }
@@ -126,11 +134,12 @@ impl ExprKind {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Type {
     pub base: Base,
-    /// The base as it is written: `unsigned long`, `struct point`.
+    /// The base type as it is written, such as `unsigned long` or `struct point`.
     pub spelling: String,
-    /// From the variable inwards: `int *a[3]` is an array, then a pointer.
+    /// The pointer, array and function types derived from the base, outermost first. `int *a[3]` has an array layer and
+    /// then a pointer layer.
     pub layers: Vec<Layer>,
-    /// What is behind its pointers cannot be written.
+    /// Whether the base type is `const`, so that the elements cannot be written.
     pub constant: bool,
 }
 
@@ -182,7 +191,7 @@ impl Type {
         }
     }
 
-    /// In bytes, once all arrays and pointers are passed.
+    /// Returns the size in bytes of the base type, which is that of one element for an array or a pointer.
     pub fn element_size(&self) -> Option<u64> {
         match self.base {
             Base::Integer(integer) => Some(integer.bits.div_ceil(8).into()),
@@ -191,7 +200,7 @@ impl Type {
         }
     }
 
-    /// As in a cast.
+    /// Returns the type as it is written in a cast, such as `double *`.
     pub fn name(&self) -> String {
         format!("{} {}", self.spelling, "*".repeat(self.layers.len())).trim().into()
     }
@@ -213,15 +222,15 @@ impl IntegerType {
     }
 }
 
-/// One declared name.
+/// One declared name with its type and its initial value.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Declarator {
-    /// Empty for a parameter without a name.
+    /// The name, which is empty for an unnamed parameter.
     pub name: String,
     pub of_type: Type,
     pub value: Option<Expr>,
-    /// `static` or `extern`: it outlives its block.
-    pub lasting: bool,
+    /// Whether it is declared `static` or `extern`, and so outlives its block.
+    pub is_static: bool,
     pub span: Span,
 }
 
@@ -231,7 +240,7 @@ pub(super) struct Record {
     pub is_union: bool,
 }
 
-/// A piece of a statement with the line that a control-flow graph shows for it.
+/// A piece of syntax together with its source text, which the control-flow graph shows.
 #[derive(Debug)]
 pub(super) struct Quoted<T> {
     pub item: T,
@@ -265,10 +274,11 @@ pub(super) enum StmtKind {
     Loop(Box<Loop>),
     Switch(Quoted<Expr>, Box<Stmt>),
     Jump(Quoted<Jump>),
-    /// What stands between `#pragma scop` and `#pragma endscop`. It opens no scope.
+    /// The statements between `#pragma scop` and `#pragma endscop`. Unlike a block, this opens no scope.
     Region(Vec<Stmt>),
 }
 
+/// A statement without control flow, which may also be the first clause of a `for` loop.
 #[derive(Debug)]
 pub(super) enum Simple {
     Expression(Expr),
@@ -283,9 +293,15 @@ pub(super) enum Jump {
     Goto(String),
 }
 
+/// Identifies a loop of the text by the index of its keyword among the preprocessed tokens. Its span would not do,
+/// because all loops that come from one use of a macro have the same span.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct SourceLoopId(pub usize);
+
 /// A `for`, `while` or `do` loop.
 #[derive(Debug)]
 pub(super) struct Loop {
+    pub id: SourceLoopId,
     pub keyword: &'static str,
     pub header: Span,
     pub start: Option<Quoted<Simple>>,
@@ -298,27 +314,27 @@ impl Stmt {
     pub fn children(&self) -> Vec<&Stmt> {
         match &self.kind {
             StmtKind::Empty | StmtKind::Simple(_) | StmtKind::Jump(_) => vec![],
-            StmtKind::Block(all) | StmtKind::Region(all) => all.iter().collect(),
+            StmtKind::Block(statements) | StmtKind::Region(statements) => statements.iter().collect(),
             StmtKind::If { arms, otherwise } => arms.iter().map(|arm| &arm.1).chain(otherwise.as_deref()).collect(),
             StmtKind::Loop(inner) => vec![&inner.body],
             StmtKind::Switch(_, body) => vec![body],
         }
     }
 
-    /// The statement and all within it, in the order of the source.
-    pub fn descendants(&self) -> IntoIter<&Stmt> {
+    /// Yields this statement and all statements nested in it in pre-order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Stmt> {
         preorder(self, Stmt::children)
     }
 
-    /// The expressions of the statement itself, without those of the statements within it.
+    /// Returns the top-level expressions of this statement, without those of nested statements.
     pub fn expressions(&self) -> Vec<&Expr> {
         match &self.kind {
             StmtKind::Simple(simple) => simple.item.expressions(),
             StmtKind::If { arms, .. } => arms.iter().map(|arm| &arm.0.item).collect(),
             StmtKind::Loop(inner) => {
-                let mut all = inner.start.as_ref().map_or(Vec::new(), |start| start.item.expressions());
-                all.extend([&inner.condition, &inner.step].into_iter().flatten().map(|part| &part.item));
-                all
+                let mut expressions = inner.start.as_ref().map_or(Vec::new(), |start| start.item.expressions());
+                expressions.extend([&inner.condition, &inner.step].into_iter().flatten().map(|part| &part.item));
+                expressions
             }
             StmtKind::Switch(value, _) => vec![&value.item],
             StmtKind::Jump(Quoted { item: Jump::Return(value), .. }) => value.iter().collect(),
@@ -326,16 +342,12 @@ impl Stmt {
         }
     }
 
-    /// Every expression and subexpression at any depth.
-    pub fn all_expressions(&self) -> IntoIter<&Expr> {
-        let mut all = Vec::new();
-        for statement in self.descendants() {
-            statement.expressions().into_iter().for_each(|expr| all.extend(expr.descendants()));
-        }
-        all.into_iter()
+    /// Yields every expression and subexpression of this statement and of the statements nested in it.
+    pub fn all_expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.descendants().flat_map(Stmt::expressions).flat_map(Expr::descendants)
     }
 
-    /// The names that the statement itself declares.
+    /// Returns the declarators of this statement if it is a declaration.
     pub fn declarators(&self) -> &[Declarator] {
         match &self.kind {
             StmtKind::Simple(simple) => simple.item.declarators(),
@@ -343,7 +355,7 @@ impl Stmt {
         }
     }
 
-    /// Those, or the ones that a `for` loop starts with.
+    /// Returns the declarators of a declaration, or those in the first clause of a `for` loop.
     pub fn declarators_with_counters(&self) -> &[Declarator] {
         match &self.kind {
             StmtKind::Loop(inner) => inner.declarators(),
@@ -358,14 +370,13 @@ impl Loop {
     }
 }
 
-/// All these walks have one type, so what is chained to them is compiled once.
-fn preorder<'a, T>(root: &'a T, children: fn(&'a T) -> Vec<&'a T>) -> IntoIter<&'a T> {
-    let (mut all, mut pending) = (Vec::new(), vec![root]);
-    while let Some(next) = pending.pop() {
-        all.push(next);
-        pending.extend(children(next).into_iter().rev());
-    }
-    all.into_iter()
+fn preorder<'a, T>(root: &'a T, children: fn(&'a T) -> Vec<&'a T>) -> impl Iterator<Item = &'a T> {
+    let mut pending = vec![root];
+    std::iter::from_fn(move || {
+        let node = pending.pop()?;
+        pending.extend(children(node).into_iter().rev());
+        Some(node)
+    })
 }
 
 impl Simple {
@@ -379,7 +390,9 @@ impl Simple {
     pub fn expressions(&self) -> Vec<&Expr> {
         match self {
             Simple::Expression(expr) => vec![expr],
-            Simple::Declaration(declarators) => declarators.iter().filter_map(|one| one.value.as_ref()).collect(),
+            Simple::Declaration(declarators) => {
+                declarators.iter().filter_map(|declarator| declarator.value.as_ref()).collect()
+            }
         }
     }
 }
@@ -390,10 +403,11 @@ pub(super) struct Function {
     pub body: Vec<Stmt>,
 }
 
+/// A translation unit, that is, the whole text.
 #[derive(Debug, Default)]
 pub(super) struct Unit {
     pub functions: Vec<Function>,
-    /// All that stands outside functions: a file's declarations, or bare loops.
+    /// Everything outside functions: the declarations of a file, or bare statements.
     pub outside: Vec<Stmt>,
     pub records: FxHashMap<String, Record>,
 }

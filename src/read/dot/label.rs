@@ -1,13 +1,16 @@
-//! Plain, record and HTML labels as lines of text.
+//! Converts DOT's plain, record and HTML labels into lines of text.
+//!
+//! For example, the record label `{entry:\l br\l|{<s0>T|<s1>F}}` gives the lines `entry:`, ` br`, `T` and `F`, of which
+//! the last two have the ports `s0` and `s1`.
 
-use super::lexer::{Kind, Token};
+use super::lexer::{Token, TokenKind};
 use super::syntax::{Attributes, Key, Node};
 
-/// The lines that are not blank.
+/// The text of a label, without its blank lines.
 #[derive(Default)]
 pub(super) struct Label {
     pub lines: Vec<String>,
-    /// The position of each line that is in a record field with a port, and that port.
+    /// For each line in a record field that has a port, the index of the line and the name of the port.
     pub ports: Vec<(usize, String)>,
 }
 
@@ -20,7 +23,7 @@ struct Context<'a> {
     graph: &'a str,
 }
 
-/// A node without a label shows its id.
+/// Returns the label of a node, or its id if it has no label.
 pub(super) fn of_node(node: &Node, graph: &str, has_entities: bool) -> Label {
     let is_record = node.attributes.get(Key::Shape).ends_with("record");
     match node.attributes.token(Key::Label) {
@@ -29,14 +32,14 @@ pub(super) fn of_node(node: &Node, graph: &str, has_entities: bool) -> Label {
     }
 }
 
-/// The label of an edge or a graph.
+/// Returns the lines of the label of an edge or a graph.
 pub(super) fn lines(attributes: &Attributes, key: Key) -> Vec<String> {
     let context = Context { has_entities: true, ..Context::default() };
     attributes.token(key).map_or(Vec::new(), |label| decode(label, context).lines)
 }
 
 fn decode(label: Token, context: Context) -> Label {
-    if label.kind == Kind::Html { html(&label.value()) } else { escaped(&label.value(), context) }
+    if label.kind == TokenKind::Html { html(&label.value()) } else { escaped(&label.value(), context) }
 }
 
 /// Collects lines, leaving out blank ones.
@@ -48,7 +51,8 @@ struct Lines {
 }
 
 impl Lines {
-    /// `tail` is the rest of the line. Mostly it is all of it, which saves a copy.
+    /// Ends the current line with `tail`. Usually `tail` is the whole line, which then need not be copied into the
+    /// buffer.
     fn end_line(&mut self, tail: &str) {
         let whole = if self.text.is_empty() {
             tail
@@ -56,7 +60,7 @@ impl Lines {
             self.text.push_str(tail);
             &self.text
         };
-        // LLVM pads with many spaces, and ASCII ones are quicker to drop.
+        // LLVM pads lines with many spaces, and trimming ASCII first is faster than trimming Unicode white space alone.
         let text = whole.trim_ascii_end().trim_end();
         if !text.is_empty() {
             if !self.port.is_empty() {
@@ -71,7 +75,8 @@ impl Lines {
         self.text.push(if character.is_control() { ' ' } else { character });
     }
 
-    /// Takes an entity from the start of `rest`, which follows an `&`; or else keeps the `&`.
+    /// Decodes the HTML entity at the start of `rest`, which follows an `&`, and returns the text after it. If there is
+    /// no entity, the `&` is kept.
     fn entity<'a>(&mut self, rest: &'a str) -> &'a str {
         let end = rest.bytes().take(10).position(|byte| byte == b';');
         let decoded = end.and_then(|end| Some((entity(&rest[..end])?, &rest[end + 1..])));
@@ -86,10 +91,12 @@ impl Lines {
     }
 }
 
+/// Decodes a plain or record label, in which `\n`, `\l` and `\r` end a line, and `\N` and `\G` stand for the names of
+/// the node and the graph.
 fn escaped(mut rest: &str, Context { is_record, has_entities, node, graph }: Context) -> Label {
-    /// Bounds what `\N` can add to a label.
+    /// The most bytes that `\N` and `\G` may add to one label.
     const LONGEST_EXPANSION: usize = 1000;
-    /// Each line of a field holds a copy of its port.
+    /// Port names are cut to this length, because each line of a field stores a copy.
     const LONGEST_PORT: usize = 100;
     let mut room = LONGEST_EXPANSION;
     let mut lines = Lines::default();
@@ -138,16 +145,12 @@ fn escaped(mut rest: &str, Context { is_record, has_entities, node, graph }: Con
 }
 
 fn next_special(bytes: &[u8], is_record: bool, has_entities: bool) -> Option<usize> {
-    let mut at = 0;
-    while at < bytes.len() {
-        match bytes[at] {
-            b'\\' | ..b' ' => return Some(at),
-            b'&' if has_entities => return Some(at),
-            b'{' | b'}' | b'|' | b'<' if is_record => return Some(at),
-            _ => at += 1,
-        }
-    }
-    None
+    bytes.iter().position(|byte| match byte {
+        b'\\' | ..b' ' => true,
+        b'&' => has_entities,
+        b'{' | b'}' | b'|' | b'<' => is_record,
+        _ => false,
+    })
 }
 
 fn html(mut rest: &str) -> Label {

@@ -1,28 +1,29 @@
-//! DOT's tokens. A token is only a place in the text; its value is decoded when it is needed.
+//! Splits DOT into tokens. A token is only a slice of the text; its value is decoded when it is needed.
 
 use std::borrow::Cow;
 
-use crate::read::errors::{Outcome, error};
-use crate::source::Span;
+use crate::read::errors::Outcome;
+use crate::source::{Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     /// A name or a number without quotes.
     Word,
-    /// One string that means what stands between its quotes.
+    /// A single quoted string whose value is exactly the text between its quotes.
     Quoted,
-    /// Strings joined by `+`, or one with an escaped quote or a line break.
-    Pieced,
+    /// A string that needs decoding, because it is joined from several by `+`, or holds an escaped quote or a line
+    /// break.
+    Escaped,
     Html,
     /// `->` or `--`.
-    Link,
-    Mark(u8),
+    EdgeOperator,
+    Punctuation(u8),
     End,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub raw: &'a str,
     pub start: usize,
 }
@@ -32,20 +33,20 @@ impl<'a> Token<'a> {
         Span::new(self.start, self.start + self.raw.len())
     }
 
-    #[inline(always)]
     pub fn is_id(self) -> bool {
-        matches!(self.kind, Kind::Word | Kind::Quoted | Kind::Pieced | Kind::Html)
+        matches!(self.kind, TokenKind::Word | TokenKind::Quoted | TokenKind::Escaped | TokenKind::Html)
     }
 
     pub fn is_keyword(self, keyword: &str) -> bool {
-        self.kind == Kind::Word && self.raw.eq_ignore_ascii_case(keyword)
+        self.kind == TokenKind::Word && self.raw.eq_ignore_ascii_case(keyword)
     }
 
-    /// Without quotes or outer angle brackets. Escapes other than `\"` and a continued line are left to labels.
+    /// Returns the text without its quotes or outer angle brackets. Only `\"` and line continuations are resolved here;
+    /// the other escapes have a meaning only in labels.
     pub fn value(self) -> Cow<'a, str> {
         match self.kind {
-            Kind::Quoted | Kind::Html => Cow::Borrowed(&self.raw[1..self.raw.len() - 1]),
-            Kind::Pieced => Cow::Owned(unquote(self.raw)),
+            TokenKind::Quoted | TokenKind::Html => Cow::Borrowed(&self.raw[1..self.raw.len() - 1]),
+            TokenKind::Escaped => Cow::Owned(unquote(self.raw)),
             _ => Cow::Borrowed(self.raw),
         }
     }
@@ -88,44 +89,43 @@ impl<'a> Lexer<'a> {
         Lexer { text, at: 0 }
     }
 
-    /// Zero past the end.
-    #[inline(always)]
+    /// Returns the byte at offset `at`, or 0 past the end of the text.
     fn byte(&self, at: usize) -> u8 {
-        if at < self.text.len() { self.text.as_bytes()[at] } else { 0 }
+        self.text.as_bytes().get(at).copied().unwrap_or(0)
     }
 
     pub fn next(&mut self) -> Outcome<Token<'a>> {
         let first = self.peek();
         let start = self.at;
-        let unclosed = |message: &str| error(Span::new(start, start + 1), message);
+        let unclosed = |message: &str| Diagnostic::error(Span::new(start, start + 1), message);
         let kind = match (first, self.byte(start + 1)) {
-            _ if start == self.text.len() => Kind::End,
+            _ if start == self.text.len() => TokenKind::End,
             (b'"', _) => self.strings().ok_or_else(|| unclosed("this string has no closing quote"))?,
             (b'<', _) => self.html().ok_or_else(|| unclosed("this HTML label has no closing `>`"))?,
             (b'/', b'*') => return Err(unclosed("this comment has no closing `*/`")),
-            (b'-', b'>' | b'-') => self.take(2, Kind::Link),
+            (b'-', b'>' | b'-') => self.take(2, TokenKind::EdgeOperator),
             (b'-', b'0'..=b'9' | b'.') => self.word(),
             _ if is_in_word(first) => self.word(),
-            _ => self.take(1, Kind::Mark(first)),
+            _ => self.take(1, TokenKind::Punctuation(first)),
         };
         Ok(Token { kind, raw: &self.text[start..self.at], start })
     }
 
-    fn take(&mut self, bytes: usize, kind: Kind) -> Kind {
+    fn take(&mut self, bytes: usize, kind: TokenKind) -> TokenKind {
         self.at += bytes;
         kind
     }
 
-    fn word(&mut self) -> Kind {
+    fn word(&mut self) -> TokenKind {
         let mut end = self.at + 1;
         while is_in_word(self.byte(end)) {
             end += 1;
         }
         self.at = end;
-        Kind::Word
+        TokenKind::Word
     }
 
-    /// Skips white space and comments, and gives the first byte of the next token.
+    /// Skips white space and comments, and returns the first byte of the next token.
     pub fn peek(&mut self) -> u8 {
         loop {
             let at = self.at;
@@ -148,18 +148,18 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// The end of the string whose opening quote is next, and its kind.
-    fn closing_quote(&self) -> Option<(usize, Kind)> {
+    /// Returns the offset of the quote that closes the string starting here, and the kind of that string.
+    fn closing_quote(&self) -> Option<(usize, TokenKind)> {
         let bytes = self.text.as_bytes();
-        let (mut at, mut kind) = (self.at + 1, Kind::Quoted);
+        let (mut at, mut kind) = (self.at + 1, TokenKind::Quoted);
         while at < bytes.len() {
             match bytes[at] {
                 b'"' => return Some((at, kind)),
-                b'\n' => kind = Kind::Pieced,
+                b'\n' => kind = TokenKind::Escaped,
                 b'\\' => {
                     at += 1;
                     if matches!(self.byte(at), b'"' | b'\n') {
-                        kind = Kind::Pieced;
+                        kind = TokenKind::Escaped;
                     }
                 }
                 _ => {}
@@ -169,11 +169,11 @@ impl<'a> Lexer<'a> {
         None
     }
 
-    fn strings(&mut self) -> Option<Kind> {
+    fn strings(&mut self) -> Option<TokenKind> {
         let (end, mut kind) = self.closing_quote()?;
         self.at = end + 1;
         while self.step_to_joined_string() {
-            (self.at, kind) = (self.closing_quote()?.0 + 1, Kind::Pieced);
+            (self.at, kind) = (self.closing_quote()?.0 + 1, TokenKind::Escaped);
         }
         Some(kind)
     }
@@ -192,18 +192,18 @@ impl<'a> Lexer<'a> {
         is_joined
     }
 
-    fn html(&mut self) -> Option<Kind> {
+    fn html(&mut self) -> Option<TokenKind> {
         let mut depth = 0;
         let last = self.text.as_bytes()[self.at..].iter().position(|&byte| {
             depth += i32::from(byte == b'<') - i32::from(byte == b'>');
             depth == 0
         })?;
-        Some(self.take(last + 1, Kind::Html))
+        Some(self.take(last + 1, TokenKind::Html))
     }
 }
 
-/// Unlike Graphviz, this keeps `if.then` and `bb.1` whole.
-#[inline(always)]
+/// Returns whether a byte can be part of an unquoted name. Unlike Graphviz, this accepts dots, so that `if.then` and
+/// `bb.1` are single names.
 fn is_in_word(byte: u8) -> bool {
     matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | 0x80..)
 }

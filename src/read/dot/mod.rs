@@ -1,4 +1,7 @@
-//! Graphviz's DOT: its syntax, and on top of it what each compiler means by it.
+//! Reads control-flow graphs in Graphviz's DOT language.
+//!
+//! `lexer` and `parser` produce the plain graphs of `syntax`. `dialect` then recognises which compiler wrote a graph,
+//! and turns its nodes and edges into basic blocks and branches.
 
 mod dialect;
 mod label;
@@ -14,9 +17,9 @@ use super::{Format, Reading};
 use crate::cfg::Cfg;
 use crate::source::Diagnostic;
 
-/// The procedures of all graphs in the text.
+/// Reads the procedures of all graphs in the text.
 pub(super) fn read(text: &str) -> Result<Reading, Diagnostic> {
-    let (graphs, mut diagnostics) = parser::parse(text).map_err(|error| *error)?;
+    let (graphs, mut diagnostics) = parser::parse(text)?;
     let procedures: Vec<_> = graphs.iter().flat_map(|graph| dialect::procedures(graph, &mut diagnostics)).collect();
     if procedures.is_empty() {
         let span = graphs.first().map(|graph| graph.span).unwrap_or_default();
@@ -25,7 +28,7 @@ pub(super) fn read(text: &str) -> Result<Reading, Diagnostic> {
     Ok(Reading { format: Format::Dot, procedures: without_repeats(procedures), diagnostics, ..Reading::default() })
 }
 
-/// Drops each procedure that only repeats the first of its name.
+/// Drops each procedure that is an exact copy of the first one with its name.
 fn without_repeats(procedures: Vec<Cfg>) -> Vec<Cfg> {
     let mut kept: Vec<Cfg> = Vec::new();
     let mut first_named = FxHashMap::default();

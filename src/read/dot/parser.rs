@@ -1,26 +1,31 @@
-//! DOT's grammar. Slips with only one sensible reading are read that way, with a warning.
+//! A recursive-descent parser for DOT. A mistake that has only one sensible reading, such as `--` in a `digraph`, is
+//! accepted with a warning.
+//!
+//! An edge may join whole groups of nodes: `a -> {b c}` is two edges. The parser therefore records each mention of a
+//! node in a list, and represents either side of an edge operator as a range of that list.
 
 use std::borrow::Cow;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use super::lexer::{Kind, Lexer, Token};
-use super::syntax::{Attributes, Graph, Key, Link, Node};
-use crate::read::errors::{Outcome, error};
+use super::lexer::{Lexer, Token, TokenKind};
+use super::syntax::{Attributes, Edge, Graph, Key, Node};
+use crate::read::errors::Outcome;
 use crate::read::limits::{MAX_BLOCKS, MAX_NESTING, MAX_TEXT_BYTES};
 use crate::source::{Diagnostic, Span};
 
 const MAX_EDGES: usize = 4 * MAX_BLOCKS;
 
-/// Whether a graph's heading, up to its `{`, comes next.
+/// Returns whether the heading of a graph, such as `digraph name {`, comes next.
 fn starts_graph(mut lexer: Lexer) -> bool {
     let mut tokens = std::iter::from_fn(|| lexer.next().ok()).peekable();
     tokens.next_if(|token| token.is_keyword("strict"));
     let has_keyword = tokens.next().is_some_and(|token| token.is_keyword("digraph") || token.is_keyword("graph"));
-    has_keyword && tokens.take(2).any(|token| token.kind == Kind::Mark(b'{'))
+    has_keyword && tokens.take(2).any(|token| token.kind == TokenKind::Punctuation(b'{'))
 }
 
-/// All graphs in the text, and warnings.
+/// Returns all graphs in the text, and the warnings.
 pub(super) fn parse(text: &str) -> Outcome<(Vec<Graph<'_>>, Vec<Diagnostic>)> {
     let mut parser = Parser::new(text);
     let mut graphs = Vec::new();
@@ -30,43 +35,45 @@ pub(super) fn parse(text: &str) -> Outcome<(Vec<Graph<'_>>, Vec<Diagnostic>)> {
     Ok((graphs, parser.warnings))
 }
 
-/// What a pair of braces sets for the statements inside it.
+/// The state of one graph or subgraph: its own attributes, the defaults for its nodes and edges, and the outermost
+/// subgraph that it is in.
 #[derive(Clone, Default)]
 struct Scope<'a> {
-    own: Attributes<'a>,
+    graph_attributes: Attributes<'a>,
     node: Attributes<'a>,
     edge: Attributes<'a>,
-    part: Option<usize>,
+    subgraph: Option<usize>,
 }
 
-/// A node, with its port, at one end of an edge.
-type End<'a> = (usize, Option<Token<'a>>);
+/// One end of an edge: the index of a node, and its port if one is named.
+type Endpoint<'a> = (usize, Option<Token<'a>>);
 
-/// Positions in [`Parser::mentions`].
-type Run = std::ops::Range<usize>;
+/// A range of indices into [`Parser::mentions`].
+type Mentions = std::ops::Range<usize>;
 
 struct Parser<'a> {
     lexer: Lexer<'a>,
     token: Token<'a>,
     previous: Token<'a>,
     warnings: Vec<Diagnostic>,
-    /// The open braces, innermost last.
+    /// The graph and the subgraphs that are open, innermost last.
     scopes: Vec<Scope<'a>>,
     graph: Graph<'a>,
     node_named: FxHashMap<Cow<'a, str>, usize>,
-    /// In a strict graph, the one link between each pair of nodes.
-    link_between: Option<FxHashMap<(usize, usize), usize>>,
-    /// The nodes mentioned in the current outermost statement. A subgraph stands for a run of them.
-    mentions: Vec<End<'a>>,
-    /// Totals over all graphs of the text.
+    /// The index of the edge between each pair of nodes. It is kept only for a `strict` graph, which merges parallel
+    /// edges.
+    edge_between: Option<FxHashMap<(usize, usize), usize>>,
+    /// The nodes mentioned so far in the current top-level statement. A subgraph stands for a range of them.
+    mentions: Vec<Endpoint<'a>>,
+    /// This count and the next two are totals over all graphs of the text, for checking the limits.
     nodes: usize,
-    links: usize,
+    edges: usize,
     attribute_bytes: usize,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Parser<'a> {
-        let nothing = Token { kind: Kind::End, raw: "", start: 0 };
+        let nothing = Token { kind: TokenKind::End, raw: "", start: 0 };
         Parser {
             lexer: Lexer::new(text),
             token: nothing,
@@ -75,10 +82,10 @@ impl<'a> Parser<'a> {
             scopes: Vec::new(),
             graph: Graph::default(),
             node_named: FxHashMap::default(),
-            link_between: None,
+            edge_between: None,
             mentions: Vec::new(),
             nodes: 0,
-            links: 0,
+            edges: 0,
             attribute_bytes: 0,
         }
     }
@@ -88,29 +95,30 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    #[inline(always)]
     fn is_at(&self, mark: u8) -> bool {
-        matches!(self.token.kind, Kind::Mark(found) if found == mark)
+        self.token.kind == TokenKind::Punctuation(mark)
     }
 
     fn accept(&mut self, mark: u8) -> Outcome<bool> {
-        let found = self.is_at(mark);
-        if found {
+        let is_next = self.is_at(mark);
+        if is_next {
             self.advance()?;
         }
-        Ok(found)
+        Ok(is_next)
     }
 
-    fn expected(&self, what: &str) -> Box<Diagnostic> {
+    fn expected(&self, what: &str) -> Diagnostic {
         let found = match self.token.kind {
-            Kind::End => "the end of the text".to_string(),
+            TokenKind::End => "the end of the text".to_string(),
             _ => format!("`{}`", self.token.raw.chars().take(30).collect::<String>()),
         };
         let hint = match self.token.kind {
-            Kind::Mark(b'%' | b'-' | b'$' | b'@' | b'(' | b'\'') => "; put a name with this sign in double quotes",
+            TokenKind::Punctuation(b'%' | b'-' | b'$' | b'@' | b'(' | b'\'') => {
+                "; put a name with this sign in double quotes"
+            }
             _ => "",
         };
-        error(self.token.span(), format!("expected {what}, found {found}{hint}"))
+        Diagnostic::error(self.token.span(), format!("expected {what}, found {found}{hint}"))
     }
 
     fn id(&mut self, what: &str) -> Outcome<Token<'a>> {
@@ -127,14 +135,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Skips what lies between graphs, such as a tool's messages.
+    /// Moves to the start of the next graph, past anything else such as a tool's messages. Returns `false` if there is
+    /// none.
     fn step_to_graph(&mut self, text: &str, is_first: bool) -> Outcome<bool> {
         loop {
             let mut ahead = self.lexer.clone();
             let next = ahead.next();
             match next.as_ref().map(|token| token.kind) {
-                Ok(Kind::End) => return Ok(false),
-                Ok(Kind::Mark(b';')) => self.lexer = ahead,
+                Ok(TokenKind::End) => return Ok(false),
+                Ok(TokenKind::Punctuation(b';')) => self.lexer = ahead,
                 _ if is_first || starts_graph(self.lexer.clone()) => return self.advance().map(|()| true),
                 _ => {
                     let span = next.map_or_else(|error| error.span, Token::span);
@@ -146,10 +155,11 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Stops on the closing brace, since what follows it need not be DOT.
+    /// Parses one graph. It stops on the closing brace without reading the next token, because what follows need not be
+    /// DOT.
     fn graph(&mut self) -> Outcome<Graph<'a>> {
-        self.link_between = self.token.is_keyword("strict").then(FxHashMap::default);
-        if self.link_between.is_some() {
+        self.edge_between = self.token.is_keyword("strict").then(FxHashMap::default);
+        if self.edge_between.is_some() {
             self.advance()?;
         }
         self.graph.is_directed = self.token.is_keyword("digraph");
@@ -173,22 +183,23 @@ impl<'a> Parser<'a> {
 
     fn open_scope(&mut self) -> Outcome<()> {
         if self.scopes.len() >= MAX_NESTING {
-            return Err(error(self.token.span(), format!("subgraphs nest more than {MAX_NESTING} deep")));
+            return Err(Diagnostic::error(self.token.span(), format!("subgraphs nest more than {MAX_NESTING} deep")));
         }
-        let mut scope = Scope { own: Attributes::default(), ..self.scopes.last().cloned().unwrap_or_default() };
+        let mut scope =
+            Scope { graph_attributes: Attributes::default(), ..self.scopes.last().cloned().unwrap_or_default() };
         if self.scopes.len() == 1 {
-            scope.part = Some(self.graph.parts.len());
+            scope.subgraph = Some(self.graph.subgraphs.len());
         }
         self.scopes.push(scope);
         if self.accept(b'{')? { Ok(()) } else { Err(self.expected("`{`")) }
     }
 
     fn close_scope(&mut self) {
-        let own = self.scope().own;
+        let graph_attributes = self.scope().graph_attributes;
         self.scopes.pop();
         match self.scopes.len() {
-            0 => self.graph.attributes = own,
-            1 => self.graph.parts.push(own),
+            0 => self.graph.attributes = graph_attributes,
+            1 => self.graph.subgraphs.push(graph_attributes),
             _ => {}
         }
     }
@@ -197,7 +208,7 @@ impl<'a> Parser<'a> {
         let opening = self.token.span();
         self.open_scope()?;
         while !self.is_at(b'}') {
-            if self.token.kind == Kind::End || self.token.is_keyword("digraph") {
+            if self.token.kind == TokenKind::End || self.token.is_keyword("digraph") {
                 self.warn_once(opening, "this `{` has no closing `}`, so the graph may be cut short");
                 self.lexer.at = self.token.start;
                 break;
@@ -219,7 +230,7 @@ impl<'a> Parser<'a> {
         let is_subgraph = self.is_at_subgraph();
         let first = self.operand()?;
         let mut heads = Vec::new();
-        while matches!(self.token.kind, Kind::Link) {
+        while matches!(self.token.kind, TokenKind::EdgeOperator) {
             if (self.token.raw == "->") != self.graph.is_directed {
                 self.warn_once(self.token.span(), "Graphviz needs `->` in a `digraph` and `--` in a `graph`");
             }
@@ -233,15 +244,14 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads `key = value` or defaults such as `node [shape=box]`, if they come next.
-    #[inline(never)]
+    /// Reads `key = value` or defaults such as `node [shape=box]`. Returns `false` if neither comes next.
     fn setting(&mut self) -> Outcome<bool> {
         let first = self.token;
         match self.lexer.peek() {
             b'=' if first.is_id() => {
-                let mut own = self.scope().own;
-                self.attribute(&mut own)?;
-                self.scope().own = own;
+                let mut graph_attributes = self.scope().graph_attributes;
+                self.attribute(&mut graph_attributes)?;
+                self.scope().graph_attributes = graph_attributes;
             }
             b'[' if ["node", "edge", "graph"].iter().any(|keyword| first.is_keyword(keyword)) => {
                 self.advance()?;
@@ -249,7 +259,7 @@ impl<'a> Parser<'a> {
                 match self.scope() {
                     scope if first.is_keyword("node") => scope.node.overlay(&attributes),
                     scope if first.is_keyword("edge") => scope.edge.overlay(&attributes),
-                    scope => scope.own.overlay(&attributes),
+                    scope => scope.graph_attributes.overlay(&attributes),
                 }
             }
             _ => return Ok(false),
@@ -261,8 +271,8 @@ impl<'a> Parser<'a> {
         self.is_at(b'{') || self.token.is_keyword("subgraph")
     }
 
-    /// A subgraph or a list of nodes, as a run of mentions.
-    fn operand(&mut self) -> Outcome<Run> {
+    /// Parses one side of an edge operator, which is a subgraph or a list of nodes, and returns the mentions in it.
+    fn operand(&mut self) -> Outcome<Mentions> {
         let first = self.mentions.len();
         if self.is_at_subgraph() {
             if !self.is_at(b'{') {
@@ -283,7 +293,6 @@ impl<'a> Parser<'a> {
         Ok(first..self.mentions.len())
     }
 
-    #[inline(never)]
     fn mention(&mut self) -> Outcome<()> {
         let name = self.id("the name of a node")?;
         let mut port = None;
@@ -300,18 +309,18 @@ impl<'a> Parser<'a> {
     }
 
     fn add_node(&mut self, name: Token<'a>) -> Outcome<()> {
-        let is_dotted = name.kind == Kind::Word && name.raw.contains('.') && name.raw.contains(char::is_alphabetic);
+        let is_dotted =
+            name.kind == TokenKind::Word && name.raw.contains('.') && name.raw.contains(char::is_alphabetic);
         if is_dotted || name.is_keyword("node") || name.is_keyword("edge") {
             self.warn_once(name.span(), "read as one name, but Graphviz needs such names in double quotes");
         }
-        let Scope { node: attributes, part, .. } = *self.scope();
-        self.graph.nodes.push(Node { id: name.value(), attributes, span: name.span(), part });
+        let Scope { node: attributes, subgraph, .. } = *self.scope();
+        self.graph.nodes.push(Node { id: name.value(), attributes, span: name.span(), subgraph });
         self.nodes += 1;
         self.check_limits(attributes.size())
     }
 
-    #[inline(never)]
-    fn finish_nodes(&mut self, nodes: Run, start: Span) -> Outcome<()> {
+    fn finish_nodes(&mut self, nodes: Mentions, start: Span) -> Outcome<()> {
         let attributes = self.attributes()?;
         for &(node, _) in &self.mentions[nodes.clone()] {
             let node = &mut self.graph.nodes[node];
@@ -323,16 +332,15 @@ impl<'a> Parser<'a> {
         self.check_limits(attributes.size().saturating_mul(nodes.len()))
     }
 
-    #[inline(never)]
-    fn finish_chain(&mut self, mut tails: Run, chain: Vec<Run>) -> Outcome<()> {
+    fn finish_chain(&mut self, mut tails: Mentions, chain: Vec<Mentions>) -> Outcome<()> {
         let attributes = self.attributes()?;
         for heads in chain {
             if tails.len() == 1 && heads.len() == 1 {
-                self.add_link(self.mentions[tails.start], self.mentions[heads.start].0, &attributes)?;
+                self.add_edge(self.mentions[tails.start], self.mentions[heads.start].0, &attributes)?;
             } else {
                 let distinct_heads = self.distinct(&heads);
                 for tail in self.distinct(&tails) {
-                    distinct_heads.iter().try_for_each(|&(head, _)| self.add_link(tail, head, &attributes))?;
+                    distinct_heads.iter().try_for_each(|&(head, _)| self.add_edge(tail, head, &attributes))?;
                 }
             }
             tails = heads;
@@ -340,44 +348,42 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn distinct(&self, run: &Run) -> Vec<End<'a>> {
-        let mut ends = self.mentions[run.clone()].to_vec();
-        let mut seen = FxHashSet::default();
-        ends.retain(|&(node, _)| seen.insert(node));
-        ends
+    fn distinct(&self, run: &Mentions) -> Vec<Endpoint<'a>> {
+        self.mentions[run.clone()].iter().copied().unique_by(|&(node, _)| node).collect()
     }
 
-    fn add_link(&mut self, (tail, tail_port): End<'a>, head: usize, own: &Attributes<'a>) -> Outcome<()> {
-        let fresh = self.graph.links.len();
+    fn add_edge(&mut self, (tail, tail_port): Endpoint<'a>, head: usize, written: &Attributes<'a>) -> Outcome<()> {
+        let fresh = self.graph.edges.len();
         let ends = if self.graph.is_directed { (tail, head) } else { (tail.min(head), tail.max(head)) };
-        let link = self.link_between.as_mut().map_or(fresh, |between| *between.entry(ends).or_insert(fresh));
-        if link == fresh {
-            let Scope { edge: attributes, part, .. } = *self.scope();
-            self.graph.links.push(Link { tail, head, tail_port, attributes, part });
+        let edge = self.edge_between.as_mut().map_or(fresh, |between| *between.entry(ends).or_insert(fresh));
+        if edge == fresh {
+            let Scope { edge: attributes, subgraph, .. } = *self.scope();
+            self.graph.edges.push(Edge { tail, head, tail_port, attributes, subgraph });
         }
-        let attributes = &mut self.graph.links[link].attributes;
-        attributes.overlay(own);
+        let attributes = &mut self.graph.edges[edge].attributes;
+        attributes.overlay(written);
         let size = attributes.size();
-        self.links += 1;
+        self.edges += 1;
         self.check_limits(size)
     }
 
-    /// Defaults and fans multiply text, so a short file can stand for a huge graph.
+    /// Adds to the size of the attributes and checks all limits. Default attributes and edges between groups multiply,
+    /// so a short file can describe a huge graph.
     fn check_limits(&mut self, attribute_bytes: usize) -> Outcome<()> {
         self.attribute_bytes = self.attribute_bytes.saturating_add(attribute_bytes);
         let excess = if self.nodes > MAX_BLOCKS {
             format!("{MAX_BLOCKS} blocks")
-        } else if self.links > MAX_EDGES {
+        } else if self.edges > MAX_EDGES {
             format!("{MAX_EDGES} edges")
         } else if self.attribute_bytes > 2 * MAX_TEXT_BYTES {
             format!("{} MB of labels", 2 * MAX_TEXT_BYTES / 1_000_000)
         } else {
             return Ok(());
         };
-        Err(error(self.previous.span(), format!("the graph has more than {excess}, which is the limit")))
+        Err(Diagnostic::error(self.previous.span(), format!("the graph has more than {excess}, which is the limit")))
     }
 
-    /// Any number of lists in square brackets.
+    /// Parses any number of attribute lists in square brackets.
     fn attributes(&mut self) -> Outcome<Attributes<'a>> {
         let mut attributes = Attributes::default();
         while self.accept(b'[')? {
@@ -407,11 +413,12 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Nonsense straight after an HTML label is the rest of that label.
-fn blame_html(before: Token, fault: Box<Diagnostic>) -> Box<Diagnostic> {
-    if before.kind != Kind::Html || fault.span.start == fault.span.end {
+/// Improves an error that directly follows an HTML label. Its likely cause is an unescaped `>` that ended the label
+/// early.
+fn blame_html(before: Token, fault: Diagnostic) -> Diagnostic {
+    if before.kind != TokenKind::Html || fault.span.start == fault.span.end {
         return fault;
     }
     let end = before.span().end;
-    error(Span::new(end - 1, end), "this `>` ends the HTML label early; write it as `&gt;`")
+    Diagnostic::error(Span::new(end - 1, end), "this `>` ends the HTML label early; write it as `&gt;`")
 }

@@ -1,11 +1,12 @@
-//! A DOT graph as Graphviz sees it: defaults applied, chains and fans spelt out, and no meaning given to anything.
+//! A DOT graph as Graphviz sees it, before any dialect gives it a meaning. Default attributes are applied, and
+//! `a -> b -> c` and `a -> {b c}` are expanded into single edges.
 
 use std::borrow::Cow;
 
 use super::lexer::Token;
 use crate::source::Span;
 
-/// The attributes that bear on control flow. The others are read and dropped.
+/// The attributes that matter for control flow. All others are parsed and dropped.
 #[derive(Clone, Copy)]
 pub(super) enum Key {
     Label,
@@ -45,11 +46,12 @@ impl<'a> Attributes<'a> {
         self.0[key as usize]
     }
 
-    /// Empty if the attribute is not set.
+    /// Returns the value of an attribute, or an empty string if it is not set.
     pub fn get(&self, key: Key) -> Cow<'a, str> {
         self.token(key).map(Token::value).unwrap_or_default()
     }
 
+    /// Overwrites these attributes with those that `later` sets.
     pub fn overlay(&mut self, later: &Attributes<'a>) {
         for (key, value) in later.0.iter().enumerate() {
             if value.is_some() {
@@ -58,42 +60,42 @@ impl<'a> Attributes<'a> {
         }
     }
 
-    /// The bytes of text that the values take.
+    /// Returns the total length of the values in bytes.
     pub fn size(&self) -> usize {
-        self.0.iter().map(|value| value.map_or(0, |value| value.raw.len())).sum()
+        self.0.iter().flatten().map(|value| value.raw.len()).sum()
     }
 
     pub fn is_invisible(&self) -> bool {
-        self.token(Key::Style).is_some_and(|style| style.value().as_bytes().windows(5).any(|word| word == b"invis"))
+        self.token(Key::Style).is_some_and(|style| style.value().contains("invis"))
     }
 }
 
 pub(super) struct Node<'a> {
     pub id: Cow<'a, str>,
     pub attributes: Attributes<'a>,
-    /// The statement that declares the node, or else its first mention.
+    /// The span of the statement that declares the node, or else of its first mention.
     pub span: Span,
-    /// The outermost subgraph round its first mention.
-    pub part: Option<usize>,
+    /// The index in [`Graph::subgraphs`] of the outermost subgraph around the node's first mention.
+    pub subgraph: Option<usize>,
 }
 
-pub(super) struct Link<'a> {
+pub(super) struct Edge<'a> {
     pub tail: usize,
     pub head: usize,
     pub tail_port: Option<Token<'a>>,
     pub attributes: Attributes<'a>,
-    pub part: Option<usize>,
+    pub subgraph: Option<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct Graph<'a> {
     pub name: Cow<'a, str>,
-    /// The keyword that opens the graph.
+    /// The span of the keyword that opens the graph.
     pub span: Span,
     pub is_directed: bool,
     pub attributes: Attributes<'a>,
     pub nodes: Vec<Node<'a>>,
-    pub links: Vec<Link<'a>>,
-    /// The attributes of each outermost subgraph. Two with one name stay apart.
-    pub parts: Vec<Attributes<'a>>,
+    pub edges: Vec<Edge<'a>>,
+    /// The attributes of each outermost subgraph. Subgraphs with the same name are not merged.
+    pub subgraphs: Vec<Attributes<'a>>,
 }

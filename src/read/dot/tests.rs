@@ -14,14 +14,14 @@ fn only(text: &str) -> Cfg {
     procedures.remove(0)
 }
 
-/// Such as `a>b a>c:true`, with blocks by title.
+/// Describes the edges by the titles of their blocks and their kinds, such as `a>b a>c:true`.
 fn edges(cfg: &Cfg) -> String {
     let title = |block: BlockId| cfg.blocks[block].title();
     let edges = cfg.edges.iter().map(|edge| format!("{}>{}:{}", title(edge.from), title(edge.to), edge.kind.word()));
     edges.map(|edge| edge.trim_end_matches(':').to_string()).collect::<Vec<_>>().join(" ")
 }
 
-/// The line and the message of the first diagnostic, which must have the given severity.
+/// Returns the line and the message of the first diagnostic, which must have the given severity.
 fn complaint(text: &str, severity: Severity) -> (usize, String) {
     let diagnostic = read(text).diagnostics.remove(0);
     assert_eq!(diagnostic.severity, severity, "{diagnostic:?}");

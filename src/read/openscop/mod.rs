@@ -1,12 +1,16 @@
-//! OpenScop, as Clan, Pluto and CLooG write it.
+//! Reads OpenScop, the format of Clan, Pluto and CLooG.
+//!
+//! Each statement is a list of relations given as constraint matrices: a domain, a scattering (OpenScop's word for a
+//! schedule) and accesses. Names and source text are optional, and come in tagged sections such as `<body>`. A scop is
+//! first parsed into a `WrittenScop`, because the array names that its accesses need come last in the file.
 
 mod syntax;
 
-use self::syntax::{Lines, Relation, Section};
 use rustc_hash::FxHashMap;
 
+use self::syntax::{Lines, Relation, Section};
+use super::arrays::{ArrayTable, may_access, must_access};
 use super::limits::{MAX_DIMENSIONS, afford, too_many_dimensions};
-use super::memory::{Memory, plain_access};
 use super::{Format, Reading, finish};
 use crate::poly::parse::{Parsed, as_name};
 use crate::poly::{Aff, Map, Name, Set, Tuple};
@@ -98,14 +102,14 @@ fn section<'a, 'b>(sections: &'b [Section<'a>], name: &str) -> Option<&'b Sectio
 struct Builder<'a> {
     parameters: &'a [Name],
     array_names: FxHashMap<&'a str, &'a str>,
-    memory: Memory,
+    array_table: ArrayTable,
 }
 
 fn build(written: &WrittenScop, diagnostics: &mut Vec<Diagnostic>) -> Parsed<Scop> {
     let mut scop = Scop::new(region_name(written), written.span);
     let words: Vec<&str> = section(&written.sections, "arrays").into_iter().flat_map(Section::words).skip(1).collect();
     let array_names = words.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
-    let mut builder = Builder { parameters: &written.parameters, array_names, memory: Memory::default() };
+    let mut builder = Builder { parameters: &written.parameters, array_names, array_table: ArrayTable::default() };
     scop.context = builder.points(&written.context, Tuple::absent())?;
     let mut times = Vec::new();
     for statement in &written.statements {
@@ -127,14 +131,14 @@ fn build(written: &WrittenScop, diagnostics: &mut Vec<Diagnostic>) -> Parsed<Sco
             "this Clay script is not applied; the scattering is shown as it stands",
         ));
     }
-    scop.arrays = builder.memory.arrays.into();
-    diagnostics.extend(builder.memory.warnings);
+    scop.arrays = builder.array_table.arrays.into();
+    diagnostics.extend(builder.array_table.warnings);
     finish::schedule_by_times(&mut scop, times, diagnostics)?;
     finish::finish(&mut scop, diagnostics)?;
     Ok(scop)
 }
 
-/// `file.c:12`
+/// Returns a name such as `file.c:12` from the `<coordinates>` section, or an empty name if there is none.
 fn region_name(written: &WrittenScop) -> String {
     match section(&written.sections, "coordinates").map(|section| &section.lines[..]) {
         Some([file, start, ..]) => format!(
@@ -146,7 +150,7 @@ fn region_name(written: &WrittenScop) -> String {
     }
 }
 
-/// The names of the iterators, and the statement's text.
+/// Returns the names of the iterators and the statement's text, from its `<body>` or `<extbody>` section.
 fn body<'a>(sections: &[Section<'a>]) -> Option<(Vec<&'a str>, String)> {
     let lines = match section(sections, "body") {
         Some(body) => &body.lines[..],
@@ -212,7 +216,8 @@ impl Builder<'_> {
         Ok((statement, times))
     }
 
-    /// The first output of `map` is the number of the array.
+    /// Builds an access, or returns `None` if it touches nothing. In OpenScop the first output of an access relation is
+    /// the number of the array, and the others are the subscripts.
     fn access(&mut self, relation: &Relation, map: &Map) -> Parsed<Option<Access>> {
         let (span, first) = (relation.span, map.input().dims());
         if map.is_empty() {
@@ -224,9 +229,10 @@ impl Builder<'_> {
             .to_string();
         let name =
             self.array_names.get(number.as_str()).map_or_else(|| as_name(&format!("A{number}")), |name| as_name(name));
-        let elements = self.memory.resolve(&Tuple::anonymous(relation.outputs - 1).named(&name), span);
+        let elements = self.array_table.resolve(&Tuple::anonymous(relation.outputs - 1).named(&name), span);
         let may = Map::new(map.input().clone(), elements, &afford(span, map.wrap().project_out(first..first + 1))?);
         let direction = if relation.keyword == "READ" { Direction::Read } else { Direction::Write };
-        Ok(Some(plain_access(direction, may.into(), relation.keyword != "MAY_WRITE", span)))
+        let access = if relation.keyword == "MAY_WRITE" { may_access } else { must_access };
+        Ok(Some(access(direction, may.into(), span)))
     }
 }

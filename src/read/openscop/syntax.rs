@@ -1,4 +1,7 @@
-//! The lines of an OpenScop file: counts, matrices and tagged sections.
+//! Parses the lines of an OpenScop file into counts, relations and tagged sections.
+//!
+//! A relation is a union of constraint matrices. In a domain with one iterator `i` and one parameter `N`, the row
+//! `1 -1 1 -1` means `-i + N - 1 >= 0`: its first number is 1 for an inequality and 0 for an equality.
 
 use crate::poly::parse::Parsed;
 use crate::poly::{Aff, Atom, Constraint, Int, Name, Result, Set, Tuple};
@@ -32,11 +35,12 @@ pub(super) struct Relation<'a> {
 
 struct Part {
     locals: usize,
-    /// A flag; then factors of the outputs, inputs, locals and parameters; then a constant.
+    /// One constraint a row: the equality flag, the coefficients of the outputs, inputs, locals and parameters, and the
+    /// constant.
     rows: Vec<Vec<Int>>,
 }
 
-/// `<name>`, its lines, and `</name>`.
+/// The lines between `<name>` and `</name>`.
 pub(super) struct Section<'a> {
     pub name: &'a str,
     pub lines: Vec<Line<'a>>,
@@ -69,7 +73,7 @@ impl<'a> Lines<'a> {
         self.lines.get(self.position).copied()
     }
 
-    /// Where the last line that was taken stands.
+    /// Returns the span of the last line that was consumed.
     pub fn previous(&self) -> Span {
         self.position.checked_sub(1).map_or(Span::default(), |last| self.lines[last].span)
     }
@@ -82,11 +86,11 @@ impl<'a> Lines<'a> {
         Ok(line)
     }
 
-    /// Moves past the next line that reads `text`, if there is one.
+    /// Moves past the next line that equals `text`. If there is none, it stays in place and returns `false`.
     pub fn skip_past(&mut self, text: &str) -> bool {
-        let found = self.lines[self.position..].iter().position(|line| line.text == text);
-        self.position += found.map_or(0, |distance| distance + 1);
-        found.is_some()
+        let distance = self.lines[self.position..].iter().position(|line| line.text == text);
+        self.position += distance.map_or(0, |lines| lines + 1);
+        distance.is_some()
     }
 
     fn numbers<T: std::str::FromStr>(&mut self, counts: &[usize], what: &str) -> Parsed<Vec<T>> {
@@ -180,10 +184,11 @@ impl<'a> Section<'a> {
 }
 
 impl Relation<'_> {
-    /// Its points, with the inputs in front of the outputs. `tuple` has as many dimensions as both together.
+    /// Returns the relation as a set whose dimensions are the inputs followed by the outputs, which `tuple` must match.
+    /// Local dimensions are existentially quantified, so they are projected out.
     pub fn points(&self, tuple: Tuple, parameters: &[Name]) -> Result<Set> {
         let dims = self.inputs + self.outputs;
-        let mut all = Set::empty(tuple.clone()).with_parameters(parameters);
+        let mut union = Set::empty(tuple.clone()).with_parameters(parameters);
         for part in &self.parts {
             let dims_by_column = (self.inputs..dims).chain(0..self.inputs).chain(dims..dims + part.locals);
             let atoms: Vec<Atom> = dims_by_column
@@ -196,9 +201,10 @@ impl Relation<'_> {
             };
             let lifted = Set::universe(Tuple::anonymous(dims + part.locals)).with_parameters(parameters);
             let lifted = lifted.constrain(&part.rows.iter().map(constraint).collect::<Vec<_>>())?;
-            crate::poly::budget::spend(all.piece_count())?;
-            all = all.union(&if part.locals == 0 { lifted } else { lifted.project_out(dims..dims + part.locals)? });
+            crate::poly::budget::spend(union.piece_count())?;
+            union =
+                union.union(&if part.locals == 0 { lifted } else { lifted.project_out(dims..dims + part.locals)? });
         }
-        Ok(all)
+        Ok(union)
     }
 }

@@ -1,33 +1,39 @@
-//! One access of a pet file: what it touches, and how it reads as C.
+//! Reads one access of a pet file, both as a relation to array elements and as a C expression.
+//!
+//! pet calls values that depend on data arguments, and wraps them with the instance. `A[B[i]]` has the index
+//! `[S[i] -> [a]] -> A[a]` and the one argument `B[i]`. Projecting out `a` gives the elements that the access may
+//! touch.
 
+use super::salvage::MISSING;
 use crate::poly::parse::{Function, Parsed, read_function, read_union_map};
 use crate::poly::{self, Map, PwAff, Set, Tuple, UnionMap};
+use crate::read::arrays::ArrayTable;
 use crate::read::embedded::wrong_start;
 use crate::read::limits::afford;
-use crate::read::memory::Memory;
 use crate::read::records::Record;
 use crate::scop::{Access, Body, Direction, Node, NodeId};
 use crate::source::{Diagnostic, Span};
 
-/// The statement that accesses belong to.
-pub(super) struct Site<'a> {
+/// What an access needs to know about the statement that it is in.
+pub(super) struct AccessContext<'a> {
     pub domain: &'a Set,
-    pub memory: &'a mut Memory,
-    /// Each instance runs, and evaluates each of its accesses.
+    pub array_table: &'a mut ArrayTable,
+    /// Whether every instance surely runs and evaluates all of its accesses.
     pub is_certain: bool,
     pub is_kill: bool,
 }
 
-/// The relations that an access record holds.
-pub(super) struct Reference<'a> {
+/// An access record with its index expression parsed.
+pub(super) struct AccessRecord<'a> {
     record: &'a Record,
     span: Span,
     index: Option<Function>,
-    /// What `index` implies, or in old files the only relation.
+    /// The relation that follows from `index`, or the `relation` key that old files have instead. It applies where the
+    /// record has no explicit `may_read` or `may_write`.
     implied: Vec<Map>,
 }
 
-/// `S[i]` for `[S[i] -> [a]]`, where `a` stands for values that depend on data.
+/// Strips the arguments from a wrapped tuple, so that `[S[i] -> [a]]` becomes `S[i]`.
 pub(super) fn without_arguments(mut tuple: &Tuple) -> &Tuple {
     while let Some((instances, _)) = tuple.as_pair().filter(|_| tuple.name().is_empty()) {
         tuple = instances;
@@ -35,12 +41,12 @@ pub(super) fn without_arguments(mut tuple: &Tuple) -> &Tuple {
     tuple
 }
 
-impl<'a> Reference<'a> {
-    pub fn read(record: &'a Record, domain: &Set) -> Parsed<Reference<'a>> {
+impl<'a> AccessRecord<'a> {
+    pub fn read(record: &'a Record, domain: &Set) -> Parsed<AccessRecord<'a>> {
         let span =
             record.located("index").or(record.located("relation")).map_or(record.span, |text| text.whole_origin());
         let index = record.located("index").map(|text| text.parse(read_function)).transpose()?;
-        let mut reference = Reference { record, span, index, implied: Vec::new() };
+        let mut reference = AccessRecord { record, span, index, implied: Vec::new() };
         reference.implied = match (reference.explicit("relation")?, &reference.index) {
             (Some(maps), _) => maps,
             (None, Some(index)) if index.output.name().is_empty() => Vec::new(),
@@ -62,15 +68,17 @@ impl<'a> Reference<'a> {
         self.record.located(key).map(|text| Ok(text.parse(read_union_map)?.parts().to_vec())).transpose()
     }
 
-    /// An unnamed target, `S[i] -> [(i)]`, is a value and not memory.
+    /// Returns whether this is an affine value and not memory. pet writes one as an access to an unnamed tuple,
+    /// `S[i] -> [(i)]`.
     fn is_value(&self) -> bool {
         let target = self.index.as_ref().map(|index| &index.output).or(self.implied.first().map(Map::output));
         target.is_some_and(|target| target.name().is_empty())
     }
 
-    fn directions(&self, site: &Site) -> Vec<(Direction, &'static [&'static str])> {
+    /// Returns each direction in which memory is accessed, with the keys that may hold an explicit relation for it.
+    fn directions(&self, context: &AccessContext) -> Vec<(Direction, &'static [&'static str])> {
         let record = self.record;
-        if site.is_kill || record.flag("kill") || record.field("killed").is_some() {
+        if context.is_kill || record.flag("kill") || record.field("killed").is_some() {
             return vec![(Direction::Kill, &["killed"])];
         }
         if record.text("read").is_none() || record.text("write").is_none() {
@@ -80,19 +88,19 @@ impl<'a> Reference<'a> {
         read.into_iter().chain(record.flag("write").then_some((Direction::Write, &["may_write"][..]))).collect()
     }
 
-    pub fn accesses(&self, site: &mut Site, node: Option<NodeId>) -> Parsed<Vec<Access>> {
+    pub fn accesses(&self, context: &mut AccessContext, node: Option<NodeId>) -> Parsed<Vec<Access>> {
         let mut accesses = Vec::new();
-        for (direction, keys) in self.directions(site).into_iter().filter(|_| !self.is_value()) {
+        for (direction, keys) in self.directions(context).into_iter().filter(|_| !self.is_value()) {
             let explicit: Vec<Vec<Map>> =
                 keys.iter().filter_map(|key| self.explicit(key).transpose()).collect::<Parsed<_>>()?;
             let maps = if explicit.is_empty() { self.implied.clone() } else { explicit.concat() };
             let data_dependent = !self.record.records("arguments").is_empty()
-                || maps.iter().any(|map| map.input().dims() > site.domain.dims());
-            let may = self.elements(&maps, site)?;
+                || maps.iter().any(|map| map.input().dims() > context.domain.dims());
+            let may = self.elements(&maps, context)?;
             let must = match direction {
-                _ if data_dependent || !site.is_certain => UnionMap::default(),
+                _ if data_dependent || !context.is_certain => UnionMap::default(),
                 Direction::Write => {
-                    self.explicit("must_write")?.map_or(Ok(may.clone()), |maps| self.elements(&maps, site))?
+                    self.explicit("must_write")?.map_or(Ok(may.clone()), |maps| self.elements(&maps, context))?
                 }
                 Direction::Read if explicit.is_empty() => may.clone(),
                 Direction::Kill => may.clone(),
@@ -103,33 +111,34 @@ impl<'a> Reference<'a> {
         Ok(accesses)
     }
 
-    /// The innermost members that `maps` lead to from the domain.
-    fn elements(&self, maps: &[Map], site: &mut Site) -> Parsed<UnionMap> {
-        let mut all = UnionMap::default();
+    /// Returns the relation from the statement's instances to the innermost struct members or elements that `maps`
+    /// cover.
+    fn elements(&self, maps: &[Map], context: &mut AccessContext) -> Parsed<UnionMap> {
+        let mut elements = UnionMap::default();
         for map in maps.iter().filter(|map| !map.output().name().is_empty()) {
-            self.check_start(map.input(), site.domain)?;
-            if site.memory.named(map.output().name()).is_empty() {
-                site.memory.add(Set::universe(map.output().clone()), self.span);
+            self.check_start(map.input(), context.domain)?;
+            if context.array_table.named(map.output().name()).is_empty() {
+                context.array_table.add(Set::universe(map.output().clone()), self.span);
             }
-            let inside = afford(self.span, from_instances(map, site.domain))?;
-            let mut members = site.memory.innermost(&inside).peekable();
+            let inside = afford(self.span, from_instances(map, context.domain))?;
+            let mut members = context.array_table.innermost(&inside).peekable();
             if members.peek().is_none() {
                 return Err(Diagnostic::error(
                     self.span,
                     "this access has more subscripts than its array has dimensions",
                 ));
             }
-            members.for_each(|relation| all.add(relation));
+            members.for_each(|relation| elements.add(relation));
         }
-        Ok(all)
+        Ok(elements)
     }
 
-    /// Adds the reference as C. `arguments` are the subscripts that depend on data.
+    /// Adds the access to `body` as a C expression. `arguments` are the nodes of the values that depend on data.
     pub fn push(&self, body: &mut Body, arguments: &[NodeId], domain: &Set) -> Parsed<NodeId> {
         let (target, subscripts) = match (&self.index, self.implied.first()) {
             (Some(index), _) => (&index.output, index.entries.clone()),
             (None, Some(map)) => (map.output(), afford(self.span, leading_subscripts(map, domain))?),
-            (None, None) => return Ok(body.push(Node::Literal(super::MISSING.into()))),
+            (None, None) => return Ok(body.push(Node::Literal(MISSING.into()))),
         };
         let mut nodes = Vec::new();
         for subscript in subscripts {
@@ -153,7 +162,8 @@ fn from_instances(map: &Map, domain: &Set) -> poly::Result<Map> {
     Map::new(domain.tuple().clone(), map.output().clone(), &pairs).intersect_domain(domain)
 }
 
-/// The outputs of `map` up to the first that ranges over a whole row.
+/// Recovers subscripts from a relation, for old files that have no index expression. It returns the longest prefix of
+/// the outputs that are functions of the instance; the others range over a whole row.
 fn leading_subscripts(map: &Map, domain: &Set) -> poly::Result<Vec<PwAff>> {
     let inputs = map.input().dims();
     for count in (1..=map.output().dims()).rev() {
@@ -176,12 +186,12 @@ fn leading_subscripts(map: &Map, domain: &Set) -> poly::Result<Vec<PwAff>> {
     Ok(Vec::new())
 }
 
-/// `p[i].x[k]` for the tuple `p_x[p[i] -> x[k]]`.
+/// Adds the expression for a possibly nested tuple, such as `p[i].x[k]` for `p_x[p[i] -> x[k]]`.
 fn push_path(
     body: &mut Body,
     tuple: &Tuple,
     of: Option<NodeId>,
-    subscripts: &mut dyn Iterator<Item = NodeId>,
+    subscripts: &mut impl Iterator<Item = NodeId>,
 ) -> NodeId {
     if let Some((structure, member)) = tuple.as_pair() {
         let structure = push_path(body, structure, of, subscripts);
@@ -189,7 +199,7 @@ fn push_path(
     }
     let name = tuple.name().to_owned();
     let base = match of {
-        // The members of an anonymous struct count as those of the one around it.
+        // The members of an anonymous struct are written as members of the enclosing one.
         Some(of) if name.is_empty() => of,
         Some(of) => body.push(Node::Member { of, name, arrow: false }),
         None => body.push(Node::Variable(name)),

@@ -1,8 +1,9 @@
-//! pet's trees and expressions as a body, with the accesses in it. A stack takes the place of recursion.
+//! Converts pet's trees and expressions into a statement's [`Body`], and collects the accesses in them.
+//!
+//! A sum of many terms is a very deep tree, so the walk keeps an explicit stack instead of recursing.
 
-use super::MISSING;
-use super::access::{Reference, Site};
-use super::salvage::FRAGMENTS;
+use super::access::{AccessContext, AccessRecord};
+use super::salvage::{FRAGMENTS, MISSING};
 use crate::poly::parse::Parsed;
 use crate::read::records::{Record, RecordId};
 use crate::scop::{Access, Binary, Body, Node, NodeId, Unary};
@@ -10,14 +11,15 @@ use crate::source::{Diagnostic, Span};
 
 pub(super) struct Builder<'a> {
     pub records: &'a [Record],
-    pub site: Site<'a>,
+    pub context: AccessContext<'a>,
     pub body: Body,
     pub accesses: Vec<Access>,
-    /// The first record that lacks a part.
+    /// The span of the first record that lacks one of its parts, if any does.
     pub incomplete: Option<Span>,
 }
 
-/// The keys that hold the parts of a record, each of them one part, or else any number.
+/// Returns the keys that hold the parts of a record of this type. The flag is true if each key holds exactly one part,
+/// and false if there is one key that holds a list.
 fn part_keys(kind: &str) -> (&'static [&'static str], bool) {
     match kind {
         "expression" | "return" => (&["expr"], true),
@@ -33,7 +35,8 @@ fn part_keys(kind: &str) -> (&'static [&'static str], bool) {
     }
 }
 
-/// `Some(None)` for `=`, and the operator for `+=` and its like.
+/// Returns `Some(None)` for a plain `=`, `Some(Some(operator))` for a compound assignment such as `+=`, and `None` for
+/// anything else.
 fn assignment(record: &Record) -> Option<Option<Binary>> {
     match record.text("operation")?.strip_suffix('=')? {
         "" => Some(None),
@@ -43,7 +46,7 @@ fn assignment(record: &Record) -> Option<Option<Binary>> {
 }
 
 impl Builder<'_> {
-    /// In the order of evaluation; `None` for one that is missing.
+    /// Returns the parts of a record in the order of evaluation, with `None` for each one that is missing.
     fn parts(&self, record: &Record) -> Vec<Option<RecordId>> {
         let (keys, are_single) = part_keys(record.text("type").unwrap_or_default());
         let mut parts: Vec<_> = match are_single {
@@ -57,6 +60,7 @@ impl Builder<'_> {
         parts
     }
 
+    /// Adds the tree at `root` to the body in post-order, and returns its node.
     pub fn push_tree(&mut self, root: RecordId) -> Parsed<NodeId> {
         let records = self.records;
         let mut open = vec![(&records[root], self.parts(&records[root]), Vec::new())];
@@ -129,12 +133,12 @@ impl Builder<'_> {
     }
 
     fn push_access(&mut self, record: &Record, arguments: &[NodeId]) -> Parsed<NodeId> {
-        let reference = Reference::read(record, self.site.domain)?;
-        let node = reference.push(&mut self.body, arguments, self.site.domain)?;
+        let reference = AccessRecord::read(record, self.context.domain)?;
+        let node = reference.push(&mut self.body, arguments, self.context.domain)?;
         if record.located("index").or(record.located("relation")).is_none() {
             self.incomplete.get_or_insert(record.span);
         }
-        self.accesses.extend(reference.accesses(&mut self.site, Some(node))?);
+        self.accesses.extend(reference.accesses(&mut self.context, Some(node))?);
         Ok(node)
     }
 
@@ -165,9 +169,9 @@ impl Builder<'_> {
         }
     }
 
-    /// `… A[i] … B[i] …`
+    /// Builds the text `… A[i] … B[i] …` for a statement of which only the accesses are known.
     fn fragments(&mut self, references: &[NodeId]) -> Node {
-        if self.site.is_kill {
+        if self.context.is_kill {
             return Node::Call("kill".into(), references.to_vec());
         }
         let mut fragments = Vec::new();
@@ -181,12 +185,13 @@ impl Builder<'_> {
 
     fn type_of(&self, variable: NodeId) -> String {
         let Node::Variable(name) = &self.body[variable] else { return String::new() };
-        let memory = &self.site.memory;
-        memory.named(name).first().map_or(String::new(), |&array| memory.arrays[array].element_type.clone())
+        let array_table = &self.context.array_table;
+        array_table.named(name).first().map_or(String::new(), |&array| array_table.arrays[array].element_type.clone())
     }
 }
 
-/// clang spells a number that comes from a macro to 17 digits: `0.20000000000000001` is the double `0.2`.
+/// Shortens a floating-point literal without changing its value. clang prints a number that comes from a macro with 17
+/// digits, so `0.2` arrives as `0.20000000000000001`.
 fn shortest(spelling: &str) -> String {
     const DIGITS_OF_A_DOUBLE: usize = 17;
     match spelling.parse::<f64>() {

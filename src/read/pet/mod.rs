@@ -1,4 +1,8 @@
-//! pet's `.scop` YAML of every version, whole or as an excerpt.
+//! Reads the YAML that pet, the Polyhedral Extraction Tool, writes in any of its versions.
+//!
+//! A whole file is loaded by `yaml`. An excerpt that is no longer valid YAML, such as a listing on a slide, is
+//! recovered by `salvage`. Both give the same records, from which the context, arrays, schedule and statements are then
+//! read. Whatever is missing is reported in a warning and never guessed.
 
 mod access;
 mod body;
@@ -10,12 +14,12 @@ mod statement;
 mod tests;
 mod yaml;
 
-use self::salvage::Scan;
-use self::schedule::Schedule;
 use rustc_hash::FxHashMap;
 
+use self::salvage::Excerpt;
+use self::schedule::Schedule;
+use super::arrays::ArrayTable;
 use super::limits::afford;
-use super::memory::Memory;
 use super::records::{Loader, Record, RecordId, Value};
 use super::{Format, Reading, finish};
 use crate::poly::parse::{Parsed, read_set, read_union_map, read_union_set};
@@ -23,17 +27,14 @@ use crate::poly::{Aff, Map, Set, UnionSet};
 use crate::scop::{AccessKnowledge, Direction, Independence, Kind, Scop, Statement};
 use crate::source::{Diagnostic, Span};
 
-/// Stands in a body for what an excerpt lacks.
-const MISSING: &str = "…";
-
-/// `gaps` are the offsets of the lines in front of which others are known to be missing.
+/// Reads a pet file. `gaps` holds the offsets of the lines before which other lines are known to be missing.
 pub(super) fn read(text: &str, gaps: &[usize]) -> Parsed<Reading> {
     let (records, root) = load(text, gaps)?;
-    let mut file = File {
+    let mut file = ScopFile {
         records: &records,
         root: &records[root],
         scop: Scop::new("", Span::new(0, text.len())),
-        memory: Memory::default(),
+        array_table: ArrayTable::default(),
         diagnostics: Vec::new(),
     };
     file.read_context()?;
@@ -42,17 +43,19 @@ pub(super) fn read(text: &str, gaps: &[usize]) -> Parsed<Reading> {
     let times = file.read_statements(&schedule)?;
     file.set_schedule(schedule, times)?;
     file.read_independences()?;
-    let File { mut scop, memory, mut diagnostics, .. } = file;
-    scop.arrays = memory.arrays.into();
+    let ScopFile { mut scop, array_table, mut diagnostics, .. } = file;
+    scop.arrays = array_table.arrays.into();
     afford(scop.span, scop.find_overruns().and_then(|()| scop.clip_accesses()))?;
     roles::mark_counters(&mut scop);
     roles::place_arrays(&mut scop, &is_exposed);
     finish::finish(&mut scop, &mut diagnostics)?;
-    // isl lists parameters in no useful order.
+    // The order in which isl lists parameters is arbitrary, so they are shown alphabetically.
     scop.parameters.sort();
     Ok(Reading { format: Format::Pet, scops: vec![scop], diagnostics, ..Reading::default() })
 }
 
+/// Returns all records and the index of the top one. A YAML error is reported only if the text shows no sign of being
+/// an excerpt.
 fn load(text: &str, gaps: &[usize]) -> Parsed<(Vec<Record>, RecordId)> {
     let mut loader = Loader::new(&yaml::SCHEMA, text.len());
     let error = match gaps.is_empty().then(|| yaml::load(&mut loader, text, 0..text.len())) {
@@ -62,31 +65,32 @@ fn load(text: &str, gaps: &[usize]) -> Parsed<(Vec<Record>, RecordId)> {
         Some(Err(error)) => Some(error),
         _ => None,
     };
-    let scan = Scan::new(text, gaps);
-    if let Some(error) = error.filter(|_| !scan.has_losses && !scan.lacks_structure()) {
+    let excerpt = Excerpt::new(text, gaps);
+    if let Some(error) = error.filter(|_| !excerpt.has_losses && !excerpt.lacks_structure()) {
         return Err(error);
     }
     let mut loader = Loader::new(&yaml::SCHEMA, text.len());
-    let root = scan.into_records(&mut loader);
+    let root = excerpt.into_records(&mut loader);
     Ok((loader.records, root))
 }
 
-/// Without indentation some excerpts are still YAML, but of another shape.
+/// Returns whether `record` has only the keys of a file's top level. An excerpt that has lost its indentation may still
+/// be valid YAML, but then has inner keys at the top.
 fn is_top(record: &Record) -> bool {
     record.fields.iter().all(|field| {
         matches!(field.key, "context" | "context_value" | "schedule" | "arrays" | "statements" | "independences")
     })
 }
 
-struct File<'a> {
+struct ScopFile<'a> {
     records: &'a [Record],
     root: &'a Record,
     scop: Scop,
-    memory: Memory,
+    array_table: ArrayTable,
     diagnostics: Vec<Diagnostic>,
 }
 
-impl<'a> File<'a> {
+impl<'a> ScopFile<'a> {
     fn entries(&self, key: &str) -> impl Iterator<Item = &'a Record> + use<'a> {
         let records = self.records;
         self.root.records(key).iter().map(move |&id| &records[id])
@@ -113,7 +117,7 @@ impl<'a> File<'a> {
         Ok(())
     }
 
-    /// Gives for each array whether the file says that it is visible after the region.
+    /// Reads the arrays, and returns for each whether the file says that it is visible after the region.
     fn read_arrays(&mut self) -> Parsed<Vec<bool>> {
         let mut is_exposed = Vec::new();
         for record in self.entries("arrays") {
@@ -122,18 +126,19 @@ impl<'a> File<'a> {
                 continue;
             };
             let extent = extent.parse(read_set)?;
-            self.memory.check_is_new(extent.tuple().name(), record.span)?;
-            let array = self.memory.add(extent, record.span);
+            self.array_table.check_is_new(extent.tuple().name(), record.span)?;
+            let array = self.array_table.add(extent, record.span);
             array.element_type = record.text("element_type").unwrap_or_default().into();
             array.element_size = record.text("element_size").and_then(|size| size.parse().ok());
             array.declared_depth = record.flag("declared").then_some(0);
             is_exposed.push(record.flag("exposed") || record.flag("live_out"));
         }
-        self.memory.mark_structs();
+        self.array_table.mark_structs();
         Ok(is_exposed)
     }
 
-    /// Gives the time vectors of each statement, which files up to pet 0.06 have in place of a tree.
+    /// Reads the statements, and returns the flat schedule of each, which files up to pet 0.06 have in place of a tree.
+    /// The schedule tree repeats the domains, so its copy stands in for any domain that an excerpt has lost.
     fn read_statements(&mut self, schedule: &Schedule) -> Parsed<Vec<Vec<Map>>> {
         let mut copies: FxHashMap<&str, &Set> =
             schedule.domains.iter().map(|(set, _)| (set.tuple().name(), set)).collect();
@@ -158,7 +163,7 @@ impl<'a> File<'a> {
                     ),
                 );
             }
-            let (statement, lack) = statement::read(self.records, record, &domain, &mut self.memory)?;
+            let (statement, lack) = statement::read(self.records, record, &domain, &mut self.array_table)?;
             copies.remove(statement.name.as_str());
             incomplete.extend(lack.map(|span| (span, statement.name.clone())));
             times.push(record.times(&statement.domain)?);
@@ -173,12 +178,12 @@ impl<'a> File<'a> {
     }
 
     fn warn_of_losses(&mut self, incomplete: &[(Span, String)]) {
-        const MOST_NAMES: usize = 4;
+        const MAX_NAMES: usize = 4;
         if let Some((span, _)) = incomplete.first() {
-            let names: Vec<&str> = incomplete.iter().take(MOST_NAMES).map(|(_, name)| name.as_str()).collect();
+            let names: Vec<&str> = incomplete.iter().take(MAX_NAMES).map(|(_, name)| name.as_str()).collect();
             let more = incomplete
                 .len()
-                .checked_sub(MOST_NAMES + 1)
+                .checked_sub(MAX_NAMES + 1)
                 .map_or(String::new(), |more| format!(" and {} more", more + 1));
             self.warn(
                 *span,
@@ -213,8 +218,8 @@ impl<'a> File<'a> {
         for record in self.entries("independences") {
             let Some(filter) = record.located("filter") else { continue };
             let local = record.located("local").map(|text| text.parse(read_union_set)).transpose()?.unwrap_or_default();
-            let members = local.parts().iter().flat_map(|set| self.memory.named(set.tuple().name()));
-            let local = members.map(|&array| self.memory.arrays[array].name.clone()).collect();
+            let members = local.parts().iter().flat_map(|set| self.array_table.named(set.tuple().name()));
+            let local = members.map(|&array| self.array_table.arrays[array].name.clone()).collect();
             self.scop.independences.push(Independence { pairs: filter.parse(read_union_map)?, local });
         }
         Ok(())

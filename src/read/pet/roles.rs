@@ -1,10 +1,12 @@
-//! Which statements only keep pet's books, and what its kills say about the arrays.
+//! Recognises pet's bookkeeping statements, and derives the lifetime of arrays from its kill statements. A kill marks a
+//! point at which the contents of a variable cease to matter.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::scop::{Direction, Node, Role, Scop, Statement};
 
-/// A counter declared outside its loop, or an argument of an inlined call, is a scalar that pet sets and never reads.
+/// Marks the statements that only set a loop counter or the argument of an inlined call. pet emits these as assignments
+/// to a scalar that no statement reads.
 pub(super) fn mark_counters(scop: &mut Scop) {
     let (mut iterators, mut read) = (FxHashSet::default(), FxHashSet::default());
     for statement in &scop.statements {
@@ -22,7 +24,7 @@ pub(super) fn mark_counters(scop: &mut Scop) {
     }
 }
 
-/// The variable that the statement sets, if it does nothing else.
+/// Returns the scalar that the statement assigns to, if the statement does nothing else.
 fn assigned_scalar(statement: &Statement) -> Option<&str> {
     let body = statement.body.as_ref()?;
     let calls = body.nodes().any(|(_, node)| matches!(node, Node::Call(name, _) if name != "floord"));
@@ -39,7 +41,8 @@ fn assigned_scalar(statement: &Statement) -> Option<&str> {
     }
 }
 
-/// pet kills a variable where it is declared, and after the region if nothing reads it there.
+/// Sets the loop depth at which each array is declared, and whether it is live after the region. pet kills a variable
+/// at its declaration, and again at the end of the region if nothing reads it afterwards.
 pub(super) fn place_arrays(scop: &mut Scop, is_exposed: &[bool]) {
     let mut kill_depths: FxHashMap<&str, usize> = FxHashMap::default();
     for statement in &scop.statements {

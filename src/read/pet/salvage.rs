@@ -1,16 +1,23 @@
-//! Records from an excerpt of a pet file, in which indentation, lines and the ends of values may be lost.
+//! Recovers records from an excerpt of a pet file, which may have lost its indentation, whole lines and the ends of
+//! values.
 //!
-//! Keys tell what a line belongs to. Where a statement's structure is lost, its body is a record of the type
-//! [`FRAGMENTS`] that lists the accesses.
+//! The text is read as a flat list of `key: value` entries. pet writes its keys in a fixed order, so the keys alone
+//! show where an array, a statement or an access begins. For example, `index`, `read`, `write`, `index` are two
+//! accesses. A statement that is intact is loaded as YAML. For any other, the body becomes a record of the type
+//! [`FRAGMENTS`], which only lists the accesses.
 
 use super::yaml::{self, SCHEMA};
 use crate::read::records::{Field, Loader, RecordId, Value};
 use crate::read::rewritten::{Rewritten, indentation, lines_with_offsets};
 use crate::source::Span;
 
+/// The `type` of a body whose structure is lost. It is not one of pet's own types.
 pub(super) const FRAGMENTS: &str = "fragments";
 
-/// In the order in which pet writes them.
+/// The text that a statement shows in place of a part that the excerpt lacks.
+pub(super) const MISSING: &str = "…";
+
+/// The keys of an access, in the order in which pet writes them.
 const ACCESS_KEYS: [&str; 9] =
     ["killed", "may_read", "may_write", "must_write", "relation", "index", "kill", "read", "write"];
 const ARRAY_KEYS: [&str; 5] = ["element_type", "element_size", "live_out", "declared", "exposed"];
@@ -23,25 +30,26 @@ struct Entry<'a> {
     line_start: usize,
     is_item: bool,
     is_indented: bool,
-    /// Its closing quote has not been seen.
+    /// Whether the value is a quoted string whose closing quote has not been seen.
     is_open: bool,
+    /// Whether lines are missing directly before this entry.
     after_gap: bool,
 }
 
-pub(super) struct Scan<'a> {
+pub(super) struct Excerpt<'a> {
     text: &'a str,
     entries: Vec<Entry<'a>>,
-    /// Lines are missing, or values are cut.
+    /// Whether lines are missing or values are cut off.
     pub has_losses: bool,
 }
 
-/// The key of a line, and where its value starts.
+/// Returns the key of a line and the offset at which its value starts.
 fn split_key(line: &str) -> Option<(&str, usize)> {
     let content = line.trim_start();
     let content = content.strip_prefix("- ").unwrap_or(content).trim_start();
     let (key, value) = content.split_once(':')?;
     let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-    // The tree inside the schedule has keys too.
+    // The schedule is a string that holds YAML of its own, whose keys must not start entries.
     let is_of_tree = matches!(key, "child" | "sequence" | "set" | "permutable" | "coincident")
         || (matches!(key, "filter" | "schedule" | "domain") && !value.trim_start().starts_with('\''));
     (is_key && !is_of_tree && (value.is_empty() || value.starts_with(' ')))
@@ -49,7 +57,7 @@ fn split_key(line: &str) -> Option<(&str, usize)> {
 }
 
 impl Entry<'_> {
-    /// Takes in the part of a line that lies inside single quotes.
+    /// Appends `text[start..end]` to a single-quoted value, up to the closing quote. Two quotes in a row stand for one.
     fn extend(&mut self, text: &str, mut start: usize, end: usize) {
         self.span.end = end;
         while let Some(quote) = text[start..end].find('\'').map(|distance| start + distance) {
@@ -64,7 +72,8 @@ impl Entry<'_> {
         self.value.keep(text, start..end);
     }
 
-    /// A set or map is whole once its brace is closed. The schedule has braces within.
+    /// Returns whether the end of the value is missing. A value without its closing quote still counts as complete if
+    /// its braces are balanced.
     fn is_cut(&self) -> bool {
         let count = |brace| self.value.text.matches(brace).count();
         self.is_open && (count('}') == 0 || count('{') != count('}'))
@@ -77,15 +86,15 @@ impl Entry<'_> {
     }
 }
 
-impl<'a> Scan<'a> {
-    pub fn new(text: &'a str, gaps: &[usize]) -> Scan<'a> {
-        let mut scan = Scan { text, entries: Vec::new(), has_losses: !gaps.is_empty() };
+impl<'a> Excerpt<'a> {
+    pub fn new(text: &'a str, gaps: &[usize]) -> Excerpt<'a> {
+        let mut excerpt = Excerpt { text, entries: Vec::new(), has_losses: !gaps.is_empty() };
         let mut after_gap = false;
         for (start, line) in lines_with_offsets(text).filter(|(_, line)| !line.trim().is_empty()) {
             let line = line.trim_end();
             let (first, end) = (start + indentation(line), start + line.len());
             let is_ellipsis = matches!(line.trim_start(), "..." | "…");
-            scan.has_losses |= is_ellipsis;
+            excerpt.has_losses |= is_ellipsis;
             after_gap |= gaps.binary_search(&start).is_ok() || is_ellipsis;
             if let Some((key, value_start)) = split_key(line) {
                 let is_open = line[value_start..].starts_with('\'');
@@ -96,20 +105,20 @@ impl<'a> Scan<'a> {
                 if is_open {
                     entry.extend(text, start + value_start + 1, end);
                 }
-                scan.entries.push(entry);
+                excerpt.entries.push(entry);
                 after_gap = false;
-            } else if let Some(entry) = scan.entries.last_mut().filter(|entry| entry.is_open && !after_gap) {
+            } else if let Some(entry) = excerpt.entries.last_mut().filter(|entry| entry.is_open && !after_gap) {
                 entry.value.replace(entry.span.end..first, " ");
                 entry.extend(text, first, end);
             } else {
-                scan.has_losses |= scan.entries.is_empty();
+                excerpt.has_losses |= excerpt.entries.is_empty();
             }
         }
-        scan.has_losses |= scan.entries.iter().any(Entry::is_cut);
-        scan
+        excerpt.has_losses |= excerpt.entries.iter().any(Entry::is_cut);
+        excerpt
     }
 
-    /// Whether the indentation is gone, or the text starts inside the file.
+    /// Returns whether the indentation is gone or the text starts in the middle of a file.
     pub fn lacks_structure(&self) -> bool {
         let is_outer = |key: &str| {
             matches!(key, "start" | "end" | "indent" | "context" | "schedule" | "arrays" | "statements" | "types")
@@ -120,7 +129,7 @@ impl<'a> Scan<'a> {
             || self.entries.first().is_some_and(|first| first.is_item || !is_outer(first.key))
     }
 
-    /// Adds the records to `loader`, and gives the top one.
+    /// Adds the records to `loader`, and returns the top one.
     pub fn into_records(self, loader: &mut Loader) -> RecordId {
         let starts = self.statement_starts();
         let first_statement = starts.first().copied().unwrap_or(self.entries.len());
@@ -140,7 +149,8 @@ impl<'a> Scan<'a> {
         loader.push(fields)
     }
 
-    /// A statement starts at its `line`, or failing that wherever another statement's name first shows.
+    /// Returns the index of each statement's first entry. That is its `line` key or, if that is lost, the first entry
+    /// that mentions a new statement's name.
     fn statement_starts(&self) -> Vec<usize> {
         let mut starts = Vec::new();
         let mut current: Option<&str> = None;
@@ -188,7 +198,7 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// The name of the first tuple in a set or map, even a cut one.
+/// Returns the name of the first tuple in a set or map, even if the rest is cut off.
 pub(super) fn statement_name(text: &str) -> Option<&str> {
     let (name, _) = text.split_once('{')?.1.trim_start_matches([' ', '[']).split_once('[')?;
     name.chars().all(|c| c.is_alphanumeric() || c == '_').then_some(name)
@@ -200,12 +210,12 @@ fn constant(key: &'static str, text: &str, span: Span) -> Field {
     Field { key, span, value: Value::Text(value) }
 }
 
-/// The fields at the top of the file, and those of each array.
+/// Returns the top-level fields and the fields of each array, from the entries before the first statement.
 fn header(entries: &[Entry]) -> (Vec<Field>, Vec<Vec<Field>>) {
     let (mut fields, mut arrays) = (Vec::new(), Vec::<Vec<Field>>::new());
     let mut in_array = false;
     for entry in entries {
-        // After a gap, an attribute may be that of an array whose extent is lost.
+        // An attribute after a gap may belong to another array whose extent is lost, so it is ignored.
         in_array &= !entry.after_gap && !entry.is_item;
         match (entry.key, arrays.last_mut()) {
             ("context" | "context_value" | "schedule", None) if !entry.is_item => fields.extend(entry.field()),
@@ -220,9 +230,10 @@ fn header(entries: &[Entry]) -> (Vec<Field>, Vec<Vec<Field>>) {
     (fields, arrays)
 }
 
-/// The fields of each access.
+/// Groups a statement's entries into accesses. A new access starts whenever a key does not come later in
+/// [`ACCESS_KEYS`] than the one before it.
 fn accesses(entries: &[Entry]) -> Vec<Vec<Field>> {
-    let mut all: Vec<Vec<Field>> = Vec::new();
+    let mut accesses: Vec<Vec<Field>> = Vec::new();
     let mut last_rank = usize::MAX;
     let mut is_unbroken = false;
     for entry in entries {
@@ -231,16 +242,16 @@ fn accesses(entries: &[Entry]) -> Vec<Vec<Field>> {
             last_rank = if entry.key == "type" { usize::MAX } else { last_rank };
             continue;
         };
-        // After a gap, a flag may be that of an access whose other lines are lost.
+        // A flag after a gap may belong to another access whose other lines are lost, so it is ignored.
         let is_flag = matches!(entry.key, "kill" | "read" | "write");
         if is_flag && (!is_unbroken || rank <= last_rank) {
             continue;
         }
         if rank <= last_rank {
-            all.push(vec![constant("type", "access", entry.span)]);
+            accesses.push(vec![constant("type", "access", entry.span)]);
         }
-        all.last_mut().into_iter().for_each(|access| access.extend(entry.field()));
+        accesses.last_mut().into_iter().for_each(|access| access.extend(entry.field()));
         (last_rank, is_unbroken) = (rank, true);
     }
-    all
+    accesses
 }

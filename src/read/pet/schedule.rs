@@ -1,4 +1,4 @@
-//! The schedule tree of a pet file, which also holds a second copy of the domains.
+//! Reads the schedule tree of a pet file. Its root holds a second copy of the domains, which helps with excerpts.
 
 use crate::poly::Set;
 use crate::poly::parse::{Parsed, read_located_sets};
@@ -29,14 +29,14 @@ pub(super) fn read(root: &Record, diagnostics: &mut Vec<Diagnostic>) -> Parsed<S
         }
         result => result?,
     };
-    visit_members(&mut written.tree, &mut |member| member.span = member.span.map(|span| text.origin(span)));
+    visit_members(&mut written.tree, |member| member.span = member.span.map(|span| text.origin(span)));
     let spans = written.statement_spans.iter().map(|span| text.origin(*span));
     let domains = tree::domains(&written.tree).iter().cloned().zip(spans).collect();
     let tree = if written.is_unclosed { tree::closed(written.tree, end, diagnostics)? } else { Some(written.tree) };
     Ok(Schedule { tree, domains })
 }
 
-/// The domains at the start of a tree that is cut, as far as they are sure to be whole.
+/// Returns the domains at the start of a tree that is cut off, omitting any that may be incomplete.
 fn leading_domains(tree: &Rewritten) -> Vec<(Set, Span)> {
     let Some(start) = tree.text.find('"').map(|quote| quote + 1) else { return Vec::new() };
     let written = tree.text[start..].split('"').next().unwrap_or_default();
@@ -45,7 +45,7 @@ fn leading_domains(tree: &Rewritten) -> Vec<(Set, Span)> {
         None => written.rsplit_once(';').map_or(("", None), |(whole, rest)| (whole, Some(rest.trim()))),
     };
     let parts = read_located_sets(&format!("{whole} }}")).map(|object| object.parts).unwrap_or_default();
-    // The pieces of one statement follow one another, so only the last can have lost some.
+    // isl prints the disjuncts of one statement next to each other, so only the last statement can have lost some.
     let may_go_on = |set: &Set| {
         unfinished.is_some_and(|rest| {
             let head = format!("{}[", set.tuple().name());

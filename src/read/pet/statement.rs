@@ -1,17 +1,21 @@
-//! One statement of a pet file.
+//! Reads one statement of a pet file.
+//!
+//! A statement under a condition on data has arguments, and its domain is wrapped with their values: `[S[i] -> [1]]`
+//! with the argument `t[i]` runs only where `t[i]` is 1. Here the arguments are projected out of the domain, and the
+//! statement is marked "may run" and shows the condition in its text.
 
-use super::access::{Site, without_arguments};
+use super::access::{AccessContext, without_arguments};
 use super::body::Builder;
 use super::salvage::{FRAGMENTS, statement_name};
 use crate::poly::parse::{Parsed, read_set};
 use crate::poly::{self, Aff, Set};
+use crate::read::arrays::ArrayTable;
 use crate::read::limits::afford;
-use crate::read::memory::Memory;
 use crate::read::records::{Record, Value};
 use crate::scop::{Body, Node, NodeId, Role, Statement};
 use crate::source::Span;
 
-/// The name that an incomplete statement shows in what is left of it.
+/// Finds the name of a statement that has lost its domain, in any set or map that is left of it.
 pub(super) fn name_in<'a>(records: &'a [Record], record: &'a Record) -> Option<&'a str> {
     let mut pending = vec![record];
     while let Some(record) = pending.pop() {
@@ -29,17 +33,17 @@ pub(super) fn name_in<'a>(records: &'a [Record], record: &'a Record) -> Option<&
     None
 }
 
-/// The domain as written, which may be wrapped with values that depend on data.
+/// Parses the domain as it is written, which may be wrapped with arguments.
 pub(super) fn written_domain(record: &Record) -> Parsed<Option<Set>> {
     record.located("domain").map(|text| text.parse(read_set)).transpose()
 }
 
-/// Also gives the place of a part that the body lacks.
+/// Builds the statement. If a part of its body is missing, the span of the incomplete record is returned too.
 pub(super) fn read(
     records: &[Record],
     record: &Record,
     written: &Set,
-    memory: &mut Memory,
+    array_table: &mut ArrayTable,
 ) -> Parsed<(Statement, Option<Span>)> {
     let domain = afford(record.span, instances(written))?;
     let mut statement = Statement::new(domain.clone(), record.span);
@@ -48,16 +52,20 @@ pub(super) fn read(
     let Some(&root) = record.records("body").first() else { return Ok((statement, Some(record.span))) };
     let kind = records[root].text("type").unwrap_or_default();
     let is_expression = matches!(kind, "expression" | "op" | "unary" | "binary" | "ternary" | "call" | "access");
-    let site =
-        Site { domain: &domain, memory, is_certain: is_expression && statement.may_run.is_none(), is_kill: false };
-    let mut builder = Builder { records, site, body: Body::default(), accesses: Vec::new(), incomplete: None };
+    let context = AccessContext {
+        domain: &domain,
+        array_table,
+        is_certain: is_expression && statement.may_run.is_none(),
+        is_kill: false,
+    };
+    let mut builder = Builder { records, context, body: Body::default(), accesses: Vec::new(), incomplete: None };
     let mut arguments = Vec::new();
     for (dim, &argument) in (domain.dims()..).zip(record.records("arguments")) {
         let node = builder.push_tree(argument)?;
-        arguments.push(afford(cause, total_argument(&mut builder, node, written, dim))?);
+        arguments.push(afford(cause, complete_argument(&mut builder, node, written, dim))?);
     }
     statement.role = role(records, &records[root]);
-    builder.site.is_kill = statement.role == Role::Kill;
+    builder.context.is_kill = statement.role == Role::Kill;
     let then = builder.push_tree(root)?;
     let Builder { mut body, accesses, mut incomplete, .. } = builder;
     if arguments.len() != written.dims() - domain.dims() || kind == FRAGMENTS {
@@ -70,7 +78,7 @@ pub(super) fn read(
     Ok((Statement { body: Some(body), accesses, ..statement }, incomplete))
 }
 
-/// Those that run for some values of the arguments.
+/// Returns the instances that run for some values of the arguments.
 fn instances(written: &Set) -> poly::Result<Set> {
     let tuple = without_arguments(written.tuple());
     match tuple.dims() == written.dims() {
@@ -79,6 +87,7 @@ fn instances(written: &Set) -> poly::Result<Set> {
     }
 }
 
+/// Returns the condition on the arguments under which one of `instances` really runs.
 fn run_time_test(written: &Set, instances: &Set) -> poly::Result<Set> {
     written.simplify()?.gist(&instances.embed_at(written.tuple().clone(), 0))?.simplify()
 }
@@ -96,13 +105,16 @@ fn kills_only(records: &[Record], fragments: &Record) -> bool {
     matches!(fragments.records("arguments"), &[only] if records[only].field("killed").is_some() || records[only].flag("kill"))
 }
 
-/// The test of a loop's previous iteration has no element in the first one, and counts as passed there.
-fn total_argument(builder: &mut Builder, node: NodeId, written: &Set, dim: usize) -> poly::Result<NodeId> {
+/// Returns the expression for an argument, extended to the instances for which it is undefined.
+///
+/// In a loop with a condition on data, pet makes each iteration depend on the test of the previous one. The first
+/// iteration has no such test and counts as having passed it, so the result is like `i >= 1 ? __pet_test_0[i - 1] : 1`.
+fn complete_argument(builder: &mut Builder, node: NodeId, written: &Set, dim: usize) -> poly::Result<NodeId> {
     let access = builder.accesses.last().filter(|access| access.node == Some(node) && dim < written.dims());
     let Some([relation]) = access.map(|access| access.may.parts()) else { return Ok(node) };
-    let (domain, memory) = (builder.site.domain, &builder.site.memory);
-    let Some(&array) = memory.named(relation.output().name()).first() else { return Ok(node) };
-    let extent = &memory.arrays[array].extent;
+    let (domain, array_table) = (builder.context.domain, &builder.context.array_table);
+    let Some(&array) = array_table.named(relation.output().name()).first() else { return Ok(node) };
+    let extent = &array_table.arrays[array].extent;
     if !relation.output().name().starts_with("__pet_test_") || extent.tuple() != relation.output() {
         return Ok(node);
     }

@@ -2,7 +2,7 @@ use crate::read::read;
 use crate::read::tests::{OLD_PET, PET, assert_touches, order, refusal, scop, warns};
 use crate::scop::{AccessKnowledge, Direction, Role, Statement};
 
-/// As a code listing gives it: numbered, without indentation, and with only the lines that `keep` passes.
+/// Returns the text as a listing shows it: numbered, without indentation, and with only the lines that `keep` accepts.
 fn listing(keep: impl Fn(&str) -> bool) -> String {
     let lines = PET.lines().map(str::trim).zip(1..).filter(|(line, _)| keep(line));
     lines.map(|(line, number)| format!("{number} {line}\n")).collect()
@@ -11,7 +11,7 @@ fn listing(keep: impl Fn(&str) -> bool) -> String {
 #[test]
 fn bodies_read_as_c_and_bookkeeping_is_told_apart() {
     let scop = scop(PET);
-    let found: Vec<_> = scop.statements.iter().map(|statement| (statement.text(), statement.role)).collect();
+    let statements: Vec<_> = scop.statements.iter().map(|statement| (statement.text(), statement.role)).collect();
     let expected = [
         ("r = 0;", Role::Counter),
         ("refresh(&rows[r], .5f);", Role::Computation),
@@ -19,7 +19,7 @@ fn bodies_read_as_c_and_bookkeeping_is_told_apart() {
         ("r = r + 1;", Role::Counter),
         ("kill(r);", Role::Kill),
     ];
-    assert_eq!(found, expected.map(|(text, role)| (text.to_owned(), role)));
+    assert_eq!(statements, expected.map(|(text, role)| (text.to_owned(), role)));
     assert_eq!(order(&scop, 2), "S_0() S_1(0) S_2(0,0) S_3(0) S_1(1) S_2(1,1) S_2(1,0) S_3(1) S_4()");
     assert_eq!(scop.suggested, [("n".to_owned(), 5)]);
     assert!(scop.array("keep").unwrap().live_out && !scop.array("r").unwrap().live_out);

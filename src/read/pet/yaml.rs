@@ -1,7 +1,8 @@
-//! pet's YAML as records.
+//! Loads pet's YAML as records.
 //!
-//! serde_yaml stops at 128 levels, and a sum of 500 terms has 1,000. So deeply indented subtrees are cut out
-//! and loaded as documents of their own, innermost first.
+//! serde_yaml refuses more than 128 levels of nesting, but pet writes a sum of 500 terms with 1,000 levels. Deeply
+//! indented subtrees are therefore cut out and loaded as documents of their own, innermost first. The loader puts each
+//! back when it reaches the key that the subtree belongs to.
 
 use std::ops::Range;
 
@@ -59,12 +60,12 @@ pub(super) const SCHEMA: Schema = Schema {
     ],
 };
 
-/// The indentation that one document may span.
+/// How many columns of indentation one document may span before a subtree is cut out of it.
 const COLUMNS_A_DOCUMENT: usize = 48;
 
 struct Document {
     text: Rewritten,
-    /// Of its first line, which is the key that it is the value of.
+    /// The indentation of the document's first line, which is the key that the subtree belongs to.
     indent: usize,
     key_offset: usize,
 }
@@ -112,8 +113,8 @@ fn load_document(loader: &mut Loader, part: &Rewritten) -> Parsed<Vec<RecordId>>
     })
 }
 
-/// The YAML parser takes time that grows with the square of the depth of brackets,
-/// and does not tell where a control character stands.
+/// Rejects two things before the YAML parser sees them: deeply nested brackets, on which it takes quadratic time, and
+/// control characters, whose position it does not report.
 fn check_characters(text: &str, range: Range<usize>) -> Parsed<()> {
     let mut depth = 0_usize;
     for (offset, byte) in range.clone().zip(&text.as_bytes()[range]) {

@@ -38,7 +38,7 @@ pub(super) fn scop(text: &str) -> Scop {
     reading.scops.remove(0)
 }
 
-/// The message of the first error, and the text that it points at.
+/// Returns the message of the first error, and the text that it points at.
 #[track_caller]
 pub(super) fn refusal(text: &str) -> (String, &str) {
     let error = read(text).diagnostics.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
@@ -47,16 +47,16 @@ pub(super) fn refusal(text: &str) -> (String, &str) {
 }
 
 pub(super) fn warns(reading: &Reading, words: &str) -> bool {
-    reading.diagnostics.iter().any(|found| found.severity == Severity::Warning && found.message.contains(words))
+    reading.diagnostics.iter().any(|remark| remark.severity == Severity::Warning && remark.message.contains(words))
 }
 
 #[track_caller]
 pub(super) fn assert_touches(statement: &Statement, direction: Direction, expected: &str) {
-    let found: UnionMap = statement.touched(direction).cloned().collect();
-    assert!(found.is_equal(&union_map(expected)).unwrap(), "{found}");
+    let touched: UnionMap = statement.touched(direction).cloned().collect();
+    assert!(touched.is_equal(&union_map(expected)).unwrap(), "{touched}");
 }
 
-/// The instances in the order of their times, with every parameter at `size`: `S(0) T()`.
+/// Lists the instances in execution order, such as `S(0) T()`, with every parameter set to `size`.
 pub(super) fn order(scop: &Scop, size: i64) -> String {
     let values: Bindings = scop.parameters.iter().map(|name| (name.as_str().into(), Int::from(size))).collect();
     let mut timed = Vec::new();

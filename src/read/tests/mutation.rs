@@ -1,4 +1,5 @@
-//! Broken text must get an answer or a message: no panic, no overflow of the stack, no endless work.
+//! Mutates the samples at random. Each result must be read or refused with a message, and must never cause a panic, a
+//! stack overflow or endless work.
 
 use super::*;
 use crate::read::spans::move_spans;
@@ -40,7 +41,7 @@ fn mutated_samples_are_read_or_refused() {
                 std::panic::catch_unwind(|| read(&text)).unwrap_or_else(|_| panic!("on this text:\n{text}"));
             let has_content = !reading.scops.is_empty() || !reading.procedures.is_empty();
             assert!(has_content || !reading.diagnostics.is_empty(), "no answer and no message:\n{text}");
-            move_spans(&mut reading, &|span| {
+            move_spans(&mut reading, |span| {
                 assert!(text.get(span.start..span.end).is_some(), "{span:?} is no place in:\n{text}");
                 span
             });

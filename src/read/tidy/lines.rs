@@ -1,12 +1,14 @@
-//! What listings put around and in front of lines. These passes empty a line and never remove one,
-//! so a line keeps its number through all of them.
+//! Removes what listings put around and in front of lines: Markdown fences, diff marks, line numbers and indentation.
+//!
+//! These passes may empty a line but never remove one, so a line keeps its index through all of them.
 
-use indexmap::IndexMap;
+use std::collections::BTreeMap;
 
 use crate::read::rewritten::{Rewritten, indentation, lines_with_offsets};
 
-/// `text` with as many bytes taken from the front of each line as `cut` says, given its position and itself.
-pub(super) fn cut_lines(text: &str, cut: &mut dyn FnMut(usize, &str) -> usize) -> Option<Rewritten> {
+/// Removes a prefix from each line. `cut` gets the index and the text of a line, and returns how many bytes to remove.
+/// Returns `None` if nothing was removed.
+pub(super) fn cut_lines(text: &str, mut cut: impl FnMut(usize, &str) -> usize) -> Option<Rewritten> {
     let cuts: Vec<usize> =
         text.split('\n').enumerate().map(|(number, line)| cut(number, line).min(line.len())).collect();
     if cuts.iter().all(|&cut| cut == 0) {
@@ -42,13 +44,14 @@ pub(super) fn without_fences(text: &str) -> Option<Rewritten> {
     }
     // A fence with nothing after it closes a block whose opening was not copied.
     let mut inside = after.trim().is_empty();
-    cut_lines(text, &mut |_, line| {
+    cut_lines(text, |_, line| {
         inside ^= is_fence(line);
         if inside && !is_fence(line) { 0 } else { WHOLE_LINE }
     })
 }
 
-/// Whether a `/* … */` is open between two parts of a text. The `/*` in `src/*.c` opens none.
+/// Returns whether a `/* … */` comment opens in `before` and closes in `after`. The `/*` in a path such as `src/*.c`
+/// does not count.
 fn is_inside_comment(before: &str, after: &str) -> bool {
     let Some((code, comment)) = before.rsplit_once("/*") else { return false };
     !code.ends_with(|c: char| c.is_alphanumeric() || c == '.') && !comment.contains("*/") && after.contains("*/")
@@ -60,7 +63,7 @@ pub(super) fn without_diff_marks(text: &str) -> Option<Rewritten> {
         |line: &str| ["+++ ", "--- ", "diff ", "index ", "\\ No newline"].iter().any(|h| line.starts_with(h));
     let is_unmarked = |line: &str| line.trim().is_empty() || is_header(line) || line.starts_with("@@");
     let fits = |line: &str| line.starts_with(['+', '-', ' ']) || is_unmarked(line);
-    // The last line rules out most texts, without a pass over them.
+    // Checking the last line first rejects most texts without a pass over all their lines.
     if !text.trim_end().rsplit('\n').next().is_some_and(fits) {
         return None;
     }
@@ -69,13 +72,17 @@ pub(super) fn without_diff_marks(text: &str) -> Option<Rewritten> {
     let is_diff = text.split('\n').skip(first).all(fits)
         && (hunk.is_some() || text.split('\n').any(|line| line.starts_with('+') && !is_header(line)));
     is_diff.then(|| {
-        cut_lines(text, &mut |number, line| {
-            if number < first || is_unmarked(line) || line.starts_with('-') { WHOLE_LINE } else { 1 }
-        })
+        cut_lines(
+            text,
+            |number, line| {
+                if number < first || is_unmarked(line) || line.starts_with('-') { WHOLE_LINE } else { 1 }
+            },
+        )
     })?
 }
 
-/// The number in front of a line, and where it ends together with its `:` or `|`.
+/// Returns the line number that `line` starts with, and the offset after that number and its separator, such as `:` or
+/// `|`.
 fn line_number(line: &str) -> Option<(u64, usize)> {
     let start = indentation(line);
     let digits = line[start..].bytes().take_while(u8::is_ascii_digit).count();
@@ -88,7 +95,8 @@ fn line_number(line: &str) -> Option<(u64, usize)> {
     Some((number, start + digits + mark))
 }
 
-/// Whether a number stands in front of every line, each greater than the one before.
+/// Returns whether every line starts with a number that is greater than the one before. Blank lines and ellipses need
+/// none.
 fn is_numbered(text: &str) -> bool {
     let mut previous = None;
     filled_lines(text).all(|line| match line_number(line) {
@@ -97,7 +105,7 @@ fn is_numbered(text: &str) -> bool {
     }) && previous.is_some()
 }
 
-/// The positions of the lines in front of which the line numbers skip.
+/// Returns the indices of the lines before which the line numbers skip.
 pub(super) fn gaps_in_numbers(text: &str) -> Vec<usize> {
     if !is_numbered(text) {
         return Vec::new();
@@ -109,26 +117,27 @@ pub(super) fn gaps_in_numbers(text: &str) -> Vec<usize> {
     steps.filter(|(a, b)| b.1 - a.1 > blank(a.0, b.0)).map(|(_, b)| b.0).collect()
 }
 
+/// Removes line numbers while keeping the relative indentation of the lines, which matters in YAML.
 pub(super) fn without_line_numbers(text: &str) -> Option<Rewritten> {
     if !is_numbered(text) {
         return None;
     }
-    // For each column in which numbers end, the least white space between such a number and the text.
-    let mut gaps = IndexMap::new();
+    // Maps each column in which a number ends to the least white space that follows a number there.
+    let mut gaps = BTreeMap::new();
     for line in text.split('\n') {
         if let Some((_, end)) = line_number(line).filter(|&(_, end)| !line[end..].trim().is_empty()) {
             let gap = gaps.entry(end).or_insert(usize::MAX);
             *gap = indentation(&line[end..]).min(*gap);
         }
     }
-    let mut gaps: Vec<(usize, usize)> = gaps.into_iter().collect();
-    gaps.sort();
+    let gaps: Vec<(usize, usize)> = gaps.into_iter().collect();
     let separator = gaps.iter().map(|&(_, gap)| gap).min().unwrap_or(0);
     let text_column = gaps.iter().map(|(end, gap)| end + gap).min().unwrap_or(0);
-    // Indentation comes in even steps, so an odd difference shows that the numbers are padded to one width.
+    // Left-aligned numbers may be padded to one width, so that `9` is followed by one more space than `10`. Real
+    // indentation comes in even steps, so an odd difference reveals such padding.
     let is_padded = gaps.windows(2).any(|pair| pair[0].1.abs_diff(pair[1].1) % 2 == 1)
         && gaps.iter().all(|&(end, _)| end < text_column);
-    cut_lines(text, &mut |_, line| match line_number(line) {
+    cut_lines(text, |_, line| match line_number(line) {
         None => WHOLE_LINE,
         Some((_, end)) => {
             end + indentation(&line[end..]).min(if is_padded { text_column.saturating_sub(end) } else { separator })
@@ -145,16 +154,17 @@ pub(super) fn without_indent(text: &str) -> Option<Rewritten> {
             return None;
         }
     }
-    cut_lines(text, &mut |_, line| shared.len().min(indentation(line)))
+    cut_lines(text, |_, line| shared.len().min(indentation(line)))
 }
 
-/// Turns tabs in the indentation into spaces, for the formats in which it has a meaning.
+/// Turns tabs in the indentation into spaces, which the formats based on YAML require.
 pub(super) fn without_leading_tabs(text: &str) -> Option<Rewritten> {
     let indents = text.split('\n').map(|line| &line[..indentation(line)]);
     if !text.contains('\t') || !indents.clone().any(|indent| indent.contains('\t')) {
         return None;
     }
-    // A tab stands for the shortest run of spaces that is nowhere left in the text.
+    // An editor that converts spaces to tabs leaves fewer spaces than a tab is wide. So the width is taken to be the
+    // first power of two above the longest run that is left.
     let most_spaces = indents.map(|indent| indent.rsplit('\t').next().map_or(0, str::len)).max().unwrap_or(0);
     let width = (most_spaces + 1).next_power_of_two().clamp(2, 8);
     let mut result = Rewritten::default();

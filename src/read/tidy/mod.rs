@@ -1,4 +1,8 @@
-//! Undoes what copying from slides, listings, diffs and terminals does to a text, and finds its format.
+//! Undoes what copying from slides, listings, diffs and terminals does to a text, and detects its format.
+//!
+//! Tidying is a sequence of passes. Each returns `None` if it has nothing to change, or else a rewritten text with a
+//! source map, so that messages can still point into the original. For example, `12 | if (i ≤ n)` loses its line number
+//! in one pass and becomes `if (i <= n)` in another.
 
 mod characters;
 mod lines;
@@ -7,8 +11,6 @@ mod quotes;
 #[cfg(test)]
 mod tests;
 
-pub(super) use quotes::wrapped_start;
-
 use super::Format;
 use super::detect::detect;
 use super::rewritten::{Rewritten, lines_with_offsets};
@@ -16,42 +18,42 @@ use crate::source::Span;
 
 pub(super) struct Tidied<'a> {
     original: &'a str,
-    /// Each is made from the one before it.
+    /// The output of each pass that changed something. Only the last keeps its text; the others are needed only as
+    /// source maps.
     stages: Vec<Rewritten>,
     pub format: Format,
-    /// Offsets of the lines in front of which a listing's line numbers skip.
+    /// The offsets of the lines before which a listing's line numbers skip, which shows that lines are missing.
     pub gaps: Vec<usize>,
 }
 
 impl<'a> Tidied<'a> {
     pub fn new(original: &'a str) -> Tidied<'a> {
         let mut tidied = Tidied { original, stages: Vec::new(), format: Format::Unknown, gaps: Vec::new() };
-        tidied.apply(&characters::without_colours);
-        tidied.apply(&characters::plain_spaces);
-        tidied.apply(&lines::without_fences);
-        tidied.apply(&preamble::without_titles);
-        tidied.apply(&lines::without_diff_marks);
+        tidied.apply(characters::without_colours);
+        tidied.apply(characters::plain_spaces);
+        tidied.apply(lines::without_fences);
+        tidied.apply(preamble::without_titles);
+        tidied.apply(lines::without_diff_marks);
         let gaps = lines::gaps_in_numbers(tidied.text());
-        tidied.apply(&lines::without_line_numbers);
-        tidied.apply(&lines::without_diff_marks);
+        tidied.apply(lines::without_line_numbers);
+        tidied.apply(lines::without_diff_marks);
         if !tidied.stages.is_empty() {
-            tidied.apply(&lines::without_fences);
-            tidied.apply(&preamble::without_titles);
+            tidied.apply(lines::without_fences);
+            tidied.apply(preamble::without_titles);
         }
-        tidied.apply(&lines::without_indent);
+        tidied.apply(lines::without_indent);
         let (format, first_line) = detect(tidied.text());
         tidied.format = format;
         if first_line > 0 {
-            tidied.apply(&|text| {
-                lines::cut_lines(text, &mut |number, line| if number < first_line { line.len() } else { 0 })
-            });
+            tidied
+                .apply(|text| lines::cut_lines(text, |number, line| if number < first_line { line.len() } else { 0 }));
         }
-        tidied.apply(&|text| characters::plain_symbols(text, format));
+        tidied.apply(|text| characters::plain_symbols(text, format));
         if matches!(format, Format::Pet | Format::IslTree) {
-            tidied.apply(&lines::without_leading_tabs);
+            tidied.apply(lines::without_leading_tabs);
         }
         if matches!(format, Format::IslSet | Format::IslTree) {
-            tidied.apply(&quotes::without_wrapping);
+            tidied.apply(quotes::without_wrapping);
         }
         if !gaps.is_empty() {
             let lines = lines_with_offsets(tidied.text()).enumerate();
@@ -61,7 +63,7 @@ impl<'a> Tidied<'a> {
         tidied
     }
 
-    fn apply(&mut self, pass: &dyn Fn(&str) -> Option<Rewritten>) {
+    fn apply(&mut self, pass: impl FnOnce(&str) -> Option<Rewritten>) {
         let Some(stage) = pass(self.text()) else { return };
         if let Some(previous) = self.stages.last_mut() {
             previous.text = String::new();
@@ -77,7 +79,7 @@ impl<'a> Tidied<'a> {
         !self.stages.is_empty()
     }
 
-    /// The part of the user's text that a span of the tidied text stands for.
+    /// Maps a span of the tidied text back to the user's text.
     pub fn origin(&self, span: Span) -> Span {
         self.stages.iter().rev().fold(span, |span, stage| stage.origin(span))
     }

@@ -1,4 +1,4 @@
-//! Titles and shell prompts above and below a program.
+//! Removes titles and shell prompts that were copied along with a program, such as `Listing 3: blur` or `$ cat blur.c`.
 
 use super::lines::cut_lines;
 use crate::read::detect::signature;
@@ -8,7 +8,7 @@ const C_WORDS: &str = "auto bool char class const do double else enum extern flo
     register return short signed static struct switch template typedef union unsigned using void volatile while";
 const DIRECTIVES: &str = "define elif else endif error if ifdef ifndef include line pragma undef warning";
 
-/// Empties the lines of prose and the prompts in front of the program, and a prompt after it.
+/// Empties the lines of prose and the prompts before the program, and one prompt after it.
 pub(super) fn without_titles(text: &str) -> Option<Rewritten> {
     let mut rest = text;
     let mut first = 0;
@@ -27,7 +27,7 @@ pub(super) fn without_titles(text: &str) -> Option<Rewritten> {
     if first == 0 && last.is_none() {
         return None;
     }
-    cut_lines(text, &mut |number, line| if number < first || Some(number) == last { line.len() } else { 0 })
+    cut_lines(text, |number, line| if number < first || Some(number) == last { line.len() } else { 0 })
 }
 
 fn is_prompt(line: &str) -> bool {
@@ -41,7 +41,8 @@ fn is_prompt(line: &str) -> bool {
         || first_word.get(1..3) == Some(":\\")
 }
 
-/// Whether a line cannot begin a program, given the text that follows it.
+/// Returns whether `line` is prose, that is, whether no program could begin with it. `after` is the text that follows,
+/// which tells a title from a label or from a return type on a line of its own.
 fn is_prose(line: &str, after: &str) -> bool {
     let is_listed = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
     let word_of = |text: &str| text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());

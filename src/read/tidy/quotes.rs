@@ -1,37 +1,10 @@
-//! isl text that is still inside the program or the iscc script that it was copied from.
+//! Extracts isl notation from the code that it was copied with, such as `isl.Set("{ [i] }")` or iscc's `D := { [i] };`.
 
-use crate::read::detect::{isl_signature, skip_comments};
+use crate::read::detect::{isl_signature, skip_comments, wrapped_start};
 use crate::read::rewritten::Rewritten;
 
-/// The longest `isl_union_map *name = isl_union_map_read_from_str(context,` to look past.
-const LONGEST_LEAD: usize = 200;
-const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
-
-/// Where the isl text starts after `D :=`, `D =` or an opening quote, and that quote.
-pub(in crate::read) fn wrapped_start(text: &str) -> Option<(usize, Option<char>)> {
-    let lead = &text[..text.floor_char_boundary(LONGEST_LEAD)];
-    let lead = &lead[..lead.find(['{', '[', ';']).unwrap_or(lead.len())];
-    let (start, quote) = match lead.char_indices().find(|(_, c)| QUOTES.contains(c)) {
-        Some((position, _)) if !can_precede_string(&lead[..position]) => return None,
-        Some((position, quote)) => (text.len() - text[position..].trim_start_matches(QUOTES).len(), Some(quote)),
-        None => {
-            let (name, _) = lead.split_once('=')?;
-            let is_name = name.trim_end_matches(':').trim().chars().all(|c| c.is_alphanumeric() || c == '_');
-            (is_name.then_some(name.len() + 1)?, None)
-        }
-    };
-    isl_signature(text[start..].trim_start()).map(|_| (start, quote))
-}
-
-fn can_precede_string(code: &str) -> bool {
-    let code = code.trim_end_matches(['r', 'f']).trim_end();
-    code.is_empty()
-        || (code.ends_with(['(', ',', '='])
-            && !code.contains("\n\n")
-            && code.matches('(').count() >= code.matches(')').count())
-}
-
-/// The isl text alone. Whatever else follows it stays, to be refused by the reader.
+/// Removes the surrounding assignment, call and quotes, and resolves the escapes of a string literal. Any further text
+/// is kept, so that the reader reports it instead of silently ignoring it.
 pub(super) fn without_wrapping(text: &str) -> Option<Rewritten> {
     let offset = text.len() - skip_comments(text).len();
     let (start, quote) = wrapped_start(&text[offset..])
@@ -48,9 +21,9 @@ pub(super) fn without_wrapping(text: &str) -> Option<Rewritten> {
     let is_single = !text[..start].trim_end().ends_with("\"\"\"");
     let mut result = Rewritten::default();
     let mut at = start;
-    while let Some(found) = text[at..end.max(at)].find([quote, '\\']) {
-        result.keep(text, at..at + found);
-        at += found;
+    while let Some(distance) = text[at..end.max(at)].find([quote, '\\']) {
+        result.keep(text, at..at + distance);
+        at += distance;
         let (length, replacement) = unescape(&text[at..end], quote, is_single);
         result.replace(at..at + length, replacement);
         at += length;
@@ -59,7 +32,8 @@ pub(super) fn without_wrapping(text: &str) -> Option<Rewritten> {
     Some(result)
 }
 
-/// The length and the meaning of the escape, or of the seam between two string literals, that `rest` starts with.
+/// Returns the length and the replacement of what `rest` starts with: an escape such as `\n`, or the gap between two
+/// adjacent string literals. `is_single` is false inside Python's triple quotes, where a lone quote ends nothing.
 fn unescape(rest: &str, quote: char, is_single: bool) -> (usize, &str) {
     let after = &rest[1..];
     let seam = after.trim_start_matches([' ', '\t', '\n', '+', '\\']);

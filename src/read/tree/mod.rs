@@ -1,4 +1,4 @@
-//! isl schedule trees.
+//! Reads an isl schedule tree as a scop that has domains and a schedule but no accesses.
 
 mod syntax;
 #[cfg(test)]
@@ -42,12 +42,13 @@ pub(super) fn read(text: &str) -> Parsed<Reading> {
     Ok(Reading { format: Format::IslTree, scops: vec![scop], diagnostics, ..Reading::default() })
 }
 
-/// The parts of the root's domain.
+/// Returns the statement domains in the tree's root node.
 pub(super) fn domains(tree: &Tree) -> &[Set] {
     if let Kind::Domain(domain) = &tree.kind { domain.parts() } else { &[] }
 }
 
-/// Extension nodes add statements, and expansion nodes replace groups by them.
+/// Updates the statements for nodes below the root. An extension node adds statements, and an expansion node replaces a
+/// group by its member statements.
 fn add_inner_statements(tree: &Tree, scop: &mut Scop) -> Parsed<()> {
     let is_changing = |node: &Tree| matches!(node.kind, Kind::Extension(_) | Kind::Expansion { .. });
     if !tree.preorder().any(|(_, node)| is_changing(node)) {
@@ -69,7 +70,8 @@ fn add_inner_statements(tree: &Tree, scop: &mut Scop) -> Parsed<()> {
     Ok(())
 }
 
-/// A tree whose text stops short, if it is whole all the same: it orders all instances, so no node can be missing.
+/// Decides whether to use a tree whose text ends before its brackets close, and adds a warning either way. If the tree
+/// already orders all instances, no node that matters can be missing, so it is returned.
 pub(super) fn closed(tree: Tree, end: Span, diagnostics: &mut Vec<Diagnostic>) -> Parsed<Option<Tree>> {
     let is_whole = afford(end, orders_everything(&tree))?;
     diagnostics.push(Diagnostic::warning(
@@ -93,7 +95,8 @@ fn orders_everything(tree: &Tree) -> crate::poly::Result<bool> {
             return Ok(false);
         }
     }
-    // Only the last leaf can have lost its children.
+    // Only the last leaf can be the place of a lost subtree. Nothing is lost if it runs one statement, with each
+    // instance at a time of its own.
     let mut last =
         placements.iter().filter(|placement| placements.last().is_some_and(|last| last.leaf == placement.leaf));
     match (last.next(), last.next()) {

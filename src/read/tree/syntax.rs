@@ -1,8 +1,9 @@
-//! The nodes of a schedule tree, in flow style or in block style.
+//! Parses the nodes of an isl schedule tree. isl writes them as YAML, either in flow style,
+//! `{ domain: "…", child: { … } }`, or in block style, where indentation shows the nesting.
 
 use std::collections::BTreeMap;
 
-use tokens::Kind::{End, Sign, Text, Unclosed};
+use tokens::TokenKind::{End, Sign, Text, Unclosed};
 
 use super::tokens::{self, Token, tokens};
 use crate::poly::parse::{self, MAX_NESTING, Parsed};
@@ -11,16 +12,17 @@ use crate::read::names::DistinctNames;
 use crate::scop::{Band, Kind, Member, Tree};
 use crate::source::{Diagnostic, Span};
 
-pub(in crate::read) struct Written {
+pub(in crate::read) struct ParsedTree {
     pub tree: Tree,
-    /// Where each part of the root's domain is.
+    /// The span of each statement's set in the root's domain.
     pub statement_spans: Vec<Span>,
-    /// The text ends before all brackets are closed.
+    /// Whether the text ends before all brackets are closed.
     pub is_unclosed: bool,
+    /// Pairs of a statement's new name and its written name, for statements that shared a name.
     pub renamed: Vec<(String, String)>,
 }
 
-pub(in crate::read) fn parse_tree(text: &str) -> Parsed<Written> {
+pub(in crate::read) fn parse_tree(text: &str) -> Parsed<ParsedTree> {
     let mut parser = Parser {
         text,
         tokens: tokens(text),
@@ -33,7 +35,7 @@ pub(in crate::read) fn parse_tree(text: &str) -> Parsed<Written> {
     if parser.peek().kind != End {
         return Err(parser.error("this stands after the end of the tree; check its brackets and indentation"));
     }
-    Ok(Written {
+    Ok(ParsedTree {
         tree,
         statement_spans: parser.statement_spans,
         is_unclosed: parser.is_unclosed,
@@ -50,7 +52,8 @@ struct Parser<'a> {
     is_unclosed: bool,
 }
 
-/// The keys of one node, with the text of each that has one.
+/// The entries of one node. `texts` has each key in order, with the span of its value, or of the key itself if the
+/// value is not a scalar.
 #[derive(Default)]
 struct Keys<'a> {
     texts: Vec<(&'a str, Span)>,
@@ -64,7 +67,7 @@ impl Keys<'_> {
     }
 }
 
-/// The kind of node that a key belongs to.
+/// Returns the kind of node that has this key. `child` belongs to no one kind.
 fn owner(key: &str) -> Option<&str> {
     match key {
         "schedule" | "permutable" | "coincident" | "options" => Some("band"),
@@ -84,9 +87,9 @@ impl<'a> Parser<'a> {
     }
 
     fn take(&mut self, sign: u8) -> bool {
-        let found = self.peek().kind == Sign(sign);
-        self.position += usize::from(found);
-        found
+        let is_next = self.peek().kind == Sign(sign);
+        self.position += usize::from(is_next);
+        is_next
     }
 
     fn error(&self, message: &str) -> Diagnostic {
@@ -145,7 +148,7 @@ impl<'a> Parser<'a> {
         Ok(Tree { kind, children: keys.children })
     }
 
-    /// Reads the name of a key, and checks that it fits those before it.
+    /// Reads the name of a key, and checks that it belongs to the same kind of node as the keys before it.
     fn key(&mut self, keys: &Keys) -> Parsed<(&'a str, Span)> {
         let span = self.scalar("a key such as `child`")?;
         let key = self.slice(span);
@@ -162,7 +165,7 @@ impl<'a> Parser<'a> {
         Err(Diagnostic::error(span, complaint))
     }
 
-    /// `column` is that of the node's keys, in block style.
+    /// Reads one key and its value into `keys`. In block style, `column` is the column in which the node's keys start.
     fn entry(&mut self, keys: &mut Keys<'a>, depth: usize, column: Option<usize>) -> Parsed<()> {
         let (key, mut span) = self.key(keys)?;
         match key {
@@ -171,7 +174,7 @@ impl<'a> Parser<'a> {
                 return Err(self.error("a child must be indented further than its parent; is the indentation lost?"));
             }
             "child" => keys.children.push(self.node(depth + 1)?),
-            "sequence" | "set" => self.list(&mut |parser| {
+            "sequence" | "set" => self.list(|parser| {
                 let start = parser.peek().span;
                 keys.children.push(parser.node(depth + 1)?);
                 let is_filter = matches!(keys.children.last(), Some(Tree { kind: Kind::Filter(_), .. }));
@@ -181,7 +184,7 @@ impl<'a> Parser<'a> {
                     Err(Diagnostic::error(start, "each child of a sequence or set must be a filter"))
                 }
             })?,
-            "coincident" => self.list(&mut |parser| {
+            "coincident" => self.list(|parser| {
                 let flag = parser.scalar("0 or 1")?;
                 keys.coincident.push(parser.flag(flag)?);
                 Ok(())
@@ -192,7 +195,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn list(&mut self, item: &mut dyn FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+    fn list(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
         let first = self.peek();
         if self.take(b'[') {
             item(self)?;

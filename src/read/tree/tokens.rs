@@ -1,25 +1,25 @@
-//! The part of YAML in which isl writes schedule trees.
+//! Splits into tokens the subset of YAML in which isl writes schedule trees.
 
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Sign(u8),
-    /// A bare word or number, or what stands between double quotes.
+    /// A bare word or number, or the contents of a string in double quotes.
     Text,
-    /// The same, where the closing quote is missing.
+    /// A string whose closing quote is missing.
     Unclosed,
     End,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
     pub column: usize,
 }
 
-/// The last token is always `End`.
+/// Returns the tokens of `text`. The last one is always of the kind `End`.
 pub(super) fn tokens(text: &str) -> Vec<Token> {
     let mut tokens = Vec::new();
     let (mut start, mut line_start) = (0, 0);
@@ -37,22 +37,22 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             b'#' => rest.find('\n').unwrap_or(rest.len()),
             b'-' if rest.starts_with("---") => 3,
             b'{' | b'}' | b'[' | b']' | b',' | b':' | b'-' => {
-                push(Kind::Sign(byte), 0, 1);
+                push(TokenKind::Sign(byte), 0, 1);
                 1
             }
             b'"' => {
                 let end = rest[1..].find('"').map(|length| length + 1);
-                push(if end.is_some() { Kind::Text } else { Kind::Unclosed }, 1, end.unwrap_or(rest.len()));
+                push(if end.is_some() { TokenKind::Text } else { TokenKind::Unclosed }, 1, end.unwrap_or(rest.len()));
                 end.map_or(rest.len(), |end| end + 1)
             }
             _ => {
                 let length = rest.find([' ', '\t', '\n', '{', '}', '[', ']', ',', ':', '"']).unwrap_or(rest.len());
-                push(Kind::Text, 0, length);
+                push(TokenKind::Text, 0, length);
                 length
             }
         };
     }
     let end = text.trim_end().len();
-    tokens.push(Token { kind: Kind::End, span: Span::new(end, end), column: 0 });
+    tokens.push(Token { kind: TokenKind::End, span: Span::new(end, end), column: 0 });
     tokens
 }

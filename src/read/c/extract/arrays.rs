@@ -1,24 +1,29 @@
-//! The arrays of the scop, and the relations from instances to their elements.
+//! Builds the arrays of the scop, and the access relations from statement instances to their elements.
+//!
+//! A scalar is an array without dimensions, and each innermost member of a struct is an array of its own. An exact
+//! subscript constrains its dimension and any other leaves it free. So `A[i + 1][B[i]]` in `S[i]` gives the may-access
+//! `{ S[i] -> A[i + 1, k] }` for every `k`.
 
 use indexmap::IndexSet;
 
 use super::effects::Effects;
-use super::evaluate::if_exact;
+use super::extractor::Extractor;
+use super::fault::{Attempt, Fault, if_exact};
 use super::names::{Origin, Var};
-use super::survey::Reference;
+use super::state::VariableState;
+use super::usage::Lvalue;
 use super::value::Value;
-use super::variables::State;
-use super::{Attempt, Extractor, Fault};
 use crate::poly::{Aff, Constraint, Map, Set, Tuple, UnionMap};
 use crate::read::c::syntax::{Base, Expr, ExprKind, Layer, Type};
 use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::{Access, Array, Direction, Level, Node, NodeId};
 use crate::source::Span;
 
-const MOST_MEMBERS: usize = 256;
+const MAX_MEMBERS: usize = 256;
 
 impl<'a> Extractor<'a> {
-    /// The declared type of a variable or of a member within it. `path` starts with an empty name for the variable.
+    /// Returns the declared type of a variable or of a member within it. `path` starts with an empty name for the
+    /// variable itself.
     pub(super) fn type_at(&self, variable: Var, path: &[&str]) -> Option<&'a Type> {
         path[1..].iter().try_fold(self.names.variables[variable].of_type()?, |outer, name| {
             let Base::Record(tag) = &outer.base else { return None };
@@ -27,46 +32,50 @@ impl<'a> Extractor<'a> {
         })
     }
 
+    /// Returns the number of dimensions at `path`: the declared number, or the most subscripts that the region uses if
+    /// that is more.
     fn rank_at(&self, variable: Var, path: &[&'a str]) -> usize {
         let declared =
             self.type_at(variable, path).filter(|of| of.parameters().is_none()).map_or(0, |of| of.layers.len());
-        declared.max(self.survey.shape(variable, path).rank)
+        declared.max(self.usage.shape(variable, path).rank)
     }
 
-    /// Whether a reference stops short of the elements.
-    pub(super) fn is_pointer(&self, reference: &Reference<'a>) -> bool {
+    /// Returns whether `reference` has fewer subscripts than dimensions, and so denotes a row or a pointer.
+    pub(super) fn is_pointer(&self, reference: &Lvalue<'a>) -> bool {
         reference.levels.last().is_some_and(|last| last.1.len() < self.rank_at(reference.variable, &reference.path()))
     }
 
-    /// The paths of the innermost members at or below `path`: the declared ones, or else those that the region uses.
+    /// Returns the paths of the innermost members at or below `path`. If the struct is not declared, its members are
+    /// those that the region uses.
     fn innermost(&self, variable: Var, path: Vec<&'a str>, span: Span) -> Attempt<Vec<Vec<&'a str>>> {
         let record = |path: &[&str]| match &self.type_at(variable, path)?.base {
             Base::Record(tag) => self.names.unit.records.get(tag),
             _ => None,
         };
-        let (mut pending, mut found) = (vec![path], Vec::new());
+        let (mut pending, mut paths) = (vec![path], Vec::new());
         while let Some(path) = pending.pop() {
             if (1..=path.len()).any(|length| record(&path[..length]).is_some_and(|record| record.is_union)) {
                 return Err(Fault::refused(span, "the members of a union overlap, which cannot be modelled"));
             }
             let members: Vec<&str> = match record(&path) {
                 Some(record) => record.members.iter().map(|member| member.name.as_str()).collect(),
-                None => self.survey.shape(variable, &path).members.clone(),
+                None => self.usage.shape(variable, &path).members.clone(),
             };
             pending.extend(members.iter().rev().map(|member| [&path[..], &[member]].concat()));
-            if path.len() > MAX_DIMENSIONS || found.len() + pending.len() > MOST_MEMBERS {
+            if path.len() > MAX_DIMENSIONS || paths.len() + pending.len() > MAX_MEMBERS {
                 return Err(Fault::refused(
                     span,
                     format!("{} reaches too many members to be modelled", self.quote(span)),
                 ));
             } else if members.is_empty() {
-                found.push(path);
+                paths.push(path);
             }
         }
-        Ok(found)
+        Ok(paths)
     }
 
-    /// The array's position in the scop. Its extent is worked out at the end.
+    /// Returns the index of the array in the scop, adding it on first use. Its extent is set later, by
+    /// `confine_to_arrays`.
     fn array(&mut self, variable: Var, members: Vec<&'a str>, span: Span) -> Attempt<usize> {
         let key = (variable, members);
         if let Some(position) = self.arrays.get(&key) {
@@ -108,7 +117,8 @@ impl<'a> Extractor<'a> {
         Ok(self.scop.arrays.len() - 1)
     }
 
-    /// Warns where the text shows that a pointer leads into another variable.
+    /// Warns if the pointer `variable` is assigned from another array of the region, because the model assumes that
+    /// different names do not alias.
     fn check_aliases(&mut self, variable: Var) {
         let pointer = &self.names.variables[variable];
         if !pointer.of_type().is_some_and(|of| matches!(of.layers.first(), Some(Layer::Pointer))) {
@@ -118,9 +128,7 @@ impl<'a> Extractor<'a> {
         for value in assigned.chain(pointer.declarator.and_then(|declarator| declarator.value.as_ref())) {
             let calls = value.descendants().any(|inner| matches!(inner.kind, ExprKind::Call(..)));
             let is_array = |other: &Var| {
-                *other != variable
-                    && self.survey.mentioned.contains(other)
-                    && !self.survey.is_scalar(*other, self.names)
+                *other != variable && self.usage.mentioned.contains(other) && !self.usage.is_scalar(*other, self.names)
             };
             if let Some(other) = self.names.within(value).find(is_array).filter(|_| !calls) {
                 let (this, that) = (pointer.name, self.names.variables[other].name);
@@ -132,6 +140,7 @@ impl<'a> Extractor<'a> {
         }
     }
 
+    /// Adds the array for a generated flag variable, local to the current iteration, and returns its index.
     pub(super) fn add_flag(&mut self, name: String, extent: Set, span: Span) -> usize {
         self.scop.arrays.push(Array {
             path: vec![Level { name: name.clone(), rank: 0 }],
@@ -169,18 +178,18 @@ impl<'a> Extractor<'a> {
         node
     }
 
-    /// Adds the access to all that lies at or below `reference`.
+    /// Records an access to everything that `reference` covers, which may be an element, a row or a whole struct.
     pub(super) fn touch(
         &mut self,
         effects: &mut Effects,
-        reference: &Reference<'a>,
+        reference: &Lvalue<'a>,
         node: Option<NodeId>,
         direction: Direction,
         span: Span,
     ) -> Attempt<()> {
         match self.states.get(&reference.variable) {
-            Some(State::Private) => return Ok(()),
-            None | Some(State::InMemory) => {}
+            Some(VariableState::Private) => return Ok(()),
+            None | Some(VariableState::InMemory) => {}
             Some(_) if direction == Direction::Read && self.is_counter(reference.variable) => {
                 self.need_in_memory(reference.variable, span)?;
             }
@@ -194,7 +203,7 @@ impl<'a> Extractor<'a> {
             let mut relation = effects.within.product(&self.scop.arrays[array].extent)?;
             for (element, subscript) in relation.output_affs().into_iter().zip(&subscripts) {
                 if let Some(subscript) = subscript {
-                    relation = relation.change(|pairs| subscript.minus(&Value::Plain(element)).zero(pairs))?;
+                    relation = relation.change(|pairs| subscript.minus(&Value::Affine(element)).zero(pairs))?;
                 }
             }
             may.add(relation);
@@ -204,8 +213,8 @@ impl<'a> Extractor<'a> {
         Ok(())
     }
 
-    /// The value of each subscript; `None` if it is inexact.
-    fn subscripts(&mut self, reference: &Reference<'a>, within: &Set, span: Span) -> Attempt<Vec<Option<Value>>> {
+    /// Returns the value of each subscript, with `None` for an inexact one.
+    fn subscripts(&mut self, reference: &Lvalue<'a>, within: &Set, span: Span) -> Attempt<Vec<Option<Value>>> {
         let path = reference.path();
         let mut values = Vec::new();
         for (level, (_, subscripts)) in reference.levels.iter().enumerate() {
@@ -221,10 +230,11 @@ impl<'a> Extractor<'a> {
         Ok(values)
     }
 
-    /// Gives each array its declared size, and cuts the accesses to that.
+    /// Sets the extent of each array from its declaration, reports accesses outside it, and restricts the accesses to
+    /// it.
     pub(super) fn confine_to_arrays(&mut self) -> Attempt<()> {
         let mut arrays = Vec::from_iter(std::mem::take(&mut self.arrays));
-        // Sizes bring new parameters, which should come in the order of the declarations.
+        // A size may introduce a parameter. Sorting by variable lists such parameters in order of declaration.
         arrays.sort();
         let mut indirect = IndexSet::new();
         for statement in &self.scop.statements {
@@ -237,7 +247,8 @@ impl<'a> Extractor<'a> {
             let limits = self.limits(variable, &path, indirect.contains(&self.scop.arrays[position].name))?;
             let array = &mut self.scop.arrays[position];
             array.extent = array.extent.constrain(&limits.concat())?;
-            // C ignores the first size of a function's parameter.
+            // C ignores the first size of an array parameter, so that bound is dropped if an access exceeds the
+            // declared size.
             if self.names.variables[variable].origin == Origin::Argument && array.path[0].rank > 0 {
                 let others = limits[1..].concat().into_iter().chain(limits[0].first().cloned());
                 open_ended
@@ -253,7 +264,8 @@ impl<'a> Extractor<'a> {
         Ok(self.scop.clip_accesses()?)
     }
 
-    /// For each dimension its lower and its upper bound, as far as they are known.
+    /// Returns for each dimension its lower and then its upper bound, as far as they are known. `is_indirect` says that
+    /// some subscript of the array depends on data.
     fn limits(&mut self, variable: Var, path: &[&'a str], is_indirect: bool) -> Attempt<Vec<Vec<Constraint>>> {
         let mut limits = Vec::new();
         for level in 0..path.len() {
@@ -272,17 +284,20 @@ impl<'a> Extractor<'a> {
         Ok(limits)
     }
 
-    /// A size counts if its variables have not changed since the declaration. A variable that the region does not
-    /// use would be a parameter unrelated to the loops, so it counts only where it limits a subscript made of data.
+    /// Returns a declared size as an affine expression, if its variables are parameters that have not changed since the
+    /// declaration.
+    ///
+    /// A variable that the region does not otherwise use would become a parameter unrelated to the loops. Such a size
+    /// is used only if it is needed to bound a subscript that depends on data.
     fn size(&mut self, size: &Expr, is_indirect: bool) -> Attempt<Option<Aff>> {
         let is_usable = |variable: Var| {
             let is_unchanged =
                 self.names.variables[variable].changes.iter().all(|change| change.span.end <= size.span.start);
             is_unchanged
-                && self.survey.is_parameter(variable, self.names)
+                && self.usage.is_parameter(variable, self.names)
                 && (is_indirect
-                    || self.given_names.contains_key(&variable)
-                    || self.lessons.constants.contains_key(&variable))
+                    || self.scop_names.contains_key(&variable)
+                    || self.facts.constants.contains_key(&variable))
         };
         if !self.names.within(size).all(is_usable) {
             return Ok(None);

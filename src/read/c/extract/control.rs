@@ -1,28 +1,21 @@
-//! Sequences, conditions and jumps.
+//! Extracts sequences, `if` statements and jumps.
+//!
+//! An exact condition splits the current domain between the two branches, and a jump removes its iterations from the
+//! domain of what follows. After `if (i == j) continue;` the domain has the constraint `i != j`.
+//!
+//! A condition on data leaves the domain as it is and becomes a [`Guard`]. If the guarded statements may change the
+//! condition's value, it is first stored in a flag: `if (x > 0) { x = 0; y = 1; }` becomes
+//! `test = x > 0; if (test) x = 0; if (test) y = 1;`.
 
 use super::effects::Effects;
+use super::extractor::Extractor;
+use super::fault::{Attempt, Fault};
 use super::names::RETURNED;
-use super::{Attempt, Extractor, Fault};
+use super::state::{Guard, GuardTest};
 use crate::poly::Set;
 use crate::read::c::syntax::{Expr, Jump, Label, Quoted, Stmt, StmtKind};
 use crate::scop::{Direction, Node, NodeId, Unary};
 use crate::source::Span;
-
-/// A run-time condition that each statement under it repeats.
-#[derive(Clone, Copy)]
-pub(super) struct Guard<'a> {
-    pub test: Test<'a>,
-    pub is_negated: bool,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Test<'a> {
-    /// Nothing under it changes its value.
-    Condition(&'a Expr),
-    /// A variable made to hold the outcome, by its position among the arrays.
-    Flag(usize),
-}
 
 impl<'a> Extractor<'a> {
     pub(super) fn statement(&mut self, statement: &'a Stmt) -> Attempt<()> {
@@ -32,15 +25,18 @@ impl<'a> Extractor<'a> {
         match &statement.kind {
             StmtKind::Empty => Ok(()),
             StmtKind::Simple(simple) => self.simple(simple),
-            StmtKind::Block(all) | StmtKind::Region(all) => all.iter().try_for_each(|inner| self.statement(inner)),
-            StmtKind::If { arms, otherwise } => self.choice(statement, arms, otherwise.as_deref()),
-            StmtKind::Loop(inner) => self.repetition(statement, inner),
+            StmtKind::Block(statements) | StmtKind::Region(statements) => {
+                statements.iter().try_for_each(|inner| self.statement(inner))
+            }
+            StmtKind::If { arms, otherwise } => self.if_statement(statement, arms, otherwise.as_deref()),
+            StmtKind::Loop(inner) => self.loop_statement(statement, inner),
             StmtKind::Switch(value, _) => Err(unmodelled_switch(value)),
             StmtKind::Jump(jump) => self.jump(jump),
         }
     }
 
-    /// A loop's body. In it, `if (c) continue;` reads as `if (!c)` around the rest.
+    /// Extracts the body of a loop. `if (c) continue;` is treated as `if (!c)` around the rest of the body, which needs
+    /// no flag.
     pub(super) fn iteration(&mut self, body: &[&'a Stmt]) -> Attempt<()> {
         let outer_guards = self.guards.len();
         for (position, statement) in body.iter().enumerate() {
@@ -57,7 +53,7 @@ impl<'a> Extractor<'a> {
         Ok(())
     }
 
-    fn choice(
+    fn if_statement(
         &mut self,
         whole: &'a Stmt,
         arms: &'a [(Quoted<Expr>, Stmt)],
@@ -65,11 +61,11 @@ impl<'a> Extractor<'a> {
     ) -> Attempt<()> {
         let (mut after, outer_guards) = (self.domain.clone(), self.guards.len());
         let branches = whole.children();
-        let has_side_effect = arms.iter().any(|arm| !self.survey.written_in(&arm.0.item, self.names).is_empty());
+        let has_side_effect = arms.iter().any(|arm| !self.usage.written_in(&arm.0.item, self.names).is_empty());
         for (position, (condition, then)) in arms.iter().enumerate() {
             let has_alternative = position + 1 < branches.len();
-            let steered = if has_side_effect { std::slice::from_ref(&whole) } else { &branches[position..] };
-            let (holds, fails, guard) = self.condition(condition, steered, has_alternative)?;
+            let guarded = if has_side_effect { std::slice::from_ref(&whole) } else { &branches[position..] };
+            let (holds, fails, guard) = self.condition(condition, guarded, has_alternative)?;
             self.guards.extend(guard);
             after = self.branch(then, holds, after)?;
             if let Some(last) = self.guards.last_mut().filter(|_| guard.is_some()) {
@@ -85,42 +81,44 @@ impl<'a> Extractor<'a> {
         Ok(())
     }
 
-    /// Runs `statement` on `domain`, and takes what jumps out of it away from `after`.
+    /// Extracts one branch of an `if` on `domain`. Returns `after`, the iterations that reach the end of the `if`,
+    /// without those that jump out of this branch.
     fn branch(&mut self, statement: &'a Stmt, domain: Set, after: Set) -> Attempt<Set> {
         self.domain = domain.clone();
         self.statement(statement)?;
-        self.forget(self.survey.written_by(&[statement], self.names));
+        self.forget(self.usage.written_by(&[statement], self.names));
         let has_jump = statement.descendants().any(|inner| matches!(inner.kind, StmtKind::Jump(_)));
         Ok(if has_jump { after.subtract(&domain.subtract(&self.domain)?)?.simplify()? } else { after })
     }
 
-    /// Where the condition may hold, where it may fail, and the guard for `steered` if data decide.
+    /// Evaluates a condition. Returns the iterations in which it may hold, those in which it may fail, and a guard for
+    /// the statements `guarded` if it depends on data. `is_reused` says that another branch needs the outcome too.
     fn condition(
         &mut self,
         condition: &'a Quoted<Expr>,
-        steered: &[&Stmt],
+        guarded: &[&Stmt],
         is_reused: bool,
     ) -> Attempt<(Set, Set, Option<Guard<'a>>)> {
         let (expr, span, domain) = (&condition.item, condition.span, self.domain.clone());
-        let changed = self.survey.written_in(expr, self.names);
+        let changed = self.usage.written_in(expr, self.names);
         self.forget(changed.clone());
         let truth = self.truth(expr, &domain)?;
-        self.settle_hazards(&domain)?;
-        let (holds, fails) = (truth.perhaps.simplify()?, domain.subtract(&truth.surely)?.simplify()?);
+        self.rule_out_overflow(&domain)?;
+        let (holds, fails) = (truth.may_hold.simplify()?, domain.subtract(&truth.must_hold)?.simplify()?);
         let Some(why) = truth.inexact else { return Ok((holds, fails, None)) };
         self.note_inexact(why, "the statements under it are marked “may run”");
-        let is_used_once = !is_reused && is_single_step(steered[0]);
-        let test = if changed.is_empty() && (is_used_once || self.is_steady(expr, steered)) {
-            Test::Condition(expr)
+        let is_used_once = !is_reused && is_single_step(guarded[0]);
+        let test = if changed.is_empty() && (is_used_once || self.is_invariant(expr, guarded)) {
+            GuardTest::Condition(expr)
         } else {
-            Test::Flag(self.declare_flag("test", span, Some(expr))?)
+            GuardTest::Flag(self.declare_flag("test", span, Some(expr))?)
         };
         Ok((holds, fails, Some(Guard { test, is_negated: false, span })))
     }
 
-    /// Whether `statements` leave the value of `expr` alone.
-    pub(super) fn is_steady(&self, expr: &Expr, statements: &[&Stmt]) -> bool {
-        let written = self.survey.written_by(statements, self.names);
+    /// Returns whether `expr` has the same value before and after `statements` run.
+    pub(super) fn is_invariant(&self, expr: &Expr, statements: &[&Stmt]) -> bool {
+        let written = self.usage.written_by(statements, self.names);
         !self.has_unknown_call(expr)
             && !self.names.within(expr).any(|variable| written.binary_search(&variable).is_ok())
     }
@@ -137,32 +135,37 @@ impl<'a> Extractor<'a> {
         match (flag, self.guards[open.outer_guards..].last()) {
             (Some(flag), _) => return self.set_flag(flag, jump.span, None),
             (None, Some(guard)) if is_break || !guard.is_flag(open.running) => {
-                let lesson = if is_break { &mut self.lessons.stopped } else { &mut self.lessons.skipping };
-                self.has_learned |= lesson.insert(open.id, guard.span).is_none();
+                let loops = if is_break {
+                    &mut self.facts.data_dependent_breaks
+                } else {
+                    &mut self.facts.data_dependent_continues
+                };
+                self.has_new_facts |= loops.insert(open.id, guard.span).is_none();
             }
-            _ if is_break => open.broken = open.broken.union(&self.domain),
+            _ if is_break => open.breaking = open.breaking.union(&self.domain),
             _ => {}
         }
         self.domain = Set::empty(self.domain.tuple().clone());
         Ok(())
     }
 
-    /// A `return` writes a variable that all statements that it may prevent read, which keeps them in order.
+    /// Models a `return` as a write to the variable `returned`. Every statement that the `return` could prevent reads
+    /// that variable, so dependences keep them in order.
     fn leave_function(&mut self, jump: &'a Quoted<Jump>) -> Attempt<()> {
         self.returns.get_or_insert(jump.span);
-        self.emit(jump.span, &|extractor, effects| {
+        self.emit(jump.span, |extractor, effects| {
             extractor.touch_whole(effects, RETURNED, Direction::Write, jump.span)?;
             extractor.jump_node(effects, &jump.item)
         })
     }
 
-    /// The conditions under which the current statement runs, outermost first.
+    /// Adds the tests of the enclosing guards to the current statement, and returns their nodes, outermost first.
     pub(super) fn guard_nodes(&mut self, effects: &mut Effects) -> Attempt<Vec<NodeId>> {
         let mut nodes = Vec::new();
         for guard in self.guards.clone() {
             let test = match guard.test {
-                Test::Condition(expr) => self.read(effects, expr)?,
-                Test::Flag(flag) => self.touch_flag(effects, flag, Direction::Read, guard.span),
+                GuardTest::Condition(expr) => self.read(effects, expr)?,
+                GuardTest::Flag(flag) => self.touch_flag(effects, flag, Direction::Read, guard.span),
             };
             nodes.push(if guard.is_negated { effects.body.push(Node::Unary(Unary::Not, test)) } else { test });
             effects.is_certain = false;
@@ -175,21 +178,16 @@ impl<'a> Extractor<'a> {
     }
 }
 
-impl Guard<'_> {
-    fn is_flag(&self, flag: Option<usize>) -> bool {
-        matches!(self.test, Test::Flag(own) if Some(own) == flag)
-    }
-}
-
-/// The statement itself, without any braces around it.
+/// Returns the statement inside any braces that hold only it.
 fn unbraced(statement: &Stmt) -> &Stmt {
     match &statement.kind {
-        StmtKind::Block(all) if all.len() == 1 => unbraced(&all[0]),
+        StmtKind::Block(statements) if statements.len() == 1 => unbraced(&statements[0]),
         _ => statement,
     }
 }
 
-/// Whether it becomes one statement, which looks at its guards before it changes anything.
+/// Returns whether this becomes a single scop statement. Such a statement tests its guards before it changes anything,
+/// so it needs no flag.
 fn is_single_step(statement: &Stmt) -> bool {
     match &unbraced(statement).kind {
         StmtKind::Simple(simple) => matches!(simple.item.expressions()[..], [only] if only.split(",").len() == 1),
@@ -198,16 +196,17 @@ fn is_single_step(statement: &Stmt) -> bool {
     }
 }
 
+/// Returns `c` if the statement is `if (c) continue;`.
 fn skipping_condition(statement: &Stmt) -> Option<&Quoted<Expr>> {
     let StmtKind::If { arms, otherwise: None } = &statement.kind else { return None };
     let [(condition, then)] = arms.as_slice() else { return None };
     matches!(unbraced(then).kind, StmtKind::Jump(Quoted { item: Jump::Continue, .. })).then_some(condition)
 }
 
-pub(super) fn unmodelled_goto(span: Span) -> Box<Fault> {
+pub(super) fn unmodelled_goto(span: Span) -> Fault {
     Fault::refused(span, "`goto` cannot be modelled as loops")
 }
 
-pub(super) fn unmodelled_switch(value: &Quoted<Expr>) -> Box<Fault> {
+pub(super) fn unmodelled_switch(value: &Quoted<Expr>) -> Fault {
     Fault::refused(value.span, "`switch` cannot be modelled (`if` and `else` can)")
 }

@@ -1,17 +1,20 @@
-//! An expression's text in the scop, and the memory that it touches.
+//! Translates a C expression into the body of a scop statement, and records the memory that it reads and writes.
+//!
+//! Operands that are evaluated conditionally get a smaller set of instances. In `i > 0 ? A[i - 1] : 0`, only the
+//! instances with `i > 0` read `A[i - 1]`. If the condition depends on data, the read becomes a may-access.
 
+use super::extractor::Extractor;
+use super::fault::{Attempt, Fault};
 use super::names::Var;
-use super::survey::Reference;
+use super::state::VariableState;
+use super::usage::Lvalue;
 use super::value::Value;
-use super::variables::State;
-use super::{Attempt, Extractor, Fault};
 use crate::poly::Set;
-use crate::read::c::NEVER_RETURN;
-use crate::read::c::syntax::{Expr, ExprKind};
+use crate::read::c::syntax::{Expr, ExprKind, NEVER_RETURN};
 use crate::scop::{Access, Binary, Body, Direction, Node, NodeId, Unary};
 use crate::source::{Diagnostic, Span};
 
-/// Library functions that only compute a value, also with an `f` or `l` after the name or PolyBench's `_FUN`.
+/// Library functions without side effects. Each may also have the suffix `f` or `l`, or PolyBench's `_FUN`.
 const PURE_FUNCTIONS: [&str; 36] = [
     "abs",
     "labs",
@@ -51,13 +54,13 @@ const PURE_FUNCTIONS: [&str; 36] = [
     "scalar_val",
 ];
 
-/// One statement in the making.
+/// The body and the accesses of the statement that is being built.
 pub(super) struct Effects {
     pub body: Body,
     pub accesses: Vec<Access>,
     /// The instances that may evaluate the current operand.
     pub within: Set,
-    /// Whether they all do.
+    /// Whether all instances in `within` surely evaluate it.
     pub is_certain: bool,
 }
 
@@ -68,6 +71,7 @@ impl Effects {
 }
 
 impl<'a> Extractor<'a> {
+    /// Adds `expr` to the statement's body, records its accesses, and returns its node.
     pub(super) fn read(&mut self, effects: &mut Effects, expr: &'a Expr) -> Attempt<NodeId> {
         match &expr.kind {
             ExprKind::Integer { value, spelling, .. } if spelling.starts_with(char::is_alphabetic) => {
@@ -83,9 +87,9 @@ impl<'a> Extractor<'a> {
             ExprKind::Prefix("+", operand) => self.read(effects, operand),
             ExprKind::Prefix(..) | ExprKind::Postfix(..) | ExprKind::Cast(..) => self.unary(effects, expr),
             ExprKind::Chain(first, rest) => self.operations(effects, first, rest),
-            ExprKind::Conditional(parts) => self.selection(effects, parts),
+            ExprKind::Conditional(parts) => self.conditional_expression(effects, parts),
             ExprKind::Assign(operator, target, value) => self.store(effects, operator, target, value),
-            ExprKind::Call(callee, arguments) => self.invocation(effects, callee, arguments),
+            ExprKind::Call(callee, arguments) => self.function_call(effects, callee, arguments),
             ExprKind::List(items) => self.list(effects, items),
         }
     }
@@ -93,8 +97,8 @@ impl<'a> Extractor<'a> {
     fn read_variable(&mut self, effects: &mut Effects, expr: &'a Expr) -> Attempt<NodeId> {
         let Some(variable) = self.names.variable(expr) else { return Err(self.pointer_arithmetic(expr.span)) };
         match self.state(variable, expr.span)? {
-            State::Known(Value::Plain(aff)) => Ok(effects.body.push_affine(&aff)),
-            State::Known(value) if self.is_counter(variable) => {
+            VariableState::Known(Value::Affine(aff)) => Ok(effects.body.push_affine(&aff)),
+            VariableState::Known(value) if self.is_counter(variable) => {
                 Ok(effects.body.push_piecewise(&value.on(&effects.within)?.gist(&effects.within)?))
             }
             _ => self.element(effects, expr, &[Direction::Read]),
@@ -139,7 +143,11 @@ impl<'a> Extractor<'a> {
         Ok(left)
     }
 
-    fn selection(&mut self, effects: &mut Effects, [test, first, second]: &'a [Expr; 3]) -> Attempt<NodeId> {
+    fn conditional_expression(
+        &mut self,
+        effects: &mut Effects,
+        [test, first, second]: &'a [Expr; 3],
+    ) -> Attempt<NodeId> {
         let outer = (effects.within.clone(), effects.is_certain);
         let condition = self.read(effects, test)?;
         let mut arm = |value, outcome| {
@@ -152,11 +160,11 @@ impl<'a> Extractor<'a> {
         Ok(effects.body.push(Node::Conditional { condition, then, otherwise }))
     }
 
-    /// Keeps the instances in which `condition` may have this outcome.
+    /// Restricts the current instances to those in which `condition` may have the given outcome.
     fn narrow(&mut self, effects: &mut Effects, condition: &Expr, outcome: bool) -> Attempt<()> {
         let truth = self.truth(condition, &effects.within)?;
         effects.is_certain &= truth.inexact.is_none();
-        effects.within = if outcome { truth.perhaps } else { effects.within.subtract(&truth.surely)? };
+        effects.within = if outcome { truth.may_hold } else { effects.within.subtract(&truth.must_hold)? };
         Ok(())
     }
 
@@ -179,7 +187,7 @@ impl<'a> Extractor<'a> {
         Ok(effects.body.push(Node::Text(fragments)))
     }
 
-    fn invocation(&mut self, effects: &mut Effects, callee: &'a Expr, arguments: &'a [Expr]) -> Attempt<NodeId> {
+    fn function_call(&mut self, effects: &mut Effects, callee: &'a Expr, arguments: &'a [Expr]) -> Attempt<NodeId> {
         let Some(name) = callee.name() else {
             return Err(Fault::refused(callee.span, "a call through a pointer cannot be modelled"));
         };
@@ -195,7 +203,7 @@ impl<'a> Extractor<'a> {
             nodes.push(self.argument(effects, argument, self.names.may_write_through(callee, position))?);
         }
         for &(variable, is_written) in self.names.side_effects(callee) {
-            if !self.survey.is_parameter(variable, self.names) {
+            if !self.usage.is_parameter(variable, self.names) {
                 self.touch_whole(effects, variable, Direction::Read, callee.span)?;
             }
             if is_written {
@@ -212,7 +220,7 @@ impl<'a> Extractor<'a> {
         !self.names.knows(name) && !stems.iter().any(|stem| PURE_FUNCTIONS.contains(stem))
     }
 
-    /// Whether `expr` calls a function whose value may differ from one call to the next.
+    /// Returns whether `expr` calls a function whose result may differ between two calls with the same arguments.
     pub(super) fn has_unknown_call(&self, expr: &Expr) -> bool {
         expr.descendants().any(|inner| match &inner.kind {
             ExprKind::Call(callee, _) => {
@@ -223,13 +231,14 @@ impl<'a> Extractor<'a> {
         })
     }
 
-    /// A function may touch all of a row that it is given, and all of the row that `&A[i][j]` points into.
+    /// Adds an argument of a call. A function that is given an array or a row may access all of it, and one that is
+    /// given `&A[i][j]` may access all of the row `A[i]`.
     fn argument(&mut self, effects: &mut Effects, argument: &'a Expr, may_write: bool) -> Attempt<NodeId> {
         let (pointee, is_address) = match &argument.kind {
             ExprKind::Prefix("&", operand) => (&**operand, true),
             _ => (argument, false),
         };
-        let reference = Reference::of(pointee, self.names);
+        let reference = Lvalue::of(pointee, self.names);
         let Some(mut reference) = reference.filter(|reference| is_address || self.is_pointer(reference)) else {
             return self.read(effects, argument);
         };
@@ -238,16 +247,16 @@ impl<'a> Extractor<'a> {
         let was_certain = std::mem::replace(&mut effects.is_certain, false);
         for direction in [Direction::Read, Direction::Write].into_iter().take(1 + usize::from(may_write)) {
             self.touch(effects, &reference, Some(node), direction, argument.span)?;
-            // How far it reaches from there is the function's secret.
+            // It is unknown which elements of the row the function reaches through the pointer.
             effects.accesses.last_mut().into_iter().for_each(|access| access.data_dependent |= is_in_row);
         }
         effects.is_certain = was_certain;
         Ok(if is_address { effects.body.push(Node::Unary(Unary::AddressOf, node)) } else { node })
     }
 
-    /// A scalar, an array's element or a struct.
+    /// Adds an lvalue that is a scalar, an array element or a struct, and records an access in each of `directions`.
     fn element(&mut self, effects: &mut Effects, expr: &'a Expr, directions: &[Direction]) -> Attempt<NodeId> {
-        let Some(reference) = Reference::of(expr, self.names) else {
+        let Some(reference) = Lvalue::of(expr, self.names) else {
             return Err(match expr.root().kind {
                 ExprKind::Call(..) => {
                     Fault::refused(expr.span, format!("{} is no variable or element", self.quote(expr.span)))
@@ -266,7 +275,7 @@ impl<'a> Extractor<'a> {
         Ok(node)
     }
 
-    /// The text of a reference, whose subscripts are read.
+    /// Adds the nodes of an lvalue. It records the reads in its subscripts, but no access to the lvalue itself.
     fn reference_node(&mut self, effects: &mut Effects, expr: &'a Expr) -> Attempt<NodeId> {
         let node = match &expr.kind {
             ExprKind::Index(of, subscript) => {
@@ -281,7 +290,8 @@ impl<'a> Extractor<'a> {
         Ok(effects.body.push(node))
     }
 
-    /// An access that may touch any part of a variable, and that the statement's text does not show.
+    /// Records a may-access to all of a variable that does not appear in the statement's text, such as a global that a
+    /// called function uses.
     pub(super) fn touch_whole(
         &mut self,
         effects: &mut Effects,
@@ -290,24 +300,24 @@ impl<'a> Extractor<'a> {
         span: Span,
     ) -> Attempt<()> {
         let was_certain = std::mem::replace(&mut effects.is_certain, false);
-        self.touch(effects, &Reference::whole(variable), None, direction, span)?;
+        self.touch(effects, &Lvalue::whole(variable), None, direction, span)?;
         effects.is_certain = was_certain;
         Ok(())
     }
 
-    fn pointer_arithmetic(&self, span: Span) -> Box<Fault> {
+    fn pointer_arithmetic(&self, span: Span) -> Fault {
         Fault::refused(
             span,
             format!("{} is pointer arithmetic, which cannot be modelled (subscripts can)", self.quote(span)),
         )
     }
 
-    fn used_as_pointer(&self, span: Span) -> Box<Fault> {
+    fn used_as_pointer(&self, span: Span) -> Fault {
         let message = "lacks a subscript or is used in pointer arithmetic, which cannot be modelled";
         Fault::refused(span, format!("{} {message}", self.quote(span)))
     }
 
-    pub(super) fn moved_pointer(&self, span: Span) -> Box<Fault> {
+    pub(super) fn moved_pointer(&self, span: Span) -> Fault {
         Fault::refused(span, format!("{} sets a pointer, and pointer arithmetic cannot be modelled", self.quote(span)))
     }
 }

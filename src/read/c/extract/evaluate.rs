@@ -1,21 +1,30 @@
-//! Expressions as values and conditions as sets, with C's meaning.
+//! Evaluates integer expressions symbolically as [`Value`]s, and conditions as sets of iterations.
+//!
+//! Evaluation follows C. Division truncates towards zero, so `i / 2` is `floor(i/2)` where `i >= 0` and `-floor(-i/2)`
+//! elsewhere. Unsigned arithmetic is treated as that of the integers, and the points at which the two would differ are
+//! recorded as overflow conditions.
+//!
+//! A condition that depends on data is bracketed by two sets. `i < n && A[i] > 0` may hold where `i < n`, and must hold
+//! nowhere.
 
+use super::extractor::Extractor;
+use super::fault::{Attempt, Fault, Inexact, if_exact};
 use super::names::Var;
+use super::state::{OverflowCondition, VariableState};
 use super::value::Value;
-use super::variables::State;
-use super::{Attempt, Extractor, Fault, Inexact};
 use crate::poly::{Int, Set};
 use crate::read::c::constant::{self, Builtin};
 use crate::read::c::syntax::{Expr, ExprKind, IntegerType, Scalar};
 use crate::source::Span;
 
-const MOST_CASES: usize = 64;
+const MAX_CASES: usize = 64;
 const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 
+/// The value of an integer expression.
 #[derive(Clone)]
 pub(super) struct Integer {
     pub value: Value,
-    /// Unsigned arithmetic agrees with that of integers only where the result is not negative.
+    /// Whether its type is unsigned. `value` is then right only where it is not negative.
     pub unsigned: bool,
 }
 
@@ -25,39 +34,33 @@ impl From<Value> for Integer {
     }
 }
 
-/// Where a condition holds. The sets differ only if it is inexact.
+/// An over-approximation and an under-approximation of the iterations in which a condition holds. They are equal unless
+/// `inexact` is set.
 pub(super) struct Truth {
-    pub perhaps: Set,
-    pub surely: Set,
+    pub may_hold: Set,
+    pub must_hold: Set,
     pub inexact: Option<Inexact>,
 }
 
 impl Truth {
     fn exact(set: Set) -> Truth {
-        Truth { perhaps: set.clone(), surely: set, inexact: None }
+        Truth { may_hold: set.clone(), must_hold: set, inexact: None }
     }
 
     pub fn negated(&self, within: &Set) -> Attempt<Truth> {
-        let perhaps = within.subtract(&self.surely)?;
-        let surely = if self.inexact.is_none() { perhaps.clone() } else { within.subtract(&self.perhaps)? };
-        Ok(Truth { perhaps, surely, inexact: self.inexact })
+        let may_hold = within.subtract(&self.must_hold)?;
+        let must_hold = if self.inexact.is_none() { may_hold.clone() } else { within.subtract(&self.may_hold)? };
+        Ok(Truth { may_hold, must_hold, inexact: self.inexact })
     }
 }
 
 fn inexact<T>(span: Span, cause: &'static str) -> Attempt<T> {
-    Err(Box::new(Fault::Inexact(Inexact { span, cause })))
-}
-
-/// Makes an inexact value an answer.
-pub(super) fn if_exact<T>(attempt: Attempt<T>) -> Attempt<Result<T, Inexact>> {
-    match attempt {
-        Err(fault) if let Fault::Inexact(why) = *fault => Ok(Err(why)),
-        other => other.map(Ok),
-    }
+    Err(Fault::Inexact(Inexact { span, cause }))
 }
 
 impl Extractor<'_> {
-    /// The result is right on `within` and means nothing elsewhere.
+    /// Evaluates an integer expression, or fails with [`Fault::Inexact`]. The result is valid only for the iterations
+    /// in `within`.
     pub(super) fn integer(&mut self, expr: &Expr, within: &Set) -> Attempt<Integer> {
         match &expr.kind {
             ExprKind::Integer { value, unsigned, .. } => {
@@ -72,7 +75,7 @@ impl Extractor<'_> {
             ExprKind::Cast(to, operand) => self.cast(to.scalar(), operand, within),
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, expr.span, within),
             ExprKind::Member { .. } if let Some((parameter, unsigned)) = self.member_parameter(expr)? => {
-                Ok(Integer { value: Value::Plain(parameter), unsigned })
+                Ok(Integer { value: Value::Affine(parameter), unsigned })
             }
             ExprKind::Literal(_) => inexact(expr.span, "is no integer constant"),
             ExprKind::Assign(..) | ExprKind::Postfix(..) | ExprKind::Prefix("++" | "--", _) => {
@@ -92,8 +95,8 @@ impl Extractor<'_> {
     pub(super) fn current_value(&mut self, variable: Var, span: Span) -> Attempt<Integer> {
         let unsigned = self.integer_type(variable).is_some_and(|of| of.unsigned && of.bits >= 32);
         match self.state(variable, span)? {
-            State::Known(value) => Ok(Integer { value, unsigned }),
-            _ if self.survey.may_be_integer(variable, self.names) => inexact(span, "changes as the program runs"),
+            VariableState::Known(value) => Ok(Integer { value, unsigned }),
+            _ if self.usage.may_be_integer(variable, self.names) => inexact(span, "changes as the program runs"),
             _ => inexact(span, "is no integer"),
         }
     }
@@ -111,7 +114,7 @@ impl Extractor<'_> {
     fn zero_or_one(&mut self, expr: &Expr, within: &Set) -> Attempt<Integer> {
         let truth = self.truth(expr, within)?;
         truth.inexact.map_or(Ok(()), |why| inexact(why.span, why.cause))?;
-        Ok(Value::choice(within, &truth.surely, Value::constant(1), Value::constant(0))?.into())
+        Ok(Value::choice(within, &truth.must_hold, Value::constant(1), Value::constant(0))?.into())
     }
 
     fn chain(&mut self, first: &Expr, rest: &[(&str, Expr)], within: &Set) -> Attempt<Integer> {
@@ -134,14 +137,14 @@ impl Extractor<'_> {
         let unsigned = left.unsigned || right.unsigned;
         let (a, b) = (&left.value, &right.value);
         if !matches!(operator, "+" | "-" | "*" | "<<" | "&") {
-            self.require_unwrapped(&[left, right], span, within)?;
+            self.require_no_wraparound(&[left, right], span, within)?;
         }
-        few_cases(&[a, b], span)?;
+        limit_cases(&[a, b], span)?;
         if matches!(operator, "*" | "/" | "%" | "<<" | ">>") && b.as_constant().is_none() {
             match (operator, a.as_constant()) {
                 ("*", Some(_)) => {}
-                ("*", None) => [a, b].into_iter().for_each(|factor| self.wish_constant(factor)),
-                _ => self.wish_constant(b),
+                ("*", None) => [a, b].into_iter().for_each(|factor| self.request_constant(factor)),
+                _ => self.request_constant(b),
             }
         }
         let small = |value: &Value| value.as_constant()?.to_i64().map(i128::from);
@@ -167,7 +170,8 @@ impl Extractor<'_> {
         Ok(Integer { value, unsigned })
     }
 
-    /// C rounds towards zero.
+    /// Evaluates `/` or `%` by a non-zero constant. C rounds towards zero, so a negative dividend needs a case of its
+    /// own.
     fn divided(&self, operator: &str, dividend: &Value, divisor: &Int, within: &Set) -> Attempt<Value> {
         let size = divisor.abs();
         let result = |value: &Value| match operator {
@@ -182,6 +186,8 @@ impl Extractor<'_> {
         Ok(Value::choice(&within, &rounds_down, result(dividend), result(&dividend.negated()).negated())?)
     }
 
+    /// Evaluates `?:`. The pattern `a < b ? a : b` and its variants become a minimum or a maximum, which keeps loop
+    /// bounds convex.
     fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3], within: &Set) -> Attempt<Integer> {
         let truth = self.truth(condition, within)?;
         truth.inexact.map_or(Ok(()), |why| inexact(why.span, why.cause))?;
@@ -193,14 +199,15 @@ impl Extractor<'_> {
             })
         {
             let (a, b) = (self.integer(left, within)?, self.integer(right, within)?);
-            let value = Value::extreme(operator.starts_with('<') != is_swapped, a.value, b.value);
+            let is_minimum = operator.starts_with('<') != is_swapped;
+            let value = if is_minimum { Value::min(a.value, b.value) } else { Value::max(a.value, b.value) };
             return Ok(Integer { value, unsigned: a.unsigned || b.unsigned });
         }
-        let a = self.integer(then, &truth.surely)?;
-        let b = self.integer(otherwise, &within.subtract(&truth.surely)?)?;
-        few_cases(&[&a.value, &b.value], condition.span)?;
+        let a = self.integer(then, &truth.must_hold)?;
+        let b = self.integer(otherwise, &within.subtract(&truth.must_hold)?)?;
+        limit_cases(&[&a.value, &b.value], condition.span)?;
         Ok(Integer {
-            value: Value::choice(within, &truth.surely, a.value, b.value)?,
+            value: Value::choice(within, &truth.must_hold, a.value, b.value)?,
             unsigned: a.unsigned || b.unsigned,
         })
     }
@@ -214,7 +221,7 @@ impl Extractor<'_> {
             return inexact(operand.span, "may not fit the type that it is cast to");
         }
         if to.bits > 32 {
-            self.require_unwrapped(&[&operand_value], operand.span, within)?;
+            self.require_no_wraparound(&[&operand_value], operand.span, within)?;
         }
         Ok(Integer { value: operand_value.value, unsigned: to.unsigned && to.bits >= 32 })
     }
@@ -223,13 +230,14 @@ impl Extractor<'_> {
         match (self.names.builtin(callee), arguments) {
             (Some(builtin), [a, b]) => {
                 let (a, b) = (self.integer(a, within)?, self.integer(b, within)?);
-                self.require_unwrapped(&[&a, &b], span, within)?;
-                few_cases(&[&a.value, &b.value], span)?;
+                self.require_no_wraparound(&[&a, &b], span, within)?;
+                limit_cases(&[&a.value, &b.value], span)?;
                 if matches!(builtin, Builtin::FloorDivide | Builtin::CeilDivide) {
-                    self.wish_constant(&b.value);
+                    self.request_constant(&b.value);
                 }
                 let value = match (builtin, b.value.as_constant().filter(|divisor| divisor.is_positive())) {
-                    (Builtin::Min | Builtin::Max, _) => Value::extreme(builtin == Builtin::Min, a.value, b.value),
+                    (Builtin::Min, _) => Value::min(a.value, b.value),
+                    (Builtin::Max, _) => Value::max(a.value, b.value),
                     (Builtin::FloorDivide, Some(divisor)) => a.value.floor_div(divisor),
                     (Builtin::CeilDivide, Some(divisor)) => a.value.ceil_div(divisor),
                     _ => return inexact(span, "does not divide by a positive constant"),
@@ -238,14 +246,14 @@ impl Extractor<'_> {
             }
             (None, [a]) if callee.name() == Some("abs") && !self.names.knows("abs") => {
                 let a = self.integer(a, within)?.value;
-                few_cases(&[&a, &a], span)?;
-                Ok(Value::extreme(false, a.negated(), a).into())
+                limit_cases(&[&a, &a], span)?;
+                Ok(Value::max(a.negated(), a).into())
             }
             _ => inexact(span, "calls a function"),
         }
     }
 
-    /// Both sets lie in `within`.
+    /// Evaluates a condition on the iterations in `within`. Both sets of the result are subsets of `within`.
     pub(super) fn truth(&mut self, expr: &Expr, within: &Set) -> Attempt<Truth> {
         let exact = match &expr.kind {
             ExprKind::Prefix("!", operand) => return self.truth(operand, within)?.negated(within),
@@ -256,8 +264,8 @@ impl Extractor<'_> {
         };
         Ok(if_exact(exact)?.map_or_else(
             |why| Truth {
-                perhaps: within.clone(),
-                surely: Set::empty(within.tuple().clone()),
+                may_hold: within.clone(),
+                must_hold: Set::empty(within.tuple().clone()),
                 inexact: Some(Inexact { span: expr.span, ..why }),
             },
             Truth::exact,
@@ -265,25 +273,30 @@ impl Extractor<'_> {
     }
 
     fn conjunction(&mut self, operands: &[&Expr], within: &Set) -> Attempt<Truth> {
-        let mut all = Truth::exact(within.clone());
+        let mut conjunction = Truth::exact(within.clone());
         for operand in operands {
-            let next = self.truth(operand, &all.perhaps)?;
-            let surely = if all.inexact.is_none() { next.surely } else { all.surely.intersect(&next.surely)? };
-            all = Truth { perhaps: next.perhaps, surely, inexact: all.inexact.or(next.inexact) };
+            let next = self.truth(operand, &conjunction.may_hold)?;
+            let must_hold = if conjunction.inexact.is_none() {
+                next.must_hold
+            } else {
+                conjunction.must_hold.intersect(&next.must_hold)?
+            };
+            conjunction = Truth { may_hold: next.may_hold, must_hold, inexact: conjunction.inexact.or(next.inexact) };
         }
-        Ok(all)
+        Ok(conjunction)
     }
 
     fn disjunction(&mut self, operands: &[&Expr], within: &Set) -> Attempt<Truth> {
-        let mut any = Truth::exact(Set::empty(within.tuple().clone()));
+        let mut disjunction = Truth::exact(Set::empty(within.tuple().clone()));
         let mut undecided = within.clone();
         for operand in operands {
             let next = self.truth(operand, &undecided)?;
-            undecided = undecided.subtract(&next.surely)?;
-            let (perhaps, surely) = (any.perhaps.union(&next.perhaps), any.surely.union(&next.surely));
-            any = Truth { perhaps, surely, inexact: any.inexact.or(next.inexact) };
+            undecided = undecided.subtract(&next.must_hold)?;
+            let (may_hold, must_hold) =
+                (disjunction.may_hold.union(&next.may_hold), disjunction.must_hold.union(&next.must_hold));
+            disjunction = Truth { may_hold, must_hold, inexact: disjunction.inexact.or(next.inexact) };
         }
-        Ok(any)
+        Ok(disjunction)
     }
 
     fn comparisons(&mut self, first: &Expr, rest: &[(&str, Expr)], within: &Set) -> Attempt<Set> {
@@ -299,8 +312,8 @@ impl Extractor<'_> {
                 left = Value::choice(within, &holds, Value::constant(1), Value::constant(0))?.into();
             }
             let right = self.integer(operand, within)?;
-            self.require_unwrapped(&[&left, &right], span, within)?;
-            few_cases(&[&left.value, &right.value], span)?;
+            self.require_no_wraparound(&[&left, &right], span, within)?;
+            limit_cases(&[&left.value, &right.value], span)?;
             let excess = left.value.minus(&right.value);
             holds = match *operator {
                 "<" => excess.negative(within)?,
@@ -314,17 +327,19 @@ impl Extractor<'_> {
         Ok(holds)
     }
 
-    /// One unsigned operand makes them all unsigned.
-    fn require_unwrapped(&mut self, operands: &[&Integer], span: Span, within: &Set) -> Attempt<()> {
+    /// Records an overflow condition wherever an operand is negative, if any operand is unsigned. C converts all the
+    /// operands to unsigned in that case.
+    fn require_no_wraparound(&mut self, operands: &[&Integer], span: Span, within: &Set) -> Attempt<()> {
         if operands.iter().any(|operand| operand.unsigned) {
             for operand in operands {
-                self.hazards.push((operand.value.negative(within)?, span));
+                self.overflow_conditions.push(OverflowCondition { points: operand.value.negative(within)?, span });
             }
         }
         Ok(())
     }
 
-    /// Where storing `value` would change it. Nothing is taken to reach 2^31.
+    /// Returns the iterations in which `value` does not fit `of_type`. Values are assumed to stay below 2^31, so only
+    /// narrow types have an upper limit.
     pub(super) fn out_of_range(&self, value: &Value, of_type: Option<IntegerType>, within: &Set) -> Attempt<Set> {
         let mut outside = Set::empty(within.tuple().clone());
         let within = within.intersect_params(&self.scop.context)?;
@@ -342,7 +357,8 @@ fn is_test(operator: &str) -> bool {
     COMPARISONS.contains(&operator) || matches!(operator, "&&" | "||")
 }
 
-fn few_cases(operands: &[&Value], span: Span) -> Attempt<()> {
+/// Fails as inexact if combining the operands would give too many pieces.
+fn limit_cases(operands: &[&Value], span: Span) -> Attempt<()> {
     let cases: usize = operands.iter().map(|operand| operand.size()).product();
-    if cases > MOST_CASES { inexact(span, "has too many cases") } else { Ok(()) }
+    if cases > MAX_CASES { inexact(span, "has too many cases") } else { Ok(()) }
 }

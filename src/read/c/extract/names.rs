@@ -1,7 +1,9 @@
-//! Which variable each name stands for, by C's rules of scope.
+//! Resolves each identifier to a variable by C's scope rules, and finds which globals each function may read and write.
+//!
+//! Side effects are propagated from callees to callers until nothing changes. If `f` calls `g` and `g` increments the
+//! global `count`, then a call of `f` reads and writes `count` too.
 
 use std::ptr;
-use std::vec::IntoIter;
 
 use indexmap::IndexMap;
 
@@ -12,10 +14,11 @@ use crate::read::c::syntax::{
 };
 use crate::source::Span;
 
-/// A position in [`Names::variables`].
+/// An index into [`Names::variables`].
 pub(super) type Var = usize;
 
-/// State that a program cannot name, each part with the functions that change it. They are the first variables.
+/// Pseudo-variables for state that has no name in the program, each with the library functions that change it. They
+/// create the dependences that keep two calls of `printf` in order. They come first among the variables.
 const HIDDEN_STATE: [(&str, &[&str]); 4] = [
     ("returned", &[]),
     ("output", &["printf", "fprintf", "puts", "fputs", "putchar", "putc", "fputc", "fwrite", "fflush"]),
@@ -23,14 +26,14 @@ const HIDDEN_STATE: [(&str, &[&str]); 4] = [
     ("random_state", &["rand", "srand", "random", "srandom", "drand48", "lrand48"]),
 ];
 
-/// Stands for whether the function has returned.
+/// The pseudo-variable that records whether the function has returned.
 pub(super) const RETURNED: Var = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
     Undeclared,
     /// A global or a static local.
-    Lasting,
+    Static,
     Argument,
     Local,
 }
@@ -40,7 +43,7 @@ pub(super) struct Variable<'a> {
     pub declarator: Option<&'a Declarator>,
     pub origin: Origin,
     pub span: Span,
-    /// Each expression that changes the variable itself, not what it points to.
+    /// The expressions that modify the variable itself, as opposed to its elements or what it points to.
     pub changes: Vec<&'a Expr>,
 }
 
@@ -53,27 +56,30 @@ impl<'a> Variable<'a> {
 pub(super) struct Names<'a> {
     pub unit: &'a Unit,
     pub variables: Vec<Variable<'a>>,
+    /// The variable that each identifier refers to. Syntax nodes are identified by their addresses, which cannot change
+    /// while `unit` is borrowed.
     uses: IndexMap<*const Expr, Var>,
     declarations: IndexMap<*const Declarator, Var>,
     scopes: Scopes<Var>,
-    /// By function, the lasting variables that it touches, even through other functions, and whether it may write.
-    /// Sorted, and without repetitions.
+    /// For each function, the static variables that it accesses directly or through calls, each with whether the access
+    /// is a write. The lists are sorted and free of duplicates.
     side_effects: IndexMap<&'a str, Vec<(Var, bool)>>,
-    /// Functions called `min` and the like that compute something else.
-    impostors: Vec<&'a str>,
+    /// The functions that have the name of a built-in, such as `min`, but are not known to compute it.
+    redefined_builtins: Vec<&'a str>,
 }
 
 impl<'a> Names<'a> {
     pub fn resolve(unit: &'a Unit) -> Names<'a> {
         let (variables, uses, declarations, scopes, side_effects) = Default::default();
-        let impostors = unit.functions.iter().filter(|f| is_impostor(f)).map(|f| f.head.name.as_str()).collect();
-        let mut names = Names { unit, variables, uses, declarations, scopes, side_effects, impostors };
+        let redefined_builtins =
+            unit.functions.iter().filter(|f| redefines_builtin(f)).map(|f| f.head.name.as_str()).collect();
+        let mut names = Names { unit, variables, uses, declarations, scopes, side_effects, redefined_builtins };
         for (name, functions) in HIDDEN_STATE {
-            let state = names.add(name, None, Origin::Lasting, Span::default());
+            let state = names.add(name, None, Origin::Static, Span::default());
             names.side_effects.extend(functions.iter().map(|function| (*function, vec![(state, true)])));
         }
-        unit.functions.iter().for_each(|function| names.declare(&function.head, Origin::Lasting));
-        unit.outside.iter().for_each(|statement| names.statement(statement, Origin::Lasting));
+        unit.functions.iter().for_each(|function| names.declare(&function.head, Origin::Static));
+        unit.outside.iter().for_each(|statement| names.statement(statement, Origin::Static));
         for function in &unit.functions {
             names.scoped(|names| {
                 let parameters = function.head.of_type.parameters().unwrap_or_default();
@@ -85,7 +91,7 @@ impl<'a> Names<'a> {
         names
     }
 
-    /// The variable, if `expr` is a name.
+    /// Returns the variable that `expr` refers to, if `expr` is an identifier.
     pub fn variable(&self, expr: &Expr) -> Option<Var> {
         self.uses.get(&ptr::from_ref(expr)).copied()
     }
@@ -94,24 +100,25 @@ impl<'a> Names<'a> {
         *self.declarations.get(&ptr::from_ref(declarator)).expect("all declarators of statements are resolved")
     }
 
-    pub fn within(&self, expr: &Expr) -> IntoIter<Var> {
-        Vec::from_iter(expr.descendants().filter_map(|inner| self.variable(inner))).into_iter()
+    /// Yields the variable of each identifier in `expr`.
+    pub fn within(&self, expr: &Expr) -> impl Iterator<Item = Var> {
+        expr.descendants().filter_map(|inner| self.variable(inner))
     }
 
     pub fn builtin(&self, callee: &Expr) -> Option<Builtin> {
-        callee.name().filter(|name| !self.impostors.contains(name)).and_then(Builtin::named)
+        callee.name().filter(|name| !self.redefined_builtins.contains(name)).and_then(Builtin::named)
     }
 
     pub fn side_effects(&self, callee: &Expr) -> &[(Var, bool)] {
         callee.name().and_then(|name| self.side_effects.get(name)).map_or(&[], Vec::as_slice)
     }
 
-    /// The lasting variables that a call may write.
+    /// Yields the static variables that a call of `callee` may write.
     pub fn written_by_call(&self, callee: &Expr) -> impl Iterator<Item = Var> {
         self.side_effects(callee).iter().filter_map(|&(variable, is_written)| is_written.then_some(variable))
     }
 
-    /// Whether a function may write to what its argument at `position` points to.
+    /// Returns whether a function may write through the pointer that it is passed at `position`.
     pub fn may_write_through(&self, callee: &Expr, position: usize) -> bool {
         let head = self.variable(callee).and_then(|function| self.variables[function].declarator);
         let parameter = head.and_then(|head| head.of_type.parameters()?.get(position));
@@ -119,7 +126,7 @@ impl<'a> Names<'a> {
         !only_prints && !parameter.is_some_and(|parameter| parameter.of_type.constant)
     }
 
-    /// Whether the function is defined in the text or is one of the library's that have hidden state.
+    /// Returns whether the function's side effects are known, because the text defines it or [`HIDDEN_STATE`] lists it.
     pub fn knows(&self, function: &str) -> bool {
         self.side_effects.contains_key(function)
     }
@@ -141,7 +148,7 @@ impl<'a> Names<'a> {
                 self.expression(size);
             }
         }
-        let origin = if declarator.lasting { Origin::Lasting } else { origin };
+        let origin = if declarator.is_static { Origin::Static } else { origin };
         let variable = self.add(&declarator.name, Some(declarator), origin, declarator.span);
         self.declarations.insert(declarator, variable);
         self.scopes.declare(&declarator.name, variable);
@@ -151,7 +158,7 @@ impl<'a> Names<'a> {
     fn statement(&mut self, statement: &'a Stmt, origin: Origin) {
         match &statement.kind {
             StmtKind::Simple(simple) => self.simple(&simple.item, origin),
-            StmtKind::Region(all) => all.iter().for_each(|inner| self.statement(inner, origin)),
+            StmtKind::Region(statements) => statements.iter().for_each(|inner| self.statement(inner, origin)),
             StmtKind::Loop(inner) => self.scoped(|names| {
                 inner.start.iter().for_each(|start| names.simple(&start.item, Origin::Local));
                 inner.condition.iter().chain(&inner.step).for_each(|part| names.expression(&part.item));
@@ -167,7 +174,9 @@ impl<'a> Names<'a> {
     fn simple(&mut self, simple: &'a Simple, origin: Origin) {
         match simple {
             Simple::Expression(expr) => self.expression(expr),
-            Simple::Declaration(all) => all.iter().for_each(|declarator| self.declare(declarator, origin)),
+            Simple::Declaration(declarators) => {
+                declarators.iter().for_each(|declarator| self.declare(declarator, origin))
+            }
         }
     }
 
@@ -176,7 +185,7 @@ impl<'a> Names<'a> {
             let Some(name) = inner.name() else { continue };
             let variable = self.scopes.get(name).copied().unwrap_or_else(|| {
                 let undeclared = self.add(name, None, Origin::Undeclared, inner.span);
-                self.scopes.declare_for_good(name, undeclared);
+                self.scopes.declare_globally(name, undeclared);
                 undeclared
             });
             self.uses.insert(inner, variable);
@@ -191,21 +200,23 @@ impl<'a> Names<'a> {
     fn find_side_effects(&mut self) {
         let mut callers: IndexMap<&str, Vec<&str>> = IndexMap::new();
         for function in &self.unit.functions {
-            let mut own = Vec::new();
+            let mut direct_effects = Vec::new();
             for expr in function.body.iter().flat_map(Stmt::all_expressions) {
-                own.extend(self.variable(expr).map(|variable| (variable, false)));
-                own.extend(expr.changed_operand().and_then(|target| self.variable(target.root())).map(|v| (v, true)));
+                direct_effects.extend(self.variable(expr).map(|variable| (variable, false)));
+                direct_effects
+                    .extend(expr.changed_operand().and_then(|target| self.variable(target.root())).map(|v| (v, true)));
                 if let ExprKind::Call(callee, arguments) = &expr.kind {
                     callers.entry(callee.name().unwrap_or_default()).or_default().push(&function.head.name);
-                    own.extend(arguments.iter().filter_map(|argument| self.passed_array(argument)).map(|v| (v, true)));
+                    direct_effects
+                        .extend(arguments.iter().filter_map(|argument| self.passed_array(argument)).map(|v| (v, true)));
                 }
             }
-            own.retain(|(variable, _)| {
+            direct_effects.retain(|(variable, _)| {
                 let variable = &self.variables[*variable];
-                variable.origin == Origin::Lasting && variable.of_type().is_none_or(|of| of.parameters().is_none())
+                variable.origin == Origin::Static && variable.of_type().is_none_or(|of| of.parameters().is_none())
             });
-            // Overloads, and versions of one function, count as one.
-            add_effects(self.side_effects.entry(&function.head.name).or_default(), &own);
+            // Several definitions with the same name are merged into one.
+            add_effects(self.side_effects.entry(&function.head.name).or_default(), &direct_effects);
         }
         let mut changed: Vec<&str> = self.side_effects.keys().copied().collect();
         while let Some(callee) = changed.pop() {
@@ -218,7 +229,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The variable, if an argument is a declared array or a row of one.
+    /// Returns the variable if `argument` is a declared array or a row of one.
     fn passed_array(&self, argument: &Expr) -> Option<Var> {
         let variable = self.variable(argument.root())?;
         let rank = self.variables[variable].of_type()?.layers.len();
@@ -230,7 +241,7 @@ impl<'a> Names<'a> {
     }
 }
 
-/// Whether any is new.
+/// Merges `effects` into the sorted list `known`, and returns whether any of them was new.
 fn add_effects(known: &mut Vec<(Var, bool)>, effects: &[(Var, bool)]) -> bool {
     let new = Vec::from_iter(effects.iter().filter(|effect| known.binary_search(effect).is_err()));
     if new.is_empty() {
@@ -242,8 +253,9 @@ fn add_effects(known: &mut Vec<(Var, bool)>, effects: &[(Var, bool)]) -> bool {
     true
 }
 
-/// A body that cannot be tried out is not trusted either.
-fn is_impostor(function: &Function) -> bool {
+/// Returns whether the function has the name of a built-in without computing it. A body that is too complex to evaluate
+/// counts as computing something else.
+fn redefines_builtin(function: &Function) -> bool {
     let (Some(builtin), Some([first, second])) =
         (Builtin::named(&function.head.name), function.head.of_type.parameters())
     else {
@@ -256,7 +268,8 @@ fn is_impostor(function: &Function) -> bool {
     })
 }
 
-/// Runs statements made of `if` and `return`: `Some(None)` if they end without returning.
+/// Interprets a body that consists of `if` and `return` statements. Returns `Some(Some(value))` if it returns,
+/// `Some(None)` if it reaches its end, and `None` if it cannot be interpreted.
 fn returned_value(body: &[&Stmt], argument: &dyn Fn(&str) -> Option<i128>) -> Option<Option<i128>> {
     for statement in body {
         let taken = match &statement.kind {

@@ -1,50 +1,54 @@
-//! Loops that cannot be counted. Each stays whole, as one statement.
+//! Extracts a loop that is not countable, such as `while (A[k] > 0) k = B[k];`, as a single statement. The statement's
+//! body is the whole loop, and all its accesses are may-accesses.
 
 use super::control::{unmodelled_goto, unmodelled_switch};
 use super::effects::Effects;
+use super::extractor::Extractor;
+use super::fault::{Attempt, Fault};
 use super::names::{Origin, RETURNED, Var};
-use super::variables::State;
-use super::{Attempt, Extractor, Fault};
+use super::state::VariableState;
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Loop, Quoted, Simple, Stmt, StmtKind};
 use crate::scop::{Direction, Node, NodeId};
 use crate::source::Span;
 
 impl<'a> Extractor<'a> {
-    /// Adds the loop as one statement, all of whose accesses only may happen.
+    /// Adds the loop `whole` to the scop as one statement.
     pub(super) fn opaque(&mut self, whole: &'a Stmt) -> Attempt<()> {
-        let written = self.survey.written_by(&[whole], self.names);
-        let own = self.own_variables(whole);
-        for variable in written.iter().filter(|variable| !own.contains(variable)) {
+        let written = self.usage.written_by(&[whole], self.names);
+        let private = self.private_variables(whole);
+        for variable in written.iter().filter(|variable| !private.contains(variable)) {
             if self.is_counter(*variable) {
-                self.has_learned |= self.lessons.in_memory.insert(*variable);
+                self.has_new_facts |= self.facts.counters_in_memory.insert(*variable);
             }
-            self.states.insert(*variable, State::InMemory);
+            self.states.insert(*variable, VariableState::InMemory);
         }
-        self.states.extend(own.iter().map(|variable| (*variable, State::Private)));
-        self.emit(whole.span, &|extractor, effects| {
+        self.states.extend(private.iter().map(|variable| (*variable, VariableState::Private)));
+        self.emit(whole.span, |extractor, effects| {
             effects.is_certain = false;
             extractor.statement_node(effects, whole)
         })?;
-        self.states.extend(own.iter().map(|variable| (*variable, State::Lost)));
+        self.states.extend(private.iter().map(|variable| (*variable, VariableState::Lost)));
         Ok(())
     }
 
-    /// What is declared within a statement, and the counters that its `for` loops start afresh.
-    fn own_variables(&self, whole: &Stmt) -> Vec<Var> {
-        let mut own = Vec::new();
+    /// Returns the variables whose values do not outlive `whole`: those that it declares, and the counters that its
+    /// `for` loops initialise.
+    fn private_variables(&self, whole: &Stmt) -> Vec<Var> {
+        let mut private = Vec::new();
         for statement in whole.descendants() {
-            let declared = statement.declarators_with_counters().iter().map(|one| self.names.declared(one));
-            own.extend(declared.filter(|one| self.names.variables[*one].origin == Origin::Local));
+            let declared = statement.declarators_with_counters().iter().map(|local| self.names.declared(local));
+            private.extend(declared.filter(|local| self.names.variables[*local].origin == Origin::Local));
             if let StmtKind::Loop(inner) = &statement.kind
                 && let Some(start) = &inner.start
             {
-                own.extend(self.restarted_counter(&start.item).map(|(counter, _)| counter));
+                private.extend(self.restarted_counter(&start.item).map(|(counter, _)| counter));
             }
         }
-        own
+        private
     }
 
-    /// The counter and its value, if `start` is `i = value` and `i` is used only within the loops that count with it.
+    /// Returns the counter and its initial value, if `start` is `i = value` for a counter `i` whose old value it does
+    /// not use.
     fn restarted_counter<'s>(&self, start: &'s Simple) -> Option<(Var, &'s Expr)> {
         let Simple::Expression(Expr { kind: ExprKind::Assign("", target, value), .. }) = start else { return None };
         let counter = self.names.variable(target).filter(|counter| self.is_counter(*counter))?;
@@ -70,7 +74,7 @@ impl<'a> Extractor<'a> {
             StmtKind::Empty | StmtKind::Block(_) | StmtKind::Region(_) => {
                 let mut children = Vec::new();
                 for inner in statement.children() {
-                    for declarator in inner.declarators().iter().filter(|declarator| !declarator.lasting) {
+                    for declarator in inner.declarators().iter().filter(|declarator| !declarator.is_static) {
                         children.push(self.declaration_node(effects, declarator)?);
                     }
                     if inner.declarators().is_empty() {
@@ -103,7 +107,9 @@ impl<'a> Extractor<'a> {
     fn simple_node(&mut self, effects: &mut Effects, simple: &'a Simple, span: Span) -> Attempt<NodeId> {
         match simple {
             Simple::Expression(expr) => self.read(effects, expr),
-            Simple::Declaration(all) if all.len() == 1 => self.declaration_node(effects, &all[0]),
+            Simple::Declaration(declarators) if declarators.len() == 1 => {
+                self.declaration_node(effects, &declarators[0])
+            }
             Simple::Declaration(_) => Err(Fault::refused(span, "a loop with two counters cannot be modelled here")),
         }
     }

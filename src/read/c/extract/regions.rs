@@ -1,11 +1,17 @@
-//! Finds the scops of a text: what pragmas mark, or else each longest run of statements that holds a loop and can be
-//! modelled. A statement that cannot be is named in a warning, and the search goes on inside it.
+//! Chooses the regions of a text that become scops.
+//!
+//! If the text has `#pragma scop`, the pragmas mark the regions. Otherwise each maximal run of statements that holds a
+//! loop and can be modelled is a region. A statement that cannot be modelled gets a warning, and the search continues
+//! inside it and after it. So two loop nests with a `printf` between them give two scops, and a `do` loop around a nest
+//! gives the scop of that nest.
 
 use indexmap::IndexSet;
 
+use super::control::unmodelled_goto;
+use super::extractor::{Extracted, Region, extract};
+use super::fault::Fault;
 use super::names::Names;
-use super::survey::Survey;
-use super::{Fault, Found, Region, extract};
+use super::usage::Usage;
 use crate::poly::{OutOfBudget, budget};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Label, Quoted, Simple, Stmt, StmtKind, Unit};
 use crate::scop::Scop;
@@ -22,6 +28,7 @@ struct Search<'a> {
     warned: IndexSet<Span>,
 }
 
+/// Returns the scops of all functions and of the statements outside functions, with the diagnostics about them.
 pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Diagnostic>) {
     let names = &Names::resolve(unit);
     let (targets, scops, diagnostics, warned) = Default::default();
@@ -42,7 +49,7 @@ pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Di
     (search.scops, search.diagnostics)
 }
 
-/// After their function and, where that has several, their lines.
+/// Names the scops of one function after that function, adding their line numbers if there are several.
 fn name_scops(scops: &mut [Scop], function: &str, lines: &LineIndex) {
     let is_alone = scops.len() == 1;
     for scop in scops {
@@ -55,26 +62,20 @@ fn name_scops(scops: &mut [Scop], function: &str, lines: &LineIndex) {
     }
 }
 
-fn all_statements(body: &[Stmt]) -> Vec<&Stmt> {
-    let mut all = Vec::new();
-    body.iter().for_each(|statement| all.extend(statement.descendants()));
-    all
-}
-
 fn marked_regions(body: &[Stmt]) -> impl Iterator<Item = &Stmt> {
-    all_statements(body).into_iter().filter(|statement| matches!(statement.kind, StmtKind::Region(_)))
+    body.iter().flat_map(Stmt::descendants).filter(|statement| matches!(statement.kind, StmtKind::Region(_)))
 }
 
 fn has_loop(statement: &Stmt) -> bool {
     statement.descendants().any(|inner| matches!(inner.kind, StmtKind::Loop(_)))
 }
 
-/// The error is the place at which the budget ran out.
-type Searched = Result<(), Span>;
+/// The result of a search. The error is the span at which the work budget ran out.
+type WithinBudget = Result<(), Span>;
 
 impl<'a> Search<'a> {
-    fn function(&mut self, body: &'a [Stmt], is_marked: bool) -> Searched {
-        let gotos = all_statements(body).into_iter().filter_map(|statement| match &statement.kind {
+    fn function(&mut self, body: &'a [Stmt], is_marked: bool) -> WithinBudget {
+        let gotos = body.iter().flat_map(Stmt::descendants).filter_map(|statement| match &statement.kind {
             StmtKind::Jump(Quoted { item: Jump::Goto(label), span, .. }) => Some((label.as_str(), *span)),
             _ => None,
         });
@@ -93,44 +94,48 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn marked(&mut self, region: &'a Stmt) -> Searched {
+    fn marked(&mut self, region: &'a Stmt) -> WithinBudget {
         let statements = region.children();
         match self.attempt(&statements, region.span, true)? {
-            Ok(found) => self.keep(found, true),
+            Ok(extracted) => self.keep(extracted, true),
             Err(_) => self.unmarked(&statements)?,
         }
         Ok(())
     }
 
-    fn unmarked(&mut self, statements: &[&'a Stmt]) -> Searched {
+    /// Splits `statements` into runs and searches each. A run ends at a statement that is not a computation, and at one
+    /// that gives a size its final value, so that the size is a parameter of the loops after it.
+    fn unmarked(&mut self, statements: &[&'a Stmt]) -> WithinBudget {
         if !statements.iter().any(|statement| has_loop(statement)) {
             return Ok(());
         }
-        let only_declares = |one: &Stmt| matches!(one.kind, StmtKind::Simple(_)) && one.expressions().is_empty();
-        let statements = &Vec::from_iter(statements.iter().copied().filter(|one| !only_declares(one)));
-        let survey = Survey::of(statements, self.names);
+        let only_declares =
+            |statement: &Stmt| matches!(statement.kind, StmtKind::Simple(_)) && statement.expressions().is_empty();
+        let statements = &Vec::from_iter(statements.iter().copied().filter(|statement| !only_declares(statement)));
+        let usage = Usage::of(statements, self.names);
         let mut written_later = IndexSet::new();
-        let mut is_border = vec![false; statements.len()];
+        let mut is_separator = vec![false; statements.len()];
         for (position, statement) in statements.iter().enumerate().rev() {
-            let written = survey.written_by(&[statement], self.names);
+            let written = usage.written_by(&[statement], self.names);
             let sets_size = || {
-                written.iter().any(|one| {
-                    survey.controls.contains(one)
-                        && !survey.presets.contains(one)
-                        && !written_later.contains(one)
-                        && !survey.counters.contains(one)
+                written.iter().any(|variable| {
+                    usage.control_variables.contains(variable)
+                        && !usage.preset_parameters.contains(variable)
+                        && !written_later.contains(variable)
+                        && !usage.counters.contains(variable)
                 })
             };
-            is_border[position] = !has_loop(statement)
-                && (self.is_no_computation(statement) || sets_size() && !self.derives_size(statement, &survey));
+            is_separator[position] = !has_loop(statement)
+                && (self.is_no_computation(statement) || sets_size() && !self.derives_size(statement, &usage));
             written_later.extend(written);
         }
-        let mut borders = is_border.into_iter();
-        let runs: Vec<&[&Stmt]> = statements.split(|_| borders.next() == Some(true)).collect();
+        let mut separators = is_separator.into_iter();
+        let runs: Vec<&[&Stmt]> = statements.split(|_| separators.next() == Some(true)).collect();
         runs.into_iter().try_for_each(|run| self.run(run))
     }
 
-    /// A jump, or a call made for its effect such as `printf` or `free`.
+    /// Returns whether the statement holds a jump, a `switch`, or a call that is made only for its side effect, such as
+    /// `printf` or `free`.
     fn is_no_computation(&self, statement: &Stmt) -> bool {
         statement.descendants().any(|inner| match &inner.kind {
             StmtKind::Jump(_) | StmtKind::Switch(..) => true,
@@ -141,19 +146,22 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// `m = n / 2` is worth following; after `m = 10` or `m = read()`, `m` is better a parameter.
-    fn derives_size(&self, statement: &Stmt, survey: &Survey) -> bool {
+    /// Returns whether the statement computes a size from other integers, as `m = n / 2` does. Such a statement stays
+    /// in the region so that the relation is kept. After `m = 10` or `m = read()`, it is more useful to treat `m` as a
+    /// parameter.
+    fn derives_size(&self, statement: &Stmt, usage: &Usage) -> bool {
         let is_derived = |expr: &Expr| {
             let value = if let ExprKind::Assign("", _, value) = &expr.kind { value } else { expr };
             let is_declaration = !statement.declarators().is_empty();
             value.changed_operand().is_none()
-                && survey.is_free_of_data(value, self.names)
+                && usage.is_free_of_data(value, self.names)
                 && (is_declaration || self.names.within(value).next().is_some())
         };
         matches!(statement.kind, StmtKind::Simple(_)) && statement.expressions().into_iter().all(is_derived)
     }
 
-    fn run(&mut self, mut rest: &[&'a Stmt]) -> Searched {
+    /// Adds the scops of one run of statements, and searches inside each statement that cannot be modelled.
+    fn run(&mut self, mut rest: &[&'a Stmt]) -> WithinBudget {
         let mut window = rest.len();
         while rest.iter().any(|statement| has_loop(statement)) {
             let Some(position) = self.longest_prefix(rest, window)? else { break };
@@ -166,8 +174,11 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Adds the scop of as many statements as can be modelled, and gives the position of the next. It looks only
-    /// `window` statements ahead at first, so that many refusals do not each survey all the rest.
+    /// Adds the scop of the longest prefix of `statements` that can be modelled. Returns the index of the statement
+    /// that ends it, or `None` if all can be modelled.
+    ///
+    /// It tries only `window` statements at first and then four times as many each time. Otherwise a long run with many
+    /// failures would take quadratic time.
     fn longest_prefix(&mut self, statements: &[&'a Stmt], window: usize) -> Result<Option<usize>, Span> {
         let (mut length, mut refused) = (window.min(statements.len()), None);
         loop {
@@ -177,8 +188,8 @@ impl<'a> Search<'a> {
                 return Ok(refused);
             }
             match self.attempt(prefix, prefix[0].span.to(prefix[length - 1].span), false)? {
-                Ok(found) if is_last => {
-                    self.keep(found, false);
+                Ok(extracted) if is_last => {
+                    self.keep(extracted, false);
                     return Ok(refused);
                 }
                 Ok(_) => length = statements.len().min(4 * length),
@@ -187,22 +198,28 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn keep(&mut self, (scop, mut diagnostics): Found, even_if_empty: bool) {
+    fn keep(&mut self, Extracted { scop, mut diagnostics }: Extracted, even_if_empty: bool) {
         self.diagnostics.append(&mut diagnostics);
         self.statement_count += scop.statements.len();
         self.scops.extend((even_if_empty || !scop.statements.is_empty()).then_some(scop));
     }
 
-    /// The scop, or the position of the statement that prevents it, of which it warns.
-    fn attempt(&mut self, statements: &[&'a Stmt], span: Span, is_marked: bool) -> Result<Result<Found, usize>, Span> {
+    /// Tries to extract `statements` as one scop. If one of them cannot be modelled, it adds a warning and returns that
+    /// statement's index as the inner error. The outer error means that the budget ran out.
+    fn attempt(
+        &mut self,
+        statements: &[&'a Stmt],
+        span: Span,
+        is_marked: bool,
+    ) -> Result<Result<Extracted, usize>, Span> {
         budget::spend(span.end - span.start).map_err(|_| span)?;
         let region = Region { statements, span, is_marked, first_number: self.statement_count };
         match self.jump_target(statements).map_or_else(|| extract(self.source, self.names, &region), Err) {
-            Ok(found) => Ok(Ok(found)),
+            Ok(extracted) => Ok(Ok(extracted)),
             Err((position, Fault::Refused(mut warning))) => {
                 let what = if has_loop(statements[position]) { "loop" } else { "statement" };
                 warning.message += &format!("; this {what} is left out of the iteration domains");
-                // What only prepares for the loops is not missed.
+                // Set-up code before the first loop is not expected in a scop, so leaving it out needs no warning.
                 let matters = is_marked || statements[..=position].iter().any(|statement| has_loop(statement));
                 self.diagnostics.extend((matters && self.warned.insert(warning.span)).then_some(warning));
                 Ok(Err(position))
@@ -211,18 +228,20 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The first statement that a `goto` leaves or enters other than at the region's start.
+    /// Returns the first statement that holds a `goto` or the target of one, with the fault to report. A label at the
+    /// very start of the region is harmless.
     fn jump_target(&self, statements: &[&Stmt]) -> Option<(usize, Fault)> {
         statements.iter().enumerate().filter(|_| !self.targets.is_empty()).find_map(|(position, statement)| {
             let mut labels = statement.descendants().flat_map(|inner| &inner.labels);
-            let is_first =
-                |label: &Quoted<Label>| position == 0 && statement.labels.iter().any(|own| own.span == label.span);
+            let is_first = |label: &Quoted<Label>| {
+                position == 0 && statement.labels.iter().any(|leading| leading.span == label.span)
+            };
             let entered = labels.find(|label| self.targets.contains(label.text.as_str()) && !is_first(label));
             let goto = statement
                 .descendants()
                 .find(|inner| matches!(inner.kind, StmtKind::Jump(Quoted { item: Jump::Goto(_), .. })));
             let span = goto.map(|goto| goto.span).or(entered.map(|label| label.span))?;
-            Some((position, *super::control::unmodelled_goto(span)))
+            Some((position, unmodelled_goto(span)))
         })
     }
 }

@@ -1,24 +1,30 @@
-//! The statements of the scop: assignments, declarations and flags.
+//! Adds statements to the scop: assignments, declarations with a value, and updates of generated flags.
+//!
+//! An assignment that only gives a loop counter an exact value, such as `i = 0`, adds no statement. Its value is
+//! tracked and ends up in the loop's bounds.
 
 use super::effects::Effects;
-use super::survey::Reference;
-use super::variables::State;
-use super::{Attempt, Extractor, Outline};
+use super::extractor::Extractor;
+use super::fault::Attempt;
+use super::schedule::NestItem;
+use super::state::VariableState;
+use super::usage::Lvalue;
 use crate::poly::{Set, Tuple};
 use crate::read::c::syntax::{Declarator, Expr, ExprKind, Jump, Layer, Quoted, Simple};
 use crate::scop::{Binary, Direction, Node, NodeId, Statement, Unary};
 use crate::source::Span;
 
 impl<'a> Extractor<'a> {
-    /// Adds a statement at the current place, under the current guards.
+    /// Adds a statement with the current domain, under the current guards. `build` creates its body and returns the
+    /// root node.
     pub(super) fn emit(
         &mut self,
         span: Span,
-        build: &dyn Fn(&mut Self, &mut Effects) -> Attempt<NodeId>,
+        build: impl FnOnce(&mut Self, &mut Effects) -> Attempt<NodeId>,
     ) -> Attempt<()> {
         let position = self.scop.statements.len();
         let mut name = self.label.take().map_or_else(|| format!("S_{}", self.first_number + position), str::to_owned);
-        // A label may look like the name of another statement.
+        // A label such as `S_1` may clash with a generated name.
         while !self.statement_names.insert(name.clone()) {
             name.push('_');
         }
@@ -26,18 +32,18 @@ impl<'a> Extractor<'a> {
         let mut effects = Effects::new(domain.clone());
         let guards = self.guard_nodes(&mut effects)?;
         let then = build(self, &mut effects)?;
-        let all = guards.into_iter().reduce(|a, b| effects.body.push(Node::Binary(Binary::And, a, b)));
-        if let Some(condition) = all {
+        let conjunction = guards.into_iter().reduce(|a, b| effects.body.push(Node::Binary(Binary::And, a, b)));
+        if let Some(condition) = conjunction {
             effects.body.push(Node::If { condition, then, otherwise: None });
         }
-        self.settle_hazards(&self.domain.clone())?;
+        self.rule_out_overflow(&self.domain.clone())?;
         let may_run = self.guards.last().map(|guard| guard.span).or(self.returns);
         if may_run.is_some() {
             effects.accesses.iter_mut().for_each(|access| access.must = Default::default());
         }
         let (body, accesses) = (Some(effects.body), effects.accesses);
         self.scop.statements.push(Statement { may_run, body, accesses, ..Statement::new(domain, span) });
-        self.outline.push(Outline::Statement(position));
+        self.nest.push(NestItem::Statement(position));
         Ok(())
     }
 
@@ -48,46 +54,47 @@ impl<'a> Extractor<'a> {
                 let span = |part: &Expr| if parts.len() == 1 { simple.span } else { part.span };
                 parts.iter().try_for_each(|part| self.expression_statement(part, span(part)))
             }
-            Simple::Declaration(all) => all
-                .iter()
-                .try_for_each(|one| self.declaration(one, if all.len() == 1 { simple.span } else { one.span })),
+            Simple::Declaration(declarators) => declarators.iter().try_for_each(|declarator| {
+                self.declaration(declarator, if declarators.len() == 1 { simple.span } else { declarator.span })
+            }),
         }
     }
 
-    /// Follows what `expr` does to the variables, and says whether that is only to give a counter an exact value.
+    /// Updates the states of the variables that `expr` assigns to. Returns `true` if it only gives a counter an exact
+    /// value, and so needs no statement.
     pub(super) fn track_assignments(&mut self, expr: &Expr) -> Attempt<bool> {
         let assigned = self.assignment(expr)?;
-        self.forget(self.survey.written_in(expr, self.names));
+        self.forget(self.usage.written_in(expr, self.names));
         let Some((variable, value)) = assigned else { return Ok(false) };
         let only_counts = value.is_some() && self.is_counter(variable);
-        self.states.insert(variable, value.map_or(State::InMemory, State::Known));
+        self.states.insert(variable, value.map_or(VariableState::InMemory, VariableState::Known));
         Ok(only_counts)
     }
 
     fn expression_statement(&mut self, expr: &'a Expr, span: Span) -> Attempt<()> {
         if let ExprKind::Cast(to, _) = &expr.kind
             && to.spelling == "void"
-            && self.survey.written_in(expr, self.names).is_empty()
+            && self.usage.written_in(expr, self.names).is_empty()
         {
             return Ok(());
         }
         let before = self.states.clone();
         if self.track_assignments(expr)? {
-            return self.settle_hazards(&self.domain.clone());
+            return self.rule_out_overflow(&self.domain.clone());
         }
         let after = std::mem::replace(&mut self.states, before);
-        // What changes inside the statement has no one value in it.
+        // A variable that a subexpression modifies has no single value throughout the statement.
         for operand in expr.kind.operands() {
-            self.forget(self.survey.written_in(operand, self.names));
+            self.forget(self.usage.written_in(operand, self.names));
         }
-        self.emit(span, &|extractor, effects| extractor.read(effects, expr))?;
+        self.emit(span, |extractor, effects| extractor.read(effects, expr))?;
         self.states = after;
         Ok(())
     }
 
     fn declaration(&mut self, declarator: &'a Declarator, span: Span) -> Attempt<()> {
         let variable = self.names.declared(declarator);
-        if declarator.lasting || self.survey.presets.contains(&variable) {
+        if declarator.is_static || self.usage.preset_parameters.contains(&variable) {
             return Ok(());
         }
         let Some(value) = &declarator.value else {
@@ -98,20 +105,20 @@ impl<'a> Extractor<'a> {
         let is_table = declarator.of_type.constant || self.loops.is_empty();
         let is_constant = self.names.within(value).next().is_none();
         match declarator.of_type.layers.first() {
-            // Outside all loops this only says where the memory is.
+            // Outside all loops, initialising a pointer only says where an array is, so it needs no statement.
             Some(Layer::Pointer) if self.loops.is_empty() => return Ok(()),
             Some(Layer::Pointer) => return Err(self.moved_pointer(declarator.span)),
-            _ if is_table && is_constant && !self.survey.is_scalar(variable, self.names) => return Ok(()),
+            _ if is_table && is_constant && !self.usage.is_scalar(variable, self.names) => return Ok(()),
             _ => self.declared_depths.insert(variable, self.loops.len()),
         };
-        let known = if self.survey.controls.contains(&variable) { self.stored(variable, value)? } else { None };
-        self.forget(self.survey.written_in(value, self.names));
+        let known = if self.usage.control_variables.contains(&variable) { self.stored(variable, value)? } else { None };
+        self.forget(self.usage.written_in(value, self.names));
         if known.is_some() && self.is_counter(variable) {
-            self.settle_hazards(&self.domain.clone())?;
+            self.rule_out_overflow(&self.domain.clone())?;
         } else {
-            self.emit(span, &|extractor, effects| extractor.declaration_node(effects, declarator))?;
+            self.emit(span, |extractor, effects| extractor.declaration_node(effects, declarator))?;
         }
-        self.states.insert(variable, known.map_or(State::InMemory, State::Known));
+        self.states.insert(variable, known.map_or(VariableState::InMemory, VariableState::Known));
         Ok(())
     }
 
@@ -120,9 +127,9 @@ impl<'a> Extractor<'a> {
         let value = declarator.value.as_ref().map(|value| self.read(effects, value)).transpose()?;
         let name = self.name_of(declared);
         let mut variable = effects.body.push(Node::Variable(name));
-        let is_private = matches!(self.states.get(&declared), Some(State::Private));
+        let is_private = matches!(self.states.get(&declared), Some(VariableState::Private));
         if !is_private {
-            self.touch(effects, &Reference::whole(declared), Some(variable), Direction::Write, declarator.span)?;
+            self.touch(effects, &Lvalue::whole(declared), Some(variable), Direction::Write, declarator.span)?;
         }
         for layer in &declarator.of_type.layers {
             let Layer::Array(Some(size)) = layer else { return Err(self.moved_pointer(declarator.span)) };
@@ -136,13 +143,14 @@ impl<'a> Extractor<'a> {
         }))
     }
 
-    /// Makes a variable that holds the outcome of `condition`, or else 1.
+    /// Declares a new flag variable, and adds a statement that sets it to the outcome of `condition`, or to 1 if there
+    /// is none. Returns the flag's index among the arrays.
     pub(super) fn declare_flag(&mut self, name: &str, span: Span, condition: Option<&'a Expr>) -> Attempt<usize> {
         let name = self.fresh_name(name);
         let extent = Set::universe(Tuple::anonymous(0).named(&name));
         let flag = self.add_flag(name, extent, span);
         self.label = None;
-        self.emit(span, &|extractor, effects| {
+        self.emit(span, |extractor, effects| {
             let value = extractor.flag_value(effects, condition, "1")?;
             let variable = extractor.touch_flag(effects, flag, Direction::Write, span);
             Ok(effects.body.push(match extractor.guards.is_empty() {
@@ -153,9 +161,9 @@ impl<'a> Extractor<'a> {
         Ok(flag)
     }
 
-    /// Sets a flag to the outcome of `condition`, or else to 0.
+    /// Adds a statement that sets a flag to the outcome of `condition`, or to 0 if there is none.
     pub(super) fn set_flag(&mut self, flag: usize, span: Span, condition: Option<&'a Expr>) -> Attempt<()> {
-        self.emit(span, &|extractor, effects| {
+        self.emit(span, |extractor, effects| {
             let value = extractor.flag_value(effects, condition, "0")?;
             let target = extractor.touch_flag(effects, flag, Direction::Write, span);
             Ok(effects.body.push(Node::Assign { operator: None, target, value }))

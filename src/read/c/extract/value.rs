@@ -1,23 +1,27 @@
-//! Integer values that are quasi-affine piece by piece. `min` and `max` stay whole, so that bounds made of them give
-//! convex domains.
+//! Piecewise quasi-affine integer values, as trees of `min`, `max` and choices with affine expressions at the leaves.
+//!
+//! `min` and `max` are not split into cases until that is unavoidable, so that bounds made of them give convex domains.
+//! Arithmetic is pushed down to the leaves: `i < min(n, m)` becomes `min(n - i - 1, m - i - 1) >= 0`, which is the
+//! conjunction of two constraints. Splitting on `n <= m` would give a union of two sets.
 
 use crate::poly::{self, Aff, Constraint, Int, PwAff, Set, budget};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
-    Plain(Aff),
-    Least(Box<[Value; 2]>),
-    Greatest(Box<[Value; 2]>),
-    /// The first value where one of the conjunctions holds, elsewhere the second.
+    Affine(Aff),
+    Min(Box<[Value; 2]>),
+    Max(Box<[Value; 2]>),
+    /// The first value where the condition holds, and the second elsewhere. The condition is a disjunction of
+    /// conjunctions.
     Choice(Vec<Vec<Constraint>>, Box<[Value; 2]>),
 }
 
 impl Value {
     pub fn constant(value: impl Into<Int>) -> Value {
-        Value::Plain(Aff::constant(value))
+        Value::Affine(Aff::constant(value))
     }
 
-    /// `then` on `holds` and `otherwise` on the rest of `within`.
+    /// Returns the value that is `then` on `holds`, and `otherwise` on the rest of `within`.
     pub fn choice(within: &Set, holds: &Set, then: Value, otherwise: Value) -> poly::Result<Value> {
         Ok(if holds.is_empty() {
             otherwise
@@ -28,18 +32,25 @@ impl Value {
         })
     }
 
-    pub fn extreme(is_least: bool, a: Value, b: Value) -> Value {
+    pub fn min(a: Value, b: Value) -> Value {
         match a.minus(&b).as_constant() {
-            Some(difference) if difference.is_negative() == is_least => a,
+            Some(difference) if difference.is_negative() => a,
             Some(_) => b,
-            None if is_least => Value::Least([a, b].into()),
-            None => Value::Greatest([a, b].into()),
+            None => Value::Min([a, b].into()),
+        }
+    }
+
+    pub fn max(a: Value, b: Value) -> Value {
+        match a.minus(&b).as_constant() {
+            Some(difference) if difference.is_negative() => b,
+            Some(_) => a,
+            None => Value::Max([a, b].into()),
         }
     }
 
     pub fn as_aff(&self) -> Option<&Aff> {
         match self {
-            Value::Plain(aff) => Some(aff),
+            Value::Affine(aff) => Some(aff),
             _ => None,
         }
     }
@@ -48,27 +59,28 @@ impl Value {
         self.as_aff()?.as_constant()
     }
 
-    /// The number of affine expressions in it.
+    /// Returns the number of leaves.
     pub fn size(&self) -> usize {
         match self {
-            Value::Plain(_) => 1,
-            Value::Least(both) | Value::Greatest(both) | Value::Choice(_, both) => both[0].size() + both[1].size(),
+            Value::Affine(_) => 1,
+            Value::Min(both) | Value::Max(both) | Value::Choice(_, both) => both[0].size() + both[1].size(),
         }
     }
 
-    /// Applies a function that never falls, or with `falls` one that never rises.
-    fn map(&self, falls: bool, change: &dyn Fn(&Aff) -> Value) -> Value {
-        let each = |both: &[Value; 2]| Box::new([both[0].map(falls, change), both[1].map(falls, change)]);
-        match (self, falls) {
-            (Value::Plain(aff), _) => change(aff),
-            (Value::Least(both), false) | (Value::Greatest(both), true) => Value::Least(each(both)),
-            (Value::Least(both), true) | (Value::Greatest(both), false) => Value::Greatest(each(both)),
+    /// Applies a monotone function to every leaf. A decreasing function, such as negation, swaps `min` and `max`.
+    fn map(&self, is_decreasing: bool, change: &dyn Fn(&Aff) -> Value) -> Value {
+        let each =
+            |both: &[Value; 2]| Box::new([both[0].map(is_decreasing, change), both[1].map(is_decreasing, change)]);
+        match (self, is_decreasing) {
+            (Value::Affine(aff), _) => change(aff),
+            (Value::Min(both), false) | (Value::Max(both), true) => Value::Min(each(both)),
+            (Value::Min(both), true) | (Value::Max(both), false) => Value::Max(each(both)),
             (Value::Choice(condition, both), _) => Value::Choice(condition.clone(), each(both)),
         }
     }
 
     pub fn plus(&self, other: &Value) -> Value {
-        self.map(false, &|left| other.map(false, &|right| Value::Plain(left + right)))
+        self.map(false, &|left| other.map(false, &|right| Value::Affine(left + right)))
     }
 
     pub fn minus(&self, other: &Value) -> Value {
@@ -84,12 +96,12 @@ impl Value {
     }
 
     pub fn times(&self, factor: &Int) -> Value {
-        self.map(factor.is_negative(), &|aff| Value::Plain(aff * factor))
+        self.map(factor.is_negative(), &|aff| Value::Affine(aff * factor))
     }
 
-    /// The divisor is positive, here and below.
+    /// Divides and rounds down. The divisor must be positive, as it must for `ceil_div` and `modulo`.
     pub fn floor_div(&self, divisor: &Int) -> Value {
-        self.map(false, &|aff| Value::Plain(aff.floor_div(divisor)))
+        self.map(false, &|aff| Value::Affine(aff.floor_div(divisor)))
     }
 
     pub fn ceil_div(&self, divisor: &Int) -> Value {
@@ -97,35 +109,36 @@ impl Value {
     }
 
     pub fn modulo(&self, divisor: &Int) -> Value {
-        self.by_cases().map(false, &|aff| Value::Plain(aff.modulo(divisor)))
+        self.by_cases().map(false, &|aff| Value::Affine(aff.modulo(divisor)))
     }
 
-    /// The same value without `min` and `max`, which only monotone functions pass through.
+    /// Rewrites every `min` and `max` as a choice. This is needed before applying a function that is not monotone, such
+    /// as a remainder.
     fn by_cases(&self) -> Value {
-        let (both, is_least) = match self {
-            Value::Plain(_) => return self.clone(),
+        let (both, is_min) = match self {
+            Value::Affine(_) => return self.clone(),
             Value::Choice(condition, both) => {
                 return Value::Choice(condition.clone(), [both[0].by_cases(), both[1].by_cases()].into());
             }
-            Value::Least(both) => (both, true),
-            Value::Greatest(both) => (both, false),
+            Value::Min(both) => (both, true),
+            Value::Max(both) => (both, false),
         };
         let second = both[1].by_cases();
         both[0].by_cases().map(false, &|a| {
             second.map(false, &|b| {
-                let first_wins = if is_least { Constraint::at_most(a, b) } else { Constraint::at_most(b, a) };
-                Value::Choice(vec![vec![first_wins]], [Value::Plain(a.clone()), Value::Plain(b.clone())].into())
+                let first_wins = if is_min { Constraint::at_most(a, b) } else { Constraint::at_most(b, a) };
+                Value::Choice(vec![vec![first_wins]], [Value::Affine(a.clone()), Value::Affine(b.clone())].into())
             })
         })
     }
 
-    /// The part of `within` where the value is at least 0.
+    /// Returns the part of `within` where the value is at least 0.
     pub fn non_negative(&self, within: &Set) -> poly::Result<Set> {
         budget::spend(1)?;
         match self {
-            Value::Plain(aff) => within.constrain(&[Constraint::non_negative(aff.clone())]),
-            Value::Least(both) => both[1].non_negative(&both[0].non_negative(within)?),
-            Value::Greatest(both) => Ok(both[0].non_negative(within)?.union(&both[1].non_negative(within)?)),
+            Value::Affine(aff) => within.constrain(&[Constraint::non_negative(aff.clone())]),
+            Value::Min(both) => both[1].non_negative(&both[0].non_negative(within)?),
+            Value::Max(both) => Ok(both[0].non_negative(within)?.union(&both[1].non_negative(within)?)),
             Value::Choice(condition, both) => {
                 let holds = within.constrain_any(condition)?;
                 Ok(both[0].non_negative(&holds)?.union(&both[1].non_negative(&within.subtract(&holds)?)?))
@@ -138,25 +151,26 @@ impl Value {
     }
 
     pub fn zero(&self, within: &Set) -> poly::Result<Set> {
-        let mut all = Set::empty(within.tuple().clone());
+        let mut zeros = Set::empty(within.tuple().clone());
         for (domain, aff) in self.on(within)?.cases {
-            all = all.union(&domain.constrain(&[Constraint::zero(aff)])?);
+            zeros = zeros.union(&domain.constrain(&[Constraint::zero(aff)])?);
         }
-        Ok(all)
+        Ok(zeros)
     }
 
+    /// Converts the value into a piecewise affine function on `within`, with disjoint pieces.
     pub fn on(&self, within: &Set) -> poly::Result<PwAff> {
         let mut function = PwAff { tuple: within.tuple().clone(), cases: Vec::new() };
         let mut pending = vec![(self, within.clone())];
         while let Some((value, domain)) = pending.pop() {
             let (first, both) = match value {
-                Value::Plain(aff) => {
+                Value::Affine(aff) => {
                     function.add_case(domain, aff.clone());
                     continue;
                 }
                 _ if domain.is_empty() => continue,
-                Value::Least(both) => (both[1].minus(&both[0]).non_negative(&domain)?, both),
-                Value::Greatest(both) => (both[0].minus(&both[1]).non_negative(&domain)?, both),
+                Value::Min(both) => (both[1].minus(&both[0]).non_negative(&domain)?, both),
+                Value::Max(both) => (both[0].minus(&both[1]).non_negative(&domain)?, both),
                 Value::Choice(condition, both) => (domain.constrain_any(condition)?, both),
             };
             pending.extend([(&both[1], domain.subtract(&first)?), (&both[0], first)]);

@@ -1,11 +1,17 @@
-//! Expressions, by precedence climbing.
+//! Parses expressions by precedence climbing.
+//!
+//! `binary(floor)` parses an operand and then takes every operator that binds more tightly than `floor`, parsing each
+//! right operand with that operator's precedence as the new floor. In `a + b * c - d`, the call for the right operand
+//! of `+` takes `b * c` and stops at `-`. Operators of equal precedence are gathered into one chain, here `a`,
+//! `+ (b * c)`, `- d`.
 
-use super::{DEEPEST_TREE, Meaning, Parser, too_deep, types};
-use crate::read::c::lex::Kind;
+use super::parser::{Binding, MAX_TREE_DEPTH, Parser, too_deep};
+use super::types;
+use crate::read::c::lex::TokenKind;
 use crate::read::c::syntax::{Expr, ExprKind, Type};
-use crate::read::c::{Outcome, error};
+use crate::read::errors::Outcome;
 use crate::scop::{Binary, Precedence};
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 
 const ASSIGNMENTS: [&str; 11] = ["=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "^=", "|="];
 
@@ -43,7 +49,7 @@ impl Parser<'_> {
         node(ExprKind::Assign(&operator[..operator.len() - 1], assignable(target)?, value.into()), mark)
     }
 
-    /// An expression whose operators all bind more tightly than `floor`.
+    /// Parses an expression whose binary operators all bind more tightly than `floor`.
     pub(super) fn binary(&mut self, floor: Precedence) -> Outcome<Expr> {
         let mut left = self.unary()?;
         while let Some(level) = self.operator().map(Binary::precedence).filter(|level| *level > floor) {
@@ -88,14 +94,15 @@ impl Parser<'_> {
         node(kind, self.span_from(start))
     }
 
-    /// An undeclared name in brackets is a type if an operand or a `*)` follows it.
+    /// Returns whether a cast comes next. An undeclared name in parentheses is taken for a type in `(T *)`, and in
+    /// `(T)` if an operand follows.
     fn starts_cast(&self) -> bool {
         let (inside, after) = (self.ahead(1), self.ahead(3));
         let stars = (2..).take_while(|distance| self.ahead(*distance).is("*")).count();
-        let starts_operand = matches!(after.kind, Kind::Number | Kind::Character)
-            || !after.starts_line && (types::is_free_name(after) || after.is("(") || after.is("sizeof"));
+        let starts_operand = matches!(after.kind, TokenKind::Number | TokenKind::Character)
+            || !after.starts_line && (types::is_identifier(after) || after.is("(") || after.is("sizeof"));
         let looks_like_type = self.ahead(2 + stars).is(")") && (stars > 0 || starts_operand);
-        self.peek().is("(") && (self.is_type_word(inside) || types::is_free_name(inside) && looks_like_type)
+        self.peek().is("(") && (self.is_type_word(inside) || types::is_identifier(inside) && looks_like_type)
     }
 
     pub(super) fn bracketed_type(&mut self) -> Outcome<Type> {
@@ -121,7 +128,7 @@ impl Parser<'_> {
         let mut items = Vec::new();
         while !self.peek().is("}") {
             if self.peek().is(".") || self.peek().is("[") {
-                while self.peek().kind != Kind::End && self.advance() != "=" {}
+                while self.peek().kind != TokenKind::End && self.advance() != "=" {}
             }
             items.push(self.initialiser()?);
             if !self.eat(",") {
@@ -156,7 +163,7 @@ impl Parser<'_> {
         let opened = self.open("(")?;
         let mut arguments = Vec::new();
         while !self.peek().is(")") && (arguments.is_empty() || self.eat(",")) {
-            // A macro from a header, such as `va_arg`, may take a type.
+            // An unexpanded macro from a header, such as `va_arg`, may take a type as an argument.
             if self.is_type_word(self.peek()) {
                 let start = self.at;
                 let specifiers = self.specifiers()?;
@@ -177,7 +184,7 @@ impl Parser<'_> {
         let opened = self.open("(")?;
         let inner = self.expression()?;
         self.close(")", opened)?;
-        // Brackets from a macro's body span its whole use, which would lose the place of an argument.
+        // Parentheses from a macro's body have the span of the macro's whole use. The inner span is more precise then.
         let are_written = self.tokens[opened].span != self.previous().span;
         Ok(Expr { span: if are_written { self.span_from(opened) } else { inner.span }, ..inner })
     }
@@ -185,20 +192,23 @@ impl Parser<'_> {
     fn atom(&mut self) -> Outcome<Expr> {
         let start = self.at;
         let kind = match self.peek().kind {
-            Kind::Number => number(self.advance(), self.tokens[start].span)?,
-            Kind::Character => character(self.advance()),
-            Kind::Text => {
+            TokenKind::Number => number(self.advance(), self.tokens[start].span)?,
+            TokenKind::Character => character(self.advance()),
+            TokenKind::Text => {
                 let mut text = self.advance();
-                while self.peek().kind == Kind::Text || self.peek().text.starts_with("PRI") || self.is_inside_text() {
+                while self.peek().kind == TokenKind::Text
+                    || self.peek().text.starts_with("PRI")
+                    || self.is_inside_text()
+                {
                     text = text + " " + &self.advance();
                 }
                 ExprKind::Literal(text)
             }
             _ if self.is_inside_text() => ExprKind::Literal(self.advance() + " " + &self.advance()),
-            _ if types::is_free_name(self.peek()) => {
+            _ if types::is_identifier(self.peek()) => {
                 let name = self.advance();
                 let constant = match self.scopes.get(&name) {
-                    Some(Meaning::Enumerator(value)) => Some(*value),
+                    Some(Binding::Enumerator(value)) => Some(*value),
                     _ => ["false", "true"].iter().position(|word| *word == name).map(|value| value as i128),
                 };
                 match constant {
@@ -211,18 +221,20 @@ impl Parser<'_> {
         node(kind, self.span_from(start))
     }
 
-    /// A name before a string is a prefix, or a header's macro for a part of it.
+    /// Returns whether a name directly precedes a string. It is then a prefix such as `L`, or a header's macro that
+    /// expands to a part of the string.
     fn is_inside_text(&self) -> bool {
-        types::is_free_name(self.peek()) && self.ahead(1).kind == Kind::Text
+        types::is_identifier(self.peek()) && self.ahead(1).kind == TokenKind::Text
     }
 }
 
-/// `mark` is the place of any token that the operands do not cover.
+/// Builds an expression whose span covers its operands and `mark`, the span of its other tokens. Fails if the tree gets
+/// too deep.
 fn node(kind: ExprKind, mark: Span) -> Outcome<Expr> {
     let operands = kind.operands();
     let span = operands.iter().fold(mark, |span, operand| span.to(operand.span));
     let height = 1 + operands.iter().map(|operand| operand.height).max().unwrap_or(0);
-    if height > DEEPEST_TREE { Err(too_deep(mark)) } else { Ok(Expr { kind, span, height }) }
+    if height > MAX_TREE_DEPTH { Err(too_deep(mark)) } else { Ok(Expr { kind, span, height }) }
 }
 
 fn assignable(target: Expr) -> Outcome<Box<Expr>> {
@@ -230,13 +242,14 @@ fn assignable(target: Expr) -> Outcome<Box<Expr>> {
         ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Prefix("*", _) => {
             Ok(target.into())
         }
-        // It may be a header's macro.
+        // What looks like a call may be an unexpanded macro that stands for an element.
         ExprKind::Call(..) => Ok(target.into()),
-        _ => Err(error(target.span, "only a variable or an element can be assigned to")),
+        _ => Err(Diagnostic::error(target.span, "only a variable or an element can be assigned to")),
     }
 }
 
-/// Beyond ASCII, and for several characters, the value is the compiler's choice.
+/// Converts a character constant. Only a single ASCII character becomes an integer, because the value of any other is
+/// implementation-defined.
 fn character(spelling: String) -> ExprKind {
     const ESCAPES: [(u8, u8); 7] = [(b'a', 7), (b'b', 8), (b't', 9), (b'n', 10), (b'v', 11), (b'f', 12), (b'r', 13)];
     let code = |skipped: usize, radix| u8::from_str_radix(&spelling[skipped..spelling.len() - 1], radix).ok();
@@ -244,7 +257,7 @@ fn character(spelling: String) -> ExprKind {
         [b'\'', plain, b'\''] | [b'\'', b'\\', plain @ (b'\\' | b'\'' | b'"' | b'?'), b'\''] => Some(*plain),
         [b'\'', b'\\', b'x', first, .., b'\''] if first.is_ascii_hexdigit() => code(3, 16),
         [b'\'', b'\\', b'0'..=b'7', rest @ .., b'\''] if rest.len() <= 2 => code(2, 8),
-        [b'\'', b'\\', letter, b'\''] => ESCAPES.iter().find(|(own, _)| own == letter).map(|&(_, value)| value),
+        [b'\'', b'\\', letter, b'\''] => ESCAPES.iter().find(|(escape, _)| escape == letter).map(|&(_, value)| value),
         _ => None,
     };
     match value.filter(u8::is_ascii) {
@@ -273,5 +286,5 @@ fn number(spelling: String, span: Span) -> Outcome<ExprKind> {
         _ if radix == 10 && digits.ends_with(char::is_alphabetic) => "is no number; a product needs its `*`",
         _ => "is no number",
     };
-    Err(error(span, format!("`{spelling}` {fault}")))
+    Err(Diagnostic::error(span, format!("`{spelling}` {fault}")))
 }

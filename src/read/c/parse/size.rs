@@ -1,13 +1,14 @@
-//! `sizeof`, which programs use to count the elements of an array.
+//! Evaluates `sizeof`, which programs use to count the elements of an array, as in `sizeof a / sizeof a[0]`.
 
 use std::rc::Rc;
 
-use super::{Meaning, Parser};
+use super::parser::{Binding, Parser};
 use crate::read::c::syntax::{Declarator, Expr, ExprKind, Layer, Type};
-use crate::read::c::{Outcome, constant, lex};
+use crate::read::c::{constant, lex};
+use crate::read::errors::Outcome;
 
 impl Parser<'_> {
-    /// A number where the text gives the size, and otherwise the text itself.
+    /// Parses a `sizeof` expression. It becomes an integer if the size is known, and otherwise a literal with its text.
     pub(super) fn size_of(&mut self) -> Outcome<ExprKind> {
         let start = self.at;
         self.at += 1;
@@ -28,7 +29,7 @@ impl Parser<'_> {
 
     fn type_of(&self, expr: &Expr) -> Option<Type> {
         match &expr.kind {
-            ExprKind::Name(name) if let Some(Meaning::Variable(of_type)) = self.scopes.get(name) => {
+            ExprKind::Name(name) if let Some(Binding::Variable(of_type)) = self.scopes.get(name) => {
                 Some(of_type.clone())
             }
             ExprKind::Index(of, _) | ExprKind::Prefix("*", of) => {
@@ -39,15 +40,22 @@ impl Parser<'_> {
         }
     }
 
-    /// An array that is a function's parameter is only a pointer.
-    pub(super) fn bring_into_scope(&mut self, declarator: &Declarator, is_parameter: bool) {
+    /// Declares a variable, so that `sizeof` can find its type.
+    pub(super) fn declare_variable(&mut self, declarator: &Declarator) {
+        self.scopes.declare(&declarator.name, Binding::Variable(declarator.of_type.clone()));
+    }
+
+    /// Declares a function's parameter. One that is written as an array decays to a pointer.
+    pub(super) fn declare_parameter(&mut self, declarator: &Declarator) {
         let mut of_type = declarator.of_type.clone();
-        of_type.layers.iter_mut().take(usize::from(is_parameter)).for_each(|first| *first = Layer::Pointer);
-        self.scopes.declare(&declarator.name, Meaning::Variable(of_type));
+        if let Some(outermost) = of_type.layers.first_mut() {
+            *outermost = Layer::Pointer;
+        }
+        self.scopes.declare(&declarator.name, Binding::Variable(of_type));
     }
 }
 
-/// Gives `int a[] = {1, 2}` its size.
+/// Completes the type of an array from its initialiser, so that `int a[] = {1, 2}` has the size 2.
 pub(super) fn count_elements(of_type: &mut Type, value: &Expr) {
     let ExprKind::List(items) = &value.kind else { return };
     let is_braced = items.iter().all(|item| matches!(item.kind, ExprKind::List(_)));

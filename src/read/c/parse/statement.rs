@@ -1,16 +1,18 @@
-//! Statements.
+//! Parses statements.
 
-use super::{Parser, types};
-use crate::read::c::lex::Kind;
-use crate::read::c::syntax::{Expr, Jump, Label, Loop, Quoted, Simple, Stmt, StmtKind};
-use crate::read::c::{Outcome, error};
+use super::parser::Parser;
+use super::types;
+use crate::read::c::lex::TokenKind;
+use crate::read::c::syntax::{Expr, Jump, Label, Loop, Quoted, Simple, SourceLoopId, Stmt, StmtKind};
+use crate::read::errors::Outcome;
 use crate::scop::Precedence;
+use crate::source::Diagnostic;
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Outcome<Vec<Stmt>> {
         let (opened, outer) = (self.open("{")?, self.scopes.enter());
         let mut statements = Vec::new();
-        while !self.peek().is("}") && self.peek().kind != Kind::End {
+        while !self.peek().is("}") && self.peek().kind != TokenKind::End {
             statements.push(self.statement()?);
         }
         self.close("}", opened)?;
@@ -48,7 +50,7 @@ impl Parser<'_> {
                 self.quote(start + 1, Label::Case)
             } else if self.eat("default") {
                 self.quote(start, Label::Default)
-            } else if self.ahead(1).is(":") && types::is_free_name(self.peek()) {
+            } else if self.ahead(1).is(":") && types::is_identifier(self.peek()) {
                 Quoted { item: Label::Name, span: self.peek().span, text: self.advance() }
             } else {
                 return Ok(labels);
@@ -57,15 +59,15 @@ impl Parser<'_> {
         }
     }
 
-    /// A statement that ends in `;`.
+    /// Parses a statement that ends in `;`: an empty statement, a jump, a declaration or an expression.
     fn plain_statement(&mut self) -> Outcome<StmtKind> {
         let start = self.at;
-        let stray = |message| Err(error(self.peek().span, message));
+        let stray = |message| Err(Diagnostic::error(self.peek().span, message));
         match &*self.peek().text {
             "}" if ["}", ";"].contains(&&*self.previous().text) => return stray("this `}` has no `{`"),
             "else" => return stray("this `else` has no `if`"),
             "#pragma endscop" => return stray("this `#pragma endscop` has no `#pragma scop` in the same block"),
-            "" | "}" | ")" | "]" => return Err(self.expected("a statement")),
+            "" | "}" | ")" | "]" => return Err(self.expected_here("a statement")),
             _ => {}
         }
         if self.eat(";") {
@@ -130,7 +132,7 @@ impl Parser<'_> {
         Ok(StmtKind::Loop(head))
     }
 
-    /// A loop whose body is still empty.
+    /// Parses the header of a `for` or `while` loop, and returns the loop with an empty body.
     fn loop_head(&mut self) -> Outcome<Box<Loop>> {
         let first = self.at;
         let (mut start, mut condition, mut step) = (None, None, None);
@@ -155,17 +157,17 @@ impl Parser<'_> {
         }
         let header = self.span_from(first);
         let body = Stmt { labels: Vec::new(), kind: StmtKind::Empty, span: header };
-        Ok(Box::new(Loop { keyword, header, start, condition, step, body }))
+        Ok(Box::new(Loop { id: SourceLoopId(first), keyword, header, start, condition, step, body }))
     }
 
     fn do_loop(&mut self) -> Outcome<StmtKind> {
-        let header = self.peek().span;
+        let (id, header) = (SourceLoopId(self.at), self.peek().span);
         self.at += 1;
         let body = self.statement()?;
         self.expect("while")?;
         let condition = Some(self.bracketed_expression()?);
         self.expect(";")?;
-        Ok(StmtKind::Loop(Box::new(Loop { keyword: "do", header, start: None, condition, step: None, body })))
+        Ok(StmtKind::Loop(Box::new(Loop { id, keyword: "do", header, start: None, condition, step: None, body })))
     }
 
     fn switch(&mut self) -> Outcome<StmtKind> {
@@ -178,8 +180,11 @@ impl Parser<'_> {
         self.at += 1;
         let mut statements = Vec::new();
         while !self.eat("#pragma endscop") {
-            if self.peek().is("}") || matches!(self.peek().kind, Kind::End | Kind::ScopStart) {
-                return Err(error(pragma, "this `#pragma scop` lacks a `#pragma endscop` in the same block"));
+            if self.peek().is("}") || matches!(self.peek().kind, TokenKind::End | TokenKind::ScopStart) {
+                return Err(Diagnostic::error(
+                    pragma,
+                    "this `#pragma scop` lacks a `#pragma endscop` in the same block",
+                ));
             }
             statements.push(self.statement()?);
         }

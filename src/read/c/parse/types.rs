@@ -1,6 +1,6 @@
-//! The words that make up types. Sizes are those of 64-bit Linux and macOS.
+//! The keywords and standard names that make up types. Sizes are those of 64-bit Linux and macOS.
 
-use crate::read::c::lex::{Kind, Token};
+use crate::read::c::lex::{Token, TokenKind};
 use crate::read::c::syntax::{Base, IntegerType};
 
 const STATEMENT_WORDS: [&str; 13] =
@@ -44,13 +44,14 @@ pub(super) fn is_tag(token: &Token) -> bool {
     ["struct", "union", "enum"].contains(&&*token.text)
 }
 
-/// A name that is no keyword.
-pub(super) fn is_free_name(token: &Token) -> bool {
+/// Returns whether the token is a name and not a keyword.
+pub(super) fn is_identifier(token: &Token) -> bool {
     let is_keyword =
         || STATEMENT_WORDS.contains(&&*token.text) || is_basic(token) || is_qualifier(token) || is_tag(token);
-    token.kind == Kind::Name && !is_keyword()
+    token.kind == TokenKind::Name && !is_keyword()
 }
 
+/// Returns the type that keywords such as `unsigned long` name together.
 pub(super) fn basic(words: &[String]) -> Base {
     let has = |word: &str| words.iter().any(|other| other == word);
     let sizes = [("_Bool", 1), ("bool", 1), ("char", 8), ("short", 16), ("long", 64)];
@@ -65,7 +66,7 @@ pub(super) fn basic(words: &[String]) -> Base {
     }
 }
 
-/// The integer types of the standard headers.
+/// Returns the type if `name` is an integer type of the standard headers, such as `size_t` or `uint8_t`.
 pub(super) fn standard(name: &str) -> Option<Base> {
     let (bits, unsigned) = match name {
         "size_t" | "uintptr_t" | "uintmax_t" => (64, true),

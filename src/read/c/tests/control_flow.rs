@@ -1,9 +1,9 @@
-//! Basic blocks.
+//! Tests of the basic blocks and edges that C functions are split into.
 
 use super::read;
 use crate::cfg::{Cfg, EdgeKind};
 
-/// Each block as its first line and, after `>`, the positions of its successors.
+/// Describes each block by its first line and, after `>`, the indices of its successors.
 fn sketch(cfg: &Cfg) -> String {
     let block = |(position, block): (usize, &crate::cfg::Block)| {
         let edges = cfg.edges.iter().filter(|edge| edge.from == position).map(|edge| match &edge.kind {

@@ -1,4 +1,4 @@
-//! What C comes to as a scop.
+//! Tests of the domains, accesses and schedules that are extracted from C.
 
 use super::{assert_domain, assert_touches, read, scop, texts, values};
 use crate::poly::parse;
@@ -64,7 +64,7 @@ fn macros_are_expanded() {
             "#define MAX(a,b) ((a)>(b)?(a):(b))\n#ifndef MAX\n#define MAX(a,b) 1\n#endif\nfor (i=0;i<MAX(3,4);i++) A[i]=0;",
             "{ [0:3] }",
         ),
-        // Neither of these is what its name promises.
+        // These have the names of built-in functions but compute something else.
         ("#define floord(n,d) ((n)/(d))\nfor (i=floord(-3,2);i<0;i++) A[i]=0;", "{ [-1] }"),
         ("#define min(a,b) a<b?a:b\nfor (i=0;i<(2*min(3,4));i++) A[i]=0;", "{ [i] : 0 <= i < 4 }"),
     ];

@@ -1,4 +1,4 @@
-//! What is said of text that is broken or cannot be modelled, and where.
+//! Tests of the wording and the position of diagnostics about C that is broken or cannot be modelled.
 
 use super::{read, scop};
 use crate::source::Severity;
@@ -6,9 +6,10 @@ use crate::source::Severity;
 #[track_caller]
 fn assert_says(text: &str, severity: Severity, place: &str, words: &str) {
     let diagnostics = read(text).diagnostics;
-    let found = diagnostics.iter().find(|one| one.severity == severity && one.message.contains(words));
-    let found = found.unwrap_or_else(|| panic!("{}\nlacks “{words}” in {diagnostics:?}", &text[..text.len().min(200)]));
-    assert!(place.is_empty() || &text[found.span.start..found.span.end] == place, "{text}\ngave {found:?}");
+    let matching = diagnostics.iter().find(|remark| remark.severity == severity && remark.message.contains(words));
+    let matching =
+        matching.unwrap_or_else(|| panic!("{}\nlacks “{words}” in {diagnostics:?}", &text[..text.len().min(200)]));
+    assert!(place.is_empty() || &text[matching.span.start..matching.span.end] == place, "{text}\ngave {matching:?}");
 }
 
 #[test]
@@ -87,7 +88,7 @@ fn macros_cannot_blow_up() {
 
 #[test]
 fn nesting_is_read_up_to_the_limit_and_refused_beyond() {
-    // Unoptimised frames are large, and a test's thread has a quarter of the stack that a program has.
+    // A test's thread has a quarter of the main thread's stack, which is too little for unoptimised frames.
     std::thread::Builder::new().stack_size(8 << 20).spawn(check_nesting).unwrap().join().unwrap();
 }
 

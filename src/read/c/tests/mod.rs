@@ -10,10 +10,10 @@ use crate::scop::{Direction, Scop};
 fn read(text: &str) -> Reading {
     let steps = crate::read::limits::steps_for(text);
     let reading = crate::poly::budget::within(steps, || super::read(text));
-    reading.unwrap_or_else(|error| Reading::refused(crate::read::Format::C, *error))
+    reading.unwrap_or_else(|error| Reading::refused(crate::read::Format::C, error))
 }
 
-/// The only scop of `text`.
+/// Reads `text` and returns its only scop.
 fn scop(text: &str) -> Scop {
     let mut reading = read(text);
     assert_eq!(reading.scops.len(), 1, "{text}\n{:?}", reading.diagnostics);
@@ -38,7 +38,7 @@ fn assert_domain(text: &str, expected: &str) {
     assert!(in_context(domain).is_equal(&in_context(&expected)).unwrap(), "{text}\ngave {domain}");
 }
 
-/// Checks what all statements touch in one direction.
+/// Checks the union of the elements that all statements read, or that they write.
 #[track_caller]
 fn assert_touches(text: &str, direction: Direction, expected: &str) {
     let scop = scop(text);

@@ -1,4 +1,5 @@
-//! Random loop nests: the scop must write the elements that running the loops writes, in the same order.
+//! Tests extraction against an interpreter. For a random loop nest, the scop must write the same elements in the same
+//! order as running the loops does.
 
 use std::collections::HashMap;
 
@@ -68,7 +69,7 @@ fn statement(rng: &mut Rng, loops: usize, depth: u32) -> String {
 #[derive(Default)]
 struct Machine {
     variables: HashMap<String, i128>,
-    /// Where each statement starts, and the element that it wrote.
+    /// For each executed statement, its offset in the text and the element that it wrote.
     written: Vec<(usize, i64)>,
 }
 

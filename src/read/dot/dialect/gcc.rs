@@ -1,13 +1,15 @@
-//! `gcc -fdump-*-graph`: one cluster a function, with the meaning of most edges in their colour and weight.
+//! The dialect of `gcc -fdump-*-graph`. Each function is a cluster, and the kind of most edges shows in their colour
+//! and weight.
 
 use rustc_hash::FxHashMap;
 
-use super::{Dialect, Draft, Exit, Key, complete_branch, head_with_first_line, is_number};
+use super::draft::{Dialect, Draft, DraftEdge, complete_branch, head_with_first_line, is_number};
 use crate::cfg::{Block, BlockId, EdgeKind};
+use crate::read::dot::syntax::Key;
 
 pub(super) struct Gcc;
 
-/// The function's number and the block's.
+/// Splits an id such as `fn_0_basic_block_2` into the numbers of the function and of the block.
 fn numbers(id: &str) -> Option<(&str, &str)> {
     id.strip_prefix("fn_")?
         .split_once("_basic_block_")
@@ -31,18 +33,18 @@ impl Dialect for Gcc {
         draft.cfg.blocks.iter_mut().for_each(head);
     }
 
-    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[Exit]) -> Vec<EdgeKind> {
+    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[DraftEdge]) -> Vec<EdgeKind> {
         let blocks = &draft.cfg.blocks;
         let lines = &blocks[from].lines;
         let mentions = |text: &str| lines.iter().any(|line| line.contains(text));
         let cases = lines.last().map(|line| cases_by_label(line)).unwrap_or_default();
         let is_rtl = mentions("NOTE_INSN_BASIC_BLOCK");
         let jumps_if_true = is_rtl && exits.len() == 2 && mentions("pc={(") && mentions(":pc}");
-        let kind = |exit: &Exit| {
+        let kind = |exit: &DraftEdge| {
             let values = labels(&blocks[exit.to]).filter_map(|label| cases.get(label)).flatten();
             let values: Vec<_> = values.copied().collect();
-            let falls_through = exit.link.attributes.get(Key::Weight) == "100";
-            match exit.link.attributes.get(Key::Colour).as_ref() {
+            let falls_through = exit.edge.attributes.get(Key::Weight) == "100";
+            match exit.edge.attributes.get(Key::Colour).as_ref() {
                 _ if !values.is_empty() => EdgeKind::Case(values.join(", ")),
                 "forestgreen" => EdgeKind::True,
                 "darkorange" => EdgeKind::False,
@@ -61,11 +63,12 @@ impl Dialect for Gcc {
     }
 }
 
-fn is_retreating(exit: &Exit) -> bool {
-    exit.link.attributes.get(Key::Colour) == "blue"
+fn is_retreating(exit: &DraftEdge) -> bool {
+    exit.edge.attributes.get(Key::Colour) == "blue"
 }
 
-/// Takes the heading from the first line, to which a profile count may be glued. RTL has no heading.
+/// Takes the block's heading from its first line, which may start with a profile count. RTL dumps have no heading, so
+/// one is made from the block's number.
 fn head(block: &mut Block) {
     let count = block.lines.first_mut().and_then(|first| {
         let digits = first.strip_prefix("COUNT:")?.bytes().take_while(u8::is_ascii_digit).count();
@@ -80,12 +83,13 @@ fn head(block: &mut Block) {
     block.lines.splice(..0, count);
 }
 
-/// The labels at the top of a block, such as `<L3>`.
+/// Yields the labels at the top of a block, such as `<L3>`.
 fn labels(block: &Block) -> impl Iterator<Item = &str> {
     block.lines.iter().skip_while(|line| line.starts_with("COUNT:")).map_while(|line| line.strip_suffix(':'))
 }
 
-/// Reads `switch (x) <default: <L4> [INV], case 0: <L1> [INV]>`.
+/// Returns the case values that lead to each label, from a line such as
+/// `switch (x) <default: <L4> [INV], case 0: <L1> [INV]>`.
 fn cases_by_label(line: &str) -> FxHashMap<&str, Vec<&str>> {
     let mut cases: FxHashMap<_, Vec<_>> = FxHashMap::default();
     let list = line.strip_prefix("switch (").and_then(|rest| rest.split_once(") <")?.1.strip_suffix('>'));
@@ -96,7 +100,8 @@ fn cases_by_label(line: &str) -> FxHashMap<&str, Vec<&str>> {
     cases
 }
 
-/// The blue of a back edge hides its branch colour, but the closing `if … goto … else goto …` still tells.
+/// Returns the kind of a back edge to block number `target`. GCC colours every back edge blue, which hides whether it
+/// is the true or the false branch, so that is read from the block's closing `if … goto … else goto …`.
 fn branch_to(lines: &[String], target: &str) -> EdgeKind {
     let jump = format!("goto <bb {target}>");
     match lines {
@@ -106,7 +111,8 @@ fn branch_to(lines: &[String], target: &str) -> EdgeKind {
     }
 }
 
-/// Exception edges are unmarked. They are the jumps to a label that no statement of the block asks for.
+/// Returns whether an edge to `target` is an exception edge. GCC does not mark these, but they lead to a labelled block
+/// although the source block ends in no statement that jumps to a label.
 fn throws(lines: &[String], target: &Block) -> bool {
     let is_jump = |line: &String| ["switch ", "eh_dispatch", "__asm__ goto"].iter().any(|jump| line.starts_with(jump));
     labels(target).next().is_some() && !lines.last().is_some_and(is_jump)

@@ -1,9 +1,12 @@
-//! Graphs from courses and from tools that have no dialect of their own.
+//! The fallback dialect, for graphs that were written by hand or by a tool that has no dialect here. Edge kinds are
+//! read from labels such as `T` or `no`, and the entry from names such as `start`.
 
 use index_vec::index_vec;
 
-use super::{Dialect, Draft, Exit, Graph, Key, complete_branch, head_with_first_line, label};
+use super::draft::{Dialect, Draft, DraftEdge, complete_branch, head_with_first_line};
 use crate::cfg::{Block, BlockId, Cfg, EdgeKind};
+use crate::read::dot::label;
+use crate::read::dot::syntax::{Graph, Key};
 
 pub(super) struct Handwritten;
 
@@ -29,9 +32,9 @@ impl Dialect for Handwritten {
         draft.cfg.entry = marked_entry(draft).unwrap_or_default();
     }
 
-    fn edge_kinds(&self, draft: &Draft, _from: BlockId, exits: &[Exit]) -> Vec<EdgeKind> {
-        let kind = |exit: &Exit| {
-            let labels = [Key::Label, Key::SideLabel].map(|key| label::lines(&exit.link.attributes, key).join(" "));
+    fn edge_kinds(&self, draft: &Draft, _from: BlockId, exits: &[DraftEdge]) -> Vec<EdgeKind> {
+        let kind = |exit: &DraftEdge| {
+            let labels = [Key::Label, Key::SideLabel].map(|key| label::lines(&exit.edge.attributes, key).join(" "));
             match labels.iter().map(|label| label.trim()).find(|label| !label.is_empty()) {
                 Some(label) => kind_named(label).unwrap_or_else(|| EdgeKind::Case(label.into())),
                 None => draft.port_text(exit).and_then(kind_named).unwrap_or_default(),
@@ -58,6 +61,7 @@ fn kind_named(word: &str) -> Option<EdgeKind> {
     }
 }
 
+/// Returns the block whose name or shape marks it as the entry, if there is one.
 fn marked_entry(draft: &Draft) -> Option<BlockId> {
     let blocks = &draft.cfg.blocks;
     let (mut is_entered, mut is_left) = (index_vec![false; blocks.len()], index_vec![false; blocks.len()]);
@@ -70,13 +74,15 @@ fn marked_entry(draft: &Draft) -> Option<BlockId> {
         |block: BlockId| matches!(draft.nodes[block.index()].attributes.get(Key::Shape).as_ref(), "point" | "Mdiamond");
     (sources().find(|&block| is_dot(block) || is_called(&blocks[block], &["entry", "start", "begin"])))
         .or_else(|| {
-            // A `start` that the first node leads to is only a step on the way.
+            // If the first node is a source with outgoing edges, it is the entry, and a block named `start` is an
+            // ordinary block.
             let named = blocks.position(|block| is_called(block, &["entry", "start"]));
             named.filter(|_| is_entered[BlockId::new(0)] || !is_left[BlockId::new(0)])
         })
         .or_else(|| sources().find(|&block| is_called(&blocks[block], &["b0", "bb0"])))
 }
 
+/// Returns the reason why the graph seems not to be a control-flow graph, if there is one.
 pub(super) fn why_not_control_flow(graph: &Graph, cfg: &Cfg, is_from_compiler: bool) -> Option<&'static str> {
     let mostly_unreachable = || {
         2 * cfg.successors().reached_from(cfg.entry).into_iter().filter(|&reached| reached).count() < cfg.blocks.len()

@@ -1,11 +1,13 @@
-//! Infer: all procedures in one graph, a node for each statement, and branches marked on the nodes that they lead to.
+//! The dialect of the Infer analyser. All procedures share one graph, and each statement is a node. The outcome of a
+//! branch is marked on the node that an edge leads to, as `Prune (true …)`.
 
-use super::{Dialect, Draft, Exit, Key, head_with_first_line, is_number, unindent};
+use super::draft::{Dialect, Draft, DraftEdge, head_with_first_line, is_number, unindent};
 use crate::cfg::{Block, BlockId, EdgeKind};
+use crate::read::dot::syntax::Key;
 
 pub(super) struct Infer;
 
-/// What follows the node's number in its heading.
+/// Returns what follows the node's number in its heading, such as `Start main`.
 fn kind_of(block: &Block) -> &str {
     block.name.split_once(": ").map_or("", |(_, kind)| kind)
 }
@@ -27,9 +29,9 @@ impl Dialect for Infer {
         draft.cfg.name = name.unwrap_or_default().to_string();
     }
 
-    fn edge_kinds(&self, draft: &Draft, _from: BlockId, exits: &[Exit]) -> Vec<EdgeKind> {
-        let kind = |exit: &Exit| match kind_of(&draft.cfg.blocks[exit.to]) {
-            _ if exit.link.attributes.get(Key::Colour) == "red" => EdgeKind::Exception,
+    fn edge_kinds(&self, draft: &Draft, _from: BlockId, exits: &[DraftEdge]) -> Vec<EdgeKind> {
+        let kind = |exit: &DraftEdge| match kind_of(&draft.cfg.blocks[exit.to]) {
+            _ if exit.edge.attributes.get(Key::Colour) == "red" => EdgeKind::Exception,
             target if target.starts_with("Prune (true") => EdgeKind::True,
             target if target.starts_with("Prune (false") => EdgeKind::False,
             _ => EdgeKind::Plain,

@@ -1,6 +1,7 @@
-//! `opt -passes=dot-cfg`: one graph a function, with the meaning of each edge in the record field that it leaves.
+//! The dialect of LLVM's `opt -passes=dot-cfg`. Each function is a graph, and the kind of an edge is the text of the
+//! record field from which it leaves.
 
-use super::{Dialect, Draft, Exit, head_with_first_line, is_number};
+use super::draft::{Dialect, Draft, DraftEdge, head_with_first_line, is_number};
 use crate::cfg::{Block, BlockId, EdgeKind};
 
 pub(super) struct Llvm;
@@ -34,11 +35,11 @@ impl Dialect for Llvm {
         }
     }
 
-    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[Exit]) -> Vec<EdgeKind> {
+    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[DraftEdge]) -> Vec<EdgeKind> {
         let lines = &draft.cfg.blocks[from].lines;
         let unwinds = || lines.last().is_some_and(|line| !line.starts_with("br ") && line.contains("unwind label "));
         let cases = if exits.len() > 2 { case_values(lines) } else { Vec::new() };
-        let kind = |(position, exit): (usize, &Exit)| match draft.port_text(exit) {
+        let kind = |(position, exit): (usize, &DraftEdge)| match draft.port_text(exit) {
             Some("T") => EdgeKind::True,
             Some("F") => EdgeKind::False,
             Some("def") => EdgeKind::Case("default".into()),
@@ -58,7 +59,8 @@ fn join_wrapped_lines(block: &mut Block) {
     block.lines.dedup_by(|line, before| line.strip_prefix("...").map(|rest| before.push_str(rest)).is_some());
 }
 
-/// The values in the text of a `switch`. Only the first 64 edges have ports to tell them by.
+/// Returns the case values in the text of the block's `switch`. They are needed because LLVM labels only the first 64
+/// edges of a block.
 fn case_values(lines: &[String]) -> Vec<&str> {
     let start = lines.iter().rposition(|line| line.starts_with("switch ")).map_or(lines.len(), |switch| switch + 1);
     lines[start..].iter().filter_map(|line| line.split_once(", label ")?.0.rsplit(' ').next()).collect()

@@ -1,7 +1,9 @@
-//! rustc's MIR: HTML tables, with the meaning of each edge in its label.
+//! The dialect of rustc's MIR dumps. Blocks are HTML tables, and the kind of an edge is in its label.
 
-use super::{Dialect, Draft, Exit, Key, head_with_first_line, is_number, label};
+use super::draft::{Dialect, Draft, DraftEdge, head_with_first_line, is_number};
 use crate::cfg::{BlockId, EdgeKind};
+use crate::read::dot::label;
+use crate::read::dot::syntax::Key;
 
 pub(super) struct Mir;
 
@@ -22,15 +24,16 @@ impl Dialect for Mir {
                 block.name.insert_str(0, "bb");
             }
         }
-        // A tuple struct's constructor is written twice.
-        let first_copy = draft.exits.first().and_then(|exit| exit.link.part);
-        draft.exits.retain(|exit| exit.link.part == first_copy);
+        // rustc writes a tuple struct's constructor twice with the same ids, so only the edges of the first copy are
+        // kept.
+        let first_copy = draft.exits.first().and_then(|exit| exit.edge.subgraph);
+        draft.exits.retain(|exit| exit.edge.subgraph == first_copy);
     }
 
-    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[Exit]) -> Vec<EdgeKind> {
+    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[DraftEdge]) -> Vec<EdgeKind> {
         let labels: Vec<_> =
-            exits.iter().map(|exit| label::lines(&exit.link.attributes, Key::Label).concat()).collect();
-        // `0` and `otherwise` test for zero, which is what false means; on an enum's variant they are cases.
+            exits.iter().map(|exit| label::lines(&exit.edge.attributes, Key::Label).concat()).collect();
+        // A switch with the targets `0` and `otherwise` tests a boolean, unless it is on the discriminant of an enum.
         let on_variant = draft.cfg.blocks[from].lines.iter().rev().take(2).any(|line| line.contains("discriminant("));
         if labels == ["0", "otherwise"] && !on_variant {
             return vec![EdgeKind::False, EdgeKind::True];
@@ -44,7 +47,8 @@ impl Dialect for Mir {
     }
 }
 
-/// The path in `fn path(arguments) -> T` or `const path: T`, which may hold brackets and colons of its own.
+/// Returns the path in `fn path(arguments) -> T` or `const path: T`. The path may have brackets and colons of its own
+/// inside `<…>`.
 fn name_in(signature: &str) -> &str {
     let path = ["fn ", "const ", "static mut ", "static "].iter().find_map(|keyword| signature.strip_prefix(keyword));
     let path = path.unwrap_or(signature);

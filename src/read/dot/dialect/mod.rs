@@ -1,6 +1,10 @@
-//! What a graph means depends on who wrote it. Each dialect says how to split a graph into procedures, how to head a
-//! block, and what kind an edge is.
+//! Turns a DOT graph into control-flow graphs, following the conventions of the compiler that wrote it.
+//!
+//! The compiler is recognised by its node ids: LLVM writes `Node0x55d0`, and GCC `fn_0_basic_block_2`. The nodes are
+//! grouped into one draft for each procedure. The dialect then names the blocks, picks the entry and classifies the
+//! edges.
 
+mod draft;
 mod gcc;
 mod handwritten;
 mod infer;
@@ -9,85 +13,11 @@ mod mir;
 
 use rustc_hash::FxHashMap;
 
+use self::draft::{Dialect, Draft, DraftEdge};
 use super::label::{self, Label};
-use super::syntax::{Graph, Key, Link, Node};
-use crate::cfg::{Adjacency, Block, BlockId, Cfg, EdgeKind};
+use super::syntax::{Graph, Key, Node};
+use crate::cfg::{Adjacency, Block, BlockId, Cfg};
 use crate::source::Diagnostic;
-
-trait Dialect {
-    /// What the ids of one procedure share; `None` if this dialect would not write the id.
-    fn procedure_key<'a>(&self, id: &'a str) -> Option<&'a str>;
-
-    /// Sets the procedure's name and entry, and its blocks' headings.
-    fn describe(&self, draft: &mut Draft);
-
-    /// The kinds of the edges that leave one block, in their order.
-    fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[Exit]) -> Vec<EdgeKind>;
-
-    /// Whether `&amp;` in a quoted label stands for `&`, as it does for Graphviz. Compilers do not escape `&`.
-    fn writes_entities(&self) -> bool {
-        false
-    }
-
-    /// Whether a record field with this port names an edge, and so is no part of the block's text.
-    fn names_an_edge(&self, _port: &str) -> bool {
-        false
-    }
-}
-
-/// A procedure whose blocks hold their whole labels as lines, and which has no edges yet.
-struct Draft<'a> {
-    cfg: Cfg,
-    graph: &'a Graph<'a>,
-    nodes: Vec<&'a Node<'a>>,
-    /// For each block, the port and the text of each record field that has a port.
-    ports: Vec<Vec<(String, String)>>,
-    exits: Vec<Exit<'a>>,
-}
-
-#[derive(Clone, Copy)]
-struct Exit<'a> {
-    from: BlockId,
-    to: BlockId,
-    link: &'a Link<'a>,
-}
-
-impl Draft<'_> {
-    /// The first line of the label on the procedure's cluster, or else on the graph.
-    fn caption(&self) -> Option<String> {
-        let attributes = self.nodes[0].part.map_or(&self.graph.attributes, |part| &self.graph.parts[part]);
-        label::lines(attributes, Key::Label).into_iter().next()
-    }
-
-    fn enter_at(&mut self, is_entry: impl Fn(&Block) -> bool) {
-        self.cfg.entry = self.cfg.blocks.position(is_entry).unwrap_or_default();
-    }
-
-    fn port_text(&self, exit: &Exit) -> Option<&str> {
-        /// A record with more ports than this is a table of data, and searching it for each edge would be slow.
-        const MOST_PORTS: usize = 256;
-        let port = exit.link.tail_port?.value();
-        self.ports[exit.from.index()].iter().take(MOST_PORTS).find(|field| field.0 == port).map(|field| field.1.trim())
-    }
-}
-
-fn head_with_first_line(block: &mut Block) {
-    if !block.lines.is_empty() {
-        block.name = block.lines.remove(0);
-        unindent(&mut block.name);
-    }
-}
-
-fn unindent(line: &mut String) {
-    let indent = line.len() - line.trim_start().len();
-    if indent > 0 {
-        line.drain(..indent);
-    }
-}
-
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
 
 pub(super) fn procedures(graph: &Graph, diagnostics: &mut Vec<Diagnostic>) -> Vec<Cfg> {
     let compilers: [&dyn Dialect; 4] = [&llvm::Llvm, &gcc::Gcc, &mir::Mir, &infer::Infer];
@@ -104,18 +34,20 @@ pub(super) fn procedures(graph: &Graph, diagnostics: &mut Vec<Diagnostic>) -> Ve
     procedures
 }
 
+/// Returns whether all node ids fit the dialect, some node has a label, and no edge joins two procedures.
 fn is_written_by(dialect: &dyn Dialect, graph: &Graph) -> bool {
     let keys: Vec<_> = graph.nodes.iter().map_while(|node| dialect.procedure_key(&node.id)).collect();
     keys.len() == graph.nodes.len()
         && graph.nodes.iter().any(|node| node.attributes.token(Key::Label).is_some())
-        && graph.links.iter().all(|link| keys[link.tail] == keys[link.head])
+        && graph.edges.iter().all(|edge| keys[edge.tail] == keys[edge.head])
 }
 
+/// Groups the visible nodes and edges by procedure.
 fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
-    let links: Vec<_> = graph.links.iter().filter(|link| !link.attributes.is_invisible()).collect();
+    let edges: Vec<_> = graph.edges.iter().filter(|edge| !edge.attributes.is_invisible()).collect();
     let mut is_shown: Vec<_> = graph.nodes.iter().map(|node| !node.attributes.is_invisible()).collect();
-    for link in &links {
-        (is_shown[link.tail], is_shown[link.head]) = (true, true);
+    for edge in &edges {
+        (is_shown[edge.tail], is_shown[edge.head]) = (true, true);
     }
     let mut drafts: Vec<Draft> = Vec::new();
     let mut draft_with_key = FxHashMap::default();
@@ -129,10 +61,10 @@ fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
         places[index] = (draft, drafts[draft].cfg.blocks.next_idx());
         add_block(dialect, &mut drafts[draft], node);
     }
-    for link in links {
-        let ((draft, tail), (_, head)) = (places[link.tail], places[link.head]);
-        let (from, to) = if link.attributes.get(Key::Direction) == "back" { (head, tail) } else { (tail, head) };
-        drafts[draft].exits.push(Exit { from, to, link });
+    for edge in edges {
+        let ((draft, tail), (_, head)) = (places[edge.tail], places[edge.head]);
+        let (from, to) = if edge.attributes.get(Key::Direction) == "back" { (head, tail) } else { (tail, head) };
+        drafts[draft].exits.push(DraftEdge { from, to, edge });
     }
     drafts
 }
@@ -164,17 +96,4 @@ fn finish(dialect: &dyn Dialect, mut draft: Draft) -> Cfg {
         }
     }
     draft.cfg
-}
-
-/// Where only one side of a two-way branch is marked, the other side is its opposite.
-fn complete_branch(kinds: &mut [EdgeKind]) {
-    match kinds {
-        [EdgeKind::True, other @ EdgeKind::Plain] | [other @ EdgeKind::Plain, EdgeKind::True] => {
-            *other = EdgeKind::False
-        }
-        [EdgeKind::False, other @ EdgeKind::Plain] | [other @ EdgeKind::Plain, EdgeKind::False] => {
-            *other = EdgeKind::True
-        }
-        _ => {}
-    }
 }

@@ -1,4 +1,8 @@
-//! What a region does with each variable, found before any set is built.
+//! Classifies the variables of a region by how it uses them, before any set is built.
+//!
+//! Pasted code often has no declarations, so usage is all there is to go by. In `for (i = 0; i < n; i++) A[i] = x;`,
+//! `i` is a counter because a loop steps it, `n` is a parameter because it occurs in a bound and is never written, `A`
+//! is an array with one dimension, and `x` is a scalar that holds data.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -7,25 +11,26 @@ use crate::read::c::constant;
 use crate::read::c::syntax::{Base, Expr, ExprKind, Loop, Scalar, Simple, Stmt, StmtKind};
 
 /// A variable followed by subscripts and members. `p->x` is `p[0].x`.
-pub(super) struct Reference<'a> {
+pub(super) struct Lvalue<'a> {
     pub variable: Var,
-    /// The variable, with an empty name, then each member. A missing subscript is the 0 of `*p`.
+    /// The name and the subscripts of each level: first the variable, with an empty name, and then each member. A
+    /// subscript of `None` is the implicit 0 of `*p` or `p->x`.
     pub levels: Vec<(&'a str, Vec<Option<&'a Expr>>)>,
 }
 
-impl<'a> Reference<'a> {
-    pub fn whole(variable: Var) -> Reference<'a> {
-        Reference { variable, levels: vec![("", Vec::new())] }
+impl<'a> Lvalue<'a> {
+    pub fn whole(variable: Var) -> Lvalue<'a> {
+        Lvalue { variable, levels: vec![("", Vec::new())] }
     }
 
-    pub fn of(expr: &'a Expr, names: &Names) -> Option<Reference<'a>> {
+    pub fn of(expr: &'a Expr, names: &Names) -> Option<Lvalue<'a>> {
         let (inner, subscript, member) = match &expr.kind {
             ExprKind::Index(of, subscript) => (of, Some(Some(&**subscript)), None),
             ExprKind::Prefix("*", of) => (of, Some(None), None),
             ExprKind::Member { of, name, arrow } => (of, arrow.then_some(None), Some(name.as_str())),
-            _ => return names.variable(expr).map(Reference::whole),
+            _ => return names.variable(expr).map(Lvalue::whole),
         };
-        let mut reference = Reference::of(inner, names)?;
+        let mut reference = Lvalue::of(inner, names)?;
         reference.levels.last_mut()?.1.extend(subscript);
         reference.levels.extend(member.map(|name| (name, Vec::new())));
         Some(reference)
@@ -36,16 +41,16 @@ impl<'a> Reference<'a> {
     }
 }
 
-/// A statement such as `i++`, `i -= 2` or `i = i + s`.
-pub(super) struct Step<'a> {
+/// An expression that adds to a variable or subtracts from it, such as `i++`, `i -= 2` or `i = i + s`.
+pub(super) struct Increment<'a> {
     pub variable: Var,
-    /// `None` is 1.
+    /// The amount, or `None` for the 1 of `++` and `--`.
     pub amount: Option<&'a Expr>,
     pub subtracts: bool,
 }
 
-impl<'a> Step<'a> {
-    pub fn of(expr: &'a Expr, names: &Names) -> Option<Step<'a>> {
+impl<'a> Increment<'a> {
+    pub fn of(expr: &'a Expr, names: &Names) -> Option<Increment<'a>> {
         let variable = names.variable(expr.changed_operand()?)?;
         let is_itself = |operand| names.variable(operand) == Some(variable);
         let (operator, amount) = match &expr.kind {
@@ -61,11 +66,12 @@ impl<'a> Step<'a> {
             ExprKind::Assign(operator, _, value) => (*operator, Some(&**value)),
             _ => return None,
         };
-        matches!(operator, "+" | "-").then_some(Step { variable, amount, subtracts: operator == "-" })
+        matches!(operator, "+" | "-").then_some(Increment { variable, amount, subtracts: operator == "-" })
     }
 }
 
-/// A loop's steps and the rest of its body. The steps of a `while` loop are those that its body ends with.
+/// Returns the expressions that step a loop, and the other statements of its body. If the loop has no step clause, the
+/// steps are the increments at the end of its body whose variables the condition tests.
 pub(super) fn steps_and_body<'a>(inner: &'a Loop, names: &Names) -> (Vec<&'a Expr>, Vec<&'a Stmt>) {
     let mut body =
         if matches!(inner.body.kind, StmtKind::Block(_)) { inner.body.children() } else { vec![&inner.body] };
@@ -74,7 +80,7 @@ pub(super) fn steps_and_body<'a>(inner: &'a Loop, names: &Names) -> (Vec<&'a Exp
         let is_tested = |variable| names.within(&condition.item).any(|tested| tested == variable);
         while let Some(StmtKind::Simple(simple)) = body.last().map(|last| &last.kind)
             && let Simple::Expression(expr) = &simple.item
-            && Step::of(expr, names).is_some_and(|step| is_tested(step.variable))
+            && Increment::of(expr, names).is_some_and(|step| is_tested(step.variable))
         {
             steps.insert(0, expr);
             body.pop();
@@ -83,94 +89,99 @@ pub(super) fn steps_and_body<'a>(inner: &'a Loop, names: &Names) -> (Vec<&'a Exp
     (steps, body)
 }
 
-/// What holds of some variable of one name.
+/// What is known about all the variables that share one name, which decides whether one of them must be renamed.
 #[derive(Default)]
-pub(super) struct Namesakes {
-    pub one_is_from_outside: bool,
-    pub one_is_no_counter: bool,
+pub(super) struct NameUsage {
+    /// Whether one of them is declared outside the region.
+    pub has_outer_variable: bool,
+    /// Whether one of them is not a loop counter.
+    pub has_non_counter: bool,
 }
 
-/// A variable, and the names of the levels of a [`Reference`] to it.
-pub(super) type Path<'a> = (Var, Vec<&'a str>);
+/// A variable and the names of the levels of an [`Lvalue`] that starts from it. `p[i].x` has the names `["", "x"]`.
+pub(super) type MemberPath<'a> = (Var, Vec<&'a str>);
 
+/// How the region accesses one variable or member.
 #[derive(Default)]
-pub(super) struct Shape<'a> {
-    /// The most subscripts that it is given.
+pub(super) struct AccessShape<'a> {
+    /// The largest number of subscripts that it is used with.
     pub rank: usize,
-    /// In alphabetical order.
+    /// The members of it that are used, in alphabetical order.
     pub members: Vec<&'a str>,
-    /// It is assigned to or handed to a function.
+    /// Whether it is assigned to or passed to a function.
     is_changed: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Survey<'a> {
+pub(super) struct Usage<'a> {
     pub mentioned: IndexSet<Var>,
-    /// The names of all that is mentioned or declared.
-    pub by_name: IndexMap<&'a str, Namesakes>,
+    /// The names of all variables that the region mentions or declares.
+    pub by_name: IndexMap<&'a str, NameUsage>,
     pub written: IndexSet<Var>,
     pub declared: IndexSet<Var>,
-    /// What the loops step.
+    /// The integer variables that some loop increments.
     pub counters: IndexSet<Var>,
-    /// What bounds, subscripts and conditions are made of.
-    pub controls: IndexSet<Var>,
-    /// Declared outside all loops with a constant value and never changed: parameters, with that value suggested.
-    pub presets: IndexSet<Var>,
-    /// How each variable is used, and each member on the way to what is used.
-    shapes: IndexMap<Path<'a>, Shape<'a>>,
+    /// The integer variables that occur in bounds, subscripts and conditions, and those that their values are computed
+    /// from. Only these are tracked symbolically.
+    pub control_variables: IndexSet<Var>,
+    /// The variables that are declared outside all loops with a constant value and never changed, as in `int n = 10;`.
+    /// They become parameters with that value as their default.
+    pub preset_parameters: IndexSet<Var>,
+    /// The shape of each variable, and of each member on the path to something that is used.
+    shapes: IndexMap<MemberPath<'a>, AccessShape<'a>>,
 }
 
-impl<'a> Survey<'a> {
-    pub fn of(region: &[&'a Stmt], names: &Names<'a>) -> Survey<'a> {
-        let mut survey = Survey::default();
-        let (mut statements, mut expressions) = (Vec::new(), Vec::new());
-        for statement in region {
-            statements.extend(statement.descendants());
-            expressions.extend(statement.all_expressions());
-        }
-        expressions.iter().for_each(|expr| survey.note_shape(expr, names));
+impl<'a> Usage<'a> {
+    pub fn of(region: &[&'a Stmt], names: &Names<'a>) -> Usage<'a> {
+        let mut usage = Usage::default();
+        let statements: Vec<&Stmt> = region.iter().flat_map(|statement| statement.descendants()).collect();
+        let expressions: Vec<&Expr> = region.iter().flat_map(|statement| statement.all_expressions()).collect();
+        expressions.iter().for_each(|expr| usage.note_shape(expr, names));
         for statement in &statements {
-            survey.declared.extend(statement.declarators_with_counters().iter().map(|one| names.declared(one)));
+            usage
+                .declared
+                .extend(statement.declarators_with_counters().iter().map(|declarator| names.declared(declarator)));
             let StmtKind::Loop(inner) = &statement.kind else { continue };
             for expr in steps_and_body(inner, names).0 {
-                if let Some(step) = Step::of(expr, names).filter(|step| survey.may_be_integer(step.variable, names)) {
-                    survey.counters.insert(step.variable);
+                if let Some(step) = Increment::of(expr, names).filter(|step| usage.may_be_integer(step.variable, names))
+                {
+                    usage.counters.insert(step.variable);
                 }
             }
         }
-        survey.written = survey.written_by(region, names).into_iter().collect();
-        survey.find_controls(&statements, &expressions, names);
+        usage.written = usage.written_by(region, names).into_iter().collect();
+        usage.find_control_variables(&statements, &expressions, names);
         for declarator in region.iter().flat_map(|statement| statement.declarators()) {
             let variable = names.declared(declarator);
             let is_constant = declarator.value.as_ref().and_then(|value| constant::integer(value, &|_| None)).is_some();
             let is_integer = matches!(declarator.of_type.scalar(), Some(Scalar::Integer(_)));
             if is_constant && is_integer && names.variables[variable].changes.is_empty() {
-                survey.presets.insert(variable);
-                survey.written.swap_remove(&variable);
+                usage.preset_parameters.insert(variable);
+                usage.written.swap_remove(&variable);
             }
-            if !survey.written.contains(&variable) {
-                survey.declared.swap_remove(&variable);
+            if !usage.written.contains(&variable) {
+                usage.declared.swap_remove(&variable);
             }
         }
-        for variable in survey.mentioned.iter().chain(survey.declared.iter()) {
-            let namesakes = survey.by_name.entry(names.variables[*variable].name).or_default();
-            namesakes.one_is_from_outside |= !survey.declared.contains(variable);
-            namesakes.one_is_no_counter |= !survey.counters.contains(variable);
+        for variable in usage.mentioned.iter().chain(usage.declared.iter()) {
+            let name_usage = usage.by_name.entry(names.variables[*variable].name).or_default();
+            name_usage.has_outer_variable |= !usage.declared.contains(variable);
+            name_usage.has_non_counter |= !usage.counters.contains(variable);
         }
-        survey
+        usage
     }
 
     fn note_shape(&mut self, expr: &'a Expr, names: &Names) {
         if let Some(target) = expr.changed_operand() {
-            self.note_change(Reference::of(target, names));
+            self.note_change(Lvalue::of(target, names));
         }
         if let ExprKind::Call(callee, arguments) = &expr.kind {
             for argument in arguments.iter().filter(|_| names.builtin(callee).is_none()) {
-                self.note_change(Reference::of(argument, names));
+                self.note_change(Lvalue::of(argument, names));
             }
-            names.written_by_call(callee).for_each(|variable| self.note_change(Some(Reference::whole(variable))));
+            names.written_by_call(callee).for_each(|variable| self.note_change(Some(Lvalue::whole(variable))));
         }
-        let Some(reference) = Reference::of(expr, names) else { return };
+        let Some(reference) = Lvalue::of(expr, names) else { return };
         self.mentioned.insert(reference.variable);
         let path = reference.path();
         for (level, (_, subscripts)) in reference.levels.iter().enumerate() {
@@ -184,14 +195,14 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn note_change(&mut self, changed: Option<Reference<'a>>) {
+    fn note_change(&mut self, changed: Option<Lvalue<'a>>) {
         if let Some(changed) = changed {
             self.shapes.entry((changed.variable, changed.path())).or_default().is_changed = true;
         }
     }
 
-    pub fn shape(&self, variable: Var, path: &[&'a str]) -> &Shape<'a> {
-        const UNUSED: &Shape = &Shape { rank: 0, members: Vec::new(), is_changed: false };
+    pub fn shape(&self, variable: Var, path: &[&'a str]) -> &AccessShape<'a> {
+        const UNUSED: &AccessShape = &AccessShape { rank: 0, members: Vec::new(), is_changed: false };
         self.shapes.get(&(variable, path.to_vec())).unwrap_or(UNUSED)
     }
 
@@ -199,7 +210,7 @@ impl<'a> Survey<'a> {
         self.declared.contains(&variable) || (1..=path.len()).any(|end| self.shape(variable, &path[..end]).is_changed)
     }
 
-    /// Neither an array, a pointer nor a struct.
+    /// Returns whether the variable is neither an array, a pointer nor a struct.
     pub fn is_scalar(&self, variable: Var, names: &Names) -> bool {
         let (of_type, shape) = (names.variables[variable].of_type(), self.shape(variable, &[""]));
         of_type.is_none_or(|of| of.layers.is_empty() && !matches!(of.base, Base::Record(_)))
@@ -212,23 +223,25 @@ impl<'a> Survey<'a> {
         self.is_scalar(variable, names) && of_type.is_none_or(|of| !matches!(of.base, Base::Real { .. }))
     }
 
-    /// A name of unknown type counts as an integer where it is used as one.
+    /// Returns whether the variable is an integer that the region neither declares nor writes. One of unknown type
+    /// counts as an integer if it is a control variable.
     pub fn is_parameter(&self, variable: Var, names: &Names) -> bool {
         let of_type = names.variables[variable].of_type();
-        let is_integer = of_type.is_some_and(|of| of.scalar().is_some()) || self.controls.contains(&variable);
+        let is_integer = of_type.is_some_and(|of| of.scalar().is_some()) || self.control_variables.contains(&variable);
         is_integer
             && self.may_be_integer(variable, names)
             && !self.written.contains(&variable)
             && !self.declared.contains(&variable)
     }
 
-    /// The variables of which `statements` may change any part, in order and each once.
+    /// Returns the variables that `statements` may modify in whole or in part, sorted and without duplicates.
     pub fn written_by(&self, statements: &[&Stmt], names: &Names) -> Vec<Var> {
         let mut written = Vec::new();
         for outer in statements {
             for statement in outer.descendants() {
-                let initialised = statement.declarators_with_counters().iter().filter(|one| one.value.is_some());
-                written.extend(initialised.map(|one| names.declared(one)));
+                let initialised =
+                    statement.declarators_with_counters().iter().filter(|declarator| declarator.value.is_some());
+                written.extend(initialised.map(|declarator| names.declared(declarator)));
                 statement.expressions().into_iter().for_each(|expr| written.extend(self.written_in(expr, names)));
             }
         }
@@ -244,21 +257,22 @@ impl<'a> Survey<'a> {
             let ExprKind::Call(callee, arguments) = &inner.kind else { continue };
             written.extend(names.written_by_call(callee));
             for argument in arguments {
-                let passed = Reference::of(argument, names).filter(|passed| self.lacks_subscripts(passed, names));
+                let passed = Lvalue::of(argument, names).filter(|passed| self.lacks_subscripts(passed, names));
                 written.extend(passed.map(|passed| passed.variable));
             }
         }
         written
     }
 
-    /// Errs towards `true` for members, whose types are not looked up.
-    fn lacks_subscripts(&self, reference: &Reference, names: &Names) -> bool {
+    /// Returns whether `reference` may denote a row or a pointer, through which a function could write. The types of
+    /// members are not looked up, so the answer for them is always `true`.
+    fn lacks_subscripts(&self, reference: &Lvalue, names: &Names) -> bool {
         let declared = names.variables[reference.variable].of_type().map_or(0, |of| of.layers.len());
         let seen = self.shape(reference.variable, &[""]).rank;
         reference.levels.len() > 1 || reference.levels[0].1.len() < declared.max(seen)
     }
 
-    fn find_controls(&mut self, statements: &[&Stmt], expressions: &[&Expr], names: &Names) {
+    fn find_control_variables(&mut self, statements: &[&Stmt], expressions: &[&Expr], names: &Names) {
         let mut pending: Vec<&Expr> = Vec::new();
         let mut values: IndexMap<Var, Vec<&Expr>> = IndexMap::new();
         for statement in statements {
@@ -283,31 +297,32 @@ impl<'a> Survey<'a> {
                 _ => {}
             }
         }
-        let mut found: Vec<Var> = self.counters.iter().copied().collect();
-        pending.into_iter().for_each(|expr| found.extend(names.within(expr)));
-        while let Some(variable) = found.pop() {
-            if self.may_be_integer(variable, names) && self.controls.insert(variable) {
+        let mut worklist: Vec<Var> = self.counters.iter().copied().collect();
+        pending.into_iter().for_each(|expr| worklist.extend(names.within(expr)));
+        while let Some(variable) = worklist.pop() {
+            if self.may_be_integer(variable, names) && self.control_variables.insert(variable) {
                 for value in values.swap_remove(&variable).unwrap_or_default() {
                     if self.is_free_of_data(value, names) {
-                        found.extend(names.within(value));
+                        worklist.extend(names.within(value));
                     }
                 }
             }
         }
     }
 
-    /// The comparisons within a condition that look at no data.
-    fn tests<'e>(&self, condition: &'e Expr, names: &Names, found: &mut Vec<&'e Expr>) {
+    /// Collects the parts of a condition, split at `!`, `&&` and `||`, that do not depend on data.
+    fn tests<'e>(&self, condition: &'e Expr, names: &Names, comparisons: &mut Vec<&'e Expr>) {
         match &condition.kind {
-            ExprKind::Prefix("!", operand) => self.tests(operand, names, found),
+            ExprKind::Prefix("!", operand) => self.tests(operand, names, comparisons),
             ExprKind::Chain(_, rest) if matches!(rest[0].0, "&&" | "||") => {
-                condition.kind.operands().into_iter().for_each(|operand| self.tests(operand, names, found));
+                condition.kind.operands().into_iter().for_each(|operand| self.tests(operand, names, comparisons));
             }
-            _ if self.is_free_of_data(condition, names) => found.push(condition),
+            _ if self.is_free_of_data(condition, names) => comparisons.push(condition),
             _ => {}
         }
     }
 
+    /// Returns whether `expr` consists only of integer constants, integer scalars and calls of built-in functions.
     pub fn is_free_of_data(&self, expr: &Expr, names: &Names) -> bool {
         expr.descendants().all(|inner| match &inner.kind {
             ExprKind::Literal(_) => false,

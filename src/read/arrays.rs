@@ -1,4 +1,7 @@
-//! The arrays of a scop, found by the names that accesses use.
+//! Collects the arrays of a scop for the formats in which accesses refer to arrays by name.
+//!
+//! A member of a struct is an array of its own. As in pet, its tuple nests that of the struct: `p[i].x[k]` is the
+//! element `p_x[p[i] -> x[k]]`.
 
 use rustc_hash::FxHashMap;
 
@@ -8,19 +11,19 @@ use crate::scop::{Access, Array, Direction, Level};
 use crate::source::{Diagnostic, Span};
 
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct ArrayTable {
     pub arrays: Vec<Array>,
     pub warnings: Vec<Diagnostic>,
-    /// By the name of an array or of a struct around it.
-    within: FxHashMap<String, Vec<usize>>,
+    /// For each name, the indices of the array with that name and of all its members.
+    by_name: FxHashMap<String, Vec<usize>>,
 }
 
-impl Memory {
-    /// Adds an array of which nothing but the extent is known yet.
+impl ArrayTable {
+    /// Adds an array with the given extent, and returns it so that the caller can fill in its type.
     pub fn add(&mut self, extent: Set, span: Span) -> &mut Array {
         let mut outer = Some(extent.tuple());
         while let Some(tuple) = outer {
-            self.within.entry(tuple.name().into()).or_default().push(self.arrays.len());
+            self.by_name.entry(tuple.name().into()).or_default().push(self.arrays.len());
             outer = tuple.as_pair().map(|(structure, _)| structure);
         }
         self.arrays.push(Array {
@@ -37,13 +40,14 @@ impl Memory {
         self.arrays.last_mut().expect("one was just added")
     }
 
-    /// The positions of the array of this name and of its members.
+    /// Returns the indices of the array with this name and of all its members.
     pub fn named(&self, name: &str) -> &[usize] {
-        self.within.get(name).map_or(&[], Vec::as_slice)
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// The array that `tuple` names, added without bounds if it is new. Used with another number of subscripts,
-    /// a name stands for another array.
+    /// Returns the tuple of the array that an access to `tuple` refers to. An array that is not yet known is added
+    /// without bounds. A name that was used before with another number of subscripts stands for a separate array, such
+    /// as `A_2d`.
     pub fn resolve(&mut self, tuple: &Tuple, span: Span) -> Tuple {
         let has_shape = |array: &Array| array.extent.tuple().clone().named(tuple.name()) == *tuple;
         let mut name = tuple.name().to_owned();
@@ -65,14 +69,14 @@ impl Memory {
         array.extent.tuple().clone()
     }
 
-    /// To be called once all arrays are added.
+    /// Marks the arrays that have members. Call it after all arrays have been added.
     pub fn mark_structs(&mut self) {
         for array in &mut self.arrays {
-            array.has_members = self.within.get(&array.name).is_some_and(|within| within.len() > 1);
+            array.has_members = self.by_name.get(&array.name).is_some_and(|by_name| by_name.len() > 1);
         }
     }
 
-    /// Refuses to declare an array a second time.
+    /// Returns an error if an array with this name has already been declared.
     pub fn check_is_new(&self, name: &str, span: Span) -> Parsed<()> {
         if self.named(name).iter().any(|&known| self.arrays[known].name == name) {
             return Err(Diagnostic::error(span, format!("two arrays are named `{name}`")));
@@ -80,7 +84,8 @@ impl Memory {
         Ok(())
     }
 
-    /// For a relation to elements, rows or structs: the relations to the innermost members that these hold.
+    /// Expands an access to an element, a row or a struct into accesses to the innermost members that it covers. If `p`
+    /// has the members `x` and `y`, then `S[i] -> p[i]` becomes one relation to `p[i].x` and one to `p[i].y`.
     pub fn innermost(&self, relation: &Map) -> impl Iterator<Item = Map> {
         let arrays = self.named(relation.output().name()).iter().map(|&position| &self.arrays[position]);
         arrays.filter(|array| !array.has_members && array.extent.dims() >= relation.output().dims()).map(|array| {
@@ -98,12 +103,16 @@ fn path(tuple: &Tuple) -> Vec<Level> {
     }
 }
 
-/// An access of a format that has only relations.
-pub(super) fn plain_access(direction: Direction, may: UnionMap, is_certain: bool, span: Span) -> Access {
-    let must = if is_certain { may.clone() } else { UnionMap::default() };
-    Access { direction, may, must, data_dependent: false, node: None, span }
+/// Builds an access that may touch any element of `relation`, for a format that does not give the expression.
+pub(super) fn may_access(direction: Direction, relation: UnionMap, span: Span) -> Access {
+    Access { direction, may: relation, must: UnionMap::default(), data_dependent: false, node: None, span }
+}
+
+/// Builds an access that surely touches every element of `relation`.
+pub(super) fn must_access(direction: Direction, relation: UnionMap, span: Span) -> Access {
+    Access { must: relation.clone(), ..may_access(direction, relation, span) }
 }
 
 pub(super) fn is_single_valued(relation: &UnionMap) -> Result<bool> {
-    relation.parts().iter().try_fold(true, |all, map| Ok(all && map.is_single_valued()?))
+    relation.parts().iter().try_fold(true, |so_far, map| Ok(so_far && map.is_single_valued()?))
 }

@@ -1,7 +1,5 @@
 //! Numbers, lists and names as the pictures write them.
 
-use crate::scene::{ellipsis, text_width};
-
 /// `1,234`; beyond what a float holds exactly, `1.2e17`.
 pub(crate) fn number(count: f64) -> String {
     if count.is_infinite() {
@@ -69,18 +67,4 @@ pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<
 /// `S(3, 2)`
 pub(crate) fn instance(statement: &str, point: &[impl std::fmt::Display]) -> String {
     format!("{statement}({})", point.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
-}
-
-/// Breaks `text` at spaces into lines no wider than `width`.
-pub(crate) fn wrap(text: &str, size: f32, width: f32) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if text_width(line, size) + text_width(word, size) + text_width(" ", size) <= width => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(ellipsis(word, size, width)),
-        }
-    }
-    lines
 }

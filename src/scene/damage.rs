@@ -1,12 +1,16 @@
-//! Where one scene differs from the last, so that a playback step or a hover repaints only a few spots.
+//! Damage tracking: finding the areas in which a scene differs from the one before it, so that a playback step or a
+//! hover repaints only those.
+//!
+//! The two lists of shapes are compared as a text diff compares lines. From `a b c d` to `a x c d`, the shapes `b` and
+//! `x` differ, so the damage is the area that `b` covered and the area that `x` covers.
 
 use super::{Anchor, Area, Scene, Shape, text_width};
 
-/// Beyond as many changed shapes, painting everything is as quick.
+/// If more shapes than this have changed, repainting the whole scene is just as quick.
 const MOST_CHANGES: usize = 48;
 
 impl Shape {
-    /// Holds every pixel that painting the shape may touch.
+    /// Returns an area that contains every pixel that painting the shape may touch, including antialiasing.
     pub fn reach(&self) -> Area {
         const SMOOTHING: f32 = 1.5;
         let (area, margin) = match self {
@@ -30,14 +34,15 @@ impl Shape {
     }
 }
 
-/// Areas outside which both scenes have the same shapes in the same order; `None` if they differ widely.
+/// Returns areas outside which both scenes have the same shapes in the same order. Returns `None` if the scenes differ
+/// so much that everything should be repainted.
 pub(crate) fn damage(old: &Scene, new: &Scene) -> Option<Vec<Area>> {
     if old.area() != new.area() {
         return None;
     }
     let (mut old, mut new, mut areas) = (&old.shapes[..], &new.shapes[..], Vec::new());
     while !(old.is_empty() && new.is_empty()) {
-        // The fewest shapes to pass over until the two agree again, or both end.
+        // Find the fewest shapes to skip in the two lists until they agree again or both end.
         let (removed, added) = (0..=MOST_CHANGES - areas.len())
             .flat_map(|total| (0..=total).map(move |removed| (removed, total - removed)))
             .find(|&(removed, added)| {
@@ -45,10 +50,7 @@ pub(crate) fn damage(old: &Scene, new: &Scene) -> Option<Vec<Area>> {
             })?;
         areas.extend(old[..removed].iter().chain(&new[..added]).map(Shape::reach));
         (old, new) = (&old[removed..], &new[added..]);
-        let mut same = 0;
-        while same < old.len().min(new.len()) && old[same] == new[same] {
-            same += 1;
-        }
+        let same = old.iter().zip(new).take_while(|(old, new)| old == new).count();
         (old, new) = (&old[same..], &new[same..]);
     }
     Some(areas)
@@ -69,6 +71,7 @@ mod tests {
             paint: Role::Text.into(),
             filled: true,
         };
+        let (mut compared, mut covered) = (0, 0);
         for _ in 0..300 {
             let old =
                 Scene { shapes: (0..random.usize(1..60)).map(|_| marker(&mut random)).collect(), ..Scene::default() };
@@ -78,13 +81,30 @@ mod tests {
             for _ in 0..random.usize(..3) {
                 new.shapes.insert(random.usize(..=new.shapes.len()), marker(&mut random));
             }
-            let Some(areas) = damage(&old, &new) else { continue };
+            let areas = damage(&old, &new).expect("at most three shapes have changed");
             for at in (0..60_u8).map(|x| (f32::from(x), 0.0)).filter(|&at| !areas.iter().any(|area| area.contains(at)))
             {
-                let stack =
-                    |scene: &Scene| Vec::from_iter(scene.shapes.iter().filter(|it| it.reach().contains(at)).cloned());
+                let stack = |scene: &Scene| {
+                    Vec::from_iter(scene.shapes.iter().filter(|shape| shape.reach().contains(at)).cloned())
+                };
                 assert_eq!(stack(&old), stack(&new));
+                compared += 1;
+                covered += usize::from(!stack(&old).is_empty());
             }
         }
+        // Of the 18,000 pixels, many must lie outside the damage and under a shape, or nothing has been shown.
+        assert!(compared > 9_000 && covered > 6_000, "{compared} pixels compared, {covered} of them under a shape");
+    }
+
+    #[test]
+    fn many_changes_or_a_new_size_need_a_full_repaint() {
+        let scene = |shapes: usize| {
+            let mut scene = Scene { width: 9.0, height: 9.0, ..Scene::default() };
+            (0..shapes).for_each(|_| scene.rect(Area::new(1.0, 1.0, 2.0, 2.0), Role::Text.into()));
+            scene
+        };
+        assert_eq!(damage(&scene(0), &scene(MOST_CHANGES)).map(|areas| areas.len()), Some(MOST_CHANGES));
+        assert_eq!(damage(&scene(0), &scene(MOST_CHANGES + 1)), None);
+        assert_eq!(damage(&scene(1), &Scene { width: 8.0, ..scene(1) }), None);
     }
 }

@@ -1,49 +1,53 @@
-//! Plain data to draw. A figure is worked out once, in a worker; [`Figure::scene`] then places it in a frame of
-//! any size and zoom, cheaply enough for every animation frame.
+//! What a view must provide to be drawn and to react to the user.
 
 use super::target::Target;
 use super::{Camera, Direction, Frame, Hotspot, Pixel, Scene};
 
+/// The data of one picture. The costly part of it is computed once, in a worker. [`Figure::scene`] then lays it out for
+/// any size and zoom, and must be cheap enough to run in every animation frame.
 pub(crate) trait Figure {
-    /// Width and height in pixels that show the whole figure well, where no panel dictates them.
+    /// Returns a width and a height in pixels that show the whole figure well. They are used where no panel dictates
+    /// the size, as on the command line.
     fn natural_size(&self) -> (f32, f32);
 
     fn scene(&self, frame: &Frame) -> Scene;
 
-    /// The picture in words, for screen readers.
+    /// Returns the text alternative, which screen readers present in place of the picture.
     fn description(&self) -> String;
 
-    /// What lies under the pointer. A figure with too many marks to give each a hotspot works it out here.
+    /// Returns what lies under the pointer. A figure that has too many marks to give each a hotspot overrides this and
+    /// searches its own data.
     fn hit(&self, _frame: &Frame, scene: &Scene, at: Pixel) -> Option<Hotspot> {
         scene.hit(at).cloned()
     }
 
-    /// What an arrow key selects next. Where there is nothing, the key pans.
+    /// Returns what an arrow key selects next. If this is `None`, the key pans the picture instead.
     fn walk(&self, _frame: &Frame, _direction: Direction) -> Option<Target> {
         None
     }
 
-    /// A camera that shows a newly selected target, if the frame's does not.
+    /// Returns a camera that brings a newly selected target into view, or `None` if the camera need not move.
     fn reveal(&self, _frame: &Frame, _target: &Target) -> Option<Camera> {
         None
     }
 
-    /// Where pressing or dragging at a pixel sends the camera, for a part that steers it, such as a minimap.
+    /// Returns the new camera if the user presses or drags on a part of the figure that steers it, such as a minimap.
     fn press(&self, _frame: &Frame, _at: Pixel) -> Option<Camera> {
         None
     }
 
-    /// The camera until the user moves it.
+    /// Returns the camera that is used until the user zooms or pans.
     fn home(&self, _frame: &Frame) -> Camera {
         Camera::default()
     }
 
-    /// The camera that shows all of the figure, which a large one need not do at home.
+    /// Returns the camera that shows the whole figure. It differs from [`Figure::home`] for a figure that is too large
+    /// to be read when it is shown whole.
     fn fit(&self, frame: &Frame) -> Camera {
         self.home(frame)
     }
 
-    /// The least and the greatest zoom.
+    /// Returns the least and the greatest zoom that the user may choose.
     fn zoom_range(&self, _frame: &Frame) -> (f32, f32) {
         (0.5, 64.0)
     }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A thing that can be hovered or selected. Links store it, so it names things as the user's text does.
+/// Something that can be hovered or selected, and that then lights up in every view. Shared links store the selection,
+/// so a target uses the names in the user's text, and its JSON form must not change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Target {
@@ -13,12 +14,14 @@ pub(crate) enum Target {
         statement: String,
         point: Vec<i64>,
     },
-    /// A mark of the domain view that may stand for several instances. It is hovered; a click selects the first.
+    /// A mark of the domain view that may stand for several instances. It is only ever hovered: a click on it selects
+    /// the first of its instances.
     Mark {
         layer: usize,
         at: [i64; 3],
     },
-    /// A node of the schedule tree, by the child taken at each level; `member` picks one loop of a band.
+    /// A node of the schedule tree. `path` lists the child to take at each level from the root, and `member` picks one
+    /// loop if the node is a band.
     Node {
         path: Vec<usize>,
         member: Option<usize>,

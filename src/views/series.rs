@@ -1,9 +1,9 @@
-//! The one rule that gives a statement its colour and marker.
+//! Gives each statement a series, which is the number that picks its colour and its marker in every view.
 
 use crate::scop::Scop;
 
-/// The series of each statement, in order. Computations take the first ones, so that they get the most distinct
-/// looks and keep them whether or not bookkeeping is shown.
+/// Returns the series of each statement. The user's own statements are numbered before the bookkeeping ones, so that
+/// they get the most distinct colours, and keep them whether or not bookkeeping is shown.
 pub(crate) fn all_series(scop: &Scop) -> Vec<u16> {
     let computations = scop.statements.iter().filter(|statement| !statement.is_bookkeeping()).count();
     let mut next = [0, computations];

@@ -1,4 +1,8 @@
-//! A series of scenes as one SVG that plays them in a loop. What stays from one frame to the next is written once.
+//! Writes a series of scenes as one SVG document that plays them in a loop.
+//!
+//! Most shapes stay the same from one frame to the next. So each frame is written as SVG, and a tag that the frame
+//! before also had is not stored again: its span of frames is extended instead. The frames `a b`, `a c` become `a` for
+//! frames 0 and 1, `b` for frame 0 and `c` for frame 1.
 
 use rustc_hash::FxHashMap;
 
@@ -7,13 +11,14 @@ use crate::scene::Scene;
 
 #[derive(Default)]
 pub(crate) struct Animation {
+    /// The opening `<svg>` tag.
     opening: String,
-    /// In the order of painting.
+    /// The elements of all frames, in the order in which they are painted.
     elements: Vec<Element>,
     frames: usize,
 }
 
-/// It is visible in the frames `first..end`.
+/// An SVG tag that is visible in the frames `first..end`.
 struct Element {
     tag: String,
     first: usize,
@@ -21,29 +26,30 @@ struct Element {
 }
 
 impl Animation {
-    /// All scenes have one size.
+    /// Appends a frame. All scenes of an animation must have the same size.
     pub fn add_frame(&mut self, scene: &Scene, theme: Theme) {
         let (frame, picture) = (self.frames, svg(scene, theme));
         let mut tags = picture.lines().filter(|line| *line != "</svg>");
         self.opening = tags.next().unwrap_or_default().to_owned();
         let tags = Vec::from_iter(tags);
-        let places = self.places_kept(&tags);
+        let places = self.continued_elements(&tags);
         let mut earlier = std::mem::take(&mut self.elements).into_iter().enumerate().peekable();
         for (tag, place) in tags.into_iter().zip(places) {
             let Some(place) = place else {
                 self.elements.push(Element { tag: tag.to_owned(), first: frame, end: frame + 1 });
                 continue;
             };
-            while let Some((own, element)) = earlier.next_if(|(own, _)| *own <= place) {
-                self.elements.push(Element { end: element.end + usize::from(own == place), ..element });
+            while let Some((index, element)) = earlier.next_if(|(index, _)| *index <= place) {
+                self.elements.push(Element { end: element.end + usize::from(index == place), ..element });
             }
         }
         self.elements.extend(earlier.map(|(_, element)| element));
         self.frames += 1;
     }
 
-    /// For each tag, the element of the last frame that it continues, if any. These places ascend.
-    fn places_kept(&self, tags: &[&str]) -> Vec<Option<usize>> {
+    /// Returns, for each tag of a new frame, the index of the element of the previous frame that it continues, if there
+    /// is one. The indices ascend, so that the order of painting is right in both frames.
+    fn continued_elements(&self, tags: &[&str]) -> Vec<Option<usize>> {
         let mut visible: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (place, element) in self.elements.iter().enumerate().filter(|(_, element)| element.end == self.frames) {
             visible.entry(&element.tag).or_default().push(place);
@@ -58,11 +64,12 @@ impl Animation {
         tags.iter().map(kept).collect()
     }
 
+    /// Returns the size of the tags so far, which is most of the size of the document.
     pub fn bytes(&self) -> usize {
         self.elements.iter().map(|element| element.tag.len()).sum()
     }
 
-    /// A viewer that cannot animate shows the first frame.
+    /// Returns the document. A viewer that cannot play animations shows its first frame.
     pub fn svg(&self, frame_milliseconds: usize) -> String {
         let mut document = format!("{}\n", self.opening);
         for group in self.elements.chunk_by(|a, b| (a.first, a.end) == (b.first, b.end)) {
@@ -94,9 +101,7 @@ impl Animation {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::Anchor;
-    use crate::scene::Frame;
-    use crate::scene::Role;
+    use crate::scene::{Anchor, Frame, Role};
 
     #[test]
     fn each_frame_shows_its_own_shapes_in_their_order_and_what_stays_is_written_once() {

@@ -1,4 +1,5 @@
-//! The marker shape of each series. There are seven shapes and eight colours, so 56 series differ.
+//! The marker shape of each series. Seven shapes and eight colours repeat independently, so the first 56 series all
+//! look different.
 
 use crate::scene::Pixel;
 
@@ -17,7 +18,8 @@ const STAR: &[Pixel] = &[
     (0.0, 0.65), (-0.76, 1.05), (-0.62, 0.2), (-1.24, -0.4), (-0.38, -0.53),
 ];
 
-/// The corners of a series' marker, about as heavy as a circle of radius 1; `None` for the circle itself.
+/// Returns the corners of a series' marker, sized to look as large as a circle of radius 1. Returns `None` if the
+/// marker is the circle itself.
 pub(crate) fn corners(series: u16) -> Option<&'static [Pixel]> {
     const SHAPES: [Option<&[Pixel]>; 7] =
         [None, Some(SQUARE), Some(TRIANGLE), Some(DIAMOND), Some(TRIANGLE_DOWN), Some(PLUS), Some(STAR)];

@@ -12,5 +12,5 @@ mod tikz;
 pub(crate) use animation::Animation;
 pub(crate) use painter::{SUBPIXELS, paint};
 pub(crate) use svg::svg;
-pub(crate) use theme::{Theme, css};
+pub(crate) use theme::{Rgb, Theme, css};
 pub(crate) use tikz::tikz;

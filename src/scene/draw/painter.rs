@@ -16,13 +16,16 @@ pub(crate) const SUBPIXELS: f32 = 10.0;
 /// Fonts whose letters are as wide as `text_width` assumes, or narrower.
 const FONTS: &str = "Menlo, DejaVu Sans Mono, Liberation Mono, Consolas, monospace";
 
-/// A marker with a smaller radius, in pixels of the screen, shows no shape. A square as heavy is quicker to paint.
+/// A marker whose radius is less than this many device pixels has no recognisable shape. It is painted as a square of
+/// the same area, which is quicker.
 const SPECK: f32 = 1.6;
 
 type Drawn<B> = Result<(), DrawingErrorKind<<B as DrawingBackend>::ErrorType>>;
 
-/// Draws the background and then the shapes, at [`SUBPIXELS`] units a pixel. No text is measured.
-/// A pixel of the scene is `density` pixels of the screen: infinitely many in a file that can be magnified.
+/// Draws the background and then the shapes, at [`SUBPIXELS`] backend units to a pixel.
+///
+/// `density` is the number of device pixels to a pixel of the scene. It is infinite for a vector file, which can be
+/// magnified at will.
 pub(crate) fn paint<B: DrawingBackend>(scene: &Scene, theme: Theme, density: f32, backend: &mut B) -> Drawn<B> {
     let mut painter = Painter { backend, theme, visible: scene.area().grown(8.0), speck: SPECK / density };
     painter.rounded_box(&scene.area(), 0.0, Some(Role::Background.into()), None)?;
@@ -35,8 +38,9 @@ pub(crate) fn paint<B: DrawingBackend>(scene: &Scene, theme: Theme, density: f32
 struct Painter<'a, B> {
     backend: &'a mut B,
     theme: Theme,
+    /// The scene's area with a margin. Dashed lines are clipped to it.
     visible: Area,
-    /// [`SPECK`] in pixels of the scene.
+    /// [`SPECK`] converted to pixels of the scene.
     speck: f32,
 }
 
@@ -166,7 +170,8 @@ impl<B: DrawingBackend> Painter<'_, B> {
     }
 }
 
-/// Ends halfway along the first side, where the two ends meet without a notch.
+/// Turns a polygon into a closed path. The path starts and ends in the middle of the first side, because two ends that
+/// met at a corner would leave a notch there.
 fn closed(mut corners: Vec<Pixel>) -> Vec<Pixel> {
     let (first, second) = (corners[0], corners[1]);
     corners[0] = between(first, second, 0.5);
@@ -174,6 +179,7 @@ fn closed(mut corners: Vec<Pixel>) -> Vec<Pixel> {
     corners
 }
 
+/// Returns the outline of a box as a polygon, with four segments for each rounded corner.
 fn box_outline(area: &Area, radius: f32) -> Vec<Pixel> {
     let steps = if radius < 1.0 { 0_u8 } else { 4 };
     let inner = area.grown(-radius);

@@ -20,7 +20,8 @@ pub(crate) fn svg(scene: &Scene, theme: Theme) -> String {
          role=\"img\" stroke-linejoin=\"round\" xml:space=\"preserve\">\n",
         units.0, units.1
     );
-    // The backend writes one tag or text a line. With spaces preserved, the breaks around a text would show.
+    // The backend puts each tag and each text on a line of its own. The document preserves white space, so the line
+    // breaks around a text must go, or they would show as spaces.
     for line in drawn.lines().skip(1) {
         if line.starts_with("<text ") {
             document += &with_full_font_size(line);
@@ -32,6 +33,7 @@ pub(crate) fn svg(scene: &Scene, theme: Theme) -> String {
     document
 }
 
+/// Undoes [`FONT_SHRINKAGE`] in a `<text>` tag.
 fn with_full_font_size(tag: &str) -> String {
     let resized = || {
         let (before, rest) = tag.split_once("font-size=\"")?;

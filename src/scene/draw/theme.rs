@@ -1,4 +1,4 @@
-//! The colour of each role, on light and on dark.
+//! The colour of each role in the light and in the dark theme. The tables here list the light colour first.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,12 +14,13 @@ pub(crate) enum Theme {
 
 pub(crate) type Rgb = (u8, u8, u8);
 
-/// The colour as `#rrggbb`.
+/// Formats a colour as `#rrggbb`.
 pub(crate) fn css((red, green, blue): Rgb) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// After Okabe and Ito's palette for colour-blind readers, shifted to stand out from each background.
+/// The categorical palette. It follows Okabe and Ito's palette for colour-blind readers, adjusted to contrast with each
+/// background.
 const SERIES: [[u32; 2]; 8] = [
     [0x0072b2, 0x5ab4f0],
     [0xd55e00, 0xff9447],
@@ -31,7 +32,8 @@ const SERIES: [[u32; 2]; 8] = [
     [0x77664e, 0xc4b399],
 ];
 
-/// Stops of a scale whose lightness moves steadily away from the background's, so it also reads in grey.
+/// The stops of the sequential scale. Their lightness moves steadily away from the background's, so that the scale can
+/// also be read in a greyscale print.
 const SCALE: [[u32; 2]; 5] =
     [[0xd9c53a, 0x5b4ba8], [0x5fb86a, 0x3a7fb8], [0x21918c, 0x27ad9b], [0x38598c, 0x7fd35f], [0x440f60, 0xfbe740]];
 

@@ -33,7 +33,8 @@ struct Tikz {
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
-/// In points. TeX's arithmetic ends at 16383, which only a zoomed picture reaches, far outside its clip.
+/// Converts backend units to TeX points. TeX cannot compute with lengths beyond 16383 pt, so they are limited. Only a
+/// zoomed picture has such coordinates, and they lie far outside the visible part.
 fn length(units: i32) -> f32 {
     ((units as f32 * POINTS_PER_UNIT).clamp(-8000.0, 8000.0) * 100.0).round() / 100.0
 }
@@ -103,7 +104,8 @@ impl DrawingBackend for Tikz {
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
         // A label of thousands of letters would be wider than TeX can measure.
         const MOST_LETTERS: usize = 1000;
-        // Scaling 10 pt works with fonts that come in few sizes. TeX's typewriter face is narrower than ours.
+        // The text is set at 10 pt and scaled, which also works with fonts that come in only a few sizes. It is
+        // enlarged by a tenth because TeX's typewriter font is narrower than the layout assumes.
         let scale = (length(style.size() as i32) * 11.0).round() / 100.0;
         let anchor = match style.anchor().h_pos {
             HPos::Left => "mid west",
@@ -126,12 +128,12 @@ const SYMBOLS: &[(char, &str)] = &[
     ('′', "'"), ('’', "'"), ('‘', "'"), ('“', "''"), ('”', "''"), ('²', "^2"), ('³', "^3"), ('°', "^\\circ"),
 ];
 
-/// One letter of a label, such that nothing in the label can act as a command.
+/// Escapes one character of a label, so that nothing in the label can act as a TeX command.
 fn letter(letter: char) -> String {
     match letter {
         ' ' => "\\ ".to_owned(),
         'a'..='z' | 'A'..='Z' | '0'..='9' | '(' | ')' | '[' | ']' | '+' | '*' | '/' | '=' | '.' => letter.into(),
-        // By code, which also keeps ligatures and babel's active characters away.
+        // Writing punctuation by its code also avoids ligatures and babel's active characters.
         '!'..='~' => format!("{{\\char{}}}", u32::from(letter)),
         _ => match SYMBOLS.iter().find(|(symbol, _)| *symbol == letter) {
             Some((_, command)) => format!("\\makebox[0.525em]{{\\scalebox{{0.8}}{{${command}$}}}}"),

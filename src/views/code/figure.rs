@@ -5,7 +5,7 @@ use crate::scene::{Anchor, Figure, Frame, Role, Scene, Shape, text_width};
 const TEXT_SIZE: f32 = 13.0;
 const LINE_HEIGHT: f32 = 20.0;
 const MARGIN: f32 = 12.0;
-/// The room left of the text for a statement's marker.
+/// The room to the left of the text, for a statement's marker.
 const GUTTER: f32 = 16.0;
 
 pub(crate) struct ListingFigure {
@@ -19,7 +19,7 @@ impl Figure for ListingFigure {
         (widest + GUTTER + 2.0 * MARGIN, self.lines.len() as f32 * LINE_HEIGHT + 2.0 * MARGIN)
     }
 
-    /// A frame that is too small shrinks the text, so that no line is lost.
+    /// If the frame is too small, the text shrinks, so that no line is lost.
     fn scene(&self, frame: &Frame) -> Scene {
         let (width, height) = self.natural_size();
         let scale = (frame.width / width).min(frame.height / height).min(1.0);

@@ -1,4 +1,4 @@
-//! A schedule tree as indented rows.
+//! A schedule tree as a list of indented rows. The page shows the rows as HTML, and export draws them as a picture.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,9 +15,9 @@ const WIDEST: f32 = 1100.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Outline {
-    /// In preorder.
+    /// The rows in preorder, so that each is followed by those below it.
     pub rows: Vec<Row>,
-    /// How many bookkeeping statements the program has, shown or not.
+    /// The number of bookkeeping statements in the program, whether or not they are shown.
     pub bookkeeping: usize,
 }
 
@@ -25,13 +25,13 @@ pub(crate) struct Outline {
 pub(crate) struct Row {
     pub depth: usize,
     pub look: Look,
-    /// `for i`, `S_0`, `mark`.
+    /// The bold words at the start, such as `for i`, `S_0` or `mark`.
     pub label: String,
-    /// A loop's range, a statement's C text.
+    /// What follows the label, such as a loop's range or a statement's C text.
     pub text: String,
-    /// What else decides whether a statement runs.
+    /// The condition under which a statement runs, beyond the bounds of its loops.
     pub condition: String,
-    /// A statement's instances.
+    /// The number of a statement's instances, such as `36×`.
     pub count: String,
     pub badges: Vec<Badge>,
     pub target: Target,
@@ -59,7 +59,7 @@ pub(crate) enum Look {
 pub(crate) struct Badge {
     pub text: String,
     pub tone: Tone,
-    /// In whole sentences.
+    /// The explanation behind the badge, in whole sentences.
     pub reason: String,
 }
 
@@ -72,7 +72,7 @@ pub(crate) enum Tone {
 }
 
 impl Look {
-    /// The lines of its icon, on a grid of 16 by 16. A statement has its marker instead.
+    /// Returns the polylines of the icon, on a grid of 16 by 16. A statement has none, as it shows its marker instead.
     pub fn strokes(self) -> &'static [&'static [(u8, u8)]] {
         match self {
             Look::Statement(_) => &[],
@@ -95,7 +95,7 @@ impl Look {
 }
 
 impl Row {
-    /// The row in one line of text.
+    /// Returns the row as one line of text.
     pub fn line(&self) -> String {
         let badges = self.badges.iter().map(|badge| format!("[{}]", badge.text));
         let parts = [&self.label, &self.text, &self.condition, &self.count].into_iter().cloned().chain(badges);
@@ -106,7 +106,7 @@ impl Row {
         MARGIN + (self.depth + 1) as f32 * INDENT + text_width(&self.label, TEXT) + GAP
     }
 
-    /// The room for what stands at the right edge.
+    /// Returns the width of the count and the badges, which stand at the right edge.
     fn tail_width(&self) -> f32 {
         let badges = self.badges.iter().map(|badge| text_width(&badge.text, SMALL_TEXT) + 1.5 * GAP);
         badges.sum::<f32>() + text_width(&self.count, SMALL_TEXT) + GAP + MARGIN
@@ -119,15 +119,7 @@ impl Row {
             scene.line(vec![(x, y - ROW_HEIGHT / 2.0), (x, y + ROW_HEIGHT / 2.0)], Stroke::solid(Role::Grid, 1.0));
         }
         self.paint_icon(scene, (x, y - 8.0));
-        let (label, paint) = (self.label.clone(), Role::Text.into());
-        scene.shapes.push(Shape::Text {
-            at: (x + INDENT, y),
-            text: label,
-            size: TEXT,
-            anchor: Anchor::Start,
-            paint,
-            bold: true,
-        });
+        scene.bold_text((x + INDENT, y), &self.label, TEXT, Anchor::Start, Role::Text);
         let (mut x, end) = (self.text_start(), scene.width - self.tail_width());
         let role = if matches!(self.look, Look::Statement(_)) { Role::Text } else { Role::MutedText };
         for (text, role) in [(&self.text, role), (&self.condition, Role::MutedText)] {
@@ -172,7 +164,8 @@ impl Row {
 }
 
 impl Outline {
-    /// The positions of the rows outside the `folded` ones, each with whether it is open if it has rows below it.
+    /// Returns the positions of the rows that are not hidden below one of the `folded` ones. A row that has children also
+    /// says whether it is open.
     pub fn unfolded(&self, folded: &[Target]) -> Vec<(usize, Option<bool>)> {
         let mut shown: Vec<(usize, Option<bool>)> = Vec::new();
         for (index, row) in self.rows.iter().enumerate() {

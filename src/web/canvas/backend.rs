@@ -1,5 +1,8 @@
-//! A plotters backend on a canvas. plotters-canvas formats and sets a colour for every shape, which costs more than
-//! drawing it; this one sets only what changes, draws alike shapes together, and keeps the fractions of a pixel.
+//! A plotters backend that paints on an HTML canvas.
+//!
+//! The plotters-canvas crate formats and sets a colour for every shape, which costs more than drawing the shape. This
+//! backend changes the context's state only when it must, draws small shapes of one style together, and keeps fractions
+//! of a pixel.
 
 use std::convert::Infallible;
 
@@ -8,18 +11,20 @@ use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 use super::batch::{Batch, pixels};
-use super::pen::{Pen, Rgb};
+use super::pen::Pen;
 use crate::scene::damage::damage;
-use crate::scene::draw::{self, Theme};
-use crate::scene::{Area, Scene};
+use crate::scene::draw::{self, Rgb, Theme};
+use crate::scene::geometry::signed_area;
+use crate::scene::{Area, Pixel, Scene};
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
-/// Overlaps within a batch are not darker. Nested regions must be, so shapes wider than this, in pixels, go alone.
-const WIDEST_BATCHED: f64 = 20.0;
+/// A filled polygon that reaches further than this many pixels from its first corner is drawn on its own. Translucent
+/// shapes in one batch do not get darker where they overlap, but large ones, such as nested loop regions, must.
+const WIDEST_BATCHED: f32 = 20.0;
 
-/// Gives the canvas `density` device pixels for each pixel of the scene, and paints the scene on it. If it holds a scene
-/// `before` in this theme, only the difference is painted.
+/// Sizes the canvas to `density` device pixels for each pixel of the scene, and paints the scene. If the canvas already
+/// shows the scene `before` in the same theme, only the areas that differ are repainted.
 pub(super) fn paint_canvas(
     canvas: &HtmlCanvasElement,
     scene: &Scene,
@@ -41,7 +46,7 @@ pub(super) fn paint_canvas(
     let scale = (size.0 as f32 / scene.width, size.1 as f32 / scene.height);
     context.save();
     let part = areas.map(|areas| clip(&context, scene, &areas, scale));
-    // Tells the browser that it may drop what it has not yet drawn of the frame before.
+    // Clearing first lets the browser skip whatever it has not yet drawn of the previous frame.
     context.clear_rect(0.0, 0.0, size.0.into(), size.1.into());
     context.scale(scale.0.into(), scale.1.into()).ok()?;
     context.set_text_baseline("middle");
@@ -52,7 +57,8 @@ pub(super) fn paint_canvas(
     drawn.ok()
 }
 
-/// Confines painting to whole device pixels around `areas`, and gives the shapes that reach into those.
+/// Clips the context to `areas`, rounded outwards to whole device pixels, and returns a scene of only the shapes that
+/// reach into them.
 fn clip(context: &CanvasRenderingContext2d, scene: &Scene, areas: &[Area], scale: (f32, f32)) -> Scene {
     context.begin_path();
     for area in areas {
@@ -72,13 +78,16 @@ fn clip(context: &CanvasRenderingContext2d, scene: &Scene, areas: &[Area], scale
 struct Backend {
     context: CanvasRenderingContext2d,
     size: (u32, u32),
-    /// These wait to be drawn. They have one colour, so their order makes no difference.
+    /// The shapes that are waiting to be drawn. They all have the colour `colour`, so their order does not matter.
     fills: Batch,
     strokes: Batch,
+    /// The colour and the opacity of the waiting shapes.
     colour: (Rgb, f64),
+    /// The line width of the waiting strokes.
     width: u32,
     pen: Pen,
-    points: Vec<BackendCoord>,
+    /// A buffer that is reused for the points of each path.
+    points: Vec<Pixel>,
 }
 
 impl Backend {
@@ -87,6 +96,7 @@ impl Backend {
         Backend { context, size, fills, strokes, colour, width, pen, points }
     }
 
+    /// Draws the waiting shapes.
     fn flush(&mut self) {
         if self.strokes.trace(&self.context) {
             self.pen.use_stroke(&self.context, self.colour, self.width);
@@ -105,7 +115,7 @@ impl Backend {
         }
     }
 
-    /// The batch that takes a shape of this style.
+    /// Returns the batch for a shape of this style, after drawing any waiting shapes of another style.
     fn batch(&mut self, style: &impl BackendStyle, fill: bool) -> &mut Batch {
         self.use_colour(style.color());
         if !fill && self.width != style.stroke_width() {
@@ -121,10 +131,14 @@ impl Backend {
     fn shape(&mut self, path: impl IntoIterator<Item = BackendCoord>, style: &impl BackendStyle, fill: bool) -> Drawn {
         let mut points = std::mem::take(&mut self.points);
         points.clear();
-        points.extend(path);
-        let is_alone = fill && !is_small_and_clockwise(&mut points);
+        points.extend(path.into_iter().map(|(x, y)| (pixels(x) as f32, pixels(y) as f32)));
+        let is_far = |&(x, y): &Pixel| (x - points[0].0).abs().max((y - points[0].1).abs()) > WIDEST_BATCHED;
+        let is_alone = fill && points.iter().any(is_far);
         if is_alone {
             self.flush();
+        } else if fill && signed_area(&points) < 0.0 {
+            // Within one path, two polygons of opposite orientation would cancel out where they overlap.
+            points.reverse();
         }
         self.batch(style, fill).add_path(&points);
         if is_alone {
@@ -133,23 +147,6 @@ impl Backend {
         self.points = points;
         Ok(())
     }
-}
-
-/// Turns a small polygon clockwise, since two of opposite senses would cancel out where they overlap.
-fn is_small_and_clockwise(corners: &mut [BackendCoord]) -> bool {
-    let Some(&(left, top)) = corners.first() else { return false };
-    let (mut area, mut last) = (0.0, (0.0, 0.0));
-    for &(x, y) in &*corners {
-        let next = (pixels(x) - pixels(left), pixels(y) - pixels(top));
-        if next.0.abs() > WIDEST_BATCHED || next.1.abs() > WIDEST_BATCHED {
-            return false;
-        }
-        (area, last) = (area + last.0 * next.1 - last.1 * next.0, next);
-    }
-    if area < 0.0 {
-        corners.reverse();
-    }
-    true
 }
 
 impl DrawingBackend for Backend {

@@ -1,27 +1,30 @@
-//! Gathers small shapes of one style into one path, which a canvas draws about three times as fast as each alone.
+//! Gathers small shapes of one style into a single path. A canvas draws that about three times as fast as it draws the
+//! shapes one by one.
 
 use std::f64::consts::TAU;
 
 use plotters_backend::BackendCoord;
 use web_sys::CanvasRenderingContext2d;
 
+use crate::scene::Pixel;
 use crate::scene::draw::SUBPIXELS;
 
-/// Longer paths are slower again.
+/// A path of more shapes than this becomes slower to draw again.
 const MOST_SHAPES: usize = 64;
 
-enum Piece {
-    Start(BackendCoord),
-    Line(BackendCoord),
+enum Command {
+    Start(Pixel),
+    Line(Pixel),
     Circle(BackendCoord, u32),
 }
 
 #[derive(Default)]
 pub(super) struct Batch {
-    pieces: Vec<Piece>,
+    commands: Vec<Command>,
     shapes: usize,
 }
 
+/// Converts plotters' integer units to pixels.
 pub(super) fn pixels(units: impl Into<f64>) -> f64 {
     units.into() / f64::from(SUBPIXELS)
 }
@@ -31,36 +34,37 @@ impl Batch {
         self.shapes >= MOST_SHAPES
     }
 
-    pub fn add_path(&mut self, points: &[BackendCoord]) {
+    pub fn add_path(&mut self, points: &[Pixel]) {
         self.shapes += 1;
         for (position, &point) in points.iter().enumerate() {
-            self.pieces.push(if position == 0 { Piece::Start(point) } else { Piece::Line(point) });
+            self.commands.push(if position == 0 { Command::Start(point) } else { Command::Line(point) });
         }
     }
 
     pub fn add_circle(&mut self, centre: BackendCoord, radius: u32) {
         self.shapes += 1;
-        self.pieces.push(Piece::Circle(centre, radius));
+        self.commands.push(Command::Circle(centre, radius));
     }
 
-    /// Makes the shapes the context's path, and forgets them. Tells whether there were any.
+    /// Sets the context's current path to the gathered shapes and empties the batch. Returns whether there were any
+    /// shapes.
     pub fn trace(&mut self, context: &CanvasRenderingContext2d) -> bool {
         if std::mem::take(&mut self.shapes) == 0 {
             return false;
         }
         context.begin_path();
-        for piece in &self.pieces {
-            match *piece {
-                Piece::Start((x, y)) => context.move_to(pixels(x), pixels(y)),
-                Piece::Line((x, y)) => context.line_to(pixels(x), pixels(y)),
-                Piece::Circle((x, y), radius) => {
+        for command in &self.commands {
+            match *command {
+                Command::Start((x, y)) => context.move_to(x.into(), y.into()),
+                Command::Line((x, y)) => context.line_to(x.into(), y.into()),
+                Command::Circle((x, y), radius) => {
                     context.move_to(pixels(x) + pixels(radius), pixels(y));
                     // Only a negative radius makes this fail.
                     let _ = context.arc(pixels(x), pixels(y), pixels(radius), 0.0, TAU);
                 }
             }
         }
-        self.pieces.clear();
+        self.commands.clear();
         true
     }
 }

@@ -1,4 +1,5 @@
-//! The state of a canvas's context. Each change of it is dear, so only real ones are passed on.
+//! Remembers the drawing state of a canvas's context. Setting a colour or a font is slow, so it is done only when the
+//! value really changes.
 
 use std::cell::RefCell;
 
@@ -10,13 +11,12 @@ use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d;
 
 use super::batch::pixels;
-use crate::scene::draw;
-
-pub(super) type Rgb = (u8, u8, u8);
+use crate::scene::draw::{self, Rgb};
 
 #[wasm_bindgen]
 extern "C" {
-    /// web-sys takes colours only as Rust strings, which are decoded at every call.
+    /// The canvas context, with setters that take JavaScript strings. Those of web-sys take Rust strings, which have to
+    /// be converted at every call.
     type Styles;
 
     #[wasm_bindgen(method, setter, js_name = fillStyle)]
@@ -27,17 +27,15 @@ extern "C" {
 }
 
 thread_local! {
-    /// Bounded by the colours of the two themes.
+    /// The CSS name of each colour used so far. It cannot grow beyond the colours of the two themes.
     static NAMES: RefCell<FxHashMap<Rgb, JsString>> = RefCell::default();
 }
 
-fn with_name(rgb: Rgb, set: &dyn Fn(&JsString)) {
-    NAMES.with_borrow_mut(|names| match names.get(&rgb) {
-        Some(name) => set(name),
-        None => set(names.entry(rgb).or_insert(draw::css(rgb).into())),
-    });
+fn with_name(rgb: Rgb, set: impl FnOnce(&JsString)) {
+    NAMES.with_borrow_mut(|names| set(names.entry(rgb).or_insert_with(|| draw::css(rgb).into())));
 }
 
+/// Stores `wanted`, and tells whether it differs from the value before.
 fn changes<T: PartialEq + Copy>(current: &mut Option<T>, wanted: T) -> bool {
     current.replace(wanted) != Some(wanted)
 }
@@ -62,14 +60,14 @@ impl Pen {
     pub fn use_fill(&mut self, context: &CanvasRenderingContext2d, (rgb, opacity): (Rgb, f64)) {
         self.use_opacity(context, opacity);
         if changes(&mut self.fill, rgb) {
-            with_name(rgb, &|name| context.unchecked_ref::<Styles>().set_fill(name));
+            with_name(rgb, |name| context.unchecked_ref::<Styles>().set_fill(name));
         }
     }
 
     pub fn use_stroke(&mut self, context: &CanvasRenderingContext2d, (rgb, opacity): (Rgb, f64), width: u32) {
         self.use_opacity(context, opacity);
         if changes(&mut self.stroke, rgb) {
-            with_name(rgb, &|name| context.unchecked_ref::<Styles>().set_stroke(name));
+            with_name(rgb, |name| context.unchecked_ref::<Styles>().set_stroke(name));
         }
         if changes(&mut self.width, width) {
             context.set_line_width(pixels(width));

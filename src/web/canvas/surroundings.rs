@@ -12,12 +12,14 @@ use crate::scene::draw::Theme;
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Surroundings {
     pub theme: Theme,
-    /// In someone else's page, whose readers must be able to scroll past.
+    /// The element is part of someone else's page. Readers must be able to scroll past it, so the plain wheel does not
+    /// zoom.
     pub embedded: bool,
     pub scenes: Scenes,
 }
 
-/// What each canvas shows right now, by the name of its view.
+/// The scene that each canvas currently shows, by the name of its view. The Export menu saves these, so that a file
+/// matches the screen.
 #[derive(Clone, Default)]
 pub(crate) struct Scenes(Rc<RefCell<Vec<Shown>>>);
 
@@ -28,6 +30,7 @@ impl Scenes {
         self.0.borrow().iter().find(|(name, _)| name == view).map(|(_, scene)| scene.clone())
     }
 
+    /// Removes a canvas's `old` scene, and registers its `new` one if it has one.
     pub(super) fn replace(&self, view: &AttrValue, old: &Rc<Scene>, new: Option<&Rc<Scene>>) {
         let mut scenes = self.0.borrow_mut();
         scenes.retain(|(_, scene)| !Rc::ptr_eq(scene, old));

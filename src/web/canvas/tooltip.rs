@@ -3,24 +3,26 @@
 use yew::prelude::*;
 
 use crate::scene::Pixel;
+use crate::scene::geometry::tooltip_position;
 
 #[derive(Properties, PartialEq)]
 pub(super) struct TooltipProps {
     pub text: AttrValue,
     pub at: Pixel,
+    /// The size of the canvas.
     pub room: Pixel,
 }
 
-/// Sets its place through the style object, since a Content-Security-Policy may forbid the attribute.
+/// The position is set through the DOM's style object, because a host's Content-Security-Policy may forbid `style`
+/// attributes.
 #[function_component]
 pub(super) fn Tooltip(props: &TooltipProps) -> Html {
     let node = use_node_ref();
-    let (element, (x, y), (width, height)) = (node.clone(), props.at, props.room);
+    let (element, pointer, room) = (node.clone(), props.at, props.room);
     use_effect(move || {
         if let Some(element) = element.cast::<web_sys::HtmlElement>() {
-            let left = (x + 14.0).min(width - element.offset_width() as f32 - 4.0).max(4.0);
-            let own_height = element.offset_height() as f32;
-            let top = if y + 18.0 + own_height < height { y + 18.0 } else { (y - 14.0 - own_height).max(0.0) };
+            let size = (element.offset_width() as f32, element.offset_height() as f32);
+            let (left, top) = tooltip_position(pointer, size, room);
             let _ = element.style().set_property("translate", &format!("{left}px {top}px"));
         }
     });

@@ -1,18 +1,22 @@
-//! Arrows between marks. Kinds differ in line and head as well as in colour.
+//! Routes and draws the arrows between marks. Their kinds differ in line and head as well as in colour.
 
 use super::data::{Arrow, ArrowKind, End};
-use super::{DomainFigure, Layout, marks};
+use super::glyphs::{arrow_role, draw_arrow_path, ring};
+use super::layout::Layout;
+use super::model::DomainFigure;
 use crate::poly::gcd;
 use crate::scene::geometry::{between, clip_segment, distance, heading, moved};
-use crate::scene::{Pixel, Role, Scene, Shape, Stroke};
+use crate::scene::{Pixel, Role, Scene, Stroke};
 
-/// How an arrow stands out.
+/// How strongly an arrow is drawn.
 #[derive(Clone, Copy, PartialEq)]
 enum Weight {
+    /// It lies outside the selected instance's cone, or playback has not reached it yet.
     Faint,
     Plain,
+    /// It starts or ends at the selected or hovered mark.
     Bold,
-    /// The pair that a verdict points at.
+    /// It joins the pair of instances that a verdict points at.
     Proof(Role),
 }
 
@@ -41,24 +45,15 @@ pub(super) fn draw(figure: &DomainFigure, layout: &Layout, scene: &mut Scene) {
         let role = if pair.violated { Role::Error } else { Role::Selection };
         for &(from, to) in &pair.ends {
             for (centre, radius) in [from, to].into_iter().filter_map(|end| layout.locate(end)) {
-                marks::ring(centre, radius, Stroke::solid(role, 1.75), scene);
+                ring(centre, radius, Stroke::solid(role, 1.75), scene);
             }
             draw_arrow(layout, &Arrow { from, to, kind: ArrowKind::Flow, may: false }, Weight::Proof(role), scene);
         }
     }
 }
 
-fn role(kind: ArrowKind) -> Role {
-    match kind {
-        ArrowKind::Flow | ArrowKind::Map => Role::Text,
-        ArrowKind::Raw => Role::Series(2),
-        ArrowKind::War => Role::Series(3),
-        ArrowKind::Waw => Role::Series(4),
-    }
-}
-
 fn draw_arrow(layout: &Layout, arrow: &Arrow, weight: Weight, scene: &mut Scene) {
-    let (Some(source), Some(sink)) = (layout.stage_of(arrow.from.layer), layout.stage_of(arrow.to.layer)) else {
+    let (Some(source), Some(sink)) = (layout.subplot_of(arrow.from.layer), layout.subplot_of(arrow.to.layer)) else {
         return;
     };
     let (from, to) = (source.mark(arrow.from.layer, arrow.from.at), sink.mark(arrow.to.layer, arrow.to.at));
@@ -69,12 +64,15 @@ fn draw_arrow(layout: &Layout, arrow: &Arrow, weight: Weight, scene: &mut Scene)
     let pitch = sink.least_pitch();
     let (width, head) = ((pitch / 36.0).clamp(0.5, 1.3), (0.14 * pitch + 1.5).clamp(2.0, 7.5));
     let (paint, width, head, gap) = match weight {
-        Weight::Faint => (role(arrow.kind).faded(0.2), width, head, 0.0),
-        Weight::Plain if arrow.may => (role(arrow.kind).faded(0.4), 0.7 * width, head, 0.0),
-        Weight::Plain => {
-            (role(arrow.kind).faded(if role(arrow.kind) == Role::Text { 0.62 } else { 0.9 }), width, head, 0.0)
-        }
-        Weight::Bold => (role(arrow.kind).into(), (1.4 * width).max(1.3), head.max(5.0) + 1.0, 0.0),
+        Weight::Faint => (arrow_role(arrow.kind).faded(0.2), width, head, 0.0),
+        Weight::Plain if arrow.may => (arrow_role(arrow.kind).faded(0.4), 0.7 * width, head, 0.0),
+        Weight::Plain => (
+            arrow_role(arrow.kind).faded(if arrow_role(arrow.kind) == Role::Text { 0.62 } else { 0.9 }),
+            width,
+            head,
+            0.0,
+        ),
+        Weight::Bold => (arrow_role(arrow.kind).into(), (1.4 * width).max(1.3), head.max(5.0) + 1.0, 0.0),
         Weight::Proof(role) => (role.into(), 2.4, 10.0, if pitch > 30.0 { 3.0 } else { 0.0 }),
     };
     let gap = 1.15 * sink.radius + (0.04 * pitch).min(2.0) + gap;
@@ -87,71 +85,59 @@ fn draw_arrow(layout: &Layout, arrow: &Arrow, weight: Weight, scene: &mut Scene)
         vec![from, to]
     };
     let stroke = Stroke { paint, width, dashed: arrow.kind == ArrowKind::War };
-    if shown.1 { push(points, stroke, head, arrow.kind, scene) } else { scene.line(points, stroke) }
+    if shown.1 { draw_arrow_path(points, stroke, head, arrow.kind, scene) } else { scene.line(points, stroke) }
 }
 
-fn push(points: Vec<Pixel>, stroke: Stroke, head: f32, kind: ArrowKind, scene: &mut Scene) {
-    if let (ArrowKind::Waw, &[.., before, tip]) = (kind, &points[..]) {
-        let [neck, second] = [1.7, 0.85].map(|back| moved(tip, heading(tip, before), back * head));
-        scene.shapes.push(Shape::Arrow { points: vec![neck, second], stroke, head });
-    }
-    scene.shapes.push(Shape::Arrow { points, stroke, head });
-}
-
-pub(super) fn draw_key(centre: Pixel, kind: ArrowKind, role_override: Option<Role>, scene: &mut Scene) {
-    let paint = role_override.unwrap_or(role(kind)).faded(0.85);
-    let stroke =
-        Stroke { paint, width: if role_override.is_some() { 2.2 } else { 1.3 }, dashed: kind == ArrowKind::War };
-    push(vec![(centre.0 - 11.0, centre.1), (centre.0 + 11.0, centre.1)], stroke, 6.5, kind, scene);
-}
-
-/// How far an arrow bows out: around the marks that it would cross, and away from the arrows of other kinds.
+/// Returns how many pixels an arrow bows out to the side. It bows to pass around marks that a straight line would
+/// cross, and to keep apart from arrows of other kinds between the same marks.
 fn bend(layout: &Layout, arrow: &Arrow, length: f32, gap: f32) -> f32 {
     let layers = [arrow.from.layer, arrow.to.layer].map(|layer| &layout.domain.layers[layer]);
-    let stage = &layout.stages[layers[1].plot];
+    let subplot = &layout.subplots[layers[1].plot];
     let by_kind = match arrow.kind {
         ArrowKind::Flow | ArrowKind::Map | ArrowKind::Raw => 0.0,
-        ArrowKind::War => 0.11 * stage.least_pitch().min(length),
-        ArrowKind::Waw => -0.11 * stage.least_pitch().min(length),
+        ArrowKind::War => 0.11 * subplot.least_pitch().min(length),
+        ArrowKind::Waw => -0.11 * subplot.least_pitch().min(length),
     };
-    if length < 1.6 * gap + 3.0 && (stage.least_pitch() > 14.0 || length == 0.0) {
+    if length < 1.6 * gap + 3.0 && (subplot.least_pitch() > 14.0 || length == 0.0) {
         return if length == 0.0 { 1.4 * gap + 4.0 } else { gap + 2.0 };
     }
-    // Statements without loops stand in a row, where a straight arrow would run through those between.
-    if stage.plot.axes.is_empty() && layers[0].plot == layers[1].plot && arrow.from.layer.abs_diff(arrow.to.layer) > 1 {
+    // Statements without loops stand in a row, where a straight arrow would run through the ones in between.
+    if subplot.plot.axes.is_empty() && layers[0].plot == layers[1].plot && arrow.from.layer.abs_diff(arrow.to.layer) > 1
+    {
         return by_kind + 0.16 * length + gap;
     }
-    let steps = stage
+    let steps = subplot
         .plot
         .axes
         .iter()
         .enumerate()
         .map(|(k, axis)| arrow.from.at[k].abs_diff(arrow.to.at[k]) / axis.stride as u64);
     let straight = layers[0].plot == layers[1].plot && layers[0].along == layers[1].along;
-    let beside_others = stage.plot.slots > 2 && arrow.from.at != arrow.to.at;
+    let beside_others = subplot.plot.slots > 2 && arrow.from.at != arrow.to.at;
+    // If the steps along the axes have no common divisor, the straight line meets no other lattice point.
     if straight && steps.fold(0, gcd) <= 1 && !beside_others {
         return by_kind;
     }
-    if stage.plot.axes.len() == 1 && layers[0].plot == layers[1].plot {
-        // Along one row the arcs nest; between two rows nothing is in the way.
-        let rows_apart = stage.row_y(arrow.from.layer) - stage.row_y(arrow.to.layer);
-        let room = if rows_apart == 0.0 { 0.42 * stage.lanes.size.1 } else { 0.0 };
+    if subplot.plot.axes.len() == 1 && layers[0].plot == layers[1].plot {
+        // Arrows within one row are arcs, the longer above the shorter. Between two rows, nothing is in the way.
+        let rows_apart = subplot.row_y(arrow.from.layer) - subplot.row_y(arrow.to.layer);
+        let room = if rows_apart == 0.0 { 0.42 * subplot.lanes.size.1 } else { 0.0 };
         return by_kind + room * length / (length + 3.0 * room + 1.0);
     }
-    if stage.least_pitch() < 8.0 || (stage.is_solid() && !straight) {
+    if subplot.least_pitch() < 8.0 || (subplot.is_3d() && !straight) {
         return by_kind;
     }
-    by_kind + (0.06 * length + gap).min(0.42 * stage.least_pitch())
+    by_kind + (0.06 * length + gap).min(0.42 * subplot.least_pitch())
 }
 
-/// A line or a parabola from one centre to another, that keeps `gap` from both.
+/// Returns a straight line or a quadratic Bézier curve between two centres, stopping `gap` pixels short of each.
 fn path(from: Pixel, to: Pixel, gap: f32, bend: f32) -> Vec<Pixel> {
     let along = heading(from, to);
     if bend == 0.0 {
         let gap = gap.min(0.3 * distance(from, to));
         return vec![moved(from, along, gap), moved(to, along, -gap)];
     }
-    // A pair of one mark with itself is a loop above it.
+    // An arrow from a mark to itself is drawn as a small loop above it.
     let (along, spread) = if from == to { ((1.0, 0.0), 1.6 * gap) } else { (along, 0.0) };
     let apex = moved(between(from, to, 0.5), (along.1, -along.0), 2.0 * bend);
     let start = moved(from, heading(from, moved(apex, along, -2.0 * spread)), gap);

@@ -1,49 +1,51 @@
-//! Outlines and tiles, and the constraint beside each edge.
+//! Draws the outline of each statement's domain, labels its edges with their constraints, and draws the tiles.
 
 use std::f32::consts::TAU;
 
 use super::data::{Edge, Layer, Region, Tile};
-use super::layout::LABELLED_WIDTH;
-use super::stage::Stage;
+use super::placement::LABELLED_WIDTH;
+use super::subplot::Subplot;
 use crate::scene::geometry::{between, clip_polygon, clip_segment, convex_hull, distance, heading, moved, sides_of};
 use crate::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, Stroke, text_width};
 
-/// Statements with one outline stand around its points. Otherwise each outline moves aside with its marks.
-fn has_common_outline(stage: &Stage) -> bool {
-    let mut nudged = stage.layers.iter().filter(|layer| layer.slot.is_some());
+/// Tells whether the statements that share points also have the same outline. If so, it is drawn through the lattice
+/// points. Otherwise each outline is shifted along with its statement's marks.
+fn has_common_outline(subplot: &Subplot) -> bool {
+    let mut nudged = subplot.layers.iter().filter(|layer| layer.slot.is_some());
     nudged.next().is_none_or(|first| nudged.all(|other| other.regions == first.regions))
 }
 
-fn ends(stage: &Stage, layer: usize, edge: &Edge) -> (Pixel, Pixel) {
-    let projection = stage.projection_of(layer);
-    let nudge = if has_common_outline(stage) { (0.0, 0.0) } else { stage.nudge(stage.layer(layer)) };
+fn ends(subplot: &Subplot, layer: usize, edge: &Edge) -> (Pixel, Pixel) {
+    let projection = subplot.projection_of(layer);
+    let nudge = if has_common_outline(subplot) { (0.0, 0.0) } else { subplot.nudge(subplot.layer(layer)) };
     (moved(projection.pixel(edge.from), nudge, 1.0), moved(projection.pixel(edge.to), nudge, 1.0))
 }
 
-fn silhouette(stage: &Stage, layer: usize, region: &Region) -> Vec<Pixel> {
-    convex_hull(region.iter().flat_map(|edge| <[Pixel; 2]>::from(ends(stage, layer, edge))).collect())
+fn silhouette(subplot: &Subplot, layer: usize, region: &Region) -> Vec<Pixel> {
+    convex_hull(region.iter().flat_map(|edge| <[Pixel; 2]>::from(ends(subplot, layer, edge))).collect())
 }
 
-/// The direction on the screen that is square to an edge of a flat plot and leads out of its region.
-fn outward(stage: &Stage, edge: &Edge) -> Pixel {
-    let basis = stage.projection.basis;
+/// Returns the outward unit normal, on the screen, of an edge in a flat plot.
+fn outward(subplot: &Subplot, edge: &Edge) -> Pixel {
+    let basis = subplot.projection.basis;
     let part = |normal: f64, scale: f64| if normal == 0.0 { 0.0 } else { normal / scale };
     let (x, y) = (part(edge.outward[0], basis[0].0), part(edge.outward[1], basis[1].1));
     let length = (x * x + y * y).sqrt();
     ((x / length) as f32, (y / length) as f32)
 }
 
-/// A region that several statements have in common is drawn once, in no statement's colour.
-fn regions<'a>(stage: &'a Stage) -> Vec<(usize, &'a Layer, &'a Region, Role)> {
-    let is_common = has_common_outline(stage);
+/// Returns the regions to draw, each with its layer's index, its layer and its colour. A region that several statements
+/// have in common is listed once, in a neutral colour.
+fn regions<'a>(subplot: &'a Subplot) -> Vec<(usize, &'a Layer, &'a Region, Role)> {
+    let is_common = has_common_outline(subplot);
     let mut distinct: Vec<(usize, &Layer, &Region, Role)> = Vec::new();
-    for (index, layer) in stage.indexed_layers() {
+    for (index, layer) in subplot.indexed_layers() {
         for region in &layer.regions {
             let same = |other: &Layer| {
-                stage.plot.shares_points(layer) && other.along == layer.along && other.may_run == layer.may_run
+                subplot.plot.shares_points(layer) && other.along == layer.along && other.may_run == layer.may_run
             };
             match distinct.iter_mut().find(|(_, other, earlier, _)| is_common && same(other) && *earlier == region) {
-                Some(found) => found.3 = Role::Outline,
+                Some((.., role)) => *role = Role::Outline,
                 None => distinct.push((index, layer, region, Role::Series(layer.series))),
             }
         }
@@ -51,75 +53,76 @@ fn regions<'a>(stage: &'a Stage) -> Vec<(usize, &'a Layer, &'a Region, Role)> {
     distinct
 }
 
-pub(super) fn draw(stage: &Stage, scene: &mut Scene) {
-    let tiled = !stage.plot.tiles.is_empty();
-    for tile in &stage.plot.tiles {
-        draw_tile(stage, tile, scene);
+pub(super) fn draw(subplot: &Subplot, scene: &mut Scene) {
+    let tiled = !subplot.plot.tiles.is_empty();
+    for tile in &subplot.plot.tiles {
+        draw_tile(subplot, tile, scene);
     }
-    for (index, layer, region, role) in regions(stage) {
-        let area = stage.area_of(index);
-        let points = clip_polygon(silhouette(stage, index, region), &area);
-        if points.len() > 2 && !tiled && !stage.is_dense() {
-            scene.shapes.push(Shape::Polygon { points, fill: role.faded(if stage.is_solid() { 0.04 } else { 0.08 }) });
+    for (index, layer, region, role) in regions(subplot) {
+        let area = subplot.area_of(index);
+        let points = clip_polygon(silhouette(subplot, index, region), &area);
+        if points.len() > 2 && !tiled && !subplot.is_dense() {
+            scene.shapes.push(Shape::Polygon { points, fill: role.faded(if subplot.is_3d() { 0.04 } else { 0.08 }) });
         }
         let stroke = Stroke { paint: role.faded(if tiled { 0.3 } else { 0.5 }), width: 1.25, dashed: layer.may_run };
         let segments: Vec<(Pixel, Pixel)> = match layer.along.iter().filter(|&&along| along).count() {
-            1 => sides_of(&silhouette(stage, index, region)).take(1).collect(),
+            1 => sides_of(&silhouette(subplot, index, region)).take(1).collect(),
             _ => region
                 .iter()
                 .filter(|edge| !edge.open && !edge.label.is_empty())
-                .map(|edge| ends(stage, index, edge))
+                .map(|edge| ends(subplot, index, edge))
                 .collect(),
         };
         for (from, to) in segments.into_iter().filter_map(|(from, to)| clip_segment(from, to, &area)) {
             scene.line(vec![from, to], stroke);
         }
         for edge in region.iter().filter(|edge| edge.open) {
-            draw_opening(stage, index, edge, role, scene);
+            draw_opening(subplot, index, edge, role, scene);
         }
     }
 }
 
-/// Dots that trail off beyond an edge where the domain goes on.
-fn draw_opening(stage: &Stage, layer: usize, edge: &Edge, role: Role, scene: &mut Scene) {
-    let Some((from, to)) = clip_segment(ends(stage, layer, edge).0, ends(stage, layer, edge).1, &stage.area_of(layer))
+/// Shows that the domain goes on beyond an edge: with fading dots in a flat plot, and a dashed line in 3-D.
+fn draw_opening(subplot: &Subplot, layer: usize, edge: &Edge, role: Role, scene: &mut Scene) {
+    let Some((from, to)) =
+        clip_segment(ends(subplot, layer, edge).0, ends(subplot, layer, edge).1, &subplot.area_of(layer))
     else {
         return;
     };
-    if stage.is_solid() {
+    if subplot.is_3d() {
         return scene.line(vec![from, to], Stroke::dashed(role.faded(0.35), 1.0));
     }
-    let count = (distance(from, to) / stage.least_pitch().max(28.0)).round().max(1.0);
+    let count = (distance(from, to) / subplot.least_pitch().max(28.0)).round().max(1.0);
     for position in 0..=count as usize {
         for dot in 0..3_u8 {
             let start = between(from, to, position as f32 / count);
-            let centre = moved(start, outward(stage, edge), stage.reach() + 6.0 + 5.5 * f32::from(dot));
+            let centre = moved(start, outward(subplot, edge), subplot.reach() + 6.0 + 5.5 * f32::from(dot));
             let paint = role.faded(0.9 - 0.25 * f32::from(dot));
             scene.shapes.push(Shape::Marker { centre, radius: 1.4, series: 0, paint, filled: true });
         }
     }
 }
 
-fn tile_margin(stage: &Stage) -> f32 {
-    if stage.is_solid() {
-        stage.reach() + 2.0
+fn tile_margin(subplot: &Subplot) -> f32 {
+    if subplot.is_3d() {
+        subplot.reach() + 2.0
     } else {
-        (0.3 * stage.least_pitch()).clamp(stage.reach().min(0.45 * stage.least_pitch()), stage.reach() + 9.0)
+        (0.3 * subplot.least_pitch()).clamp(subplot.reach().min(0.45 * subplot.least_pitch()), subplot.reach() + 9.0)
     }
 }
 
-/// The hull of a tile's points, with a rounded margin.
-fn draw_tile(stage: &Stage, tile: &Tile, scene: &mut Scene) {
+/// Draws the convex hull of a tile's points, with a rounded margin.
+fn draw_tile(subplot: &Subplot, tile: &Tile, scene: &mut Scene) {
     let Some((layer, _)) =
-        stage.indexed_layers().find(|(_, layer)| layer.along[..stage.plot.axes.len()].iter().all(|&along| along))
+        subplot.indexed_layers().find(|(_, layer)| layer.along[..subplot.plot.axes.len()].iter().all(|&along| along))
     else {
         return;
     };
-    let (projection, area) = (stage.projection_of(layer), stage.area_of(layer));
+    let (projection, area) = (subplot.projection_of(layer), subplot.area_of(layer));
     let offset =
-        |spot: &[i64; 3]| std::array::from_fn(|k| stage.plot.axes.get(k).map_or(0.0, |axis| axis.offset(spot[k])));
+        |spot: &[i64; 3]| std::array::from_fn(|k| subplot.plot.axes.get(k).map_or(0.0, |axis| axis.offset(spot[k])));
     let hull = convex_hull(tile.spots.iter().map(|spot| projection.pixel(offset(spot))).collect());
-    let margin = tile_margin(stage);
+    let margin = tile_margin(subplot);
     let around =
         |corner: Pixel| (0..12_u8).map(move |step| moved(corner, (f32::from(step) * TAU / 12.0).sin_cos(), margin));
     let mut points = clip_polygon(convex_hull(hull.into_iter().flat_map(around).collect()), &area);
@@ -127,7 +130,7 @@ fn draw_tile(stage: &Stage, tile: &Tile, scene: &mut Scene) {
     let role = if tile.odd { Role::Series(4) } else { Role::Series(6) };
     scene
         .shapes
-        .push(Shape::Polygon { points: points.clone(), fill: role.faded(if stage.is_solid() { 0.1 } else { 0.17 }) });
+        .push(Shape::Polygon { points: points.clone(), fill: role.faded(if subplot.is_3d() { 0.1 } else { 0.17 }) });
     points.push(first);
     scene.line(points, Stroke::solid(role.faded(0.8), 1.0));
 }
@@ -136,23 +139,23 @@ fn draw_tile(stage: &Stage, tile: &Tile, scene: &mut Scene) {
 struct Obstacles {
     labels: Vec<Area>,
     regions: Vec<Vec<Pixel>>,
-    /// `None` where the marks are too close for a label to fit between them.
+    /// The centres of the marks, or `None` if they are too close together for a label to fit between them.
     marks: Option<Vec<Pixel>>,
     reach: f32,
 }
 
 impl Obstacles {
-    fn of(stage: &Stage) -> Obstacles {
-        let flat = || stage.indexed_layers().filter(|(_, layer)| layer.along[0] && layer.along[1]);
-        let regions =
-            flat().flat_map(|(index, layer)| layer.regions.iter().map(move |region| silhouette(stage, index, region)));
-        let marks = flat().flat_map(|(index, layer)| layer.cells.iter().map(move |cell| stage.mark(index, cell.at)));
-        let marks = (stage.least_pitch() > 22.0 && !stage.is_dense())
-            .then(|| marks.filter(|&mark| stage.inner.contains(mark)).collect());
-        let reach = match stage.plot.tiles.is_empty() {
-            true if has_common_outline(stage) => stage.reach(),
-            true => stage.radius,
-            false => tile_margin(stage),
+    fn of(subplot: &Subplot) -> Obstacles {
+        let flat = || subplot.indexed_layers().filter(|(_, layer)| layer.along[0] && layer.along[1]);
+        let regions = flat()
+            .flat_map(|(index, layer)| layer.regions.iter().map(move |region| silhouette(subplot, index, region)));
+        let marks = flat().flat_map(|(index, layer)| layer.cells.iter().map(move |cell| subplot.mark(index, cell.at)));
+        let marks = (subplot.least_pitch() > 22.0 && !subplot.is_dense())
+            .then(|| marks.filter(|&mark| subplot.inner.contains(mark)).collect());
+        let reach = match subplot.plot.tiles.is_empty() {
+            true if has_common_outline(subplot) => subplot.reach(),
+            true => subplot.radius,
+            false => tile_margin(subplot),
         };
         Obstacles { labels: Vec::new(), regions: regions.collect(), marks, reach }
     }
@@ -166,41 +169,41 @@ impl Obstacles {
     }
 }
 
-/// Writes each edge's constraint beside it. Gives back those for which there is no room.
-pub(super) fn label(stage: &Stage, scene: &mut Scene) -> Vec<String> {
-    if stage.is_solid() {
+/// Writes each edge's constraint beside it, and returns the constraints for which there was no room.
+pub(super) fn label(subplot: &Subplot, scene: &mut Scene) -> Vec<String> {
+    if subplot.is_3d() {
         return Vec::new();
     }
-    let (mut obstacles, mut unplaced) = (Obstacles::of(stage), Vec::new());
+    let (mut obstacles, mut unplaced) = (Obstacles::of(subplot), Vec::new());
     let mut seen: Vec<&str> = Vec::new();
-    for (index, layer) in stage.indexed_layers() {
-        let in_row = stage.plot.axes.len() == 1;
-        if !in_row && !stage.plot.shares_points(layer) {
+    for (index, layer) in subplot.indexed_layers() {
+        let in_row = subplot.plot.axes.len() == 1;
+        if !in_row && !subplot.plot.shares_points(layer) {
             continue;
         }
         for edge in layer.regions.iter().flatten().filter(|edge| !edge.label.is_empty()) {
-            let (from, to) = ends(stage, index, edge);
+            let (from, to) = ends(subplot, index, edge);
             let Some(visible) =
-                clip_segment(from, to, &stage.area_of(index)).filter(|_| !seen.contains(&edge.label.as_str()))
+                clip_segment(from, to, &subplot.area_of(index)).filter(|_| !seen.contains(&edge.label.as_str()))
             else {
                 continue;
             };
             seen.push(&edge.label);
-            let found = if in_row {
-                above_end(stage, index, edge, &obstacles)
+            let place = if in_row {
+                above_end(subplot, index, edge, &obstacles)
             } else {
-                beside_edge(stage, edge, visible, &obstacles)
+                beside_edge(subplot, edge, visible, &obstacles)
             };
-            match found.filter(|_| stage.cell.width >= LABELLED_WIDTH) {
+            match place.filter(|_| subplot.cell.width >= LABELLED_WIDTH) {
                 Some(area) => {
                     let fill = Some(Role::Background.faded(0.85));
                     scene.shapes.push(Shape::Box { area, corner_radius: 3.0, fill, stroke: None });
                     scene.text(
                         area.centre(),
                         &edge.label,
-                        stage.label_font,
+                        subplot.label_font,
                         Anchor::Middle,
-                        label_role(stage, layer, edge),
+                        label_role(subplot, layer, edge),
                     );
                     obstacles.labels.push(area);
                 }
@@ -217,15 +220,16 @@ pub(super) fn label(stage: &Stage, scene: &mut Scene) -> Vec<String> {
     unplaced
 }
 
-/// The colour of the one statement that the edge bounds, where there are others.
-fn label_role(stage: &Stage, layer: &Layer, edge: &Edge) -> Role {
+/// Returns the colour of an edge's label. It is the statement's colour if the plot has several statements and the
+/// constraint bounds only this one.
+fn label_role(subplot: &Subplot, layer: &Layer, edge: &Edge) -> Role {
     let bounded = |layer: &&Layer| layer.regions.iter().flatten().any(|other| other.label == edge.label);
-    let peers = || stage.layers.iter().filter(|other| stage.plot.shares_points(other));
+    let peers = || subplot.layers.iter().filter(|other| subplot.plot.shares_points(other));
     if peers().count() > 1 && peers().filter(bounded).count() == 1 { Role::Series(layer.series) } else { Role::Text }
 }
 
-fn label_size(stage: &Stage, edge: &Edge) -> Pixel {
-    (text_width(&edge.label, stage.label_font) + 4.0, stage.label_font + 3.0)
+fn label_size(subplot: &Subplot, edge: &Edge) -> Pixel {
+    (text_width(&edge.label, subplot.label_font) + 4.0, subplot.label_font + 3.0)
 }
 
 fn fits(area: &Area, within: &Area, obstacles: &Obstacles) -> bool {
@@ -233,32 +237,35 @@ fn fits(area: &Area, within: &Area, obstacles: &Obstacles) -> bool {
     inside && !obstacles.labels.iter().any(|label| label.grown(2.0).overlaps(area))
 }
 
-/// Centred over the end of an interval or, where another end is near, leaning away from it.
-fn above_end(stage: &Stage, layer: usize, edge: &Edge, obstacles: &Obstacles) -> Option<Area> {
-    let ((width, height), end) = (label_size(stage, edge), ends(stage, layer, edge).0);
-    let others = stage
+/// Finds a place for the label of an interval's end in a plot with one axis. It is centred above the end or, if another
+/// end is near, shifted away from that.
+fn above_end(subplot: &Subplot, layer: usize, edge: &Edge, obstacles: &Obstacles) -> Option<Area> {
+    let ((width, height), end) = (label_size(subplot, edge), ends(subplot, layer, edge).0);
+    let others = subplot
         .layer(layer)
         .regions
         .iter()
         .flatten()
         .filter(|other| other.label != edge.label && !other.label.is_empty());
-    let nearest = others.map(|other| ends(stage, layer, other).0.0 - end.0).min_by(|a, b| a.abs().total_cmp(&b.abs()));
+    let nearest =
+        others.map(|other| ends(subplot, layer, other).0.0 - end.0).min_by(|a, b| a.abs().total_cmp(&b.abs()));
     let lean = match nearest.filter(|gap| gap.abs() < 1.3 * width) {
         Some(0.0) => edge.outward[0] as f32,
         Some(gap) => -gap.signum(),
         None => 0.0,
     };
-    let within = Area { x: stage.inner.x, width: stage.cell.right() - stage.inner.x, ..stage.cell };
+    let within = Area { x: subplot.inner.x, width: subplot.cell.right() - subplot.inner.x, ..subplot.cell };
     let x =
         (end.0 + lean * (width / 2.0 + 3.0)).max(within.x + width / 2.0 + 0.5).min(within.right() - width / 2.0 - 0.5);
-    let area = Area::around((x, end.1 - stage.radius - 13.0), width, height);
-    (stage.lanes.size.1 >= 36.0 && fits(&area, &within, obstacles)).then_some(area)
+    let area = Area::around((x, end.1 - subplot.radius - 13.0), width, height);
+    (subplot.lanes.size.1 >= 36.0 && fits(&area, &within, obstacles)).then_some(area)
 }
 
-/// Outside all regions if that can be, and otherwise between the marks.
-fn beside_edge(stage: &Stage, edge: &Edge, (from, to): (Pixel, Pixel), obstacles: &Obstacles) -> Option<Area> {
-    let ((width, height), outward) = (label_size(stage, edge), outward(stage, edge));
-    let within = Area { width: stage.cell.right() - stage.inner.x - 2.0, ..stage.inner };
+/// Finds a place for an edge's label, as near to the edge's middle as possible. A place outside all regions is
+/// preferred to one between the marks.
+fn beside_edge(subplot: &Subplot, edge: &Edge, (from, to): (Pixel, Pixel), obstacles: &Obstacles) -> Option<Area> {
+    let ((width, height), outward) = (label_size(subplot, edge), outward(subplot, edge));
+    let within = Area { width: subplot.cell.right() - subplot.inner.x - 2.0, ..subplot.inner };
     let depth = (outward.0.abs() * width + outward.1.abs() * height) / 2.0;
     let along = heading(from, to);
     let candidates = |gaps: Vec<f32>| {
@@ -271,6 +278,6 @@ fn beside_edge(stage: &Stage, edge: &Edge, (from, to): (Pixel, Pixel), obstacles
     };
     let clear = depth + (obstacles.reach + 3.5) * (outward.0.abs() + outward.1.abs());
     let outside = candidates(vec![clear]).find(|area| obstacles.is_outside_regions(area));
-    let inside = || candidates(vec![depth + 2.0, 0.0]).find(|area| obstacles.is_between_marks(area, stage.radius));
+    let inside = || candidates(vec![depth + 2.0, 0.0]).find(|area| obstacles.is_between_marks(area, subplot.radius));
     outside.or_else(inside)
 }

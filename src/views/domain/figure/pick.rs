@@ -1,14 +1,16 @@
-//! From the pointer or a key to a mark, and between marks and targets.
+//! Finds the mark under the pointer, and the mark that an arrow key leads to.
 
 use super::data::{Domain, End, Layer, Source, Spot};
-use super::stage::Stage;
-use super::{DomainFigure, Layout, prose};
+use super::layout::Layout;
+use super::model::DomainFigure;
+use super::prose;
+use super::subplot::Subplot;
 use crate::scene::geometry::distance;
 use crate::scene::target::Target;
 use crate::scene::{Area, Direction, Frame, Hotspot, Pixel};
 
 impl Domain {
-    /// The instance at `end`, if its place tells all its iterators.
+    /// Returns the iterator values of the instance at a mark, if the mark's position determines all of them.
     pub(super) fn instance(&self, end: End) -> Option<Vec<i64>> {
         let layer = &self.layers[end.layer];
         let value = |(_, source): &(String, Source)| match *source {
@@ -26,7 +28,8 @@ impl Domain {
         }
     }
 
-    /// The marks of `target` that can be found without asking a worker.
+    /// Returns the marks that show `target`, as far as they can be found without asking a worker. That is possible
+    /// where the axes are the statement's own iterators.
     pub(super) fn ends_of(&self, target: &Target) -> Vec<End> {
         let ends = match target {
             Target::Mark { layer, at } => vec![End { layer: *layer, at: *at }],
@@ -41,15 +44,15 @@ impl Domain {
 }
 
 fn spot_of(layer: &Layer, point: &[i64]) -> Option<Spot> {
-    let (mut at, mut found) = ([0; 3], [false; 3]);
+    let (mut at, mut is_known) = ([0; 3], [false; 3]);
     for ((_, source), &value) in layer.iterators.iter().zip(point) {
         match *source {
-            Source::Axis(k) => (at[k], found[k]) = (value, true),
+            Source::Axis(k) => (at[k], is_known[k]) = (value, true),
             Source::Slice(fixed) if fixed != value => return None,
             _ => {}
         }
     }
-    (found == layer.along).then_some(at)
+    (is_known == layer.along).then_some(at)
 }
 
 impl DomainFigure {
@@ -62,19 +65,24 @@ impl DomainFigure {
     }
 }
 
-/// How far a cell lies from the viewer; 0 in a flat plot.
-pub(super) fn depth(stage: &Stage, layer: usize, at: Spot) -> f32 {
-    if !stage.is_solid() {
+/// Returns how far a cell lies from the viewer, which is 0 in a flat plot.
+pub(super) fn depth(subplot: &Subplot, layer: usize, at: Spot) -> f32 {
+    if !subplot.is_3d() {
         return 0.0;
     }
-    stage.offset(layer, at).into_iter().zip(stage.projection.depth).map(|(offset, depth)| offset * depth).sum::<f64>()
-        as f32
+    subplot
+        .offset(layer, at)
+        .into_iter()
+        .zip(subplot.projection.depth)
+        .map(|(offset, depth)| offset * depth)
+        .sum::<f64>() as f32
 }
 
-/// The mark of `stage` that `score` rates lowest, of those that it rates.
-fn best(stage: &Stage, score: &dyn Fn(End, Pixel) -> Option<f32>) -> Option<(f32, End)> {
-    let rated = stage.indexed_layers().flat_map(|(layer, content)| {
-        let place = stage.marker_of(layer);
+/// Returns the mark with the lowest score, and that score. Marks for which `score` returns `None` are passed over.
+fn best(subplot: &Subplot, score: impl Fn(End, Pixel) -> Option<f32>) -> Option<(f32, End)> {
+    let score = &score;
+    let rated = subplot.indexed_layers().flat_map(|(layer, content)| {
+        let place = subplot.marker_of(layer);
         let ends = content.cells.iter().map(move |cell| End { layer, at: cell.at });
         ends.filter_map(move |end| Some((score(end, place(end.at))?, end)))
     });
@@ -82,32 +90,35 @@ fn best(stage: &Stage, score: &dyn Fn(End, Pixel) -> Option<f32>) -> Option<(f32
 }
 
 pub(super) fn nearest(layout: &Layout, pointer: Pixel) -> Option<End> {
-    let stage = layout.stages.iter().find(|stage| stage.is_visible() && stage.cell.contains(pointer))?;
-    let reach = (stage.radius + 8.0).max(if stage.is_dense() { 0.75 * stage.least_pitch() } else { 0.0 });
+    let subplot = layout.subplots.iter().find(|subplot| subplot.is_visible() && subplot.cell.contains(pointer))?;
+    let reach = (subplot.radius + 8.0).max(if subplot.is_dense() { 0.75 * subplot.least_pitch() } else { 0.0 });
     let score = |end: End, centre: Pixel| {
         let away = distance(centre, pointer);
-        // Of marks that cover one another, the nearest to the viewer is meant.
-        (away <= reach && stage.shows(end.layer, centre)).then(|| away + 2.0 * depth(stage, end.layer, end.at))
+        // Where marks cover one another, the one nearest to the viewer wins.
+        (away <= reach && subplot.shows(end.layer, centre)).then(|| away + 2.0 * depth(subplot, end.layer, end.at))
     };
-    best(stage, &score).map(|(_, end)| end)
+    best(subplot, score).map(|(_, end)| end)
 }
 
-/// The next mark in a direction, or the first of all if none is selected. At the edge it is the same mark.
+/// Returns the nearest mark in a direction, or `from` itself if there is none. Without `from`, it returns the first
+/// mark of the picture.
 pub(super) fn neighbour(layout: &Layout, from: Option<End>, direction: Direction) -> Option<End> {
     let Some(from) = from else {
         let (layer, content) = layout.domain.layers.iter().enumerate().find(|(_, layer)| !layer.cells.is_empty())?;
         return Some(End { layer, at: content.cells[0].at });
     };
-    let stage = layout.stage_of(from.layer)?;
-    let (start, step) =
-        (stage.mark(from.layer, stage.plot.cell_spot(&layout.domain.layers[from.layer], from.at)), direction.step());
+    let subplot = layout.subplot_of(from.layer)?;
+    let (start, step) = (
+        subplot.mark(from.layer, subplot.plot.cell_spot(&layout.domain.layers[from.layer], from.at)),
+        direction.step(),
+    );
     let score = |_: End, (x, y): Pixel| {
         let (dx, dy) = (x - start.0, y - start.1);
         let (ahead, aside) = (dx * step.0 + dy * step.1, (dx * step.1 - dy * step.0).abs());
         (ahead > 0.01).then_some(ahead + 3.0 * aside)
     };
-    let found = layout.stages.iter().filter_map(|stage| best(stage, &score)).min_by(|a, b| a.0.total_cmp(&b.0));
-    Some(found.map_or(from, |(_, end)| end))
+    let nearest = layout.subplots.iter().filter_map(|subplot| best(subplot, score)).min_by(|a, b| a.0.total_cmp(&b.0));
+    Some(nearest.map_or(from, |(_, end)| end))
 }
 
 pub(super) fn hotspot(figure: &DomainFigure, layout: &Layout, end: End) -> Option<Hotspot> {

@@ -1,8 +1,13 @@
-//! The edges of a convex polytope of up to three dimensions, from its half-spaces.
+//! Finds the edges of a convex polytope of up to three dimensions that is given by its half-spaces.
+//!
+//! Every edge lies on a line in which two bounding planes meet. So each such line is clipped against all half-spaces,
+//! and whatever remains of it is an edge. A polygon is treated as lying in the plane z = 0, and an interval as lying on
+//! a line. For the triangle `x ≥ 0`, `y ≥ 0`, `x + y ≤ 4`, the planes `x = 0` and `z = 0` meet in the y axis, which the
+//! other two constraints cut down to the edge from (0, 0) to (0, 4).
 
 use super::data::{Edge, Offset, Region};
 
-/// The points `p` with `normal · p + constant ≥ 0`.
+/// The set of points `p` with `normal · p + constant ≥ 0`. `label` and `open` are passed on to its edges.
 #[derive(Clone, Debug)]
 pub(crate) struct HalfSpace {
     pub normal: Offset,
@@ -25,21 +30,21 @@ fn combine(a: Offset, s: f64, b: Offset, t: f64) -> Offset {
     std::array::from_fn(|k| a[k] * s + b[k] * t)
 }
 
-/// The edges of the intersection of `sides`, which must be bounded along the axes marked in `along` and say nothing
-/// of the others. Where sides coincide, the earlier one names the edge.
+/// Returns the edges of the intersection of `sides`. It must be bounded along the axes marked in `along`, and the sides
+/// must not involve the other axes. Where two sides coincide, the earlier one gives the edge its label.
 pub(crate) fn edges(sides: &[HalfSpace], along: [bool; 3]) -> Region {
     let unit = |k: usize| (std::array::from_fn(|other| f64::from(other == k)), 0.0);
     let flat: Vec<(Offset, f64)> = (0..3).filter(|&k| !along[k]).map(unit).collect();
     let plane = |side: &HalfSpace| (side.normal, side.constant);
-    let mut found = Region::new();
+    let mut region = Region::new();
     let mut add = |(from, to): (Offset, Offset), side: &HalfSpace, open: bool| {
         let outward = side.normal.map(|part| -part / dot(side.normal, side.normal).sqrt());
         let same = |edge: &Edge| {
             ((near(edge.from, from) && near(edge.to, to)) || (near(edge.from, to) && near(edge.to, from)))
                 && (flat.is_empty() || dot(edge.outward, outward) > 0.0)
         };
-        if !found.iter().any(same) {
-            found.push(Edge { from, to, outward, label: side.label.clone(), open });
+        if !region.iter().any(same) {
+            region.push(Edge { from, to, outward, label: side.label.clone(), open });
         }
     };
     match flat[..] {
@@ -63,16 +68,17 @@ pub(crate) fn edges(sides: &[HalfSpace], along: [bool; 3]) -> Region {
         }
         _ => {}
     }
-    if flat.len() < 2 { without_corners(found) } else { found }
+    if flat.len() < 2 { without_corners(region) } else { region }
 }
 
-/// A constraint that only touches a corner is no edge, unless the polytope is itself flat, and needs its ends named.
-fn without_corners(mut found: Region) -> Region {
+/// Removes edges of length zero, which come from constraints that only touch a corner. They are kept if the polytope
+/// has collapsed to a segment or a point, because then they label its ends.
+fn without_corners(mut region: Region) -> Region {
     let proper = |edge: &Edge| !near(edge.from, edge.to);
-    if found.iter().filter(|edge| proper(edge)).count() > 2 {
-        found.retain(proper);
+    if region.iter().filter(|edge| proper(edge)).count() > 2 {
+        region.retain(proper);
     }
-    found
+    region
 }
 
 fn near(a: Offset, b: Offset) -> bool {
@@ -83,12 +89,13 @@ fn slack(side: &HalfSpace, at: Offset) -> f64 {
     dot(side.normal, at) + side.constant
 }
 
-/// How far rounding may have put `slack` out.
+/// Returns a bound on the rounding error of [`slack`].
 fn margin(side: &HalfSpace, at: Offset) -> f64 {
     TOLERANCE * (1.0 + dot(side.normal.map(f64::abs), at.map(f64::abs)))
 }
 
-/// The part, within all `sides`, of the line in which two planes meet.
+/// Returns the part that lies within all `sides` of the line in which two planes meet. Each plane is given by its
+/// normal and its constant.
 fn segment((a, c): (Offset, f64), (b, d): (Offset, f64), sides: &[HalfSpace]) -> Option<(Offset, Offset)> {
     let direction = cross(a, b);
     let square = dot(direction, direction);

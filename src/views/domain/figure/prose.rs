@@ -1,7 +1,7 @@
-//! The picture in words: tooltips, notes and the text twin.
+//! The picture in words: tooltips, notes and the text alternative.
 
-use super::DomainFigure;
 use super::data::{ArrowKind, Axis, Cell, Cone, Domain, End, Layer, Plot, Source};
+use super::model::DomainFigure;
 use super::shading::shaded;
 use crate::explain::words::{distinct, instance, instances, listed, number};
 

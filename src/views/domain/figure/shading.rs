@@ -1,25 +1,25 @@
-//! What the colour and the strength of a mark say.
+//! What the colour and the opacity of marks show.
 
 use super::data::{Domain, Layer, States};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Shading {
-    /// Within each statement, every mark stands for the same number of instances.
+    /// All marks of a statement stand for the same number of instances, so all are opaque.
     Even,
-    /// The more instances lie behind a mark, the stronger it is.
-    Count {
-        least: f64,
-        most: f64,
-        endless: bool,
-    },
+    /// The more instances a mark stands for, the more opaque it is. `least` and `most` are the range of the finite
+    /// counts, and `endless` says that some count is infinite.
+    Count { least: f64, most: f64, endless: bool },
+    /// The colour shows when a mark's first instance runs.
     Time,
 }
 
 const FAINTEST: f32 = 0.3;
-/// Few enough that neighbouring cells of a dense picture merge.
+/// The number of steps of opacity. There are few, so that neighbouring cells of a dense picture often look the same and
+/// can be merged.
 const LEVELS: f32 = 15.0;
 
-/// A statement that has one instance at every mark stays off the scale, so that it does not look faded.
+/// Tells whether a layer is shaded by count. One with a single instance at every mark is not, because it would look
+/// faded.
 pub(super) fn is_shaded(layer: &Layer) -> bool {
     layer.count_range.1 > 1.0
 }
@@ -54,7 +54,7 @@ impl Shading {
         Shading::strength(share as f32)
     }
 
-    /// The opacity at a place from 0 to 1 on the scale of counts.
+    /// Returns the opacity for a position from 0 to 1 on the scale of counts.
     pub fn strength(share: f32) -> f32 {
         FAINTEST + (1.0 - FAINTEST) * (share * LEVELS).round() / LEVELS
     }

@@ -1,11 +1,9 @@
-//! The geometry on its own. Whole pictures are tested from their texts, in `query::domain`.
+//! Tests of the geometry alone. Whole pictures are tested from their source texts, in `compute::tests`.
 
 use super::Axis;
 use super::axes::ticks;
 use super::polytope::{HalfSpace, edges};
 use crate::explain::words;
-use crate::scene::Area;
-use crate::scene::geometry::{clip_polygon, convex_hull};
 
 fn side(normal: [f64; 3], constant: f64, label: &str) -> HalfSpace {
     HalfSpace { normal, constant, label: label.to_owned(), open: false }
@@ -38,9 +36,9 @@ fn a_constraint_that_touches_only_a_corner_is_no_edge() {
 fn a_cube_has_twelve_edges_and_an_interval_two_ends() {
     assert_eq!(edges(&cube(3, 2.0), [true; 3]).len(), 12);
     let ends = edges(&cube(1, 5.0), [true, false, false]);
-    let mut found: Vec<_> = ends.iter().map(|end| (end.from[0] as i64, end.label.as_str())).collect();
-    found.sort_unstable();
-    assert_eq!(found, [(0, "low"), (5, "high")]);
+    let mut labelled: Vec<_> = ends.iter().map(|end| (end.from[0] as i64, end.label.as_str())).collect();
+    labelled.sort_unstable();
+    assert_eq!(labelled, [(0, "low"), (5, "high")]);
 }
 
 #[test]
@@ -51,21 +49,6 @@ fn ticks_are_round_integers_or_values_of_the_stride() {
     assert_eq!(ticks(&axis(3, 103, 25), (3, 103), 30.0), [3, 53, 103]);
     let far = 1 << 60;
     assert_eq!(ticks(&axis(far, far + 1, 1), (far, far + 1), 0.5), [far, far + 1]);
-}
-
-#[test]
-fn a_hull_holds_all_its_points_and_is_clipped_to_an_area() {
-    let mut random = fastrand::Rng::with_seed(7);
-    for _ in 0..50 {
-        let points: Vec<_> = (0..12).map(|_| (f32::from(random.i8(-9..9)), f32::from(random.i8(-9..9)))).collect();
-        let hull = convex_hull(points.clone());
-        for (a, b) in crate::scene::geometry::sides_of(&hull) {
-            assert!(points.contains(&a));
-            assert!(points.iter().all(|p| (b.0 - a.0) * (p.1 - a.1) >= (b.1 - a.1) * (p.0 - a.0)));
-        }
-        let area = Area::new(-3.0, -2.0, 5.0, 6.0);
-        assert!(clip_polygon(hull, &area).iter().all(|&corner| area.grown(0.001).contains(corner)));
-    }
 }
 
 #[test]

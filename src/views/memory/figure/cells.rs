@@ -1,16 +1,19 @@
 //! Paints one array: its title, its rulers, the shading of its cells and the marks on them.
 
+use super::data::{MemoryFigure, Shading};
+use super::grid::{Cell, Grid, Presence, Ruler};
 use super::layout::{Block, SMALLEST_LINED_CELL, TICK_HEIGHT};
-use super::{Cell, FONT, Grid, LINE, MemoryFigure, Presence, Ruler, SMALL_FONT, Shading, TICK_FONT};
+use super::metrics::{FONT, LINE, SMALL_FONT, TICK_FONT};
 use crate::scene::{Anchor, Area, Paint, Role, Scene, Shape, Stroke, ellipsis, text_width};
 
-/// A smaller cell has no room for a sign.
+/// A smaller cell has no room for a letter, so it is only filled with the mark's colour.
 const SMALLEST_SIGNED_CELL: f32 = 10.0;
 
-/// The range of accesses per element, over the cells that have some but not countless many.
+/// The scale of the heat map: the range of accesses per element, over the cells with a finite, non-zero count.
 pub(super) struct Heat {
     pub least: f64,
     pub most: f64,
+    /// Some cell has infinitely many accesses, or too many to count.
     pub has_countless: bool,
 }
 
@@ -30,7 +33,8 @@ impl Heat {
         })
     }
 
-    /// One hot scalar would leave a linear scale no colours for the arrays.
+    /// A wide range gets a logarithmic scale. On a linear one, a scalar that is accessed in every iteration would push
+    /// all array elements into the same colour.
     pub fn is_logarithmic(&self) -> bool {
         self.most > 32.0 * self.least
     }
@@ -45,7 +49,7 @@ impl Heat {
     }
 }
 
-/// The mean over the cell's elements.
+/// Returns the mean number of accesses to the elements of a cell.
 fn accesses(grid: &Grid, cell: usize) -> f64 {
     match grid.cells[cell].counts.into_iter().fold(0, u64::saturating_add) {
         u64::MAX => f64::INFINITY,
@@ -61,12 +65,12 @@ pub(super) fn draw(block: &Block, heat: Option<&Heat>, scene: &mut Scene) {
     for plane in (0..grid.planes()).filter(|&plane| block.plane_area(plane).overlaps(&visible)) {
         let (area, cells) = (block.plane_area(plane), plane * per_plane..(plane + 1) * per_plane);
         scene.rect(area, Role::Surface.into());
-        in_runs(block, cells.clone(), &|cell| shade(block, heat, cell), scene);
+        in_runs(block, cells.clone(), |cell| shade(block, heat, cell), scene);
         lines(block, area, scene);
         rulers(block, plane, scene);
         if block.cell < SMALLEST_SIGNED_CELL {
             point_out(block, cells.clone(), scene);
-            in_runs(block, cells, &|cell| small_mark(&grid.cells[cell]), scene);
+            in_runs(block, cells, |cell| small_mark(&grid.cells[cell]), scene);
         } else {
             cells.for_each(|cell| mark(block.cell_area(cell), &grid.cells[cell], scene));
         }
@@ -77,14 +81,7 @@ fn title(block: &Block, scene: &mut Scene) {
     let (grid, (x, top)) = (block.grid, block.corner);
     let (y, name) = (top + LINE / 2.0 - 1.0, ellipsis(&grid.name, FONT, block.size.0));
     let used = text_width(&name, FONT) + 7.0;
-    scene.shapes.push(Shape::Text {
-        at: (x, y),
-        text: name,
-        size: FONT,
-        anchor: Anchor::Start,
-        paint: Role::Text.into(),
-        bold: true,
-    });
+    scene.bold_text((x, y), name, FONT, Anchor::Start, Role::Text);
     if !grid.size.is_empty() {
         scene.text(
             (x + used, y),
@@ -102,7 +99,9 @@ fn title(block: &Block, scene: &mut Scene) {
 
 fn shade(block: &Block, heat: Option<&Heat>, cell: usize) -> Option<Paint> {
     match heat {
-        Some(heat) => Some(accesses(block.grid, cell)).filter(|&it| it > 0.0).map(|it| heat.role(it).into()),
+        Some(heat) => {
+            Some(accesses(block.grid, cell)).filter(|&count| count > 0.0).map(|count| heat.role(count).into())
+        }
         None => (block.grid.cells[cell].presence >= Presence::Cached).then(cached_paint),
     }
 }
@@ -111,8 +110,8 @@ pub(super) fn cached_paint() -> Paint {
     Role::TrueEdge.faded(0.25)
 }
 
-/// Fills cells, with one rectangle for neighbours in a row that look alike.
-fn in_runs(block: &Block, cells: std::ops::Range<usize>, paint_of: &dyn Fn(usize) -> Option<Paint>, scene: &mut Scene) {
+/// Fills cells, using a single rectangle for each run of neighbours in a row that have the same paint.
+fn in_runs(block: &Block, cells: std::ops::Range<usize>, paint_of: impl Fn(usize) -> Option<Paint>, scene: &mut Scene) {
     let (mut cell, paints) = (cells.start, Vec::from_iter(cells.map(paint_of)));
     for run in paints.chunks(block.grid.columns()).flat_map(|row| row.chunk_by(|a, b| a == b)) {
         if let Some(paint) = run[0] {
@@ -122,7 +121,7 @@ fn in_runs(block: &Block, cells: std::ops::Range<usize>, paint_of: &dyn Fn(usize
     }
 }
 
-/// The lines between the cells, and the border, which is dashed where the array goes on.
+/// Draws the lines between the cells and the border, which is dashed on a side where the array goes on.
 fn lines(block: &Block, area: Area, scene: &mut Scene) {
     let (grid, inner) = (block.grid, Stroke::solid(Role::Outline.faded(0.3), 1.0));
     let (left, top, right, bottom) = (area.x + 0.5, area.y + 0.5, area.right() + 0.5, area.bottom() + 0.5);
@@ -145,7 +144,7 @@ fn lines(block: &Block, area: Area, scene: &mut Scene) {
     }
 }
 
-/// Subscripts along the outer planes' edges, and the label under a plane.
+/// Draws the subscript values above the top planes and beside the leftmost ones, and a plane's label below it.
 fn rulers(block: &Block, plane: usize, scene: &mut Scene) {
     let (grid, area) = (block.grid, block.plane_area(plane));
     let mut tick = |at, text: String, anchor| scene.text(at, text, TICK_FONT, anchor, Role::MutedText);
@@ -173,16 +172,27 @@ fn rulers(block: &Block, plane: usize, scene: &mut Scene) {
     }
 }
 
-/// The middle and the first subscript of as many cells as have `room` pixels each.
+/// Returns the offset in pixels and the text of each subscript label. Cells are skipped so that every label has `room`
+/// pixels.
 fn ticks(ruler: &Ruler, cell: f32, room: f32) -> impl Iterator<Item = (f32, String)> {
     let stride = [1, 2, 5, 10, 20].into_iter().find(|&stride| stride as f32 * cell >= room).unwrap_or(50);
     let tick = move |place: usize| ((place as f32 + 0.5) * cell, (ruler.first + place as i64 * ruler.bin).to_string());
     (0..ruler.cells()).step_by(stride).map(tick)
 }
 
-/// A write or a miss is the stronger fill, so that they differ from a read or a hit in grey too.
-fn look(cell: &Cell) -> Option<(Role, bool, &'static str)> {
-    Some(match (cell.presence, cell.marks) {
+/// How a marked cell is drawn.
+struct Look {
+    role: Role,
+    /// Writes and misses get a stronger fill than reads and hits, so that they also differ in a greyscale print.
+    is_strong: bool,
+    /// The letters in the cell.
+    sign: &'static str,
+    /// A cell that is both read and written has the fill of a write and a border in the colour of a read.
+    has_read_border: bool,
+}
+
+fn look(cell: &Cell) -> Option<Look> {
+    let (role, is_strong, sign) = match (cell.presence, cell.marks) {
         (Presence::Miss, _) => (Role::Error, true, "M"),
         (Presence::Hit, _) => (Role::TrueEdge, false, "H"),
         (_, [true, true, _]) => (Role::Write, true, "RW"),
@@ -190,13 +200,15 @@ fn look(cell: &Cell) -> Option<(Role, bool, &'static str)> {
         (_, [true, _, _]) => (Role::Read, false, "R"),
         (_, [_, _, true]) => (Role::MutedText, false, "?"),
         _ => return None,
-    })
+    };
+    let has_read_border = cell.presence < Presence::Hit && matches!(cell.marks, [true, true, _]);
+    Some(Look { role, is_strong, sign, has_read_border })
 }
 
-/// Gives a few tiny marks a frame, so that the eye finds them.
+/// Draws a frame around each marked cell if there are only a few, because tiny cells are easy to overlook.
 fn point_out(block: &Block, cells: std::ops::Range<usize>, scene: &mut Scene) {
     const FEW: usize = 12;
-    let marked = cells.filter_map(|cell| Some((block.cell_area(cell).grown(2.5), look(&block.grid.cells[cell])?.0)));
+    let marked = cells.filter_map(|cell| Some((block.cell_area(cell).grown(2.5), look(&block.grid.cells[cell])?.role)));
     let marked = Vec::from_iter(marked.take(FEW + 1));
     if marked.len() <= FEW {
         marked.iter().for_each(|&(area, role)| scene.rect(area.grown(1.5), role.into()));
@@ -206,16 +218,19 @@ fn point_out(block: &Block, cells: std::ops::Range<usize>, scene: &mut Scene) {
 
 fn small_mark(cell: &Cell) -> Option<Paint> {
     let doubt = if cell.is_certain { 1.0 } else { 0.5 };
-    look(cell).map(|(role, is_strong, _)| role.faded(doubt * if is_strong { 1.0 } else { 0.7 }))
+    look(cell).map(|Look { role, is_strong, .. }| role.faded(doubt * if is_strong { 1.0 } else { 0.7 }))
 }
 
-/// What only may happen is dashed and pale.
+/// Draws the mark of a cell, if it has one. An access that only may happen is dashed and pale.
 pub(super) fn mark(area: Area, cell: &Cell, scene: &mut Scene) {
-    let Some((role, is_strong, sign)) = look(cell).filter(|_| area.overlaps(&scene.area())) else { return };
+    let Some(Look { role, is_strong, sign, has_read_border }) = look(cell).filter(|_| area.overlaps(&scene.area()))
+    else {
+        return;
+    };
     let area = Area::new(area.x + 1.5, area.y + 1.5, area.width - 2.0, area.height - 2.0);
     let is_solid = is_strong && cell.is_certain;
-    let border = if sign == "RW" { Role::Read } else { role };
-    let stroke = Stroke { dashed: !cell.is_certain, ..Stroke::solid(border, if sign == "RW" { 1.6 } else { 1.0 }) };
+    let border = if has_read_border { Role::Read } else { role };
+    let stroke = Stroke { dashed: !cell.is_certain, ..Stroke::solid(border, if has_read_border { 1.6 } else { 1.0 }) };
     scene.rect(area, Role::Background.into());
     let fill = role.faded(if is_solid {
         1.0
@@ -228,15 +243,8 @@ pub(super) fn mark(area: Area, cell: &Cell, scene: &mut Scene) {
     let size = (area.height - 1.0).min(SMALL_FONT).min((area.width - 2.0) / text_width(sign, 1.0));
     let (sign, size) =
         if size < 7.0 { (&sign[sign.len() - 1..], (area.height - 1.0).min(SMALL_FONT)) } else { (sign, size) };
-    let paint = if is_solid { Role::Background } else { Role::Text }.into();
-    scene.shapes.push(Shape::Text {
-        at: area.centre(),
-        text: sign.into(),
-        size,
-        anchor: Anchor::Middle,
-        paint,
-        bold: true,
-    });
+    let text_role = if is_solid { Role::Background } else { Role::Text };
+    scene.bold_text(area.centre(), sign, size, Anchor::Middle, text_role);
 }
 
 pub(super) fn outline(area: Area, role: Role, width: f32, scene: &mut Scene) {

@@ -1,15 +1,16 @@
-//! One array's cells, and what they stand for.
+//! The cells of one array. A cell shows one element or, in a large array, a bin of neighbouring elements.
 
 use serde::{Deserialize, Serialize};
 
 use crate::explain::words;
 use crate::scene::target::Target;
 
+/// The way in which an element is accessed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Use {
     Read,
     Write,
-    /// An excerpt does not say which.
+    /// The input lists the access without saying whether it reads or writes.
     Unknown,
 }
 
@@ -17,7 +18,8 @@ impl Use {
     pub const ALL: [Use; 3] = [Use::Read, Use::Write, Use::Unknown];
 }
 
-/// From the least to the most notable; a cell of several elements shows the most notable.
+/// How an element stands with the simulated cache. The variants are ordered by importance, and a cell of several
+/// elements shows the greatest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Presence {
     #[default]
@@ -29,11 +31,12 @@ pub(crate) enum Presence {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cell {
-    /// Accesses in the whole run, by [`Use`]; `u64::MAX` for that many or more.
+    /// The number of accesses in the whole run, indexed by [`Use`]. A count that is too large or infinite is
+    /// `u64::MAX`.
     pub counts: [u64; 3],
-    /// What the selected or running instances do to it, by [`Use`].
+    /// Whether the selected or running instances access the cell, indexed by [`Use`].
     pub marks: [bool; 3],
-    /// At least one of the marks does not depend on data.
+    /// At least one of the marked accesses happens whatever the data is.
     pub is_certain: bool,
     pub presence: Presence,
 }
@@ -44,13 +47,13 @@ impl Cell {
     }
 }
 
-/// The values of one subscript that are shown, `bin` to a cell.
+/// The range of one subscript that is shown. Each cell covers `bin` consecutive values of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Ruler {
     pub first: i64,
     pub last: i64,
     pub bin: i64,
-    /// The array goes on before the first value, and after the last.
+    /// Whether the array goes on below `first`, and whether it goes on above `last`.
     pub is_cut: [bool; 2],
 }
 
@@ -67,25 +70,25 @@ impl Ruler {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Grid {
-    /// As targets name it.
+    /// The array's internal name, which targets use.
     pub array: String,
-    /// As the program does: `p.x`.
+    /// The name as the program writes it, such as `p.x`.
     pub name: String,
-    /// The text around an element's subscripts: `p[`, `].x[`, `]`.
+    /// The pieces of text around an element's subscripts. For `p[i].x[j]` they are `p[`, `].x[` and `]`.
     pub pattern: Vec<String>,
-    /// `8 × 8`
+    /// The array's size as text, such as `8 × 8`.
     pub size: String,
-    /// What is clipped or binned.
+    /// Remarks under the title that say how the array is clipped or binned.
     pub notes: Vec<String>,
     /// Some accesses depend on data, so that the counts are upper bounds.
     pub is_approximate: bool,
     pub rulers: Vec<Ruler>,
-    /// Row-major.
+    /// The cells in row-major order.
     pub cells: Vec<Cell>,
 }
 
 impl Grid {
-    /// The ruler of the last subscript for 0, of the one before it for 1.
+    /// Returns a subscript's ruler, counting from the last subscript, which is 0.
     pub(super) fn ruler_from_end(&self, back: usize) -> Option<&Ruler> {
         self.rulers.iter().rev().nth(back)
     }
@@ -110,7 +113,7 @@ impl Grid {
         self.rulers.iter().zip(index).try_fold(0, step).filter(|_| index.len() == self.rulers.len())
     }
 
-    /// The first and the last value of each subscript in a cell.
+    /// Returns the first and the last value of each subscript in a cell.
     pub fn values(&self, mut cell: usize) -> Vec<(i64, i64)> {
         let mut values = vec![(0, 0); self.rulers.len()];
         for (ruler, values) in self.rulers.iter().zip(&mut values).rev() {
@@ -126,19 +129,19 @@ impl Grid {
         self.values(cell).iter().map(|(first, last)| (last - first + 1) as f64).product()
     }
 
-    /// A cell of several elements stands for its first.
+    /// Returns the element that a click on the cell selects, which is the cell's first.
     pub(super) fn target(&self, cell: usize) -> Target {
         Target::Element { array: self.array.clone(), index: self.values(cell).iter().map(|values| values.0).collect() }
     }
 
-    /// `3`, or `0…15`, for each subscript.
+    /// Returns each subscript of a cell as text: `3`, or `0…15` for a bin.
     fn subscripts(&self, cell: usize) -> Vec<String> {
         let text =
             |(first, last): (i64, i64)| if first == last { first.to_string() } else { format!("{first}…{last}") };
         self.values(cell).into_iter().map(text).collect()
     }
 
-    /// The subscripts that all cells of a plane share.
+    /// Returns the leading subscripts, which all cells of a plane share, such as `[2]`.
     pub(super) fn plane_label(&self, plane: usize) -> String {
         let subscripts = self.subscripts(plane * self.rows() * self.columns());
         subscripts.iter().rev().skip(2).rev().flat_map(|subscript| ["[", subscript, "]"]).collect()

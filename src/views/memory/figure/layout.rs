@@ -1,39 +1,45 @@
-//! Places the arrays like words on a page, with the largest cells at which all of them fit.
+//! Places the arrays from left to right and wraps them like words on a page. The cells are made as large as they can be
+//! with all arrays still in view.
 
-use super::{FONT, Grid, LINE, SMALL_FONT, TICK_FONT};
+use super::grid::Grid;
+use super::metrics::{FONT, LINE, SMALL_FONT, TICK_FONT};
 use crate::scene::{Area, Camera, Pixel, text_width};
 
-/// The side of a small array's cell, and the search for a smaller one that fits.
+/// The layout first tries cells of this many pixels. While the arrays do not fit, it multiplies the size by `SHRINK`,
+/// for at most `TRIES` attempts.
 const LARGEST_CELL: f32 = 28.0;
 const SHRINK: f32 = 0.92;
 const TRIES: i32 = 22;
 
+/// Smaller cells are drawn without lines between them.
 pub(super) const SMALLEST_LINED_CELL: f32 = 5.0;
 
 const BLOCK_GAP: Pixel = (22.0, 12.0);
 const PLANE_GAP: f32 = 8.0;
 pub(super) const TICK_HEIGHT: f32 = 13.0;
-/// Room for the sign that an array goes on.
+/// The room for the three dots which show that an array goes on beyond the part that is drawn.
 const CUT_ROOM: f32 = 10.0;
 
-/// One array on the page.
+/// The position and the measures of one array, including its title and its subscript labels.
 pub(super) struct Block<'a> {
     pub grid: &'a Grid,
     /// The top left corner of the title.
     pub corner: Pixel,
     pub size: Pixel,
+    /// The side of a cell.
     pub cell: f32,
-    /// From `corner` to the first cell.
+    /// The offset from `corner` to the first cell.
     inset: Pixel,
-    /// From one plane to the next, across and down.
+    /// The distance from one plane to the next, across and down.
     pitch: Pixel,
     pub planes_across: usize,
 }
 
+/// The layout of all arrays.
 pub(super) struct Sheet<'a> {
     pub blocks: Vec<Block<'a>>,
     pub size: Pixel,
-    /// Even the smallest cells do not fit the room.
+    /// The arrays do not fit the room, even with the smallest cells.
     pub overflows: bool,
 }
 
@@ -47,7 +53,8 @@ impl<'a> Sheet<'a> {
         }
         let zoomed = |(x, y): Pixel| (x * camera.zoom, y * camera.zoom);
         for block in &mut sheet.blocks {
-            // Text keeps its size, so the title stays beside the first cell.
+            // Text does not grow with the zoom. So it is the first cell that follows the camera, and the title keeps
+            // its distance from that.
             let first = zoomed((room.x + block.corner.0 + block.inset.0, room.y + block.corner.1 + block.inset.1));
             block.corner =
                 ((first.0 + camera.pan.0 - block.inset.0).round(), (first.1 + camera.pan.1 - block.inset.1).round());
@@ -80,18 +87,21 @@ impl<'a> Block<'a> {
             down.map(|ruler| [ruler.first, ruler.last].map(|end| text_width(&end.to_string(), TICK_FONT)));
         let left = widest_tick.map_or(0.0, |[first, last]| first.max(last).ceil() + 5.0);
         let cut = [across, down].map(|ruler| if ruler.is_some_and(|ruler| ruler.is_cut[1]) { CUT_ROOM } else { 0.0 });
+        // An array with many cells gets smaller ones, so that it does not crowd out the others.
         let cell = match grid.cells.len() {
             1 => usual_cell.max(18.0),
             cells => usual_cell * (12.0 / (cells as f32).sqrt()).min(1.0).powf(0.8),
         };
         let cell = cell.min((width - left - cut[0]) / columns);
-        // Whole pixels keep the lines between cells sharp; the smallest cells have none.
+        // Cells of whole pixels keep the lines between them sharp. The smallest cells have no lines, so they can have
+        // any size.
         let cell = if cell >= SMALLEST_LINED_CELL { cell.floor() } else { cell.max(1.0) };
         let label = if grid.rulers.len() > 2 { TICK_HEIGHT } else { 0.0 };
         let ticks = if across.is_some() { TICK_HEIGHT } else { 2.0 };
         let pitch = (columns * cell + cut[0] + PLANE_GAP, rows * cell + cut[1] + label + PLANE_GAP / 2.0);
         let fitting = (((width - left + PLANE_GAP) / pitch.0) as usize).clamp(1, planes);
-        // With four subscripts a row of planes is best one value of the first; otherwise the rows are made even.
+        // With four subscripts, it reads best if each value of the first starts a new row of planes. If its planes do
+        // not fit in one row, they are spread evenly over several.
         let natural = grid.ruler_from_end(2).map_or(1, |ruler| ruler.cells());
         let planes_across =
             if natural <= fitting { fitting / natural * natural } else { natural.div_ceil(natural.div_ceil(fitting)) };

@@ -1,13 +1,16 @@
-//! The caption over the arrays and the key under them. Both keep their height, so that nothing jumps between steps.
+//! The caption above the arrays and the key below them. Their heights do not depend on their text, so that the arrays
+//! stay in place during playback.
 
 use super::cells::{self, Heat};
-use super::{Cell, FONT, LINE, MARGIN, MemoryFigure, Presence, SMALL_FONT, Shading};
+use super::data::{MemoryFigure, Shading};
+use super::grid::{Cell, Presence};
+use super::metrics::{FONT, LINE, MARGIN, SMALL_FONT};
 use crate::explain::words;
-use crate::scene::{Anchor, Area, Frame, Role, Scene, ellipsis, text_width};
+use crate::scene::{Anchor, Area, Frame, Role, Scene, ellipsis, text_width, wrap};
 
 const CAPTION_LINES: usize = 2;
 const CAPTION_HEIGHT: f32 = CAPTION_LINES as f32 * LINE + 10.0;
-/// The page's zoom buttons lie over the top right corner.
+/// The page's zoom buttons cover this much of the top right corner.
 const BUTTONS_WIDTH: f32 = 84.0;
 const KEY_LINE: f32 = 22.0;
 const SAMPLE: f32 = 17.0;
@@ -18,7 +21,7 @@ fn key_height(figure: &MemoryFigure) -> f32 {
     6.0 + KEY_LINE * if figure.shading == Shading::Heat { 2.0 } else { 1.0 }
 }
 
-/// What is left for the arrays.
+/// Returns the area between the caption and the key, in which the arrays are laid out.
 pub(super) fn room(figure: &MemoryFigure, frame: &Frame) -> Area {
     Area::new(
         MARGIN,
@@ -46,7 +49,7 @@ pub(super) fn draw(figure: &MemoryFigure, frame: &Frame, heat: Option<&Heat>, ov
 }
 
 fn caption(text: &str, width: f32, scene: &mut Scene) {
-    let mut lines = words::wrap(text, FONT, width);
+    let mut lines = wrap(text, FONT, width);
     if lines.len() > CAPTION_LINES {
         let rest = lines.split_off(CAPTION_LINES - 1).join(" ");
         lines.push(ellipsis(&rest, FONT, width));
@@ -56,12 +59,13 @@ fn caption(text: &str, width: f32, scene: &mut Scene) {
     }
 }
 
-/// Returns where the text ends.
+/// Draws a label of the key, and returns the x at which it ends.
 fn label(x: f32, y: f32, text: &str, scene: &mut Scene) -> f32 {
     scene.text((x, y), ellipsis(text, SMALL_FONT, scene.width - x - 4.0), SMALL_FONT, Anchor::Start, Role::MutedText);
     x + text_width(text, SMALL_FONT)
 }
 
+/// Draws the colour scale of the heat map, with the numbers of accesses at its ends.
 fn scale(heat: &Heat, is_approximate: bool, y: f32, scene: &mut Scene) {
     let number = |mean: f64| if mean < 1.0 { "<1".to_owned() } else { words::number(mean.round()) };
     let mut x = label(MARGIN, y, &number(heat.least), scene) + 5.0;
@@ -81,7 +85,7 @@ fn scale(heat: &Heat, is_approximate: bool, y: f32, scene: &mut Scene) {
     label(x + 5.0, y, &String::from_iter(parts.into_iter().filter(|part| part.0).map(|part| part.1)), scene);
 }
 
-/// The key to the marks; returns where it ends.
+/// Draws a sample of each kind of mark that can occur, with its meaning, and returns the x at which they end.
 fn samples(figure: &MemoryFigure, y: f32, scene: &mut Scene) -> f32 {
     let cells = || figure.grids.iter().flat_map(|grid| &grid.cells);
     let certain = |marks, presence| Cell { marks, presence, is_certain: true, ..Cell::default() };

@@ -1,19 +1,5 @@
 use super::*;
-use crate::scene::{Anchor, Area, Camera, Direction, Role, text_width};
-
-fn text_areas(scene: &Scene) -> Vec<(&str, Area)> {
-    let areas = scene.shapes.iter().filter_map(|shape| {
-        let Shape::Text { at, text, size, anchor, .. } = shape else { return None };
-        let width = text_width(text, *size);
-        let before = match anchor {
-            Anchor::Start => 0.0,
-            Anchor::Middle => width / 2.0,
-            Anchor::End => width,
-        };
-        Some((text.as_str(), Area::new(at.0 - before, at.1 - 0.45 * size, width, 0.9 * size)))
-    });
-    areas.collect()
-}
+use crate::scene::{Camera, Direction, Role};
 
 /// Twelve plots, of one axis and of two in turn.
 fn many_nests() -> String {
@@ -63,15 +49,7 @@ fn no_text_overlaps_another_or_leaves_the_frame() {
         let zoomed = Frame { camera: Camera::default().zoomed(2.5, (300.0, 200.0)), ..frame(640.0, 480.0) };
         let natural = figure.natural_size();
         for frame in [frame(natural.0, natural.1), frame(340.0, 420.0), frame(1100.0, 330.0), zoomed] {
-            let scene = figure.scene(&frame);
-            let areas = text_areas(&scene);
-            for (position, (text, area)) in areas.iter().enumerate() {
-                let inside =
-                    scene.area().contains((area.x, area.y)) && scene.area().contains((area.right(), area.bottom()));
-                assert!(inside, "`{text}` is clipped in {frame:?} of {}", document.text);
-                let other = areas[..position].iter().find(|(_, other)| other.overlaps(area));
-                assert!(other.is_none(), "`{text}` overlaps {other:?} in {frame:?} of {}", document.text);
-            }
+            figure.scene(&frame).assert_legible(&format!("{frame:?} of {}", document.text));
         }
     }
 }
@@ -85,7 +63,7 @@ fn any_frame_can_be_drawn_and_pointed_at() {
             [frame(1.0, 1.0), frame(40.0, 900.0), frame(900.0, 40.0), Frame { camera: far, ..frame(500.0, 400.0) }]
         {
             let scene = figure.scene(&frame);
-            assert!(!crate::scene::draw::svg(&scene, crate::scene::draw::Theme::Dark).contains("NaN"));
+            scene.assert_finite(&format!("{frame:?} of {}", document.text));
             assert!(figure.hit(&frame, &scene, (-50.0, -50.0)).is_none());
         }
     }
@@ -100,10 +78,10 @@ fn the_pointer_finds_each_instance_where_it_is_drawn() {
         .shapes
         .iter()
         .filter_map(|shape| if let Shape::Marker { centre, .. } = shape { Some(*centre) } else { None });
-    let found: Vec<_> = centres.take(10).map(|centre| figure.hit(&frame, &scene, centre).unwrap()).collect();
+    let hotspots: Vec<_> = centres.take(10).map(|centre| figure.hit(&frame, &scene, centre).unwrap()).collect();
     let expected: Vec<_> = (0..4).flat_map(|i| (0..=i).map(move |j| instance("S", &[i, j]))).collect();
-    assert_eq!(found.iter().map(|hotspot| hotspot.target.clone()).collect::<Vec<_>>(), expected);
-    assert!(found[4].tooltip.starts_with("S(2, 1)  i = 2, j = 1"));
+    assert_eq!(hotspots.iter().map(|hotspot| hotspot.target.clone()).collect::<Vec<_>>(), expected);
+    assert!(hotspots[4].tooltip.starts_with("S(2, 1)  i = 2, j = 1"));
 }
 
 #[test]
@@ -117,10 +95,10 @@ fn arrow_keys_walk_the_instances() {
 }
 
 #[test]
-fn the_text_twin_tells_axes_counts_and_bounds() {
-    let twin = plain(TRIANGLE, 4).description();
+fn the_text_alternative_gives_axes_counts_and_bounds() {
+    let text = plain(TRIANGLE, 4).description();
     for part in ["j across from 0 to 3", "10 instances", "j ≤ i", "12 arrows"] {
-        assert!(twin.contains(part), "{twin}");
+        assert!(text.contains(part), "{text}");
     }
 }
 

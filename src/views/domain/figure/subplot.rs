@@ -1,45 +1,66 @@
-//! A plot in its place: from spots to pixels.
+//! A plot at its place in the frame, with the mapping from lattice points to pixels. `placement` has a diagram of its
+//! parts.
 
-use super::data::{Layer, Offset, Plot, Spot};
-use super::solid;
+use super::data::{Axis, Layer, Offset, Plot, Spot};
 use crate::scene::{Area, Camera, Pixel};
 
+/// Neighbouring lattice points are at most this many pixels apart, unless the user zooms in.
 pub(super) const GREATEST_PITCH: f32 = 92.0;
+/// When this many statements share a point, their marks are put on a diagonal. More are put in a square.
 const DIAGONAL_SLOTS: usize = 2;
 
-/// A plot in its place.
-pub(super) struct Stage<'a> {
+/// A plot with its position and its scale in one frame.
+pub(super) struct Subplot<'a> {
     pub plot: &'a Plot,
     pub layers: &'a [Layer],
-    /// All of the plot that is in view, with its title.
+    /// The visible area of the whole plot, including its title and its axes.
     pub cell: Area,
+    /// The area inside the axes and lanes, whose contents the camera moves.
     pub inner: Area,
     pub title_at: Pixel,
     pub projection: Projection,
-    /// Pixels between neighbouring cells along x and y.
+    /// The distance in pixels between neighbouring cells, along x and along y.
     pub pitch: Pixel,
+    /// The radius of a marker.
     pub radius: f32,
     pub label_font: f32,
     pub lanes: Lanes,
 }
 
-/// Takes offsets to pixels.
+/// An affine map from offsets along the axes to pixels. It uses `f64`, because deep zooms need the precision.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Projection {
+    /// The pixel at which all offsets are 0.
     pub origin: (f64, f64),
+    /// The pixels by which one step along each axis moves a point.
     pub basis: [(f64, f64); 3],
     /// How far one step along each axis leads away from the viewer.
     pub depth: Offset,
 }
 
+/// The strips beside the axes of a flat plot, for statements that lack an axis. A statement without x gets a column,
+/// and one with x but without y gets a row.
 #[derive(Default)]
 pub(super) struct Lanes {
-    /// The layers that lack x, from the left, and those that lack only y, from the top.
+    /// The layers that have a column, from left to right.
     pub columns: Vec<usize>,
+    /// The layers that have a row, from top to bottom.
     pub rows: Vec<usize>,
-    /// A last row is for the layers that lack both.
+    /// Some layers lack both axes, and one more row is kept for them.
     pub corner: bool,
+    /// The width of a column and the height of a row.
     pub size: Pixel,
+}
+
+/// In a 3-D plot, a statement that lacks an axis is drawn outside the box. Returns how far below the axis's first value
+/// it lies.
+pub(super) fn aside(axis: &Axis) -> f64 {
+    (1.5 * axis.grain()).max(0.2 * axis.span())
+}
+
+/// Returns the number of lattice positions along an axis.
+pub(super) fn cells_along(axis: &Axis) -> f32 {
+    (axis.span() / axis.stride as f64).floor() as f32 + 1.0
 }
 
 impl Projection {
@@ -62,13 +83,14 @@ impl Lanes {
         (self.rows.len() + usize::from(self.corner)) as f32
     }
 
+    /// Returns the width of all columns and the height of all rows.
     pub fn extent(&self) -> Pixel {
         (self.columns.len() as f32 * self.size.0, self.row_count() * self.size.1)
     }
 }
 
-impl Stage<'_> {
-    pub fn is_solid(&self) -> bool {
+impl Subplot<'_> {
+    pub fn is_3d(&self) -> bool {
         self.plot.axes.len() == 3
     }
 
@@ -81,15 +103,15 @@ impl Stage<'_> {
         self.pitch.0.min(self.pitch.1)
     }
 
-    /// How many marks stand next to one another around a point: two on a diagonal, more in a square.
+    /// Returns how many marks stand side by side around a point that statements share.
     fn slot_columns(&self) -> usize {
         (self.plot.slots.max(1) as f32).sqrt().ceil() as usize
     }
 
-    /// Pixels between those marks, along each axis.
+    /// Returns the distance in pixels between the marks around a shared point.
     fn slot_step(&self) -> f32 {
         let share = match self.plot.slots {
-            _ if self.is_solid() => 0.26,
+            _ if self.is_3d() => 0.26,
             0..=DIAGONAL_SLOTS => 0.56,
             _ => 0.68,
         };
@@ -100,21 +122,21 @@ impl Stage<'_> {
         self.layers.iter().map(|layer| layer.cells.len()).sum()
     }
 
-    /// Are the cells too close for markers, so that they are filled in instead?
+    /// Tells whether the cells are too close together for markers, so that they are drawn as filled rectangles.
     pub fn is_dense(&self) -> bool {
         let crowded = self.least_pitch() < 4.0 * self.slot_columns() as f32 && self.cell_count() > 600;
-        !self.is_solid() && (self.plot.is_binned() || crowded)
+        !self.is_3d() && (self.plot.is_binned() || crowded)
     }
 
     pub fn fitting_radius(&self) -> f32 {
         let pitch = self.least_pitch();
-        let alone = if self.is_solid() { 0.07 * pitch + 1.0 } else { (0.11 * pitch + 1.5).min(0.36 * pitch) };
+        let alone = if self.is_3d() { 0.07 * pitch + 1.0 } else { (0.11 * pitch + 1.5).min(0.36 * pitch) };
         let shared = match self.plot.slots {
             0 | 1 => alone,
             DIAGONAL_SLOTS => (0.52 * self.slot_step()).min(6.0),
             _ => 0.44 * self.slot_step(),
         };
-        // A few points far apart on a long axis have a tiny pitch, but room enough.
+        // A few points that lie far apart on a long axis have a tiny pitch, but there is room for visible markers.
         let least = if pitch < 1.0 && self.cell_count() <= 600 { 3.0 } else { 1.0 };
         let lane = if self.lanes.row_count() > 0.0 { 0.3 * self.lanes.size.1 } else { f32::INFINITY };
         alone.min(shared).min(lane).clamp(least, 7.0)
@@ -128,7 +150,7 @@ impl Stage<'_> {
         &self.layers[index - self.plot.layers.start]
     }
 
-    /// Where the axes meet.
+    /// Returns the pixel at which the axes meet.
     pub fn corner(&self) -> Pixel {
         (self.inner.x - self.lanes.extent().0, self.inner.bottom() + self.lanes.extent().1)
     }
@@ -144,13 +166,13 @@ impl Stage<'_> {
         self.inner.bottom() + (position as f32 + down) * self.lanes.size.1
     }
 
-    /// Where the marks and the outline of a layer may be drawn.
+    /// Returns the area to which the marks and the outline of a layer are clipped.
     pub fn area_of(&self, layer: usize) -> Area {
         let (mut area, along) = (self.inner, self.layer(layer).along);
-        if !along[0] && !self.is_solid() {
+        if !along[0] && !self.is_3d() {
             (area.x, area.width) = (self.column_x(layer) - self.lanes.size.0 / 2.0, self.lanes.size.0);
         }
-        if !along[1] && !self.is_solid() {
+        if !along[1] && !self.is_3d() {
             (area.y, area.height) = (self.row_y(layer) - self.lanes.size.1 / 2.0, self.lanes.size.1);
         }
         area
@@ -160,23 +182,23 @@ impl Stage<'_> {
         self.is_visible() && self.area_of(layer).contains(at)
     }
 
-    /// The projection for one layer, which puts it in its lane.
+    /// Returns the projection for one layer, shifted into its lane if it lacks an axis.
     pub fn projection_of(&self, layer: usize) -> Projection {
         let (mut projection, along) = (self.projection, self.layer(layer).along);
-        for (k, axis) in self.plot.axes.iter().enumerate().filter(|&(k, _)| !along[k] && self.is_solid()) {
-            projection.origin.0 -= projection.basis[k].0 * solid::aside(axis);
-            projection.origin.1 -= projection.basis[k].1 * solid::aside(axis);
+        for (k, axis) in self.plot.axes.iter().enumerate().filter(|&(k, _)| !along[k] && self.is_3d()) {
+            projection.origin.0 -= projection.basis[k].0 * aside(axis);
+            projection.origin.1 -= projection.basis[k].1 * aside(axis);
         }
-        if !along[0] && !self.is_solid() {
+        if !along[0] && !self.is_3d() {
             projection.origin.0 = self.column_x(layer).into();
         }
-        if !along[1] && !self.is_solid() {
+        if !along[1] && !self.is_3d() {
             projection.origin.1 = self.row_y(layer).into();
         }
         projection
     }
 
-    /// The offset of the middle of the cell that starts at `at`.
+    /// Returns the offset of the middle of the cell that starts at `at`.
     pub fn offset(&self, layer: usize, at: Spot) -> Offset {
         let along = self.layer(layer).along;
         let mut offset = [0.0; 3];
@@ -190,7 +212,8 @@ impl Stage<'_> {
         offset
     }
 
-    /// Gives the centre of a layer's mark for any spot.
+    /// Returns a function from a lattice point to the centre of the layer's mark there. For many points, this is
+    /// quicker than [`Subplot::mark`].
     pub fn marker_of(&self, layer: usize) -> impl Fn(Spot) -> Pixel {
         let (projection, nudge) = (self.projection_of(layer), self.nudge(self.layer(layer)));
         move |at| {
@@ -203,7 +226,7 @@ impl Stage<'_> {
         self.marker_of(layer)(at)
     }
 
-    /// How far the marks around one point reach from it.
+    /// Returns how many pixels the marks around one lattice point extend from it.
     pub fn reach(&self) -> f32 {
         if self.is_dense() {
             return (self.pitch.0.max(self.pitch.1) / 2.0).min(6.0);
@@ -211,8 +234,8 @@ impl Stage<'_> {
         self.radius + self.slot_step() * (self.slot_columns() - 1) as f32 / 2.0
     }
 
-    /// Statements that share points stand around them in the order of the program. On a diagonal, they leave the way
-    /// free for arrows along both axes.
+    /// Returns how far a layer's marks are shifted from their lattice points. Statements that share points stand around
+    /// them in program order. Two stand on a diagonal, which leaves the way free for arrows along both axes.
     pub fn nudge(&self, layer: &Layer) -> Pixel {
         let Some(slot) = layer.slot.filter(|_| !self.is_dense()) else { return (0.0, 0.0) };
         let (slots, columns) = (self.plot.slots, self.slot_columns());
@@ -220,14 +243,14 @@ impl Stage<'_> {
         let centred = |position: usize, count: usize| (position as f32 - (count - 1) as f32 / 2.0) * self.slot_step();
         let across = centred(slot % columns, columns.min(slots - row * columns));
         match slots {
-            // In a 3-D picture, a diagonal would pass for depth.
-            DIAGONAL_SLOTS if self.is_solid() => (0.0, -1.4 * across),
+            // In a 3-D plot, a diagonal shift would be mistaken for depth.
+            DIAGONAL_SLOTS if self.is_3d() => (0.0, -1.4 * across),
             DIAGONAL_SLOTS => (across, -across),
             _ => (across, centred(row, slots.div_ceil(columns))),
         }
     }
 
-    /// The values in view along axis `k` of a flat plot.
+    /// Returns the first and the last value in view along axis `k` of a flat plot.
     pub fn in_view(&self, k: usize) -> (i64, i64) {
         let Projection { origin, basis, .. } = self.projection;
         let offsets = match k {
@@ -240,13 +263,14 @@ impl Stage<'_> {
         (value(offsets[0].ceil()), value(offsets[1].floor()))
     }
 
+    /// Returns the ranges of x and y for which a binned plot needs cells, or `None` if it needs no finer ones.
     pub fn window(&self) -> Option<[(i64, i64); 2]> {
-        // Rounded outwards, so that a small pan needs no new answer.
+        // The ranges are rounded outwards, so that a small pan does not need a new answer from the worker.
         let rounded = |(low, high): (i64, i64)| {
             let step = ((high - low) as u64 / 12 + 1).next_power_of_two() as i64;
             (low.div_euclid(step) * step - step, high.div_euclid(step) * step + 2 * step)
         };
         let along = |k: usize| if k < self.plot.axes.len() { rounded(self.in_view(k)) } else { (0, 0) };
-        (self.plot.too_large && self.is_visible() && !self.is_solid()).then(|| [along(0), along(1)])
+        (self.plot.too_large && self.is_visible() && !self.is_3d()).then(|| [along(0), along(1)])
     }
 }

@@ -1,18 +1,14 @@
-//! The box of a 3-D plot: how it is turned and fitted, its far walls, and its ticks.
+//! The box around a plot with three axes: its projection onto the screen, its far walls, and its ticks.
 
-use super::data::{Axis, Layer, Offset, Plot};
-use super::layout::cells_along;
-use super::stage::{Projection, Stage};
-use super::{FONT, SMALL_FONT, Turn, axes};
+use super::axes;
+use super::data::{Layer, Offset, Plot};
+use super::metrics::{FONT, SMALL_FONT};
+use super::model::Turn;
+use super::subplot::{Projection, Subplot, aside, cells_along};
 use crate::scene::geometry::{between, clip_polygon, clip_segment, distance, heading, moved};
 use crate::scene::{Anchor, Area, Pixel, Role, Scene, Shape, Stroke, text_width};
 
-/// How far before an axis's first value the statements lie that lack it.
-pub(super) fn aside(axis: &Axis) -> f64 {
-    (1.5 * axis.grain()).max(0.2 * axis.span())
-}
-
-/// The ends of the box along each axis, half a cell beyond the points.
+/// Returns the lower and the upper end of the box along each axis, which lie half a cell beyond the outermost points.
 fn bounds(plot: &Plot) -> [[f64; 2]; 3] {
     std::array::from_fn(|k| [-0.5 * plot.axes[k].stride as f64, plot.axes[k].span() + 0.5 * plot.axes[k].stride as f64])
 }
@@ -21,17 +17,18 @@ fn corners(bounds: [[f64; 2]; 3]) -> impl Iterator<Item = Offset> {
     (0..8).map(move |bits: usize| std::array::from_fn(|k| bounds[k][bits >> k & 1]))
 }
 
-/// The parallel projection that fills `room`, with x to the right, y up and z away; and the pixels between cells.
+/// Returns the parallel projection that makes the box fill `room`, and the distance in pixels between neighbouring
+/// cells. Before turning, x points right, y up and z away from the viewer.
 pub(super) fn fit(plot: &Plot, layers: &[Layer], room: Area, turn: Turn) -> (Projection, f32) {
     let (yaw, pitch) = (f64::from(turn.yaw).to_radians().sin_cos(), f64::from(turn.pitch).to_radians().sin_cos());
-    // For each axis: how far it leads to the right, up and away once turned about the vertical.
+    // These are the three axes after turning by the yaw, each as its components to the right, up and away.
     let turned = [(yaw.1, 0.0, -yaw.0), (0.0, 1.0, 0.0), (yaw.0, 0.0, yaw.1)];
     let longest = f64::from(plot.axes.iter().map(cells_along).fold(1.0, f32::max));
     let mut projection = Projection::default();
     let (mut bounds, mut least_step) = (bounds(plot), f64::INFINITY);
     for (k, (axis, (right, up, away))) in plot.axes.iter().zip(turned).enumerate() {
         let cells = f64::from(cells_along(axis));
-        // A short axis is stretched, or its layers could not be told apart.
+        // A short axis is stretched, because otherwise its planes of marks could not be told apart.
         let step = (0.45 * longest / cells).max(1.0) / axis.stride as f64;
         least_step = least_step.min(step * axis.grain());
         projection.basis[k] = (right * step, -(up * pitch.1 + away * pitch.0) * step);
@@ -51,26 +48,26 @@ pub(super) fn fit(plot: &Plot, layers: &[Layer], room: Area, turn: Turn) -> (Pro
     (projection, scale * least_step as f32)
 }
 
-pub(super) fn draw(stage: &Stage, scene: &mut Scene) {
-    let bounds = bounds(stage.plot);
-    let ticks: [Vec<i64>; 3] = std::array::from_fn(|k| ticks(stage, k));
+pub(super) fn draw(subplot: &Subplot, scene: &mut Scene) {
+    let bounds = bounds(subplot.plot);
+    let ticks: [Vec<i64>; 3] = std::array::from_fn(|k| ticks(subplot, k));
     for k in 0..3 {
-        draw_far_wall(stage, k, bounds, &ticks, scene);
+        draw_far_wall(subplot, k, bounds, &ticks, scene);
     }
     let mut taken = Vec::new();
     for (k, ticks) in ticks.iter().enumerate() {
-        draw_axis(stage, k, bounds, ticks, &mut taken, scene);
+        draw_axis(subplot, k, bounds, ticks, &mut taken, scene);
     }
 }
 
-fn ticks(stage: &Stage, k: usize) -> Vec<i64> {
-    let (axis, (x, y)) = (&stage.plot.axes[k], stage.projection.basis[k]);
+fn ticks(subplot: &Subplot, k: usize) -> Vec<i64> {
+    let (axis, (x, y)) = (&subplot.plot.axes[k], subplot.projection.basis[k]);
     let gap = (f64::from(axes::widest_tick(axis) + 10.0) / x.abs()).min(17.0 / y.abs());
     axes::ticks(axis, (axis.first, axis.last), gap.max(axis.span() / 40.0))
 }
 
-fn line(stage: &Stage, from: Offset, to: Offset, stroke: Stroke, scene: &mut Scene) {
-    let ends = clip_segment(stage.projection.pixel(from), stage.projection.pixel(to), &stage.inner);
+fn line(subplot: &Subplot, from: Offset, to: Offset, stroke: Stroke, scene: &mut Scene) {
+    let ends = clip_segment(subplot.projection.pixel(from), subplot.projection.pixel(to), &subplot.inner);
     if let Some((from, to)) = ends {
         scene.line(vec![from, to], stroke);
     }
@@ -81,32 +78,41 @@ fn with(mut at: Offset, k: usize, value: f64) -> Offset {
     at
 }
 
-/// The far one of the two walls across axis `k`, ruled at the ticks of the other two.
-fn draw_far_wall(stage: &Stage, k: usize, bounds: [[f64; 2]; 3], ticks: &[Vec<i64>; 3], scene: &mut Scene) {
-    let base = with([0.0; 3], k, bounds[k][usize::from(stage.projection.depth[k] > 0.0)]);
+/// Of the two walls perpendicular to axis `k`, draws the one further from the viewer, with grid lines at the ticks of
+/// the other two axes.
+fn draw_far_wall(subplot: &Subplot, k: usize, bounds: [[f64; 2]; 3], ticks: &[Vec<i64>; 3], scene: &mut Scene) {
+    let base = with([0.0; 3], k, bounds[k][usize::from(subplot.projection.depth[k] > 0.0)]);
     let (u, v) = ((k + 1) % 3, (k + 2) % 3);
-    let corner = |(a, b): (usize, usize)| stage.projection.pixel(with(with(base, u, bounds[u][a]), v, bounds[v][b]));
-    let points = clip_polygon([(0, 0), (1, 0), (1, 1), (0, 1)].map(corner).to_vec(), &stage.inner);
+    let corner = |(a, b): (usize, usize)| subplot.projection.pixel(with(with(base, u, bounds[u][a]), v, bounds[v][b]));
+    let points = clip_polygon([(0, 0), (1, 0), (1, 1), (0, 1)].map(corner).to_vec(), &subplot.inner);
     scene.shapes.push(Shape::Polygon { points, fill: Role::Grid.faded(0.16 + 0.1 * k as f32) });
     for (across, along) in [(u, v), (v, u)] {
         for &value in &ticks[across] {
-            let at = with(base, across, stage.plot.axes[across].offset(value));
+            let at = with(base, across, subplot.plot.axes[across].offset(value));
             let [from, to] = bounds[along].map(|end| with(at, along, end));
-            line(stage, from, to, Stroke::solid(Role::Grid, 1.0), scene);
+            line(subplot, from, to, Stroke::solid(Role::Grid, 1.0), scene);
         }
     }
 }
 
-/// Draws axis `k` on that edge of the box's silhouette which lies lowest or, for an upright one, furthest left.
-fn draw_axis(stage: &Stage, k: usize, bounds: [[f64; 2]; 3], ticks: &[i64], taken: &mut Vec<Area>, scene: &mut Scene) {
-    let (axis, projection) = (&stage.plot.axes[k], &stage.projection);
+/// Draws axis `k` along the lowest edge of the box that is parallel to it, or along the leftmost for the vertical axis.
+/// `taken` holds the areas of the labels so far; a label that would overlap one is left out.
+fn draw_axis(
+    subplot: &Subplot,
+    k: usize,
+    bounds: [[f64; 2]; 3],
+    ticks: &[i64],
+    taken: &mut Vec<Area>,
+    scene: &mut Scene,
+) {
+    let (axis, projection) = (&subplot.plot.axes[k], &subplot.projection);
     let along = heading((0.0, 0.0), (projection.basis[k].0 as f32 * 1e6, projection.basis[k].1 as f32 * 1e6));
     let flip = if k == 1 { along.1 < 0.0 } else { along.0 < 0.0 };
     let outward: Pixel = if flip { (along.1, -along.0) } else { (-along.1, along.0) };
     let reach = |corner: &Offset| projection.pixel(*corner).0 * outward.0 + projection.pixel(*corner).1 * outward.1;
     let Some(edge) = corners(bounds).max_by(|a, b| reach(a).total_cmp(&reach(b))) else { return };
     let [from, to] = bounds[k].map(|end| with(edge, k, end));
-    line(stage, from, to, Stroke::solid(Role::Outline, 1.0), scene);
+    line(subplot, from, to, Stroke::solid(Role::Outline, 1.0), scene);
     if distance(projection.pixel(from), projection.pixel(to)) < 12.0 {
         return;
     }
@@ -114,7 +120,7 @@ fn draw_axis(stage: &Stage, k: usize, bounds: [[f64; 2]; 3], ticks: &[i64], take
         let (width, height) = (text_width(text, size), size);
         let centre = moved(on_axis, outward, gap + (outward.0.abs() * width + outward.1.abs() * height) / 2.0);
         let area = Area::around(centre, width, height);
-        let inside = stage.inner.contains((area.x, area.y)) && stage.inner.contains((area.right(), area.bottom()));
+        let inside = subplot.inner.contains((area.x, area.y)) && subplot.inner.contains((area.right(), area.bottom()));
         let free = inside && !taken.iter().any(|other: &Area| other.overlaps(&area));
         free.then(|| taken.push(area.grown(1.0))).map(|()| centre)
     };

@@ -1,0 +1,51 @@
+//! What a panel tells its canvas, and the events that it can listen to.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::scene::target::Target;
+use crate::scene::{Figure, Frame, Pixel};
+use crate::web::shared::Shared;
+
+/// A figure as a yew property. Figures are compared by pointer, so a new `Rc` makes the canvas repaint.
+pub(crate) type Picture = Shared<dyn Figure>;
+
+impl Picture {
+    pub fn new(figure: Rc<impl Figure + 'static>) -> Picture {
+        Shared(figure)
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub(crate) struct Props {
+    /// The name of the view, by which the Export menu finds the picture.
+    pub name: AttrValue,
+    pub figure: Picture,
+    #[prop_or_default]
+    pub selected: Option<Target>,
+    #[prop_or_default]
+    pub on_select: Callback<Option<Target>>,
+    /// If this is given, it receives clicks, and they no longer select.
+    #[prop_or_default]
+    pub on_click: Option<Callback<(Frame, Pixel)>>,
+    #[prop_or_default]
+    pub on_hover: Callback<Option<Target>>,
+    /// Called whenever the size or the camera changes.
+    #[prop_or_default]
+    pub on_frame: Callback<Frame>,
+    /// If this is given, it receives the motion of drags, and they no longer pan.
+    #[prop_or_default]
+    pub on_drag: Option<Callback<Pixel>>,
+    #[prop_or_default]
+    pub on_drag_end: Callback<()>,
+    /// Whenever this text changes, the user's zooming and panning are undone.
+    #[prop_or_default]
+    pub fit_key: AttrValue,
+}
+
+impl Props {
+    pub(super) fn figure(&self) -> &dyn Figure {
+        &*self.figure.0
+    }
+}

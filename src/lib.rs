@@ -4,10 +4,9 @@
 // Much that the page needs is of no use to the command line, so dead code is judged in the page's build, and in `cli`.
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 
+mod budget;
 mod names;
 mod source;
-
-mod poly;
 
 mod cfg;
 

@@ -1,6 +1,11 @@
 //! Positions in the user's text, and the diagnostics that point at them.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
+
+/// The result of reading a text or a part of one.
+pub(crate) type Parsed<T> = Result<T, Diagnostic>;
 
 /// A range of bytes in the text exactly as the user gave it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -23,6 +28,12 @@ impl Span {
     /// characters. Use a [`LineIndex`] to place many spans in one text.
     pub fn line_and_column(self, text: &str) -> (usize, usize) {
         LineIndex::new(text).line_and_column(self)
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Span {
+        Span::new(range.start, range.end)
     }
 }
 
@@ -77,6 +88,12 @@ pub(crate) struct Diagnostic {
     pub severity: Severity,
     pub message: String,
     pub span: Span,
+}
+
+impl From<presburger::ParseError> for Diagnostic {
+    fn from(error: presburger::ParseError) -> Diagnostic {
+        Diagnostic::error(error.range.into(), error.message)
+    }
 }
 
 impl Diagnostic {

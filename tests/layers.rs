@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// From the top down. Modules of one row know nothing of each other.
 const ROWS: [&[&str]; 9] = [
     &["compact", "source"],
-    &["poly"],
+    &["budget"],
     &["flow"],
     &["scop"],
     &["read"],

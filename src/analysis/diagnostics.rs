@@ -1,7 +1,7 @@
 //! All that there is to say about the text.
 
+use crate::budget;
 use crate::document::Document;
-use crate::poly::budget;
 use crate::session::{Origin, Session};
 use crate::source::Diagnostic;
 

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use presburger::{Bindings, Int};
 use serde::{Deserialize, Serialize};
 
-use crate::poly::{Bindings, Int, budget};
+use crate::budget;
 use crate::session::{Depends, Failure, Result, Session};
 
 /// A parameter with its slider, whose ends do not move with the value, so a typed value may lie beyond them.

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use index_vec::IndexVec;
+use presburger::{Count, Set};
 use serde::{Deserialize, Serialize};
 
+use crate::budget;
 use crate::explain::words;
-use crate::poly::{Count, Set, budget};
 use crate::read::Notation;
 use crate::scene::target::Target;
 use crate::scop::deps::Parallelism;
@@ -52,7 +53,7 @@ pub(crate) fn shown(scop: &Scop, bookkeeping: bool) -> IndexVec<StmtId, bool> {
 }
 
 /// Runs `work` under the budget of a picture.
-pub(crate) fn promptly<T>(work: impl FnOnce() -> crate::poly::Result<T>) -> Result<T> {
+pub(crate) fn promptly<T>(work: impl FnOnce() -> presburger::Result<T>) -> Result<T> {
     Ok(budget::within(budget::PICTURE, work)?)
 }
 
@@ -125,12 +126,12 @@ pub(crate) fn instances_in_words(scop: &Scop, sets: &[Set]) -> Result<String> {
     let present = Vec::from_iter(scop.statements.iter().zip(sets).filter(|(_, set)| !set.is_empty()));
     let mut count = Count::ZERO;
     for (_, set) in &present {
-        count.add(&promptly(|| set.count())?);
+        count += &promptly(|| set.count())?;
     }
     let names = Vec::from_iter(present.iter().map(|(statement, _)| statement.name.as_str()));
     Ok(match (&present[..], count.to_f64()) {
         ([(statement, set)], 1.0) => {
-            words::instance(scop.written_name(&statement.name), &promptly(|| set.points(1))?.concat())
+            words::instance(scop.written_name(&statement.name), &promptly(|| set.points_i64(1))?.concat())
         }
         ([], count) => words::instances(count),
         (_, count) => format!("{} of {}", words::instances(count), words::listed(&names)),

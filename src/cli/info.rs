@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use clap::Args;
+use presburger::Int;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
-use crate::poly::Int;
 use crate::report::info::{StatementSummary, Summary};
 
 #[derive(Args)]

@@ -5,10 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::poly::parse::Parsed;
-use crate::poly::{Map, Result, Set, Tuple, UnionMap};
 use crate::scop::{Access, Array, Direction, Level};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
+use presburger::{Map, Result, Set, Space, UnionMap};
 
 #[derive(Default)]
 pub(super) struct ArrayTable {
@@ -21,14 +20,14 @@ pub(super) struct ArrayTable {
 impl ArrayTable {
     /// Adds an array with the given extent, and returns it so that the caller can fill in its type.
     pub fn add(&mut self, extent: Set, span: Span) -> &mut Array {
-        let mut outer = Some(extent.tuple());
+        let mut outer = Some(extent.space());
         while let Some(tuple) = outer {
             self.by_name.entry(tuple.name().into()).or_default().push(self.arrays.len());
             outer = tuple.as_pair().map(|(structure, _)| structure);
         }
         self.arrays.push(Array {
-            name: extent.tuple().name().into(),
-            path: path(extent.tuple()),
+            name: extent.space().name().into(),
+            path: path(extent.space()),
             extent,
             element_type: String::new(),
             element_size: None,
@@ -48,12 +47,12 @@ impl ArrayTable {
     /// Returns the tuple of the array that an access to `tuple` refers to. An array that is not yet known is added
     /// without bounds. A name that was used before with another number of subscripts stands for a separate array, such
     /// as `A_2d`.
-    pub fn resolve(&mut self, tuple: &Tuple, span: Span) -> Tuple {
-        let has_shape = |array: &Array| array.extent.tuple().clone().named(tuple.name()) == *tuple;
+    pub fn resolve(&mut self, tuple: &Space, span: Span) -> Space {
+        let has_shape = |array: &Array| array.extent.space().clone().named(tuple.name()) == *tuple;
         let mut name = tuple.name().to_owned();
         while let Some(&known) = self.named(&name).first() {
             if has_shape(&self.arrays[known]) {
-                return self.arrays[known].extent.tuple().clone();
+                return self.arrays[known].extent.space().clone();
             }
             name = format!("{name}_{}d", tuple.dims());
         }
@@ -66,7 +65,7 @@ impl ArrayTable {
         }
         let array = self.add(Set::universe(tuple.clone().named(&name)), span);
         array.path = path(tuple);
-        array.extent.tuple().clone()
+        array.extent.space().clone()
     }
 
     /// Marks the arrays that have members. Call it after all arrays have been added.
@@ -89,14 +88,14 @@ impl ArrayTable {
     pub fn innermost(&self, relation: &Map) -> impl Iterator<Item = Map> {
         let arrays = self.named(relation.output().name()).iter().map(|&position| &self.arrays[position]);
         arrays.filter(|array| !array.has_members && array.extent.dims() >= relation.output().dims()).map(|array| {
-            let (input, output) = (relation.input().clone(), array.extent.tuple().clone());
-            let pairs = relation.wrap().embed_at(Tuple::pair(input.clone(), output.clone()), 0);
+            let (input, output) = (relation.input().clone(), array.extent.space().clone());
+            let pairs = relation.wrap().embed_at(Space::pair(input.clone(), output.clone()), 0);
             Map::new(input, output, &pairs)
         })
     }
 }
 
-fn path(tuple: &Tuple) -> Vec<Level> {
+fn path(tuple: &Space) -> Vec<Level> {
     match tuple.as_pair() {
         Some((structure, member)) => [path(structure), path(member)].concat(),
         None => vec![Level { name: tuple.name().into(), rank: tuple.dims() }],

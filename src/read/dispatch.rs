@@ -3,7 +3,7 @@
 use super::reading::{Format, Reading};
 use super::tidy::Tidied;
 use super::{c, dot, jscop, limits, names, notation, openscop, pet, spans, tree};
-use crate::poly::budget;
+use crate::budget;
 use crate::source::{Diagnostic, Span};
 
 /// Reads a text of any format. A failure is reported among the diagnostics of the result. All spans in the result refer

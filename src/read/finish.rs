@@ -1,13 +1,12 @@
 //! The last steps that the readers of pet, OpenScop, JSCoP and isl trees share: building a schedule tree from time
 //! vectors, checking that the schedule runs each instance exactly once, and collecting the parameters.
 
+use presburger::{Map, Name, Set};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::limits::{MAX_DIMENSIONS, afford, too_many_dimensions};
-use crate::poly::parse::Parsed;
-use crate::poly::{self, Map, Name, Set};
 use crate::scop::{Kind, Scop, Statement, Tree};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 const SEVERAL_TIMES: &str = "the schedule gives an instance several times, so it is left out";
 
@@ -87,22 +86,22 @@ pub(super) struct ScheduleFaults<'a> {
 /// Compares the instances that reach the leaves of `tree` with the domains of the statements. Parameter values outside
 /// the context are ignored. A guard node drops instances on purpose, so a tree with one has none reported as
 /// unscheduled.
-pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> poly::Result<ScheduleFaults<'a>> {
+pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> presburger::Result<ScheduleFaults<'a>> {
     let mut reached: FxHashMap<String, Vec<Set>> = FxHashMap::default();
     for instances in tree.instances_by_leaf()? {
-        reached.entry(instances.tuple().name().into()).or_default().push(instances);
+        reached.entry(instances.space().name().into()).or_default().push(instances);
     }
     let matters = |set: Set| Ok(!set.is_empty() && !set.intersect_params(&scop.context)?.is_empty());
     let mut faults = ScheduleFaults { repeated: None, unscheduled: Vec::new() };
     for statement in &scop.statements {
-        let mut seen = Set::empty(statement.domain.tuple().clone());
+        let mut seen = Set::empty(statement.domain.space().clone());
         for part in
-            reached.get(&statement.name).into_iter().flatten().filter(|part| part.tuple() == statement.domain.tuple())
+            reached.get(&statement.name).into_iter().flatten().filter(|part| part.space() == statement.domain.space())
         {
             if !seen.is_empty() && matters(seen.intersect(part)?)? {
                 faults.repeated = Some(statement);
             }
-            seen = seen.union(part);
+            seen = seen.union(part)?;
         }
         if !statement.domain.is_subset(&seen)? && matters(statement.domain.subtract(&seen)?)? {
             faults.unscheduled.push(statement);

@@ -1,15 +1,15 @@
 //! Reads JSCoP, the JSON format in which LLVM's Polly exports a scop. Domains, schedules and accesses are strings in
 //! isl notation.
 
+use presburger::{Aff, Constraint, Map, Set, Space, UnionMap};
+
 use super::arrays::{ArrayTable, is_single_valued, may_access, must_access};
 use super::limits::afford;
 use super::records::{ITEM, Loader, Record, Schema, located_error};
 use super::rewritten::Rewritten;
 use super::{Format, Reading, finish};
-use crate::poly::parse::{Parsed, read_set};
-use crate::poly::{Aff, Constraint, Map, Set, Tuple, UnionMap};
 use crate::scop::{Access, Direction, Scop, Statement};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Parsed};
 
 const SCHEMA: Schema = Schema {
     texts: &["name", "context", "domain", "schedule", "kind", "relation", "type"],
@@ -55,8 +55,8 @@ fn region(records: &[Record], root: &Record, diagnostics: &mut Vec<Diagnostic>) 
             diagnostics.push(Diagnostic::warning(record.span, "this statement has no domain, so it is left out"));
             continue;
         };
-        let mut statement = Statement::new(domain.parse(read_set)?, record.span);
-        if statement.domain.tuple().is_absent() {
+        let mut statement = Statement::new(domain.parse::<Set>()?, record.span);
+        if statement.domain.space().is_params() {
             continue;
         }
         for &access in record.records("accesses") {
@@ -107,7 +107,7 @@ fn add_array(records: &[Record], record: &Record, array_table: &mut ArrayTable) 
     let bounds = known.flat_map(|(dim, size)| {
         [Constraint::non_negative(Aff::dim(dim)), Constraint::less(&Aff::dim(dim), &Aff::constant(size))]
     });
-    let extent = Set::from_constraints(Tuple::anonymous(sizes.len()).named(name), &bounds.collect::<Vec<_>>());
+    let extent = Set::from_constraints(Space::anonymous(sizes.len()).named(name), &bounds.collect::<Vec<_>>());
     let array = array_table.add(afford(record.span, extent)?, record.span);
     array.element_type = record.text("type").unwrap_or_default().into();
     array.element_size = size_of_type(&array.element_type);

@@ -1,8 +1,8 @@
 //! The limits past which a text is refused. `docs/inputs.md` lists them.
 
-pub(crate) use crate::poly::parse::{MAX_DIMENSIONS, MAX_NESTING};
-use crate::poly::{self, budget};
+use crate::budget;
 use crate::source::{Diagnostic, Span};
+pub(crate) use presburger::parse::{MAX_DIMENSIONS, MAX_NESTING};
 
 pub(crate) const MAX_TEXT_BYTES: usize = 20_000_000;
 pub(crate) const MAX_BLOCKS: usize = 100_000;
@@ -21,8 +21,10 @@ pub(super) fn steps_for(text: &str) -> u64 {
 }
 
 /// Turns the failure of a set operation, which has run out of budget, into an error at `span`.
-pub(super) fn afford<T>(span: Span, result: poly::Result<T>) -> Result<T, Diagnostic> {
-    result.map_err(|_| Diagnostic::error(span, "this has too many cases to be worked out within the work limit"))
+pub(super) fn afford<T>(span: Span, result: presburger::Result<T>) -> Result<T, Diagnostic> {
+    result
+        .inspect_err(budget::debug_assert_no_mismatch)
+        .map_err(|_| Diagnostic::error(span, "this has too many cases to be worked out within the work limit"))
 }
 
 pub(super) fn too_many_dimensions(span: Span) -> Diagnostic {

@@ -1,22 +1,22 @@
 //! Makes the names of statements and of procedures unique, because the rest of the application identifies them by name.
 
+use presburger::{Set, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cfg::Cfg;
-use crate::poly::{Set, Tuple};
 
 /// Renames tuples that share a name but differ in shape. For isl, `S[i]` and `S[i, j]` are different statements; here
 /// the second to appear becomes `S_2d`.
 #[derive(Default)]
 pub(super) struct DistinctNames {
-    by_written_name: FxHashMap<String, Vec<(Tuple, String)>>,
+    by_written_name: FxHashMap<String, Vec<(Space, String)>>,
     taken: FxHashSet<String>,
     /// Pairs of a new name and the written name that it replaces.
     pub renamed: Vec<(String, String)>,
 }
 
 impl DistinctNames {
-    pub fn tuple(&mut self, tuple: &Tuple) -> Tuple {
+    pub fn tuple(&mut self, tuple: &Space) -> Space {
         let known = self.by_written_name.entry(tuple.name().into()).or_default();
         let position = known.iter().position(|(shape, _)| shape == tuple).unwrap_or_else(|| {
             let mut name = tuple.name().to_owned();
@@ -38,7 +38,7 @@ impl DistinctNames {
     }
 
     pub fn set(&mut self, set: &Set) -> Set {
-        set.with_tuple(self.tuple(set.tuple()))
+        set.with_space(self.tuple(set.space()))
     }
 }
 

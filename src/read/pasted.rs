@@ -1,5 +1,7 @@
 //! Reads a second schedule for a scop that is already loaded, so that the two can be compared.
 
+use presburger::parse::read_object;
+use presburger::{Map, Set, UnionSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dispatch::read_tidy;
@@ -7,10 +9,9 @@ use super::limits::{self, afford};
 use super::rewritten::Rewritten;
 use super::tidy::Tidied;
 use super::{Format, finish, spans, tree};
-use crate::poly::parse::{Parsed, read_object};
-use crate::poly::{Map, Set, UnionSet, budget};
+use crate::budget;
 use crate::scop::{Kind, Scop, Statement, Tree};
-use crate::source::{Diagnostic, Severity, Span};
+use crate::source::{Diagnostic, Parsed, Severity, Span};
 
 /// Reads a schedule for `scop`: an isl schedule tree, a union map to time vectors, Pluto's `T(S1): …` lines, or a whole
 /// scop whose schedule is taken.
@@ -37,7 +38,7 @@ fn fitted(tidied: &Tidied, scop: &Scop) -> Parsed<Tree> {
     let kept = scop.statements.iter().filter(|statement| named.contains(statement.name.as_str()));
     let has_groups = tree.preorder().any(|(_, node)| matches!(node.kind, Kind::Expansion { .. }));
     if !has_groups {
-        tree.kind = Kind::Domain(UnionSet::from_distinct(kept.map(|statement| statement.domain.clone()).collect()));
+        tree.kind = Kind::Domain(UnionSet::from_parts(kept.map(|statement| statement.domain.clone()).collect()));
     }
     let faults = afford(whole, finish::faults(&tree, scop))?;
     if let Some(statement) = faults.repeated {
@@ -47,9 +48,9 @@ fn fitted(tidied: &Tidied, scop: &Scop) -> Parsed<Tree> {
         return refuse(format!("this schedule leaves out instances of `{}`", statement.name));
     }
     let mut values = tree.preorder().flat_map(|(_, node)| node.members()).flat_map(|member| member.values.values());
-    let is_unknown = |name: &crate::poly::Name| !scop.parameters.iter().any(|known| **known == **name);
+    let is_unknown = |name: &presburger::Name| !scop.parameters.iter().any(|known| **known == **name);
     if let Some(name) =
-        values.find_map(|function| function.cases.iter().flat_map(|case| case.1.parameters()).find(is_unknown))
+        values.find_map(|function| function.pieces().iter().flat_map(|piece| piece.value.parameters()).find(is_unknown))
     {
         return refuse(format!("the program has no parameter `{name}`"));
     }
@@ -76,7 +77,7 @@ fn written(tidied: &Tidied, scop: &Scop, whole: Span) -> Parsed<Tree> {
         }
         Format::IslSet | Format::IslMap => from_map(text, scop, whole),
         _ if text.contains("T(S") => {
-            Rewritten::parse(&from_pluto(text, scop)?, |text| from_map(text, scop, Span::new(0, text.len())))
+            Rewritten::parse_with(&from_pluto(text, scop)?, |text| from_map(text, scop, Span::new(0, text.len())))
         }
         Format::Pet | Format::Jscop | Format::Openscop => {
             let reading = read_tidy(tidied);
@@ -93,9 +94,9 @@ fn written(tidied: &Tidied, scop: &Scop, whole: Span) -> Parsed<Tree> {
 
 /// Returns the statement that has the same name and number of iterators as `instances`.
 fn statement_of<'a>(scop: &'a Scop, instances: &Set, span: Span) -> Parsed<&'a Statement> {
-    let name = instances.tuple().name();
+    let name = instances.space().name();
     let complaint = match scop.statement(name) {
-        Some(statement) if statement.domain.tuple() == instances.tuple() => return Ok(statement),
+        Some(statement) if statement.domain.space() == instances.space() => return Ok(statement),
         Some(statement) => {
             format!("`{name}` has {} iterators in the program, not {}", statement.domain.dims(), instances.dims())
         }
@@ -111,12 +112,13 @@ fn statement_of<'a>(scop: &'a Scop, instances: &Set, span: Span) -> Parsed<&'a S
 fn from_map(text: &str, scop: &Scop, whole: Span) -> Parsed<Tree> {
     let object = read_object(text)?;
     let mut times: FxHashMap<&str, Vec<Map>> = FxHashMap::default();
-    for (pairs, span) in &object.parts {
+    for part in &object.parts {
+        let (pairs, span) = (&part.value, Span::from(part.range.clone()));
         let map = Map::unwrap(pairs).filter(|_| object.is_map);
         let map = map.ok_or_else(|| {
-            Diagnostic::error(*span, "a schedule maps instances to times, as in `{ S[i, j] -> [j, i] }`")
+            Diagnostic::error(span, "a schedule maps instances to times, as in `{ S[i, j] -> [j, i] }`")
         })?;
-        times.entry(&statement_of(scop, &Set::empty(map.input().clone()), *span)?.name).or_default().push(map);
+        times.entry(&statement_of(scop, &Set::empty(map.input().clone()), span)?.name).or_default().push(map);
     }
     let timed = scop
         .statements

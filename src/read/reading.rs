@@ -1,9 +1,9 @@
 //! The result of reading a text.
 
+use presburger::{UnionMap, UnionSet};
 use serde::{Deserialize, Serialize};
 
 use crate::cfg::Cfg;
-use crate::poly::{UnionMap, UnionSet};
 use crate::scop::Scop;
 use crate::source::Diagnostic;
 

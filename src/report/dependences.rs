@@ -1,12 +1,13 @@
 //! The answer of `deps`.
 
+use presburger::{Map, UnionMap};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::analysis::schedule::legality::pair_json;
 use crate::analysis::schedule::verdicts::Verdicts;
 use crate::analysis::schedule::{array_names, tree_of};
-use crate::poly::{Map, UnionMap, budget};
+use crate::budget;
 use crate::scop::deps::{Dependence, DependenceKind, Dependences};
 use crate::scop::steps::address;
 use crate::scop::{ArrayId, Kind, LoopId, RefId};
@@ -99,7 +100,7 @@ fn relations(all: &Dependences) -> Result<Value> {
     };
     let bands = tree_of(&all.scop)?.preorder().filter(|(_, node)| matches!(node.kind, Kind::Band(_)));
     let parallel = bands.map(|(_, band)| band.members().iter().map(|member| all.carries_nothing(member.id)).collect());
-    let parallel: Vec<Vec<bool>> = parallel.collect::<crate::poly::Result<_>>()?;
+    let parallel: Vec<Vec<bool>> = parallel.collect::<presburger::Result<_>>()?;
     Ok(json!({
         "raw": of_kind(all.memory(), DependenceKind::Raw)?,
         "war": of_kind(all.memory(), DependenceKind::War)?,
@@ -111,5 +112,5 @@ fn relations(all: &Dependences) -> Result<Value> {
 
 /// The union of `maps`, each without its redundant constraints.
 fn readable<'a>(maps: impl Iterator<Item = &'a Map>) -> Result<UnionMap> {
-    Ok(maps.map(Map::simplify).collect::<crate::poly::Result<_>>()?)
+    Ok(maps.map(Map::coalesce).collect::<presburger::Result<_>>()?)
 }

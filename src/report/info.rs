@@ -1,8 +1,9 @@
 //! What was read, as the command line and the JS API tell it.
 
+use presburger::{Bindings, Int, Map, UnionMap};
 use serde::{Serialize, Serializer};
 
-use crate::poly::{Bindings, Int, Map, UnionMap, budget};
+use crate::budget;
 use crate::read::{Format, Notation};
 use crate::scop::{Array, Direction, Statement};
 use crate::session::{Result, Session};

@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::rc::Rc;
 
-use crate::poly::{self, Aff, Constraint, Int, Ranking, Set, budget};
+use presburger::{Aff, Constraint, Int, Ranking, Set};
+
+use crate::budget;
 use crate::read::Notation;
 use crate::scop::run::Run;
 use crate::session::{Failure, Result, Session};
@@ -47,19 +49,21 @@ impl Session {
 }
 
 /// `None` if a run can hold all coordinates, or if there are infinitely many points, which a run refuses.
-fn ranked_if_wide(sets: &[Set]) -> poly::Result<Option<Vec<Ranking>>> {
+fn ranked_if_wide(sets: &[Set]) -> presburger::Result<Option<Vec<Ranking>>> {
     if sets.iter().all(|set| matches!(is_wide(set), Ok(false))) {
         return Ok(None);
     }
     let mut parts = Vec::new();
     for set in sets {
-        let Some(part) = Ranking::new(std::slice::from_ref(set))? else { return Ok(None) };
-        parts.push(part);
+        match Ranking::new(std::slice::from_ref(set)) {
+            Err(presburger::Error::Unbounded) => return Ok(None),
+            part => parts.push(part?),
+        }
     }
     Ok(Some(parts))
 }
 
-fn is_wide(set: &Set) -> poly::Result<bool> {
+fn is_wide(set: &Set) -> presburger::Result<bool> {
     let limit = Aff::constant(1_i64 << 60);
     let mut beyond = Vec::new();
     for dim in 0..set.dims() {
@@ -121,8 +125,8 @@ impl InstanceList {
     }
 }
 
-impl From<poly::OutOfBudget> for Interruption {
-    fn from(reason: poly::OutOfBudget) -> Interruption {
+impl From<presburger::Error> for Interruption {
+    fn from(reason: presburger::Error) -> Interruption {
         Interruption::Failed(reason.into())
     }
 }

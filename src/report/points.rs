@@ -1,9 +1,10 @@
 //! A statement's instances, projected onto a few of its iterators.
 
+use presburger::Int;
 use serde::Serialize;
 
+use crate::budget;
 use crate::explain::words;
-use crate::poly::{Int, budget};
 use crate::scop::{Scop, Statement};
 use crate::session::{Failure, Result, Session};
 
@@ -38,9 +39,8 @@ impl Session {
             }
             Ok(domain.project_counts(&dims)?)
         })?;
-        let points = counts
-            .into_iter()
-            .map(|(point, count)| point.into_iter().map(|value| Some(value.into())).chain([count.finite()]).collect());
+        let points =
+            counts.into_iter().map(|(point, count)| point.into_iter().map(Some).chain([count.finite()]).collect());
         Ok(Projection { axes: dims.iter().map(|&dim| iterators[dim].clone()).collect(), points: points.collect() })
     }
 }

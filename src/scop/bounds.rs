@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use presburger::{Aff, Bindings, Constraint, Int, Map, Point, Result, Set};
+
 use super::{Access, Array, Direction, Scop, Statement};
-use crate::poly::{Aff, Bindings, Constraint, Int, Map, Point, Result, Set};
 use crate::source::Span;
 
 /// A size well above those at which loops degenerate.
@@ -74,7 +75,7 @@ impl Scop {
                 continue;
             }
             let (instances, is_certain) = (limited.domain()?, statement.may_run.is_none());
-            let (array, extent) = (extent.tuple().name().into(), extent.clone());
+            let (array, extent) = (extent.space().name().into(), extent.clone());
             return Ok(Some(Overrun { array, outside, instances, extent, is_certain, span: access.span }));
         }
         Ok(None)
@@ -115,13 +116,13 @@ type Extents<'a> = BTreeMap<&'a str, &'a Set>;
 fn limited_extents(arrays: &[Array]) -> Extents<'_> {
     arrays
         .iter()
-        .filter(|array| !array.extent.is_plain_universe())
+        .filter(|array| !array.extent.plain_is_universe())
         .map(|array| (array.name.as_str(), &array.extent))
         .collect()
 }
 
 fn extent_of<'a>(extents: &Extents<'a>, touched: &Map) -> Option<&'a Set> {
-    extents.get(touched.output().name()).copied().filter(|extent| extent.tuple() == touched.output())
+    extents.get(touched.output().name()).copied().filter(|extent| extent.space() == touched.output())
 }
 
 impl Overrun {
@@ -129,9 +130,9 @@ impl Overrun {
     fn example(&self, array: &Array, point: &Point) -> Result<OverrunExample> {
         let (instance, index) = point.coordinates.split_at(self.outside.input().dims());
         let extent = self.extent.bind(&point.parameters)?;
-        let size = |dim| Ok(extent.maximum(&Aff::dim(dim))?.map(|last| last + 1));
+        let size = |dim| Ok(extent.maximum(&Aff::dim(dim))?.finite().map(|last| last + 1));
         let iterators = self.instances.dim_names().into_iter().zip(instance);
-        let constraints = self.outside.wrap().pieces().concat();
+        let constraints = self.outside.wrap().disjuncts().concat();
         let is_relevant = |name| constraints.iter().any(|constraint| constraint.aff.parameters().contains(name));
         let parameters = point.parameters.iter().filter(|(name, _)| is_relevant(*name));
         Ok(OverrunExample {
@@ -149,7 +150,7 @@ impl Overrun {
     /// Whether no parameter values keep the access inside a large array. `A[i]` for `i < m` in `A[n]` is
     /// avoidable: it only asks for `m <= n`.
     fn is_unavoidable(&self) -> Result<bool> {
-        let sizes = self.extent.pieces().into_iter().flatten().flat_map(|constraint| constraint.aff.parameters());
+        let sizes = self.extent.disjuncts().into_iter().flatten().flat_map(|constraint| constraint.aff.parameters());
         let large: Vec<_> = sizes.map(|size| Constraint::non_negative(Aff::param(size) - LARGE)).collect();
         let running = self.instances.params()?.constrain(&large)?;
         Ok(!running.is_empty() && running.is_subset(&self.outside.wrap().params()?)?)

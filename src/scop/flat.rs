@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use index_vec::{IndexVec, index_vec};
 use indexmap::IndexMap;
+use presburger::{Aff, Constraint, Map, Result, Set};
 
 use super::deps::Dependence;
 use super::{LoopId, PlaceId, Scop, StmtId, Tree};
-use crate::poly::{Aff, Constraint, Map, Result, Set};
 use crate::source::Span;
 
 /// One member of a band.
@@ -71,7 +71,7 @@ impl FlatSchedule {
         }
         let mut places = IndexVec::new();
         for course in tree.courses()? {
-            let name = course.instances.tuple().name();
+            let name = course.instances.space().name();
             let Some(statement) = scop.statement_id(name) else { continue };
             places.push(Place {
                 statement,

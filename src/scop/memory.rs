@@ -1,9 +1,9 @@
 //! The memory that a scop touches at given parameter values.
 
 use index_vec::IndexSlice;
+use presburger::{Aff, Bindings, Map, Result, Set};
 
 use super::{ArrayId, Direction, Scop, StmtId};
-use crate::poly::{Aff, Bindings, Map, Result, Set};
 
 /// One access to one array.
 pub(crate) struct BoundAccess {
@@ -31,7 +31,7 @@ pub(crate) fn references(
     for (position, statement) in scop.statements.iter_enumerated().filter(|(position, _)| shown[*position]) {
         for access in statement.accesses.iter().filter(|access| access.direction != Direction::Kill) {
             for pairs in access.may.parts() {
-                let array = scop.arrays.position(|array| array.extent.tuple() == pairs.output());
+                let array = scop.arrays.position(|array| array.extent.space() == pairs.output());
                 let pairs = pairs.bind(values)?;
                 references.extend(array.filter(|_| !pairs.is_empty()).map(|array| BoundAccess {
                     statement: position,
@@ -48,7 +48,7 @@ pub(crate) fn references(
 }
 
 pub(crate) fn bounds(set: &Set, dim: usize) -> Result<Bounds> {
-    let ends = [set.minimum(&Aff::dim(dim))?, set.maximum(&Aff::dim(dim))?];
+    let ends = [set.minimum(&Aff::dim(dim))?.finite(), set.maximum(&Aff::dim(dim))?.finite()];
     Ok(ends.map(|end| end.and_then(|end| end.to_i64())))
 }
 

@@ -1,12 +1,12 @@
 //! A static control part: statements, the memory that they touch, and their order.
 
 use index_vec::IndexVec;
+use presburger::{Map, Set, Space, UnionMap};
 
 use super::body::{Body, NodeId};
 use super::bounds::Overrun;
 use super::tree::Tree;
 use super::{ArrayId, StmtId};
-use crate::poly::{Map, Set, Tuple, UnionMap};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -136,7 +136,7 @@ impl Scop {
         Scop {
             name: name.into(),
             span,
-            context: Set::universe(Tuple::absent()),
+            context: Set::universe(Space::params()),
             parameters: Vec::new(),
             suggested: Vec::new(),
             statements: IndexVec::new(),
@@ -174,7 +174,7 @@ impl Scop {
 impl Statement {
     /// A computation of which only the instances are known.
     pub fn new(domain: Set, span: Span) -> Statement {
-        let name = domain.tuple().name().to_owned();
+        let name = domain.space().name().to_owned();
         Statement { name, domain, role: Role::Computation, may_run: None, body: None, accesses: Vec::new(), span }
     }
 

@@ -1,9 +1,9 @@
 //! Values for the parameters: small, allowed by the context, and such that the statements run.
 
+use presburger::{Aff, Bindings, Constraint, Int, Name, Result, Set, Space, Style};
 use serde::{Deserialize, Serialize};
 
 use super::Scop;
-use crate::poly::{Aff, Bindings, Constraint, Int, Name, Result, Set, Style, Tuple};
 
 /// A value of the source's own is taken up to this size.
 const LARGEST_SUGGESTION: u64 = 100;
@@ -30,7 +30,7 @@ pub(crate) struct BrokenCondition {
 impl Scop {
     /// An empty context has been warned of, and restricts nothing.
     fn allowed(&self) -> Set {
-        if self.context.is_empty() { Set::universe(Tuple::absent()) } else { self.context.clone() }
+        if self.context.is_empty() { Set::universe(Space::params()) } else { self.context.clone() }
     }
 
     /// The condition of the context that the `given` values break, whatever the other parameters are.
@@ -40,14 +40,14 @@ impl Scop {
             return Ok(None);
         }
         let (names, point): (Vec<Name>, Vec<Int>) = given.clone().into_iter().unzip();
-        let shadow = shadow(&allowed, &names)?.simplify()?;
-        let mut common = shadow.hull()?.simplify()?.pieces().into_iter().flatten();
+        let shadow = shadow(&allowed, &names)?.coalesce()?;
+        let mut common = shadow.simple_hull()?.coalesce()?.disjuncts().into_iter().flatten();
         let (text, constraints) =
             match common.find(|constraint| constraint.holds(&point, &Bindings::new()) == Some(false)) {
                 Some(constraint) => (constraint.text(&names, Style::Isl), vec![constraint]),
                 None => {
-                    let rest = shadow.gist(&shadow.hull()?)?;
-                    (rest.condition(&names, Style::Isl), rest.pieces().concat())
+                    let rest = shadow.gist(&shadow.simple_hull()?)?;
+                    (rest.condition(&names, Style::Isl), rest.disjuncts().concat())
                 }
             };
         let mentioned =
@@ -106,7 +106,7 @@ impl Scop {
                 return Ok(false);
             }
         }
-        Ok(self.allowed().contains(&[], values))
+        Ok(self.allowed().contains(&[], values) == Ok(true))
     }
 
     /// The allowed values at which the statements run; where they exclude one another, the deeper ones do.
@@ -123,7 +123,7 @@ impl Scop {
             for need in &needs {
                 let narrower = options.intersect(need)?;
                 if !narrower.is_empty() {
-                    (options, any_runs) = (narrower.simplify()?, true);
+                    (options, any_runs) = (narrower.coalesce()?, true);
                 }
             }
             if any_runs {
@@ -154,11 +154,11 @@ fn shadow(parameters: &Set, names: &[Name]) -> Result<Set> {
 }
 
 fn least_from(values: &Set, start: &Int) -> Result<Option<Int>> {
-    values.constrain(&[Constraint::at_most(&Aff::constant(start), &Aff::dim(0))])?.minimum(&Aff::dim(0))
+    Ok(values.constrain(&[Constraint::at_most(&Aff::constant(start), &Aff::dim(0))])?.minimum(&Aff::dim(0))?.finite())
 }
 
 fn greatest_up_to(values: &Set, end: &Int) -> Result<Option<Int>> {
-    values.constrain(&[Constraint::at_most(&Aff::dim(0), &Aff::constant(end))])?.maximum(&Aff::dim(0))
+    Ok(values.constrain(&[Constraint::at_most(&Aff::dim(0), &Aff::constant(end))])?.maximum(&Aff::dim(0))?.finite())
 }
 
 fn nearest(values: &Set, wish: &Int) -> Result<Option<Int>> {

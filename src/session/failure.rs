@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::poly::OutOfBudget;
 use crate::source::Diagnostic;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
@@ -33,9 +32,13 @@ impl Failure {
     }
 }
 
-impl From<OutOfBudget> for Failure {
-    fn from(_: OutOfBudget) -> Failure {
-        Failure::Unknown
+impl From<presburger::Error> for Failure {
+    fn from(error: presburger::Error) -> Failure {
+        crate::budget::debug_assert_no_mismatch(&error);
+        match error {
+            presburger::Error::Budget => Failure::Unknown,
+            other => Failure::Refused(other.to_string()),
+        }
     }
 }
 

@@ -3,13 +3,13 @@
 use std::io;
 
 use js_sys::{Error, Reflect};
+use presburger::Int;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use crate::document::options::Options;
 use crate::document::{Document, ViewName};
 use crate::export::figures;
-use crate::poly::Int;
 use crate::report::order::Interruption;
 use crate::scene::draw::{self, Theme};
 use crate::session::{Failure, Origin, Result, Session};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::{located, tree_of};
-use crate::poly::budget;
+use crate::budget;
 use crate::scop::deps::{ArrayExpansion, Dependences, Pair, Verdict};
 use crate::scop::steps::{self, Editor, Legality};
 use crate::scop::{AccessKnowledge, FlatSchedule, LoopId, Scop};

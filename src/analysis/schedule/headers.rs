@@ -1,8 +1,9 @@
 //! What an outline says of each loop's range, and of the conditions on statements that the ranges do not imply.
 
 use indexmap::IndexMap;
+use presburger::{Aff, Atom, Map, Name, Result, Set, Space, Style};
 
-use crate::poly::{Aff, Atom, Map, Name, Result, Set, Style, Tuple, budget};
+use crate::budget;
 use crate::scop::{FlatSchedule, LoopId, Place, Scop};
 
 /// A range is only a help to the reader, so a hard one is left out.
@@ -22,7 +23,7 @@ impl<'a> Headers<'a> {
     pub fn new(scop: &'a Scop, order: &'a FlatSchedule) -> Headers<'a> {
         let mut headers = Headers { scop, order, signs: IndexMap::new(), ranges: IndexMap::new() };
         headers.signs = order.loops.keys().map(|&id| (id, headers.sign(id))).collect();
-        let range = |id| budget::within(STEPS_FOR_A_RANGE, || headers.range(id)).ok().flatten();
+        let range = |id| budget::attempt(STEPS_FOR_A_RANGE, || headers.range(id)).flatten();
         headers.ranges = order.loops.keys().map(|&id| (id, range(id))).collect();
         headers
     }
@@ -38,7 +39,7 @@ impl<'a> Headers<'a> {
 
     /// `if i = j`
     pub fn of_statement(&self, place: &Place) -> String {
-        let condition = budget::within(STEPS_FOR_A_RANGE, || self.condition(place)).ok().flatten();
+        let condition = budget::attempt(STEPS_FOR_A_RANGE, || self.condition(place)).flatten();
         let text = condition.map(|set| set.condition(&place.instances.dim_names(), Style::Math));
         match text {
             Some(text) if text.chars().count() <= LONGEST_RANGE => format!("if {text}"),
@@ -77,29 +78,29 @@ impl<'a> Headers<'a> {
         let is_plain = |place: &&&Place| place.loops[..=depth].iter().all(|&outer| self.signs[&outer].is_some());
         let Some(first) = places.first().filter(is_plain) else { return Ok(None) };
         let names = first.loops[..=depth].iter().map(|&outer| Name::from(self.order.loops[&outer].name.as_str()));
-        let tuple = Tuple::new("", names);
+        let tuple = Space::new("", names);
         let mut images = Vec::new();
         for place in places {
             let values = self.signed_values(place, depth + 1);
-            images.extend(Map::from_affs(&place.instances, tuple.clone(), &values)?.range()?.simplify()?.split());
+            images.extend(Map::from_affs(&place.instances, tuple.clone(), &values)?.range()?.coalesce()?.basic_sets());
         }
         // The thin ones come last, as the others mostly cover them.
-        images.sort_by_cached_key(|image| image.pieces().concat().iter().filter(|it| it.is_equality).count());
+        images.sort_by_cached_key(|image| image.disjuncts().concat().iter().filter(|it| it.is_equality).count());
         let mut range = Set::empty(tuple.clone());
         for image in images {
             if !image.is_subset(&range)? {
                 let outer = image.project_out(depth..depth + 1)?.embed_at(tuple.clone(), 0);
-                let mut bounds = image.gist(&outer)?.pieces().concat();
+                let mut bounds = image.gist(&outer)?.disjuncts().concat();
                 bounds.retain(|constraint| constraint.aff.involves_dim(depth));
-                range = range.union(&Set::from_constraints(tuple.clone(), &bounds)?);
+                range = range.union(&Set::from_constraints(tuple.clone(), &bounds)?)?;
             }
         }
-        Ok(Some(range.simplify()?).filter(|range| !range.is_empty() && !range.is_plain_universe()))
+        Ok(Some(range.coalesce()?).filter(|range| !range.is_empty() && !range.plain_is_universe()))
     }
 
     /// `None` if there is none, or if a loop's range is not told.
     fn condition(&self, place: &Place) -> Result<Option<Set>> {
-        let tuple = place.instances.tuple();
+        let tuple = place.instances.space();
         let mut implied = Set::universe(tuple.clone()).intersect_params(&self.scop.context)?;
         for (depth, &id) in place.loops.iter().enumerate() {
             let Some(range) = &self.ranges[&id] else { return Ok(None) };
@@ -108,7 +109,7 @@ impl<'a> Headers<'a> {
         if implied.is_subset(&place.instances)? {
             return Ok(None);
         }
-        Ok(Some(place.instances.gist(&implied)?.simplify()?).filter(|rest| !rest.is_plain_universe()))
+        Ok(Some(place.instances.gist(&implied)?.coalesce()?).filter(|rest| !rest.plain_is_universe()))
     }
 
     /// `over i + 2t`, and for statements that differ `over i (S), i + 1 (T)`.

@@ -10,8 +10,10 @@ pub(crate) mod verdicts;
 
 use std::rc::Rc;
 
+use presburger::Set;
+
+use crate::budget;
 use crate::explain::steps::{Quoting, rejection};
-use crate::poly::{Set, budget};
 use crate::read;
 use crate::scop::steps::{self, Editor, StepError};
 use crate::scop::{ArrayId, FlatSchedule, Scop, Tree};
@@ -52,9 +54,9 @@ impl Session {
     /// By statement: the instances that reach a node of the scheduled tree.
     pub fn instances_under(&mut self, path: &[usize]) -> Result<Rc<Vec<Set>>> {
         let (scop, order) = (self.scheduled()?, self.order()?);
-        let mut sets = Vec::from_iter(scop.statements.iter().map(|it| Set::empty(it.domain.tuple().clone())));
+        let mut sets = Vec::from_iter(scop.statements.iter().map(|it| Set::empty(it.domain.space().clone())));
         for place in order.under(path) {
-            sets[place.statement.index()] = sets[place.statement.index()].union(&place.instances);
+            sets[place.statement.index()] = sets[place.statement.index()].union(&place.instances)?;
         }
         Ok(Rc::new(sets))
     }

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::budget;
 use crate::explain::steps::{Quoting, rejection};
 use crate::explain::words::listed_in_full;
-use crate::poly::budget;
 use crate::scop::LoopId;
 use crate::scop::steps::{self, Editor, Goal, Outcome, Step, StepError};
 use crate::session::{Depends, Failure, Lane, Query, Result, Session};

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use presburger::Bindings;
 use serde::{Deserialize, Serialize};
 
 use super::array_names;
+use crate::budget;
 use crate::explain::words::listed_in_full;
-use crate::poly::{Bindings, budget};
 use crate::scene::target::Target;
 use crate::scop::deps::{Dependences, Distance, Nest, Pair, Parallelism, Verdict};
 use crate::scop::{ArrayId, LoopId};

@@ -6,16 +6,16 @@
 
 mod syntax;
 
+use presburger::parse::as_name;
+use presburger::{Aff, Map, Name, Set, Space};
 use rustc_hash::FxHashMap;
 
 use self::syntax::{Lines, Relation, Section};
 use super::arrays::{ArrayTable, may_access, must_access};
 use super::limits::{MAX_DIMENSIONS, afford, too_many_dimensions};
 use super::{Format, Reading, finish};
-use crate::poly::parse::{Parsed, as_name};
-use crate::poly::{Aff, Map, Name, Set, Tuple};
 use crate::scop::{Access, Body, Direction, Scop, Statement};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 struct WrittenStatement<'a> {
     relations: Vec<Relation<'a>>,
@@ -110,7 +110,7 @@ fn build(written: &WrittenScop, diagnostics: &mut Vec<Diagnostic>) -> Parsed<Sco
     let words: Vec<&str> = section(&written.sections, "arrays").into_iter().flat_map(Section::words).skip(1).collect();
     let array_names = words.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
     let mut builder = Builder { parameters: &written.parameters, array_names, array_table: ArrayTable::default() };
-    scop.context = builder.points(&written.context, Tuple::absent())?;
+    scop.context = builder.points(&written.context, Space::params())?;
     let mut times = Vec::new();
     for statement in &written.statements {
         match statement.relations.iter().find(|relation| relation.keyword == "DOMAIN") {
@@ -166,7 +166,7 @@ fn body<'a>(sections: &[Section<'a>]) -> Option<(Vec<&'a str>, String)> {
 }
 
 impl Builder<'_> {
-    fn points(&self, relation: &Relation, tuple: Tuple) -> Parsed<Set> {
+    fn points(&self, relation: &Relation, tuple: Space) -> Parsed<Set> {
         if relation.parameters > self.parameters.len() {
             return Err(Diagnostic::error(relation.span, "this relation has more parameters than the context"));
         }
@@ -187,7 +187,7 @@ impl Builder<'_> {
         }
         let (iterators, text) = body(&written.sections).unwrap_or_default();
         let names = (0..domain.outputs).map(|dim| iterators.get(dim).map_or(String::new(), |name| as_name(name)));
-        let mut statement = Statement::new(self.points(domain, Tuple::new(name, names))?, written.span);
+        let mut statement = Statement::new(self.points(domain, Space::new(name, names))?, written.span);
         let iterators: Vec<String> = iterators.iter().take(domain.outputs).map(|name| name.to_string()).collect();
         let ending = if text.ends_with([';', '}']) { "" } else { ";" };
         statement.body = (!text.is_empty()).then(|| Body::from_text(&(text + ending), &iterators));
@@ -203,8 +203,8 @@ impl Builder<'_> {
                     format!("expected a scattering or an access with {} inputs here", domain.outputs),
                 ));
             }
-            let (input, output) = (statement.domain.tuple().clone(), Tuple::anonymous(relation.outputs));
-            let map = Map::new(input.clone(), output.clone(), &self.points(relation, Tuple::pair(input, output))?);
+            let (input, output) = (statement.domain.space().clone(), Space::anonymous(relation.outputs));
+            let map = Map::new(input.clone(), output.clone(), &self.points(relation, Space::pair(input, output))?);
             match relation.keyword {
                 "SCATTERING" => times.push(map),
                 _ => statement
@@ -229,7 +229,7 @@ impl Builder<'_> {
             .to_string();
         let name =
             self.array_names.get(number.as_str()).map_or_else(|| as_name(&format!("A{number}")), |name| as_name(name));
-        let elements = self.array_table.resolve(&Tuple::anonymous(relation.outputs - 1).named(&name), span);
+        let elements = self.array_table.resolve(&Space::anonymous(relation.outputs - 1).named(&name), span);
         let may = Map::new(map.input().clone(), elements, &afford(span, map.wrap().project_out(first..first + 1))?);
         let direction = if relation.keyword == "READ" { Direction::Read } else { Direction::Write };
         let access = if relation.keyword == "MAY_WRITE" { may_access } else { must_access };

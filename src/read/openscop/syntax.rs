@@ -3,11 +3,10 @@
 //! A relation is a union of constraint matrices. In a domain with one iterator `i` and one parameter `N`, the row
 //! `1 -1 1 -1` means `-i + N - 1 >= 0`: its first number is 1 for an inequality and 0 for an equality.
 
-use crate::poly::parse::Parsed;
-use crate::poly::{Aff, Atom, Constraint, Int, Name, Result, Set, Tuple};
 use crate::read::limits::{MAX_DIMENSIONS, too_many_dimensions};
 use crate::read::rewritten::lines_with_offsets;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
+use presburger::{Aff, Atom, Constraint, Int, Name, Result, Set, Space};
 
 const KEYWORDS: [&str; 7] = ["CONTEXT", "DOMAIN", "SCATTERING", "READ", "WRITE", "MAY_WRITE", "UNDEFINED"];
 
@@ -186,7 +185,7 @@ impl<'a> Section<'a> {
 impl Relation<'_> {
     /// Returns the relation as a set whose dimensions are the inputs followed by the outputs, which `tuple` must match.
     /// Local dimensions are existentially quantified, so they are projected out.
-    pub fn points(&self, tuple: Tuple, parameters: &[Name]) -> Result<Set> {
+    pub fn points(&self, tuple: Space, parameters: &[Name]) -> Result<Set> {
         let dims = self.inputs + self.outputs;
         let mut union = Set::empty(tuple.clone()).with_parameters(parameters);
         for part in &self.parts {
@@ -199,11 +198,11 @@ impl Relation<'_> {
                 aff: Aff::from_terms(atoms.iter().cloned().zip(row[1..].iter().cloned()), row[row.len() - 1].clone()),
                 is_equality: row[0].is_zero(),
             };
-            let lifted = Set::universe(Tuple::anonymous(dims + part.locals)).with_parameters(parameters);
+            let lifted = Set::universe(Space::anonymous(dims + part.locals)).with_parameters(parameters);
             let lifted = lifted.constrain(&part.rows.iter().map(constraint).collect::<Vec<_>>())?;
-            crate::poly::budget::spend(union.piece_count())?;
-            union =
-                union.union(&if part.locals == 0 { lifted } else { lifted.project_out(dims..dims + part.locals)? });
+            crate::budget::spend(union.basic_set_count())?;
+            let points = if part.locals == 0 { lifted } else { lifted.project_out(dims..dims + part.locals)? };
+            union = union.union(&points.with_space(union.space().clone()))?;
         }
         Ok(union)
     }

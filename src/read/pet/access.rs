@@ -4,15 +4,15 @@
 //! `[S[i] -> [a]] -> A[a]` and the one argument `B[i]`. Projecting out `a` gives the elements that the access may
 //! touch.
 
+use presburger::{Map, MultiPwAff, PwAff, Set, Space, UnionMap};
+
 use super::salvage::MISSING;
-use crate::poly::parse::{Function, Parsed, read_function, read_union_map};
-use crate::poly::{self, Map, PwAff, Set, Tuple, UnionMap};
 use crate::read::arrays::ArrayTable;
 use crate::read::embedded::wrong_start;
 use crate::read::limits::afford;
 use crate::read::records::Record;
 use crate::scop::{Access, Body, Direction, Node, NodeId};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 /// What an access needs to know about the statement that it is in.
 pub(super) struct AccessContext<'a> {
@@ -27,14 +27,14 @@ pub(super) struct AccessContext<'a> {
 pub(super) struct AccessRecord<'a> {
     record: &'a Record,
     span: Span,
-    index: Option<Function>,
+    index: Option<MultiPwAff>,
     /// The relation that follows from `index`, or the `relation` key that old files have instead. It applies where the
     /// record has no explicit `may_read` or `may_write`.
     implied: Vec<Map>,
 }
 
 /// Strips the arguments from a wrapped tuple, so that `[S[i] -> [a]]` becomes `S[i]`.
-pub(super) fn without_arguments(mut tuple: &Tuple) -> &Tuple {
+pub(super) fn without_arguments(mut tuple: &Space) -> &Space {
     while let Some((instances, _)) = tuple.as_pair().filter(|_| tuple.name().is_empty()) {
         tuple = instances;
     }
@@ -45,7 +45,7 @@ impl<'a> AccessRecord<'a> {
     pub fn read(record: &'a Record, domain: &Set) -> Parsed<AccessRecord<'a>> {
         let span =
             record.located("index").or(record.located("relation")).map_or(record.span, |text| text.whole_origin());
-        let index = record.located("index").map(|text| text.parse(read_function)).transpose()?;
+        let index = record.located("index").map(|text| text.parse::<MultiPwAff>()).transpose()?;
         let mut reference = AccessRecord { record, span, index, implied: Vec::new() };
         reference.implied = match (reference.explicit("relation")?, &reference.index) {
             (Some(maps), _) => maps,
@@ -54,18 +54,18 @@ impl<'a> AccessRecord<'a> {
             (None, None) => Vec::new(),
         };
         if let Some(index) = &reference.index {
-            reference.check_start(index.domain.tuple(), domain)?;
+            reference.check_start(index.domain.space(), domain)?;
         }
         reference.implied.iter().try_for_each(|map| reference.check_start(map.input(), domain))?;
         Ok(reference)
     }
 
-    fn check_start(&self, input: &Tuple, domain: &Set) -> Parsed<()> {
-        if without_arguments(input) == domain.tuple() { Ok(()) } else { Err(wrong_start(self.span, domain)) }
+    fn check_start(&self, input: &Space, domain: &Set) -> Parsed<()> {
+        if without_arguments(input) == domain.space() { Ok(()) } else { Err(wrong_start(self.span, domain)) }
     }
 
     fn explicit(&self, key: &str) -> Parsed<Option<Vec<Map>>> {
-        self.record.located(key).map(|text| Ok(text.parse(read_union_map)?.parts().to_vec())).transpose()
+        self.record.located(key).map(|text| Ok(text.parse::<UnionMap>()?.parts().to_vec())).transpose()
     }
 
     /// Returns whether this is an affine value and not memory. pet writes one as an access to an unnamed tuple,
@@ -142,8 +142,8 @@ impl<'a> AccessRecord<'a> {
         };
         let mut nodes = Vec::new();
         for subscript in subscripts {
-            let simple = if subscript.cases.len() > 1 {
-                afford(self.span, subscript.gist(&domain.embed_at(subscript.tuple.clone(), 0)))?
+            let simple = if subscript.pieces().len() > 1 {
+                afford(self.span, subscript.gist(&domain.embed_at(subscript.space().clone(), 0)))?
             } else {
                 subscript
             };
@@ -156,31 +156,24 @@ impl<'a> AccessRecord<'a> {
     }
 }
 
-fn from_instances(map: &Map, domain: &Set) -> poly::Result<Map> {
+fn from_instances(map: &Map, domain: &Set) -> presburger::Result<Map> {
     let arguments = domain.dims()..map.input().dims();
     let pairs = if arguments.is_empty() { map.wrap().clone() } else { map.wrap().project_out(arguments)? };
-    Map::new(domain.tuple().clone(), map.output().clone(), &pairs).intersect_domain(domain)
+    Map::new(domain.space().clone(), map.output().clone(), &pairs).intersect_domain(domain)
 }
 
 /// Recovers subscripts from a relation, for old files that have no index expression. It returns the longest prefix of
 /// the outputs that are functions of the instance; the others range over a whole row.
-fn leading_subscripts(map: &Map, domain: &Set) -> poly::Result<Vec<PwAff>> {
+fn leading_subscripts(map: &Map, domain: &Set) -> presburger::Result<Vec<PwAff>> {
     let inputs = map.input().dims();
     for count in (1..=map.output().dims()).rev() {
         let leading = Map::new(
             map.input().clone(),
-            Tuple::anonymous(count),
+            Space::anonymous(count),
             &map.wrap().project_out(inputs + count..map.wrap().dims())?,
         );
-        if let Some(cases) = leading.solved_on(&domain.embed_at(map.input().clone(), 0))? {
-            let entry = |position: usize| {
-                let mut function = PwAff { tuple: map.input().clone(), cases: Vec::new() };
-                cases
-                    .iter()
-                    .for_each(|(condition, values)| function.add_case(condition.clone(), values[position].clone()));
-                function
-            };
-            return Ok((0..count).map(entry).collect());
+        if let Some(function) = leading.as_pw_multi_aff_on(&domain.embed_at(map.input().clone(), 0))? {
+            return Ok((0..count).map(|dim| function.coordinate(dim)).collect());
         }
     }
     Ok(Vec::new())
@@ -189,7 +182,7 @@ fn leading_subscripts(map: &Map, domain: &Set) -> poly::Result<Vec<PwAff>> {
 /// Adds the expression for a possibly nested tuple, such as `p[i].x[k]` for `p_x[p[i] -> x[k]]`.
 fn push_path(
     body: &mut Body,
-    tuple: &Tuple,
+    tuple: &Space,
     of: Option<NodeId>,
     subscripts: &mut impl Iterator<Item = NodeId>,
 ) -> NodeId {

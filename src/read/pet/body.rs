@@ -4,10 +4,9 @@
 
 use super::access::{AccessContext, AccessRecord};
 use super::salvage::{FRAGMENTS, MISSING};
-use crate::poly::parse::Parsed;
 use crate::read::records::{Record, RecordId};
 use crate::scop::{Access, Binary, Body, Node, NodeId, Unary};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 pub(super) struct Builder<'a> {
     pub records: &'a [Record],

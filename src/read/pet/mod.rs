@@ -14,6 +14,7 @@ mod statement;
 mod tests;
 mod yaml;
 
+use presburger::{Aff, Map, Set, UnionSet};
 use rustc_hash::FxHashMap;
 
 use self::salvage::Excerpt;
@@ -22,10 +23,8 @@ use super::arrays::ArrayTable;
 use super::limits::afford;
 use super::records::{Loader, Record, RecordId, Value};
 use super::{Format, Reading, finish};
-use crate::poly::parse::{Parsed, read_set, read_union_map, read_union_set};
-use crate::poly::{Aff, Map, Set, UnionSet};
 use crate::scop::{AccessKnowledge, Direction, Independence, Kind, Scop, Statement};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 /// Reads a pet file. `gaps` holds the offsets of the lines before which other lines are known to be missing.
 pub(super) fn read(text: &str, gaps: &[usize]) -> Parsed<Reading> {
@@ -125,8 +124,8 @@ impl<'a> ScopFile<'a> {
                 self.warn(record.span, "the extent of this array is missing, so its size is unknown");
                 continue;
             };
-            let extent = extent.parse(read_set)?;
-            self.array_table.check_is_new(extent.tuple().name(), record.span)?;
+            let extent = extent.parse::<Set>()?;
+            self.array_table.check_is_new(extent.space().name(), record.span)?;
             let array = self.array_table.add(extent, record.span);
             array.element_type = record.text("element_type").unwrap_or_default().into();
             array.element_size = record.text("element_size").and_then(|size| size.parse().ok());
@@ -141,7 +140,7 @@ impl<'a> ScopFile<'a> {
     /// The schedule tree repeats the domains, so its copy stands in for any domain that an excerpt has lost.
     fn read_statements(&mut self, schedule: &Schedule) -> Parsed<Vec<Vec<Map>>> {
         let mut copies: FxHashMap<&str, &Set> =
-            schedule.domains.iter().map(|(set, _)| (set.tuple().name(), set)).collect();
+            schedule.domains.iter().map(|(set, _)| (set.space().name(), set)).collect();
         let (mut times, mut incomplete) = (Vec::new(), Vec::new());
         for record in self.entries("statements") {
             let copy = || copies.get(statement::name_in(self.records, record)?).map(|&copy| copy.clone());
@@ -150,7 +149,7 @@ impl<'a> ScopFile<'a> {
                 self.scop.accesses = AccessKnowledge::Partial;
                 continue;
             };
-            if domain.tuple().is_absent() {
+            if domain.space().is_params() {
                 continue;
             }
             if record.located("domain").is_none() {
@@ -159,7 +158,7 @@ impl<'a> ScopFile<'a> {
                     span,
                     format!(
                         "the domain of `{}` is cut or missing, so the schedule's copy of it is used",
-                        domain.tuple().name()
+                        domain.space().name()
                     ),
                 );
             }
@@ -169,8 +168,8 @@ impl<'a> ScopFile<'a> {
             times.push(record.times(&statement.domain)?);
             self.scop.statements.push(statement);
         }
-        for (domain, span) in schedule.domains.iter().filter(|(set, _)| copies.contains_key(set.tuple().name())) {
-            incomplete.push((*span, domain.tuple().name().into()));
+        for (domain, span) in schedule.domains.iter().filter(|(set, _)| copies.contains_key(set.space().name())) {
+            incomplete.push((*span, domain.space().name().into()));
             self.scop.statements.push(Statement::new(domain.clone(), *span));
         }
         self.warn_of_losses(&incomplete);
@@ -204,7 +203,7 @@ impl<'a> ScopFile<'a> {
     fn set_schedule(&mut self, schedule: Schedule, times: Vec<Vec<Map>>) -> Parsed<()> {
         if let Some(mut tree) = schedule.tree {
             let domains = self.scop.statements.iter().map(|statement| statement.domain.clone());
-            tree.kind = Kind::Domain(UnionSet::from_distinct(domains.collect()));
+            tree.kind = Kind::Domain(UnionSet::from_parts(domains.collect()));
             self.scop.schedule = Some(tree);
         } else if times.iter().any(|maps| !maps.is_empty()) {
             finish::schedule_by_times(&mut self.scop, times, &mut self.diagnostics)?;
@@ -217,10 +216,10 @@ impl<'a> ScopFile<'a> {
     fn read_independences(&mut self) -> Parsed<()> {
         for record in self.entries("independences") {
             let Some(filter) = record.located("filter") else { continue };
-            let local = record.located("local").map(|text| text.parse(read_union_set)).transpose()?.unwrap_or_default();
-            let members = local.parts().iter().flat_map(|set| self.array_table.named(set.tuple().name()));
+            let local = record.located("local").map(|text| text.parse::<UnionSet>()).transpose()?.unwrap_or_default();
+            let members = local.parts().iter().flat_map(|set| self.array_table.named(set.space().name()));
             let local = members.map(|&array| self.array_table.arrays[array].name.clone()).collect();
-            self.scop.independences.push(Independence { pairs: filter.parse(read_union_map)?, local });
+            self.scop.independences.push(Independence { pairs: filter.parse::<presburger::UnionMap>()?, local });
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::scop::{Direction, Node, Role, Scop, Statement};
 pub(super) fn mark_counters(scop: &mut Scop) {
     let (mut iterators, mut read) = (FxHashSet::default(), FxHashSet::default());
     for statement in &scop.statements {
-        iterators.extend(statement.domain.tuple().dim_names().iter().map(|name| name.to_string()));
+        iterators.extend(statement.domain.space().dim_names().iter().map(|name| name.to_string()));
         for direction in [Direction::Read, Direction::Unknown] {
             read.extend(statement.touched(direction).map(|map| map.output().name().to_owned()));
         }

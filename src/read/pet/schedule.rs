@@ -1,13 +1,13 @@
 //! Reads the schedule tree of a pet file. Its root holds a second copy of the domains, which helps with excerpts.
 
-use crate::poly::Set;
-use crate::poly::parse::{Parsed, read_located_sets};
 use crate::read::records::{Record, Value};
 use crate::read::rewritten::Rewritten;
 use crate::read::spans::visit_members;
 use crate::read::tree::{self, parse_tree};
 use crate::scop::Tree;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
+use presburger::Set;
+use presburger::parse::read_sets;
 
 #[derive(Default)]
 pub(super) struct Schedule {
@@ -22,7 +22,7 @@ pub(super) fn read(root: &Record, diagnostics: &mut Vec<Diagnostic>) -> Parsed<S
         _ => return Ok(Schedule::default()),
     };
     let end = text.origin(Span::new(text.text.len().saturating_sub(1), text.text.len()));
-    let mut written = match text.parse(parse_tree) {
+    let mut written = match text.parse_with(parse_tree) {
         Err(_) if is_cut => {
             diagnostics.push(Diagnostic::warning(end, tree::ORDER_IS_LOST));
             return Ok(Schedule { tree: None, domains: leading_domains(text) });
@@ -44,11 +44,12 @@ fn leading_domains(tree: &Rewritten) -> Vec<(Set, Span)> {
         Some(whole) => (whole, None),
         None => written.rsplit_once(';').map_or(("", None), |(whole, rest)| (whole, Some(rest.trim()))),
     };
-    let parts = read_located_sets(&format!("{whole} }}")).map(|object| object.parts).unwrap_or_default();
+    let parts = read_sets(&format!("{whole} }}")).map(|object| object.parts).unwrap_or_default();
+    let parts = Vec::from_iter(parts.into_iter().map(|part| (part.value, Span::from(part.range))));
     // isl prints the disjuncts of one statement next to each other, so only the last statement can have lost some.
     let may_go_on = |set: &Set| {
         unfinished.is_some_and(|rest| {
-            let head = format!("{}[", set.tuple().name());
+            let head = format!("{}[", set.space().name());
             rest.starts_with(&head) || head.starts_with(rest)
         })
     };

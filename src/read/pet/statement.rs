@@ -4,16 +4,16 @@
 //! with the argument `t[i]` runs only where `t[i]` is 1. Here the arguments are projected out of the domain, and the
 //! statement is marked "may run" and shows the condition in its text.
 
+use presburger::{Aff, Set};
+
 use super::access::{AccessContext, without_arguments};
 use super::body::Builder;
 use super::salvage::{FRAGMENTS, statement_name};
-use crate::poly::parse::{Parsed, read_set};
-use crate::poly::{self, Aff, Set};
 use crate::read::arrays::ArrayTable;
 use crate::read::limits::afford;
 use crate::read::records::{Record, Value};
 use crate::scop::{Body, Node, NodeId, Role, Statement};
-use crate::source::Span;
+use crate::source::{Parsed, Span};
 
 /// Finds the name of a statement that has lost its domain, in any set or map that is left of it.
 pub(super) fn name_in<'a>(records: &'a [Record], record: &'a Record) -> Option<&'a str> {
@@ -35,7 +35,7 @@ pub(super) fn name_in<'a>(records: &'a [Record], record: &'a Record) -> Option<&
 
 /// Parses the domain as it is written, which may be wrapped with arguments.
 pub(super) fn written_domain(record: &Record) -> Parsed<Option<Set>> {
-    record.located("domain").map(|text| text.parse(read_set)).transpose()
+    record.located("domain").map(|text| text.parse::<Set>()).transpose()
 }
 
 /// Builds the statement. If a part of its body is missing, the span of the incomplete record is returned too.
@@ -79,17 +79,17 @@ pub(super) fn read(
 }
 
 /// Returns the instances that run for some values of the arguments.
-fn instances(written: &Set) -> poly::Result<Set> {
-    let tuple = without_arguments(written.tuple());
+fn instances(written: &Set) -> presburger::Result<Set> {
+    let tuple = without_arguments(written.space());
     match tuple.dims() == written.dims() {
-        true => Ok(written.with_tuple(tuple.clone())),
-        false => written.project_to(tuple.clone(), &Vec::from_iter(0..tuple.dims()))?.simplify(),
+        true => Ok(written.with_space(tuple.clone())),
+        false => written.project_to(tuple.clone(), &Vec::from_iter(0..tuple.dims()))?.coalesce(),
     }
 }
 
 /// Returns the condition on the arguments under which one of `instances` really runs.
-fn run_time_test(written: &Set, instances: &Set) -> poly::Result<Set> {
-    written.simplify()?.gist(&instances.embed_at(written.tuple().clone(), 0))?.simplify()
+fn run_time_test(written: &Set, instances: &Set) -> presburger::Result<Set> {
+    written.coalesce()?.gist(&instances.embed_at(written.space().clone(), 0))?.coalesce()
 }
 
 fn role(records: &[Record], body: &Record) -> Role {
@@ -109,19 +109,19 @@ fn kills_only(records: &[Record], fragments: &Record) -> bool {
 ///
 /// In a loop with a condition on data, pet makes each iteration depend on the test of the previous one. The first
 /// iteration has no such test and counts as having passed it, so the result is like `i >= 1 ? __pet_test_0[i - 1] : 1`.
-fn complete_argument(builder: &mut Builder, node: NodeId, written: &Set, dim: usize) -> poly::Result<NodeId> {
+fn complete_argument(builder: &mut Builder, node: NodeId, written: &Set, dim: usize) -> presburger::Result<NodeId> {
     let access = builder.accesses.last().filter(|access| access.node == Some(node) && dim < written.dims());
     let Some([relation]) = access.map(|access| access.may.parts()) else { return Ok(node) };
     let (domain, array_table) = (builder.context.domain, &builder.context.array_table);
     let Some(&array) = array_table.named(relation.output().name()).first() else { return Ok(node) };
     let extent = &array_table.arrays[array].extent;
-    if !relation.output().name().starts_with("__pet_test_") || extent.tuple() != relation.output() {
+    if !relation.output().name().starts_with("__pet_test_") || extent.space() != relation.output() {
         return Ok(node);
     }
     let tested = relation.intersect_range(extent)?.domain()?;
     match written.fixed_value(&Aff::dim(dim))? {
         Some(passed) if !domain.is_subset(&tested)? => {
-            let condition = builder.body.push_condition(&tested.simplify()?.gist(domain)?);
+            let condition = builder.body.push_condition(&tested.coalesce()?.gist(domain)?);
             let otherwise = builder.body.push_affine(&Aff::constant(passed));
             Ok(builder.body.push(Node::Conditional { condition, then: node, otherwise }))
         }

@@ -6,11 +6,10 @@
 
 use std::ops::Range;
 
-use crate::poly::parse::Parsed;
 use crate::read::limits::MAX_NESTING;
 use crate::read::records::{Loader, RecordId, Schema, located_error};
 use crate::read::rewritten::{Rewritten, indentation, lines_with_offsets};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 pub(super) const SCHEMA: Schema = Schema {
     texts: &[

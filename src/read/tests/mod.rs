@@ -6,9 +6,9 @@ mod limits;
 mod mutation;
 mod pasted;
 
+use presburger::{Bindings, Int, UnionMap};
+
 use super::{Format, Reading, read};
-use crate::poly::parse::union_map;
-use crate::poly::{Bindings, Int, UnionMap};
 use crate::scop::{Direction, Scop, Statement};
 use crate::source::Severity;
 
@@ -53,7 +53,7 @@ pub(super) fn warns(reading: &Reading, words: &str) -> bool {
 #[track_caller]
 pub(super) fn assert_touches(statement: &Statement, direction: Direction, expected: &str) {
     let touched: UnionMap = statement.touched(direction).cloned().collect();
-    assert!(touched.is_equal(&union_map(expected)).unwrap(), "{touched}");
+    assert!(touched.is_equal(&expected.parse().unwrap()).unwrap(), "{touched}");
 }
 
 /// Lists the instances in execution order, such as `S(0) T()`, with every parameter set to `size`.
@@ -61,7 +61,7 @@ pub(super) fn order(scop: &Scop, size: i64) -> String {
     let values: Bindings = scop.parameters.iter().map(|name| (name.as_str().into(), Int::from(size))).collect();
     let mut timed = Vec::new();
     for (statement, times) in scop.statements.iter().zip(scop.times().unwrap()) {
-        for mut point in times.bind(&values).unwrap().wrap().points(1000).unwrap() {
+        for mut point in times.bind(&values).unwrap().wrap().points_i64(1000).unwrap() {
             let time = point.split_off(statement.domain.dims());
             let point: Vec<String> = point.iter().map(i64::to_string).collect();
             timed.push((time, format!("{}({})", statement.name, point.join(","))));

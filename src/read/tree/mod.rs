@@ -7,14 +7,13 @@ mod tokens;
 
 pub(super) use syntax::parse_tree;
 
+use presburger::{Set, Space};
 use rustc_hash::FxHashSet;
 
 use super::limits::afford;
 use super::{Format, Reading, finish};
-use crate::poly::parse::Parsed;
-use crate::poly::{Set, Tuple};
 use crate::scop::{AccessKnowledge, Kind, Scop, Statement, Tree};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 pub(super) const ORDER_IS_LOST: &str = "the end of the schedule is missing, so the order of the instances is unknown";
 
@@ -34,7 +33,7 @@ pub(super) fn read(text: &str) -> Parsed<Reading> {
     if let Kind::Context(context) = &tree.children[0].kind
         && context.dims() == 0
     {
-        scop.context = context.with_tuple(Tuple::absent());
+        scop.context = context.with_space(Space::params());
     }
     let end = Span::new(text.trim_end().len(), text.trim_end().len());
     scop.schedule = if written.is_unclosed { closed(tree, end, &mut diagnostics)? } else { Some(tree) };
@@ -62,9 +61,12 @@ fn add_inner_statements(tree: &Tree, scop: &mut Scop) -> Parsed<()> {
     }
     scop.statements.retain(|statement| !groups.contains(statement.name.as_str()));
     for instances in afford(scop.span, tree.instances_by_leaf())? {
-        match scop.statements.iter_mut().find(|statement| statement.name == instances.tuple().name()) {
-            Some(statement) => statement.domain = afford(scop.span, statement.domain.union(&instances).simplify())?,
-            None => _ = scop.statements.push(Statement::new(afford(scop.span, instances.simplify())?, scop.span)),
+        match scop.statements.iter_mut().find(|statement| statement.name == instances.space().name()) {
+            Some(statement) => {
+                statement.domain =
+                    afford(scop.span, statement.domain.union(&instances).and_then(|union| union.coalesce()))?
+            }
+            None => _ = scop.statements.push(Statement::new(afford(scop.span, instances.coalesce())?, scop.span)),
         }
     }
     Ok(())
@@ -84,11 +86,11 @@ pub(super) fn closed(tree: Tree, end: Span, diagnostics: &mut Vec<Diagnostic>) -
     Ok(is_whole.then_some(tree))
 }
 
-fn orders_everything(tree: &Tree) -> crate::poly::Result<bool> {
+fn orders_everything(tree: &Tree) -> presburger::Result<bool> {
     let placements = tree.placements()?;
     for domain in domains(tree) {
         let mut left = domain.clone();
-        for placement in placements.iter().filter(|placement| placement.times.input() == domain.tuple()) {
+        for placement in placements.iter().filter(|placement| placement.times.input() == domain.space()) {
             left = left.subtract(&placement.times.domain()?)?;
         }
         if !left.is_empty() {

@@ -3,14 +3,15 @@
 
 use std::collections::BTreeMap;
 
+use presburger::parse::{self, MAX_NESTING};
+use presburger::{Map, ParseError, PwAff, UnionMap, UnionSet};
+
 use tokens::TokenKind::{End, Sign, Text, Unclosed};
 
 use super::tokens::{self, Token, tokens};
-use crate::poly::parse::{self, MAX_NESTING, Parsed};
-use crate::poly::{Map, PwAff, UnionMap, UnionSet};
 use crate::read::names::DistinctNames;
 use crate::scop::{Band, Kind, Member, Tree};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 pub(in crate::read) struct ParsedTree {
     pub tree: Tree,
@@ -221,8 +222,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn isl<T>(&self, span: Span, read: fn(&str) -> Parsed<T>) -> Parsed<T> {
-        read(self.slice(span)).map_err(|error| Diagnostic { span: within(span, error.span), ..error })
+    fn isl<T>(&self, span: Span, read: fn(&str) -> Result<T, ParseError>) -> Parsed<T> {
+        read(self.slice(span)).map_err(|error| Diagnostic::error(within(span, error.range), error.message))
     }
 
     fn kind(&mut self, keys: &Keys, start: Span, depth: usize) -> Parsed<Kind> {
@@ -234,22 +235,22 @@ impl<'a> Parser<'a> {
         }
         Ok(match first_key {
             "domain" => {
-                let parts = self.isl(span, parse::read_located_sets)?.parts;
-                let parts = parts.into_iter().filter(|(set, _)| !set.tuple().is_absent());
-                let (sets, spans) = parts.map(|(set, inner)| (self.names.set(&set), within(span, inner))).unzip();
+                let parts = self.isl(span, parse::read_sets)?.parts;
+                let parts = parts.into_iter().filter(|part| !part.value.space().is_params());
+                let (sets, spans) = parts.map(|part| (self.names.set(&part.value), within(span, part.range))).unzip();
                 self.statement_spans = spans;
-                Kind::Domain(UnionSet::from_distinct(sets))
+                Kind::Domain(UnionSet::from_parts(sets))
             }
             "filter" => {
-                let filter = self.isl(span, parse::read_union_set)?;
-                Kind::Filter(UnionSet::from_distinct(filter.parts().iter().map(|part| self.names.set(part)).collect()))
+                let filter = self.isl(span, str::parse::<UnionSet>)?;
+                Kind::Filter(UnionSet::from_parts(filter.parts().iter().map(|part| self.names.set(part)).collect()))
             }
             "sequence" => Kind::Sequence,
             "set" => Kind::Set,
             "leaf" => Kind::Leaf,
             "mark" => Kind::Mark(self.slice(span).into()),
-            "context" => Kind::Context(self.isl(span, parse::read_set)?),
-            "guard" => Kind::Guard(self.isl(span, parse::read_set)?),
+            "context" => Kind::Context(self.isl(span, str::parse)?),
+            "guard" => Kind::Guard(self.isl(span, str::parse)?),
             "extension" => Kind::Extension(self.instance_map(span, false)?),
             "contraction" | "expansion" => Kind::Expansion {
                 contraction: self.instance_map(needed("contraction")?, true)?,
@@ -260,40 +261,41 @@ impl<'a> Parser<'a> {
     }
 
     fn instance_map(&mut self, span: Span, from_instances: bool) -> Parsed<UnionMap> {
-        let maps = self.isl(span, parse::read_union_map)?;
+        let maps = self.isl(span, str::parse::<UnionMap>)?;
         let renamed = maps.parts().iter().map(|map| {
             let input = if from_instances { self.names.tuple(map.input()) } else { map.input().clone() };
             Map::new(input, self.names.tuple(map.output()), map.wrap())
         });
-        Ok(UnionMap::from_distinct(renamed.collect()))
+        Ok(UnionMap::from_parts(renamed.collect()))
     }
 
     fn band(&mut self, schedule: Span, keys: &Keys) -> Parsed<Band> {
         let members =
-            self.isl(schedule, parse::read_band)?.into_iter().enumerate().map(|(position, (functions, span))| Member {
-                values: self.by_statement(functions),
-                coincident: keys.coincident.get(position) == Some(&true),
-                span: Some(within(schedule, span)),
-                ..Member::default()
+            self.isl(schedule, parse::read_multi_union_pw_aff)?.into_iter().enumerate().map(|(position, member)| {
+                Member {
+                    values: self.by_statement(member.value),
+                    coincident: keys.coincident.get(position) == Some(&true),
+                    span: Some(within(schedule, member.range)),
+                    ..Member::default()
+                }
             });
         Ok(Band {
             members: members.collect(),
             permutable: keys.get("permutable").map(|span| self.flag(span)).transpose()? == Some(true),
-            options: keys.get("options").map(|span| self.isl(span, parse::read_union_set)).transpose()?,
+            options: keys.get("options").map(|span| self.isl(span, str::parse::<UnionSet>)).transpose()?,
         })
     }
 
     fn by_statement(&mut self, functions: Vec<PwAff>) -> BTreeMap<String, PwAff> {
         let mut values = BTreeMap::new();
-        for mut function in functions {
-            function.tuple = self.names.tuple(&function.tuple);
-            function.cases.iter_mut().for_each(|(domain, _)| *domain = domain.with_tuple(function.tuple.clone()));
-            values.insert(function.tuple.name().to_owned(), function);
+        for function in functions {
+            let space = self.names.tuple(function.space());
+            values.insert(space.name().to_owned(), function.with_space(space));
         }
         values
     }
 }
 
-fn within(outer: Span, inner: Span) -> Span {
+fn within(outer: Span, inner: std::ops::Range<usize>) -> Span {
     Span::new(outer.start + inner.start, outer.start + inner.end)
 }

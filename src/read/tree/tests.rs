@@ -1,4 +1,3 @@
-use crate::poly::parse::set;
 use crate::read::read;
 use crate::read::tests::{TREE, order, refusal, scop, warns};
 
@@ -7,7 +6,7 @@ fn every_kind_of_node_has_its_effect_on_the_order() {
     let scop = scop(TREE);
     assert_eq!(order(&scop, 2), "Sync(0) Half(1) Half(0) Sync(1) Half(3) Half(2) Last()");
     assert_eq!(order(&scop, 1), "Sync(0) Half(1) Half(0)");
-    assert!(scop.context.is_equal(&set("[n] -> { : n >= 1 }")).unwrap());
+    assert!(scop.context.is_equal(&"[n] -> { : n >= 1 }".parse().unwrap()).unwrap());
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Affine expressions and conditions as C, and changes of variables in a body.
 
+use presburger::{Aff, Atom, Constraint, Int, Piece, PwAff, Set};
+
 use super::{Binary, Body, Node, NodeId, Unary};
-use crate::poly::{Aff, Atom, Constraint, Int, PwAff, Set};
 
 impl Body {
     /// Adds `aff` as a person writes it, `2 * i + N - 1`. Its dimensions are the iterators.
@@ -33,17 +34,17 @@ impl Body {
 
     /// Adds a chain of `?:` that picks the value of `function` wherever it has one.
     pub fn push_piecewise(&mut self, function: &PwAff) -> NodeId {
-        let has_value = |case: &(Set, Aff), value: i64| case.1 == Aff::constant(value);
-        if let [first, second] = &function.cases[..] {
+        let has_value = |piece: &Piece<Aff>, value: i64| piece.value == Aff::constant(value);
+        if let [first, second] = function.pieces() {
             let truth =
                 [(first, second), (second, first)].into_iter().find(|(yes, no)| has_value(yes, 1) && has_value(no, 0));
-            if let Some(((condition, _), _)) = truth {
-                return self.push_condition(condition);
+            if let Some((holds, _)) = truth {
+                return self.push_condition(&holds.domain);
             }
         }
-        let mut cases = function.cases.iter().rev();
-        let mut chain = self.push_affine(&cases.next().map(|last| last.1.clone()).unwrap_or_default());
-        for (domain, value) in cases {
+        let mut cases = function.pieces().iter().rev();
+        let mut chain = self.push_affine(&cases.next().map(|last| last.value.clone()).unwrap_or_default());
+        for Piece { domain, value } in cases {
             let (condition, then) = (self.push_condition(domain), self.push_affine(value));
             chain = self.push(Node::Conditional { condition, then, otherwise: chain });
         }
@@ -53,7 +54,7 @@ impl Body {
     /// Adds the test for membership of `set`.
     pub fn push_condition(&mut self, set: &Set) -> NodeId {
         let mut alternatives = Vec::new();
-        for piece in set.pieces() {
+        for piece in set.disjuncts() {
             let tests = piece.iter().map(|constraint| self.push_constraint(constraint)).collect();
             alternatives.push(self.push_chain(Binary::And, tests, &Int::ONE));
         }

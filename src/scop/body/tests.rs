@@ -1,5 +1,6 @@
+use presburger::Aff;
+
 use super::*;
-use crate::poly::Aff;
 
 fn names(names: &[&str]) -> Vec<String> {
     names.iter().map(|name| name.to_string()).collect()

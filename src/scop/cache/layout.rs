@@ -2,9 +2,9 @@
 
 use index_vec::{IndexSlice, IndexVec};
 
-use crate::poly::{Aff, Bindings, Int, Result};
 use crate::scop::memory::{BoundAccess, bounds, touched_bounds};
 use crate::scop::{Array, ArrayId, Scop};
+use presburger::{Aff, Bindings, Int, Result};
 
 /// The size of a `double`, for elements whose type the source does not give.
 const USUAL_SIZE: u64 = 8;

@@ -3,7 +3,6 @@
 //! A write brings its line in just as a read does. Each variable starts a line of its own. Scalars stay in registers,
 //! and an access whose element is not known for each instance is left out.
 
-mod formula;
 mod layout;
 mod lru;
 #[cfg(test)]
@@ -12,12 +11,12 @@ mod tests;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
+use presburger::{Aff, Bindings, CompiledAff, CompiledConjunction, Int, Piece, Result};
 
 use super::memory::BoundAccess;
 use super::run::{Instances, Run};
 use super::{ArrayId, Scop, StmtId};
-use crate::poly::{Aff, Bindings, Int, OutOfBudget, Result, budget};
-use formula::{Condition, Formula};
+use crate::budget;
 use layout::{Layout, element_size, round_up};
 use lru::Lru;
 
@@ -55,7 +54,7 @@ pub(crate) struct Addresses {
     /// The arrays with accesses that are not simulated.
     pub left_out: Vec<ArrayId>,
     /// For each array, an element's address as a function of its subscripts.
-    elements: IndexVec<ArrayId, Formula>,
+    elements: IndexVec<ArrayId, CompiledAff>,
     /// For each statement, in the order of one execution.
     probes: IndexVec<StmtId, Vec<Probe>>,
 }
@@ -63,9 +62,9 @@ pub(crate) struct Addresses {
 /// The element that a reference touches, wherever one of the conditions holds.
 struct Probe {
     array: ArrayId,
-    conditions: Vec<Condition>,
-    subscripts: Vec<Formula>,
-    address: Formula,
+    conditions: Vec<CompiledConjunction>,
+    subscripts: Vec<CompiledAff>,
+    address: CompiledAff,
 }
 
 impl Addresses {
@@ -87,23 +86,22 @@ impl Addresses {
             variable.arrays.iter().for_each(|&array| elements[array] = &elements[array] + Aff::constant(&end));
             end = round_up(&(end + &variable.bytes), &u64::from(geometry.line_bytes).into());
         }
-        end.to_word()?;
+        end.try_to_i64()?;
         let mut probes: IndexVec<StmtId, Vec<Probe>> = scop.statements.iter().map(|_| Vec::new()).collect();
         for &BoundAccess { statement, array, ref pairs, .. } in simulated {
             let domain = scop.statements[statement].domain.bind(values)?;
-            for (instances, subscripts) in pairs.least_outputs()? {
-                let conditions = instances.gist(&domain)?.pieces();
-                let conditions = conditions.iter().map(|piece| Condition::new(piece).ok_or(OutOfBudget));
+            for Piece { domain: instances, value: subscripts } in pairs.lexmin_pw_multi_aff()?.into_pieces() {
+                let conditions = instances.gist(&domain)?.disjuncts();
+                let conditions = conditions.iter().map(|piece| CompiledConjunction::new(piece));
                 probes[statement].push(Probe {
                     array,
                     conditions: conditions.collect::<Result<_>>()?,
-                    address: Formula::new(&elements[array].map_dims(|dim| subscripts[dim].clone()))
-                        .ok_or(OutOfBudget)?,
-                    subscripts: formulas(&subscripts)?,
+                    address: CompiledAff::new(&elements[array].map_dims(|dim| subscripts[dim].clone()))?,
+                    subscripts: compile(&subscripts)?,
                 });
             }
         }
-        Ok(Addresses { geometry, left_out, elements: formulas(&elements.raw)?.into(), probes })
+        Ok(Addresses { geometry, left_out, elements: compile(&elements.raw)?.into(), probes })
     }
 
     fn line(&self, address: i64) -> u64 {
@@ -111,8 +109,8 @@ impl Addresses {
     }
 }
 
-fn formulas(affs: &[Aff]) -> Result<Vec<Formula>> {
-    affs.iter().map(Formula::new).collect::<Option<_>>().ok_or(OutOfBudget)
+fn compile(affs: &[Aff]) -> Result<Vec<CompiledAff>> {
+    affs.iter().map(CompiledAff::new).collect()
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! The values that one loop must run through, read off the shadow of its instances.
 
+use presburger::{Aff, Atom, Constraint, Int, Result, Set};
+
 use super::nest::Bound;
-use crate::poly::{Aff, Atom, Constraint, Int, Result, Set};
 
 /// More alternatives than this are not remembered as known, which at worst leaves a needless guard.
 const MOST_KNOWN_PIECES: usize = 8;
@@ -18,17 +19,17 @@ pub(super) struct Range {
 /// The range of the last dimension of `shadow`, given that `context` holds of the others.
 pub(super) fn range(shadow: &Set, context: &Set) -> Result<Range> {
     let dim = context.dims();
-    let mut known = context.embed_at(shadow.tuple().clone(), 0);
-    let outline = shadow.relaxed(dim)?;
-    let hull = outline.intersect(&known)?.simplify()?.hull()?;
+    let mut known = context.embed_at(shadow.space().clone(), 0);
+    let outline = shadow.remove_locals_involving(dim)?;
+    let hull = outline.intersect(&known)?.coalesce()?.simple_hull()?;
     let mut ends = [None, None];
     for (end, side) in ends.iter_mut().zip([1, -1]) {
         *end = match bound(&hull, side) {
             Some(common) => Some(common),
-            None => loosest_only(bound(&outline.simplify()?, side), side, context)?,
+            None => loosest_only(bound(&outline.coalesce()?, side), side, context)?,
         };
         if let Some(Bound(alternatives)) =
-            end.as_ref().filter(|end| end.0.len() * known.piece_count() <= MOST_KNOWN_PIECES || end.0.len() == 1)
+            end.as_ref().filter(|end| end.0.len() * known.basic_set_count() <= MOST_KNOWN_PIECES || end.0.len() == 1)
         {
             let within = |value: &Aff| Constraint::non_negative((Aff::dim(dim) - value) * side);
             known = known.constrain_any(&Vec::from_iter(
@@ -39,7 +40,8 @@ pub(super) fn range(shadow: &Set, context: &Set) -> Result<Range> {
     let [mut lower, upper] = ends;
     let (stride, offset) = match lattice(shadow) {
         (stride, _)
-            if stride.is_one() && shadow.pieces().iter().flatten().any(|it| it.is_equality && it.aff.has_floor()) =>
+            if stride.is_one()
+                && shadow.disjuncts().iter().flatten().any(|it| it.is_equality && it.aff.has_floor()) =>
         {
             constant_lattice(shadow)?
         }
@@ -65,7 +67,7 @@ pub(super) fn bound(outline: &Set, side: i64) -> Option<Bound> {
         applies.then(|| quotient(&if side > 0 { rest + Aff::constant(&divisor - 1) } else { rest }, &divisor))
     };
     let mut alternatives: Vec<Vec<Aff>> = Vec::new();
-    for piece in outline.pieces() {
+    for piece in outline.disjuncts() {
         let mut values = Vec::from_iter(piece.iter().filter_map(value));
         values.sort();
         values.dedup();
@@ -116,7 +118,7 @@ fn lattice(shadow: &Set) -> (Int, Aff) {
         let congruences = piece.iter().filter_map(|constraint| congruence(constraint, dim));
         congruences.max_by_key(|(stride, _)| (stride.is_zero(), stride.clone())).unwrap_or((Int::ONE, Aff::default()))
     };
-    let mut lattices = Vec::from_iter(shadow.pieces().iter().map(strongest));
+    let mut lattices = Vec::from_iter(shadow.disjuncts().iter().map(strongest));
     lattices.sort_by_key(|(stride, _)| stride.is_zero());
     let Some((_, offset)) = lattices.first() else { return (Int::ONE, Aff::default()) };
     let stride = lattices.iter().fold(Int::ZERO, |common, (stride, other)| {

@@ -1,8 +1,9 @@
 //! The variables that generated code declares: those of the region itself, and arrays of copies.
 
+use presburger::{Aff, Map, Set, Space, Style};
+
 use super::names::Taken;
 use super::{Advice, CodegenError, Unbounded, bounds};
-use crate::poly::{Aff, Map, Set, Style, Tuple};
 use crate::scop::{Array, Body, Node, Scop, StmtId};
 
 pub(super) struct Variable {
@@ -55,9 +56,9 @@ impl Variables {
         );
         let root = scop.arrays.iter().find(|array| array.path.len() == 1 && array.path[0].name == original);
         let (Some(root), Some((_, first))) = (root, copies.first()) else { return Ok(()) };
-        let mut used = Set::empty(Tuple::anonymous(first.len()));
+        let mut used = Set::empty(Space::anonymous(first.len()));
         for (statement, copy) in &copies {
-            used = used.union(&Map::from_affs(&statement.domain, used.tuple().clone(), copy)?.range()?);
+            used = used.union(&Map::from_affs(&statement.domain, used.space().clone(), copy)?.range()?)?;
         }
         let (mut sizes, mut origins) = (String::new(), Vec::new());
         for dim in 0..used.dims() {
@@ -118,7 +119,7 @@ fn declaration(array: &Array, name: &str, leading_sizes: &str) -> Result<String,
 
 /// Expressions of the parameters between which dimension `dim` of `indices` lies.
 fn ends(indices: &Set, dim: usize, name: &str) -> Result<(Aff, Aff), CodegenError> {
-    let outline = indices.project_onto(&[dim])?.relaxed(0)?.simplify()?.hull()?;
+    let outline = indices.project_onto(&[dim])?.remove_locals_involving(0)?.coalesce()?.simple_hull()?;
     let end = |side| bounds::bound(&outline, side).and_then(|bound| bound.values().next().cloned());
     end(1).zip(end(-1)).ok_or_else(|| CodegenError::Unbounded(Unbounded::Array(name.to_owned())))
 }

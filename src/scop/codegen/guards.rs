@@ -1,7 +1,8 @@
 //! The conditions around generated code: what a statement needs tested, and how neighbours share their tests.
 
+use presburger::{Constraint, Result, Set};
+
 use super::nest::{Code, Condition};
-use crate::poly::{Constraint, Result, Set};
 
 /// Code that runs only if all its conditions hold.
 pub(super) struct Guarded {
@@ -11,7 +12,7 @@ pub(super) struct Guarded {
 
 /// What must be tested to stay within `instances` where `context` holds; `None` if the two never meet.
 pub(super) fn conditions(instances: &Set, context: &Set) -> Result<Option<Vec<Condition>>> {
-    let mut pieces = instances.simplify()?.gist(context)?.pieces();
+    let mut pieces = instances.coalesce()?.gist(context)?.disjuncts();
     let Some(first) = pieces.first() else { return Ok(None) };
     let mut common: Vec<Constraint> =
         first.iter().filter(|test| pieces.iter().all(|piece| piece.contains(test))).cloned().collect();

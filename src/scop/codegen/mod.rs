@@ -26,7 +26,6 @@ use serde::{Deserialize, Serialize};
 use super::deps::ArrayExpansion;
 use super::{ArrayId, LoopId, Scop, Tree};
 use crate::cfg::Cfg;
-use crate::poly::OutOfBudget;
 
 /// What the dependences say about loops and variables. Without it the code is sequential.
 #[derive(Default)]
@@ -51,7 +50,7 @@ pub(crate) struct LoopAdvice {
 #[derive(Debug)]
 pub(crate) enum CodegenError {
     Unbounded(Unbounded),
-    Sets(OutOfBudget),
+    Sets(presburger::Error),
 }
 
 /// Something that has no bound where C needs one.
@@ -63,8 +62,8 @@ pub(crate) enum Unbounded {
     Array(String),
 }
 
-impl From<OutOfBudget> for CodegenError {
-    fn from(error: OutOfBudget) -> CodegenError {
+impl From<presburger::Error> for CodegenError {
+    fn from(error: presburger::Error) -> CodegenError {
         CodegenError::Sets(error)
     }
 }

@@ -1,7 +1,7 @@
 //! Generated code as a tree. In its expressions, dimension `k` is the variable of the `k`-th enclosing loop.
 
-use crate::poly::{Aff, Constraint, Int, Tuple};
 use crate::scop::LoopId;
+use presburger::{Aff, Constraint, Int, Space};
 
 pub(super) enum Code {
     For(Box<Loop>, Vec<Code>),
@@ -11,7 +11,7 @@ pub(super) enum Code {
         otherwise: Vec<Code>,
     },
     /// An instance of the statement with this tuple, given the values of its iterators.
-    Run(Tuple, Vec<Aff>),
+    Run(Space, Vec<Aff>),
 }
 
 /// Alternatives, each a conjunction. Most are a single constraint.

@@ -1,15 +1,16 @@
 //! Walks the schedule tree and makes a loop, several, or none of each band member.
 
+use presburger::{Aff, Atom, Constraint, Map, Piece, Set, Space};
+
 use super::guards::{self, Guarded};
 use super::nest::{Code, Loop};
 use super::{CodegenError, Unbounded, bounds};
-use crate::poly::{self, Aff, Atom, Constraint, Map, Set, Tuple};
 use crate::scop::{LoopId, Member, Scop, Statement, Tree};
 
 type Result<T> = std::result::Result<T, CodegenError>;
 
 pub(super) fn scan(scop: &Scop, tree: &Tree, with_bookkeeping: bool) -> Result<Vec<Code>> {
-    let context = scop.context.with_tuple(Tuple::anonymous(0));
+    let context = scop.context.with_space(Space::anonymous(0));
     let mut items = Vec::new();
     for placement in tree.placements()? {
         let name = placement.times.input().name();
@@ -28,7 +29,7 @@ pub(super) fn scan(scop: &Scop, tree: &Tree, with_bookkeeping: bool) -> Result<V
 /// The instances of one statement at one leaf.
 #[derive(Clone)]
 struct Item {
-    statement: Tuple,
+    statement: Space,
     leaf: Vec<usize>,
     /// Its dimensions are the loops made so far, then the band members to come, then the statement's iterators.
     points: Set,
@@ -36,7 +37,7 @@ struct Item {
 }
 
 impl Item {
-    fn new(tree: &Tree, leaf: Vec<usize>, times: &Map) -> poly::Result<Item> {
+    fn new(tree: &Tree, leaf: Vec<usize>, times: &Map) -> presburger::Result<Item> {
         let inputs = times.input().dims();
         let (mut members, mut entry) = (Vec::new(), inputs);
         for node in tree.ancestors(&leaf) {
@@ -49,20 +50,20 @@ impl Item {
     }
 
     /// Its values of the loops so far and the next one, which is dimension `depth`.
-    fn shadow(&self, depth: usize) -> poly::Result<Set> {
-        self.points.project_to(Tuple::anonymous(depth + 1), &Vec::from_iter(0..=depth))
+    fn shadow(&self, depth: usize) -> presburger::Result<Set> {
+        self.points.project_to(Space::anonymous(depth + 1), &Vec::from_iter(0..=depth))
     }
 
     /// The item with dimension `depth` replaced by `value`, an expression of the earlier ones.
-    fn without_dim(&self, depth: usize, value: &Aff) -> poly::Result<Item> {
+    fn without_dim(&self, depth: usize, value: &Aff) -> presburger::Result<Item> {
         let mut values = Vec::from_iter((0..self.points.dims() - 1).map(Aff::dim));
         values.insert(depth, value.clone());
         self.substituted(values.len() - 1, &values)
     }
 
-    fn substituted(&self, dims: usize, values: &[Aff]) -> poly::Result<Item> {
+    fn substituted(&self, dims: usize, values: &[Aff]) -> presburger::Result<Item> {
         let iterators = self.iterators.iter().map(|iterator| iterator.map_dims(|dim| values[dim].clone())).collect();
-        Ok(Item { points: self.points.preimage(Tuple::anonymous(dims), values)?, iterators, ..self.clone() })
+        Ok(Item { points: self.points.preimage(Space::anonymous(dims), values)?, iterators, ..self.clone() })
     }
 }
 
@@ -79,10 +80,11 @@ impl Position<'_> {
     fn generate(&self, items: Vec<Item>, context: &Set) -> Result<Vec<Guarded>> {
         let mut block = Vec::new();
         if self.member < self.node.members().len() {
-            let shadows = items.iter().map(|item| item.shadow(context.dims())).collect::<poly::Result<Vec<_>>>()?;
+            let shadows =
+                items.iter().map(|item| item.shadow(context.dims())).collect::<presburger::Result<Vec<_>>>()?;
             for group in groups_in_order(&shadows, context)? {
-                let nothing = Set::empty(shadows[0].tuple().clone());
-                let shadow = group.iter().fold(nothing, |all, &item| all.union(&shadows[item]));
+                let nothing = Set::empty(shadows[0].space().clone());
+                let shadow = group.iter().try_fold(nothing, |union, &item| union.union(&shadows[item]))?;
                 block.extend(self.run_through(
                     group.iter().map(|&item| items[item].clone()).collect(),
                     &shadow,
@@ -126,7 +128,7 @@ impl Position<'_> {
             let mut block = Vec::new();
             for value in &cases {
                 let mut fixed =
-                    items.iter().map(|item| item.without_dim(depth, value)).collect::<poly::Result<Vec<_>>>()?;
+                    items.iter().map(|item| item.without_dim(depth, value)).collect::<presburger::Result<Vec<_>>>()?;
                 for (item, whole) in fixed.iter_mut().zip(&items) {
                     // Where two cases give the same value, the first one runs the instance.
                     for earlier in cases.iter().take_while(|&earlier| earlier != value) {
@@ -151,7 +153,7 @@ impl Position<'_> {
         if counts_down {
             let mirror =
                 |dims| Vec::from_iter((0..dims).map(|dim| if dim == depth { -Aff::dim(dim) } else { Aff::dim(dim) }));
-            known = known.preimage(known.tuple().clone(), &mirror(depth + 1))?;
+            known = known.preimage(known.space().clone(), &mirror(depth + 1))?;
             for item in &mut items {
                 *item = item.substituted(item.points.dims(), &mirror(item.points.dims()))?;
             }
@@ -165,13 +167,15 @@ impl Position<'_> {
 }
 
 /// If the last dimension of `shadow` never has two values, expressions of the others of which it is always one.
-fn only_values(shadow: &Set, context: &Set) -> poly::Result<Option<Vec<Aff>>> {
-    let values = Map::new(context.tuple().clone(), Tuple::anonymous(1), shadow);
+fn only_values(shadow: &Set, context: &Set) -> presburger::Result<Option<Vec<Aff>>> {
+    let values = Map::new(context.space().clone(), Space::anonymous(1), shadow);
     let reachable = values.intersect_domain(context)?;
     if !reachable.is_single_valued()? {
         return Ok(None);
     }
-    Ok(Some(reachable.simplify()?.least_outputs()?.into_iter().flat_map(|(_, value)| value).collect()))
+    Ok(Some(
+        reachable.coalesce()?.lexmin_pw_multi_aff()?.into_pieces().into_iter().flat_map(|piece| piece.value).collect(),
+    ))
 }
 
 /// Does the member run over the negative of an iterator? Then its loop reads better over the iterator itself.
@@ -179,7 +183,9 @@ fn counts_down(member: &Member, items: &[Item]) -> bool {
     let mut signs = Vec::new();
     for item in items {
         let namesake = item.statement.dim_names().iter().position(|name| **name == member.name);
-        for (_, value) in member.values.get(item.statement.name()).iter().flat_map(|function| &function.cases) {
+        for Piece { value, .. } in
+            member.values.get(item.statement.name()).iter().flat_map(|function| function.pieces())
+        {
             let terms = value.terms().iter().filter(|(atom, _)| !matches!(atom, Atom::Param(_)));
             match namesake.map(|dim| value.coefficient(&Atom::Dim(dim)).sign()) {
                 Some(sign) if sign != 0 => signs.push(sign),
@@ -191,9 +197,9 @@ fn counts_down(member: &Member, items: &[Item]) -> bool {
 }
 
 /// Sorts the shadows into groups that need a loop in common, because their values of the last dimension interleave.
-fn groups_in_order(shadows: &[Set], context: &Set) -> poly::Result<Vec<Vec<usize>>> {
+fn groups_in_order(shadows: &[Set], context: &Set) -> presburger::Result<Vec<Vec<usize>>> {
     let (count, depth) = (shadows.len(), context.dims());
-    let both = Tuple::anonymous(depth + 2);
+    let both = Space::anonymous(depth + 2);
     let in_order =
         context.embed_at(both.clone(), 0).constrain(&[Constraint::at_most(&Aff::dim(depth), &Aff::dim(depth + 1))])?;
     let second_place = Vec::from_iter((0..depth).chain([depth + 1]));

@@ -1,10 +1,11 @@
 //! Generated code in C's words: names, declarations, loop headers, conditions and pragmas.
 
+use presburger::{Aff, Atom, Constraint, Int, Name, Style};
+
 use super::declarations::{Variables, declared_by};
 use super::names::Taken;
 use super::nest::{Bound, Code, Condition, Loop};
 use super::{Advice, CodegenError, LoopAdvice};
-use crate::poly::{Aff, Atom, Constraint, Int, Name, Style};
 use crate::scop::{ArrayId, Body, LoopId, Node, Scop};
 
 /// C, in the parts that a listing and a flowchart arrange differently.

@@ -1,10 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use presburger::{Aff, Bindings, Int};
+
 use fastrand::Rng;
 
 use super::nest::{Bound, Code};
 use super::*;
-use crate::poly::{Aff, Bindings, Int};
 use crate::read::read;
 
 fn scop(domain: &str, members: &[&str]) -> Scop {
@@ -139,7 +140,7 @@ fn random_schedules_run_each_instance_once_and_in_order() {
             let parameters = Bindings::from([("n".into(), n.into()), ("m".into(), m.into())]);
             let mut timed = BTreeMap::new();
             for map in &times {
-                for point in map.wrap().bind(&parameters).unwrap().points(usize::MAX).unwrap() {
+                for point in map.wrap().bind(&parameters).unwrap().points_i64(usize::MAX).unwrap() {
                     let instance: Instance =
                         (map.input().name().into(), point[..2].iter().map(|&it| it.into()).collect());
                     timed.insert(instance, point[2..].to_vec());

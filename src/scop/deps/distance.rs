@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use presburger::{Aff, Int, Result, Set};
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, Dependences};
-use crate::poly::{Aff, Int, Result, Set};
 use crate::scop::FlatSchedule;
 
 /// The distance vector of a dependence: one entry for each loop around both of its ends, outermost first.
@@ -69,7 +69,7 @@ impl Dependences {
 }
 
 fn range(pairs: &Set, lag: &Aff) -> Result<Range> {
-    Ok((pairs.minimum(lag)?, pairs.maximum(lag)?))
+    Ok((pairs.minimum(lag)?.finite(), pairs.maximum(lag)?.finite()))
 }
 
 impl Entry {

@@ -5,9 +5,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use presburger::{Aff, Map, Piece, PwMultiAff, Result, Set, Space};
+
 use super::sites::Site;
 use super::{Dependence, DependenceKind, Dependences};
-use crate::poly::{Aff, Map, Result, Set, Tuple};
 use crate::scop::{ArrayId, PlaceId, RefId};
 
 #[derive(Default)]
@@ -91,7 +92,7 @@ impl Dependences {
             }
             Ok(flow)
         };
-        self.flow.get_or_init(compute).as_ref().map_err(|error| *error)
+        self.flow.get_or_init(compute).as_ref().map_err(Clone::clone)
     }
 
     fn forward(&self, first: &Site, second: &Site) -> Result<Vec<(Option<usize>, Map)>> {
@@ -166,13 +167,13 @@ impl Dependences {
             all.push(Contender { site, carrier, points, writer, time, is_last });
         };
         if self.sites[site].overwrites {
-            let cases = last_writers(&writers, &place.values, equal)?;
+            let cases = last_writers(&writers, &place.values, equal)?.into_pieces();
             if place.instances.is_bounded()? {
-                cases.into_iter().for_each(|(reads, writer)| add(reads, writer, true));
+                cases.into_iter().for_each(|piece| add(piece.domain, piece.value, true));
                 return Ok(());
             }
             // A loop that ends on data has no known last iteration, so any of its writes may be the one.
-            for (reads, writer) in cases {
+            for Piece { domain: reads, value: writer } in cases {
                 writers = writers.subtract_domain(&reads)?;
                 add(reads, writer, true);
             }
@@ -191,7 +192,7 @@ impl Dependences {
                 }
                 let places = (self.sites[first.site].place, self.sites[second.site].place);
                 let earlier = self.order.precedes(places, (&first.time, &second.time), equal);
-                let contested = first.points.intersect(&second.points.embed_at(first.points.tuple().clone(), 0))?;
+                let contested = first.points.intersect(&second.points.embed_at(first.points.space().clone(), 0))?;
                 contenders[loser].points = first.points.subtract(&contested.constrain_any(&earlier)?)?;
             }
         }
@@ -206,14 +207,14 @@ impl Dependences {
             false => points.clone(),
         };
         let kept = Vec::from_iter((both.dims() - source.dims()..both.dims()).chain(0..sink.dims()));
-        let pairs = both.project_to(Tuple::anonymous(kept.len()), &kept)?;
+        let pairs = both.project_to(Space::anonymous(kept.len()), &kept)?;
         let pairs = Map::new(source.clone(), sink.clone(), &pairs);
         let mut new = self.dependence(DependenceKind::Flow, (*site, read), *carrier, pairs);
         new.may |= !is_last;
         let same =
             |old: &&mut Dependence| (old.references, old.carrier, old.may) == (new.references, new.carrier, new.may);
         match flow.dependences.last_mut().filter(same) {
-            Some(old) => old.pairs = old.pairs.union(&new.pairs),
+            Some(old) => old.pairs = old.pairs.union(&new.pairs)?,
             None => flow.dependences.push(new),
         }
         Ok(())
@@ -221,16 +222,20 @@ impl Dependences {
 }
 
 /// For each read, the iterators of the writer whose loop `values` are greatest; the first `equal` are all the same.
-fn last_writers(writers: &Map, values: &[Aff], equal: usize) -> Result<Vec<(Set, Vec<Aff>)>> {
+fn last_writers(writers: &Map, values: &[Aff], equal: usize) -> Result<PwMultiAff> {
     if values.iter().enumerate().all(|(dim, value)| *value == Aff::dim(dim)) {
-        return writers.greatest_outputs();
+        return writers.lexmax_pw_multi_aff();
     }
     let (reads, loops) = (writers.input().dims(), values.len() - equal);
     let time = Vec::from_iter(values[equal..].iter().map(|value| value.shift_dims(reads)));
-    let timed = Map::from_affs(writers.wrap(), Tuple::anonymous(loops), &time)?;
+    let timed = Map::from_affs(writers.wrap(), Space::anonymous(loops), &time)?;
     let (outputs, all) = (writers.output().dims(), timed.wrap().dims());
     let time_first = Vec::from_iter((0..reads).chain(reads + loops..all).chain(reads..reads + loops));
-    let timed = timed.wrap().embed(Tuple::anonymous(all), &time_first);
-    let cases = Map::new(writers.input().clone(), Tuple::anonymous(loops + outputs), &timed).greatest_outputs()?;
-    Ok(cases.into_iter().map(|(reads, mut values)| (reads, values.split_off(loops))).collect())
+    let timed = timed.wrap().embed(Space::anonymous(all), &time_first);
+    let cases = Map::new(writers.input().clone(), Space::anonymous(loops + outputs), &timed).lexmax_pw_multi_aff()?;
+    let mut last = PwMultiAff::empty(writers.input().clone(), writers.output().clone());
+    for Piece { domain, mut value } in cases.into_pieces() {
+        last.add_piece(domain, value.split_off(loops))?;
+    }
+    Ok(last)
 }

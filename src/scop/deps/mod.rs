@@ -17,10 +17,10 @@ use std::rc::Rc;
 
 use DependenceKind::{Raw, War, Waw};
 use index_vec::IndexVec;
+use presburger::{Map, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{ArrayId, FlatSchedule, PlaceId, RefId, Scop, StmtId, Tree};
-use crate::poly::{Map, Result};
 use flow::Flow;
 use sites::Site;
 
@@ -101,8 +101,8 @@ impl Dependences {
 
     /// Has it pairs at some parameter values that the context allows?
     pub fn occurs(&self, pairs: &Map) -> Result<bool> {
-        for case in self.scop.context.split().into_iter().filter(|_| !pairs.is_empty()) {
-            if case.is_plain_universe() || !pairs.intersect_params(&case)?.is_empty() {
+        for case in self.scop.context.basic_sets().into_iter().filter(|_| !pairs.is_empty()) {
+            if case.plain_is_universe() || !pairs.intersect_params(&case)?.is_empty() {
                 return Ok(true);
             }
         }
@@ -148,8 +148,8 @@ impl Dependences {
 
     /// The pairs, in any order, that touch one element and are not promised to be independent.
     fn conflict(&self, first: &Site, second: &Site) -> Result<Map> {
-        let mut pairs = first.relation.then(&second.relation.reverse())?;
-        let tuple_of = |site: &Site| self.scop.statements[self.order.places[site.place].statement].domain.tuple();
+        let mut pairs = first.relation.apply_range(&second.relation.reverse())?;
+        let tuple_of = |site: &Site| self.scop.statements[self.order.places[site.place].statement].domain.space();
         let (from, to) = (tuple_of(first), tuple_of(second));
         let array = &self.scop.arrays[first.memory.0].name;
         for promise in self.scop.independences.iter().filter(|promise| !promise.local.contains(array)) {
@@ -157,7 +157,7 @@ impl Dependences {
             for free in promised.parts().iter().filter(|free| free.input() == from && free.output() == to) {
                 let offset = pairs.input().dims();
                 let positions = Vec::from_iter((0..from.dims()).chain(offset..offset + to.dims()));
-                pairs = pairs.change(|all| all.subtract(&free.wrap().embed(all.tuple().clone(), &positions)))?;
+                pairs = pairs.map_pairs(|all| all.subtract(&free.wrap().embed(all.space().clone(), &positions)))?;
             }
         }
         Ok(pairs)

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use presburger::{Aff, Bindings, Int, Map, Point, Result, Set};
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences};
-use crate::poly::{Aff, Bindings, Int, Map, Point, Result, Set};
 use crate::scop::{RefId, StmtId};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ impl Dependences {
     /// and else at the smallest values that the context allows.
     pub fn smallest_pair(&self, dependence: &Dependence, pairs: &Map, in_use: &Bindings) -> Result<Option<Pair>> {
         let in_view = pairs.wrap().bind(in_use)?.sample()?.filter(|point| point.parameters.is_empty());
-        let at_values_in_use = in_view.is_some() && self.scop.context.contains(&[], in_use);
+        let at_values_in_use = in_view.is_some() && self.scop.context.contains(&[], in_use) == Ok(true);
         let Some(Point { parameters, coordinates }) = (match in_view.filter(|_| at_values_in_use) {
             Some(point) => Some(Point { parameters: in_use.clone(), ..point }),
             None => {
@@ -48,10 +48,10 @@ impl Dependences {
         let shared = touched(dependence.references.0, source)?.intersect(&touched(dependence.references.1, sink)?)?;
         let index = shared.sample()?.map(|point| point.coordinates).unwrap_or_default();
         let instance = |statement: StmtId, point: &[Int]| {
-            let point = point.iter().map(Int::to_word).collect::<Result<_>>()?;
+            let point = point.iter().map(Int::try_to_i64).collect::<Result<_>>()?;
             Ok(Instance { statement: self.scop.statements[statement].name.clone(), point })
         };
-        let named = parameters.iter().map(|(name, value)| Ok((name.to_string(), value.to_word()?)));
+        let named = parameters.iter().map(|(name, value)| Ok((name.to_string(), value.try_to_i64()?)));
         Ok(Some(Pair {
             kind: dependence.kind,
             source: instance(dependence.source, source)?,

@@ -2,8 +2,8 @@
 
 use index_vec::IndexVec;
 
-use crate::poly::{Aff, Atom, Map, Result, Tuple};
 use crate::scop::{Access, ArrayId, Direction, FlatSchedule, Place, PlaceId, RefId, Scop, StmtId};
+use presburger::{Aff, Atom, Map, Result, Space};
 
 /// A variable that some statements keep one copy of for each iteration of their outer loops.
 #[derive(Clone, Debug)]
@@ -55,15 +55,15 @@ impl Site {
     }
 
     /// The elements touched by `chosen` instances of [`Site::per_element`].
-    pub fn restricted(&self, chosen: &crate::poly::Set) -> Result<Map> {
+    pub fn restricted(&self, chosen: &presburger::Set) -> Result<Map> {
         match chosen.dims() == self.relation.input().dims() {
             true => self.relation.intersect_domain(chosen),
-            false => self.relation.change(|pairs| pairs.intersect(chosen)),
+            false => self.relation.map_pairs(|pairs| pairs.intersect(chosen)),
         }
     }
 
     fn is_plainly_single_valued(&self) -> bool {
-        let [constraints] = &self.relation.wrap().pieces()[..] else { return false };
+        let [constraints] = &self.relation.wrap().disjuncts()[..] else { return false };
         let outputs = self.relation.input().dims()..self.relation.wrap().dims();
         outputs.clone().all(|dim| {
             let mut equalities = constraints.iter().filter(|constraint| constraint.is_equality).map(|found| &found.aff);
@@ -140,7 +140,7 @@ fn by_certainty(access: &Access, relation: &Map) -> Result<Vec<(Map, bool)>> {
 }
 
 fn is_plainly_equal(first: &Map, second: &Map) -> bool {
-    first.wrap().pieces() == second.wrap().pieces()
+    first.wrap().disjuncts() == second.wrap().disjuncts()
 }
 
 fn merge(sites: &mut Vec<Site>, new: Site) {
@@ -164,7 +164,7 @@ fn placed(mut site: Site, at: &Place, copies: &[ArrayExpansion]) -> Result<Site>
     }
     for (position, copies) in copies.iter().enumerate().filter(|(_, copies)| copies.array == site.memory.0) {
         if let Some((_, subscripts)) = copies.subscripts.iter().find(|(statement, _)| *statement == at.statement) {
-            let copy = Map::from_affs(&at.instances, Tuple::anonymous(subscripts.len()), subscripts)?;
+            let copy = Map::from_affs(&at.instances, Space::anonymous(subscripts.len()), subscripts)?;
             return Ok(Site {
                 memory: (site.memory.0, Some(position)),
                 relation: site.relation.range_product(&copy)?,

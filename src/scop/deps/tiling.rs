@@ -1,8 +1,9 @@
 //! Which loops can be tiled: those of a perfect nest along which no dependence runs backwards (Irigoin and
 //! Triolet, "Supernode partitioning", 1988).
 
+use presburger::{Constraint, Map, Result};
+
 use super::{Dependence, Dependences, distinct};
-use crate::poly::{Constraint, Map, Result};
 use crate::scop::{FlatSchedule, LoopId};
 
 /// A perfect nest, as long as it goes.

@@ -1,9 +1,9 @@
 //! Whether the iterations of a loop can run at once, and what stands in the way.
 
+use presburger::{Constraint, Map, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences, ReductionOperator, reduction};
-use crate::poly::{Constraint, Map, Result};
 use crate::scop::{ArrayId, LoopId, PlaceId, RefId};
 
 /// From the best to the worst.
@@ -145,7 +145,7 @@ impl Dependences {
     fn is_last_iteration(&self, site: RefId, writes: &Map, id: LoopId) -> Result<bool> {
         let (writers, depth) = (writes.domain()?, self.order.loops[&id].depth);
         for other in self.order.places.indices().filter(|&place| self.is_inside(place, id)) {
-            let pairs = writers.product(&self.order.places[other].instances)?;
+            let pairs = Map::from_domain_and_range(&writers, &self.order.places[other].instances)?;
             let lag = |depth| self.order.lag(&pairs, (self.sites[site].place, other), depth);
             let later = (0..depth).map(|outer| Constraint::zero(lag(outer)));
             let later = Vec::from_iter(later.chain([Constraint::non_negative(lag(depth) - 1)]));

@@ -8,9 +8,9 @@
 mod tests;
 
 use index_vec::{IndexSlice, IndexVec};
+use presburger::{Aff, Bindings, Constraint, Int, Map, Piece, Ranking, Result, Scan, Set, Space};
 
 use super::{LoopId, Scop, Statement, StmtId, Tree};
-use crate::poly::{Aff, Bindings, Constraint, Int, Map, OutOfBudget, Ranking, Result, Scan, Set, Tuple};
 
 /// Instances of one statement, with their time or their key as expressions in the iterators.
 struct Case {
@@ -21,7 +21,7 @@ struct Case {
 
 /// The schedule in closed form, for all parameter values.
 pub(crate) struct Timetable {
-    tuples: IndexVec<StmtId, Tuple>,
+    tuples: IndexVec<StmtId, Space>,
     /// Each with the path of its leaf in the schedule tree.
     cases: Vec<(Case, Vec<usize>)>,
     time_dims: usize,
@@ -37,10 +37,10 @@ impl Timetable {
             })),
             Some(tree) => {
                 for placement in tree.placements()? {
-                    let is_placed = |statement: &Statement| statement.domain.tuple() == placement.times.input();
+                    let is_placed = |statement: &Statement| statement.domain.space() == placement.times.input();
                     let Some(statement) = scop.statements.position(is_placed) else { continue };
                     let times = placement.times.intersect_domain(&scop.statements[statement].domain)?;
-                    for (instances, key) in times.least_outputs()? {
+                    for Piece { domain: instances, value: key } in times.lexmin_pw_multi_aff()?.into_pieces() {
                         cases.push((Case { statement, instances, key }, placement.leaf.clone()));
                     }
                 }
@@ -48,13 +48,13 @@ impl Timetable {
         }
         let time_dims = cases.iter().map(|(case, _)| case.key.len()).max().unwrap_or(0);
         cases.iter_mut().for_each(|(case, _)| case.key.resize(time_dims, Aff::default()));
-        let tuples = scop.statements.iter().map(|statement| statement.domain.tuple().clone()).collect();
+        let tuples = scop.statements.iter().map(|statement| statement.domain.space().clone()).collect();
         Ok(Timetable { tuples, cases, time_dims })
     }
 
     /// One instance a step, of the statements that are `shown`. `None` if there are infinitely many.
     pub fn run(&self, values: &Bindings, shown: &IndexSlice<StmtId, [bool]>) -> Result<Option<Run>> {
-        let depth = self.tuples.iter().map(Tuple::dims).max().unwrap_or(0);
+        let depth = self.tuples.iter().map(Space::dims).max().unwrap_or(0);
         let cases = self.bind(values, shown, &|Case { statement, instances, key }, _| {
             key.push(Aff::constant(statement.index()));
             key.extend((0..depth).map(|dim| if dim < instances.dims() { Aff::dim(dim) } else { Aff::default() }));
@@ -65,7 +65,7 @@ impl Timetable {
                 Constraint::equal(&Aff::dim(position), &value.shift_dims(first_iterator))
             };
             let definitions: Vec<Constraint> = key.iter().enumerate().map(definition).collect();
-            instances.embed_at(Tuple::anonymous(key.len()), first_iterator).constrain(&definitions)
+            instances.embed_at(Space::anonymous(key.len()), first_iterator).constrain(&definitions)
         };
         let keys = cases.iter().map(keys_of).collect::<Result<Vec<Set>>>()?;
         self.with_steps(cases, &keys)
@@ -91,10 +91,10 @@ impl Timetable {
                 first_entry += node.time_entries();
             }
         })?;
-        let tuple = Tuple::anonymous(self.time_dims);
+        let tuple = Space::anonymous(self.time_dims);
         let mut fronts = Set::empty(tuple.clone());
         for case in &cases {
-            fronts = fronts.union(&Map::from_affs(&case.instances, tuple.clone(), &case.key)?.range()?);
+            fronts = fronts.union(&Map::from_affs(&case.instances, tuple.clone(), &case.key)?.range()?)?;
         }
         self.with_steps(cases, &[fronts])
     }
@@ -117,13 +117,16 @@ impl Timetable {
 
     fn with_steps(&self, cases: Vec<Case>, keys: &[Set]) -> Result<Option<Run>> {
         let run = |steps| Run { tuples: self.tuples.clone(), cases, time_dims: self.time_dims, steps };
-        Ok(Ranking::new(keys)?.map(run))
+        match Ranking::new(keys) {
+            Err(presburger::Error::Unbounded) => Ok(None),
+            steps => Ok(Some(run(steps?))),
+        }
     }
 }
 
 /// Steps are numbered from 0.
 pub(crate) struct Run {
-    tuples: IndexVec<StmtId, Tuple>,
+    tuples: IndexVec<StmtId, Space>,
     cases: Vec<Case>,
     time_dims: usize,
     steps: Ranking,
@@ -143,19 +146,25 @@ impl Run {
 
     /// The instances in order. Not for a parallel run.
     pub fn instances(&self) -> Result<Instances> {
-        let dims = self.tuples.iter().map(Tuple::dims).collect();
+        let dims = self.tuples.iter().map(Space::dims).collect();
         Ok(Instances { keys: self.steps.scan()?, time_dims: self.time_dims, dims })
     }
 
     /// The step in which an instance runs; `None` if it is none of this run's.
     pub fn rank(&self, statement: StmtId, point: &[i64]) -> Result<Option<u64>> {
         let (point, no_values) = (Vec::from_iter(point.iter().map(|&value| Int::from(value))), Bindings::new());
-        let holds = |Case { statement: own, instances, .. }: &&Case| {
-            *own == statement && instances.dims() == point.len() && instances.contains(&point, &no_values)
-        };
-        let Some(Case { key, .. }) = self.cases.iter().find(holds) else { return Ok(None) };
-        let key: Option<Vec<Int>> = key.iter().map(|value| value.evaluate(&point, &no_values)).collect();
-        Ok(self.steps.rank(&key.ok_or(OutOfBudget)?)?.to_i64().map(i64::unsigned_abs))
+        for case in self.cases.iter().filter(|case| case.statement == statement && case.instances.dims() == point.len())
+        {
+            if case.instances.contains(&point, &no_values)? {
+                let key = case
+                    .key
+                    .iter()
+                    .map(|value| value.try_evaluate(&point, &no_values))
+                    .collect::<Result<Vec<Int>>>()?;
+                return Ok(self.steps.rank(&key)?.to_i64().map(i64::unsigned_abs));
+            }
+        }
+        Ok(None)
     }
 
     /// After the last step, all instances are done.
@@ -178,7 +187,7 @@ impl Run {
         for case in &self.cases {
             let mut options = condition(&case.key);
             options.retain(|option| !option.iter().any(fails));
-            sets[case.statement] = sets[case.statement].union(&case.instances.constrain_any(&options)?);
+            sets[case.statement] = sets[case.statement].union(&case.instances.constrain_any(&options)?)?;
         }
         Ok(sets)
     }
@@ -193,7 +202,7 @@ pub(crate) struct Instances {
 impl Instances {
     /// The statement and the iterators of the next instance.
     pub fn next_instance(&mut self) -> Result<Option<(StmtId, &[i64])>> {
-        Ok(self.keys.next_point()?.map(|key| {
+        Ok(self.keys.next_i64()?.map(|key| {
             let statement = StmtId::new(key[self.time_dims] as usize);
             (statement, &key[self.time_dims + 1..][..self.dims[statement]])
         }))

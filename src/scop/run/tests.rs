@@ -1,7 +1,7 @@
 use index_vec::{IndexSlice, index_vec};
 
 use super::*;
-use crate::poly::budget;
+use crate::budget;
 use crate::scop::StmtId;
 
 type Instance = (StmtId, Vec<i64>);
@@ -15,8 +15,9 @@ fn with_n(n: i64) -> Bindings {
 }
 
 fn listed(sets: &IndexSlice<StmtId, [Set]>) -> Vec<Instance> {
-    let points =
-        |(statement, set): (StmtId, &Set)| set.points(usize::MAX).unwrap().into_iter().map(move |it| (statement, it));
+    let points = |(statement, set): (StmtId, &Set)| {
+        set.points_i64(usize::MAX).unwrap().into_iter().map(move |it| (statement, it))
+    };
     sets.iter_enumerated().flat_map(points).collect()
 }
 

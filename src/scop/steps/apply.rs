@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use presburger::{Int, UnionSet};
 use rustc_hash::FxHashSet;
 
 use super::bookkeeping::{self, SetAside};
 use super::script::{LoopName, Step};
 use super::surgery::Branch;
 use super::{Rejection, StepError, resolve};
-use crate::poly::{Int, UnionSet};
 use crate::scop::{Band, Direction, FlatSchedule, Kind, LoopId, LoopIds, Member, Place, Scop, Tree};
 
 type Result<T> = std::result::Result<T, StepError>;
@@ -147,7 +147,7 @@ impl Editor {
         let ids = std::iter::once(id).chain(std::iter::repeat_with(|| loop_ids.derive(id)));
         let own_loop = |((filter, tree), id): ((UnionSet, Tree), LoopId)| {
             let mut member = Member { id, ..member.clone() };
-            member.keep_statements(&|name| filter.parts().iter().any(|part| part.tuple().name() == name));
+            member.keep_statements(&|name| filter.parts().iter().any(|part| part.space().name() == name));
             (filter, Tree::single_loop(member, tree))
         };
         *node = Tree::sequence(branches.into_iter().zip(ids).map(own_loop).collect());
@@ -282,11 +282,15 @@ fn fused(loops: Vec<(UnionSet, Tree)>) -> Result<(UnionSet, Member, Tree)> {
     for (filter, tree) in loops {
         let Some((member, body)) = tree.into_loop() else { continue };
         for part in filter.parts() {
-            let name = part.tuple().name();
+            let name = part.space().name();
             let Some(function) = member.values.get(name) else { continue };
             let function = function.intersect_domain(part)?;
             match merged.values.get_mut(name) {
-                Some(known) => function.cases.into_iter().for_each(|(domain, value)| known.add_case(domain, value)),
+                Some(known) => {
+                    for piece in function.pieces() {
+                        known.add_piece(piece.domain.clone(), piece.value.clone())?;
+                    }
+                }
                 None => _ = merged.values.insert(name.to_owned(), function),
             }
         }

@@ -3,8 +3,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::poly::{Result, Set, UnionSet};
 use crate::scop::{FlatSchedule, Kind, LoopId, LoopIds, Scop, Tree};
+use presburger::{Result, Set, UnionSet};
 
 /// The bookkeeping statements that were taken out of a schedule, with their own copy of the loops around them.
 #[derive(Clone, Default)]
@@ -38,7 +38,7 @@ pub(super) fn append(scop: &Scop, mut main: Tree, set_aside: &SetAside) -> Tree 
     let filter = |is_aside: bool| -> UnionSet {
         let chosen =
             scop.statements.iter().filter(|statement| set_aside.statements.contains(&statement.name) == is_aside);
-        chosen.map(|statement| Set::universe(statement.domain.tuple().clone())).collect()
+        chosen.map(|statement| Set::universe(statement.domain.space().clone())).collect()
     };
     let body = body_of(&mut main);
     *body = Tree::sequence(vec![(filter(false), body.clone()), (filter(true), body_of(&mut tail).clone())]);

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::script::LoopName;
-use crate::poly::OutOfBudget;
 use crate::source::Span;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,7 +10,7 @@ pub(crate) enum StepError {
     /// The step does not fit the schedule.
     Rejected(Rejection),
     /// A computation on integer sets failed, so it is not known whether the step fits.
-    Sets(OutOfBudget),
+    Sets(presburger::Error),
 }
 
 /// A reason why a step does not fit a schedule. Whether its result would be legal is a separate question.
@@ -92,8 +91,8 @@ impl From<Rejection> for StepError {
     }
 }
 
-impl From<OutOfBudget> for StepError {
-    fn from(error: OutOfBudget) -> StepError {
+impl From<presburger::Error> for StepError {
+    fn from(error: presburger::Error) -> StepError {
         StepError::Sets(error)
     }
 }

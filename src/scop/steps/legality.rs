@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use presburger::{Bindings, Map, Result, UnionMap};
+
 use super::private::Temporary;
-use crate::poly::{Bindings, Map, Result, UnionMap};
 use crate::scop::deps::{ArrayExpansion, Dependence, Dependences, Pair, distinct};
 use crate::scop::{ArrayId, FlatSchedule, Scop, Tree};
 

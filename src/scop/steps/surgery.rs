@@ -1,7 +1,7 @@
 //! Changes to the shape of a schedule tree that keep the order of its instances.
 
-use crate::poly::{Result, Set, UnionSet};
 use crate::scop::{Band, Kind, Member, Tree};
+use presburger::{Result, Set, UnionSet};
 
 /// One of the things that a body runs in turn.
 pub(super) struct Branch {
@@ -46,14 +46,14 @@ impl Tree {
 
     /// The tree under a filter that keeps all its statements, if that filter says anything more.
     fn behind(self, filter: UnionSet) -> Tree {
-        if filter.parts().iter().all(Set::is_plain_universe) { self } else { Tree::above(Kind::Filter(filter), self) }
+        if filter.parts().iter().all(Set::plain_is_universe) { self } else { Tree::above(Kind::Filter(filter), self) }
     }
 
     /// Forgets the statements that are not kept, and the branches that this leaves empty.
     pub(super) fn keep_statements(&mut self, is_kept: &dyn Fn(&str) -> bool) {
         match &mut self.kind {
             Kind::Filter(filter) => {
-                *filter = filter.parts().iter().filter(|part| is_kept(part.tuple().name())).cloned().collect();
+                *filter = filter.parts().iter().filter(|part| is_kept(part.space().name())).cloned().collect();
             }
             Kind::Band(band) => band.members.iter_mut().for_each(|member| member.keep_statements(is_kept)),
             _ => {}

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use presburger::{Aff, Int, Map, Piece, PwAff, Result, Set, UnionSet};
+
 use super::times::padded;
 use super::{Kind, Member, Tree};
-use crate::poly::{Aff, Int, Map, PwAff, Result, Set, UnionSet};
 
 /// Some instances of a statement, whose time is one list of expressions.
 struct Case {
@@ -22,32 +23,34 @@ impl Tree {
         for (domain, maps) in statements.iter().filter(|(domain, _)| !domain.is_empty()) {
             let own_length = maps.iter().map(|map| map.output().dims()).max().unwrap_or(0);
             let padded: Vec<Map> = maps.iter().map(|map| padded(map, own_length)).collect::<Result<_>>()?;
-            let Some(times) = padded.into_iter().reduce(|all, map| all.union(&map)) else { continue };
-            let Some(solved) = times.solved_on(domain)? else { return Ok(None) };
-            cases.extend(solved.into_iter().map(|(condition, mut time)| {
+            let Some((first, rest)) = padded.split_first() else { continue };
+            let times = rest.iter().try_fold(first.clone(), |union, map| union.union(map))?;
+            let Some(solved) = times.as_pw_multi_aff_on(domain)? else { return Ok(None) };
+            cases.extend(solved.into_pieces().into_iter().map(|Piece { domain: condition, value: mut time }| {
                 time.resize(length, Aff::default());
-                Case { condition: condition.with_tuple(domain.tuple().clone()), time }
+                Case { condition: condition.with_space(domain.space().clone()), time }
             }));
         }
-        let domain = UnionSet::from_distinct(statements.iter().map(|(domain, _)| domain.clone()).collect());
-        Ok(Some(Tree::above(Kind::Domain(domain), subtree(&Vec::from_iter(&cases), 0))))
+        let domain = UnionSet::from_parts(statements.iter().map(|(domain, _)| domain.clone()).collect());
+        Ok(Some(Tree::above(Kind::Domain(domain), subtree(&Vec::from_iter(&cases), 0)?)))
     }
 }
 
-fn subtree(cases: &[&Case], first_entry: usize) -> Tree {
+fn subtree(cases: &[&Case], first_entry: usize) -> Result<Tree> {
     for entry in first_entry..cases.first().map_or(0, |case| case.time.len()) {
         let Some(branches) = by_constant(cases, entry) else {
             let mut member = Member::default();
             for own in by_statement(cases) {
-                member.values.insert(own[0].condition.tuple().name().to_owned(), function(&own, entry));
+                member.values.insert(own[0].condition.space().name().to_owned(), function(&own, entry)?);
             }
-            return Tree::single_loop(member, subtree(cases, entry + 1));
+            return Ok(Tree::single_loop(member, subtree(cases, entry + 1)?));
         };
         if branches.len() > 1 {
-            return Tree::sequence(branches.values().map(|own| (filter(own), subtree(own, entry + 1))).collect());
+            let children = branches.values().map(|branch| Ok((filter(branch), subtree(branch, entry + 1)?)));
+            return Ok(Tree::sequence(children.collect::<Result<_>>()?));
         }
     }
-    Tree::leaf()
+    Ok(Tree::leaf())
 }
 
 /// The cases by their value of `entry`, if that is a constant in each.
@@ -60,17 +63,17 @@ fn by_constant<'a>(cases: &[&'a Case], entry: usize) -> Option<BTreeMap<&'a Int,
 }
 
 fn by_statement<'a>(cases: &[&'a Case]) -> Vec<Vec<&'a Case>> {
-    cases.chunk_by(|a, b| a.condition.tuple() == b.condition.tuple()).map(<[_]>::to_vec).collect()
+    cases.chunk_by(|a, b| a.condition.space() == b.condition.space()).map(<[_]>::to_vec).collect()
 }
 
-fn function(cases: &[&Case], entry: usize) -> PwAff {
-    let mut function = PwAff { tuple: cases[0].condition.tuple().clone(), cases: Vec::new() };
-    cases.iter().for_each(|case| function.add_case(case.condition.clone(), case.time[entry].clone()));
-    function
+fn function(cases: &[&Case], entry: usize) -> Result<PwAff> {
+    let mut function = PwAff::empty(cases[0].condition.space().clone());
+    for case in cases {
+        function.add_piece(case.condition.clone(), case.time[entry].clone())?;
+    }
+    Ok(function)
 }
 
 fn filter(cases: &[&Case]) -> UnionSet {
-    let instances =
-        |own: Vec<&Case>| own[1..].iter().fold(own[0].condition.clone(), |all, case| all.union(&case.condition));
-    UnionSet::from_distinct(by_statement(cases).into_iter().map(instances).collect())
+    cases.iter().map(|case| case.condition.clone()).collect()
 }

@@ -8,12 +8,13 @@ mod print;
 mod reference;
 mod times;
 
+use presburger::{PwAff, Set, UnionMap, UnionSet};
+
 pub(crate) use loop_ids::LoopIds;
 
 use std::collections::BTreeMap;
 
 use super::LoopId;
-use crate::poly::{PwAff, Set, UnionMap, UnionSet};
 use crate::source::Span;
 
 /// A node and all below it. The root is a domain node. A leaf has no children, a sequence or set has filters,

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use index_vec::IndexSlice;
+use presburger::{Aff, Atom, Piece};
 
 use super::{Kind, Member, Tree};
-use crate::poly::{Aff, Atom};
 use crate::scop::{LoopId, Statement, StmtId};
 
 impl Tree {
@@ -39,7 +39,7 @@ fn natural_name(member: &Member, iterators: &BTreeMap<&str, Vec<String>>) -> Opt
     let mut votes: Vec<(String, usize)> = Vec::new();
     for (statement, function) in member.values.iter() {
         let Some(names) = iterators.get(statement.as_str()) else { continue };
-        for (_, value) in &function.cases {
+        for Piece { value, .. } in function.pieces() {
             let used: Vec<usize> = (0..names.len()).filter(|&dim| value.involves_dim(dim)).collect();
             let name = match used[..] {
                 [] => continue,

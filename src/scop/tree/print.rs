@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use itertools::Itertools;
+use presburger::{Name, PwAff};
+
 use super::{Band, Kind, Member, Tree};
-use crate::poly::{Name, PwAff, add_names};
 
 /// Flow style, on one line.
 impl Display for Tree {
@@ -52,17 +54,11 @@ impl Display for Band {
 
 /// `[n] -> [{ S[i] -> [(i)] }, …]`
 fn functions_text(members: &[Member]) -> String {
-    let mut parameters: Vec<Name> = Vec::new();
-    for member in members {
-        member.values.values().for_each(|function| add_names(&mut parameters, &function.parameters()));
-    }
+    let functions = members.iter().flat_map(|member| member.values.values());
+    let parameters: Vec<Name> = functions.flat_map(PwAff::parameters).unique().collect();
     let member_text = |member: &Member| {
-        let declared = |function: &PwAff| {
-            let cases =
-                function.cases.iter().map(|(domain, value)| (domain.with_parameters(&parameters), value.clone()));
-            PwAff { tuple: function.tuple.clone(), cases: cases.collect() }
-        };
-        let cases: Vec<String> = member.values.values().flat_map(|function| declared(function).isl_cases()).collect();
+        let cases: Vec<String> =
+            member.values.values().flat_map(|function| function.with_parameters(&parameters).piece_texts()).collect();
         format!("{{ {} }}", cases.join("; "))
     };
     let prefix = if parameters.is_empty() { String::new() } else { format!("[{}] -> ", parameters.join(", ")) };

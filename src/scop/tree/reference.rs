@@ -1,9 +1,9 @@
 //! The order of all instances in its plainest form, which tests hold other parts against.
 
+use presburger::{Aff, Int, Map, Result, Space};
 use rustc_hash::FxHashMap;
 
 use super::times::padded;
-use crate::poly::{Aff, Int, Map, Result, Tuple};
 use crate::scop::{Scop, Statement};
 
 impl Scop {
@@ -17,12 +17,12 @@ impl Scop {
         let length = partial.iter().map(|times| times.output().dims()).max().unwrap_or(0);
         let positions: FxHashMap<&str, usize> =
             self.statements.iter().map(|statement| statement.name.as_str()).zip(0..).collect();
-        let never = |statement: &Statement| Map::empty(statement.domain.tuple().clone(), Tuple::anonymous(length));
+        let never = |statement: &Statement| Map::empty(statement.domain.space().clone(), Space::anonymous(length));
         let mut all: Vec<Map> = self.statements.iter().map(never).collect();
         for times in &partial {
             let known = positions.get(times.input().name()).map(|&position| &mut all[position]);
             if let Some(known) = known.filter(|known| known.input() == times.input()) {
-                *known = known.union(&padded(times, length)?);
+                *known = known.union(&padded(times, length)?)?;
             }
         }
         Ok(all)
@@ -32,7 +32,7 @@ impl Scop {
         let times = self.statements.iter().enumerate().map(|(position, statement)| {
             let iterators = (0..statement.domain.dims()).map(Aff::dim);
             let time: Vec<Aff> = std::iter::once(Aff::constant(Int::from(position))).chain(iterators).collect();
-            Map::from_affs(&statement.domain, Tuple::anonymous(time.len()), &time)
+            Map::from_affs(&statement.domain, Space::anonymous(time.len()), &time)
         });
         times.collect()
     }

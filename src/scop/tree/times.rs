@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
+use presburger::{Aff, Constraint, Map, Piece, PwAff, Result, Set, Space, UnionMap, UnionSet};
 
 use super::{Kind, Member, Tree};
-use crate::poly::{Aff, Constraint, Map, Result, Set, Tuple, UnionMap, UnionSet, grouped};
 
 /// The instances of one statement that reach one leaf.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ type LeafVisitor<'a> = dyn FnMut(&[Strand], &[usize], &[Option<usize>]) -> Resul
 struct Strand {
     /// Instances, followed by those earlier entries of their time that are no function of them.
     points: Set,
-    statement: Tuple,
+    statement: Space,
     time: Vec<Aff>,
 }
 
@@ -58,10 +58,10 @@ impl Tree {
         self.visit_leaves(&mut |strands, leaf, entries| {
             for strand in strands {
                 let cases = match strand.points.dims() == strand.statement.dims() {
-                    true => vec![(strand.instances()?, strand.time.clone())],
-                    false => strand.times()?.least_outputs()?,
+                    true => vec![Piece { domain: strand.instances()?, value: strand.time.clone() }],
+                    false => strand.times()?.lexmin_pw_multi_aff()?.into_pieces(),
                 };
-                courses.extend(cases.into_iter().map(|(instances, time)| {
+                courses.extend(cases.into_iter().map(|Piece { domain: instances, value: time }| {
                     let loops = time.into_iter().zip(entries).filter(|(_, entry)| entry.is_none());
                     Course { leaf: leaf.to_vec(), instances, loops: loops.map(|(value, _)| value).collect() }
                 }));
@@ -105,7 +105,7 @@ impl Tree {
         let Kind::Filter(filter) = &self.kind else { return Vec::from_iter(all) };
         let mut named = Vec::new();
         for part in filter.parts() {
-            named.extend_from_slice(by_name.get(part.tuple().name()).map_or(&[], Vec::as_slice));
+            named.extend_from_slice(by_name.get(part.space().name()).map_or(&[], Vec::as_slice));
         }
         named
     }
@@ -124,15 +124,17 @@ impl Tree {
                 for strand in &mut strands {
                     let loops = strand.loops(entries);
                     if guard.dims() <= loops.len() {
-                        strand.points =
-                            strand.points.intersect(&guard.preimage(strand.points.tuple().clone(), &loops)?)?;
+                        strand.points = strand
+                            .points
+                            .intersect(&guard.preimage(strand.points.space().clone(), &loops[..guard.dims()])?)?;
                     }
                 }
             }
             Kind::Extension(extension) => {
                 let iterations = iterations(&strands, entries)?;
                 for part in extension.parts().iter().filter(|part| part.input().dims() == iterations.dims()) {
-                    strands.push(Strand::added(&part.intersect_domain(&iterations)?, entries));
+                    let added = part.intersect_domain(&iterations.with_space(part.input().clone()))?;
+                    strands.push(Strand::added(&added, entries));
                 }
             }
             Kind::Expansion { expansion, .. } => strands = expanded(&strands, expansion)?,
@@ -145,7 +147,7 @@ impl Tree {
 
 impl Strand {
     fn start(domain: &Set) -> Strand {
-        Strand { points: domain.clone(), statement: domain.tuple().clone(), time: Vec::new() }
+        Strand { points: domain.clone(), statement: domain.space().clone(), time: Vec::new() }
     }
 
     fn added(extension: &Map, entries: &[Option<usize>]) -> Strand {
@@ -161,15 +163,15 @@ impl Strand {
     }
 
     fn within(mut self, instances: &Set) -> Result<Strand> {
-        if !instances.is_plain_universe() {
-            self.points = self.points.intersect(&instances.embed_at(self.points.tuple().clone(), 0))?;
+        if !instances.plain_is_universe() {
+            self.points = self.points.intersect(&instances.embed_at(self.points.space().clone(), 0))?;
         }
         Ok(self)
     }
 
     fn instances(&self) -> Result<Set> {
         match self.points.dims() == self.statement.dims() {
-            true => Ok(self.points.with_tuple(self.statement.clone())),
+            true => Ok(self.points.with_space(self.statement.clone())),
             false => self.points.project_to(self.statement.clone(), &Vec::from_iter(0..self.statement.dims())),
         }
     }
@@ -180,7 +182,7 @@ impl Strand {
     }
 
     fn times(&self) -> Result<Map> {
-        let output = Tuple::anonymous(self.time.len());
+        let output = Space::anonymous(self.time.len());
         let all = Map::from_affs(&self.points, output.clone(), &self.time)?;
         if self.points.dims() == self.statement.dims() {
             return Ok(Map::new(self.statement.clone(), output, all.wrap()));
@@ -195,18 +197,18 @@ impl Strand {
 
 /// The values that the loops so far take.
 fn iterations(strands: &[Strand], entries: &[Option<usize>]) -> Result<Set> {
-    let tuple = Tuple::anonymous(entries.iter().filter(|entry| entry.is_none()).count());
+    let tuple = Space::anonymous(entries.iter().filter(|entry| entry.is_none()).count());
     let none = if tuple.dims() == 0 { Set::universe(tuple.clone()) } else { Set::empty(tuple.clone()) };
     strands.iter().try_fold(none, |all, strand| {
-        Ok(all.union(&Map::from_affs(&strand.points, tuple.clone(), &strand.loops(entries))?.range()?))
+        all.union(&Map::from_affs(&strand.points, tuple.clone(), &strand.loops(entries))?.range()?)
     })
 }
 
 fn filtered(strands: Vec<Strand>, filter: &UnionSet) -> Result<Vec<Strand>> {
-    let parts = BTreeMap::from_iter(filter.parts().iter().map(|part| (part.tuple().name(), part)));
+    let parts = BTreeMap::from_iter(filter.parts().iter().map(|part| (part.space().name(), part)));
     let mut kept = Vec::new();
     for strand in strands {
-        if let Some(part) = parts.get(strand.statement.name()).filter(|part| *part.tuple() == strand.statement) {
+        if let Some(part) = parts.get(strand.statement.name()).filter(|part| *part.space() == strand.statement) {
             kept.push(strand.within(part)?);
         }
     }
@@ -217,8 +219,9 @@ fn filtered(strands: Vec<Strand>, filter: &UnionSet) -> Result<Vec<Strand>> {
 fn through_loop(strands: Vec<Strand>, member: &Member) -> Result<Vec<Strand>> {
     let mut later = Vec::new();
     for strand in strands {
-        let function = member.values.get(strand.statement.name()).filter(|function| function.tuple == strand.statement);
-        for (condition, value) in function.into_iter().flat_map(|function| &function.cases) {
+        let function =
+            member.values.get(strand.statement.name()).filter(|function| *function.space() == strand.statement);
+        for Piece { domain: condition, value } in function.into_iter().flat_map(PwAff::pieces) {
             let part = strand.then(value.clone()).within(condition)?;
             later.extend((!part.points.is_empty()).then_some(part));
         }
@@ -231,7 +234,7 @@ fn expanded(strands: &[Strand], expansion: &UnionMap) -> Result<Vec<Strand>> {
     for strand in strands {
         for part in expansion.parts().iter().filter(|part| *part.input() == strand.statement) {
             let offset = part.output().dims();
-            let all = Tuple::anonymous(offset + strand.points.dims());
+            let all = Space::anonymous(offset + strand.points.dims());
             let points =
                 part.reverse().wrap().embed_at(all.clone(), 0).intersect(&strand.points.embed_at(all, offset))?;
             let time = strand.time.iter().map(|entry| entry.shift_dims(offset)).collect();
@@ -242,21 +245,14 @@ fn expanded(strands: &[Strand], expansion: &UnionMap) -> Result<Vec<Strand>> {
 }
 
 fn placed(strands: &[Strand], leaf: &[usize]) -> Result<Vec<Placement>> {
-    let mut placements = Vec::new();
-    for own in grouped(Vec::from_iter(strands), |strand| &strand.statement) {
-        let mut times = own[0].times()?;
-        for strand in &own[1..] {
-            times = times.union(&strand.times()?);
-        }
-        placements.push(Placement { leaf: leaf.to_vec(), times });
-    }
-    Ok(placements)
+    let times: UnionMap = strands.iter().map(Strand::times).collect::<Result<_>>()?;
+    Ok(times.parts().iter().map(|times| Placement { leaf: leaf.to_vec(), times: times.clone() }).collect())
 }
 
 /// `times` with zeros added to its time vectors, up to `length` entries.
 pub(super) fn padded(times: &Map, length: usize) -> Result<Map> {
-    let output = Tuple::anonymous(length);
-    let longer = times.wrap().embed_at(Tuple::pair(times.input().clone(), output.clone()), 0);
+    let output = Space::anonymous(length);
+    let longer = times.wrap().embed_at(Space::pair(times.input().clone(), output.clone()), 0);
     let zeros: Vec<Constraint> =
         (times.wrap().dims()..longer.dims()).map(|dim| Constraint::zero(Aff::dim(dim))).collect();
     Ok(Map::new(times.input().clone(), output, &if zeros.is_empty() { longer } else { longer.constrain(&zeros)? }))

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::schedule::tree_of;
+use crate::budget;
 use crate::cfg::Cfg;
-use crate::poly::budget;
 use crate::scene::target::Target;
 use crate::scop::codegen::{self, Advice, CodegenError, Listing, LoopAdvice, Unbounded};
 use crate::scop::deps::Parallelism;

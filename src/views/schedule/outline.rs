@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
+use presburger::{Bindings, Count, Name, PwQPolynomial, Set, Style, UnionSet};
 use serde::{Deserialize, Serialize};
 
 use super::figure::{Look, Outline, Row};
 use crate::analysis::schedule::headers::Headers;
 use crate::analysis::schedule::tree_of;
 use crate::analysis::schedule::verdicts::Verdicts;
+use crate::budget;
 use crate::document::Document;
 use crate::explain::words::with_commas;
-use crate::poly::{Bindings, Count, Name, ParametricCount, Set, Style, UnionSet, budget};
 use crate::scene::target::Target;
 use crate::scop::{FlatSchedule, Kind, Member, Place, Scop, Tree};
 use crate::session::{Depends, Lane, Query, Result, Session};
@@ -32,19 +33,20 @@ type Uncounted = (Row, Option<Instances>);
 
 struct Instances {
     set: Set,
-    formula: Option<ParametricCount>,
+    formula: Option<PwQPolynomial>,
     may_run: bool,
 }
 
 impl Instances {
-    fn new(places: &[&Place], may_run: bool) -> Instances {
-        let set = places[1..].iter().fold(places[0].instances.clone(), |all, place| all.union(&place.instances));
-        Instances { formula: budget::within(STEPS_FOR_A_FORMULA, || set.parametric_count()).ok(), set, may_run }
+    fn new(places: &[&Place], may_run: bool) -> presburger::Result<Instances> {
+        let set =
+            places[1..].iter().try_fold(places[0].instances.clone(), |union, place| union.union(&place.instances))?;
+        Ok(Instances { formula: budget::attempt(STEPS_FOR_A_FORMULA, || set.parametric_count()), set, may_run })
     }
 
     /// `36×`; `≤ 36×` where data decide.
     fn count(&self, values: &Bindings) -> String {
-        let by_formula = self.formula.as_ref().and_then(|formula| formula.at(values).ok());
+        let by_formula = self.formula.as_ref().and_then(|formula| formula.evaluate(values).ok());
         match by_formula.map_or_else(|| self.set.bind(values)?.count(), Ok) {
             Ok(Count::Infinite) if self.may_run => "may run".to_owned(),
             Ok(Count::Infinite) => "∞×".to_owned(),
@@ -156,14 +158,14 @@ impl Writer<'_> {
             return self.order.find_loop(path, position).map_or(String::new(), |id| self.headers.of_loop(id));
         }
         let shown = member.values.iter().filter(|(name, _)| self.is_shown(name));
-        let cases = Vec::from_iter(shown.flat_map(|(_, function)| function.isl_cases())).join("; ");
+        let cases = Vec::from_iter(shown.flat_map(|(_, function)| function.piece_texts())).join("; ");
         format!("{{ {cases} }}{}", if member.coincident { ", coincident" } else { "" })
     }
 
     /// The node's own row, if it has one. `place` is any below it.
     fn words(&self, node: &Tree, path: &[usize], place: &Place) -> Option<(Look, String, String)> {
         let sets = |all: &UnionSet| {
-            UnionSet::from_iter(all.parts().iter().filter(|part| self.is_shown(part.tuple().name())).cloned())
+            UnionSet::from_iter(all.parts().iter().filter(|part| self.is_shown(part.space().name())).cloned())
                 .to_string()
         };
         let condition = |set: &Set| {
@@ -174,7 +176,7 @@ impl Writer<'_> {
         let branches =
             (0..node.children.len()).filter(|&child| self.shown(&[path, &[child]].concat()).next().is_some());
         let (look, plain, text) = match &node.kind {
-            Kind::Context(set) => (Look::Context, (!set.is_plain_universe()).then_some("assume"), condition(set)),
+            Kind::Context(set) => (Look::Context, (!set.plain_is_universe()).then_some("assume"), condition(set)),
             Kind::Guard(set) => (Look::Guard, Some("if"), condition(set)),
             Kind::Mark(name) => (Look::Mark, Some("mark"), name.clone()),
             Kind::Extension(added) => (Look::Extension, Some("add"), added.to_string()),
@@ -207,7 +209,7 @@ impl Writer<'_> {
         if !self.query.isl && places.len() == 1 {
             row.condition = self.headers.of_statement(place);
         }
-        (row, Some(Instances::new(places, statement.may_run.is_some())))
+        (row, Instances::new(places, statement.may_run.is_some()).inspect_err(budget::debug_assert_no_mismatch).ok())
     }
 }
 

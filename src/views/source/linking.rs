@@ -1,9 +1,9 @@
 //! Links the editor with the pictures: from a selection to its places in the text, and back.
 
+use presburger::{Aff, Constraint};
 use serde::{Deserialize, Serialize};
 
 use crate::cfg::Block;
-use crate::poly::{Aff, Constraint};
 use crate::read::Reading;
 use crate::scene::target::Target;
 use crate::scop::{Kind, Scop, Tree};
@@ -55,7 +55,7 @@ fn node_spans(scop: &Scop, path: &[usize], member: Option<usize>) -> Vec<Span> {
     let above: Vec<&Tree> = (0..=path.len()).filter_map(|length| root.at(&path[..length])).collect();
     let below = scop.statements.iter().filter(|statement| {
         above.iter().all(|node| match &node.kind {
-            Kind::Filter(kept) => kept.get(statement.domain.tuple()).is_some_and(|kept| !kept.is_empty()),
+            Kind::Filter(kept) => kept.get(statement.domain.space()).is_some_and(|kept| !kept.is_empty()),
             _ => true,
         })
     });

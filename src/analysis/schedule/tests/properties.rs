@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use presburger::{Bindings, Int, Map};
+
 use fastrand::Rng;
 
 use super::document;
 use super::programs::{Element, Event, Program};
 use crate::analysis::schedule::moves::{Moves, Suggest, extended};
-use crate::poly::{Bindings, Int, Map};
 use crate::scop::deps::{DependenceKind, Pair, Parallelism};
 use crate::scop::steps::Goal;
 use crate::scop::{ArrayId, FlatSchedule, LoopId};
@@ -64,7 +65,7 @@ fn sources(events: &[Event]) -> impl Iterator<Item = (Option<&Event>, &Event, &E
 
 fn listed<'a>(maps: impl Iterator<Item = &'a Map>, values: &Bindings) -> BTreeSet<(Name, Name)> {
     let pairs = maps.flat_map(|map| {
-        map.wrap().bind(values).unwrap().points(usize::MAX).unwrap().into_iter().map(|mut first| {
+        map.wrap().bind(values).unwrap().points_i64(usize::MAX).unwrap().into_iter().map(|mut first| {
             let second = first.split_off(map.input().dims());
             ((map.input().name().to_owned(), first), (map.output().name().to_owned(), second))
         })
@@ -76,8 +77,8 @@ fn listed<'a>(maps: impl Iterator<Item = &'a Map>, values: &Bindings) -> BTreeSe
 fn position(order: &FlatSchedule, event: &Event, size: i64) -> (Vec<(LoopId, Int)>, Vec<usize>) {
     let point = Vec::from_iter(event.point.iter().map(|&value| Int::from(value)));
     let values = Bindings::from([("N".into(), size.into())]);
-    let mut places = order.places.iter().filter(|place| place.instances.tuple().name() == event.statement);
-    let place = places.find(|place| place.instances.contains(&point, &values)).unwrap();
+    let mut places = order.places.iter().filter(|place| place.instances.space().name() == event.statement);
+    let place = places.find(|place| place.instances.contains(&point, &values).unwrap()).unwrap();
     let iterations = place.values.iter().map(|value| value.evaluate(&point, &values).unwrap());
     (place.loops.iter().copied().zip(iterations).collect(), place.leaf.clone())
 }

@@ -1,9 +1,11 @@
 //! What each step does to the order, and what it says when it does not apply.
 
+use presburger::Aff;
+
 use super::{GAUSS_SEIDEL, SCALED_PRODUCT, WITH_COUNTERS, document, session};
 use crate::analysis::schedule::legality::StepVerdicts;
+use crate::budget;
 use crate::document::Document;
-use crate::poly::{Aff, budget};
 use crate::session::{Failure, Input, Origin, Query, Session};
 
 const SQUARE: &str = "for (int i = 0; i < 2; i++) for (int j = 0; j < 3; j++) S: A[i][j] = 0;";
@@ -14,7 +16,7 @@ const TWO_CHILDREN: &str = "for (int i = 0; i < 2; i++) { S: A[i] = 0; T: B[i] =
 fn trace(session: &mut Session) -> String {
     let mut timed = Vec::new();
     for times in session.scheduled().unwrap().times().unwrap() {
-        for mut point in times.wrap().points(usize::MAX).unwrap() {
+        for mut point in times.wrap().points_i64(usize::MAX).unwrap() {
             let time = point.split_off(times.input().dims());
             timed.push((time, point.iter().fold(times.input().name().to_owned(), |name, at| format!("{name}{at}"))));
         }

@@ -5,6 +5,7 @@
 //! `{ S[i] -> A[i + 1, k] }` for every `k`.
 
 use indexmap::IndexSet;
+use presburger::{Aff, Constraint, Map, Set, Space, UnionMap};
 
 use super::effects::Effects;
 use super::extractor::Extractor;
@@ -13,7 +14,6 @@ use super::names::{Origin, Var};
 use super::state::VariableState;
 use super::usage::Lvalue;
 use super::value::Value;
-use crate::poly::{Aff, Constraint, Map, Set, Tuple, UnionMap};
 use crate::read::c::syntax::{Base, Expr, ExprKind, Layer, Type};
 use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::{Access, Array, Direction, Level, Node, NodeId};
@@ -90,12 +90,12 @@ impl<'a> Extractor<'a> {
         if path.iter().map(|level| level.rank).sum::<usize>() > MAX_DIMENSIONS {
             return Err(Fault::refused(span, format!("this array has more than {MAX_DIMENSIONS} dimensions")));
         }
-        let tuples = path.iter().map(|level| Tuple::anonymous(level.rank).named(&level.name));
-        let nest = |outer: Tuple, inner: Tuple| {
+        let tuples = path.iter().map(|level| Space::anonymous(level.rank).named(&level.name));
+        let nest = |outer: Space, inner: Space| {
             let name = format!("{}_{}", outer.name(), inner.name());
-            Tuple::pair(outer, inner).named(&name)
+            Space::pair(outer, inner).named(&name)
         };
-        let mut tuple = tuples.reduce(nest).unwrap_or(Tuple::absent());
+        let mut tuple = tuples.reduce(nest).unwrap_or(Space::params());
         if path.len() > 1 {
             let name = self.fresh_name(tuple.name());
             tuple = tuple.named(&name);
@@ -166,7 +166,7 @@ impl<'a> Extractor<'a> {
         let array = &self.scop.arrays[flag];
         let node = effects.body.push(Node::Variable(array.name.clone()));
         let may =
-            UnionMap::from(Map::new(effects.within.tuple().clone(), array.extent.tuple().clone(), &effects.within));
+            UnionMap::from(Map::new(effects.within.space().clone(), array.extent.space().clone(), &effects.within));
         effects.accesses.push(Access {
             direction,
             must: may.clone(),
@@ -200,10 +200,10 @@ impl<'a> Extractor<'a> {
         let mut may = UnionMap::default();
         for path in self.innermost(reference.variable, reference.path(), span)? {
             let array = self.array(reference.variable, path, span)?;
-            let mut relation = effects.within.product(&self.scop.arrays[array].extent)?;
+            let mut relation = Map::from_domain_and_range(&effects.within, &self.scop.arrays[array].extent)?;
             for (element, subscript) in relation.output_affs().into_iter().zip(&subscripts) {
                 if let Some(subscript) = subscript {
-                    relation = relation.change(|pairs| subscript.minus(&Value::Affine(element)).zero(pairs))?;
+                    relation = relation.map_pairs(|pairs| subscript.minus(&Value::Affine(element)).zero(pairs))?;
                 }
             }
             may.add(relation);
@@ -252,7 +252,7 @@ impl<'a> Extractor<'a> {
             if self.names.variables[variable].origin == Origin::Argument && array.path[0].rank > 0 {
                 let others = limits[1..].concat().into_iter().chain(limits[0].first().cloned());
                 open_ended
-                    .push((position, Set::from_constraints(array.extent.tuple().clone(), &Vec::from_iter(others))?));
+                    .push((position, Set::from_constraints(array.extent.space().clone(), &Vec::from_iter(others))?));
             }
         }
         self.scop.find_overruns()?;
@@ -302,7 +302,7 @@ impl<'a> Extractor<'a> {
         if !self.names.within(size).all(is_usable) {
             return Ok(None);
         }
-        let size = if_exact(self.integer(size, &Set::universe(Tuple::anonymous(0))))?;
+        let size = if_exact(self.integer(size, &Set::universe(Space::anonymous(0))))?;
         Ok(size.ok().and_then(|size| size.value.as_aff().cloned()))
     }
 }

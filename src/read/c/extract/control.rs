@@ -7,19 +7,20 @@
 //! condition's value, it is first stored in a flag: `if (x > 0) { x = 0; y = 1; }` becomes
 //! `test = x > 0; if (test) x = 0; if (test) y = 1;`.
 
+use presburger::Set;
+
 use super::effects::Effects;
 use super::extractor::Extractor;
 use super::fault::{Attempt, Fault};
 use super::names::RETURNED;
 use super::state::{Guard, GuardTest};
-use crate::poly::Set;
 use crate::read::c::syntax::{Expr, Jump, Label, Quoted, Stmt, StmtKind};
 use crate::scop::{Direction, Node, NodeId, Unary};
 use crate::source::Span;
 
 impl<'a> Extractor<'a> {
     pub(super) fn statement(&mut self, statement: &'a Stmt) -> Attempt<()> {
-        crate::poly::budget::spend(100)?;
+        crate::budget::spend(100)?;
         let label = statement.labels.iter().rfind(|label| matches!(label.item, Label::Name));
         self.label = label.map(|label| label.text.as_str());
         match &statement.kind {
@@ -88,7 +89,7 @@ impl<'a> Extractor<'a> {
         self.statement(statement)?;
         self.forget(self.usage.written_by(&[statement], self.names));
         let has_jump = statement.descendants().any(|inner| matches!(inner.kind, StmtKind::Jump(_)));
-        Ok(if has_jump { after.subtract(&domain.subtract(&self.domain)?)?.simplify()? } else { after })
+        Ok(if has_jump { after.subtract(&domain.subtract(&self.domain)?)?.coalesce()? } else { after })
     }
 
     /// Evaluates a condition. Returns the iterations in which it may hold, those in which it may fail, and a guard for
@@ -104,7 +105,7 @@ impl<'a> Extractor<'a> {
         self.forget(changed.clone());
         let truth = self.truth(expr, &domain)?;
         self.rule_out_overflow(&domain)?;
-        let (holds, fails) = (truth.may_hold.simplify()?, domain.subtract(&truth.must_hold)?.simplify()?);
+        let (holds, fails) = (truth.may_hold.coalesce()?, domain.subtract(&truth.must_hold)?.coalesce()?);
         let Some(why) = truth.inexact else { return Ok((holds, fails, None)) };
         self.note_inexact(why, "the statements under it are marked “may run”");
         let is_used_once = !is_reused && is_single_step(guarded[0]);
@@ -142,10 +143,10 @@ impl<'a> Extractor<'a> {
                 };
                 self.has_new_facts |= loops.insert(open.id, guard.span).is_none();
             }
-            _ if is_break => open.breaking = open.breaking.union(&self.domain),
+            _ if is_break => open.breaking = open.breaking.union(&self.domain)?,
             _ => {}
         }
-        self.domain = Set::empty(self.domain.tuple().clone());
+        self.domain = Set::empty(self.domain.space().clone());
         Ok(())
     }
 

@@ -3,13 +3,14 @@
 //! Operands that are evaluated conditionally get a smaller set of instances. In `i > 0 ? A[i - 1] : 0`, only the
 //! instances with `i > 0` read `A[i - 1]`. If the condition depends on data, the read becomes a may-access.
 
+use presburger::Set;
+
 use super::extractor::Extractor;
 use super::fault::{Attempt, Fault};
 use super::names::Var;
 use super::state::VariableState;
 use super::usage::Lvalue;
 use super::value::Value;
-use crate::poly::Set;
 use crate::read::c::syntax::{Expr, ExprKind, NEVER_RETURN};
 use crate::scop::{Access, Binary, Body, Direction, Node, NodeId, Unary};
 use crate::source::{Diagnostic, Span};

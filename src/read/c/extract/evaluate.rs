@@ -7,12 +7,13 @@
 //! A condition that depends on data is bracketed by two sets. `i < n && A[i] > 0` may hold where `i < n`, and must hold
 //! nowhere.
 
+use presburger::{Int, Set};
+
 use super::extractor::Extractor;
 use super::fault::{Attempt, Fault, Inexact, if_exact};
 use super::names::Var;
 use super::state::{OverflowCondition, VariableState};
 use super::value::Value;
-use crate::poly::{Int, Set};
 use crate::read::c::constant::{self, Builtin};
 use crate::read::c::syntax::{Expr, ExprKind, IntegerType, Scalar};
 use crate::source::Span;
@@ -181,7 +182,7 @@ impl Extractor<'_> {
         let within = within.intersect_params(&self.scop.context)?;
         let mut rounds_down = dividend.non_negative(&within)?;
         if dividend.offset(-1).non_negative(&within)?.is_empty() {
-            rounds_down = Set::empty(within.tuple().clone());
+            rounds_down = Set::empty(within.space().clone());
         }
         Ok(Value::choice(&within, &rounds_down, result(dividend), result(&dividend.negated()).negated())?)
     }
@@ -265,7 +266,7 @@ impl Extractor<'_> {
         Ok(if_exact(exact)?.map_or_else(
             |why| Truth {
                 may_hold: within.clone(),
-                must_hold: Set::empty(within.tuple().clone()),
+                must_hold: Set::empty(within.space().clone()),
                 inexact: Some(Inexact { span: expr.span, ..why }),
             },
             Truth::exact,
@@ -287,13 +288,13 @@ impl Extractor<'_> {
     }
 
     fn disjunction(&mut self, operands: &[&Expr], within: &Set) -> Attempt<Truth> {
-        let mut disjunction = Truth::exact(Set::empty(within.tuple().clone()));
+        let mut disjunction = Truth::exact(Set::empty(within.space().clone()));
         let mut undecided = within.clone();
         for operand in operands {
             let next = self.truth(operand, &undecided)?;
             undecided = undecided.subtract(&next.must_hold)?;
             let (may_hold, must_hold) =
-                (disjunction.may_hold.union(&next.may_hold), disjunction.must_hold.union(&next.must_hold));
+                (disjunction.may_hold.union(&next.may_hold)?, disjunction.must_hold.union(&next.must_hold)?);
             disjunction = Truth { may_hold, must_hold, inexact: disjunction.inexact.or(next.inexact) };
         }
         Ok(disjunction)
@@ -321,7 +322,7 @@ impl Extractor<'_> {
                 ">" => excess.negated().negative(within)?,
                 ">=" => excess.non_negative(within)?,
                 "==" => excess.zero(within)?,
-                _ => excess.negative(within)?.union(&excess.negated().negative(within)?),
+                _ => excess.negative(within)?.union(&excess.negated().negative(within)?)?,
             };
         }
         Ok(holds)
@@ -341,12 +342,12 @@ impl Extractor<'_> {
     /// Returns the iterations in which `value` does not fit `of_type`. Values are assumed to stay below 2^31, so only
     /// narrow types have an upper limit.
     pub(super) fn out_of_range(&self, value: &Value, of_type: Option<IntegerType>, within: &Set) -> Attempt<Set> {
-        let mut outside = Set::empty(within.tuple().clone());
+        let mut outside = Set::empty(within.space().clone());
         let within = within.intersect_params(&self.scop.context)?;
         if let Some(of_type) = of_type.filter(|of| of.unsigned || of.bits < 32) {
             outside = value.offset(-of_type.lowest()).negative(&within)?;
             if of_type.bits < 32 {
-                outside = outside.union(&value.negated().offset(of_type.highest()).negative(&within)?);
+                outside = outside.union(&value.negated().offset(of_type.highest()).negative(&within)?)?;
             }
         }
         Ok(outside)

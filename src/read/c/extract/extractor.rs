@@ -2,6 +2,7 @@
 //! appear.
 
 use indexmap::{IndexMap, IndexSet};
+use presburger::{Set, Space, UnionSet};
 
 use super::facts::Facts;
 use super::fault::{Attempt, Fault, Inexact};
@@ -9,7 +10,6 @@ use super::names::{Names, Var};
 use super::schedule::{NestItem, schedule};
 use super::state::{Guard, OpenLoop, OverflowCondition, VariableState};
 use super::usage::{MemberPath, Usage};
-use crate::poly::{Set, Tuple, UnionSet};
 use crate::read::c::lex;
 use crate::read::c::syntax::Stmt;
 use crate::scop::{Kind, Scop, Tree};
@@ -104,7 +104,7 @@ impl<'a> Extractor<'a> {
             has_new_facts: false,
             is_marked: region.is_marked,
             first_number: region.first_number,
-            domain: Set::universe(Tuple::anonymous(0)),
+            domain: Set::universe(Space::anonymous(0)),
             loops: Vec::new(),
             guards: Vec::new(),
             returns: None,
@@ -128,7 +128,7 @@ impl<'a> Extractor<'a> {
     fn finish(mut self) -> Attempt<Extracted> {
         self.confine_to_arrays()?;
         let statements = &self.scop.statements;
-        let domain = UnionSet::from_distinct(statements.iter().map(|statement| statement.domain.clone()).collect());
+        let domain = UnionSet::from_parts(statements.iter().map(|statement| statement.domain.clone()).collect());
         let mut tree = Tree::above(Kind::Domain(domain), schedule(self.nest, &statements.raw).0);
         tree.name_loops(statements);
         self.scop.schedule = Some(tree);

@@ -5,9 +5,9 @@
 //! with that knowledge. This repeats until a fixed point is reached, when a pass finds no new fact.
 
 use indexmap::{IndexMap, IndexSet};
+use presburger::Set;
 
 use super::names::Var;
-use crate::poly::Set;
 use crate::read::c::syntax::SourceLoopId;
 use crate::source::Span;
 

@@ -1,6 +1,5 @@
 //! The ways in which extraction can fail.
 
-use crate::poly::OutOfBudget;
 use crate::source::{Diagnostic, Span};
 
 /// The reason why an expression is not a quasi-affine function of the counters and parameters.
@@ -25,8 +24,9 @@ impl Fault {
     }
 }
 
-impl From<OutOfBudget> for Fault {
-    fn from(_: OutOfBudget) -> Fault {
+impl From<presburger::Error> for Fault {
+    fn from(error: presburger::Error) -> Fault {
+        crate::budget::debug_assert_no_mismatch(&error);
         Fault::OutOfBudget
     }
 }

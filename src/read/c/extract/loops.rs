@@ -8,6 +8,8 @@
 //! A part of the condition that depends on data becomes a guard, and usually needs the flag `running`, which stays
 //! cleared once the test has failed.
 
+use presburger::{Aff, Constraint, Int, Set, Space};
+
 use super::extractor::Extractor;
 use super::fault::{Attempt, Fault, if_exact};
 use super::names::Var;
@@ -15,7 +17,6 @@ use super::schedule::NestItem;
 use super::state::{Guard, GuardTest, OpenLoop, OverflowCondition, VariableState};
 use super::usage::{Increment, steps_and_body};
 use super::value::Value;
-use crate::poly::{self, Aff, Constraint, Int, Set, Tuple};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Loop, Quoted, Simple, Stmt, StmtKind};
 use crate::read::limits::MAX_DIMENSIONS;
 use crate::scop::Member;
@@ -180,7 +181,7 @@ impl<'a> Extractor<'a> {
         self.forget(self.usage.written_by(&[&inner.body], self.names));
         let counter = counters.remove(0);
         let name = self.counter_name(counter.variable);
-        let tuple = Tuple::new("", self.domain.tuple().dim_names().into_iter().chain([name.as_str().into()]));
+        let tuple = Space::new("", self.domain.space().dim_names().into_iter().chain([name.as_str().into()]));
         let position = Value::Affine(Aff::dim(self.loops.len()));
         let travelled = position.minus(&counter.start).times(&counter.stride.sign().into());
         let mut candidates = travelled.non_negative(&self.domain.embed_at(tuple, 0))?;
@@ -201,7 +202,7 @@ impl<'a> Extractor<'a> {
         if let Some(cut_off_by_break) = self.facts.cut_off_by_break.get(&inner.id).filter(|_| !self.has_flags(inner)) {
             domain = domain.subtract(cut_off_by_break)?;
         }
-        let domain = domain.simplify()?;
+        let domain = domain.coalesce()?;
         self.check_counters(inner, &counter, &counters, &domain, &candidates)?;
         Ok(Iterations { counter, name, domain, failures, inexact })
     }
@@ -215,7 +216,7 @@ impl<'a> Extractor<'a> {
     /// counters and of other variables.
     fn counter_name(&mut self, variable: Var) -> String {
         let written = self.names.variables[variable].name;
-        let hides = self.domain.tuple().dim_names().iter().any(|outer| **outer == *written);
+        let hides = self.domain.space().dim_names().iter().any(|outer| **outer == *written);
         if hides || self.usage.by_name.get(written).is_some_and(|others| others.has_non_counter) {
             self.fresh_name(written)
         } else {
@@ -260,7 +261,7 @@ impl<'a> Extractor<'a> {
             return Ok(());
         }
         let is_first = Value::Affine(Aff::dim(self.loops.len())).minus(&first.start).zero(candidates)?;
-        let mut tested = is_first.union(&one_step_later(domain, &first.stride)?);
+        let mut tested = is_first.union(&one_step_later(domain, &first.stride)?)?;
         if let Some(cut_off_by_break) = self.facts.cut_off_by_break.get(&inner.id) {
             tested = tested.subtract(cut_off_by_break)?;
         }
@@ -285,7 +286,7 @@ impl<'a> Extractor<'a> {
         let guard = |test, span| Guard { test, is_negated: false, span };
         self.guards.extend(bounds.iter().map(|bound| guard(GuardTest::Condition(bound), bound.span)));
         self.guards.extend(running.zip(stop).map(|(flag, span)| guard(GuardTest::Flag(flag), span)));
-        let breaking = Set::empty(domain.tuple().clone());
+        let breaking = Set::empty(domain.space().clone());
         self.loops.push(OpenLoop { id, outer_guards, running, proceeding: None, breaking });
         for (flag, test) in tests.iter().filter_map(|test| running.zip(Some(test))) {
             self.set_flag(flag, test.span, Some(test))?;
@@ -334,9 +335,9 @@ impl<'a> Extractor<'a> {
             self.facts.cut_off_by_break.insert(inner.id, later_than(breaking, &counter.stride)?);
             self.has_new_facts = true;
         }
-        let failures = breaking.map_or(failures.clone(), |breaking| failures.union(&breaking));
+        let failures = breaking.map_or(Ok(failures.clone()), |breaking| failures.union(&breaking))?;
         if self.returns.is_none() && !domain.is_bounded()? {
-            let ends = failures.project_to(self.domain.tuple().clone(), &Vec::from_iter(0..self.loops.len()))?;
+            let ends = failures.project_to(self.domain.space().clone(), &Vec::from_iter(0..self.loops.len()))?;
             let endless = self.domain.subtract(&ends)?;
             if !self.assume_never(&endless, domain, inner.header, "never ends")? {
                 self.warn(inner.header, "this loop never ends");
@@ -348,18 +349,18 @@ impl<'a> Extractor<'a> {
 }
 
 /// Shifts the last dimension of `iterations` by `stride`.
-fn one_step_later(iterations: &Set, stride: &Int) -> poly::Result<Set> {
+fn one_step_later(iterations: &Set, stride: &Int) -> presburger::Result<Set> {
     let mut values = Vec::from_iter((0..iterations.dims()).map(Aff::dim));
     values.last_mut().into_iter().for_each(|last| *last = &*last - Aff::constant(stride));
-    iterations.preimage(iterations.tuple().clone(), &values)
+    iterations.preimage(iterations.space().clone(), &values)
 }
 
 /// Returns the points that come after one of `iterations` in the innermost loop, with the same values of the outer
 /// counters.
-fn later_than(iterations: &Set, stride: &Int) -> poly::Result<Set> {
+fn later_than(iterations: &Set, stride: &Int) -> presburger::Result<Set> {
     let last = iterations.dims() - 1;
     let positions = Vec::from_iter((0..last).chain([last + 1]));
     let is_later = Constraint::non_negative((Aff::dim(last) - Aff::dim(last + 1)) * stride.sign() - 1);
-    let pairs = iterations.embed(Tuple::anonymous(last + 2), &positions).constrain(&[is_later])?;
-    pairs.project_to(iterations.tuple().clone(), &Vec::from_iter(0..=last))
+    let pairs = iterations.embed(Space::anonymous(last + 2), &positions).constrain(&[is_later])?;
+    pairs.project_to(iterations.space().clone(), &Vec::from_iter(0..=last))
 }

@@ -4,13 +4,14 @@
 //! The context excludes the values for which the model would be wrong. With an unsigned `n`, the bound in `i < n - 1`
 //! wraps around at `n = 0`, so `n >= 1` is assumed and a warning says so.
 
+use presburger::{Aff, Constraint, Set, Style};
+
 use super::extractor::Extractor;
 use super::fault::{Attempt, Fault};
 use super::names::Var;
 use super::state::OverflowCondition;
 use super::usage::Lvalue;
 use super::value::Value;
-use crate::poly::{Aff, Constraint, Set, Style};
 use crate::read::c::constant;
 use crate::read::c::syntax::{Expr, ExprKind, Scalar};
 use crate::source::{Diagnostic, Span};
@@ -81,7 +82,7 @@ impl Extractor<'_> {
         let Some(aff) = value.as_aff().filter(|aff| !(0..=self.loops.len()).any(|dim| aff.involves_dim(dim))) else {
             return;
         };
-        let fixed = |name: &crate::poly::Name| {
+        let fixed = |name: &presburger::Name| {
             let (variable, _) = self.scop_names.iter().find(|(_, given)| **given == **name)?;
             let value = self.earlier_constant(*variable).filter(|_| self.names.variables[*variable].changes.is_empty());
             let fits = |value: &i64| self.integer_type(*variable).is_some_and(|of| of.holds((*value).into()));
@@ -96,7 +97,7 @@ impl Extractor<'_> {
     /// `reached`. Fails if the overflow cannot be avoided.
     pub(super) fn rule_out_overflow(&mut self, reached: &Set) -> Attempt<()> {
         for OverflowCondition { points, span } in std::mem::take(&mut self.overflow_conditions) {
-            let overflows = points.embed_at(reached.tuple().clone(), 0).intersect(reached)?;
+            let overflows = points.embed_at(reached.space().clone(), 0).intersect(reached)?;
             if !self.assume_never(&overflows, reached, span, "wraps around")? {
                 let message = format!("{} wraps around, as unsigned and narrow integers do", self.quote(span));
                 return Err(Fault::refused(span, message));
@@ -112,7 +113,7 @@ impl Extractor<'_> {
         if excluded_parameters.is_empty() {
             return Ok(true);
         }
-        let safe = self.scop.context.subtract(&excluded_parameters)?.simplify()?;
+        let safe = self.scop.context.subtract(&excluded_parameters)?.coalesce()?;
         if reached.intersect_params(&safe)?.is_empty() {
             return Ok(false);
         }

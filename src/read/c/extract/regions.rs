@@ -12,7 +12,7 @@ use super::extractor::{Extracted, Region, extract};
 use super::fault::Fault;
 use super::names::Names;
 use super::usage::Usage;
-use crate::poly::{OutOfBudget, budget};
+use crate::budget;
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Label, Quoted, Simple, Stmt, StmtKind, Unit};
 use crate::scop::Scop;
 use crate::source::{Diagnostic, LineIndex, Span};
@@ -42,7 +42,9 @@ pub(in crate::read::c) fn scops(source: &str, unit: &Unit) -> (Vec<Scop>, Vec<Di
         let outcome = search.function(body, is_marked);
         name_scops(&mut search.scops[first..], name, &lines);
         if let Err(span) = outcome {
-            search.diagnostics.push(Diagnostic::error(span, format!("these loops are too intricate: {OutOfBudget}")));
+            search
+                .diagnostics
+                .push(Diagnostic::error(span, format!("these loops are too intricate: {}", presburger::Error::Budget)));
             break;
         }
     }

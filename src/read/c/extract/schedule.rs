@@ -1,8 +1,8 @@
 //! Builds the schedule tree that runs a region's statements in their original order. Each loop becomes a band with one
 //! member, and each list of several loops or statements becomes a sequence.
 
-use crate::poly::{Aff, PwAff, Set, UnionSet};
 use crate::scop::{Member, Statement, Tree};
+use presburger::{Aff, PwAff, Set, UnionSet};
 
 /// A statement or a loop of the region.
 pub(super) enum NestItem {
@@ -22,7 +22,7 @@ pub(super) fn schedule(nest: Vec<NestItem>, statements: &[Statement]) -> (Tree, 
             for statement in &within {
                 member
                     .values
-                    .insert(statement.name.clone(), PwAff::new(statement.domain.tuple().clone(), time.clone()));
+                    .insert(statement.name.clone(), PwAff::new(statement.domain.space().clone(), time.clone()));
             }
             (Tree::single_loop(member, child), within)
         }
@@ -32,7 +32,7 @@ pub(super) fn schedule(nest: Vec<NestItem>, statements: &[Statement]) -> (Tree, 
         return branches.pop().unwrap_or((Tree::leaf(), Vec::new()));
     }
     let scheduled = branches.iter().flat_map(|branch| branch.1.clone()).collect();
-    let universe = |statement: &Statement| Set::universe(statement.domain.tuple().clone());
-    let filter = |within: Vec<&Statement>| UnionSet::from_distinct(within.into_iter().map(universe).collect());
+    let universe = |statement: &Statement| Set::universe(statement.domain.space().clone());
+    let filter = |within: Vec<&Statement>| UnionSet::from_parts(within.into_iter().map(universe).collect());
     (Tree::sequence(branches.into_iter().map(|(tree, within)| (filter(within), tree)).collect()), scheduled)
 }

@@ -1,8 +1,9 @@
 //! What the extractor tracks about the current point of the program: the enclosing guards and loops, the values of
 //! variables, and possible overflows.
 
+use presburger::Set;
+
 use super::value::Value;
-use crate::poly::Set;
 use crate::read::c::syntax::{Expr, SourceLoopId};
 use crate::source::Span;
 

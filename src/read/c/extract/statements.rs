@@ -3,13 +3,14 @@
 //! An assignment that only gives a loop counter an exact value, such as `i = 0`, adds no statement. Its value is
 //! tracked and ends up in the loop's bounds.
 
+use presburger::{Set, Space};
+
 use super::effects::Effects;
 use super::extractor::Extractor;
 use super::fault::Attempt;
 use super::schedule::NestItem;
 use super::state::VariableState;
 use super::usage::Lvalue;
-use crate::poly::{Set, Tuple};
 use crate::read::c::syntax::{Declarator, Expr, ExprKind, Jump, Layer, Quoted, Simple};
 use crate::scop::{Binary, Direction, Node, NodeId, Statement, Unary};
 use crate::source::Span;
@@ -28,7 +29,7 @@ impl<'a> Extractor<'a> {
         while !self.statement_names.insert(name.clone()) {
             name.push('_');
         }
-        let domain = self.domain.with_tuple(self.domain.tuple().clone().named(&name));
+        let domain = self.domain.with_space(self.domain.space().clone().named(&name));
         let mut effects = Effects::new(domain.clone());
         let guards = self.guard_nodes(&mut effects)?;
         let then = build(self, &mut effects)?;
@@ -147,7 +148,7 @@ impl<'a> Extractor<'a> {
     /// is none. Returns the flag's index among the arrays.
     pub(super) fn declare_flag(&mut self, name: &str, span: Span, condition: Option<&'a Expr>) -> Attempt<usize> {
         let name = self.fresh_name(name);
-        let extent = Set::universe(Tuple::anonymous(0).named(&name));
+        let extent = Set::universe(Space::anonymous(0).named(&name));
         let flag = self.add_flag(name, extent, span);
         self.label = None;
         self.emit(span, |extractor, effects| {

@@ -4,7 +4,9 @@
 //! Arithmetic is pushed down to the leaves: `i < min(n, m)` becomes `min(n - i - 1, m - i - 1) >= 0`, which is the
 //! conjunction of two constraints. Splitting on `n <= m` would give a union of two sets.
 
-use crate::poly::{self, Aff, Constraint, Int, PwAff, Set, budget};
+use presburger::{Aff, Constraint, Int, PwAff, Set};
+
+use crate::budget;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
@@ -22,13 +24,13 @@ impl Value {
     }
 
     /// Returns the value that is `then` on `holds`, and `otherwise` on the rest of `within`.
-    pub fn choice(within: &Set, holds: &Set, then: Value, otherwise: Value) -> poly::Result<Value> {
+    pub fn choice(within: &Set, holds: &Set, then: Value, otherwise: Value) -> presburger::Result<Value> {
         Ok(if holds.is_empty() {
             otherwise
         } else if then == otherwise || within.is_subset(holds)? {
             then
         } else {
-            Value::Choice(holds.gist(within)?.pieces(), [then, otherwise].into())
+            Value::Choice(holds.gist(within)?.disjuncts(), [then, otherwise].into())
         })
     }
 
@@ -133,39 +135,39 @@ impl Value {
     }
 
     /// Returns the part of `within` where the value is at least 0.
-    pub fn non_negative(&self, within: &Set) -> poly::Result<Set> {
+    pub fn non_negative(&self, within: &Set) -> presburger::Result<Set> {
         budget::spend(1)?;
         match self {
             Value::Affine(aff) => within.constrain(&[Constraint::non_negative(aff.clone())]),
             Value::Min(both) => both[1].non_negative(&both[0].non_negative(within)?),
-            Value::Max(both) => Ok(both[0].non_negative(within)?.union(&both[1].non_negative(within)?)),
+            Value::Max(both) => both[0].non_negative(within)?.union(&both[1].non_negative(within)?),
             Value::Choice(condition, both) => {
                 let holds = within.constrain_any(condition)?;
-                Ok(both[0].non_negative(&holds)?.union(&both[1].non_negative(&within.subtract(&holds)?)?))
+                both[0].non_negative(&holds)?.union(&both[1].non_negative(&within.subtract(&holds)?)?)
             }
         }
     }
 
-    pub fn negative(&self, within: &Set) -> poly::Result<Set> {
+    pub fn negative(&self, within: &Set) -> presburger::Result<Set> {
         self.negated().offset(-1).non_negative(within)
     }
 
-    pub fn zero(&self, within: &Set) -> poly::Result<Set> {
-        let mut zeros = Set::empty(within.tuple().clone());
-        for (domain, aff) in self.on(within)?.cases {
-            zeros = zeros.union(&domain.constrain(&[Constraint::zero(aff)])?);
+    pub fn zero(&self, within: &Set) -> presburger::Result<Set> {
+        let mut zeros = Set::empty(within.space().clone());
+        for piece in self.on(within)?.pieces() {
+            zeros = zeros.union(&piece.domain.constrain(&[Constraint::zero(piece.value.clone())])?)?;
         }
         Ok(zeros)
     }
 
     /// Converts the value into a piecewise affine function on `within`, with disjoint pieces.
-    pub fn on(&self, within: &Set) -> poly::Result<PwAff> {
-        let mut function = PwAff { tuple: within.tuple().clone(), cases: Vec::new() };
+    pub fn on(&self, within: &Set) -> presburger::Result<PwAff> {
+        let mut function = PwAff::empty(within.space().clone());
         let mut pending = vec![(self, within.clone())];
         while let Some((value, domain)) = pending.pop() {
             let (first, both) = match value {
                 Value::Affine(aff) => {
-                    function.add_case(domain, aff.clone());
+                    function.add_piece(domain, aff.clone())?;
                     continue;
                 }
                 _ if domain.is_empty() => continue,

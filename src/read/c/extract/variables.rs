@@ -1,13 +1,14 @@
 //! Tracks the values of integer variables through the region by forward substitution. After `int j = d - i;`, the
 //! subscript in `A[j]` is known to be `d - i`.
 
+use presburger::{Map, Set, Space};
+
 use super::extractor::Extractor;
 use super::fault::{Attempt, Fault, if_exact};
 use super::names::Var;
 use super::state::{OverflowCondition, VariableState};
 use super::usage::Increment;
 use super::value::Value;
-use crate::poly::{Map, Set, Tuple};
 use crate::read::c::syntax::{Expr, ExprKind, IntegerType, Scalar};
 use crate::source::Span;
 
@@ -98,12 +99,12 @@ impl Extractor<'_> {
 /// Returns a counter's value after its loop, as a function of the outer counters. It is the least of `failures` if the
 /// loop counts upward, and otherwise the greatest.
 fn final_value(failures: &Set, upward: bool) -> Attempt<Value> {
-    let outer = Tuple::anonymous(failures.dims() - 1);
-    let by_outer = Map::new(outer, Tuple::anonymous(1), failures);
-    let cases = if upward { by_outer.least_outputs()? } else { by_outer.greatest_outputs()? };
-    let values = cases.into_iter().map(|(domain, mut values)| (domain, Value::Affine(values.remove(0))));
+    let outer = Space::anonymous(failures.dims() - 1);
+    let by_outer = Map::new(outer, Space::anonymous(1), failures);
+    let cases = if upward { by_outer.lexmin_pw_multi_aff()? } else { by_outer.lexmax_pw_multi_aff()? };
+    let values = cases.into_pieces().into_iter().map(|mut piece| (piece.domain, Value::Affine(piece.value.remove(0))));
     let merged = values.reduce(|(_, others), (domain, value)| {
-        (domain.clone(), Value::Choice(domain.pieces(), [value, others].into()))
+        (domain.clone(), Value::Choice(domain.disjuncts(), [value, others].into()))
     });
     Ok(merged.map_or(Value::constant(0), |(_, value)| value))
 }

@@ -1,7 +1,6 @@
 //! Tests of the domains, accesses and schedules that are extracted from C.
 
 use super::{assert_domain, assert_touches, read, scop, texts, values};
-use crate::poly::parse;
 use crate::scop::Direction::{Read, Write};
 
 #[test]
@@ -79,7 +78,7 @@ fn a_call_of_max_reads_each_operand_once() {
         let scop = scop(&format!("{prelude}for (i=0;i<min(n,4);i++) A[i]=max(A[i],B[i]);"));
         let directions: Vec<_> = scop.statements[0].accesses.iter().map(|access| access.direction).collect();
         assert_eq!(directions, [Read, Read, Write]);
-        assert_eq!(scop.statements[0].domain.piece_count(), 1);
+        assert_eq!(scop.statements[0].domain.basic_set_count(), 1);
     }
 }
 
@@ -204,7 +203,7 @@ fn regions_are_found_with_and_without_pragmas() {
 #[test]
 fn unsigned_arithmetic_narrows_the_context() {
     let scop = scop("void f(size_t n) { for (size_t i = 0; i < n - 1; i++) A[i] = 0; }");
-    assert!(scop.context.is_equal(&parse::set("[n] -> { : n >= 1 }")).unwrap(), "{}", scop.context);
+    assert!(scop.context.is_equal(&"[n] -> { : n >= 1 }".parse().unwrap()).unwrap(), "{}", scop.context);
 }
 
 #[test]

@@ -3,13 +3,13 @@ mod meaning;
 mod messages;
 mod running;
 
-use crate::poly::{Bindings, Int, parse};
 use crate::read::Reading;
 use crate::scop::{Direction, Scop};
+use presburger::{Bindings, Int};
 
 fn read(text: &str) -> Reading {
     let steps = crate::read::limits::steps_for(text);
-    let reading = crate::poly::budget::within(steps, || super::read(text));
+    let reading = crate::budget::within(steps, || super::read(text));
     reading.unwrap_or_else(|error| Reading::refused(crate::read::Format::C, error))
 }
 
@@ -33,8 +33,8 @@ fn values(pairs: &[(&str, i64)]) -> Bindings {
 fn assert_domain(text: &str, expected: &str) {
     let scop = scop(text);
     let domain = &scop.statements.last().expect("a statement").domain;
-    let expected = parse::set(expected).with_tuple(domain.tuple().clone());
-    let in_context = |set: &crate::poly::Set| set.intersect_params(&scop.context).unwrap();
+    let expected = expected.parse::<presburger::Set>().unwrap().with_space(domain.space().clone());
+    let in_context = |set: &presburger::Set| set.intersect_params(&scop.context).unwrap();
     assert!(in_context(domain).is_equal(&in_context(&expected)).unwrap(), "{text}\ngave {domain}");
 }
 
@@ -42,7 +42,7 @@ fn assert_domain(text: &str, expected: &str) {
 #[track_caller]
 fn assert_touches(text: &str, direction: Direction, expected: &str) {
     let scop = scop(text);
-    let touched: crate::poly::UnionMap =
+    let touched: presburger::UnionMap =
         scop.statements.iter().flat_map(|one| one.touched(direction)).cloned().collect();
-    assert!(touched.is_equal(&parse::union_map(expected)).unwrap(), "{text}\ngave {touched}");
+    assert!(touched.is_equal(&expected.parse().unwrap()).unwrap(), "{text}\ngave {touched}");
 }

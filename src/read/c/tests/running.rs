@@ -3,10 +3,11 @@
 
 use std::collections::HashMap;
 
+use presburger::Bindings;
+
 use fastrand::Rng;
 
 use super::{read, values};
-use crate::poly::Bindings;
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Simple, Stmt, StmtKind};
 use crate::read::c::{constant, parse, preprocess};
 use crate::scop::{Direction, Scop};
@@ -119,7 +120,7 @@ fn modelled_writes(scop: &Scop, values: &Bindings) -> Vec<(usize, i64)> {
     let mut writes = Vec::new();
     for (statement, time) in scop.statements.iter().zip(scop.times().unwrap()) {
         for write in statement.touched(Direction::Write) {
-            let points = time.range_product(write).unwrap().bind(values).unwrap().wrap().points(10_000).unwrap();
+            let points = time.range_product(write).unwrap().bind(values).unwrap().wrap().points_i64(10_000).unwrap();
             writes.extend(points.iter().map(|point| (point[statement.domain.dims()..].to_vec(), statement.span.start)));
         }
     }

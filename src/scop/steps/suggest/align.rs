@@ -4,9 +4,10 @@
 
 use std::collections::BTreeMap;
 
+use presburger::{Aff, Constraint, Map};
+
 use super::plan::{Plan, Spot};
 use super::{Result, Search};
-use crate::poly::{Aff, Constraint, Map};
 use crate::scop::StmtId;
 
 const LARGEST_FACTOR: i64 = 8;
@@ -92,7 +93,7 @@ fn retime(edges: &[Edge], factors: Vec<i64>) -> Result<Option<Alignment>> {
     let mut least = BTreeMap::new();
     for edge in edges {
         let (source, sink) = edge.statements;
-        match edge.pairs.wrap().minimum(&edge.skewed_lag(&factors))?.and_then(|lag| lag.to_i64()) {
+        match edge.pairs.wrap().minimum(&edge.skewed_lag(&factors))?.finite().and_then(|lag| lag.to_i64()) {
             Some(lag) if lag >= 0 || (source != sink && lag > -(1 << 16)) => {
                 least.insert(edge.statements, least.get(&edge.statements).map_or(lag, |&known| lag.min(known)));
             }

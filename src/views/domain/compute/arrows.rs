@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use presburger::{Aff, Constraint, Set, Space};
 use rustc_hash::FxHashSet;
 
 use super::links::Link;
 use super::plan::Plan;
 use crate::explain::words::{distinct, listed, number};
-use crate::poly::{self, Aff, Constraint, Set, Tuple};
 use crate::session::{Depends, Result, Session};
 use crate::views::domain::figure::{Arrow, Arrows, End};
 use crate::views::domain::settings::{ArrowSettings, Framing};
@@ -33,8 +33,8 @@ impl<'a> Joined<'a> {
     fn all(
         plan: &'a Plan,
         link: &'a Link,
-        part: &dyn Fn(usize, usize) -> poly::Result<Set>,
-    ) -> poly::Result<Vec<Joined<'a>>> {
+        part: &dyn Fn(usize, usize) -> presburger::Result<Set>,
+    ) -> presburger::Result<Vec<Joined<'a>>> {
         let mut joined = Vec::new();
         for (from, source) in plan.layers_of(link.source) {
             for (to, sink) in plan.layers_of(link.sink).filter(|&(to, _)| plan.are_alike(from, to)) {
@@ -42,7 +42,7 @@ impl<'a> Joined<'a> {
                 if sources.is_empty() || sinks.is_empty() {
                     continue;
                 }
-                let (offset, tuple) = (sources.dims(), Tuple::anonymous(sources.dims() + sinks.dims()));
+                let (offset, tuple) = (sources.dims(), Space::anonymous(sources.dims() + sinks.dims()));
                 let positions: Vec<usize> =
                     (0..source.subject.depth).chain(offset..offset + sink.subject.depth).collect();
                 let pairs =
@@ -65,7 +65,7 @@ impl<'a> Joined<'a> {
     }
 
     /// Takes out the pairs that lie behind one mark, and tells whether there were any.
-    fn drop_hidden(&mut self) -> poly::Result<bool> {
+    fn drop_hidden(&mut self) -> presburger::Result<bool> {
         let member = &self.plan.members[self.layers[0]];
         if self.layers[0] != self.layers[1] || member.hidden().is_empty() {
             return Ok(false);
@@ -81,7 +81,7 @@ impl<'a> Joined<'a> {
         Ok(any)
     }
 
-    fn arrows(&self, limit: usize) -> poly::Result<Vec<Arrow>> {
+    fn arrows(&self, limit: usize) -> presburger::Result<Vec<Arrow>> {
         let dims = self.dims();
         let end = |layer: usize, values: &[i64]| End { layer, at: self.plan.members[layer].spot(values) };
         let arrow = |point: &Vec<i64>| {
@@ -93,7 +93,7 @@ impl<'a> Joined<'a> {
                 may: self.link.may,
             }
         };
-        Ok(self.pairs.project_onto(&dims.concat())?.points(limit)?.iter().map(arrow).collect())
+        Ok(self.pairs.project_onto(&dims.concat())?.points_i64(limit)?.iter().map(arrow).collect())
     }
 
     fn crosses_plots(&self) -> bool {
@@ -102,7 +102,7 @@ impl<'a> Joined<'a> {
 }
 
 /// Adds arrows, each once, unless there are more than `most` already. Tells whether it did.
-fn extend(arrows: &mut Vec<Arrow>, joined: &Joined, most: usize) -> poly::Result<bool> {
+fn extend(arrows: &mut Vec<Arrow>, joined: &Joined, most: usize) -> presburger::Result<bool> {
     if arrows.len() > most {
         return Ok(false);
     }
@@ -146,7 +146,7 @@ fn may_lie_behind(plan: &Plan, link: &Link) -> bool {
     link.source == link.sink && plan.layers_of(link.source).any(|(_, member)| !member.hidden().is_empty())
 }
 
-fn overview(plan: &Plan, links: &[Link], all: bool) -> poly::Result<Arrows> {
+fn overview(plan: &Plan, links: &[Link], all: bool) -> presburger::Result<Arrows> {
     let (mut within, mut across, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
     let most = if all { MOST_ON_REQUEST } else { room(plan) };
     // The kinds of the arrows beyond the limits, and whether they only may exist. The legend still explains them.
@@ -188,7 +188,7 @@ fn overview(plan: &Plan, links: &[Link], all: bool) -> poly::Result<Arrows> {
 }
 
 /// The arrows that start or end at some points, which are given for each layer.
-pub(super) fn around(plan: &Plan, links: &[Link], points: &[(usize, Set)]) -> poly::Result<Vec<Arrow>> {
+pub(super) fn around(plan: &Plan, links: &[Link], points: &[(usize, Set)]) -> presburger::Result<Vec<Arrow>> {
     let mut arrows = Vec::new();
     for (focus, points) in points {
         let statement = plan.members[*focus].subject.statement;
@@ -199,7 +199,7 @@ pub(super) fn around(plan: &Plan, links: &[Link], points: &[(usize, Set)]) -> po
         {
             let part = |layer: usize, end: usize| match (end == side, layer == *focus) {
                 (true, true) => Ok(points.clone()),
-                (true, false) => Ok(Set::empty(points.tuple().clone())),
+                (true, false) => Ok(Set::empty(points.space().clone())),
                 (false, _) => plan.clipped(layer, &plan.members[layer].shown),
             };
             for joined in Joined::all(plan, link, &part)? {

@@ -1,8 +1,11 @@
 //! Counts the instances behind each mark, in bins where there would be too many marks.
 
+use num_integer::gcd;
+use presburger::{Count, Int, Result, Set};
+
 use super::member::Member;
 use super::plan::Plan;
-use crate::poly::{self, Result, Set, budget, gcd};
+use crate::budget;
 use crate::views::domain::figure::{Axis, Cell, Layer, Plot, Spot, reading_order};
 
 /// For the whole picture: about one for every two by two pixels of a panel.
@@ -82,7 +85,7 @@ pub(super) fn choose_grid(plan: &Plan, plot: &mut Plot, window: Option<Window>) 
 fn first_spots(plan: &Plan, layer: usize) -> Result<Vec<Spot>> {
     let member = &plan.members[layer];
     let shadow = plan.clipped(layer, &member.shown)?.project_onto(&member.axis_dims())?;
-    Ok(shadow.points(MOST_SCATTERED + 1)?.iter().map(|point| member.spot(point)).collect())
+    Ok(shadow.points_i64(MOST_SCATTERED + 1)?.iter().map(|point| member.spot(point)).collect())
 }
 
 /// The cells that hold some of `points`, which are among a layer's own.
@@ -93,8 +96,11 @@ pub(super) fn count(plan: &Plan, layer: usize, grid: &Grid, points: &Set) -> Res
         Grid::Regular(grid) => count_in_grid(member, grid, points),
         Grid::Scattered => {
             let counts = plan.clipped(layer, points)?.project_counts(&member.axis_dims())?;
-            let mut cells: Vec<Cell> =
-                counts.iter().map(|(at, count)| Cell { at: member.spot(at), count: count.to_f64() }).collect();
+            let mut cells = Vec::new();
+            for (point, count) in counts {
+                let point = point.iter().map(Int::try_to_i64).collect::<Result<Vec<i64>>>()?;
+                cells.push(Cell { at: member.spot(&point), count: count.to_f64() });
+            }
             cells.sort_by_key(|cell| reading_order(cell.at));
             Ok(cells)
         }
@@ -105,8 +111,10 @@ fn count_in_grid(member: &Member, grid: &[(i64, i64, usize)], points: &Set) -> R
     // A histogram is quickest along its last axis, so that is the longest.
     let mut order = Vec::from_iter((0..3).rev().filter_map(|k| Some((k, member.dims[k]?))));
     order.sort_by_key(|&(k, _)| grid[k].2);
-    let axis = |&(k, dim): &(usize, usize)| poly::Axis { dim, first: grid[k].0, bin: grid[k].1, cells: grid[k].2 };
+    let axis =
+        |&(k, dim): &(usize, usize)| presburger::Axis { dim, first: grid[k].0, bin: grid[k].1, cells: grid[k].2 };
     let counts = points.histogram(&Vec::from_iter(order.iter().map(axis)))?;
+    let counts: Vec<f64> = counts.iter().map(Count::to_f64).collect();
 
     // Along each axis: the first value, the bin, the number of bins, and the distance between their counts.
     let (mut along, mut distance) = ([(0, 0, 1, 0); 3], 1);

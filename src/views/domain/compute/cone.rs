@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use presburger::Int;
 use rustc_hash::FxHashSet;
 
 use super::links::Link;
 use super::plan::Plan;
-use crate::poly::{self, Int};
 use crate::session::{Depends, Result, Session};
 use crate::views::domain::figure::{Cone, End};
 use crate::views::domain::settings::ArrowSettings;
@@ -31,21 +31,21 @@ struct Pairs {
 }
 
 impl Graph {
-    fn new(links: Rc<Vec<Link>>, depths: Vec<usize>) -> poly::Result<Graph> {
+    fn new(links: Rc<Vec<Link>>, depths: Vec<usize>) -> presburger::Result<Graph> {
         let mut graph = Graph { links, depths, listed: None };
         let mut count = 0.0;
         for link in graph.links.iter() {
             count += link.pairs.count()?.to_f64();
         }
         if count <= MOST_LISTED as f64 {
-            graph.listed = Some(graph.links.iter().map(|link| graph.list(link)).collect::<poly::Result<_>>()?);
+            graph.listed = Some(graph.links.iter().map(|link| graph.list(link)).collect::<presburger::Result<_>>()?);
         }
         Ok(graph)
     }
 
-    fn list(&self, link: &Link) -> poly::Result<Pairs> {
+    fn list(&self, link: &Link) -> presburger::Result<Pairs> {
         let (mut scan, mut values, mut positions) = (link.pairs.scan()?, Vec::new(), Vec::new());
-        while let Some(pair) = scan.next_point()? {
+        while let Some(pair) = scan.next_i64()? {
             values.extend_from_slice(pair);
             positions.push(positions.len() as u32);
         }
@@ -61,7 +61,12 @@ impl Graph {
     }
 
     /// The other ends of the pairs that have `instance` at `side`; where they are solved for, perhaps not all.
-    fn neighbours(&self, (statement, point): &Instance, side: usize, found: &mut Vec<Instance>) -> poly::Result<()> {
+    fn neighbours(
+        &self,
+        (statement, point): &Instance,
+        side: usize,
+        found: &mut Vec<Instance>,
+    ) -> presburger::Result<()> {
         for (index, link) in
             self.links.iter().enumerate().filter(|(_, link)| [link.source, link.sink][side] == *statement)
         {
@@ -79,7 +84,10 @@ impl Graph {
                 .zip(point)
                 .try_fold(link.pairs.clone(), |pairs, (dim, &value)| pairs.fix(dim, &Int::from(value)))?;
             found.extend(
-                pairs.points(MOST_SOLVED + 1)?.iter().map(|pair| (other, self.end(link, pair, 0, 1 - side).to_vec())),
+                pairs
+                    .points_i64(MOST_SOLVED + 1)?
+                    .iter()
+                    .map(|pair| (other, self.end(link, pair, 0, 1 - side).to_vec())),
             );
         }
         Ok(())

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::poly::{Map, Set, Tuple, UnionSet};
 use crate::read::Notation;
 use crate::scop::deps::{Dependence, DependenceKind, Dependences};
 use crate::scop::{Array, StmtId};
@@ -12,6 +11,7 @@ use crate::session::{Depends, Lane, Query, Result, Session};
 use crate::views::domain::figure::ArrowKind;
 use crate::views::domain::settings::ArrowSettings;
 use crate::views::series::all_series;
+use presburger::{Map, Set, Space, UnionSet};
 
 #[derive(Clone)]
 pub(super) struct Link {
@@ -85,7 +85,7 @@ fn of_kinds<'a>(all: &'a Dependences, kinds: &[ArrowKind]) -> Result<Vec<&'a Dep
 fn map_links(maps: &[Map]) -> Vec<Link> {
     let spaces: UnionSet =
         maps.iter().flat_map(|map| [map.input(), map.output()]).map(|tuple| Set::empty(tuple.clone())).collect();
-    let position = |tuple: &Tuple| spaces.parts().iter().position(|space| space.tuple() == tuple);
+    let position = |tuple: &Space| spaces.parts().iter().position(|space| space.space() == tuple);
     let link = |map: &Map| {
         let (source, sink) = (position(map.input())?, position(map.output())?);
         Some(Link { kind: ArrowKind::Map, source, sink, pairs: map.wrap().clone(), may: false })

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use presburger::{Aff, Bindings, Constraint, Int, Result, Set};
+
 use super::subject::Subject;
-use crate::poly::{Aff, Bindings, Constraint, Int, Result, Set};
 use crate::views::domain::figure::Spot;
 
 /// Coordinates are cut off here, so that their sums and differences fit a word.
@@ -56,14 +57,14 @@ fn extents(set: &Set, subject: &Subject) -> Result<Vec<Extent>> {
     let mut found = Vec::new();
     for dimension in &subject.dimensions {
         let aff = Aff::dim(dimension.dim);
-        let bounds = [set.minimum(&aff)?, set.maximum(&aff)?];
+        let bounds = [set.minimum(&aff)?.finite(), set.maximum(&aff)?.finite()];
         let open = [bounds[0].is_none(), bounds[1].is_none()];
         let mut known: Vec<Int> = bounds.into_iter().flatten().collect();
         if open != [false; 2] {
             // Each piece should show, also one that starts far out.
-            for piece in set.split() {
+            for piece in set.basic_sets() {
                 known.extend(piece.sample()?.map(|point| point.coordinates[dimension.dim].clone()));
-                known.extend([piece.minimum(&aff)?, piece.maximum(&aff)?].into_iter().flatten());
+                known.extend([piece.minimum(&aff)?.finite(), piece.maximum(&aff)?.finite()].into_iter().flatten());
             }
         }
         let narrow = |value: Option<&Int>| {
@@ -143,7 +144,7 @@ impl Member {
 
     /// The shown points that belong to some of the statement's instances.
     pub fn among(&self, instances: &Set) -> Result<Set> {
-        self.shown.intersect(&instances.embed_at(self.shown.tuple().clone(), 0))
+        self.shown.intersect(&instances.embed_at(self.shown.space().clone(), 0))
     }
 
     /// Where an instance is drawn, if it is shown.
@@ -154,11 +155,12 @@ impl Member {
         let mut point: Vec<Int> = instance.iter().map(|&value| value.into()).collect();
         if self.shown.dims() > point.len() {
             let cases = &self.subject.cases;
-            let (_, values) = cases.iter().find(|(set, _)| cases.len() == 1 || set.contains(&point, parameters))?;
+            let applies = |domain: &Set| cases.len() == 1 || domain.contains(&point, parameters) == Ok(true);
+            let values = &cases.iter().find(|case| applies(&case.domain))?.value;
             let added: Option<Vec<Int>> = values.iter().map(|value| value.evaluate(&point, parameters)).collect();
             point.extend(added?);
         }
         let values: Option<Vec<i64>> = self.dims.iter().flatten().map(|&dim| point[dim].to_i64()).collect();
-        self.shown.contains(&point, parameters).then_some(self.spot(&values?))
+        (self.shown.contains(&point, parameters) == Ok(true)).then_some(self.spot(&values?))
     }
 }

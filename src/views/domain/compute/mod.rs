@@ -26,8 +26,8 @@ use serde::{Deserialize, Serialize};
 
 use super::figure::{Arrow, Arrows, Domain, DomainFigure, Pair, States};
 use crate::analysis::playback::Position;
+use crate::budget;
 use crate::document::Document;
-use crate::poly::budget;
 use crate::read::Format;
 use crate::scene::target::Target;
 use crate::scop::{AccessKnowledge, deps};

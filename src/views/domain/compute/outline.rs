@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use presburger::{Aff, Atom, Constraint, Name, Set, Style};
+
 use super::member::Member;
 use super::plan::Plan;
+use crate::budget;
 use crate::explain::words::distinct;
-use crate::poly::{self, Aff, Atom, Constraint, Name, Set, Style, budget};
 use crate::session::{Depends, Result, Session};
 use crate::views::domain::figure::polytope::{self, HalfSpace};
 use crate::views::domain::figure::{Layer, Offset, Region};
@@ -25,22 +27,22 @@ pub(super) struct Shadow {
     text: String,
 }
 
-fn shadow(member: &Member, context: &Set) -> poly::Result<Shadow> {
+fn shadow(member: &Member, context: &Set) -> presburger::Result<Shadow> {
     let is_kept = |dim: &usize| member.dims.contains(&Some(*dim)) || member.slices.iter().any(|slice| slice.0 == *dim);
     let dims: Vec<usize> = member.subject.dimensions.iter().map(|dimension| dimension.dim).filter(is_kept).collect();
     let names: Vec<Name> = member.subject.names_of(&dims);
-    let set = member.subject.points.project_onto(&dims)?.simplify()?;
+    let set = member.subject.points.project_onto(&dims)?.coalesce()?;
     // What the parameters must meet for there to be any instances is no edge, and only clutters those that are.
-    let set = set.gist_params(&context.intersect(&set.params()?)?)?.simplify()?;
+    let set = set.gist_params(&context.intersect(&set.params()?)?)?.coalesce()?;
     let labelled = |piece: Set| {
-        let constraints = piece.pieces().into_iter().flatten();
+        let constraints = piece.disjuncts().into_iter().flatten();
         let texts = constraints.map(|constraint| (constraint.clone(), constraint.text(&names, Style::Math))).collect();
         (piece, texts)
     };
     Ok(Shadow {
         dims,
         text: set.condition(&names, Style::Math),
-        pieces: set.split().into_iter().map(labelled).collect(),
+        pieces: set.basic_sets().into_iter().map(labelled).collect(),
     })
 }
 
@@ -58,14 +60,14 @@ impl Session {
             Ok(plan
                 .members
                 .iter()
-                .map(|member| budget::within(share, || shadow(member, &plan.scop.context)).ok())
+                .map(|member| budget::attempt(share, || shadow(member, &plan.scop.context)))
                 .collect())
         })
     }
 }
 
 /// Gives a layer its regions and conditions. `false` if its outline is too intricate to draw.
-pub(super) fn add_outline(plan: &Plan, index: usize, shadow: &Shadow, layer: &mut Layer) -> poly::Result<bool> {
+pub(super) fn add_outline(plan: &Plan, index: usize, shadow: &Shadow, layer: &mut Layer) -> presburger::Result<bool> {
     let member = &plan.members[index];
     let sliced =
         |position: usize| member.slices.iter().find(|slice| slice.0 == shadow.dims[position]).map(|slice| slice.1);

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::cells::{self, Grid, Window};
 use super::plan::Plan;
 use super::{outline, tiles};
+use crate::budget;
 use crate::explain::words::{distinct, listed};
-use crate::poly::{self, budget};
 use crate::session::{Depends, Result, Session};
 use crate::views::domain::figure::{Domain, End, Layer, Source};
 use crate::views::domain::settings::Framing;
@@ -37,7 +37,7 @@ impl Session {
                 }
                 cells::find_strides(plot, &domain.layers[plot.layers.clone()], &plan.members[plot.layers.clone()]);
                 cells::assign_slots(plot, &mut domain.layers[plot.layers.clone()]);
-                if budget::within(budget::PICTURE / 8, || tiles::add_tiles(&plan, plot, &mut domain.notes)).is_err() {
+                if budget::attempt(budget::PICTURE / 8, || tiles::add_tiles(&plan, plot, &mut domain.notes)).is_none() {
                     domain.notes.push("The tiles are too intricate to draw.".to_owned());
                 }
                 grids.push(grid);
@@ -68,7 +68,7 @@ fn bare_layer(plan: &Plan, index: usize, series: &[u16]) -> Layer {
         },
         series: series[member.subject.statement],
         may_run: statement.may_run.is_some(),
-        instances: budget::within(budget::PICTURE / 200, || member.shown.count()).ok().map(|count| count.to_f64()),
+        instances: budget::attempt(budget::PICTURE / 200, || member.shown.count()).map(|count| count.to_f64()),
         plot: member.plot,
         along: member.dims.map(|dim| dim.is_some()),
         iterators: statement
@@ -94,7 +94,7 @@ fn add_outlines(plan: &Plan, shadows: &[Option<outline::Shadow>], domain: &mut D
     }
 }
 
-fn add_tracks(plan: &Plan, domain: &mut Domain) -> poly::Result<()> {
+fn add_tracks(plan: &Plan, domain: &mut Domain) -> presburger::Result<()> {
     let instances: f64 = domain.layers.iter().map(|layer| layer.instances.unwrap_or(f64::INFINITY)).sum();
     if instances > MOST_TRACKED
         || plan.scop.schedule.is_none()
@@ -105,7 +105,7 @@ fn add_tracks(plan: &Plan, domain: &mut Domain) -> poly::Result<()> {
     for (layer, member) in plan.members.iter().enumerate() {
         let (mut scan, dims) = (member.shown.scan()?, member.axis_dims());
         let mut tracks = Vec::new();
-        while let Some(point) = scan.next_point()? {
+        while let Some(point) = scan.next_i64()? {
             let values: [i64; 3] = std::array::from_fn(|k| dims.get(k).map_or(0, |&dim| point[dim]));
             tracks.extend(domain.cell_of(End { layer, at: member.spot(&values) }).map(|cell| cell as u32));
         }

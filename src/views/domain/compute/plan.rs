@@ -3,13 +3,13 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
+use presburger::{Bindings, Set};
 use serde::{Deserialize, Serialize};
 
 use super::arrange::{Arranger, Group};
 use super::member::{Extent, Member, between};
 use super::subject::{Subject, Subjects};
 use crate::explain::words::{distinct, listed};
-use crate::poly::{self, Bindings, Set};
 use crate::scop::Scop;
 use crate::session::{Depends, Result, Session};
 use crate::views::domain::figure::{Axis, End, Plot};
@@ -80,7 +80,7 @@ impl Session {
 }
 
 impl Plan {
-    fn fill(&mut self, framing: &Framing, is_transformed: bool) -> poly::Result<()> {
+    fn fill(&mut self, framing: &Framing, is_transformed: bool) -> presburger::Result<()> {
         let subjects = self.subjects.clone();
         let usual = if is_transformed { Coordinates::Loops } else { Coordinates::Original };
         self.choices.coordinates = subjects.differ.then(|| framing.coordinates.unwrap_or(usual));
@@ -113,7 +113,7 @@ impl Plan {
     }
 
     /// Adds the plots for one kind of coordinates.
-    fn add(&mut self, subjects: &[Rc<Subject>], caption: &str, framing: &Framing) -> poly::Result<()> {
+    fn add(&mut self, subjects: &[Rc<Subject>], caption: &str, framing: &Framing) -> presburger::Result<()> {
         let mut members = self.members_of(subjects)?;
         if members.is_empty() {
             return Ok(());
@@ -147,7 +147,7 @@ impl Plan {
         Ok(())
     }
 
-    fn members_of(&mut self, subjects: &[Rc<Subject>]) -> poly::Result<Vec<Member>> {
+    fn members_of(&mut self, subjects: &[Rc<Subject>]) -> presburger::Result<Vec<Member>> {
         let (mut members, mut empty) = (Vec::new(), Vec::new());
         for subject in subjects {
             if members.len() == MOST_STATEMENTS {
@@ -198,7 +198,7 @@ impl Plan {
     }
 
     /// The points of a layer that lie within its plot.
-    pub fn clipped(&self, layer: usize, points: &Set) -> poly::Result<Set> {
+    pub fn clipped(&self, layer: usize, points: &Set) -> presburger::Result<Set> {
         let member = &self.members[layer];
         let axes = self.plots[member.plot].axes.iter().enumerate();
         let reaching_out =

@@ -1,11 +1,12 @@
 //! What lies at a hovered or selected mark.
 
+use presburger::{Aff, Constraint, Set};
 use serde::{Deserialize, Serialize};
 
 use super::member::between;
 use super::plan::Plan;
+use crate::budget;
 use crate::explain::words::{instance, number};
-use crate::poly::{self, Aff, Constraint, Set, budget};
 use crate::scene::target::Target;
 use crate::session::{Lane, Query, Result, Session};
 use crate::views::domain::settings::Framing;
@@ -21,7 +22,7 @@ pub(crate) struct Pointed {
 
 impl Plan {
     /// The points of an instance or a mark, for each layer that shows any.
-    pub(super) fn points_at(&self, target: &Target, bins: [i64; 3]) -> poly::Result<Vec<(usize, Set)>> {
+    pub(super) fn points_at(&self, target: &Target, bins: [i64; 3]) -> presburger::Result<Vec<(usize, Set)>> {
         let mut found = Vec::new();
         for (index, member) in self.members.iter().enumerate() {
             let constraints: Vec<Constraint> = match target {
@@ -94,9 +95,9 @@ impl Query for Inspect {
 }
 
 /// The least point or, in an unbounded set, one near the origin.
-fn first_point(points: &Set) -> poly::Result<Option<Vec<i64>>> {
+fn first_point(points: &Set) -> presburger::Result<Option<Vec<i64>>> {
     if points.is_bounded()? {
-        return Ok(points.points(1)?.pop());
+        return Ok(points.points_i64(1)?.pop());
     }
-    Ok(points.sample()?.and_then(|sample| sample.coordinates.iter().map(poly::Int::to_i64).collect()))
+    Ok(points.sample()?.and_then(|sample| sample.coordinates.iter().map(presburger::Int::to_i64).collect()))
 }

@@ -1,9 +1,10 @@
 //! What playback, time and the selection say about each cell.
 
+use presburger::Set;
+
 use super::cells;
 use super::picture::Picture;
 use crate::analysis::playback::Position;
-use crate::poly::{self, Set};
 use crate::scene::target::Target;
 use crate::scop::run::Run;
 use crate::session::{Failure, Result, Session};
@@ -15,12 +16,12 @@ const PHASES: u64 = 16;
 
 impl Picture {
     /// The cells of a layer that hold any of `instances`, which are listed by statement.
-    fn cells_among(&self, layer: usize, instances: &dyn Fn(usize) -> Set) -> poly::Result<Vec<Cell>> {
+    fn cells_among(&self, layer: usize, instances: &dyn Fn(usize) -> Set) -> presburger::Result<Vec<Cell>> {
         let member = &self.plan.members[layer];
         cells::count(&self.plan, layer, &self.grids[member.plot], &member.among(&instances(member.subject.statement))?)
     }
 
-    fn ends_among(&self, instances: &dyn Fn(usize) -> Set) -> poly::Result<Vec<End>> {
+    fn ends_among(&self, instances: &dyn Fn(usize) -> Set) -> presburger::Result<Vec<End>> {
         let mut ends = Vec::new();
         for layer in 0..self.domain.layers.len() {
             ends.extend(self.cells_among(layer, instances)?.iter().map(|cell| End { layer, at: cell.at }));
@@ -29,7 +30,7 @@ impl Picture {
     }
 
     /// For each layer and cell, the share of its instances that are among `instances`.
-    fn shares(&self, instances: &[Set]) -> poly::Result<Vec<Vec<f32>>> {
+    fn shares(&self, instances: &[Set]) -> presburger::Result<Vec<Vec<f32>>> {
         let mut all = Vec::new();
         for (index, layer) in self.domain.layers.iter().enumerate() {
             let mut shares = vec![0.0; layer.cells.len()];
@@ -46,7 +47,7 @@ impl Picture {
     }
 
     /// For each layer and cell, the step in which its first instance runs.
-    fn first_steps(&self, run: &Run) -> poly::Result<Vec<Vec<u64>>> {
+    fn first_steps(&self, run: &Run) -> presburger::Result<Vec<Vec<u64>>> {
         let mut steps: Vec<Vec<u64>> =
             self.domain.layers.iter().map(|layer| vec![run.len(); layer.cells.len()]).collect();
         if run.len() <= MOST_LISTED {
@@ -70,7 +71,7 @@ impl Picture {
         Ok(steps)
     }
 
-    fn times(&self, run: &Run) -> poly::Result<Vec<Vec<u8>>> {
+    fn times(&self, run: &Run) -> presburger::Result<Vec<Vec<u8>>> {
         let steps = self.first_steps(run)?;
         let (first, last) =
             steps.iter().flatten().fold((u64::MAX, 0), |(low, high), &step| (low.min(step), high.max(step)));

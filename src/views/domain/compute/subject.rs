@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::poly::{self, Aff, Constraint, Name, Set, Style, Tuple};
 use crate::scop::{FlatSchedule, Scop, Statement};
 use crate::session::{Depends, Result, Session};
+use presburger::{Aff, Constraint, Name, Piece, Set, Space, Style};
 
 #[derive(Clone)]
 pub(super) struct Subject {
@@ -16,7 +16,7 @@ pub(super) struct Subject {
     /// The instances, each followed by those of its coordinates that are not simply an iterator.
     pub points: Set,
     /// Disjoint sets of instances, each with the values that follow them in `points`.
-    pub cases: Vec<(Set, Vec<Aff>)>,
+    pub cases: Vec<Piece<Vec<Aff>>>,
 }
 
 /// Something that can be an axis.
@@ -54,25 +54,27 @@ impl Subject {
     }
 
     /// `cases` give the values of the loops called `names`.
-    fn in_loops(statement: usize, names: Vec<&str>, cases: Vec<(Set, Vec<Aff>)>) -> poly::Result<Subject> {
-        let depth = cases[0].0.dims();
+    fn in_loops(statement: usize, names: Vec<&str>, cases: Vec<Piece<Vec<Aff>>>) -> presburger::Result<Subject> {
+        let depth = cases[0].domain.dims();
         let (mut dimensions, mut added): (Vec<Dimension>, Vec<usize>) = (Vec::new(), Vec::new());
         for (position, name) in names.into_iter().enumerate() {
-            let values = || cases.iter().map(|(_, values)| &values[position]);
+            let values = || cases.iter().map(|case| &case.value[position]);
             let is_free = |dim: &usize| dimensions.iter().all(|earlier| earlier.dim != *dim);
             let iterator = (0..depth).filter(is_free).find(|&dim| values().all(|value| *value == Aff::dim(dim)));
             let dim = iterator.unwrap_or(depth + added.len());
             added.extend(iterator.is_none().then_some(position));
             dimensions.push(Dimension { name: name.to_owned(), dim, is_tile: values().any(is_tile_number) });
         }
-        let tuple = Tuple::anonymous(depth + added.len());
-        let only_added =
-            |(set, values): (Set, Vec<Aff>)| (set, added.iter().map(|&position| values[position].clone()).collect());
-        let cases: Vec<(Set, Vec<Aff>)> = cases.into_iter().map(only_added).collect();
+        let tuple = Space::anonymous(depth + added.len());
+        let only_added = |Piece { domain, value }: Piece<Vec<Aff>>| Piece {
+            domain,
+            value: added.iter().map(|&position| value[position].clone()).collect(),
+        };
+        let cases: Vec<Piece<Vec<Aff>>> = cases.into_iter().map(only_added).collect();
         let mut points = Set::empty(tuple.clone());
-        for (instances, values) in &cases {
+        for Piece { domain: instances, value: values } in &cases {
             let equations = values.iter().enumerate().map(|(k, value)| Constraint::equal(&Aff::dim(depth + k), value));
-            points = points.union(&instances.embed_at(tuple.clone(), 0).constrain(&equations.collect::<Vec<_>>())?);
+            points = points.union(&instances.embed_at(tuple.clone(), 0).constrain(&equations.collect::<Vec<_>>())?)?;
         }
         Ok(Subject { statement, depth, dimensions, points, cases })
     }
@@ -81,7 +83,7 @@ impl Subject {
     pub fn meaning(&self, dimension: &Dimension, iterators: &[Name]) -> Option<String> {
         let value = match (dimension.dim.checked_sub(self.depth), &self.cases[..]) {
             (None, _) => Aff::dim(dimension.dim),
-            (Some(added), [(_, values)]) => values[added].clone(),
+            (Some(added), [only]) => only.value[added].clone(),
             _ => return None,
         };
         Some(value.text(iterators, Style::Math)).filter(|text| *text != dimension.name)
@@ -99,27 +101,28 @@ impl Subject {
 /// A statement that names none of its dimensions, such as the range of `A[i] -> B[2i]`, shares the axes of the first
 /// that has as many.
 fn axis_names(scop: &Scop, statement: &Statement) -> Vec<String> {
-    let is_nameless = statement.domain.tuple().dim_names().iter().all(|name| name.is_empty());
+    let is_nameless = statement.domain.space().dim_names().iter().all(|name| name.is_empty());
     let peer = scop.statements.iter().find(|peer| is_nameless && peer.domain.dims() == statement.domain.dims());
     peer.unwrap_or(statement).iterators().iter().map(ToString::to_string).collect()
 }
 
 /// `floor(i / 4)` or a multiple of it, as opposed to a remainder or a loop whose offset has a floor.
 fn is_tile_number(value: &Aff) -> bool {
-    let varies = |aff: &Aff| aff.any_atom(&mut |atom| matches!(atom, poly::Atom::Dim(_)));
-    let floors = value.terms().iter().any(|(atom, _)| matches!(atom, poly::Atom::Floor(inner, _) if varies(inner)));
-    floors && !value.terms().iter().any(|(atom, _)| matches!(atom, poly::Atom::Dim(_)))
+    let varies = |aff: &Aff| aff.any_atom(&mut |atom| matches!(atom, presburger::Atom::Dim(_)));
+    let floors =
+        value.terms().iter().any(|(atom, _)| matches!(atom, presburger::Atom::Floor(inner, _) if varies(inner)));
+    floors && !value.terms().iter().any(|(atom, _)| matches!(atom, presburger::Atom::Dim(_)))
 }
 
-fn loop_subjects(order: &FlatSchedule, statement: usize, within: Option<&Set>) -> poly::Result<Vec<Subject>> {
+fn loop_subjects(order: &FlatSchedule, statement: usize, within: Option<&Set>) -> presburger::Result<Vec<Subject>> {
     let mut nests: Vec<(Vec<&str>, Vec<_>)> = Vec::new();
     for place in order.places.iter().filter(|place| place.statement == statement) {
         let names: Vec<&str> = place.loops.iter().map(|&id| order.loops[&id].name.as_str()).collect();
         let instances =
             within.map_or_else(|| Ok(place.instances.clone()), |within| place.instances.intersect(within))?;
         match nests.iter_mut().find(|(known, _)| *known == names) {
-            Some((_, cases)) => cases.push((instances, place.values.clone())),
-            None => nests.push((names, vec![(instances, place.values.clone())])),
+            Some((_, cases)) => cases.push(Piece { domain: instances, value: place.values.clone() }),
+            None => nests.push((names, vec![Piece { domain: instances, value: place.values.clone() }])),
         }
     }
     nests.into_iter().map(|(names, cases)| Subject::in_loops(statement, names, cases)).collect()

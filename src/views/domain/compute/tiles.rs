@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use presburger::{Map, Result, Set, Space};
+
 use super::member::Member;
 use super::plan::Plan;
 use super::subject::Subject;
 use crate::explain::words::{distinct, listed};
-use crate::poly::{Map, Result, Set, Tuple};
 use crate::views::domain::figure::{Plot, Spot, Tile};
 
 const MOST_POINTS: usize = 60_000;
@@ -33,7 +34,7 @@ pub(super) fn add_tiles(plan: &Plan, plot: &mut Plot, notes: &mut Vec<String>) -
         }
         let mut points = plan.clipped(layer, &member.shown)?;
         if !in_loops {
-            points = nest.points.bind(&plan.parameters)?.intersect(&points.embed_at(nest.points.tuple().clone(), 0))?;
+            points = nest.points.bind(&plan.parameters)?.intersect(&points.embed_at(nest.points.space().clone(), 0))?;
         }
         let (seen, unseen) = tile_loops(nest, member, &points)?;
         let names: Vec<&str> = seen.iter().map(|&position| nest.dimensions[position].name.as_str()).collect();
@@ -47,7 +48,7 @@ pub(super) fn add_tiles(plan: &Plan, plot: &mut Plot, notes: &mut Vec<String>) -
         drawn = Some(names);
         let dims: Vec<usize> =
             seen.iter().map(|&position| nest.dimensions[position].dim).chain(member.axis_dims()).collect();
-        for point in points.project_onto(&dims)?.points(MOST_POINTS)? {
+        for point in points.project_onto(&dims)?.points_i64(MOST_POINTS)? {
             add_spot(
                 tiles.entry(point[..seen.len()].to_vec()).or_default(),
                 member.spot(&point[seen.len()..]),
@@ -75,7 +76,7 @@ fn tile_loops<'a>(nest: &'a Subject, member: &Member, points: &Set) -> Result<(V
     let axes = member.axis_dims();
     for (position, dimension) in nest.dimensions.iter().enumerate().filter(|(_, dimension)| dimension.is_tile) {
         let pairs = points.project_onto(&[&axes[..], &[dimension.dim]].concat())?;
-        if Map::new(Tuple::anonymous(axes.len()), Tuple::anonymous(1), &pairs).is_single_valued()? {
+        if Map::new(Space::anonymous(axes.len()), Space::anonymous(1), &pairs).is_single_valued()? {
             seen.push(position);
         } else {
             unseen.push(dimension.name.as_str());

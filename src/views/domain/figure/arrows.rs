@@ -1,10 +1,11 @@
 //! Routes and draws the arrows between marks. Their kinds differ in line and head as well as in colour.
 
+use num_integer::gcd;
+
 use super::data::{Arrow, ArrowKind, End};
 use super::glyphs::{arrow_role, draw_arrow_path, ring};
 use super::layout::Layout;
 use super::model::DomainFigure;
-use crate::poly::gcd;
 use crate::scene::geometry::{between, clip_segment, distance, heading, moved};
 use crate::scene::{Pixel, Role, Scene, Stroke};
 

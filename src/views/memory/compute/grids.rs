@@ -1,7 +1,8 @@
 //! Which part of each array is shown, in how many cells, and how often each cell is accessed.
 
+use presburger::{Axis, Bindings, Result};
+
 use crate::explain::words;
-use crate::poly::{Axis, Bindings, Result};
 use crate::scop::memory::{BoundAccess, Bounds, bounds, touched_bounds};
 use crate::scop::{Array, Direction, Scop};
 use crate::views::memory::figure::{Cell, Grid, Ruler, Use};
@@ -64,7 +65,7 @@ fn grid(array: &Array, values: &Bindings, references: &[&BoundAccess]) -> Result
         let counts = pairs.wrap().histogram(&axes(&rulers, pairs.input().dims()))?;
         for (cell, count) in cells.iter_mut().zip(counts) {
             let total = &mut cell.counts[use_of(*direction) as usize];
-            *total = total.saturating_add(count as u64);
+            *total = total.saturating_add(count.to_f64() as u64);
         }
     }
     Ok(Grid {

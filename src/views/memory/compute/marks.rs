@@ -1,8 +1,9 @@
 //! Marks on the cells, and the same in words.
 
+use presburger::{Result, Set};
+
 use super::grids::{axes, use_of};
 use crate::explain::words;
-use crate::poly::{Result, Set};
 use crate::scop::cache::Simulation;
 use crate::scop::memory::BoundAccess;
 use crate::scop::{ArrayId, Scop};
@@ -26,15 +27,15 @@ pub(super) fn mark(scop: &Scop, references: &[BoundAccess], instances: &[Set], g
                 let array = &scop.arrays[position];
                 let Some(grid) = grids.iter_mut().find(|grid| grid.array == array.name) else { continue };
                 for (cell, count) in grid.cells.iter_mut().zip(elements.histogram(&axes(&grid.rulers, 0))?) {
-                    cell.marks[kind as usize] |= count > 0.0;
-                    cell.is_certain |= count > 0.0 && is_certain;
+                    cell.marks[kind as usize] |= !count.is_zero();
+                    cell.is_certain |= !count.is_zero() && is_certain;
                 }
                 match elements.count()?.to_f64() {
                     f64::INFINITY => objects.push(format!("any element of {}", grid.name)),
                     count if count > MOST_NAMED as f64 => {
                         objects.push(format!("{} elements of {}", words::number(count), grid.name))
                     }
-                    _ => objects.extend(elements.points(MOST_NAMED)?.iter().map(|index| array.element(index))),
+                    _ => objects.extend(elements.points_i64(MOST_NAMED)?.iter().map(|index| array.element(index))),
                 }
             }
             clauses.extend((!objects.is_empty()).then(|| format!("{verb} {}", objects.join(", "))));
@@ -51,7 +52,7 @@ fn elements_by_array(
     for reference in references.filter(|reference| !instances[reference.statement.index()].is_empty()) {
         let elements = instances[reference.statement.index()].apply(&reference.pairs)?;
         match arrays.iter_mut().find(|(array, _)| *array == reference.array) {
-            Some((_, earlier)) => *earlier = earlier.union(&elements),
+            Some((_, earlier)) => *earlier = earlier.union(&elements)?,
             None => arrays.push((reference.array, elements)),
         }
     }

@@ -7,13 +7,13 @@ mod tests;
 
 use std::rc::Rc;
 
+use presburger::{Aff, Constraint, Count, Set};
 use serde::{Deserialize, Serialize};
 
 use super::figure::{Grid, MemoryFigure, Shading};
 use crate::analysis::playback::{Position, instances_in_words, promptly, shown};
 use crate::document::Document;
 use crate::explain::words;
-use crate::poly::{Aff, Constraint, Count, Set};
 use crate::scene::target::Target;
 use crate::scop::Direction;
 use crate::scop::memory::{self, BoundAccess};
@@ -57,7 +57,7 @@ impl Memory {
         }
         let (scop, values) = (session.scheduled()?, session.parameters()?);
         let mut sets =
-            Vec::from_iter(scop.statements.iter().map(|statement| Set::empty(statement.domain.tuple().clone())));
+            Vec::from_iter(scop.statements.iter().map(|statement| Set::empty(statement.domain.space().clone())));
         let named = |name: &str| scop.statements.iter().position(|statement| statement.name == name);
         match &self.selected {
             Some(Target::Statement { name }) if let Some(own) = named(name) => {
@@ -72,7 +72,7 @@ impl Memory {
             _ => return Ok(None),
         }
         for (set, is_shown) in sets.iter_mut().zip(shown(&scop, self.bookkeeping)) {
-            *set = if is_shown { promptly(|| set.bind(&values))? } else { Set::empty(set.tuple().clone()) };
+            *set = if is_shown { promptly(|| set.bind(&values))? } else { Set::empty(set.space().clone()) };
         }
         Ok(Some(sets))
     }
@@ -161,13 +161,13 @@ impl Session {
     /// For each statement, the instances that touch one element.
     pub fn touching(&mut self, array: &str, index: &[i64]) -> Result<Vec<Touching>> {
         let scop = self.scop()?;
-        let nothing = scop.statements.iter().map(|statement| Set::empty(statement.domain.tuple().clone()));
+        let nothing = scop.statements.iter().map(|statement| Set::empty(statement.domain.space().clone()));
         let mut touching = Vec::from_iter(nothing.map(|set| Touching { reads: set.clone(), writes: set }));
         for BoundAccess { statement, array: own, direction, pairs, .. } in self.references(true)?.iter() {
             if scop.arrays[*own].name == array && pairs.output().dims() == index.len() {
                 let Touching { reads, writes } = &mut touching[statement.index()];
                 let set = if *direction == Direction::Write { writes } else { reads };
-                *set = set.union(&promptly(|| pairs.constrain(&is_point(pairs.input().dims(), index))?.domain())?);
+                *set = set.union(&promptly(|| pairs.constrain(&is_point(pairs.input().dims(), index))?.domain())?)?;
             }
         }
         Ok(touching)
@@ -181,8 +181,8 @@ impl Session {
         };
         let (mut readers, mut writers) = (Count::ZERO, Count::ZERO);
         for (touching, _) in self.touching(name, index)?.iter().zip(shown(&scop, bookkeeping)).filter(|it| it.1) {
-            readers.add(&promptly(|| touching.reads.count())?);
-            writers.add(&promptly(|| touching.writes.count())?);
+            readers += &promptly(|| touching.reads.count())?;
+            writers += &promptly(|| touching.writes.count())?;
         }
         let own = || references.iter().filter(|reference| scop.arrays[reference.array].name == name);
         let verb = if own().all(|reference| reference.is_certain) { "is" } else { "may be" };

@@ -54,7 +54,10 @@ fn a_selected_element_names_the_instances_that_touch_it() {
     document.selection = Some(Target::Element { array: "A".into(), index: vec![1, 2] });
     let mut session = Session::new(&document);
     let Touching { reads, writes } = session.touching("A", &[1, 2]).unwrap().remove(0);
-    assert_eq!((reads.points(9).unwrap(), writes.points(9).unwrap()), (vec![vec![1, 3], vec![2, 2]], vec![vec![1, 2]]));
+    assert_eq!(
+        (reads.points_i64(9).unwrap(), writes.points_i64(9).unwrap()),
+        (vec![vec![1, 3], vec![2, 2]], vec![vec![1, 2]])
+    );
     let caption = figure(&mut session, &document).unwrap().caption;
     assert_eq!(caption, "A[1][2] is read by 2 instances and written by 1 instance");
 }

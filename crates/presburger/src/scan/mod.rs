@@ -1,0 +1,11 @@
+//! The points of a bounded set in lexicographic order: one after the other, or by their number.
+
+mod coordinate;
+mod cursor;
+mod points;
+mod ranking;
+#[cfg(test)]
+mod tests;
+
+pub use points::Scan;
+pub use ranking::Ranking;

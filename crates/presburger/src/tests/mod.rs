@@ -1,0 +1,7 @@
+mod errors;
+mod functions;
+mod operations;
+mod parameters;
+mod relations;
+pub(crate) mod support;
+mod wide;

@@ -8,6 +8,8 @@ pub(crate) use presburger::budget::{fresh, spend, within};
 pub(crate) const PICTURE: u64 = 50_000_000;
 /// The limit for proofs and searches. It lasts about ten seconds.
 pub(crate) const PROOF: u64 = 400_000_000;
+/// For work that sets limits of its own, or whose cost is known to be moderate.
+pub(crate) const UNLIMITED: u64 = u64::MAX;
 
 /// Runs `work` [`within`] `steps`, for a caller that can do without its result.
 ///

@@ -1,7 +1,22 @@
-//! Typed facts about the input.
+//! Facts about a session's input, as plain functions whose results the session caches.
+//!
+//! The algorithms are in `scop` and `cfg`. This layer decides what they are run on and with which budget, and returns
+//! enums and structs. It makes no sentences: `explain` does that.
 
-pub(crate) mod diagnostics;
+pub(crate) mod cache;
+pub(crate) mod code;
+pub(crate) mod counts;
+pub(crate) mod dependences;
+pub(crate) mod identity;
+pub(crate) mod legality;
+pub(crate) mod memory;
+pub(crate) mod moves;
+pub(crate) mod parallelism;
 pub(crate) mod parameters;
-pub(crate) mod playback;
 pub(crate) mod program;
+pub(crate) mod ranges;
+pub(crate) mod runs;
 pub(crate) mod schedule;
+pub(crate) mod suggestions;
+#[cfg(test)]
+pub(crate) mod tests;

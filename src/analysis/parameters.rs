@@ -5,10 +5,11 @@ use std::rc::Rc;
 use presburger::{Bindings, Int};
 use serde::{Deserialize, Serialize};
 
-use crate::budget;
-use crate::session::{Depends, Failure, Result, Session};
+use super::program::source_scop;
+use crate::budget::PICTURE;
+use crate::session::{Refusal, Result, Session};
 
-/// A parameter with its slider, whose ends do not move with the value, so a typed value may lie beyond them.
+/// A parameter with its slider. The slider's ends do not move with the value, so a typed value may lie beyond them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Parameter {
     pub name: String,
@@ -18,52 +19,43 @@ pub(crate) struct Parameter {
     pub step: i64,
 }
 
-impl Session {
-    /// The document's values, and small ones for the rest. Values for names that the scop lacks are passed over.
-    pub fn parameters(&mut self) -> Result<Rc<Bindings>> {
-        self.memo(Depends::Parameters, |session| {
-            let scop = session.scop()?;
-            let given = session.input().parameters.iter().filter(|(name, _)| scop.parameters.contains(name));
-            let given: Bindings = given.map(|(name, value)| (name.as_str().into(), Int::from(*value))).collect();
-            budget::within(budget::PICTURE, || match scop.broken_condition(&given)? {
-                Some(condition) => Err(outside_context(&given, &condition)),
-                None => Ok(scop.parameter_values(&given)?),
-            })
-        })
-    }
-
-    /// It also answers while a value is refused, so that the slider is there to mend it.
-    pub fn parameter_ranges(&mut self) -> Result<Rc<Vec<Parameter>>> {
-        let defaults = self.memo(Depends::Region, |session| {
-            let scop = session.scop()?;
-            budget::within(budget::PICTURE, || {
-                let values = scop.parameter_values(&Bindings::new())?;
-                let describe = |name: &String| {
-                    let value = values.get(name.as_str()).and_then(Int::to_i64).unwrap_or(i64::MAX);
-                    let range = scop.parameter_range(name, value)?;
-                    Ok(Parameter { name: name.clone(), value, least: range.least, most: range.most, step: range.step })
-                };
-                scop.parameters.iter().map(describe).collect::<Result<Vec<_>>>()
-            })
-        })?;
-        let in_use = self.parameters().unwrap_or_default();
-        let current = |parameter: &Parameter| {
-            let given = self.input().parameters.get(&parameter.name).copied();
-            let value = given.or_else(|| in_use.get(parameter.name.as_str())?.to_i64());
-            Parameter { value: value.unwrap_or(parameter.value), ..parameter.clone() }
-        };
-        Ok(Rc::new(defaults.iter().map(current).collect()))
-    }
+/// Returns the values that the user chose, and small ones for the other parameters. Chosen values for names that the
+/// scop lacks are ignored, because the text may have been edited since.
+pub(crate) fn parameter_values(session: &Session) -> Result<Rc<Bindings>> {
+    session.cached(PICTURE, (), |session, ()| {
+        let scop = source_scop(session)?;
+        let chosen = session.chosen_parameters().iter().filter(|(name, _)| scop.parameters.contains(name));
+        let bindings = chosen.clone().map(|(name, value)| (name.as_str().into(), Int::from(*value))).collect();
+        let Some(condition) = scop.broken_condition(&bindings)? else { return Ok(scop.parameter_values(&bindings)?) };
+        let at_fault = chosen.filter(|(name, _)| condition.parameters.contains(name));
+        let values = at_fault.map(|(name, value)| (name.clone(), *value)).collect();
+        Err(Refusal::OutsideContext { condition, values }.into())
+    })
 }
 
-fn outside_context(given: &Bindings, broken: &crate::scop::BrokenCondition) -> Failure {
-    let condition = &broken.text;
-    let is_named = |name: &str| broken.parameters.iter().any(|mentioned| mentioned == name);
-    let values = given.iter().filter(|(name, _)| is_named(name)).map(|(name, value)| format!("{name} = {value}"));
-    Failure::refused(format!(
-        "the context needs {condition}, so it does not allow {}",
-        values.collect::<Vec<_>>().join(", ")
-    ))
+/// Returns the sliders. It succeeds even while a chosen value is refused, so that the slider is there to mend it.
+pub(crate) fn sliders(session: &Session) -> Result<Vec<Parameter>> {
+    let defaults = default_sliders(session)?;
+    let in_use = parameter_values(session).unwrap_or_default();
+    let current = |parameter: &Parameter| {
+        let chosen = session.chosen_parameters().get(&parameter.name).copied();
+        let value = chosen.or_else(|| in_use.get(parameter.name.as_str())?.to_i64());
+        Parameter { value: value.unwrap_or(parameter.value), ..parameter.clone() }
+    };
+    Ok(defaults.iter().map(current).collect())
+}
+
+fn default_sliders(session: &Session) -> Result<Rc<Vec<Parameter>>> {
+    session.cached(PICTURE, (), |session, ()| {
+        let scop = source_scop(session)?;
+        let values = scop.parameter_values(&Bindings::new())?;
+        let slider = |name: &String| {
+            let value = values.get(name.as_str()).and_then(Int::to_i64).unwrap_or(i64::MAX);
+            let range = scop.parameter_range(name, value)?;
+            Ok(Parameter { name: name.clone(), value, least: range.least, most: range.most, step: range.step })
+        };
+        scop.parameters.iter().map(slider).collect()
+    })
 }
 
 #[cfg(test)]
@@ -91,24 +83,24 @@ mod tests {
             ("true", "T[] : m > 2^40", &[], [8, (1 << 40) + 1]),
             ("n > 0 and n < 0", rectangle, &[("n", 2)], [2, 6]),
         ] {
-            let values = session(context, domain, given).parameters().unwrap();
+            let values = parameter_values(&session(context, domain, given)).unwrap();
             assert_eq!([&values["n"], &values["m"]].map(Int::to_i64), expected.map(Some), "{context}, {domain}");
         }
     }
 
     #[test]
     fn a_value_outside_the_context_is_refused_with_the_condition_that_it_breaks() {
-        let mut session = session("0 <= n <= m <= 50", "S[0:n]", &[("n", 9), ("m", 4)]);
-        let message = session.parameters().unwrap_err().to_string();
+        let session = session("0 <= n <= m <= 50", "S[0:n]", &[("n", 9), ("m", 4)]);
+        let message = parameter_values(&session).unwrap_err().to_string();
         assert!(message.contains("n <= m") || message.contains("m >= n"), "{message}");
         assert!(message.ends_with("m = 4, n = 9") && !message.contains("50"), "{message}");
-        let slider = &session.parameter_ranges().unwrap()[0];
+        let slider = &sliders(&session).unwrap()[0];
         assert_eq!((slider.value, slider.least, slider.most), (9, 0, 50));
     }
 
     #[test]
     fn a_slider_steps_from_one_allowed_value_to_the_next() {
-        let slider = session("n > 0 and n mod 16 = 0", "S[0:n]", &[]).parameter_ranges().unwrap()[0].clone();
+        let slider = sliders(&session("n > 0 and n mod 16 = 0", "S[0:n]", &[])).unwrap()[0].clone();
         assert_eq!((slider.value, slider.least, slider.step), (16, 16, 16));
     }
 }

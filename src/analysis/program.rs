@@ -2,36 +2,47 @@
 
 use std::rc::Rc;
 
+use index_vec::IndexVec;
+
+use crate::budget::UNLIMITED;
 use crate::read::{self, Reading};
-use crate::scop::Scop;
-use crate::session::{Depends, Failure, Origin, Result, Session};
+use crate::scop::{ArrayId, Scop, StmtId};
+use crate::session::{Failure, Origin, Refusal, Result, Session};
 use crate::source::Severity;
 
-impl Session {
-    /// What came of reading the text, errors included.
-    pub fn reading(&mut self) -> Rc<Reading> {
-        self.memo(Depends::Text, |session| Ok(read::read(&session.input().text))).unwrap_or_default()
-    }
+/// Returns what came of reading the text, errors included.
+pub(crate) fn reading(session: &Session) -> Rc<Reading> {
+    // The readers set their own limits, so that running out is reported at a place in the text.
+    session.cached(UNLIMITED, (), |session, ()| Ok(read::read(session.text()))).unwrap_or_default()
+}
 
-    /// The reading, or its first error.
-    pub fn sound_reading(&mut self) -> Result<Rc<Reading>> {
-        let reading = self.reading();
-        match reading.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
-            Some(error) => Err(Failure::Located(Origin::Text, error.clone())),
-            None => Ok(reading),
+/// Returns the reading, or fails with its first error.
+pub(crate) fn sound_reading(session: &Session) -> Result<Rc<Reading>> {
+    let reading = reading(session);
+    match reading.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+        Some(error) => Err(Failure::Syntax(Origin::Text, error.clone())),
+        None => Ok(reading),
+    }
+}
+
+/// Returns the chosen region, with the schedule that the text gives it.
+pub(crate) fn source_scop(session: &Session) -> Result<Rc<Scop>> {
+    session.cached(0, (), |session, ()| {
+        let (reading, region) = (sound_reading(session)?, session.region());
+        match (reading.scops.get(region), reading.scops.len()) {
+            (Some(scop), _) => Ok(scop.clone()),
+            (None, 0) => Err(Refusal::NoProgram.into()),
+            (None, regions) => Err(Refusal::NoSuchRegion { region, regions }.into()),
         }
-    }
+    })
+}
 
-    /// The chosen region, with the schedule that the text gives it.
-    pub fn scop(&mut self) -> Result<Rc<Scop>> {
-        self.memo(Depends::Region, |session| {
-            let (reading, region) = (session.sound_reading()?, session.input().region);
-            reading.scops.get(region).cloned().ok_or_else(|| {
-                Failure::Refused(match reading.scops.len() {
-                    0 => "the text holds no polyhedral program".to_owned(),
-                    count => format!("there is no region {region}: the text has {count}, numbered from 0"),
-                })
-            })
-        })
-    }
+/// Tells for each statement whether pictures show it. Bookkeeping statements are shown only on request.
+pub(crate) fn shown_statements(scop: &Scop, bookkeeping: bool) -> IndexVec<StmtId, bool> {
+    scop.statements.iter().map(|statement| bookkeeping || !statement.is_bookkeeping()).collect()
+}
+
+/// Returns the names of the arrays as a programmer writes them.
+pub(crate) fn array_names(scop: &Scop, arrays: &[ArrayId]) -> Vec<String> {
+    arrays.iter().map(|&array| scop.arrays[array].display_name()).collect()
 }

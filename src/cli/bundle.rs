@@ -7,8 +7,9 @@ use clap::Args;
 use super::input::Source;
 use super::output::{self, Error};
 use super::view_flags::ViewFlags;
+use crate::analysis::parameters::parameter_values;
+use crate::analysis::program::sound_reading;
 use crate::export::standalone;
-use crate::session::Failure;
 
 #[derive(Args)]
 pub(super) struct Bundle {
@@ -31,10 +32,12 @@ impl Bundle {
     pub fn run(self) -> Result<(), Error> {
         self.source.with(|session, mut document| {
             self.settings.apply(&mut document);
-            if !session.sound_reading()?.scops.is_empty() {
-                session.parameters()?;
+            if !sound_reading(session)?.scops.is_empty() {
+                parameter_values(session)?;
             }
-            output::save(self.output.as_deref(), standalone::page(&self.script()?, &document)?.as_bytes())
+            let page =
+                standalone::page(&self.script()?, &document).map_err(|error| Error::Message(error.to_string()))?;
+            output::save(self.output.as_deref(), page.as_bytes())
         })
     }
 
@@ -46,12 +49,12 @@ impl Bundle {
             None => std::env::current_exe()?.with_file_name(NAME),
         };
         let missing = |error| {
-            Failure::Refused(format!(
+            Error::Message(format!(
                 "cannot read {}: {error}\n`bundle` needs the page's script. Build it with `./dev build`, then pass \
                  `--app dist/{NAME}` or copy it beside this program.",
                 path.display()
             ))
         };
-        Ok(std::fs::read_to_string(&path).map_err(missing)?)
+        std::fs::read_to_string(&path).map_err(missing)
     }
 }

@@ -4,6 +4,7 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
+use crate::report::cfg::{cfg_report, cfg_summary, chosen_procedures};
 use crate::session::Query;
 use crate::views::cfg::compute::{Outline, OutlineKind};
 
@@ -25,11 +26,11 @@ impl Cfg {
     pub fn run(self) -> Result<(), Error> {
         self.source.with(|session, _| {
             if self.json {
-                return print_json(&session.cfg_report(self.procedure.as_deref())?);
+                return print_json(&cfg_report(session, self.procedure.as_deref())?);
             }
             print(|out| {
-                for procedure in session.chosen_procedures(self.procedure.as_deref())? {
-                    writeln!(out, "{}", session.cfg_summary(&procedure)?)?;
+                for procedure in chosen_procedures(session, self.procedure.as_deref())? {
+                    writeln!(out, "{}", cfg_summary(session, &procedure)?)?;
                     for row in
                         (Outline { procedure: procedure.name.clone(), kind: OutlineKind::Loops }).answer(session)?
                     {

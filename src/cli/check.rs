@@ -4,6 +4,8 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
+use crate::analysis::legality::{LegalityVerdict, legality_verdict};
+use crate::{explain, report};
 
 #[derive(Args)]
 pub(super) struct Check {
@@ -22,9 +24,12 @@ impl Check {
         }
         self.source.with(|session, _| {
             if self.json {
-                return print_json(&session.legality_json()?);
+                return print_json(&report::legality::check(session)?);
             }
-            let (verdict, _) = session.judged()?;
+            let verdict = match legality_verdict(session) {
+                LegalityVerdict::Unknown(failure) => return Err(failure.into()),
+                verdict => explain::legality::badge(&verdict),
+            };
             print(|out| Ok(writeln!(out, "{}: {}", verdict.text, verdict.reason)?))
         })
     }

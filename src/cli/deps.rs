@@ -6,11 +6,13 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
-use crate::analysis::schedule::verdicts::Verdicts;
+use crate::analysis::dependences::live_accesses;
+use crate::analysis::parallelism::loop_verdicts;
 use crate::document::Document;
-use crate::report::dependences::Summary;
-use crate::session::{Query, Session};
-use crate::views::schedule::outline;
+use crate::explain;
+use crate::report::dependences::{VectorReport, brief, full, vectors};
+use crate::session::Session;
+use crate::views::schedule;
 
 #[derive(Args)]
 pub(super) struct Deps {
@@ -28,34 +30,30 @@ pub(super) struct Deps {
 
 impl Deps {
     pub fn run(self) -> Result<(), Error> {
-        self.source.with(|session, document| match self.json {
-            true => print_json(&session.dependences_json(self.full)?),
-            false => print(|out| report(out, session, &document)),
+        self.source.with(|session, document| match (self.json, self.full) {
+            (true, true) => print_json(&full(session)?),
+            (true, false) => print_json(&brief(session)?),
+            (false, _) => print(|out| write_report(out, session, &document)),
         })
     }
 }
 
-fn report(out: &mut dyn Write, session: &mut Session, document: &Document) -> Result<(), Error> {
-    let (verdicts, summaries, live) = (Verdicts.answer(session)?, session.summaries()?, session.live()?);
-    for row in outline::figure(session, document)?.rows {
+fn write_report(out: &mut dyn Write, session: &Session, document: &Document) -> Result<(), Error> {
+    let (verdicts, vectors, live) = (loop_verdicts(session)?, vectors(session)?, live_accesses(session)?);
+    for row in schedule::compute::figure(session, &document.view.schedule, &document.focus())?.rows {
         let indent = "  ".repeat(row.depth);
         writeln!(out, "{indent}{}", row.line())?;
-        for verdict in verdicts.iter().filter(|verdict| verdict.target == row.target) {
-            for badge in [&verdict.badge].into_iter().chain(&verdict.tiling) {
-                writeln!(out, "{indent}  # {}", badge.reason)?;
-            }
+        for badge in row.verdict(&verdicts).into_iter().flat_map(explain::loops::all_badges) {
+            writeln!(out, "{indent}  # {}", badge.reason)?;
         }
     }
-    writeln!(out, "\n{}", if summaries.is_empty() { "no dependences" } else { "dependences:" })?;
-    for Summary { kind, source, sink, array, distance, direction, may } in summaries {
-        let vectors =
-            if distance == "()" { String::new() } else { format!(", distance {distance}, direction {direction}") };
-        writeln!(
-            out,
-            "  {:4}  {source} -> {sink} on {array}{vectors}{}",
-            kind.name(),
-            if may { " (may)" } else { "" }
-        )?;
+    writeln!(out, "\n{}", if vectors.is_empty() { "no dependences" } else { "dependences:" })?;
+    for VectorReport { kind, source, sink, array, distance, direction, may, has_common_loop } in vectors {
+        write!(out, "  {:4}  {source} -> {sink} on {array}", kind.name())?;
+        if has_common_loop {
+            write!(out, ", distance {distance}, direction {direction}")?;
+        }
+        writeln!(out, "{}", if may { " (may)" } else { "" })?;
     }
-    Ok(writeln!(out, "\nlive-in:  {}\nlive-out: {}", live[0], live[1])?)
+    Ok(writeln!(out, "\nlive-in:  {}\nlive-out: {}", live.live_in, live.live_out)?)
 }

@@ -7,11 +7,12 @@ use clap::{Args, ValueEnum};
 use super::input::Source;
 use super::output::{self, Error};
 use super::view_flags::ViewFlags;
-use crate::document::ViewName;
+use crate::analysis::runs::moment;
 use crate::export::animation::animated_svg;
 use crate::export::figures;
 use crate::export::file::Language;
 use crate::scene::draw::Theme;
+use crate::views::ViewName;
 
 #[derive(Args)]
 pub(super) struct Draw {
@@ -79,13 +80,13 @@ impl Draw {
                 Some(View::Cache) => ViewName::Cache,
                 None => figures::first_view(session),
             };
-            let size = (self.width.map(f32::from), self.height.map(f32::from));
+            let size = figures::Size { width: self.width.map(f32::from), height: self.height.map(f32::from) };
             let theme = if self.dark { Theme::Dark } else { Theme::Light };
-            // A picture leaves out a step that cannot be played; here that must be told.
+            // A picture would quietly leave out a step that cannot be played, but a flag that has no effect is an error.
             if let Some(position) = document.view.playback.position() {
-                session.moment(position, document.view.bookkeeping)?;
+                moment(session, position, document.view.bookkeeping)?;
             }
-            let mut written = |language: Language| {
+            let written = |language: Language| {
                 figures::scene(session, &document, view, size).map(|scene| language.write(&scene, theme))
             };
             let content = match format {

@@ -7,7 +7,7 @@ use presburger::Int;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
-use crate::report::info::{StatementSummary, Summary};
+use crate::report::info::{StatementSummary, Summary, info};
 
 #[derive(Args)]
 pub(super) struct Info {
@@ -22,7 +22,7 @@ pub(super) struct Info {
 impl Info {
     pub fn run(self) -> Result<(), Error> {
         self.source.with(|session, _| {
-            let summary = session.info()?;
+            let summary = info(session)?;
             if self.json { print_json(&summary) } else { print(|out| Ok(write_summary(out, &summary)?)) }
         })
     }
@@ -64,8 +64,8 @@ fn write_statement(out: &mut dyn Write, statement: &StatementSummary) -> io::Res
         ("touches", statement.touches.as_ref()),
     ];
     for (label, relation) in accesses {
-        if let Some(relation) = relation.filter(|relation| !relation.ends_with("{ }")) {
-            writeln!(out, "  {label:<10}{relation}")?;
+        if let Some(relation) = relation.filter(|relation| !relation.0.is_empty()) {
+            writeln!(out, "  {label:<10}{}", relation.0)?;
         }
     }
     Ok(())

@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::output::{Error, tell};
+use crate::analysis::program::reading;
 use crate::document::Document;
+use crate::explain;
 use crate::read;
-use crate::session::{Failure, Origin, Session};
+use crate::session::{Origin, Session};
 use crate::source::{Diagnostic, LineIndex};
+use crate::views::source::diagnostics::diagnostics;
 
 #[derive(Args)]
 pub(super) struct Source {
@@ -35,18 +38,18 @@ pub(super) struct Source {
 
 impl Source {
     /// Reads the files and runs `command` on them. Diagnostics go to standard error with file, line and column.
-    pub fn with(&self, command: impl FnOnce(&mut Session, Document) -> Result<(), Error>) -> Result<(), Error> {
+    pub fn with(&self, command: impl FnOnce(&Session, Document) -> Result<(), Error>) -> Result<(), Error> {
         let document = self.document()?;
-        let mut session = Session::new(&document);
-        let diagnostics = session.diagnostics();
+        let session = Session::new(&document);
+        let diagnostics = diagnostics(&session);
         self.tell(&document, Origin::Text, &diagnostics);
-        if let Some(scop) = session.reading().scops.get(self.region)
+        if let Some(scop) = reading(&session).scops.get(self.region)
             && let Some((name, _)) = self.parameters.iter().find(|(name, _)| !scop.parameters.contains(name))
         {
             tell(&format!("warning: the program has no parameter {name}"));
         }
-        match command(&mut session, document.clone()) {
-            Err(Error::Failed(Failure::Located(origin, diagnostic))) => {
+        match command(&session, document.clone()) {
+            Err(Error::Failed(failure)) if let Some((origin, diagnostic)) = explain::failure::located(&failure) => {
                 if origin != Origin::Text || !diagnostics.contains(&diagnostic) {
                     self.tell(&document, origin, &[diagnostic]);
                 }
@@ -56,14 +59,14 @@ impl Source {
         }
     }
 
-    fn document(&self) -> Result<Document, Failure> {
+    fn document(&self) -> Result<Document, Error> {
         let mut document = Document::new(&read_text(&self.file)?);
         document.parameters = self.parameters.iter().cloned().collect();
         document.view.region = self.region;
         if let Some(path) = &self.schedule {
             document.schedule = read_text(path)?;
             if document.schedule.trim().is_empty() {
-                return Err(Failure::refused(format!("{} holds no schedule", path.display())));
+                return Err(Error::Message(format!("{} holds no schedule", path.display())));
             }
         }
         document.steps = match &self.script {
@@ -93,7 +96,7 @@ impl Source {
     }
 }
 
-/// Every step has a space in it.
+/// Tells steps from the name of a file that holds them. Every step has a space in it.
 fn is_inline(script: &str) -> bool {
     (script.is_empty() || script.contains(char::is_whitespace)) && !Path::new(script).exists()
 }
@@ -104,8 +107,8 @@ pub(super) fn assignment(setting: &str) -> Result<(String, i64), String> {
     Ok((name.trim().to_owned(), value))
 }
 
-fn read_text(path: &Path) -> Result<String, Failure> {
-    // Beyond what the reader accepts even in UTF-16, so that it does the refusing; yet an endless stream ends.
+fn read_text(path: &Path) -> Result<String, Error> {
+    // This limit only stops an endless stream. It is above the reader's own, which gives the better message.
     const MOST_BYTES: u64 = 64 << 20;
     let mut bytes = Vec::new();
     let read = if path.as_os_str() == "-" {
@@ -113,6 +116,6 @@ fn read_text(path: &Path) -> Result<String, Failure> {
     } else {
         std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
     };
-    read.map_err(|error| Failure::refused(format!("cannot read {}: {error}", path.display())))?;
+    read.map_err(|error| Error::Message(format!("cannot read {}: {error}", path.display())))?;
     Ok(read::decode(&bytes))
 }

@@ -4,8 +4,7 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print};
-use crate::session::Query;
-use crate::views::code::compute::GeneratedCode;
+use crate::analysis::code::{generated_calls, generated_program};
 
 #[derive(Args)]
 pub(super) struct Loops {
@@ -20,7 +19,7 @@ pub(super) struct Loops {
 impl Loops {
     pub fn run(self) -> Result<(), Error> {
         self.source.with(|session, _| {
-            let listing = if self.calls { session.generated_calls()? } else { GeneratedCode.answer(session)?.listing };
+            let listing = if self.calls { generated_calls(session)? } else { generated_program(session)? };
             print(|out| Ok(write!(out, "{listing}")?))
         })
     }

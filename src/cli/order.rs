@@ -4,6 +4,7 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print};
+use crate::report::order::instance_list;
 
 #[derive(Args)]
 pub(super) struct Order {
@@ -19,7 +20,7 @@ impl Order {
     /// Writes each instance as it comes, so that memory stays flat and `| head` ends a long run.
     pub fn run(self) -> Result<(), Error> {
         self.source.with(|session, _| {
-            let instances = session.instance_list()?;
+            let instances = instance_list(session)?;
             print(|out| {
                 if !self.json {
                     return Ok(instances.write_lines(out)?);

@@ -12,9 +12,11 @@ use crate::session::Failure;
 pub(super) enum Error {
     /// The input is refused, or has no exact answer. [`super::input::Source::with`] adds file, line and column.
     Failed(Failure),
+    /// Something other than the input is at fault, such as a file that cannot be read.
+    Message(String),
     /// The flags make no sense.
     Usage(String),
-    /// As `Failed`, but already told.
+    /// As `Failed`, but the message has already been printed.
     Reported,
     Output(io::Error),
 }
@@ -43,11 +45,12 @@ impl From<Interruption> for Error {
 impl Error {
     pub fn report(self) -> ExitCode {
         let (message, code) = match self {
-            // A reader such as `head` has all that it wants.
+            // The reader, such as `head`, has closed the pipe because it has all that it wants.
             Error::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Error::Reported => return ExitCode::FAILURE,
             Error::Output(error) => (error.to_string(), 1),
             Error::Failed(failure) => (failure.to_string(), 1),
+            Error::Message(message) => (message, 1),
             Error::Usage(message) => (message, 2),
         };
         tell(&format!("error: {message}"));
@@ -55,7 +58,7 @@ impl Error {
     }
 }
 
-/// Writes a line to standard error. If that is closed there is nobody to tell.
+/// Writes a line to standard error. If that is closed, the line is dropped, as there is nowhere else to report it.
 pub(super) fn tell(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
@@ -78,7 +81,7 @@ pub(super) fn print_json(value: &impl Serialize) -> Result<(), Error> {
 pub(super) fn save(path: Option<&Path>, content: &[u8]) -> Result<(), Error> {
     match path.filter(|path| path.as_os_str() != "-") {
         Some(path) => std::fs::write(path, content)
-            .map_err(|error| Failure::refused(format!("cannot write {}: {error}", path.display())).into()),
+            .map_err(|error| Error::Message(format!("cannot write {}: {error}", path.display()))),
         None => print(|out| Ok(out.write_all(content)?)),
     }
 }

@@ -2,14 +2,14 @@
 
 use resvg::{tiny_skia, usvg};
 
-use crate::session::Failure;
+use super::output::Error;
 
 /// Pixels for each unit of the picture, so that text stays sharp on slides.
 const DENSITY: f32 = 2.0;
 const MOST_PIXELS: f32 = 1e8;
 
-pub(super) fn from_svg(svg: &str) -> Result<Vec<u8>, Failure> {
-    let refusal = |reason: &dyn std::fmt::Display| Failure::refused(format!("cannot make a PNG: {reason}"));
+pub(super) fn from_svg(svg: &str) -> Result<Vec<u8>, Error> {
+    let refusal = |reason: &dyn std::fmt::Display| Error::Message(format!("cannot make a PNG: {reason}"));
     let mut fonts = usvg::fontdb::Database::new();
     fonts.load_system_fonts();
     let monospace = fonts.faces().filter(|face| face.monospaced).find_map(|face| face.families.first());

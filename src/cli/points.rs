@@ -4,6 +4,7 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
+use crate::report::points::projection;
 
 #[derive(Args)]
 pub(super) struct Points {
@@ -29,7 +30,7 @@ impl Points {
             return Err(Error::Usage("--axes takes one to three axes".into()));
         }
         self.source.with(|session, _| {
-            let projection = session.projection(self.statement.as_deref(), &self.axes)?;
+            let projection = projection(session, self.statement.as_deref(), &self.axes)?;
             if self.json {
                 return print_json(&projection);
             }

@@ -2,8 +2,8 @@
 
 use clap::{Args, ValueEnum};
 
+use crate::analysis::cache::CacheSettings;
 use crate::document::Document;
-use crate::views::cache::compute::CacheSettings;
 use crate::views::memory::figure::Shading;
 
 #[derive(Args)]

@@ -4,12 +4,14 @@ use clap::{Args, ValueEnum};
 
 use super::input::Source;
 use super::output::{Error, print, print_json, tell};
-use crate::analysis::schedule::legality::StepVerdicts;
-use crate::analysis::schedule::moves::{Suggest, extended};
+use crate::analysis::legality::StepVerdict;
+use crate::analysis::suggestions::suggest;
 use crate::scene::Figure;
-use crate::scop::steps::Goal;
-use crate::session::{Input, Query};
-use crate::views::schedule::outline;
+use crate::scop::steps::{self, Goal};
+use crate::session::Query;
+use crate::views::schedule;
+use crate::views::schedule::queries::CheckScript;
+use crate::{explain, report};
 
 #[derive(Args)]
 pub(super) struct Transform {
@@ -43,29 +45,31 @@ impl Transform {
         self.source.with(|session, mut document| {
             if let Some(aim) = self.suggest {
                 let goal = if matches!(aim, Aim::Tileable) { Goal::Tileable } else { Goal::Parallel };
-                let suggestion = Suggest { nest: self.nest.clone(), goal }.answer(session)?;
-                tell(&suggestion.message);
-                document.steps = extended(&document.steps, &suggestion.steps);
-                session.set_input(Input::of(&document));
+                let nest = self.nest.as_deref().map(steps::loop_name).transpose();
+                let suggestion = suggest(session, nest.map_err(|error| Error::Message(error.message))?.as_ref(), goal)?;
+                tell(&explain::moves::suggestion(&suggestion));
+                document.steps = steps::extended(&document.steps, &suggestion.steps());
             }
-            let answer = session.transform_json()?;
+            let session = &session.about(&document);
+            let report = report::legality::transform(session)?;
             if self.json {
-                return print_json(&answer);
+                return print_json(&report);
             }
-            let (judged, outline) = (StepVerdicts.answer(session)?, outline::figure(session, &document)?);
+            let verdicts = CheckScript.answer(session)?;
+            let outline = schedule::compute::figure(session, &document.view.schedule, &document.focus())?;
             print(|out| {
-                for (line, verdict) in &judged.steps {
+                for StepVerdict { line, verdict } in &verdicts.steps {
                     let step = document.steps.lines().nth(line - 1).and_then(|line| line.split('#').next());
-                    writeln!(out, "{:28} # {}", step.unwrap_or_default().trim(), verdict.text)?;
+                    writeln!(
+                        out,
+                        "{:28} # {}",
+                        step.unwrap_or_default().trim(),
+                        explain::legality::badge(verdict).text
+                    )?;
                 }
-                let gap = if judged.steps.is_empty() { "" } else { "\n" };
-                Ok(writeln!(
-                    out,
-                    "{gap}{}\n\n{}: {}",
-                    outline.description(),
-                    judged.verdict.text,
-                    judged.verdict.reason
-                )?)
+                let (gap, badge) =
+                    (if verdicts.steps.is_empty() { "" } else { "\n" }, explain::legality::badge(&verdicts.verdict));
+                Ok(writeln!(out, "{gap}{}\n\n{}: {}", outline.description(), badge.text, badge.reason)?)
             })
         })
     }

@@ -1,7 +1,8 @@
-//! The whole state, as links store it, and its history.
+//! The whole state as links store it, its history, and where its panels lie on the page.
 
 pub(crate) mod history;
 pub(crate) mod options;
+pub(crate) mod panels;
 mod state;
 
-pub(crate) use state::{Document, ViewName};
+pub(crate) use state::Document;

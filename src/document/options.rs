@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::Document;
-use crate::session::{Failure, Result};
+use super::state::Document;
 
 /// What an element's attributes and the JavaScript API can set. What is left out stays as it is.
 #[derive(Default, Deserialize)]
@@ -42,12 +41,19 @@ impl Document {
         serde_json::to_string(self).expect("a document has only string keys")
     }
 
-    pub fn from_json(json: &str) -> Result<Document> {
-        let document: Document = serde_json::from_str(json)
-            .map_err(|error| Failure::refused(format!("the stored document is damaged: {error}")))?;
+    pub fn from_json(json: &str) -> Result<Document, OpenError> {
+        let document: Document = serde_json::from_str(json)?;
         if document.version > Document::VERSION {
-            return Err(Failure::refused("the document was made by a newer release of loopscope"));
+            return Err(OpenError::Newer);
         }
         Ok(document)
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum OpenError {
+    #[error("the stored document is damaged: {0}")]
+    Damaged(#[from] serde_json::Error),
+    #[error("the document was made by a newer release of loopscope")]
+    Newer,
 }

@@ -5,7 +5,15 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::cache::CacheSettings;
 use crate::scene::target::Target;
+use crate::session::{Input, Origin};
+use crate::views::cfg::figure::CfgSettings;
+use crate::views::domain::settings::DomainSettings;
+use crate::views::memory::settings::MemorySettings;
+use crate::views::playback::settings::Playback;
+use crate::views::schedule::settings::ScheduleSettings;
+use crate::views::{Focus, ViewName};
 
 /// Links and saved pages store this as JSON and must open in every later release: add fields with defaults, and
 /// never rename one or change its meaning.
@@ -38,6 +46,37 @@ impl Document {
             selection: None,
         }
     }
+
+    pub fn focus(&self) -> Focus {
+        let (playback, bookkeeping) = (self.view.playback.position(), self.view.bookkeeping);
+        Focus { selection: self.selection.clone(), playback, bookkeeping }
+    }
+
+    pub fn text_of(&self, origin: Origin) -> &str {
+        match origin {
+            Origin::Text => &self.text,
+            Origin::Schedule => &self.schedule,
+            Origin::Steps => &self.steps,
+        }
+    }
+
+    /// Returns the selection and the folds that name a node of the schedule tree by its path.
+    pub fn tree_targets(&self) -> Vec<Target> {
+        let targets = self.selection.iter().chain(&self.view.schedule.folded);
+        targets.filter(|target| matches!(target, Target::Node { .. })).cloned().collect()
+    }
+}
+
+impl From<&Document> for Input {
+    fn from(document: &Document) -> Input {
+        Input {
+            text: document.text.clone(),
+            region: document.view.region,
+            parameters: document.parameters.clone(),
+            schedule: document.schedule.clone(),
+            steps: document.steps.clone(),
+        }
+    }
 }
 
 impl Default for Document {
@@ -58,49 +97,12 @@ pub(crate) struct View {
     pub bookkeeping: bool,
     /// The panel in front, where panels share a place as tabs.
     pub tab: Option<ViewName>,
-    pub domain: crate::views::domain::compute::DomainSettings,
-    pub cfg: crate::views::cfg::figure::CfgSettings,
-    pub schedule: crate::views::schedule::outline::ScheduleSettings,
+    pub domain: DomainSettings,
+    pub cfg: CfgSettings,
+    pub schedule: ScheduleSettings,
     /// Whether the panel in front has the whole page.
     pub expanded: bool,
-    pub playback: crate::analysis::playback::Playback,
-    pub memory: crate::views::memory::compute::MemorySettings,
-    pub cache: crate::views::cache::compute::CacheSettings,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum ViewName {
-    Source,
-    Domain,
-    Schedule,
-    Cfg,
-    Memory,
-    Code,
-    Cache,
-}
-
-impl ViewName {
-    pub const ALL: [ViewName; 7] = [
-        ViewName::Source,
-        ViewName::Domain,
-        ViewName::Schedule,
-        ViewName::Cfg,
-        ViewName::Memory,
-        ViewName::Code,
-        ViewName::Cache,
-    ];
-
-    /// The spelling in flags and attributes.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            ViewName::Source => "source",
-            ViewName::Domain => "domain",
-            ViewName::Schedule => "schedule",
-            ViewName::Cfg => "cfg",
-            ViewName::Memory => "memory",
-            ViewName::Code => "code",
-            ViewName::Cache => "cache",
-        }
-    }
+    pub playback: Playback,
+    pub memory: MemorySettings,
+    pub cache: CacheSettings,
 }

@@ -1,6 +1,15 @@
-//! Turns facts into words.
+//! Turns facts into sentences and badges.
+//!
+//! Words come last: no code reads what this module returns, except to show it. To decide something, match on the fact.
 
+pub(crate) mod badge;
 pub(crate) mod bounds;
+pub(crate) mod failure;
+pub(crate) mod instances;
+pub(crate) mod legality;
+pub(crate) mod loops;
+pub(crate) mod memory;
+pub(crate) mod moves;
 pub(crate) mod pairs;
 pub(crate) mod steps;
 pub(crate) mod words;

@@ -1,44 +1,42 @@
-//! Any view's picture by name, for `draw` and for the JavaScript API.
+//! Any view's picture by name, for `draw`, the Export menu and the JavaScript API.
 
-use crate::document::{Document, ViewName};
+use crate::analysis::program::reading;
+use crate::document::Document;
 use crate::scene::{Figure, Frame, Scene};
-use crate::session::{Failure, Query, Result, Session};
-use crate::views::code::compute::GeneratedCode;
-use crate::views::code::figure::ListingFigure;
+use crate::session::{Refusal, Result, Session};
+use crate::views::{ViewName, cache, cfg, code, domain, memory, schedule};
 
-/// The picture of `view`, with the settings and the selection of `document`, whose input `session` holds.
-pub(crate) fn figure(session: &mut Session, document: &Document, view: ViewName) -> Result<Box<dyn Figure>> {
-    match view {
-        ViewName::Schedule => Ok(Box::new(crate::views::schedule::outline::figure(session, document)?)),
-        ViewName::Domain => Ok(Box::new(crate::views::domain::compute::figure(session, document)?)),
-        ViewName::Cfg => Ok(Box::new(crate::views::cfg::compute::picture(session, document)?)),
-        ViewName::Memory => Ok(Box::new(crate::views::memory::compute::figure(session, document)?)),
-        ViewName::Cache => Ok(Box::new(session.cache_chart(document.view.cache)?)),
-        ViewName::Code => Ok(Box::new(listing(session)?)),
-        ViewName::Source => Err(Failure::refused("the source is not a picture")),
-    }
+/// A picture's size in pixels. What is left out is as the figure needs it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Size {
+    pub width: Option<f32>,
+    pub height: Option<f32>,
 }
 
-fn listing(session: &mut Session) -> Result<ListingFigure> {
-    let code = GeneratedCode.answer(session)?;
-    Ok(ListingFigure { lines: code.listing.to_string().lines().map(String::from).zip(code.series).collect() })
+/// Returns the picture of a view, with the settings and the selection of `document`, whose input `session` is about.
+fn figure(session: &Session, document: &Document, name: ViewName) -> Result<Box<dyn Figure>> {
+    let (view, focus) = (&document.view, &document.focus());
+    Ok(match name {
+        ViewName::Schedule => Box::new(schedule::compute::figure(session, &view.schedule, focus)?),
+        ViewName::Domain => Box::new(domain::compute::figure(session, &view.domain, focus)?),
+        ViewName::Cfg => Box::new(cfg::compute::picture(session, view.procedure.as_deref(), &view.cfg, focus)?),
+        ViewName::Memory => Box::new(memory::compute::figure(session, &view.memory, view.cache, focus)?),
+        ViewName::Cache => Box::new(cache::compute::figure(session, view.cache)?),
+        ViewName::Code => Box::new(code::compute::figure(session)?),
+        ViewName::Source => return Err(Refusal::NotAPicture.into()),
+    })
 }
 
-/// The view to draw when none is named.
-pub(crate) fn first_view(session: &mut Session) -> ViewName {
-    if session.reading().scops.is_empty() { ViewName::Cfg } else { ViewName::Domain }
+/// Returns the view to draw when none is named.
+pub(crate) fn first_view(session: &Session) -> ViewName {
+    if reading(session).scops.is_empty() { ViewName::Cfg } else { ViewName::Domain }
 }
 
-/// The whole picture of `view`, at its natural size unless a width or a height is given.
-pub(crate) fn scene(
-    session: &mut Session,
-    document: &Document,
-    view: ViewName,
-    (width, height): (Option<f32>, Option<f32>),
-) -> Result<Scene> {
+/// Returns the whole picture of a view, zoomed to fit `size`.
+pub(crate) fn scene(session: &Session, document: &Document, view: ViewName, size: Size) -> Result<Scene> {
     let figure = figure(session, document, view)?;
-    let natural = figure.natural_size();
-    let (width, height) = (width.unwrap_or(natural.0), height.unwrap_or(natural.1));
+    let (natural_width, natural_height) = figure.natural_size();
+    let (width, height) = (size.width.unwrap_or(natural_width), size.height.unwrap_or(natural_height));
     let frame = Frame { width, height, selected: document.selection.clone(), ..Frame::default() };
     Ok(figure.scene(&Frame { camera: figure.fit(&frame), ..frame }))
 }

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::figures;
-use crate::document::{Document, ViewName};
+use super::animation::animated_svg;
+use super::figures::{self, Size};
+use crate::document::Document;
 use crate::scene::Scene;
 use crate::scene::draw::{self, Theme};
 use crate::session::{Lane, Query, Result, Session};
+use crate::views::ViewName;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Language {
@@ -23,14 +25,14 @@ impl Language {
     }
 }
 
-/// The whole picture of a view, as `loopscope draw` makes it.
+/// Asks for the whole picture of a view, as `loopscope draw` makes it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Export {
-    /// The JSON of a document, for its view settings and its selection.
-    pub settings: String,
+    /// Only its view settings and its selection are used. Leave its text out, which the worker already has.
+    pub settings: Document,
     pub view: ViewName,
     pub language: Language,
-    /// The whole playback as an SVG, in place of one picture.
+    /// Asks for the whole playback as an animated SVG, instead of one picture.
     pub is_animated: bool,
     pub theme: Theme,
 }
@@ -39,12 +41,11 @@ impl Query for Export {
     type Answer = String;
     const LANE: Lane = Lane::Proof;
 
-    fn answer(&self, session: &mut Session) -> Result<String> {
-        let document = Document::from_json(&self.settings)?;
+    fn answer(&self, session: &Session) -> Result<String> {
         if self.is_animated {
-            return super::animation::animated_svg(session, &document, self.view, (None, None), self.theme);
+            return animated_svg(session, &self.settings, self.view, Size::default(), self.theme);
         }
-        let scene = figures::scene(session, &document, self.view, (None, None))?;
+        let scene = figures::scene(session, &self.settings, self.view, Size::default())?;
         Ok(self.language.write(&scene, self.theme))
     }
 }

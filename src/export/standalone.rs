@@ -1,13 +1,16 @@
 //! The application and one document in a single HTML file, which opens offline.
 
 use crate::document::Document;
-use crate::session::{Failure, Result};
+
+#[derive(Debug, thiserror::Error)]
+#[error("the application's script is not a loopscope.js")]
+pub(crate) struct WrongScript;
 
 /// `script` is the text of `loopscope.js`.
-pub(crate) fn page(script: &str, document: &Document) -> Result<String> {
+pub(crate) fn page(script: &str, document: &Document) -> Result<String, WrongScript> {
     let lowercase = script.to_ascii_lowercase();
     if !script.contains("loop-scope") || lowercase.contains("</script") || script.contains("<!--") {
-        return Err(Failure::refused("the application's script is not a loopscope.js"));
+        return Err(WrongScript);
     }
     let state = document.to_json().replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;");
     Ok(format!(

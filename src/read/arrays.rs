@@ -3,11 +3,11 @@
 //! A member of a struct is an array of its own. As in pet, its tuple nests that of the struct: `p[i].x[k]` is the
 //! element `p_x[p[i] -> x[k]]`.
 
+use presburger::{Map, Result, Set, Space, UnionMap};
 use rustc_hash::FxHashMap;
 
 use crate::scop::{Access, Array, Direction, Level};
 use crate::source::{Diagnostic, Parsed, Span};
-use presburger::{Map, Result, Set, Space, UnionMap};
 
 #[derive(Default)]
 pub(super) struct ArrayTable {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::cfg::{BlockId, Edge, EdgeKind};
 use crate::session::{Result, Session};
-use crate::views::cfg::compute::Procedure;
+use crate::views::cfg::compute::{self, Procedure};
 use crate::views::cfg::figure::text::demangled;
 use crate::views::cfg::figure::{CfgSettings, Route};
 
@@ -61,31 +61,30 @@ struct LoopReport {
     nodes: Vec<Id>,
 }
 
-impl Session {
-    /// The procedure of that name, or all.
-    pub fn chosen_procedures(&mut self, name: Option<&str>) -> Result<Vec<Procedure>> {
-        let Some(name) = name else { return self.procedures() };
-        self.check_procedure(name)?;
-        Ok(self.procedure(Some(name))?.into_iter().collect())
-    }
-
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn cfg_summary(&mut self, procedure: &Procedure) -> Result<String> {
-        Ok(format!(
-            "{}: {}",
-            demangled(&procedure.name, true),
-            crate::views::cfg::figure::summary(procedure, &*self.analysis(procedure)?)
-        ))
-    }
-
-    pub fn cfg_report(&mut self, name: Option<&str>) -> Result<Report> {
-        let procedures = self.chosen_procedures(name)?;
-        Ok(Report { procedures: procedures.iter().map(|cfg| describe(self, cfg)).collect::<Result<_>>()? })
-    }
+/// The procedure of that name, or all.
+pub(crate) fn chosen_procedures(session: &Session, name: Option<&str>) -> Result<Vec<Procedure>> {
+    let Some(name) = name else { return compute::procedures(session) };
+    compute::check_procedure(session, name)?;
+    Ok(compute::procedure(session, Some(name))?.into_iter().collect())
 }
 
-fn describe(session: &mut Session, cfg: &Procedure) -> Result<ProcedureReport> {
-    let (analysis, figure) = (session.analysis(cfg)?, session.cfg_figure(cfg, &CfgSettings::default())?);
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn cfg_summary(session: &Session, procedure: &Procedure) -> Result<String> {
+    Ok(format!(
+        "{}: {}",
+        demangled(&procedure.name, true),
+        crate::views::cfg::figure::summary(procedure, &*compute::analysis(session, procedure)?)
+    ))
+}
+
+pub(crate) fn cfg_report(session: &Session, name: Option<&str>) -> Result<Report> {
+    let procedures = chosen_procedures(session, name)?;
+    Ok(Report { procedures: procedures.iter().map(|cfg| describe(session, cfg)).collect::<Result<_>>()? })
+}
+
+fn describe(session: &Session, cfg: &Procedure) -> Result<ProcedureReport> {
+    let (analysis, figure) =
+        (compute::analysis(session, cfg)?, compute::cfg_figure(session, cfg, &CfgSettings::default())?);
     let ids: index_vec::IndexVec<BlockId, Id> = cfg.blocks.iter().map(|block| block.id.as_str().into()).collect();
     let id = |block: BlockId| ids[block].clone();
     let node = |block: BlockId| {

@@ -1,116 +1,135 @@
 //! The answer of `deps`.
 
-use presburger::{Map, UnionMap};
+use itertools::Itertools;
 use serde::Serialize;
-use serde_json::{Value, json};
 
-use crate::analysis::schedule::legality::pair_json;
-use crate::analysis::schedule::verdicts::Verdicts;
-use crate::analysis::schedule::{array_names, tree_of};
-use crate::budget;
-use crate::scop::deps::{Dependence, DependenceKind, Dependences};
+use super::pair::PairReport;
+use crate::analysis::dependences::{coalesced_union, dependence_vectors, live_accesses, unexpanded_dependences};
+use crate::analysis::parallelism::{LoopVerdict, loop_verdicts};
+use crate::analysis::schedule::{flat_schedule, scheduled_scop, tree_of};
+use crate::budget::{self, PROOF};
+use crate::explain;
+use crate::scop::Kind;
+use crate::scop::deps::{Dependence, DependenceKind, Dependences, Parallelism};
 use crate::scop::steps::address;
-use crate::scop::{ArrayId, Kind, LoopId, RefId};
-use crate::session::{Query, Result, Session};
+use crate::session::{Result, Session};
 
-/// One line of the list of dependences: those of one kind, array and distance between two statements.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub(crate) struct Summary {
-    pub kind: DependenceKind,
-    pub source: String,
-    pub sink: String,
+/// The relations are in isl notation. They and `parallel` take every variable as a single location.
+#[derive(Serialize)]
+pub(crate) struct DependenceReport {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dependences: Option<Vec<VectorReport>>,
+    flow: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    live_in: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    live_out: Option<String>,
+    loops: Vec<LoopReport>,
+    /// For each band in preorder, and each of its members: whether it carries no dependence at all.
+    parallel: Vec<Vec<bool>>,
+    raw: String,
+    war: String,
+    waw: String,
+}
+
+#[derive(Serialize)]
+struct LoopReport {
+    /// As a script names it.
+    r#loop: String,
+    pair: Option<PairReport>,
+    private: Vec<String>,
+    reason: String,
+    reductions: Vec<String>,
+    /// Given for the outermost loop of each perfect nest.
+    tileable: Option<Vec<Vec<String>>>,
+    verdict: Parallelism,
+}
+
+/// The dependences of one kind, array and distance between two statements.
+#[derive(PartialEq, Serialize)]
+pub(crate) struct VectorReport {
     pub array: String,
-    pub distance: String,
     pub direction: String,
+    pub distance: String,
+    pub kind: DependenceKind,
     pub may: bool,
+    pub sink: String,
+    pub source: String,
+    /// The two statements lie in a common loop. If they do not, the vectors are empty.
+    #[serde(skip)]
+    pub has_common_loop: bool,
 }
 
-impl Session {
-    /// The relations, with every variable as one cell of memory, and the verdicts. `is_full` adds the list of
-    /// distances and the values that enter and leave.
-    pub fn dependences_json(&mut self, is_full: bool) -> Result<Value> {
-        let all = self.cell_dependences()?;
-        let mut answer = budget::within(budget::PROOF, || relations(&all))?;
-        answer["loops"] = self.verdicts_json()?;
-        if is_full {
-            let [live_in, live_out] = self.live()?;
-            (answer["live_in"], answer["live_out"]) = (live_in.to_string().into(), live_out.to_string().into());
-            answer["dependences"] = json!(self.summaries()?);
-        }
-        Ok(answer)
-    }
-
-    pub fn summaries(&mut self) -> Result<Vec<Summary>> {
-        let all = self.dependences()?;
-        budget::within(budget::PROOF, || {
-            let mut lines = Vec::new();
-            for dependence in all.flow()?.iter().chain(all.memory()) {
-                if all.is_between_computations(dependence) && all.occurs(&dependence.pairs)? {
-                    let distance = all.distance(dependence)?;
-                    lines.push(Summary {
-                        kind: dependence.kind,
-                        source: all.scop.statements[dependence.source].name.clone(),
-                        sink: all.scop.statements[dependence.sink].name.clone(),
-                        array: all.scop.arrays[dependence.array].display_name(),
-                        distance: distance.to_string(),
-                        direction: format!("({})", distance.directions().join(", ")),
-                        may: dependence.may,
-                    });
-                }
-            }
-            lines.sort();
-            lines.dedup();
-            Ok(lines)
-        })
-    }
-
-    /// The live-in reads and the live-out writes, from instances to elements.
-    pub fn live(&mut self) -> Result<[UnionMap; 2]> {
-        let all = self.cell_dependences()?;
-        budget::within(budget::PROOF, || {
-            let joined = |sites: &[(RefId, Map)]| readable(sites.iter().map(|(_, accesses)| accesses));
-            Ok([joined(all.live_in()?)?, joined(&all.live_out(&|_| true)?)?])
-        })
-    }
-
-    fn verdicts_json(&mut self) -> Result<Value> {
-        let (all, verdicts, nests) = (self.dependences()?, self.verdicts()?, self.nests()?);
-        let names = |arrays: &[ArrayId]| array_names(&all.scop, arrays);
-        let loop_names = |ids: &Vec<LoopId>| Vec::from_iter(ids.iter().map(|&id| all.order.loops[&id].name.clone()));
-        let entries = Verdicts.answer(self)?.into_iter().map(|told| {
-            let (verdict, nest) = (&verdicts[&told.id], nests.iter().find(|nest| nest.loops[0] == told.id));
-            json!({
-                "loop": address(&all.scop, &all.order, told.id).to_string(),
-                "verdict": verdict.parallelism(),
-                "reason": told.badge.reason,
-                "private": names(&[&verdict.local[..], &verdict.private].concat()),
-                "reductions": names(&Vec::from_iter(verdict.reductions.iter().map(|(array, _)| *array))),
-                "pair": told.pair.as_ref().map(pair_json),
-                "tileable": nest.map(|nest| Vec::from_iter(nest.bands.iter().map(loop_names))),
-            })
-        });
-        Ok(entries.collect())
-    }
-}
-
-fn relations(all: &Dependences) -> Result<Value> {
-    let of_kind = |dependences: &[Dependence], kind| {
-        let own = dependences.iter().filter(|dependence| dependence.kind == kind);
-        readable(own.map(|dependence| &dependence.pairs)).map(|relation| relation.to_string())
+/// Returns the relations and the verdicts.
+pub(crate) fn brief(session: &Session) -> Result<DependenceReport> {
+    let dependences = unexpanded_dependences(session)?;
+    let relation = |dependences: &[Dependence], kind| -> Result<String> {
+        let of_kind = dependences.iter().filter(|dependence| dependence.kind == kind);
+        Ok(coalesced_union(of_kind.map(|dependence| &dependence.pairs))?.to_string())
     };
-    let bands = tree_of(&all.scop)?.preorder().filter(|(_, node)| matches!(node.kind, Kind::Band(_)));
-    let parallel = bands.map(|(_, band)| band.members().iter().map(|member| all.carries_nothing(member.id)).collect());
-    let parallel: Vec<Vec<bool>> = parallel.collect::<presburger::Result<_>>()?;
-    Ok(json!({
-        "raw": of_kind(all.memory(), DependenceKind::Raw)?,
-        "war": of_kind(all.memory(), DependenceKind::War)?,
-        "waw": of_kind(all.memory(), DependenceKind::Waw)?,
-        "flow": of_kind(all.flow()?, DependenceKind::Flow)?,
-        "parallel": parallel,
-    }))
+    let loops = loops(session)?;
+    budget::within(PROOF, || {
+        Ok(DependenceReport {
+            raw: relation(dependences.memory(), DependenceKind::Raw)?,
+            war: relation(dependences.memory(), DependenceKind::War)?,
+            waw: relation(dependences.memory(), DependenceKind::Waw)?,
+            flow: relation(dependences.flow()?, DependenceKind::Flow)?,
+            parallel: parallel_members(&dependences)?,
+            loops,
+            dependences: None,
+            live_in: None,
+            live_out: None,
+        })
+    })
 }
 
-/// The union of `maps`, each without its redundant constraints.
-fn readable<'a>(maps: impl Iterator<Item = &'a Map>) -> Result<UnionMap> {
-    Ok(maps.map(Map::coalesce).collect::<presburger::Result<_>>()?)
+/// As [`brief`], with the distance vectors and the values that enter and leave the scop.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn full(session: &Session) -> Result<DependenceReport> {
+    let (report, live) = (brief(session)?, live_accesses(session)?);
+    let (live_in, live_out) = (Some(live.live_in.to_string()), Some(live.live_out.to_string()));
+    Ok(DependenceReport { dependences: Some(vectors(session)?), live_in, live_out, ..report })
+}
+
+fn parallel_members(dependences: &Dependences) -> Result<Vec<Vec<bool>>> {
+    let bands = tree_of(&dependences.scop)?.preorder().filter(|(_, node)| matches!(node.kind, Kind::Band(_)));
+    let members =
+        bands.map(|(_, band)| band.members().iter().map(|member| dependences.carries_nothing(member.id)).collect());
+    Ok(members.collect::<presburger::Result<_>>()?)
+}
+
+fn loops(session: &Session) -> Result<Vec<LoopReport>> {
+    let (scop, schedule) = (scheduled_scop(session)?, flat_schedule(session)?);
+    let report = |verdict: LoopVerdict| LoopReport {
+        r#loop: address(&scop, &schedule, verdict.id).to_string(),
+        reason: explain::loops::parallelism(&verdict).reason,
+        pair: verdict.carried.and_then(|carried| carried.example).map(PairReport::from),
+        private: [verdict.local, verdict.private].concat(),
+        reductions: verdict.reductions.into_iter().map(|reduction| reduction.array).collect(),
+        tileable: verdict.tiling.map(|tiling| tiling.bands),
+        verdict: verdict.parallelism,
+    };
+    Ok(loop_verdicts(session)?.into_iter().map(report).collect())
+}
+
+/// Returns the distinct vectors, sorted by kind, statements and array.
+pub(crate) fn vectors(session: &Session) -> Result<Vec<VectorReport>> {
+    let scop = scheduled_scop(session)?;
+    let reports = dependence_vectors(session)?.into_iter().map(|vector| VectorReport {
+        array: scop.arrays[vector.array].display_name(),
+        direction: format!("({})", vector.distance.directions().join(", ")),
+        distance: vector.distance.to_string(),
+        kind: vector.kind,
+        may: vector.may,
+        sink: scop.statements[vector.sink].name.clone(),
+        source: scop.statements[vector.source].name.clone(),
+        has_common_loop: !vector.distance.is_empty(),
+    });
+    Ok(reports.sorted_by(|a, b| a.sort_key().cmp(&b.sort_key())).dedup().collect())
+}
+
+impl VectorReport {
+    fn sort_key(&self) -> impl Ord {
+        (self.kind, &self.source, &self.sink, &self.array, &self.distance, &self.direction, self.may)
+    }
 }

@@ -1,13 +1,17 @@
-//! What was read, as the command line and the JS API tell it.
+//! The answer of `info`: what was read.
 
 use presburger::{Bindings, Int, Map, UnionMap};
 use serde::{Serialize, Serializer};
 
+use crate::analysis::parameters::parameter_values;
+use crate::analysis::program::sound_reading;
+use crate::analysis::program::source_scop;
 use crate::budget;
 use crate::read::{Format, Notation};
 use crate::scop::{Array, Direction, Statement};
 use crate::session::{Result, Session};
 use crate::source::{Diagnostic, LineIndex, Severity};
+use crate::views::source::diagnostics::diagnostics;
 
 /// Sets, maps and the schedule are in isl notation.
 #[derive(Default, Serialize)]
@@ -40,14 +44,23 @@ pub(crate) struct StatementSummary {
     /// `None` if there are infinitely many.
     #[serde(serialize_with = "as_count")]
     pub instances: Option<Int>,
-    pub reads: String,
-    pub writes: String,
-    /// What accesses of unknown direction touch.
-    pub touches: Option<String>,
+    pub reads: Relation,
+    pub writes: Relation,
+    /// What the accesses of unknown direction touch, if there are any.
+    pub touches: Option<Relation>,
     pub text: Option<String>,
     pub bookkeeping: bool,
-    /// Data decide which of the instances run.
+    /// Run-time data decide which of the instances run.
     pub conditional: bool,
+}
+
+/// A relation that JSON holds as a string in isl notation.
+pub(crate) struct Relation(pub UnionMap);
+
+impl Serialize for Relation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
 }
 
 /// An integer that JSON holds as a number, with all its digits, up to 128 bits.
@@ -71,38 +84,35 @@ fn as_count<S: Serializer>(count: &Option<Int>, serializer: S) -> std::result::R
     count.as_ref().map(Number).serialize(serializer)
 }
 
-impl Session {
-    pub fn info(&mut self) -> Result<Summary> {
-        let reading = self.sound_reading()?;
-        let mut summary = Summary {
-            format: reading.format,
-            diagnostics: messages(&self.diagnostics(), &self.input().text),
-            regions: reading.scops.iter().map(|scop| scop.name.clone()).collect(),
-            procedures: reading.procedures.iter().map(|procedure| procedure.name.clone()).collect(),
-            notation: reading.notation.as_ref().map(|notation| match notation {
-                Notation::Set(set) => set.to_string(),
-                Notation::Map(map) => map.to_string(),
-            }),
-            ..Summary::default()
-        };
-        if reading.scops.is_empty() {
-            return Ok(summary);
-        }
-        let (scop, parameters) = (self.scop()?, self.parameters()?);
-        summary.context = Some(scop.context.to_string());
-        summary.parameters = parameters.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
-        summary.schedule = scop.schedule.as_ref().map(ToString::to_string);
-        // In these formats one written name may stand for several arrays.
-        let arrays =
-            if matches!(reading.format, Format::Jscop | Format::Openscop) { &scop.arrays.raw[..] } else { &[] };
-        let renamed = Vec::from_iter(arrays.iter().filter(|array| array.name != array.display_name()));
-        budget::within(budget::PROOF, || {
-            for statement in &scop.statements {
-                summary.statements.push(StatementSummary::new(statement, &parameters, &renamed)?);
-            }
-            Ok(summary)
-        })
+pub(crate) fn info(session: &Session) -> Result<Summary> {
+    let reading = sound_reading(session)?;
+    let mut summary = Summary {
+        format: reading.format,
+        diagnostics: messages(&diagnostics(session), session.text()),
+        regions: reading.scops.iter().map(|scop| scop.name.clone()).collect(),
+        procedures: reading.procedures.iter().map(|procedure| procedure.name.clone()).collect(),
+        notation: reading.notation.as_ref().map(|notation| match notation {
+            Notation::Set(set) => set.to_string(),
+            Notation::Map(map) => map.to_string(),
+        }),
+        ..Summary::default()
+    };
+    if reading.scops.is_empty() {
+        return Ok(summary);
     }
+    let (scop, parameters) = (source_scop(session)?, parameter_values(session)?);
+    summary.context = Some(scop.context.to_string());
+    summary.parameters = parameters.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
+    summary.schedule = scop.schedule.as_ref().map(ToString::to_string);
+    // In these formats one written name may stand for several arrays.
+    let arrays = if matches!(reading.format, Format::Jscop | Format::Openscop) { &scop.arrays.raw[..] } else { &[] };
+    let renamed = Vec::from_iter(arrays.iter().filter(|array| array.name != array.display_name()));
+    budget::within(budget::PROOF, || {
+        for statement in &scop.statements {
+            summary.statements.push(StatementSummary::new(statement, &parameters, &renamed)?);
+        }
+        Ok(summary)
+    })
 }
 
 fn messages(diagnostics: &[Diagnostic], text: &str) -> Vec<Message> {
@@ -127,9 +137,9 @@ impl StatementSummary {
             iterators: statement.iterators(),
             domain: statement.domain.to_string(),
             instances: if instances.is_bounded()? { instances.count()?.finite() } else { None },
-            reads: touched(Direction::Read).to_string(),
-            writes: touched(Direction::Write).to_string(),
-            touches: Some(touched(Direction::Unknown)).filter(|maps| !maps.is_empty()).map(|maps| maps.to_string()),
+            reads: Relation(touched(Direction::Read)),
+            writes: Relation(touched(Direction::Write)),
+            touches: Some(touched(Direction::Unknown)).filter(|maps| !maps.is_empty()).map(Relation),
             text: statement.body.as_ref().map(|_| statement.text()),
             bookkeeping: statement.is_bookkeeping(),
             conditional: statement.may_run.is_some(),

@@ -5,6 +5,10 @@ use std::rc::Rc;
 
 use presburger::{Aff, Constraint, Int, Ranking, Set};
 
+use crate::analysis::parameters::parameter_values;
+use crate::analysis::program::reading;
+use crate::analysis::runs::sequential_run;
+use crate::analysis::schedule::scheduled_scop;
 use crate::budget;
 use crate::read::Notation;
 use crate::scop::run::Run;
@@ -31,24 +35,22 @@ pub(crate) enum Interruption {
 
 type Written = std::result::Result<(), Interruption>;
 
-impl Session {
-    pub fn instance_list(&mut self) -> Result<InstanceList> {
-        let scop = self.scheduled()?;
-        let names = scop.statements.iter().map(|statement| scop.written_name(&statement.name).to_owned()).collect();
-        if scop.schedule.is_none() && matches!(self.reading().notation, Some(Notation::Set(_))) {
-            let (values, mut sets) = (self.parameters()?, Vec::new());
-            for statement in &scop.statements {
-                sets.push(budget::within(budget::PROOF, || statement.domain.bind(&values))?);
-            }
-            if let Some(parts) = budget::within(budget::PROOF, || ranked_if_wide(&sets))? {
-                return Ok(InstanceList { names, points: Points::Wide(parts) });
-            }
+pub(crate) fn instance_list(session: &Session) -> Result<InstanceList> {
+    let scop = scheduled_scop(session)?;
+    let names = scop.statements.iter().map(|statement| scop.written_name(&statement.name).to_owned()).collect();
+    if scop.schedule.is_none() && matches!(reading(session).notation, Some(Notation::Set(_))) {
+        let (values, mut sets) = (parameter_values(session)?, Vec::new());
+        for statement in &scop.statements {
+            sets.push(budget::within(budget::PROOF, || statement.domain.bind(&values))?);
         }
-        Ok(InstanceList { names, points: Points::Run(self.run(true)?) })
+        if let Some(parts) = budget::within(budget::PROOF, || ranked_if_wide(&sets))? {
+            return Ok(InstanceList { names, points: Points::Wide(parts) });
+        }
     }
+    Ok(InstanceList { names, points: Points::Run(sequential_run(session, true)?) })
 }
 
-/// `None` if a run can hold all coordinates, or if there are infinitely many points, which a run refuses.
+/// Returns `None` if a run can hold all coordinates, or if there are infinitely many points, which a run refuses.
 fn ranked_if_wide(sets: &[Set]) -> presburger::Result<Option<Vec<Ranking>>> {
     if sets.iter().all(|set| matches!(is_wide(set), Ok(false))) {
         return Ok(None);
@@ -80,7 +82,7 @@ impl InstanceList {
         }
     }
 
-    /// `{"instances":[["S",2,3],…]}`
+    /// Writes `{"instances":[["S",2,3],…]}`
     pub fn write_json(&self, out: &mut dyn Write) -> Written {
         let quoted = Vec::from_iter(self.names.iter().map(|name| serde_json::to_string(name).unwrap_or_default()));
         let mut separator = "";
@@ -93,7 +95,7 @@ impl InstanceList {
         Ok(out.write_all(b"]}")?)
     }
 
-    /// A line such as `S(2, 3)` for each.
+    /// Writes a line such as `S(2, 3)` for each instance.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn write_lines(&self, out: &mut dyn Write) -> Written {
         self.for_each(&mut |statement, point| {
@@ -113,10 +115,9 @@ impl InstanceList {
             }
             Points::Wide(parts) => {
                 for (statement, part) in parts.iter().enumerate() {
-                    let mut number = Int::ZERO;
-                    while let Some(point) = budget::within(budget::PROOF, || part.nth(&number))? {
-                        visit(statement, &point)?;
-                        number += Int::ONE;
+                    let mut points = budget::within(budget::PROOF, || part.scan())?;
+                    while let Some(point) = budget::within(budget::PROOF, || points.next()) {
+                        visit(statement, &point?)?;
                     }
                 }
             }

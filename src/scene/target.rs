@@ -1,5 +1,6 @@
 //! What a part of a picture stands for.
 
+use crate::scop::Loop;
 use serde::{Deserialize, Serialize};
 
 /// Something that can be hovered or selected, and that then lights up in every view. Shared links store the selection,
@@ -38,4 +39,10 @@ pub(crate) enum Target {
         procedure: String,
         index: usize,
     },
+}
+
+impl From<&Loop> for Target {
+    fn from(Loop { path, member, .. }: &Loop) -> Target {
+        Target::Node { path: path.clone(), member: Some(*member) }
+    }
 }

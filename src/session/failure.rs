@@ -1,15 +1,18 @@
-//! Why a query has no answer.
-
-use std::fmt;
+//! Why a question has no answer. These are facts; `explain::failure` puts them into words.
 
 use serde::{Deserialize, Serialize};
 
-use crate::source::Diagnostic;
+use crate::budget;
+use crate::scop::BrokenCondition;
+use crate::scop::codegen::{CodegenError, Unbounded};
+use crate::scop::steps::{Rejection, StepError};
+use crate::source::{Diagnostic, Span};
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
-/// Which of a document's texts a span lies in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Which of a document's three texts a span lies in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Origin {
     Text,
     Schedule,
@@ -18,36 +21,152 @@ pub(crate) enum Origin {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Failure {
-    /// One of the document's texts is at fault, at this place.
-    Located(Origin, Diagnostic),
-    /// The question has no answer for this input; the sentence says why.
-    Refused(String),
+    /// One of the document's texts cannot be read.
+    Syntax(Origin, Diagnostic),
+    /// The step at this place in the script does not fit the schedule.
+    Step(Span, Box<Rejection>),
+    /// The input was read, but the question has no answer for it.
+    Refused(Refusal),
     /// No exact answer was found within the budget.
     Unknown,
+    /// The program itself is at fault, as when a worker crashes. The text is for a bug report.
+    Internal(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Refusal {
+    /// The text has no scop, as when it is a graph.
+    NoProgram,
+    NoSuchRegion {
+        region: usize,
+        regions: usize,
+    },
+    /// These chosen `values` break a condition of the scop's context.
+    OutsideContext {
+        condition: BrokenCondition,
+        values: Vec<(String, i64)>,
+    },
+    NoSchedule,
+    /// There is no schedule, and the input is not a bare set, whose order would be lexicographic.
+    NoOrder,
+    NoLoops,
+    NoStatements,
+    /// Dependences were asked of an excerpt that does not tell reads from writes.
+    AccessesPartial,
+    /// Dependences were asked of an input without accesses, such as a schedule tree.
+    AccessesAbsent,
+    CacheNeedsAccesses,
+    EndlessRun,
+    /// The number of a step would not fit a JSON number, which is how a document stores it.
+    RunTooLong,
+    /// The loop holds only statements that steps do not act on.
+    BookkeepingLoop,
+    /// A search for steps cannot start or go on.
+    Search(Box<Rejection>),
+    /// The schedule cannot be written as C.
+    NoCode(Unbounded),
+
+    /// The question needs a finite set.
+    InfiniteSet,
+    /// A number does not fit in 64 bits, where the question needs it to.
+    Overflow,
+    MissingParameter(String),
+
+    /// The input has several statements, and none was named.
+    StatementNeeded {
+        candidates: Vec<String>,
+    },
+    NoSuchStatement {
+        name: String,
+        candidates: Vec<String>,
+    },
+    NoSuchAxis {
+        name: String,
+        iterators: Vec<String>,
+    },
+    RepeatedAxis,
+    TooManyPoints {
+        points: f64,
+        limit: u64,
+    },
+
+    NoSuchDimension {
+        name: String,
+        dimensions: Vec<String>,
+    },
+    /// A picture's axes are more than three, or repeat a dimension.
+    UnusableAxes,
+    NoSuchArray(String),
+    /// None of the `listed` dependences contains the text that they were to be filtered by.
+    NoSuchDependence {
+        text: String,
+        listed: Vec<String>,
+    },
+    InstanceNotShown,
+
+    NoSuchProcedure {
+        name: String,
+        procedures: Vec<String>,
+    },
+    /// The layout of this procedure would take too long.
+    TooTangled(String),
+    NoBlocks,
+    /// The selected block is not in the graph, because the text has been edited.
+    BlockGone,
+
+    /// The source view was to be drawn.
+    NotAPicture,
+    /// A view that does not change during playback was to be animated.
+    NotAnimated,
+    AnimationTooLarge {
+        limit_in_megabytes: usize,
+    },
 }
 
 impl Failure {
-    pub fn refused(reason: impl Into<String>) -> Failure {
-        Failure::Refused(reason.into())
+    /// Returns the text that is at fault, if one is.
+    pub fn origin(&self) -> Option<Origin> {
+        match self {
+            Failure::Syntax(origin, _) => Some(*origin),
+            Failure::Step(..) => Some(Origin::Steps),
+            Failure::Refused(_) | Failure::Unknown | Failure::Internal(_) => None,
+        }
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Failure {
+        Failure::Refused(refusal)
     }
 }
 
 impl From<presburger::Error> for Failure {
     fn from(error: presburger::Error) -> Failure {
-        crate::budget::debug_assert_no_mismatch(&error);
+        budget::debug_assert_no_mismatch(&error);
         match error {
             presburger::Error::Budget => Failure::Unknown,
-            other => Failure::Refused(other.to_string()),
+            presburger::Error::Unbounded => Refusal::InfiniteSet.into(),
+            presburger::Error::Overflow => Refusal::Overflow.into(),
+            presburger::Error::MissingParameter(name) => Refusal::MissingParameter(name.to_string()).into(),
+            presburger::Error::SpaceMismatch { .. } => Failure::Internal(error.to_string()),
         }
     }
 }
 
-impl fmt::Display for Failure {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Failure::Located(_, diagnostic) => &diagnostic.message,
-            Failure::Refused(reason) => reason,
-            Failure::Unknown => "unknown: no exact answer was found within the work budget",
-        })
+impl From<StepError> for Failure {
+    fn from(error: StepError) -> Failure {
+        match error {
+            StepError::Rejected(rejection) => Refusal::Search(Box::new(rejection)).into(),
+            StepError::Sets(error) => error.into(),
+        }
+    }
+}
+
+impl From<CodegenError> for Failure {
+    fn from(error: CodegenError) -> Failure {
+        match error {
+            CodegenError::Unbounded(unbounded) => Refusal::NoCode(unbounded).into(),
+            CodegenError::Sets(error) => error.into(),
+        }
     }
 }

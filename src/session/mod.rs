@@ -1,10 +1,17 @@
-//! The cache.
+//! Answers questions about one input, and remembers the results for as long as they hold.
+//!
+//! A [`Session`] knows nothing of any particular question. The layers below it are ordinary functions that take a
+//! session, read the input through it, and wrap their work in [`Session::cached`].
 
+mod cache;
 mod failure;
-mod memo;
+mod input;
 mod query;
-mod store;
+mod request;
+mod state;
 
-pub(crate) use failure::{Failure, Origin, Result};
-pub(crate) use query::{Lane, Query};
-pub(crate) use store::{Depends, Input, Session};
+pub(crate) use failure::{Failure, Origin, Refusal, Result};
+pub(crate) use input::{Input, Reads};
+pub(crate) use query::{Lane, Query, Reply};
+pub(crate) use request::{QueryState, RequestId, Status};
+pub(crate) use state::Session;

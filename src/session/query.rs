@@ -1,30 +1,49 @@
-//! A question that the page asks a worker.
+//! A question that the page asks a worker, and the worker's reply.
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use super::{Depends, Result, Session};
+use super::failure::{Failure, Result};
+use super::input::Reads;
+use super::state::Session;
 
-/// Which worker answers a query in the page.
+/// Which of the page's two workers answers a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lane {
-    /// Reading, projecting and laying out: quick, and never kept waiting by a proof.
+    /// Reading, projecting and laying out. These are quick, and never wait for a proof.
     Picture,
-    /// Whatever may take long. This worker is ended to cancel.
+    /// Whatever may take long, such as dependences. The page cancels such work by ending the worker.
     Proof,
 }
 
-/// A question about a session's [`Input`]. The view settings and the selection that it needs are its own fields.
+/// A question about a session's input. Its fields are the view settings and the selection that the answer depends on.
 ///
-/// Questions and answers travel between threads as postcard bytes, which do not describe themselves: their types
-/// cannot use serde's `flatten`, `tag`, `untagged` or `skip_serializing_if`, nor hold a `serde_json::Value`.
+/// Questions and answers travel between threads as postcard bytes, which do not describe themselves. So their types
+/// cannot use serde's `flatten`, `tag`, `untagged` or `skip_serializing_if`, or hold a `serde_json::Value`.
 pub(crate) trait Query: Clone + PartialEq + Serialize + DeserializeOwned + 'static {
     type Answer: Serialize + DeserializeOwned + 'static;
 
     const LANE: Lane;
 
-    /// The page asks again when the query or this part of the input changes.
-    const DEPENDS: Depends = Depends::Everything;
+    fn answer(&self, session: &Session) -> Result<Self::Answer>;
 
-    fn answer(&self, session: &mut Session) -> Result<Self::Answer>;
+    /// Returns the answer together with the fields of the input that it depends on.
+    fn reply(&self, session: &Session) -> Reply<Self::Answer> {
+        let (outcome, reads) = session.recording(|| self.answer(session));
+        Reply { reads, outcome }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Reply<A> {
+    /// The outcome holds for every input that agrees in these fields with the one that was asked about.
+    pub reads: Reads,
+    pub outcome: Result<A>,
+}
+
+impl<A> Reply<A> {
+    /// Stands in for a reply that did not arrive. Any change of the input is then worth another try.
+    pub fn lost(failure: Failure) -> Reply<A> {
+        Reply { reads: Reads::all(), outcome: Err(failure) }
+    }
 }

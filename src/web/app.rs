@@ -8,12 +8,15 @@ use serde::Deserialize;
 use yew::prelude::*;
 
 use super::host::Host;
+use crate::document::Document;
 use crate::document::history::{Change, History};
-use crate::document::{Document, ViewName};
 use crate::registry;
 use crate::scene::draw::Theme;
 use crate::scene::target::Target;
+use crate::scop::steps::{self, Step};
 use crate::session::Input;
+use crate::views::ViewName;
+use crate::views::schedule::follow::{FollowLoops, Followed};
 
 /// What the element's attributes and surroundings decide, as opposed to the document.
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -29,18 +32,13 @@ pub(crate) struct Settings {
     pub notice: Option<String>,
 }
 
-/// A component that is rendered again when the state changes.
-struct Listener {
-    redraw: UseForceUpdateHandle,
-    follows_motion: bool,
-}
-
 pub(crate) struct Store {
     pub host: Host,
     history: RefCell<History>,
     settings: RefCell<Rc<Settings>>,
-    listeners: RefCell<Vec<Weak<Listener>>>,
-    /// The text in both languages, converted once for each change.
+    /// The components that are rendered again when the state changes.
+    listeners: RefCell<Vec<Weak<UseForceUpdateHandle>>>,
+    /// The text as a Rust string and as a JavaScript string, so that it is converted only once for each change.
     shared_text: RefCell<(Rc<str>, JsString)>,
     /// The input that was last asked about, and its encoding.
     encoded_input: RefCell<Option<(Input, Uint8Array)>>,
@@ -71,43 +69,47 @@ impl Store {
     pub fn configure(&self, settings: Settings) {
         if settings != **self.settings.borrow() {
             self.settings.replace(Rc::new(settings));
-            self.notify(false);
+            self.notify();
         }
     }
 
     pub fn change(&self, kind: Change, change: impl FnOnce(&mut Document)) {
         let mut document = Document::clone(&self.document());
         change(&mut document);
-        self.update(&|history| history.change(kind, document.clone()));
+        self.update(|history| history.change(kind, document));
     }
 
-    fn update(&self, update: &dyn Fn(&mut History)) {
+    pub fn loops_to_follow(&self) -> Option<FollowLoops> {
+        self.history.borrow().loops_to_follow()
+    }
+
+    pub fn follow_loops(&self, followed: &[Followed]) {
+        self.update(|history| history.follow_loops(followed));
+    }
+
+    fn update(&self, update: impl FnOnce(&mut History)) {
         let before = self.document();
         update(&mut self.history.borrow_mut());
         let after = self.document();
         if Rc::ptr_eq(&before, &after) {
             return;
         }
-        let mut moved = Document { parameters: after.parameters.clone(), ..Document::clone(&before) };
-        moved.view.playback.step = after.view.playback.step;
-        let is_motion = moved == *after;
-        self.notify(is_motion);
+        self.notify();
         if after.selection != before.selection {
             self.host.selected();
         }
-        if is_motion || *after != (Document { selection: after.selection.clone(), ..Document::clone(&before) }) {
+        if *after != (Document { selection: after.selection.clone(), ..Document::clone(&before) }) {
             self.host.changed();
         }
     }
 
-    fn notify(&self, is_motion: bool) {
+    fn notify(&self) {
+        // Rendering may add listeners, so the list is not borrowed meanwhile.
         let listeners = Vec::from_iter(self.listeners.borrow().iter().filter_map(Weak::upgrade));
-        for listener in listeners.iter().filter(|listener| listener.follows_motion || !is_motion) {
-            listener.redraw.force_update();
-        }
+        listeners.iter().for_each(|listener| listener.force_update());
     }
 
-    fn listen(&self, listener: &Rc<Listener>) {
+    fn listen(&self, listener: &Rc<UseForceUpdateHandle>) {
         let mut listeners = self.listeners.borrow_mut();
         listeners.retain(|known| known.strong_count() > 0);
         listeners.push(Rc::downgrade(listener));
@@ -119,7 +121,7 @@ impl Store {
         let mut last = self.encoded_input.borrow_mut();
         last.take_if(|(last_input, _)| last_input != input);
         let (_, bytes) = last.get_or_insert_with(|| {
-            let bytes = registry::encode(input).expect("postcard can encode every input");
+            let bytes = registry::encode(input);
             (input.clone(), Uint8Array::from(bytes.as_slice()))
         });
         bytes.clone()
@@ -134,7 +136,7 @@ impl Store {
     }
 }
 
-/// The state at one rendering. Changes always start from the latest state, so an old copy is safe to call.
+/// The state at one rendering. Its methods always change the latest state, so a callback may keep an old copy.
 #[derive(Clone)]
 pub(crate) struct App {
     pub document: Rc<Document>,
@@ -170,46 +172,59 @@ impl App {
         self.adjust(|document| document.selection = target);
     }
 
-    /// A callback that adjusts the document.
+    /// Selects `target`, or nothing if it is selected already.
+    pub fn toggle_selection(&self, target: &Target) {
+        self.adjust(|document| {
+            document.selection = (document.selection.as_ref() != Some(target)).then(|| target.clone())
+        });
+    }
+
+    pub fn add_steps(&self, steps: &[Step]) {
+        if !steps.is_empty() {
+            self.edit(|document| document.steps = steps::extended(&document.steps, steps));
+        }
+    }
+
+    /// Returns a callback that adjusts the document.
     pub fn on<T>(&self, change: impl Fn(&mut Document, T) + 'static) -> Callback<T> {
         let app = self.clone();
         Callback::from(move |value| app.adjust(|document| change(document, value)))
     }
 
-    /// A click handler that has the host carry out the command.
+    /// Returns a click handler that asks the host to carry out the command.
     pub fn command(&self, name: &'static str) -> Callback<MouseEvent> {
         let store = self.store.clone();
         Callback::from(move |_| store.host.command(name))
     }
 
     pub fn undo(&self) {
-        self.store.update(&History::undo);
+        self.store.update(History::undo);
     }
 
     pub fn redo(&self) {
-        self.store.update(&History::redo);
+        self.store.update(History::redo);
     }
 }
 
-/// Motion, a change of only the parameters or the playback step, must fit in a frame. So it does not render the component
-/// again, unless that also asks a query which depends on the parameters.
+/// Returns the state, and renders the component again whenever it changes.
 #[hook]
 pub(crate) fn use_app() -> App {
-    use_app_following(false)
-}
-
-#[hook]
-pub(super) fn use_app_following(follows_motion: bool) -> App {
-    let store = use_context::<Rc<Store>>().expect("components live inside the frame");
-    use_listener(&store, follows_motion);
+    let store = use_store();
+    use_listener(&store);
     App::of(&store)
 }
 
+/// For a component that changes the state but is rendered from its properties alone.
 #[hook]
-pub(super) fn use_listener(store: &Store, follows_motion: bool) {
+pub(crate) fn use_store() -> Rc<Store> {
+    use_context().expect("components live inside the frame")
+}
+
+#[hook]
+pub(super) fn use_listener(store: &Store) {
     let redraw = use_force_update();
     use_memo((), |()| {
-        let listener = Rc::new(Listener { redraw, follows_motion });
+        let listener = Rc::new(redraw);
         store.listen(&listener);
         listener
     });

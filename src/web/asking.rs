@@ -1,241 +1,177 @@
-//! How a component asks a worker.
+//! How a component asks a worker. `session::QueryState` decides when to ask; this file sends and shows.
 
-use std::any::Any;
 use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use super::app::{App, use_app_following};
+use super::app::{App, use_app};
 use super::host::Ticket;
-use crate::registry;
-use crate::session::{Depends, Failure, Input, Lane, Origin, Query, Result};
+use crate::registry::{self, Registered};
+use crate::session::{Failure, Input, Lane, Origin, QueryState, Reply, RequestId, Status};
 
-/// Where a component's question stands.
+/// Where a component's question stands at one rendering.
 pub(crate) struct Asked<A> {
-    /// The last good answer. It is to an earlier question while `pending`, `cancelled` or `failure` is set.
+    /// The last good answer. It may be to an earlier question: see [`Asked::fresh`].
     pub answer: Option<Rc<A>>,
-    pub failure: Option<Failure>,
-    pub pending: bool,
-    pub progress: Option<f32>,
-    pub cancelled: bool,
-    asker: Rc<Asker>,
+    pub status: Status,
+    on_cancel: Callback<MouseEvent>,
+    on_retry: Callback<MouseEvent>,
 }
 
 impl<A> Clone for Asked<A> {
     fn clone(&self) -> Asked<A> {
-        Asked { answer: self.answer.clone(), failure: self.failure.clone(), asker: self.asker.clone(), ..*self }
+        let (on_cancel, on_retry) = (self.on_cancel.clone(), self.on_retry.clone());
+        Asked { answer: self.answer.clone(), status: self.status.clone(), on_cancel, on_retry }
     }
 }
 
 impl<A> Asked<A> {
-    /// The answer, if it is to the present question.
+    /// Returns the answer, if it is to the present question.
     pub fn fresh(&self) -> Option<&Rc<A>> {
-        self.answer.as_ref().filter(|_| !self.pending && !self.cancelled && self.failure.is_none())
+        self.answer.as_ref().filter(|_| self.status == Status::Settled)
     }
 
-    /// The last good answer as `render` shows it, in a column that fills its parent: dimmed if it is out of date,
-    /// under the reason or the progress.
+    pub fn is_pending(&self) -> bool {
+        matches!(self.status, Status::Pending { .. })
+    }
+
+    /// Returns the latest failure. It is still given while the next request is under way, so that its message does not
+    /// blink at every keystroke.
+    pub fn failure(&self) -> Option<&Failure> {
+        match &self.status {
+            Status::Failed(failure) | Status::Pending { last_failure: Some(failure), .. } => Some(failure),
+            _ => None,
+        }
+    }
+
+    /// Shows the last good answer through `render`, in a column that fills its parent. An answer that is out of date is
+    /// dimmed, and the reason or the progress is shown over it.
     pub fn show(&self, render: impl FnOnce(&Rc<A>) -> Html) -> Html {
-        self.asker.frame(self.answer.as_ref().map(render))
+        let origin = self.failure().and_then(Failure::origin).filter(|_| self.answer.is_some());
+        let remark = match &self.status {
+            Status::Cancelled => {
+                Some(html! { <>{"Cancelled."}<button onclick={&self.on_retry}>{"Run again"}</button></> })
+            }
+            Status::Pending { progress: Some(done), .. } => Some(html! {
+                <>
+                    <progress aria-label="Progress" value={done.to_string()} />
+                    <button onclick={&self.on_cancel}>{"Cancel"}</button>
+                </>
+            }),
+            // The editor shows an error in the text in place, so the panels need not repeat it.
+            _ if origin == Some(Origin::Text) => None,
+            _ => self.failure().map(|failure| failure.to_string().into()),
+        };
+        let is_about_script = matches!(origin, Some(Origin::Steps | Origin::Schedule));
+        let is_stale = self.failure().is_some() || self.status == Status::Cancelled;
+        let is_slow = matches!(self.status, Status::Pending { is_slow: true, .. });
+        html! {
+            <div class={classes!("asked", is_stale.then_some("stale"), is_slow.then_some("slow"))}>
+                <div class="answer">{self.answer.as_ref().map(render)}</div>
+                if let Some(remark) = remark {
+                    <div class={classes!("remark", is_about_script.then_some("about-script"))} role="status">{remark}</div>
+                }
+            </div>
+        }
     }
 }
 
+/// Asks `query` about the document, and again whenever the query or a part of the input that its answer read changes.
 #[hook]
 pub(crate) fn use_query<Q>(query: Q) -> Asked<Q::Answer>
 where
-    Q: Query,
+    Q: Registered,
 {
     use_query_if(Some(query))
 }
 
-/// Asks nothing, and forgets the last answer, while there is no query.
+/// As [`use_query`]. While there is no query it asks nothing, and forgets the last answer.
 #[hook]
 pub(crate) fn use_query_if<Q>(query: Option<Q>) -> Asked<Q::Answer>
 where
-    Q: Query,
+    Q: Registered,
 {
-    let asker = use_asker(
-        Q::DEPENDS,
-        query.map(|query| Question {
-            name: registry::name_of::<Q>(),
-            lane: Q::LANE,
-            depends: Q::DEPENDS,
-            bytes: registry::encode(&query).unwrap_or_default(),
-            decode: |bytes| Ok(Rc::new(registry::decode::<Result<Q::Answer>>(bytes)??)),
-        }),
-    );
-    let Standing { answer, failure, pending, progress, cancelled, .. } = asker.standing.borrow().clone();
-    Asked { answer: answer.and_then(|answer| answer.downcast().ok()), failure, pending, progress, cancelled, asker }
+    let (app, redraw) = (use_app(), use_force_update());
+    let asker = use_memo((), |()| Asker::<Q> { state: RefCell::default(), ticket: RefCell::default(), redraw });
+    match &query {
+        Some(query) => asker.ask(&app, query),
+        None => asker.withdraw(QueryState::clear),
+    }
+    let button = |change: fn(&mut QueryState<Q>)| {
+        let asker = Rc::downgrade(&asker);
+        Callback::from(move |_| {
+            if let Some(asker) = asker.upgrade() {
+                asker.withdraw(change);
+                asker.redraw.force_update();
+            }
+        })
+    };
+    let state = asker.state.borrow();
+    Asked {
+        answer: state.answer.clone(),
+        status: state.status.clone(),
+        on_cancel: button(QueryState::cancel),
+        on_retry: button(QueryState::retry),
+    }
 }
 
-#[hook]
-fn use_asker(depends: Depends, question: Option<Question>) -> Rc<Asker> {
-    let app = use_app_following(depends.on_parameters());
-    let redraw = use_force_update();
-    let asker = use_memo((), |()| Asker::new(redraw));
-    asker.keep_up(&app, question);
-    asker
-}
-
-type Decode = fn(&[u8]) -> Result<Rc<dyn Any>>;
-
-struct Question {
-    name: &'static str,
-    lane: Lane,
-    depends: Depends,
-    bytes: Vec<u8>,
-    decode: Decode,
-}
-
-#[derive(Clone, Default)]
-struct Standing {
-    answer: Option<Rc<dyn Any>>,
-    failure: Option<Failure>,
-    pending: bool,
-    /// Pending for long enough to show it.
-    is_slow: bool,
-    progress: Option<f32>,
-    cancelled: bool,
-}
-
-struct Request {
-    question: Question,
-    input: Input,
-    /// Tells the replies to this request from those to the ones that it superseded.
-    _identity: Rc<()>,
-    ticket: Ticket,
-}
-
-struct Asker {
-    request: RefCell<Option<Request>>,
-    standing: RefCell<Standing>,
+struct Asker<Q: Registered> {
+    state: RefCell<QueryState<Q>>,
+    /// The latest request's place with a worker.
+    ticket: RefCell<Option<Ticket>>,
     redraw: UseForceUpdateHandle,
 }
 
-impl Drop for Asker {
+impl<Q: Registered> Drop for Asker<Q> {
     fn drop(&mut self) {
-        self.withdraw();
+        self.withdraw(QueryState::clear);
     }
 }
 
-impl Asker {
-    fn new(redraw: UseForceUpdateHandle) -> Asker {
-        Asker { request: RefCell::default(), standing: RefCell::default(), redraw }
-    }
-
-    fn keep_up(self: &Rc<Asker>, app: &App, question: Option<Question>) {
-        let Some(question) = question else {
-            self.withdraw();
-            self.standing.take();
-            return;
-        };
-        let input = Input::of(&app.document);
-        if let Some(last) = &*self.request.borrow() {
-            if last.question.bytes == question.bytes
-                && (Rc::ptr_eq(&last.input.text, &input.text) || last.input.text == input.text)
-                && last.input.fingerprint(question.depends) == input.fingerprint(question.depends)
-            {
-                return;
-            }
-            last.ticket.supersede();
-        }
-        self.send(app, question, input);
-    }
-
-    fn send(self: &Rc<Asker>, app: &App, question: Question, input: Input) {
-        let identity = Rc::new(());
-        let (asker, request, decode) = (Rc::downgrade(self), Rc::downgrade(&identity), question.decode);
-        let reply = Closure::<dyn Fn(JsValue)>::new(move |reply| {
-            if let Some(asker) = Weak::upgrade(&asker) {
-                asker.receive(&reply, decode, request.strong_count() > 0);
+impl<Q: Registered> Asker<Q> {
+    fn ask(self: &Rc<Self>, app: &App, query: &Q) {
+        let input = Input::from(&*app.document);
+        let Some(request) = self.state.borrow_mut().ask(query, &input) else { return };
+        self.ticket.take().iter().for_each(Ticket::supersede);
+        let asker = Rc::downgrade(self);
+        let on_message = Closure::<dyn Fn(JsValue)>::new(move |message| {
+            if let Some(asker) = asker.upgrade() {
+                asker.receive(request, &message);
             }
         });
         let ticket = app.store.host.ask(
-            question.lane == Lane::Proof,
-            question.name,
-            question.bytes.clone(),
+            Q::LANE == Lane::Proof,
+            Q::NAME,
+            registry::encode(query),
             &app.store.encoded_input(&input),
-            reply.into_js_value().unchecked_ref::<Function>(),
+            on_message.into_js_value().unchecked_ref::<Function>(),
         );
-        self.request.replace(Some(Request { question, input, _identity: identity, ticket }));
-        let mut standing = self.standing.borrow_mut();
-        (standing.pending, standing.progress, standing.cancelled) = (true, None, false);
+        self.ticket.replace(Some(ticket));
     }
 
-    /// A superseded request's good answer is still shown, so that a picture follows a slider that never rests.
-    fn receive(&self, reply: &JsValue, decode: Decode, is_current: bool) {
-        let mut standing = self.standing.borrow_mut();
-        let outcome = match (reply.as_f64(), reply.as_string()) {
-            _ if reply.is_null() => {
-                standing.is_slow = standing.pending;
-                None
-            }
-            (Some(fraction), _) => {
-                standing.progress = is_current.then_some(fraction as f32);
-                None
-            }
-            (_, Some(fault)) => Some(Err(Failure::Refused(fault))),
-            _ => Some(decode(&reply.unchecked_ref::<Uint8Array>().to_vec())),
-        };
-        match outcome {
-            Some(Ok(answer)) if is_current => *standing = Standing { answer: Some(answer), ..Standing::default() },
-            Some(Ok(answer)) if standing.pending => (standing.answer, standing.failure) = (Some(answer), None),
-            Some(Err(failure)) if is_current => {
-                *standing = Standing { answer: standing.answer.take(), failure: Some(failure), ..Standing::default() };
-            }
-            _ => {}
+    /// Takes one of the four kinds of message that `Host::ask` describes.
+    fn receive(&self, request: RequestId, message: &JsValue) {
+        let mut state = self.state.borrow_mut();
+        if message.is_null() {
+            state.mark_slow();
+        } else if let Some(fraction) = message.as_f64() {
+            state.receive_progress(request, fraction as f32);
+        } else if let Some(fault) = message.as_string() {
+            state.receive(request, Reply::lost(Failure::Internal(fault)));
+        } else {
+            let bytes = message.unchecked_ref::<Uint8Array>().to_vec();
+            state.receive(request, registry::decode(&bytes).unwrap_or_else(Reply::lost));
         }
-        drop(standing);
+        drop(state);
         self.redraw.force_update();
     }
 
-    fn withdraw(&self) {
-        if let Some(request) = self.request.take() {
-            request.ticket.cancel();
-        }
-    }
-
-    fn cancel(&self) {
-        if let Some(request) = &*self.request.borrow() {
-            request.ticket.cancel();
-        }
-        let answer = self.standing.take().answer;
-        self.standing.replace(Standing { answer, cancelled: true, ..Standing::default() });
-        self.redraw.force_update();
-    }
-
-    fn retry(&self) {
-        self.withdraw();
-        self.redraw.force_update();
-    }
-
-    fn frame(self: &Rc<Asker>, content: Option<Html>) -> Html {
-        let standing = self.standing.borrow();
-        let button = |label: &'static str, act: fn(&Asker)| {
-            let asker = Rc::downgrade(self);
-            html! { <button onclick={move |_| asker.upgrade().iter().for_each(|asker| act(asker))}>{label}</button> }
-        };
-        let remark = match (&standing.failure, standing.progress) {
-            _ if standing.cancelled => Some(html! { <>{"Cancelled."}{button("Run again", Asker::retry)}</> }),
-            (_, Some(done)) => Some(html! {
-                <><progress aria-label="Progress" value={done.to_string()} />{button("Cancel", Asker::cancel)}</>
-            }),
-            // The editor tells this one, in place; every panel need not repeat it.
-            (Some(Failure::Located(Origin::Text, _)), _) if content.is_some() => None,
-            (Some(failure), _) => Some(failure.to_string().into()),
-            (None, None) => None,
-        };
-        let is_about_script = matches!(standing.failure, Some(Failure::Located(Origin::Steps | Origin::Schedule, _)));
-        let remark_class = classes!("remark", (is_about_script && content.is_some()).then_some("about-script"));
-        let is_stale = standing.failure.is_some() || standing.cancelled;
-        html! {
-            <div class={classes!("asked", is_stale.then_some("stale"), standing.is_slow.then_some("slow"))}>
-                <div class="answer">{content}</div>
-                if let Some(remark) = remark { <div class={remark_class} role="status">{remark}</div> }
-            </div>
-        }
+    /// Takes the request away from its worker, and then makes `change` to the state.
+    fn withdraw(&self, change: fn(&mut QueryState<Q>)) {
+        self.ticket.take().iter().for_each(Ticket::cancel);
+        change(&mut self.state.borrow_mut());
     }
 }

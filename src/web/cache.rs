@@ -1,14 +1,17 @@
 //! The cache panel: the settings of the cache, and the chart of its misses.
 
+use itertools::Itertools;
 use yew::prelude::*;
 
 use super::app::{App, use_app};
 use super::asking::use_query;
 use super::canvas::{Canvas, Picture};
 use super::controls::Select;
-use crate::document::ViewName;
+use crate::analysis::cache::CacheSettings;
+use crate::explain::memory::bytes;
 use crate::explain::words;
-use crate::views::cache::compute::{CacheMisses, CacheSettings, Simulated, bytes_in_words};
+use crate::views::ViewName;
+use crate::views::cache::compute::{CacheMisses, Simulated};
 use crate::views::memory::figure::Shading;
 
 #[function_component]
@@ -25,15 +28,15 @@ pub(crate) fn CachePanel() -> Html {
         &Simulated::Long(steps) => html! {
             <div class="cache-long">
                 <p class="note">{format!("The run has {}, so simulating it takes a while.", words::instances(steps as f64))}</p>
-                <button class="primary" disabled={asked.pending} onclick={move |_| agreed_steps.set(steps)}>{"Simulate"}</button>
+                <button class="primary" disabled={asked.is_pending()} onclick={move |_| agreed_steps.set(steps)}>{"Simulate"}</button>
             </div>
         },
     });
     html! {
         <>
             <div class="toolbar cache-toolbar">
-                {setting(&app, "Capacity", "auto", 6..=25, bytes_in_words, |cache| &mut cache.capacity)}
-                {setting(&app, "Line", "auto", 2..=8, bytes_in_words, |cache| &mut cache.line)}
+                {setting(&app, "Capacity", "auto", 6..=25, bytes, |cache| &mut cache.capacity)}
+                {setting(&app, "Line", "auto", 2..=8, bytes, |cache| &mut cache.line)}
                 {setting(&app, "Ways", "all", 0..=5, |ways| ways.to_string(), |cache| &mut cache.ways)}
                 <button title="Mark hits and misses in the memory view during playback" onclick={watch}>{"Watch"}</button>
             </div>
@@ -54,7 +57,7 @@ fn setting(
     let mut settings = app.document.view.cache;
     let current = *field(&mut settings);
     let values =
-        words::distinct([None].into_iter().chain(exponents.map(|exponent| Some(1 << exponent))).chain([current]));
+        [None].into_iter().chain(exponents.map(|exponent| Some(1 << exponent))).chain([current]).unique().collect_vec();
     let options = Vec::from_iter(values.iter().map(|value| value.map_or(unset.into(), |value| name(value.into()))));
     let selected = values.iter().position(|value| *value == current).unwrap_or(0);
     let on_change = app.on(move |document, choice: usize| *field(&mut document.view.cache) = values[choice]);

@@ -2,21 +2,31 @@
 
 use yew::prelude::*;
 
-use super::app::{App, use_app};
+use super::app::{App, use_app, use_store};
 use super::asking::use_query;
 use super::canvas::Swatch;
 use super::controls::expression;
+use super::shared::Shared;
 use crate::scene::target::Target;
 use crate::scop::codegen::Line;
-use crate::views::code::compute::{Code, GeneratedCode};
+use crate::views::code::compute::{Code, GeneratedCode, LineLink};
+use crate::views::code::markup::{Markup, markup};
 
 #[function_component]
 pub(crate) fn CodePanel() -> Html {
-    let app = use_app();
-    use_query(GeneratedCode).show(|code| listing(&app, code))
+    let selection = use_app().document.selection.clone();
+    use_query(GeneratedCode).show(|code| html! { <Listing code={Shared(code.clone())} {selection} /> })
 }
 
-fn listing(app: &App, code: &Code) -> Html {
+#[derive(PartialEq, Properties)]
+struct Props {
+    code: Shared<Code>,
+    selection: Option<Target>,
+}
+
+#[function_component]
+fn Listing(Props { code: Shared(code), selection }: &Props) -> Html {
+    let app = App::of(&use_store());
     if code.listing.lines.is_empty() {
         return html! { <p class="note">{"No statement ever runs, so there is no code."}</p> };
     }
@@ -27,7 +37,7 @@ fn listing(app: &App, code: &Code) -> Html {
     html! {
         <>
             <div class="fill scroll code" role="group" aria-label="Generated loops" tabindex="0">
-                {for code.listing.lines.iter().zip(&code.series).zip(&code.loops).map(|((text, &series), opens)| line(app, text, series, opens))}
+                {for code.listing.lines.iter().zip(&code.links).map(|(text, link)| line(&app, text, link, selection.as_ref()))}
             </div>
             <div class="toolbar code-foot">
                 <span class="gap">
@@ -40,40 +50,30 @@ fn listing(app: &App, code: &Code) -> Html {
     }
 }
 
-fn line(app: &App, line: &Line, series: Option<u16>, opens: &Option<Target>) -> Html {
+fn line(app: &App, line: &Line, link: &LineLink, selection: Option<&Target>) -> Html {
     let content = html! {
         <>
-            <span class="gutter">{series.map(|series| html! { <Swatch {series} /> })}</span>
+            <span class="gutter">{link.series.map(|series| html! { <Swatch {series} /> })}</span>
             <code>{str::repeat("  ", line.depth)}</code>
             <code class="wraps">{highlighted(&line.text)}</code>
         </>
     };
-    let target = match (&line.statement, opens) {
-        (Some(name), _) => Target::Statement { name: name.clone() },
-        (_, Some(target)) => target.clone(),
-        _ => return html! { <div class="line">{content}</div> },
-    };
-    let is_selected = match &app.document.selection {
+    let Some(target) = link.target.clone() else { return html! { <div class="line">{content}</div> } };
+    let is_selected = match selection {
         Some(Target::Instance { statement, .. }) => line.statement.as_ref() == Some(statement),
-        selection => selection.as_ref() == Some(&target),
+        selection => selection == Some(&target),
     };
-    let onclick = app.on(move |document, _: MouseEvent| {
-        document.selection = Some(target.clone()).filter(|target| document.selection.as_ref() != Some(target));
-    });
+    let app = app.clone();
+    let onclick = move |_| app.toggle_selection(&target);
     html! { <button class="line" aria-pressed={is_selected.to_string()} {onclick}>{content}</button> }
 }
 
-/// Sets off what the generator wrote at the start of a line; the statements stay as the user wrote them.
 fn highlighted(text: &str) -> Html {
-    if text.starts_with('#') {
-        return html! { <span class="pragma">{text}</span> };
-    }
-    let keyword = [("", "for", " ("), ("", "if", " ("), ("} ", "else", " {")];
-    let found = keyword.into_iter().find_map(|(before, word, after)| {
-        Some((before, word, text.strip_prefix(before)?.strip_prefix(word).filter(|rest| rest.starts_with(after))?))
-    });
-    match found {
-        Some((before, word, rest)) => html! { <>{before}<span class="keyword">{word}</span>{expression(rest)}</> },
-        None => expression(text),
+    match markup(text) {
+        Markup::Directive => html! { <span class="pragma">{text}</span> },
+        Markup::Keyword { before, keyword, after } => {
+            html! { <>{before}<span class="keyword">{keyword}</span>{expression(after)}</> }
+        }
+        Markup::Plain => expression(text),
     }
 }

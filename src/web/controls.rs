@@ -6,10 +6,12 @@ use wasm_bindgen::JsValue;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
+use crate::views::code::markup::unbreakable_words;
+
 #[derive(PartialEq, Properties)]
 pub(crate) struct SelectProps {
     pub label: AttrValue,
-    /// Leaves the label to screen readers.
+    /// Shows the label only to screen readers.
     #[prop_or_default]
     pub hide_label: bool,
     pub options: Vec<String>,
@@ -20,7 +22,7 @@ pub(crate) struct SelectProps {
 #[function_component]
 pub(crate) fn Select(props: &SelectProps) -> Html {
     let node = use_node_ref();
-    // An option's `selected` attribute is only its default, which the user's choice overrides for good.
+    // An option's `selected` attribute is only a default, which has no effect once the user has chosen. So the index is set.
     use_effect({
         let (node, selected) = (node.clone(), props.selected as i32);
         move || {
@@ -56,7 +58,8 @@ pub(crate) struct SliderProps {
 #[function_component]
 pub(crate) fn Slider(props: &SliderProps) -> Html {
     let (range, number) = (use_node_ref(), use_node_ref());
-    // Set by hand, after the bounds, and so that a half-typed number survives renderings for other reasons.
+    // The value is set here and not as an attribute. That way it is set after the bounds, which would clamp it, and
+    // a half-typed number survives a rendering that has another cause.
     let show = {
         let (inputs, value) = ([range.clone(), number.clone()], props.value);
         move || {
@@ -153,13 +156,8 @@ pub(crate) fn Menu(props: &MenuProps) -> Html {
 
 /// C text that wraps between array references, and within one only if that alone is too long.
 pub(crate) fn expression(text: &str) -> Html {
-    let mut depth = 0;
-    let words = text.split(|character| {
-        depth += i32::from(character == '[') - i32::from(character == ']');
-        character == ' ' && depth <= 0
-    });
     let (mut parts, mut plain) = (Vec::new(), String::new());
-    for (position, word) in words.enumerate() {
+    for (position, word) in unbreakable_words(text).enumerate() {
         plain.extend((position > 0).then_some(' '));
         if word.contains('[') {
             parts.push(html! { <>{std::mem::take(&mut plain)}<span class="reference">{word}</span></> });

@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::app::use_app;
 use super::asking::use_query_if;
 use super::canvas::{Canvas, Picture};
+use crate::session::Status;
 use crate::views::memory::compute::{CachedMemory, Memory};
 use crate::views::memory::figure::Shading;
 
@@ -14,10 +15,12 @@ const SHADINGS: [(Shading, &str); 3] =
 #[function_component]
 pub(crate) fn MemoryPanel() -> Html {
     let app = use_app();
-    let cached = use_query_if(CachedMemory::of(&app.document));
-    let plain = use_query_if(cached.answer.is_none().then(|| Memory::of(&app.document)));
-    let is_simulating =
-        cached.answer.is_some() || cached.failure.is_some() || cached.progress.is_some() || cached.cancelled;
+    let (view, focus) = (&app.document.view, app.document.focus());
+    let cached = use_query_if(CachedMemory::new(&view.memory, view.cache, &focus));
+    let plain = use_query_if(cached.answer.is_none().then(|| Memory::new(&view.memory, &focus)));
+    let is_simulating = cached.answer.is_some()
+        || cached.failure().is_some()
+        || matches!(cached.status, Status::Pending { progress: Some(_), .. } | Status::Cancelled);
     let choice = |(shading, name): (Shading, &str)| {
         let is_chosen = app.document.view.memory.shading == shading;
         let onclick = app.on(move |document, _| document.view.memory.shading = shading);

@@ -18,6 +18,7 @@ mod panels;
 mod playback;
 mod schedule;
 mod shared;
+mod source;
 mod worker;
 
 use wasm_bindgen::prelude::wasm_bindgen;

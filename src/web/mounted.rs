@@ -41,7 +41,7 @@ impl Mounted {
 
     pub fn load(&self, document: &str) -> Result<(), JsValue> {
         let loaded = parse(document)?;
-        self.store.change(Change::Edit, |document| *document = loaded);
+        self.store.change(Change::Replacement, |document| *document = loaded);
         Ok(())
     }
 
@@ -50,7 +50,7 @@ impl Mounted {
     }
 }
 
-/// The JSON of the document `base`, with the `options` set. Throws a sentence if either is unsound.
+/// Returns the JSON of the document `base` with the `options` set. Throws a message if either is invalid.
 #[wasm_bindgen]
 pub fn compose(base: &str, options: JsValue) -> Result<String, JsValue> {
     let mut document = parse(base)?;
@@ -69,8 +69,8 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 fn parse(json: &str) -> Result<Document, JsValue> {
-    let mut document = Document::from_json(json).map_err(|failure| failure.to_string())?;
-    // The editor knows one kind of line break, and spans must agree with it.
+    let mut document = Document::from_json(json).map_err(|error| error.to_string())?;
+    // The editor turns every line break into LF, and the offsets in spans have to agree with its text.
     if document.text.contains('\r') {
         document.text = document.text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
@@ -79,5 +79,5 @@ fn parse(json: &str) -> Result<Document, JsValue> {
 
 #[wasm_bindgen(js_name = standalonePage)]
 pub fn standalone_page(script: &str, document: &str) -> Result<String, JsValue> {
-    Ok(standalone::page(script, &parse(document)?).map_err(|failure| failure.to_string())?)
+    Ok(standalone::page(script, &parse(document)?).map_err(|error| error.to_string())?)
 }

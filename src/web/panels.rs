@@ -2,8 +2,8 @@
 
 use yew::prelude::*;
 
-use super::frame::SourcePanel;
-use crate::document::ViewName;
+use super::source::SourcePanel;
+use crate::views::ViewName;
 
 pub(crate) fn title(view: ViewName) -> &'static str {
     match view {

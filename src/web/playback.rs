@@ -7,11 +7,12 @@ use yew::prelude::*;
 use super::app::{App, use_app};
 use super::asking::{use_query, use_query_if};
 use super::controls::{Icon, Menu, Select, Toggle};
-use crate::analysis::playback::{Played, Playhead};
 use crate::document::Document;
 use crate::explain::words;
 use crate::scene::target::Target;
-use crate::session::Failure;
+use crate::scop::StmtId;
+use crate::views::playback::compute::Playhead;
+use crate::views::playback::player::{Command, Tick, next_tick};
 
 const START: Icon = Icon("M4 3.5v9M12 3.5 6.5 8l5.5 4.5z");
 const BACK: Icon = Icon("M10 3.5 5.5 8l4.5 4.5");
@@ -29,27 +30,16 @@ const SPEEDS: [(u32, &str); 5] = [
 ];
 
 fn playhead(document: &Document) -> Playhead {
-    let view = &document.view;
-    let selected = document.selection.clone().filter(|target| matches!(target, Target::Instance { .. }));
-    Playhead { step: view.playback.step, parallel: view.playback.parallel, bookkeeping: view.bookkeeping, selected }
+    Playhead::new(&document.view.playback, &document.focus())
 }
 
-/// The names of the statements that are running.
+/// Returns the statements that are running.
 #[hook]
-pub(crate) fn use_running() -> Vec<String> {
+pub(crate) fn use_running() -> Vec<StmtId> {
     let document = use_app().document;
     let asked = use_query_if(document.view.playback.step.map(|_| playhead(&document)));
-    let played = asked.answer.as_deref().and_then(Option::as_ref).filter(|_| asked.failure.is_none());
+    let played = asked.answer.as_deref().and_then(Option::as_ref).filter(|_| asked.failure().is_none());
     played.map(|played| played.statements.clone()).unwrap_or_default()
-}
-
-#[derive(Clone, Copy)]
-enum Command {
-    PlayOrPause,
-    Back,
-    Forward,
-    GoTo(u64),
-    Leave,
 }
 
 /// Carries out commands on a run of `steps`. One step past the last, all is done.
@@ -62,21 +52,14 @@ struct Player {
 
 impl Player {
     fn obey(&self, command: Command) {
-        let step = self.app.store.document().view.playback.step.map(|step| step.min(self.steps));
-        self.is_playing.set(matches!(command, Command::PlayOrPause) && !*self.is_playing);
-        self.go_to(match command {
-            Command::PlayOrPause => step.filter(|&step| step < self.steps).or(Some(0)),
-            Command::Back => Some(step.unwrap_or(0).saturating_sub(1)),
-            Command::Forward => Some(step.map_or(0, |step| step + 1)),
-            Command::GoTo(step) => Some(step),
-            Command::Leave => None,
-        });
+        self.is_playing.set(command == Command::PlayOrPause && !*self.is_playing);
+        self.go_to(command.apply(self.app.store.document().view.playback.step, self.steps));
     }
 
     fn go_to(&self, step: Option<u64>) {
         self.app.adjust(|document| {
-            document.view.playback.step = step.map(|step| step.min(self.steps));
-            // The memory view would go on showing the selected instance.
+            document.view.playback.step = step;
+            // A selected instance is dropped, or the memory view would go on showing it instead of the running one.
             document.selection.take_if(|target| step.is_some() && matches!(target, Target::Instance { .. }));
         });
     }
@@ -88,7 +71,7 @@ impl Player {
 
     fn key(&self, event: &KeyboardEvent) {
         let is_inside =
-            |selector| event.target_dyn_into::<Element>().and_then(|it| it.closest(selector).ok()?).is_some();
+            |selector| event.target_dyn_into::<Element>().and_then(|element| element.closest(selector).ok()?).is_some();
         let command = match event.key().as_str() {
             _ if event.ctrl_key() || event.alt_key() || event.meta_key() || is_inside(".menu") => return,
             " " if is_inside("[type=range]") => Command::PlayOrPause,
@@ -97,7 +80,7 @@ impl Player {
             "Home" => Command::GoTo(0),
             "End" => Command::GoTo(self.steps),
             "Escape" => Command::Leave,
-            // The control's own, but not a slide deck's.
+            // These keys keep their meaning for the control, but a slide deck around it must not see them.
             " " | "ArrowUp" | "ArrowDown" | "PageUp" | "PageDown" => return event.stop_propagation(),
             _ => return,
         };
@@ -108,21 +91,16 @@ impl Player {
 
     /// Schedules the step after `step`.
     fn tick(&self, step: u64, speed: u32) -> Option<Timer> {
-        const FRAMES_IN_TEN_SECONDS: u64 = 300;
-        if step >= self.steps {
+        let Some(Tick { step, milliseconds }) = next_tick(step, self.steps, speed) else {
             self.is_playing.set(false);
             return None;
-        }
-        let (stride, milliseconds) = match speed {
-            0 => (self.steps.div_ceil(FRAMES_IN_TEN_SECONDS), 10_000 / self.steps.min(FRAMES_IN_TEN_SECONDS) as u32),
-            _ => (1, 1000 / speed),
         };
         let player = self.clone();
-        Timer::start(milliseconds, Closure::new(move || player.go_to(Some(step + stride))))
+        Timer::start(milliseconds, Closure::new(move || player.go_to(Some(step))))
     }
 }
 
-/// Dropping it cancels it.
+/// A timeout that is cancelled when this is dropped.
 struct Timer {
     handle: i32,
     _action: Closure<dyn Fn()>,
@@ -147,10 +125,10 @@ impl Drop for Timer {
 pub(crate) fn PlaybackBar() -> Html {
     let (app, is_playing, slider) = (use_app(), use_state_eq(|| false), use_node_ref());
     let (playback, asked) = (app.document.view.playback.clone(), use_query(playhead(&app.document)));
-    let played = Option::as_ref(asked.answer.as_deref().unwrap_or(&None)).filter(|_| asked.failure.is_none());
+    let played = Option::as_ref(asked.answer.as_deref().unwrap_or(&None)).filter(|_| asked.failure().is_none());
     let player = Player { app: app.clone(), steps: played.map_or(0, |played| played.steps), is_playing };
     // The next step waits for this one's answer, so that playing never outruns the pictures.
-    let due = playback.step.filter(|_| *player.is_playing && !asked.pending);
+    let due = playback.step.filter(|_| *player.is_playing && !asked.is_pending());
     use_effect_with((due, playback.speed, player.steps), {
         let player = player.clone();
         move |&(due, speed, _)| {
@@ -158,7 +136,7 @@ pub(crate) fn PlaybackBar() -> Html {
             move || drop(timer)
         }
     });
-    // Set by hand, after its maximum.
+    // The value is set here and not as an attribute, because the browser would clamp it to the old maximum.
     use_effect({
         let (slider, step) = (slider.clone(), playback.step.unwrap_or(0));
         move || {
@@ -166,13 +144,13 @@ pub(crate) fn PlaybackBar() -> Html {
             stale.iter().for_each(|slider| slider.set_value_as_number(step as f64));
         }
     });
-    // One callback for good, so that the buttons are not rendered again at every step.
+    // The callback stays the same, so that the buttons are not rendered again at every step.
     let latest = use_mut_ref(|| player.clone());
     latest.replace(player.clone());
     let on_command = use_callback((), move |command, ()| Player::clone(&latest.borrow()).obey(command));
     let Some(played) = played else {
-        return match &asked.failure {
-            Some(failure) if !matches!(failure, Failure::Located(..)) => html! {
+        return match asked.failure() {
+            Some(failure) if failure.origin().is_none() => html! {
                 <div class="playback">
                     <span class="note">{format!("No playback: {failure}.")}</span>
                     if playback.parallel { {parallel_toggle(&app)} }
@@ -185,7 +163,7 @@ pub(crate) fn PlaybackBar() -> Html {
     let oninput = move |event: InputEvent| {
         scrubbed.obey(Command::GoTo(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u64));
     };
-    let status = status(played);
+    let status = played.status();
     html! {
         <div class="playback" role="group" aria-label="Playback" onkeydown={move |event| keys.key(&event)}>
             <Transport is_playing={*player.is_playing} {on_command} />
@@ -234,15 +212,6 @@ fn Transport(props: &TransportProps) -> Html {
         .collect()
 }
 
-fn status(played: &Played) -> String {
-    let steps = words::number(played.steps as f64);
-    match played.step {
-        None => format!("{steps} step{}", if played.steps == 1 { "" } else { "s" }),
-        Some(step) if step == played.steps => format!("all {steps} done"),
-        Some(step) => format!("{}/{steps} · {}", words::number(step as f64 + 1.0), played.running),
-    }
-}
-
 fn parallel_toggle(app: &App) -> Html {
     let on_change = app.on(|document, parallel| {
         let playback = &mut document.view.playback;
@@ -256,7 +225,7 @@ fn SpeedMenu() -> Html {
     let app = use_app();
     let speed = app.document.view.playback.speed;
     let options = Vec::from_iter(SPEEDS.map(|(_, name)| name.to_owned()));
-    let selected = SPEEDS.iter().position(|(own, _)| *own == speed).unwrap_or(1);
+    let selected = SPEEDS.iter().position(|(offered, _)| *offered == speed).unwrap_or(1);
     let on_change = app.on(|document, choice: usize| document.view.playback.speed = SPEEDS[choice].0);
     html! { <Menu label="Playback speed" icon={Icon::MORE}><Select label="Speed" {options} {selected} {on_change} /></Menu> }
 }

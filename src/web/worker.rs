@@ -1,17 +1,15 @@
 //! What runs in a worker: one session that answers encoded queries.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-use crate::document::Document;
 use crate::registry;
 use crate::session::{Input, Session};
 
 thread_local! {
-    static SESSION: RefCell<Session> = RefCell::new(Session::new(&Document::default()));
+    static SESSION: RefCell<Session> = RefCell::new(Session::new(Input::default()));
 }
 
 /// Answers an encoded question. The encoded `input` is left out while it is the same as for the last question, because
@@ -20,9 +18,9 @@ thread_local! {
 pub fn serve(name: &str, question: &[u8], input: Option<Vec<u8>>, progress: Function) -> Result<Vec<u8>, JsValue> {
     SESSION.with_borrow_mut(|session| {
         if let Some(input) = input {
-            session.set_input(registry::decode::<Input>(&input).map_err(|failure| failure.to_string())?);
+            *session = session.about(registry::decode::<Input>(&input).map_err(|failure| failure.to_string())?);
         }
-        session.progress = Rc::new(move |fraction| drop(progress.call1(&JsValue::NULL, &fraction.into())));
+        session.set_progress_listener(move |fraction| drop(progress.call1(&JsValue::NULL, &fraction.into())));
         Ok(registry::serve(session, name, question))
     })
 }

@@ -3,10 +3,11 @@
 //! A relation is a union of constraint matrices. In a domain with one iterator `i` and one parameter `N`, the row
 //! `1 -1 1 -1` means `-i + N - 1 >= 0`: its first number is 1 for an inequality and 0 for an equality.
 
+use presburger::{Aff, Atom, Constraint, Int, Name, Result, Set, Space};
+
 use crate::read::limits::{MAX_DIMENSIONS, too_many_dimensions};
 use crate::read::rewritten::lines_with_offsets;
 use crate::source::{Diagnostic, Parsed, Span};
-use presburger::{Aff, Atom, Constraint, Int, Name, Result, Set, Space};
 
 const KEYWORDS: [&str; 7] = ["CONTEXT", "DOMAIN", "SCATTERING", "READ", "WRITE", "MAY_WRITE", "UNDEFINED"];
 

@@ -1,13 +1,14 @@
 //! Reads the schedule tree of a pet file. Its root holds a second copy of the domains, which helps with excerpts.
 
+use presburger::Set;
+use presburger::parse::read_sets;
+
 use crate::read::records::{Record, Value};
 use crate::read::rewritten::Rewritten;
 use crate::read::spans::visit_members;
 use crate::read::tree::{self, parse_tree};
 use crate::scop::Tree;
 use crate::source::{Diagnostic, Parsed, Span};
-use presburger::Set;
-use presburger::parse::read_sets;
 
 #[derive(Default)]
 pub(super) struct Schedule {

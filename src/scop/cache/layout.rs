@@ -1,10 +1,10 @@
 //! Where each element lies in memory: arrays row-major, members side by side in their struct, as C has them.
 
 use index_vec::{IndexSlice, IndexVec};
+use presburger::{Aff, Bindings, Int, Result};
 
 use crate::scop::memory::{BoundAccess, bounds, touched_bounds};
 use crate::scop::{Array, ArrayId, Scop};
-use presburger::{Aff, Bindings, Int, Result};
 
 /// The size of a `double`, for elements whose type the source does not give.
 const USUAL_SIZE: u64 = 8;

@@ -1,7 +1,8 @@
 //! Generated code as a tree. In its expressions, dimension `k` is the variable of the `k`-th enclosing loop.
 
-use crate::scop::LoopId;
 use presburger::{Aff, Constraint, Int, Space};
+
+use crate::scop::LoopId;
 
 pub(super) enum Code {
     For(Box<Loop>, Vec<Code>),

@@ -1,9 +1,9 @@
 //! The references of a program, each with all that the analysis needs to know of it.
 
 use index_vec::IndexVec;
+use presburger::{Aff, Atom, Map, Result, Space};
 
 use crate::scop::{Access, ArrayId, Direction, FlatSchedule, Place, PlaceId, RefId, Scop, StmtId};
-use presburger::{Aff, Atom, Map, Result, Space};
 
 /// A variable that some statements keep one copy of for each iteration of their outer loops.
 #[derive(Clone, Debug)]

@@ -1,10 +1,10 @@
 //! Bookkeeping statements compute nothing, so those that stand in a step's way, or that a pasted schedule leaves
 //! out, run after everything else, in their old order.
 
+use presburger::{Result, Set, UnionSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::scop::{FlatSchedule, Kind, LoopId, LoopIds, Scop, Tree};
-use presburger::{Result, Set, UnionSet};
 
 /// The bookkeeping statements that were taken out of a schedule, with their own copy of the loops around them.
 #[derive(Clone, Default)]

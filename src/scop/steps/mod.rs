@@ -16,5 +16,5 @@ pub(crate) use bookkeeping::adopt;
 pub(crate) use error::{FirstFew, Rejection, StepError};
 pub(crate) use legality::Legality;
 pub(crate) use naming::{address, resolve};
-pub(crate) use script::{LoopName, Step, loop_name, parse};
+pub(crate) use script::{LoopName, Step, extended, loop_name, parse};
 pub(crate) use suggest::{Goal, Outcome, suggest};

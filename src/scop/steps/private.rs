@@ -4,9 +4,10 @@
 //! region and leaves none behind can have memory of its own, and one copy of that for each iteration of the outer
 //! loops that none of its values crosses.
 
+use presburger::Result;
+
 use crate::scop::deps::{ArrayExpansion, Dependence, Dependences};
 use crate::scop::{ArrayId, PlaceId, RefId};
-use presburger::Result;
 
 pub(super) struct Temporary {
     pub array: ArrayId,

@@ -65,6 +65,12 @@ pub(crate) fn loop_name(text: &str) -> Result<LoopName, Diagnostic> {
     Word::within(text, text).loop_name()
 }
 
+/// Returns `script` with `steps` added at its end.
+pub(crate) fn extended(script: &str, steps: &[Step]) -> String {
+    let kept = Some(script.trim_end().to_owned()).filter(|kept| !kept.is_empty());
+    Vec::from_iter(kept.into_iter().chain(steps.iter().map(Step::to_string))).join("\n")
+}
+
 #[derive(Clone, Copy)]
 struct Word<'a> {
     text: &'a str,

@@ -1,7 +1,8 @@
 //! Changes to the shape of a schedule tree that keep the order of its instances.
 
-use crate::scop::{Band, Kind, Member, Tree};
 use presburger::{Result, Set, UnionSet};
+
+use crate::scop::{Band, Kind, Member, Tree};
 
 /// One of the things that a body runs in turn.
 pub(super) struct Branch {

@@ -1,4 +1,5 @@
-//! The generated loops.
+//! The C loops that run the schedule in effect.
 
 pub(crate) mod compute;
 pub(crate) mod figure;
+pub(crate) mod markup;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::figure::{ArrowKind, Turn};
-use crate::document::Document;
 use crate::scene::target::Target;
+use crate::views::Focus;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -75,15 +75,14 @@ pub(crate) struct Framing {
 }
 
 impl Framing {
-    pub fn of(document: &Document) -> Framing {
-        let settings = &document.view.domain;
+    pub fn new(settings: &DomainSettings, focus: &Focus) -> Framing {
         Framing {
             axes: settings.axes.clone(),
             slices: settings.slices.clone(),
             arrangement: settings.arrangement,
             coordinates: settings.coordinates,
-            bookkeeping: document.view.bookkeeping,
-            node: match &document.selection {
+            bookkeeping: focus.bookkeeping,
+            node: match &focus.selection {
                 Some(Target::Node { path, .. }) => Some(path.clone()),
                 _ => None,
             },

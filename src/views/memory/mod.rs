@@ -1,4 +1,5 @@
-//! The arrays, and what instances do to them.
+//! The arrays, and what the selected or running instances do to them.
 
 pub(crate) mod compute;
 pub(crate) mod figure;
+pub(crate) mod settings;

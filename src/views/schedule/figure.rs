@@ -2,8 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::counts::InstanceCount;
+use crate::analysis::parallelism::LoopVerdict;
+use crate::explain;
+use crate::explain::badge::{Badge, Tone};
 use crate::scene::target::Target;
 use crate::scene::{Anchor, Area, Figure, Frame, Hotspot, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
+use crate::scop::{LoopId, StmtId};
 
 const TEXT: f32 = 13.0;
 const SMALL_TEXT: f32 = 11.0;
@@ -17,22 +22,22 @@ const WIDEST: f32 = 1100.0;
 pub(crate) struct Outline {
     /// The rows in preorder, so that each is followed by those below it.
     pub rows: Vec<Row>,
-    /// The number of bookkeeping statements in the program, whether or not they are shown.
-    pub bookkeeping: usize,
+    /// Whether the program has bookkeeping statements, shown or not.
+    pub has_bookkeeping: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Row {
     pub depth: usize,
     pub look: Look,
-    /// The bold words at the start, such as `for i`, `S_0` or `mark`.
-    pub label: String,
-    /// What follows the label, such as a loop's range or a statement's C text.
+    /// The name of the loop, the statement or the kind of node.
+    pub name: String,
+    /// A loop's range, or a statement's C text.
     pub text: String,
     /// The condition under which a statement runs, beyond the bounds of its loops.
     pub condition: String,
-    /// The number of a statement's instances, such as `36×`.
-    pub count: String,
+    /// How often a statement runs.
+    pub count: Option<InstanceCount>,
     pub badges: Vec<Badge>,
     pub target: Target,
 }
@@ -40,8 +45,8 @@ pub(crate) struct Row {
 /// What a row stands for: a loop, a statement with its series, or one of isl's kinds of node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Look {
-    Loop,
-    Statement(u16),
+    Loop(LoopId),
+    Statement { id: StmtId, series: u16 },
     Domain,
     Band,
     Sequence,
@@ -55,28 +60,12 @@ pub(crate) enum Look {
     Leaf,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Badge {
-    pub text: String,
-    pub tone: Tone,
-    /// The explanation behind the badge, in whole sentences.
-    pub reason: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Tone {
-    Good,
-    Caution,
-    Bad,
-    Plain,
-}
-
 impl Look {
-    /// Returns the polylines of the icon, on a grid of 16 by 16. A statement has none, as it shows its marker instead.
+    /// Returns the lines of its icon, on a grid of 16 by 16. A statement has its marker instead.
     pub fn strokes(self) -> &'static [&'static [(u8, u8)]] {
         match self {
-            Look::Statement(_) => &[],
-            Look::Loop => {
+            Look::Statement { .. } => &[],
+            Look::Loop(_) => {
                 &[&[(13, 9), (12, 12), (8, 13), (4, 12), (3, 8), (4, 4), (8, 3), (12, 5)], &[(12, 2), (12, 5), (9, 6)]]
             }
             Look::Domain => &[&[(3, 3), (13, 3), (13, 13), (3, 13), (3, 3)], &[(8, 3), (8, 13)], &[(3, 8), (13, 8)]],
@@ -95,21 +84,54 @@ impl Look {
 }
 
 impl Row {
+    pub(super) fn new(look: Look, name: String, text: String, target: Target) -> Row {
+        Row { depth: 0, look, name, text, condition: String::new(), count: None, badges: Vec::new(), target }
+    }
+
+    /// Returns the verdict on this row's loop, if it is a loop and has one.
+    pub fn verdict<'a>(&self, verdicts: &'a [LoopVerdict]) -> Option<&'a LoopVerdict> {
+        verdicts.iter().find(|verdict| self.look == Look::Loop(verdict.id))
+    }
+
+    pub fn with_badges(self, verdicts: &[LoopVerdict]) -> Row {
+        Row { badges: self.verdict(verdicts).map(explain::loops::row_badges).unwrap_or_default(), ..self }
+    }
+
+    /// Tells whether the row is highlighted. A statement's row also is when one of its instances is selected.
+    pub fn is_selected(&self, selection: Option<&Target>) -> bool {
+        match selection {
+            Some(Target::Statement { name } | Target::Instance { statement: name, .. }) => {
+                matches!(self.look, Look::Statement { .. }) && self.name == *name
+            }
+            other => other == Some(&self.target),
+        }
+    }
+
+    /// Returns the words in bold at the start of the row.
+    pub fn label(&self) -> String {
+        if matches!(self.look, Look::Loop(_)) { format!("for {}", self.name) } else { self.name.clone() }
+    }
+
+    fn count_text(&self) -> String {
+        self.count.as_ref().map(explain::instances::count).unwrap_or_default()
+    }
+
     /// Returns the row as one line of text.
     pub fn line(&self) -> String {
         let badges = self.badges.iter().map(|badge| format!("[{}]", badge.text));
-        let parts = [&self.label, &self.text, &self.condition, &self.count].into_iter().cloned().chain(badges);
+        let parts =
+            [self.label(), self.text.clone(), self.condition.clone(), self.count_text()].into_iter().chain(badges);
         Vec::from_iter(parts.filter(|part| !part.is_empty())).join("  ")
     }
 
     fn text_start(&self) -> f32 {
-        MARGIN + (self.depth + 1) as f32 * INDENT + text_width(&self.label, TEXT) + GAP
+        MARGIN + (self.depth + 1) as f32 * INDENT + text_width(&self.label(), TEXT) + GAP
     }
 
-    /// Returns the width of the count and the badges, which stand at the right edge.
+    /// Returns the room that the count and the badges need at the right edge.
     fn tail_width(&self) -> f32 {
         let badges = self.badges.iter().map(|badge| text_width(&badge.text, SMALL_TEXT) + 1.5 * GAP);
-        badges.sum::<f32>() + text_width(&self.count, SMALL_TEXT) + GAP + MARGIN
+        badges.sum::<f32>() + text_width(&self.count_text(), SMALL_TEXT) + GAP + MARGIN
     }
 
     fn paint(&self, scene: &mut Scene, y: f32) {
@@ -119,9 +141,17 @@ impl Row {
             scene.line(vec![(x, y - ROW_HEIGHT / 2.0), (x, y + ROW_HEIGHT / 2.0)], Stroke::solid(Role::Grid, 1.0));
         }
         self.paint_icon(scene, (x, y - 8.0));
-        scene.bold_text((x + INDENT, y), &self.label, TEXT, Anchor::Start, Role::Text);
+        let (label, paint) = (self.label(), Role::Text.into());
+        scene.shapes.push(Shape::Text {
+            at: (x + INDENT, y),
+            text: label,
+            size: TEXT,
+            anchor: Anchor::Start,
+            paint,
+            bold: true,
+        });
         let (mut x, end) = (self.text_start(), scene.width - self.tail_width());
-        let role = if matches!(self.look, Look::Statement(_)) { Role::Text } else { Role::MutedText };
+        let role = if matches!(self.look, Look::Statement { .. }) { Role::Text } else { Role::MutedText };
         for (text, role) in [(&self.text, role), (&self.condition, Role::MutedText)] {
             if !text.is_empty() && x < end {
                 scene.text((x, y), ellipsis(text, TEXT, end - x + 1.0), TEXT, Anchor::Start, role);
@@ -132,7 +162,7 @@ impl Row {
     }
 
     fn paint_icon(&self, scene: &mut Scene, (x, y): Pixel) {
-        if let Look::Statement(series) = self.look {
+        if let Look::Statement { series, .. } = self.look {
             let paint = Role::Series(series).into();
             scene.shapes.push(Shape::Marker { centre: (x + 8.0, y + 8.0), radius: 4.5, series, paint, filled: true });
         }
@@ -144,8 +174,8 @@ impl Row {
 
     fn paint_tail(&self, scene: &mut Scene, y: f32) {
         let mut right = scene.width - MARGIN;
-        if !self.count.is_empty() {
-            scene.text((right, y), &self.count, SMALL_TEXT, Anchor::End, Role::MutedText);
+        if self.count.is_some() {
+            scene.text((right, y), self.count_text(), SMALL_TEXT, Anchor::End, Role::MutedText);
         }
         for badge in self.badges.iter().rev() {
             let role = match badge.tone {
@@ -160,32 +190,6 @@ impl Row {
             scene.text(area.centre(), &badge.text, SMALL_TEXT, Anchor::Middle, role);
             right -= width + GAP / 2.0;
         }
-    }
-}
-
-impl Outline {
-    /// Returns the positions of the rows that are not hidden below one of the `folded` ones. A row that has children also
-    /// says whether it is open.
-    pub fn unfolded(&self, folded: &[Target]) -> Vec<(usize, Option<bool>)> {
-        let mut shown: Vec<(usize, Option<bool>)> = Vec::new();
-        for (index, row) in self.rows.iter().enumerate() {
-            if let Some((above, is_open)) = shown.last_mut().filter(|(above, _)| self.rows[*above].depth < row.depth)
-                && !*is_open.get_or_insert_with(|| !folded.contains(&self.rows[*above].target))
-            {
-                continue;
-            }
-            shown.push((index, None));
-        }
-        shown
-    }
-
-    /// Replaces what lies below the `folded` rows by an ellipsis.
-    pub fn fold(&mut self, folded: &[Target]) {
-        let marked = |(index, is_open): (usize, Option<bool>)| match is_open {
-            Some(false) => Row { condition: "{ … }".into(), ..self.rows[index].clone() },
-            _ => self.rows[index].clone(),
-        };
-        self.rows = self.unfolded(folded).into_iter().map(marked).collect();
     }
 }
 

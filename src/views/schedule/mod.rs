@@ -1,4 +1,11 @@
-//! The schedule tree as an outline.
+//! The schedule tree as an outline, with the verdicts on its loops and the steps that transform it.
 
+pub(crate) mod compute;
 pub(crate) mod figure;
-pub(crate) mod outline;
+pub(crate) mod folding;
+pub(crate) mod follow;
+pub(crate) mod queries;
+mod rows;
+pub(crate) mod settings;
+#[cfg(test)]
+mod tests;

@@ -3,11 +3,15 @@
 use presburger::{Aff, Constraint};
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::parameters::parameter_values;
+use crate::analysis::program::sound_reading;
+use crate::analysis::program::source_scop;
+use crate::analysis::schedule::scheduled_scop;
 use crate::cfg::Block;
 use crate::read::Reading;
 use crate::scene::target::Target;
 use crate::scop::{Kind, Scop, Tree};
-use crate::session::{Depends, Lane, Query, Result, Session};
+use crate::session::{Lane, Query, Result, Session};
 use crate::source::Span;
 
 /// Where the selection stands in the text, in order.
@@ -20,15 +24,15 @@ impl Query for Marks {
     type Answer = Vec<Span>;
     const LANE: Lane = Lane::Picture;
 
-    fn answer(&self, session: &mut Session) -> Result<Vec<Span>> {
-        let reading = session.sound_reading()?;
+    fn answer(&self, session: &Session) -> Result<Vec<Span>> {
+        let reading = sound_reading(session)?;
         let mut spans = match &self.selection {
             Target::Statement { name } | Target::Instance { statement: name, .. } => {
-                let scop = session.scop()?;
+                let scop = source_scop(session)?;
                 scop.statement(name).iter().flat_map(|one| one.may_run.into_iter().chain([one.span])).collect()
             }
             Target::Mark { .. } => Vec::new(),
-            Target::Node { path, member } => node_spans(&*session.scheduled()?, path, *member),
+            Target::Node { path, member } => node_spans(&*scheduled_scop(session)?, path, *member),
             Target::Element { array, index } => element_spans(session, array, index)?,
             Target::Block { procedure, id } => {
                 let blocks = reading.procedures.iter().filter(|cfg| cfg.name == *procedure).flat_map(|cfg| &cfg.blocks);
@@ -63,8 +67,8 @@ fn node_spans(scop: &Scop, path: &[usize], member: Option<usize>) -> Vec<Span> {
 }
 
 /// The references that may touch one element.
-fn element_spans(session: &mut Session, array: &str, index: &[i64]) -> Result<Vec<Span>> {
-    let (scop, values) = (session.scop()?, session.parameters()?);
+fn element_spans(session: &Session, array: &str, index: &[i64]) -> Result<Vec<Span>> {
+    let (scop, values) = (source_scop(session)?, parameter_values(session)?);
     let mut spans = Vec::new();
     for access in scop.statements.iter().flat_map(|statement| &statement.accesses) {
         for touched in access.may.parts().iter().filter(|touched| touched.output().name() == array) {
@@ -91,11 +95,10 @@ pub(crate) struct TargetAt {
 impl Query for TargetAt {
     type Answer = Option<Target>;
     const LANE: Lane = Lane::Picture;
-    const DEPENDS: Depends = Depends::Schedule;
 
-    fn answer(&self, session: &mut Session) -> Result<Option<Target>> {
-        let reading = session.sound_reading()?;
-        let in_scop = session.scheduled().ok().and_then(|scop| self.in_scop(&scop));
+    fn answer(&self, session: &Session) -> Result<Option<Target>> {
+        let reading = sound_reading(session)?;
+        let in_scop = scheduled_scop(session).ok().and_then(|scop| self.in_scop(&scop));
         Ok(in_scop.or_else(|| self.in_graphs(&reading)))
     }
 }
@@ -138,12 +141,12 @@ mod tests {
     /// The text that lights up when the cursor is put in the first `needle`.
     fn lit_from(text: &str, needle: &str) -> Vec<String> {
         let offset = text.find(needle).unwrap() + 1;
-        let selection = TargetAt { offset }.answer(&mut Session::new(&Document::new(text))).unwrap();
+        let selection = TargetAt { offset }.answer(&Session::new(&Document::new(text))).unwrap();
         selection.map_or(Vec::new(), |selection| lit(text, selection))
     }
 
     fn lit(text: &str, selection: Target) -> Vec<String> {
-        let spans = Marks { selection }.answer(&mut Session::new(&Document::new(text))).unwrap();
+        let spans = Marks { selection }.answer(&Session::new(&Document::new(text))).unwrap();
         spans.iter().map(|span| text[span.start..span.end].into()).collect()
     }
 

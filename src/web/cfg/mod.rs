@@ -23,7 +23,8 @@ use toolbar::Toolbar;
 #[function_component]
 pub(crate) fn CfgPanel() -> Html {
     let app = use_app();
-    use_query(ControlFlow::of(&app.document)).show(|drawing| html! { <Graph drawing={Shared(drawing.clone())} /> })
+    use_query(ControlFlow { procedure: app.document.view.procedure.clone(), settings: app.document.view.cfg.clone() })
+        .show(|drawing| html! { <Graph drawing={Shared(drawing.clone())} /> })
 }
 
 #[derive(PartialEq, Properties)]
@@ -39,7 +40,7 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
         let needle = needle.clone();
         move |_| point_at_name(&needle, None)
     });
-    let facts = use_query_if(BlockFacts::of(figure, &app.document)).answer.map(Shared);
+    let facts = use_query_if(BlockFacts::of(figure, app.document.selection.as_ref())).answer.map(Shared);
     let find = (*needle).clone().map(|needle| Find { procedure: figure.procedure.clone(), needle });
     let found = use_query_if(find).answer.map(Shared);
 

@@ -18,7 +18,7 @@ pub(super) fn DependenceList() -> Html {
     let app = use_app();
     let settings = &app.document.view.domain.arrows;
     let asked = use_query(ListDependences { kinds: settings.kinds.clone() });
-    let lines: &[Listed] = asked.answer.as_deref().filter(|_| asked.failure.is_none()).map_or(&[], |lines| lines);
+    let lines: &[Listed] = asked.answer.as_deref().filter(|_| asked.failure().is_none()).map_or(&[], |lines| lines);
 
     let arrays = distinct(lines.iter().map(|listed| listed.array.clone()).chain(settings.array.clone()));
     let selected =
@@ -30,7 +30,7 @@ pub(super) fn DependenceList() -> Html {
     });
     let shown: Vec<&Listed> =
         lines.iter().filter(|listed| settings.array.as_ref().is_none_or(|name| *name == listed.array)).collect();
-    let remark = match &asked.failure {
+    let remark = match asked.failure() {
         Some(failure) => Some(failure.to_string()),
         None if asked.answer.is_none() => Some("Working…".to_owned()),
         None if settings.kinds.is_empty() => Some("Choose a kind to see its dependences.".to_owned()),

@@ -21,7 +21,7 @@ pub(crate) fn DomainPanel() -> Html {
     let app = use_app();
     let windows = use_state_eq(Vec::<Option<Window>>::new);
     let listing = use_state_eq(|| false);
-    let asked = use_query(Points::of(&app.document).within(&windows));
+    let asked = use_query(Points::new(&app.document.view.domain, &app.document.focus()).within(&windows));
 
     let on_listing = use_callback(listing.setter(), |open, listing| listing.set(open));
     let set_windows = windows.setter();

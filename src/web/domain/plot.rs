@@ -35,9 +35,10 @@ pub(super) fn Plot(props: &Props) -> Html {
     let turning = use_mut_ref(|| None::<Pixel>);
     let redraw = use_force_update();
 
-    let relations = use_query_if(points.has_relations.then(|| Relations::of(document)))
-        .answer
-        .filter(|answer| answer.1 == points.key);
+    let relations =
+        use_query_if(points.has_relations.then(|| Relations::new(&document.view.domain, &document.focus())))
+            .answer
+            .filter(|answer| answer.1 == points.key);
     let pointed = |target: &Option<Target>| pointed(document, &points.domain, target.as_ref()?);
     let inspection = use_query_if(pointed(&clicked).or_else(|| pointed(&hovered)).map(Inspect)).answer;
     let wants_arrows = relations.as_ref().is_some_and(|answer| !answer.0.kinds.is_empty());
@@ -122,7 +123,7 @@ fn pointed(document: &Document, domain: &Domain, target: &Target) -> Option<Poin
         }
         _ => return None,
     };
-    Some(Pointed { framing: Framing::of(document), target: target.clone(), bins })
+    Some(Pointed { framing: Framing::new(&document.view.domain, &document.focus()), target: target.clone(), bins })
 }
 
 /// While a slider moves, the arrows lag behind the marks. None may point at a mark that is gone.

@@ -2,9 +2,9 @@
 
 use yew::prelude::*;
 
-use super::header::HeaderProps;
-use crate::document::{Document, ViewName};
+use crate::document::Document;
 use crate::export::file::{Export, Language};
+use crate::views::ViewName;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query_if;
 use crate::web::canvas::Surroundings;
@@ -43,7 +43,7 @@ impl Format {
     }
 
     fn save(self, app: &App, view: ViewName, text: &str) {
-        let (host, name) = (&app.store.host, view.as_str());
+        let (host, name) = (&app.store.host, <&str>::from(view));
         match self {
             Format::Svg => host.save_text(&format!("{name}.svg"), "image/svg+xml", text),
             Format::Png => host.save_png(&format!("{name}.png"), text),
@@ -53,8 +53,13 @@ impl Format {
     }
 }
 
+#[derive(PartialEq, Properties)]
+pub(super) struct Props {
+    pub views: Vec<ViewName>,
+}
+
 #[function_component]
-pub(super) fn ExportMenu(props: &HeaderProps) -> Html {
+pub(super) fn ExportMenu(props: &Props) -> Html {
     let app = use_app();
     let export = use_exporter(&app);
     let row = |&view: &ViewName| {
@@ -84,8 +89,8 @@ fn use_exporter(app: &App) -> Callback<(ViewName, Format)> {
     use_effect({
         let (app, wanted) = (app.clone(), wanted.clone());
         move || {
-            let Some((export, format)) = wanted.as_ref().filter(|_| !drawn.pending) else { return };
-            match (&drawn.failure, &drawn.answer) {
+            let Some((export, format)) = wanted.as_ref().filter(|_| !drawn.is_pending()) else { return };
+            match (drawn.failure(), &drawn.answer) {
                 (Some(failure), _) => app.store.host.notify(&format!("Nothing was exported: {failure}")),
                 (None, text) => text.iter().for_each(|text| format.save(&app, export.view, text)),
             }
@@ -95,10 +100,10 @@ fn use_exporter(app: &App) -> Callback<(ViewName, Format)> {
     let app = app.clone();
     Callback::from(move |(view, format): (ViewName, Format)| {
         let (language, theme, is_animated) = (format.language(), app.settings.theme, format == Format::Animation);
-        match scenes.get(view.as_str()).filter(|scene| scene.width > 0.0 && !is_animated) {
+        match scenes.get(<&str>::from(view)).filter(|scene| scene.width > 0.0 && !is_animated) {
             Some(scene) => format.save(&app, view, &language.write(&scene, theme)),
             None => {
-                let settings = Document { text: "".into(), ..Document::clone(&app.store.document()) }.to_json();
+                let settings = Document { text: "".into(), ..Document::clone(&app.store.document()) };
                 wanted.set(Some((Export { settings, view, language, is_animated, theme }, format)));
             }
         }

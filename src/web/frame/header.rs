@@ -4,7 +4,8 @@ use yew::prelude::*;
 
 use super::export::ExportMenu;
 use super::share::ShareMenu;
-use crate::document::{Document, ViewName};
+use crate::document::Document;
+use crate::views::ViewName;
 use crate::web::app::{App, use_app};
 use crate::web::controls::{Icon, Menu};
 use crate::web::examples::{EXAMPLES, Example};

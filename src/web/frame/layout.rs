@@ -1,4 +1,4 @@
-//! Which panel lies where. The style sheet turns the places into columns or tabs, by the element's width.
+//! The grid of panels, with their tabs and the splitters between them.
 
 use std::rc::Rc;
 
@@ -7,7 +7,9 @@ use yew::prelude::*;
 
 use super::header::{EmbedBar, Header};
 use super::parameters::Parameters;
-use crate::document::{Document, ViewName};
+use crate::document::Document;
+use crate::document::panels::{Panel, Place, first_picture, panels, shown_views};
+use crate::views::ViewName;
 use crate::views::source::overview::{Contents, Survey};
 use crate::web::app::{App, use_app};
 use crate::web::asking::{Asked, use_query};
@@ -18,44 +20,15 @@ const EXPAND: Icon = Icon("M9.5 2.5h4v4M13.5 2.5 9 7M6.5 13.5h-4v-4M2.5 13.5 7 9
 const HIDE: Icon = Icon("m4 6.5 4 4 4-4");
 const SHRINK: Icon = Icon("M13.5 6.5h-4v-4M9.5 6.5 14 2M2.5 9.5h4v4M6.5 9.5 2 14");
 
-/// A place on the grid, and the views that share it as tabs.
-struct Place {
-    name: &'static str,
-    views: Vec<ViewName>,
-}
-
-/// The source, then the first picture in the middle, then the schedule above all the others. A compact figure has
-/// room for only one picture at a time.
-fn places(views: &[ViewName], is_compact: bool) -> Vec<Place> {
-    let mut places = ["source", "main", "upper", "lower"].map(|name| Place { name, views: Vec::new() });
-    for &view in views {
-        let place = match view {
-            ViewName::Source => 0,
-            _ if is_compact || places[1].views.is_empty() => 1,
-            ViewName::Schedule => 2,
-            _ => 3,
-        };
-        places[place].views.push(view);
-    }
-    places.into_iter().filter(|place| !place.views.is_empty()).collect()
-}
-
-/// The views that the input has and the host allows, in the host's order.
-fn shown_views(app: &App, contents: Option<&Contents>) -> Vec<ViewName> {
-    let allowed = if app.settings.views.is_empty() { &ViewName::ALL[..] } else { &app.settings.views };
-    let exists = |view: &ViewName| *view == ViewName::Source || contents.is_some_and(|all| all.views.contains(view));
-    allowed.iter().copied().filter(exists).collect()
-}
-
 #[function_component]
 pub(super) fn Layout() -> Html {
     let app = use_app();
     let survey = use_query(Survey);
     let contents = survey.answer.clone();
-    let views = shown_views(&app, contents.as_deref());
-    let places = places(&views, app.settings.embedded && app.settings.views.is_empty());
+    let views = shown_views(&app.settings.views, contents.as_ref().map_or(&[], |contents| &contents.views));
+    let places = panels(&views, app.settings.embedded && app.settings.views.is_empty());
     let view = &app.document.view;
-    let first_picture = views.iter().copied().find(|view| *view != ViewName::Source);
+    let first_picture = first_picture(&views);
     let front = view.tab.filter(|tab| views.contains(tab)).or(first_picture).unwrap_or(ViewName::Source);
     let is_expanded = view.expanded && places.len() > 1;
 
@@ -73,20 +46,20 @@ pub(super) fn Layout() -> Html {
         });
         html! { <span class="hides-lower">{HIDE.button("Hide this view", hide)}</span> }
     });
-    let panel = |place: &Place| {
+    let panel = |place: &Panel| {
         let shown = open_tab.borrow().filter(|tab| place.views.contains(tab)).unwrap_or(place.views[0]);
-        let has_parameters = contents.as_ref().is_some_and(|contents| !contents.parameters.is_empty());
+        let has_parameters = contents.as_ref().is_some_and(|contents| contents.has_parameters);
         let controls = html! {
             <>
-                if place.name == "main" && has_parameters && follows_parameters(shown) { <Parameters /> }
-                if place.name == "lower" { {hide_lower.clone()} }
+                if place.place == Place::Main && has_parameters && follows_parameters(shown) { <Parameters /> }
+                if place.place == Place::Lower { {hide_lower.clone()} }
                 if places.len() > 1 { {resize_button(&app, shown, is_expanded)} }
             </>
         };
         panel(&app, place, shown, shown == front, controls)
     };
-    let is_in_main = places.iter().any(|place| place.name == "main" && place.views.contains(&front));
-    let mut classes: Classes = places.iter().map(|place| format!("has-{}", place.name)).collect();
+    let is_in_main = places.iter().any(|place| place.place == Place::Main && place.views.contains(&front));
+    let mut classes: Classes = places.iter().map(|place| format!("has-{}", <&str>::from(place.place))).collect();
     classes.push((hide_lower.is_none() && !app.settings.embedded).then_some("lower-unasked"));
     classes.push((!is_in_main && follows_parameters(front)).then_some("lends-controls"));
     classes.push((!app.document.steps.is_empty()).then_some("has-steps"));
@@ -124,13 +97,14 @@ fn resize_button(app: &App, view: ViewName, is_expanded: bool) -> Html {
     if is_expanded { SHRINK.button("Show all views", toggle) } else { EXPAND.button("Expand this view", toggle) }
 }
 
-fn panel(app: &App, place: &Place, shown: ViewName, is_front: bool, controls: Html) -> Html {
+fn panel(app: &App, place: &Panel, shown: ViewName, is_front: bool, controls: Html) -> Html {
+    let name: &str = place.place.into();
     html! {
-        <section key={place.name} class={classes!("panel", place.name, is_front.then_some("front"))}
-            data-panel={shown.as_str()} role="group" aria-label={panels::title(shown)}>
+        <section key={name} class={classes!("panel", name, is_front.then_some("front"))}
+            data-panel={<&str>::from(shown)} role="group" aria-label={panels::title(shown)}>
             <div class="title">
                 if place.views.len() > 1 {
-                    <div class="tabs">{tabs(app, &place.views, shown, if place.name == "main" { short_title } else { panels::title })}</div>
+                    <div class="tabs">{tabs(app, &place.views, shown, if place.place == Place::Main { short_title } else { panels::title })}</div>
                 } else {
                     <h2>{panels::title(shown)}</h2>
                 }
@@ -148,7 +122,7 @@ const SPLITTERS: [[&str; 4]; 3] = [
     ["upper", "Height of the schedule", "horizontal", "44"],
 ];
 
-/// `www/src/splitters.ts` moves it.
+/// Returns a border between panels. `www/src/splitters.ts` lets the user drag it.
 fn splitter(&[sets, name, direction, share]: &[&'static str; 4]) -> Html {
     html! {
         <div class="splitter" data-sets={sets} role="separator" tabindex="0" aria-label={name}
@@ -156,7 +130,7 @@ fn splitter(&[sets, name, direction, share]: &[&'static str; 4]) -> Html {
     }
 }
 
-/// Fields and the editor undo their own typing.
+/// Handles the keys for undo and redo, except in text fields and the editor, which undo their own typing.
 fn undo_keys(app: &App) -> Callback<KeyboardEvent> {
     let app = app.clone();
     Callback::from(move |event: KeyboardEvent| {
@@ -173,7 +147,7 @@ fn undo_keys(app: &App) -> Callback<KeyboardEvent> {
     })
 }
 
-/// So that all tabs fit across a phone.
+/// Returns a title that is short enough for all tabs to fit across a phone.
 fn short_title(view: ViewName) -> &'static str {
     match view {
         ViewName::Domain => "Domain",
@@ -191,9 +165,9 @@ fn tabs(app: &App, views: &[ViewName], front: ViewName, title: fn(ViewName) -> &
     views.iter().map(tab).collect()
 }
 
-/// Stands in until there has been something to draw.
+/// Takes the place of the pictures until there has been something to draw.
 fn placeholder(survey: &Asked<Contents>) -> Html {
-    let message = match (&survey.failure, survey.pending) {
+    let message = match (survey.failure(), survey.is_pending()) {
         (Some(failure), _) => failure.to_string(),
         (None, true) => String::new(),
         (None, false) => "This input has none of the chosen views.".to_owned(),

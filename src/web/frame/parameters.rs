@@ -13,7 +13,7 @@ pub(super) fn Parameters() -> Html {
     let app = use_app();
     let Some(sliders) = use_query(Sliders).answer else { return Html::default() };
     let slider = |range: &Parameter| {
-        // The document's value is ahead of the worker's.
+        // The document has the value that the user chose last, which the worker may not have seen yet.
         let value = app.document.parameters.get(&range.name).copied().unwrap_or(range.value);
         html! { <ParameterSlider parameter={Parameter { value, ..range.clone() }} /> }
     };

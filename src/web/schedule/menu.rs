@@ -2,41 +2,42 @@
 
 use yew::prelude::*;
 
-use super::add_steps;
-use crate::analysis::schedule::moves::{Move, Moves, Suggest};
+use crate::analysis::moves::Move;
+use crate::explain;
+use crate::explain::steps::Quoting;
+use crate::scop::LoopId;
 use crate::scop::steps::Goal;
+use crate::views::schedule::queries::{Moves, Suggest};
 use crate::web::app::use_app;
 use crate::web::asking::use_query;
 use crate::web::controls::{Icon, Menu};
 
 #[derive(Clone, PartialEq, Properties)]
 pub(super) struct LoopMenuProps {
-    pub label: String,
-    pub path: Vec<usize>,
-    pub member: usize,
+    pub id: LoopId,
+    pub name: String,
     pub on_suggest: Callback<Suggest>,
 }
 
 #[function_component]
 pub(super) fn LoopMenu(props: &LoopMenuProps) -> Html {
-    let label = format!("Transform {}", props.label.trim_start_matches("for "));
-    html! { <Menu {label} icon={Icon::MORE}><Entries ..props.clone() /></Menu> }
+    html! { <Menu label={format!("Transform {}", props.name)} icon={Icon::MORE}><Entries ..props.clone() /></Menu> }
 }
 
-/// Exists, and so asks, only while the menu is open.
+/// This component exists only while the menu is open, so closed menus ask nothing.
 #[function_component]
 fn Entries(props: &LoopMenuProps) -> Html {
-    let app = use_app();
-    let asked = use_query(Moves { path: props.path.clone(), member: props.member });
-    // The entries outlast the step that one of them adds, so that its click still closes the menu.
+    let (app, asked) = (use_app(), use_query(Moves(props.id)));
+    // The old entries stay after one of them has added its step, because the click has yet to close the menu.
     let Some(menu) = &asked.answer else {
-        return html! { <p class="note">{asked.failure.as_ref().map_or("…".to_owned(), super::sentence)}</p> };
+        return html! { <p class="note">{asked.failure().map_or("…".to_owned(), explain::failure::sentence)}</p> };
     };
-    let entry = |Move { label, step, refusal }: &Move| {
-        let (app, step) = (app.clone(), [step.clone()]);
+    let entry = |Move { step, rejection }: &Move| {
+        let (app, steps) = (app.clone(), [step.clone()]);
         html! {
-            <button disabled={refusal.is_some()} onclick={move |_| add_steps(&app, &step)}>
-                {label}{refusal.as_ref().map(|why| html! { <small>{why}</small> })}
+            <button disabled={rejection.is_some()} onclick={move |_| app.add_steps(&steps)}>
+                {explain::moves::label(step, &menu.address)}
+                {rejection.as_ref().map(|why| html! { <small>{explain::steps::rejection(why, Quoting::Plain)}</small> })}
             </button>
         }
     };
@@ -44,13 +45,14 @@ fn Entries(props: &LoopMenuProps) -> Html {
         let suggest = Suggest { nest: Some(menu.address.clone()), goal };
         html! { <button onclick={props.on_suggest.reform(move |_| suggest.clone())}>{label}</button> }
     };
+    let (fitting, rejected): (Vec<_>, Vec<_>) = menu.moves.iter().partition(|each| each.rejection.is_none());
     html! {
         <>
-            {for menu.moves.iter().filter(|it| it.refusal.is_none()).map(entry)}
+            {for fitting.into_iter().map(entry)}
             <hr />
             {for [(Goal::Tileable, "Make tileable"), (Goal::Parallel, "Expose parallelism")].map(search)}
-            if menu.moves.iter().any(|it| it.refusal.is_some()) { <hr /> }
-            {for menu.moves.iter().filter(|it| it.refusal.is_some()).map(entry)}
+            if !rejected.is_empty() { <hr /> }
+            {for rejected.into_iter().map(entry)}
         </>
     }
 }

@@ -4,23 +4,27 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::badge_class;
-use super::counts::Count;
+use super::badges::badge_class;
 use super::menu::LoopMenu;
-use crate::analysis::schedule::moves::Suggest;
+use crate::analysis::counts::InstanceCount;
+use crate::explain;
 use crate::scene::target::Target;
 use crate::views::schedule::figure::{Look, Row};
-use crate::web::app::{App, use_app};
+use crate::views::schedule::folding::Fold;
+use crate::views::schedule::queries::Suggest;
+use crate::web::app::{App, use_store};
 use crate::web::canvas::Swatch;
 use crate::web::controls::{expression, toggle_membership};
+
+/// Counts up to `999×` get one width, so that the text beside them holds still while a slider moves.
+const LEAST_LETTERS: usize = 4;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
     pub row: Row,
-    /// Its position among all rows, if it has a count.
-    pub counted: Option<usize>,
-    /// `None` for a row without children.
-    pub is_open: Option<bool>,
+    pub fold: Fold,
+    pub is_selected: bool,
+    pub is_editable: bool,
     pub around: Neighbours,
     pub is_running: bool,
     /// The Tab key stops here.
@@ -31,52 +35,50 @@ pub(super) struct Props {
 
 #[function_component]
 pub(super) fn OutlineRow(props: &Props) -> Html {
-    let (app, &Props { ref row, is_open, around, is_running, .. }) = (use_app(), props);
+    let (app, &Props { ref row, fold, around, is_selected, is_running, .. }) = (App::of(&use_store()), props);
     html! {
         <div role="treeitem" class={classes!("row", is_running.then_some("running"))}
             style={format!("--depth:{}", row.depth)}
             aria-level={(row.depth + 1).to_string()}
-            aria-expanded={is_open.map(|is_open| is_open.to_string())}
-            aria-selected={is_selected(row, app.document.selection.as_ref()).to_string()}
+            aria-expanded={(fold != Fold::Leaf).then(|| (fold == Fold::Open).to_string())}
+            aria-selected={is_selected.to_string()}
             aria-current={is_running.then_some("step")}
             tabindex={if props.has_cursor { "0" } else { "-1" }}
             onfocus={props.on_focus.reform(move |_| around.position)}
             onclick={on_click(&app, row)}
-            onkeydown={on_key(&app, row, is_open, around)}>
-            {content(&app, props)}
+            onkeydown={on_key(&app, row, fold, around)}>
+            {content(props)}
         </div>
     }
 }
 
-fn is_selected(row: &Row, selection: Option<&Target>) -> bool {
-    match selection {
-        Some(Target::Statement { name } | Target::Instance { statement: name, .. }) => {
-            matches!(row.look, Look::Statement(_)) && row.label == *name
-        }
-        other => other == Some(&row.target),
+fn count(count: &InstanceCount) -> Html {
+    let text = explain::instances::count(count);
+    html! {
+        <span class="count" title="instances" style={format!("--letters:{}", text.chars().count().max(LEAST_LETTERS))}>
+            <span class="island">{format!(" {text}")}</span>
+        </span>
     }
 }
 
-fn content(app: &App, Props { row, counted, is_open, on_suggest, .. }: &Props) -> Html {
+fn content(Props { row, fold, is_editable, on_suggest, .. }: &Props) -> Html {
     let badges = row.badges.iter().map(|badge| {
         html! { <span class={badge_class(badge)} title={badge.reason.clone()}>{&badge.text}</span> }
     });
-    let menu = match &row.target {
-        Target::Node { path, member: Some(member) } if app.settings.editable => html! {
-            <LoopMenu label={row.label.clone()} path={path.clone()} member={*member} {on_suggest} />
-        },
+    let menu = match row.look {
+        Look::Loop(id) if *is_editable => html! { <LoopMenu {id} name={row.name.clone()} {on_suggest} /> },
         _ => Html::default(),
     };
-    let kind = if matches!(row.look, Look::Statement(_)) { "text" } else { "text quiet" };
+    let kind = if matches!(row.look, Look::Statement { .. }) { "text" } else { "text quiet" };
     html! {
         <>
-            <span class={classes!("twisty", is_open.map(|_| "folds"))} aria-hidden="true" />
+            <span class={classes!("twisty", (*fold != Fold::Leaf).then_some("folds"))} aria-hidden="true" />
             {icon(row.look)}
             <span class="words">
-                <b>{&row.label}</b>{" "}<span class={kind}>{expression(&row.text)}</span>
+                <b>{row.label()}</b>{" "}<span class={kind}>{expression(&row.text)}</span>
                 if !row.condition.is_empty() { {" "}<span class="text quiet">{&row.condition}</span> }
                 <span class="tail">
-                    if let Some(row) = *counted { <Count {row} /> }
+                    {row.count.as_ref().map(count)}
                     {for badges}
                 </span>
             </span>
@@ -86,16 +88,12 @@ fn content(app: &App, Props { row, counted, is_open, on_suggest, .. }: &Props) -
 }
 
 fn icon(look: Look) -> Html {
-    if let Look::Statement(series) = look {
+    if let Look::Statement { series, .. } = look {
         return html! { <span class="look"><Swatch {series} /></span> };
     }
     let corners = |line: &&[(u8, u8)]| line.iter().fold("M".to_owned(), |path, (x, y)| format!("{path} {x} {y}"));
     let path = String::from_iter(look.strokes().iter().map(corners));
     html! { <span class="look"><svg class="glyph" viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg></span> }
-}
-
-fn toggle_selection(app: &App, target: &Target) {
-    app.select(Some(target.clone()).filter(|target| app.store.document().selection.as_ref() != Some(target)));
 }
 
 fn toggle_fold(app: &App, target: &Target) {
@@ -106,13 +104,13 @@ fn on_click(app: &App, row: &Row) -> Callback<MouseEvent> {
     let (app, target) = (app.clone(), row.target.clone());
     Callback::from(move |event: MouseEvent| {
         let clicked = event.target_unchecked_into::<Element>();
-        let is_in = |selector| clicked.closest(selector).is_ok_and(|found| found.is_some());
+        let is_in = |selector| clicked.closest(selector).is_ok_and(|ancestor| ancestor.is_some());
         if is_in(".folds") {
             toggle_fold(&app, &target);
         } else if is_in(".badge") {
             app.select(Some(target.clone()));
         } else if clicked.is_connected() && !is_in(".menu") {
-            toggle_selection(&app, &target);
+            app.toggle_selection(&target);
         }
     })
 }
@@ -124,7 +122,7 @@ pub(super) struct Neighbours {
     pub parent: Option<usize>,
 }
 
-fn on_key(app: &App, row: &Row, is_open: Option<bool>, around: Neighbours) -> Callback<KeyboardEvent> {
+fn on_key(app: &App, row: &Row, fold: Fold, around: Neighbours) -> Callback<KeyboardEvent> {
     let (app, target) = (app.clone(), row.target.clone());
     Callback::from(move |event: KeyboardEvent| {
         let item = event.target_unchecked_into::<Element>();
@@ -136,16 +134,16 @@ fn on_key(app: &App, row: &Row, is_open: Option<bool>, around: Neighbours) -> Ca
             let next = item.parent_element().and_then(|tree| tree.query_selector(&selector).ok()?);
             next.iter().for_each(|next| drop(next.unchecked_ref::<HtmlElement>().focus()));
         };
-        match (event.key().as_str(), is_open) {
-            ("ArrowRight", Some(false)) | ("ArrowLeft", Some(true)) => toggle_fold(&app, &target),
-            ("ArrowDown", _) | ("ArrowRight", Some(true)) => focus(around.position + 1),
-            ("ArrowRight", None) => {}
+        match (event.key().as_str(), fold) {
+            ("ArrowRight", Fold::Closed) | ("ArrowLeft", Fold::Open) => toggle_fold(&app, &target),
+            ("ArrowDown", _) | ("ArrowRight", Fold::Open) => focus(around.position + 1),
+            ("ArrowRight", Fold::Leaf) => {}
             ("ArrowUp", _) => focus(around.position.saturating_sub(1)),
             ("ArrowLeft", _) => focus(around.parent.unwrap_or(around.position)),
             ("Home", _) => focus(0),
             ("End", _) => focus(around.last),
-            ("Enter" | " ", _) => toggle_selection(&app, &target),
-            ("Escape", _) if app.document.selection.is_some() => app.select(None),
+            ("Enter" | " ", _) => app.toggle_selection(&target),
+            ("Escape", _) if app.store.document().selection.is_some() => app.select(None),
             _ => return,
         }
         event.prevent_default();

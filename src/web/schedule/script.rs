@@ -3,11 +3,13 @@
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::{badge_class, forget_nodes, told};
-use crate::analysis::schedule::legality::StepVerdicts;
+use super::badges::{badge_class, badge_with_reason, why_no_verdict};
+use crate::analysis::legality::StepVerdict;
 use crate::document::Document;
 use crate::document::history::Change;
+use crate::explain;
 use crate::session::{Failure, Origin};
+use crate::views::schedule::queries::CheckScript;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query_if;
 use crate::web::controls::Icon;
@@ -18,14 +20,14 @@ const PASTE: Icon = Icon("M5.5 3H3v11h10V3h-2.5M5.5 2h5v2.5h-5zM5.5 8h5M5.5 11h3
 pub(super) fn Script() -> Html {
     let app = use_app();
     let Document { steps, schedule, .. } = &*app.document;
-    let asked = use_query_if((!steps.trim().is_empty() || !schedule.trim().is_empty()).then_some(StepVerdicts));
+    let asked = use_query_if((!steps.trim().is_empty() || !schedule.trim().is_empty()).then_some(CheckScript));
     let wants_schedule = use_state_eq(|| false);
     let shows_schedule = *wants_schedule || !schedule.is_empty();
-    let judged = asked.answer.as_ref().filter(|_| asked.failure.is_none());
-    let marks = judged.iter().flat_map(|judged| &judged.steps).map(|(line, badge)| {
-        let short = badge.text.split(',').next().unwrap_or_default().to_owned();
+    let verdicts = asked.answer.as_ref().filter(|_| asked.failure().is_none());
+    let marks = verdicts.iter().flat_map(|verdicts| &verdicts.steps).map(|StepVerdict { line, verdict }| {
+        let (badge, headline) = (explain::legality::badge(verdict), explain::legality::headline(verdict));
         let style = format!("--line-number:{line}");
-        html! { <span class={badge_class(badge)} {style} title={badge.reason.clone()}>{short}</span> }
+        html! { <span class={badge_class(&badge)} {style} title={badge.reason.clone()}>{headline}</span> }
     });
     let history = |icon: Icon, name: &'static str, is_enabled: bool, act: fn(&App)| {
         let app = app.clone();
@@ -45,7 +47,7 @@ pub(super) fn Script() -> Html {
         }
     });
     html! {
-        <section class={classes!("script", asked.pending.then_some("waiting"))} aria-label="Steps">
+        <section class={classes!("script", asked.is_pending().then_some("waiting"))} aria-label="Steps">
             <div class="scroll" ref={scroller}>
                 if shows_schedule {
                     {field(&app, "Pasted schedule", "An isl schedule tree, or a map such as\n{ S[i, j] -> [j, i] }", schedule, 3,
@@ -54,14 +56,15 @@ pub(super) fn Script() -> Html {
                 <div class="lines">
                     {field(&app, "Script", "One step a line, such as: skew j i\nor pick one from a loop's ⋯ menu", steps, rows,
                         |document| &mut document.steps)}
-                    // In a list of their own: yew matches siblings from the end, and would replace the field under the cursor.
+                    // The marks have a list of their own. yew matches siblings from the end, so a change in their
+                    // number would otherwise replace the field that has the cursor.
                     <>{for marks}</>
                 </div>
             </div>
             <div class="foot">
                 <div class="why" role="status">
-                    {judged.map(|judged| told(&judged.verdict))}
-                    {asked.failure.as_ref().map(|failure| fault(failure, &app.document))}
+                    {verdicts.map(|verdicts| badge_with_reason(&explain::legality::badge(&verdicts.verdict)))}
+                    {asked.failure().map(|failure| fault(failure, &app.document))}
                 </div>
                 if app.settings.editable {
                     {history(Icon::UNDO, "Undo", app.can_undo, App::undo)}
@@ -87,7 +90,6 @@ fn field(
     let oninput = move |event: InputEvent| {
         store.change(Change::Keystroke, |document| {
             *text_in(document) = event.target_unchecked_into::<HtmlTextAreaElement>().value();
-            forget_nodes(document);
         });
     };
     html! {
@@ -97,12 +99,12 @@ fn field(
 }
 
 fn fault(failure: &Failure, document: &Document) -> Html {
-    let (name, text, diagnostic) = match failure {
-        Failure::Located(Origin::Steps, diagnostic) => ("Line", &document.steps, diagnostic),
-        Failure::Located(Origin::Schedule, diagnostic) => ("Pasted schedule, line", &document.schedule, diagnostic),
-        Failure::Located(Origin::Text, _) => return Html::default(),
-        _ => return super::no_verdicts(failure),
+    let Some((origin, diagnostic)) = explain::failure::located(failure) else { return why_no_verdict(failure) };
+    let name = match origin {
+        Origin::Steps => "Line",
+        Origin::Schedule => "Pasted schedule, line",
+        Origin::Text => return Html::default(),
     };
-    let (line, column) = diagnostic.span.line_and_column(text);
+    let (line, column) = diagnostic.span.line_and_column(document.text_of(origin));
     html! { <p class="fault">{format!("{name} {line}, column {column}: {}", diagnostic.message)}</p> }
 }

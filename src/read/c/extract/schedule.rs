@@ -1,8 +1,9 @@
 //! Builds the schedule tree that runs a region's statements in their original order. Each loop becomes a band with one
 //! member, and each list of several loops or statements becomes a sequence.
 
-use crate::scop::{Member, Statement, Tree};
 use presburger::{Aff, PwAff, Set, UnionSet};
+
+use crate::scop::{Member, Statement, Tree};
 
 /// A statement or a loop of the region.
 pub(super) enum NestItem {

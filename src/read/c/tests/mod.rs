@@ -3,9 +3,10 @@ mod meaning;
 mod messages;
 mod running;
 
+use presburger::{Bindings, Int};
+
 use crate::read::Reading;
 use crate::scop::{Direction, Scop};
-use presburger::{Bindings, Int};
 
 fn read(text: &str) -> Reading {
     let steps = crate::read::limits::steps_for(text);

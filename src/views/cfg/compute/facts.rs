@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Procedure;
 use crate::cfg::{BlockId, Cfg, CfgAnalysis, Edge, EdgeId, LoopKind};
-use crate::document::Document;
 use crate::explain::words::counted;
-use crate::session::{Depends, Failure, Lane, Query, Result, Session};
+use crate::scene::target::Target;
+use crate::session::{Lane, Query, Refusal, Result, Session};
 use crate::views::cfg::figure::text::{Needle, demangled, is_cut, title};
 use crate::views::cfg::figure::{CfgFigure, Marks, Reachability};
 
@@ -23,14 +23,14 @@ fn mention(cfg: &Cfg, block: BlockId, remark: &str) -> Mention {
     Mention { block, title: title(&cfg.blocks[block]), remark: remark.to_string() }
 }
 
-fn procedure(session: &mut Session, name: &str) -> Result<Procedure> {
-    session.procedure(Some(name))?.ok_or_else(|| Failure::refused("the graph has no blocks"))
+fn procedure(session: &Session, name: &str) -> Result<Procedure> {
+    super::procedure(session, Some(name))?.ok_or(Refusal::NoBlocks.into())
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BlockFacts {
-    procedure: String,
-    id: String,
+    pub procedure: String,
+    pub id: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -57,8 +57,8 @@ pub(crate) struct Facts {
 
 impl BlockFacts {
     /// The question about the selected block, if a block of the figure is selected.
-    pub fn of(figure: &CfgFigure, document: &Document) -> Option<BlockFacts> {
-        let block = *figure.blocks_of(document.selection.as_ref()?).first()?;
+    pub fn of(figure: &CfgFigure, selection: Option<&Target>) -> Option<BlockFacts> {
+        let block = *figure.blocks_of(selection?).first()?;
         Some(BlockFacts { procedure: figure.procedure.clone(), id: figure.blocks[block].0.clone() })
     }
 }
@@ -78,12 +78,11 @@ impl Facts {
 impl Query for BlockFacts {
     type Answer = Facts;
     const LANE: Lane = Lane::Picture;
-    const DEPENDS: Depends = Depends::Schedule;
 
-    fn answer(&self, session: &mut Session) -> Result<Facts> {
+    fn answer(&self, session: &Session) -> Result<Facts> {
         let cfg = procedure(session, &self.procedure)?;
         let block = cfg.blocks.position(|block| block.id == self.id);
-        Ok(facts(&cfg, &*session.analysis(&cfg)?, block.ok_or_else(|| Failure::refused("this block is gone"))?))
+        Ok(facts(&cfg, &*super::analysis(session, &cfg)?, block.ok_or(Refusal::BlockGone)?))
     }
 }
 
@@ -136,11 +135,10 @@ pub(crate) struct OutlineRow {
 impl Query for Outline {
     type Answer = Vec<OutlineRow>;
     const LANE: Lane = Lane::Picture;
-    const DEPENDS: Depends = Depends::Schedule;
 
-    fn answer(&self, session: &mut Session) -> Result<Vec<OutlineRow>> {
+    fn answer(&self, session: &Session) -> Result<Vec<OutlineRow>> {
         let cfg = procedure(session, &self.procedure)?;
-        let analysis = session.analysis(&cfg)?;
+        let analysis = super::analysis(session, &cfg)?;
         let mut depths: index_vec::IndexVec<BlockId, usize> = index_vec::index_vec![0; cfg.blocks.len()];
         let mut row = |block: BlockId, parent: Option<BlockId>, remark: &str| {
             depths[block] = parent.map_or(0, |parent| depths[parent] + 1);
@@ -176,9 +174,8 @@ pub(crate) struct Find {
 impl Query for Find {
     type Answer = Vec<BlockId>;
     const LANE: Lane = Lane::Picture;
-    const DEPENDS: Depends = Depends::Schedule;
 
-    fn answer(&self, session: &mut Session) -> Result<Vec<BlockId>> {
+    fn answer(&self, session: &Session) -> Result<Vec<BlockId>> {
         let cfg = procedure(session, &self.procedure)?;
         let holds = |text: &str| !self.needle.find_in(text).is_empty();
         let is_found = |&block: &BlockId| {

@@ -10,11 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::figure::text::demangled;
 use super::figure::{CfgFigure, CfgPicture, CfgSettings, Marks, TooTangled};
+use crate::analysis::code::generated_cfg;
+use crate::analysis::program::reading;
+use crate::analysis::program::sound_reading;
+use crate::analysis::schedule::is_transformed;
 use crate::cfg::{Cfg, CfgAnalysis};
-use crate::document::Document;
 use crate::explain::words::counted;
 use crate::read::Reading;
-use crate::session::{Depends, Failure, Lane, Query, Result, Session};
+use crate::session::{Lane, Query, Refusal, Result, Session};
+use crate::views::Focus;
 
 pub(crate) use facts::{BlockFacts, Facts, Find, Mention, Outline, OutlineKind, OutlineRow};
 
@@ -23,6 +27,13 @@ pub(crate) use facts::{BlockFacts, Facts, Find, Mention, Outline, OutlineKind, O
 pub(crate) enum Procedure {
     Read(Rc<Reading>, usize),
     Generated(Rc<Cfg>),
+}
+
+/// Graphs are compared by address, which is enough for a key of the cache.
+impl PartialEq for Procedure {
+    fn eq(&self, other: &Procedure) -> bool {
+        std::ptr::eq::<Cfg>(&**self, &**other)
+    }
 }
 
 impl std::ops::Deref for Procedure {
@@ -36,81 +47,72 @@ impl std::ops::Deref for Procedure {
     }
 }
 
-impl Session {
-    pub fn procedures(&mut self) -> Result<Vec<Procedure>> {
-        let reading = self.sound_reading()?;
-        let mut all =
-            Vec::from_iter((0..reading.procedures.len()).map(|index| Procedure::Read(reading.clone(), index)));
-        if !reading.scops.is_empty() && (all.is_empty() || self.is_transformed()) {
-            match self.generated_cfg() {
-                Ok(cfg) => all.insert(0, Procedure::Generated(cfg)),
-                Err(failure) if all.is_empty() || matches!(failure, Failure::Located(..)) => return Err(failure),
-                Err(_) => {}
-            }
+pub(crate) fn procedures(session: &Session) -> Result<Vec<Procedure>> {
+    let reading = sound_reading(session)?;
+    let mut all = Vec::from_iter((0..reading.procedures.len()).map(|index| Procedure::Read(reading.clone(), index)));
+    if !reading.scops.is_empty() && (all.is_empty() || is_transformed(session)) {
+        match generated_cfg(session) {
+            Ok(cfg) => all.insert(0, Procedure::Generated(cfg)),
+            Err(failure) if all.is_empty() || failure.origin().is_some() => return Err(failure),
+            Err(_) => {}
         }
-        Ok(all)
     }
+    Ok(all)
+}
 
-    /// The procedure of that name. Without one: the generated loops, the home of the chosen scop, or the first.
-    pub fn procedure(&mut self, name: Option<&str>) -> Result<Option<Procedure>> {
-        let procedures = self.procedures()?;
-        let generated = procedures.iter().position(|procedure| !is_from_text(procedure));
-        let chosen = name.and_then(|name| find(&procedures, name)).or(generated);
-        let chosen = chosen.or_else(|| self.home_of_scop(&procedures));
-        Ok(procedures.into_iter().nth(chosen.unwrap_or(0)))
+/// The procedure of that name. Without one: the generated loops, the home of the chosen scop, or the first.
+pub(crate) fn procedure(session: &Session, name: Option<&str>) -> Result<Option<Procedure>> {
+    let procedures = self::procedures(session)?;
+    let generated = procedures.iter().position(|procedure| !is_from_text(procedure));
+    let chosen = name.and_then(|name| find(&procedures, name)).or(generated);
+    let chosen = chosen.or_else(|| home_of_scop(session, &procedures));
+    Ok(procedures.into_iter().nth(chosen.unwrap_or(0)))
+}
+
+fn home_of_scop(session: &Session, procedures: &[Procedure]) -> Option<usize> {
+    let reading = reading(session);
+    let scop = reading.scops.get(session.region())?.span;
+    let holds_scop = |procedure: &Procedure| {
+        let mut spans = procedure.blocks.iter().filter_map(|block| block.span);
+        is_from_text(procedure) && spans.any(|span| span.start < scop.end && scop.start < span.end)
+    };
+    procedures.iter().position(holds_scop)
+}
+
+/// Refuses a name that no procedure has. The page instead falls back, since the text may have been edited.
+pub(crate) fn check_procedure(session: &Session, name: &str) -> Result<()> {
+    let procedures = self::procedures(session)?;
+    if find(&procedures, name).is_some() {
+        return Ok(());
     }
+    let procedures = procedures.iter().map(|procedure| procedure.name.clone()).collect();
+    Err(Refusal::NoSuchProcedure { name: name.to_owned(), procedures }.into())
+}
 
-    fn home_of_scop(&mut self, procedures: &[Procedure]) -> Option<usize> {
-        let reading = self.reading();
-        let scop = reading.scops.get(self.input().region)?.span;
-        let holds_scop = |procedure: &Procedure| {
-            let mut spans = procedure.blocks.iter().filter_map(|block| block.span);
-            is_from_text(procedure) && spans.any(|span| span.start < scop.end && scop.start < span.end)
-        };
-        procedures.iter().position(holds_scop)
-    }
-
-    /// Refuses a name that no procedure has. The page instead falls back, since the text may have been edited.
-    pub fn check_procedure(&mut self, name: &str) -> Result<()> {
-        const MOST_LISTED: usize = 12;
-        let procedures = self.procedures()?;
-        if find(&procedures, name).is_some() {
-            return Ok(());
-        }
-        let mut names: Vec<_> = procedures.iter().take(MOST_LISTED).map(|procedure| procedure.name.as_str()).collect();
-        names.extend((procedures.len() > MOST_LISTED).then_some("…"));
-        let known = if names.is_empty() { "none".to_string() } else { names.join(", ") };
-        Err(Failure::refused(format!("there is no procedure `{name}`; the input has {known}")))
-    }
-
-    fn procedure_titles(&mut self) -> Result<Rc<Vec<(String, String)>>> {
-        self.memo(Depends::Schedule, |session| {
-            let procedures = session.procedures()?;
-            let titled = |procedure: &Procedure| {
-                let mut title = demangled(&procedure.name, true).into_owned();
-                if procedures.len() > 1 && is_from_text(procedure) && !procedure.is_foreign {
-                    match CfgAnalysis::new(procedure).count_loops(crate::cfg::LoopKind::Natural) {
-                        0 => {}
-                        loops => title += &format!(" · {}", counted(loops, "loop")),
-                    }
+fn procedure_titles(session: &Session) -> Result<Rc<Vec<(String, String)>>> {
+    session.cached(crate::budget::UNLIMITED, (), |session, ()| {
+        let procedures = self::procedures(session)?;
+        let titled = |procedure: &Procedure| {
+            let mut title = demangled(&procedure.name, true).into_owned();
+            if procedures.len() > 1 && is_from_text(procedure) && !procedure.is_foreign {
+                match CfgAnalysis::new(procedure).count_loops(crate::cfg::LoopKind::Natural) {
+                    0 => {}
+                    loops => title += &format!(" · {}", counted(loops, "loop")),
                 }
-                (procedure.name.clone(), title)
-            };
-            Ok(procedures.iter().map(titled).collect())
-        })
-    }
+            }
+            (procedure.name.clone(), title)
+        };
+        Ok(procedures.iter().map(titled).collect())
+    })
+}
 
-    pub fn analysis(&mut self, procedure: &Procedure) -> Result<Rc<CfgAnalysis>> {
-        self.memo_by(Depends::Schedule, &(&procedure.name, is_from_text(procedure)), |_| {
-            Ok(CfgAnalysis::new(procedure))
-        })
-    }
+pub(crate) fn analysis(session: &Session, procedure: &Procedure) -> Result<Rc<CfgAnalysis>> {
+    session.cached(crate::budget::UNLIMITED, procedure.clone(), |_, procedure| Ok(CfgAnalysis::new(procedure)))
+}
 
-    pub fn cfg_figure(&mut self, procedure: &Procedure, settings: &CfgSettings) -> Result<CfgFigure> {
-        CfgFigure::new(procedure, &*self.analysis(procedure)?, settings).map_err(|TooTangled| {
-            Failure::refused(format!("{} has too many edges through too many nested loops to be drawn", procedure.name))
-        })
-    }
+pub(crate) fn cfg_figure(session: &Session, procedure: &Procedure, settings: &CfgSettings) -> Result<CfgFigure> {
+    CfgFigure::new(procedure, &*self::analysis(session, procedure)?, settings)
+        .map_err(|TooTangled| Refusal::TooTangled(procedure.name.clone()).into())
 }
 
 /// Takes the name as written, demangled, or demangled without its parameters.
@@ -134,29 +136,22 @@ pub(crate) struct Drawing {
     pub figure: Rc<CfgFigure>,
 }
 
-impl ControlFlow {
-    pub fn of(document: &Document) -> ControlFlow {
-        ControlFlow { procedure: document.view.procedure.clone(), settings: document.view.cfg.clone() }
-    }
-}
-
 impl Query for ControlFlow {
     type Answer = Drawing;
     const LANE: Lane = Lane::Picture;
-    const DEPENDS: Depends = Depends::Schedule;
 
-    fn answer(&self, session: &mut Session) -> Result<Drawing> {
-        let Some(procedure) = session.procedure(self.procedure.as_deref())? else {
+    fn answer(&self, session: &Session) -> Result<Drawing> {
+        let Some(procedure) = self::procedure(session, self.procedure.as_deref())? else {
             return Ok(Drawing { procedures: Vec::new(), figure: Rc::default() });
         };
-        let procedures = session.procedures()?;
-        let mut figure = session.cfg_figure(&procedure, &self.settings)?;
+        let procedures = self::procedures(session)?;
+        let mut figure = cfg_figure(session, &procedure, &self.settings)?;
         // Each scop numbers its statements from the start, so those of another function are other statements.
-        let home = session.home_of_scop(&procedures).map(|home| &procedures[home].name);
+        let home = home_of_scop(session, &procedures).map(|home| &procedures[home].name);
         if is_from_text(&procedure) && home != Some(&procedure.name) {
             figure.forget_statements();
         }
-        Ok(Drawing { procedures: session.procedure_titles()?.to_vec(), figure: Rc::new(figure) })
+        Ok(Drawing { procedures: procedure_titles(session)?.to_vec(), figure: Rc::new(figure) })
     }
 }
 
@@ -165,11 +160,18 @@ fn is_from_text(procedure: &Procedure) -> bool {
 }
 
 /// The picture that the page shows for a document.
-pub(crate) fn picture(session: &mut Session, document: &Document) -> Result<CfgPicture> {
-    if let Some(name) = &document.view.procedure {
-        session.check_procedure(name)?;
+pub(crate) fn picture(
+    session: &Session,
+    procedure: Option<&str>,
+    settings: &CfgSettings,
+    focus: &Focus,
+) -> Result<CfgPicture> {
+    if let Some(name) = procedure {
+        check_procedure(session, name)?;
     }
-    let figure = ControlFlow::of(document).answer(session)?.figure;
-    let facts = BlockFacts::of(&figure, document).map(|question| question.answer(session)).transpose()?;
+    let figure =
+        ControlFlow { procedure: procedure.map(String::from), settings: settings.clone() }.answer(session)?.figure;
+    let facts =
+        BlockFacts::of(&figure, focus.selection.as_ref()).map(|question| question.answer(session)).transpose()?;
     Ok(CfgPicture::new(figure, facts.map_or_else(Marks::default, |facts| facts.marks())))
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::document::Document;
 use crate::scene::target::Target;
 use crate::views::cfg::figure::text::Needle;
 
@@ -14,9 +15,9 @@ fn titles(mentions: &[Mention]) -> Vec<String> {
 fn a_block_is_told_with_its_relations() {
     let mut document = Document::new(NEST);
     document.selection = Some(Target::Block { procedure: "_Z4scani".into(), id: "cells".into() });
-    let session = &mut Session::new(&document);
-    let figure = ControlFlow::of(&document).answer(session).unwrap().figure;
-    let facts = BlockFacts::of(&figure, &document).unwrap().answer(session).unwrap();
+    let session = &Session::new(&document);
+    let figure = ControlFlow { procedure: None, settings: document.view.cfg.clone() }.answer(session).unwrap().figure;
+    let facts = BlockFacts::of(&figure, document.selection.as_ref()).unwrap().answer(session).unwrap();
     assert_eq!(titles(&facts.dominators), ["rows", "in"]);
     assert_eq!(titles(&facts.dominated), ["visit"]);
     assert_eq!(titles(&facts.frontier), ["rows", "cells"]);
@@ -26,7 +27,7 @@ fn a_block_is_told_with_its_relations() {
 
 #[test]
 fn outlines_nest() {
-    let session = &mut Session::new(&Document::new(NEST));
+    let session = &Session::new(&Document::new(NEST));
     let mut outline = |kind| {
         let rows = Outline { procedure: "_Z4scani".into(), kind }.answer(session).unwrap();
         rows.iter().map(|row| format!("{}{}", row.depth, row.mention.title)).collect::<Vec<_>>()
@@ -37,7 +38,7 @@ fn outlines_nest() {
 
 #[test]
 fn search_sees_both_spellings_of_a_symbol() {
-    let session = &mut Session::new(&Document::new(NEST));
+    let session = &Session::new(&Document::new(NEST));
     for needle in [Needle::Name("mark".into()), Needle::Text("_z4".into())] {
         assert_eq!(Find { procedure: "_Z4scani".into(), needle }.answer(session).unwrap(), [4]);
     }
@@ -46,7 +47,7 @@ fn search_sees_both_spellings_of_a_symbol() {
 #[test]
 fn steps_put_the_generated_loops_in_front_of_the_source() {
     let mut document = Document::new("void f(int n, int A[n]) { for (int i = 0; i < n; i++) A[i] = 0; }");
-    let shows_source = |document: &Document| is_from_text(&Session::new(document).procedure(None).unwrap().unwrap());
+    let shows_source = |document: &Document| is_from_text(&procedure(&Session::new(document), None).unwrap().unwrap());
     assert!(shows_source(&document));
     document.steps = "tile i 4".into();
     assert!(!shows_source(&document));
@@ -54,15 +55,15 @@ fn steps_put_the_generated_loops_in_front_of_the_source() {
 
 #[test]
 fn a_procedure_is_found_by_any_spelling() {
-    let session = &mut Session::new(&Document::new(NEST));
-    assert!(["_Z4scani", "scan(int)", "scan", "other"].iter().all(|name| session.check_procedure(name).is_ok()));
-    assert!(session.check_procedure("scam").unwrap_err().to_string().contains("_Z4scani, other"));
+    let session = &Session::new(&Document::new(NEST));
+    assert!(["_Z4scani", "scan(int)", "scan", "other"].iter().all(|name| check_procedure(session, name).is_ok()));
+    assert!(check_procedure(session, "scam").unwrap_err().to_string().contains("_Z4scani, other"));
 }
 
 #[test]
 fn the_picker_tells_how_many_loops_each_procedure_has() {
     let titles = |text: &str| {
-        let titles = Session::new(&Document::new(text)).procedure_titles().unwrap();
+        let titles = procedure_titles(&Session::new(&Document::new(text))).unwrap();
         Vec::from_iter(titles.iter().map(|(_, title)| title.clone()))
     };
     assert_eq!(

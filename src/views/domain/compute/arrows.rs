@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::links::Link;
 use super::plan::Plan;
 use crate::explain::words::{distinct, listed, number};
-use crate::session::{Depends, Result, Session};
+use crate::session::{Result, Session};
 use crate::views::domain::figure::{Arrow, Arrows, End};
 use crate::views::domain::settings::{ArrowSettings, Framing};
 
@@ -212,12 +212,10 @@ pub(super) fn around(plan: &Plan, links: &[Link], points: &[(usize, Set)]) -> pr
     Ok(arrows)
 }
 
-impl Session {
-    /// The arrows that do not depend on the selection.
-    pub(super) fn arrow_overview(&mut self, framing: &Framing, settings: &ArrowSettings) -> Result<Rc<Arrows>> {
-        self.memo_by(Depends::Everything, &(framing, settings), |session| {
-            let (plan, links) = (session.plan(framing)?, session.links(settings)?);
-            Ok(overview(&plan, &links, settings.all)?)
-        })
-    }
+/// The arrows that do not depend on the selection.
+pub(super) fn arrow_overview(session: &Session, framing: &Framing, settings: &ArrowSettings) -> Result<Rc<Arrows>> {
+    session.cached(crate::budget::PROOF, (framing.clone(), settings.clone()), |session, (framing, settings)| {
+        let (plan, links) = (super::plan::plan(session, framing)?, super::links::links(session, settings)?);
+        Ok(overview(&plan, &links, settings.all)?)
+    })
 }

@@ -2,14 +2,13 @@
 
 use super::links::ListDependences;
 use super::plan::Plan;
-use crate::document::Document;
 use crate::explain::words::distinct;
 use crate::scene::target::Target;
-use crate::session::{Failure, Query, Result, Session};
+use crate::session::{Query, Refusal, Result, Session};
+use crate::views::Focus;
 use crate::views::domain::settings::DomainSettings;
 
-pub(super) fn check(session: &mut Session, document: &Document, plan: &Plan) -> Result<()> {
-    let settings = &document.view.domain;
+pub(super) fn check(session: &Session, settings: &DomainSettings, focus: &Focus, plan: &Plan) -> Result<()> {
     if plan.members.is_empty() {
         return Ok(());
     }
@@ -20,18 +19,18 @@ pub(super) fn check(session: &mut Session, document: &Document, plan: &Plan) -> 
         .as_ref()
         .filter(|name| plan.scop.arrays.iter().all(|array| array.display_name() != **name))
     {
-        return Err(Failure::refused(format!("there is no array {name}")));
+        return Err(Refusal::NoSuchArray(name.clone()).into());
     }
     if let Some(text) = &settings.arrows.matching {
         let lines = ListDependences { kinds: settings.arrows.kinds.clone() }.answer(session)?;
         let lines: Vec<String> = lines.iter().map(|listed| listed.line()).collect();
         if !lines.iter().any(|line| line.contains(text)) {
-            return Err(Failure::refused(format!("no dependence contains `{text}`; there are: {}", lines.join("; "))));
+            return Err(Refusal::NoSuchDependence { text: text.clone(), listed: lines }.into());
         }
     }
-    match &document.selection {
+    match &focus.selection {
         Some(target @ Target::Instance { .. }) if plan.points_at(target, [1; 3])?.is_empty() => {
-            Err(Failure::refused("the selected instance is not in the picture"))
+            Err(Refusal::InstanceNotShown.into())
         }
         _ => Ok(()),
     }
@@ -44,10 +43,14 @@ fn check_dimensions(settings: &DomainSettings, plan: &Plan) -> Result<()> {
         |name: &str| name.parse().is_ok_and(|position: usize| dimensions().any(|all| position < all.len()));
     let mut asked = settings.axes.iter().filter(|name| !is_position(name)).chain(settings.slices.keys());
     if let Some(unknown) = asked.find(|name| !names.contains(&name.as_str())) {
-        return Err(Failure::refused(format!("there is no dimension {unknown}; there are: {}", names.join(", "))));
+        return Err(Refusal::NoSuchDimension {
+            name: unknown.clone(),
+            dimensions: names.into_iter().map(String::from).collect(),
+        }
+        .into());
     }
     if settings.axes.len() > 3 || distinct(&settings.axes).len() < settings.axes.len() {
-        return Err(Failure::refused("the axes must be one to three different dimensions"));
+        return Err(Refusal::UnusableAxes.into());
     }
     Ok(())
 }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::links::Link;
 use super::plan::Plan;
-use crate::session::{Depends, Result, Session};
+use crate::analysis::schedule::scheduled_scop;
+use crate::session::{Result, Session};
 use crate::views::domain::figure::{Cone, End};
 use crate::views::domain::settings::ArrowSettings;
 
@@ -124,13 +125,11 @@ impl Graph {
     }
 }
 
-impl Session {
-    /// The graph of all dependences of the kinds in `settings`; the filters would make a cone untrue.
-    pub(super) fn instance_graph(&mut self, settings: &ArrowSettings) -> Result<Rc<Graph>> {
-        let settings = ArrowSettings { kinds: settings.kinds.clone(), ..ArrowSettings::default() };
-        self.memo_by(Depends::Everything, &settings, |session| {
-            let depths = session.scheduled()?.statements.iter().map(|statement| statement.domain.dims()).collect();
-            Ok(Graph::new(session.links(&settings)?, depths)?)
-        })
-    }
+/// The graph of all dependences of the kinds in `settings`; the filters would make a cone untrue.
+pub(super) fn instance_graph(session: &Session, settings: &ArrowSettings) -> Result<Rc<Graph>> {
+    let settings = ArrowSettings { kinds: settings.kinds.clone(), ..ArrowSettings::default() };
+    session.cached(crate::budget::PROOF, settings, |session, settings| {
+        let depths = scheduled_scop(session)?.statements.iter().map(|statement| statement.domain.dims()).collect();
+        Ok(Graph::new(super::links::links(session, settings)?, depths)?)
+    })
 }

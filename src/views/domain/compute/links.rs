@@ -2,16 +2,23 @@
 
 use std::rc::Rc;
 
+use presburger::{Map, Set, Space, UnionSet};
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::dependences::dependences;
+use crate::analysis::dependences::legality;
+use crate::analysis::dependences::source_dependences;
+use crate::analysis::parameters::parameter_values;
+use crate::analysis::program::reading;
+use crate::analysis::schedule::flat_schedule;
+use crate::analysis::schedule::is_transformed;
 use crate::read::Notation;
 use crate::scop::deps::{Dependence, DependenceKind, Dependences};
 use crate::scop::{Array, StmtId};
-use crate::session::{Depends, Lane, Query, Result, Session};
+use crate::session::{Lane, Query, Result, Session};
 use crate::views::domain::figure::ArrowKind;
 use crate::views::domain::settings::ArrowSettings;
 use crate::views::series::all_series;
-use presburger::{Map, Set, Space, UnionSet};
 
 #[derive(Clone)]
 pub(super) struct Link {
@@ -54,10 +61,9 @@ pub(crate) struct ListDependences {
 impl Query for ListDependences {
     type Answer = Vec<Listed>;
     const LANE: Lane = Lane::Proof;
-    const DEPENDS: Depends = Depends::Schedule;
 
-    fn answer(&self, session: &mut Session) -> Result<Vec<Listed>> {
-        let mut lines: Vec<Listed> = session.listed(&self.kinds)?.iter().flatten().cloned().collect();
+    fn answer(&self, session: &Session) -> Result<Vec<Listed>> {
+        let mut lines: Vec<Listed> = listed(session, &self.kinds)?.iter().flatten().cloned().collect();
         lines.sort_by_cached_key(|listed| (listed.kind, listed.source.1, listed.sink.1, listed.line(), listed.may));
         lines.dedup_by_key(|listed| listed.line());
         Ok(lines)
@@ -93,84 +99,81 @@ fn map_links(maps: &[Map]) -> Vec<Link> {
     maps.iter().filter_map(link).collect()
 }
 
-impl Session {
-    /// The dependences to draw, and whether the schedule breaks some. A program that is reordered illegally has other
-    /// dependences than the one that the user wrote; it is the user's that should be seen pointing backwards.
-    fn drawn_dependences(&mut self) -> Result<(Rc<Dependences>, bool)> {
-        let is_broken = self.violation()?.is_some();
-        Ok((if is_broken { self.source_dependences()? } else { self.dependences()? }, is_broken))
-    }
+/// The dependences to draw, and whether the schedule breaks some. A program that is reordered illegally has other
+/// dependences than the one that the user wrote; it is the user's that should be seen pointing backwards.
+fn drawn_dependences(session: &Session) -> Result<(Rc<Dependences>, bool)> {
+    let is_broken = is_transformed(session) && !legality(session)?.is_legal();
+    Ok((if is_broken { source_dependences(session)? } else { dependences(session)? }, is_broken))
+}
 
-    /// A line for each of [`of_kinds`]; `None` for one that no allowed parameter values bring about.
-    fn listed(&mut self, kinds: &[ArrowKind]) -> Result<Rc<Vec<Option<Listed>>>> {
-        self.memo_by(Depends::Schedule, &kinds, |session| {
-            let (all, is_broken) = session.drawn_dependences()?;
-            let order = session.order()?;
-            let series = all_series(&all.scop);
-            let end = |statement: StmtId| (all.scop.statements[statement].name.clone(), series[statement.index()]);
-            let line = |dependence: &Dependence| {
-                if !all.occurs(&dependence.pairs)? {
-                    return Ok(None);
-                }
-                let distance =
-                    if is_broken { all.distance_under(&order, dependence)? } else { all.distance(dependence)? };
-                Ok(Some(Listed {
-                    kind: arrow_kind(dependence.kind),
-                    array: all.scop.arrays[dependence.array].display_name(),
-                    source: end(dependence.source),
-                    sink: end(dependence.sink),
-                    distance: distance.to_string(),
-                    direction: format!("({})", distance.directions().join(", ")),
-                    may: dependence.may,
-                }))
-            };
-            of_kinds(&all, kinds)?.into_iter().map(line).collect()
-        })
-    }
-
-    /// The relations that `settings` let through, at the parameter values in use.
-    pub(super) fn links(&mut self, settings: &ArrowSettings) -> Result<Rc<Vec<Link>>> {
-        self.memo_by(Depends::Everything, settings, |session| {
-            let mut links = match &session.reading().notation {
-                _ if settings.kinds.is_empty() => Vec::new(),
-                Some(Notation::Map(map)) => map_links(map.parts()),
-                _ => session.dependence_links(settings)?,
-            };
-            let parameters = session.parameters()?;
-            for link in &mut links {
-                link.pairs = link.pairs.bind(&parameters)?;
+/// A line for each of [`of_kinds`]; `None` for one that no allowed parameter values bring about.
+fn listed(session: &Session, kinds: &[ArrowKind]) -> Result<Rc<Vec<Option<Listed>>>> {
+    session.cached(crate::budget::PROOF, kinds.to_vec(), |session, kinds| {
+        let (all, is_broken) = drawn_dependences(session)?;
+        let order = flat_schedule(session)?;
+        let series = all_series(&all.scop);
+        let end = |statement: StmtId| (all.scop.statements[statement].name.clone(), series[statement.index()]);
+        let line = |dependence: &Dependence| {
+            if !all.occurs(&dependence.pairs)? {
+                return Ok(None);
             }
-            links.retain(|link| !link.pairs.is_empty());
-            Ok(links)
-        })
-    }
-
-    fn dependence_links(&mut self, settings: &ArrowSettings) -> Result<Vec<Link>> {
-        let (all, _) = self.drawn_dependences()?;
-        let mut chosen = of_kinds(&all, &settings.kinds)?;
-        if let Some(text) = &settings.matching {
-            let lines = self.listed(&settings.kinds)?;
-            let matches = |listed: &Option<Listed>| listed.as_ref().is_some_and(|listed| listed.line().contains(text));
-            if lines.iter().any(matches) {
-                chosen = chosen
-                    .into_iter()
-                    .zip(lines.iter())
-                    .filter(|(_, listed)| matches(listed))
-                    .map(|(kept, _)| kept)
-                    .collect();
-            }
-        }
-        let is_named = |array: &Array| Some(array.display_name()) == settings.array;
-        if all.scop.arrays.iter().any(is_named) {
-            chosen.retain(|dependence| is_named(&all.scop.arrays[dependence.array]));
-        }
-        let link = |dependence: &Dependence| Link {
-            kind: arrow_kind(dependence.kind),
-            source: dependence.source.index(),
-            sink: dependence.sink.index(),
-            pairs: dependence.pairs.wrap().clone(),
-            may: dependence.may,
+            let distance = if is_broken { all.distance_under(&order, dependence)? } else { all.distance(dependence)? };
+            Ok(Some(Listed {
+                kind: arrow_kind(dependence.kind),
+                array: all.scop.arrays[dependence.array].display_name(),
+                source: end(dependence.source),
+                sink: end(dependence.sink),
+                distance: distance.to_string(),
+                direction: format!("({})", distance.directions().join(", ")),
+                may: dependence.may,
+            }))
         };
-        Ok(chosen.into_iter().map(link).collect())
+        of_kinds(&all, kinds)?.into_iter().map(line).collect()
+    })
+}
+
+/// The relations that `settings` let through, at the parameter values in use.
+pub(super) fn links(session: &Session, settings: &ArrowSettings) -> Result<Rc<Vec<Link>>> {
+    session.cached(crate::budget::PROOF, settings.clone(), |session, settings| {
+        let mut links = match &reading(session).notation {
+            _ if settings.kinds.is_empty() => Vec::new(),
+            Some(Notation::Map(map)) => map_links(map.parts()),
+            _ => dependence_links(session, settings)?,
+        };
+        let parameters = parameter_values(session)?;
+        for link in &mut links {
+            link.pairs = link.pairs.bind(&parameters)?;
+        }
+        links.retain(|link| !link.pairs.is_empty());
+        Ok(links)
+    })
+}
+
+fn dependence_links(session: &Session, settings: &ArrowSettings) -> Result<Vec<Link>> {
+    let (all, _) = drawn_dependences(session)?;
+    let mut chosen = of_kinds(&all, &settings.kinds)?;
+    if let Some(text) = &settings.matching {
+        let lines = listed(session, &settings.kinds)?;
+        let matches = |listed: &Option<Listed>| listed.as_ref().is_some_and(|listed| listed.line().contains(text));
+        if lines.iter().any(matches) {
+            chosen = chosen
+                .into_iter()
+                .zip(lines.iter())
+                .filter(|(_, listed)| matches(listed))
+                .map(|(kept, _)| kept)
+                .collect();
+        }
     }
+    let is_named = |array: &Array| Some(array.display_name()) == settings.array;
+    if all.scop.arrays.iter().any(is_named) {
+        chosen.retain(|dependence| is_named(&all.scop.arrays[dependence.array]));
+    }
+    let link = |dependence: &Dependence| Link {
+        kind: arrow_kind(dependence.kind),
+        source: dependence.source.index(),
+        sink: dependence.sink.index(),
+        pairs: dependence.pairs.wrap().clone(),
+        may: dependence.may,
+    };
+    Ok(chosen.into_iter().map(link).collect())
 }

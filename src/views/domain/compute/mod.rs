@@ -25,13 +25,17 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::figure::{Arrow, Arrows, Domain, DomainFigure, Pair, States};
-use crate::analysis::playback::Position;
+use crate::analysis::legality::violation;
+use crate::analysis::parallelism::carried_pair;
+use crate::analysis::program::reading;
+use crate::analysis::runs::Position;
+use crate::analysis::schedule::flat_schedule;
 use crate::budget;
-use crate::document::Document;
 use crate::read::Format;
 use crate::scene::target::Target;
 use crate::scop::{AccessKnowledge, deps};
-use crate::session::{Failure, Lane, Query, Result, Session};
+use crate::session::{Failure, Lane, Query, Refusal, Result, Session};
+use crate::views::Focus;
 use plan::Plan;
 
 pub(crate) use super::settings::{Arrangement, ArrowSettings, Coordinates, DomainSettings, Framing};
@@ -65,14 +69,14 @@ pub(crate) struct PointsAnswer {
 }
 
 impl Points {
-    pub fn of(document: &Document) -> Points {
+    pub fn new(settings: &DomainSettings, focus: &Focus) -> Points {
         let marks_cells = |target: &&Target| matches!(target, Target::Instance { .. } | Target::Element { .. });
         Points {
-            framing: Framing::of(document),
+            framing: Framing::new(settings, focus),
             windows: Vec::new(),
-            playback: document.view.playback.position(),
-            colour_by_time: document.view.domain.colour_by_time,
-            selection: document.selection.as_ref().filter(marks_cells).cloned(),
+            playback: focus.playback,
+            colour_by_time: settings.colour_by_time,
+            selection: focus.selection.as_ref().filter(marks_cells).cloned(),
         }
     }
 
@@ -85,8 +89,8 @@ impl Query for Points {
     type Answer = PointsAnswer;
     const LANE: Lane = Lane::Picture;
 
-    fn answer(&self, session: &mut Session) -> Result<PointsAnswer> {
-        let picture = budget::within(budget::PICTURE, || session.picture(&self.framing, &self.windows))?;
+    fn answer(&self, session: &Session) -> Result<PointsAnswer> {
+        let picture = picture::picture(session, &self.framing, &self.windows)?;
         let (mut states, bookkeeping) = (States::default(), self.framing.bookkeeping);
         let mut attempt = |what: &str, add: &mut dyn FnMut(&mut States) -> Result<()>| {
             if let Err(failure) = budget::within(budget::PICTURE, || add(&mut states)) {
@@ -94,16 +98,18 @@ impl Query for Points {
             }
         };
         if let Some(position) = self.playback {
-            attempt("playback", &mut |states| session.add_playback(&picture, position, bookkeeping, states));
+            attempt("playback", &mut |states| states::add_playback(session, &picture, position, bookkeeping, states));
         }
         if self.colour_by_time {
-            attempt("colours by time", &mut |states| session.add_times(&picture, bookkeeping, states));
+            attempt("colours by time", &mut |states| states::add_times(session, &picture, bookkeeping, states));
         }
         if let Some(selection) = &self.selection {
-            attempt("marks for the selection", &mut |states| session.add_selection(&picture, selection, states));
+            attempt("marks for the selection", &mut |states| {
+                states::add_selection(session, &picture, selection, states)
+            });
         }
         let plan = &picture.plan;
-        let has_relations = session.reading().format == Format::IslMap || plan.scop.accesses != AccessKnowledge::Absent;
+        let has_relations = reading(session).format == Format::IslMap || plan.scop.accesses != AccessKnowledge::Absent;
         Ok(PointsAnswer {
             domain: picture.domain.clone(),
             states: Rc::new(states),
@@ -123,9 +129,11 @@ fn reason(failure: &Failure) -> String {
 }
 
 fn why_no_arrows(failure: &Failure) -> String {
-    match reason(failure).strip_prefix("no ") {
-        Some(rest) => format!("No {rest}."),
-        None => format!("No arrows: {}.", reason(failure)),
+    match failure {
+        Failure::Refused(Refusal::AccessesPartial | Refusal::AccessesAbsent) => {
+            crate::explain::failure::sentence(failure)
+        }
+        _ => format!("No arrows: {}.", reason(failure)),
     }
 }
 
@@ -138,32 +146,36 @@ pub(crate) struct Relations {
 }
 
 impl Relations {
-    pub fn of(document: &Document) -> Relations {
+    pub fn new(settings: &DomainSettings, focus: &Focus) -> Relations {
         let has_arrows = |target: &&Target| matches!(target, Target::Instance { .. } | Target::Node { .. });
-        let selection = document.selection.as_ref().filter(has_arrows).cloned();
-        Relations { framing: Framing::of(document), settings: document.view.domain.arrows.clone(), selection }
+        let selection = focus.selection.as_ref().filter(has_arrows).cloned();
+        Relations { framing: Framing::new(settings, focus), settings: settings.arrows.clone(), selection }
     }
 
-    fn arrows(&self, session: &mut Session, plan: &Plan) -> Result<Arrows> {
-        let mut arrows = Arrows::clone(&*session.arrow_overview(&self.framing, &self.settings)?);
+    fn arrows(&self, session: &Session, plan: &Plan) -> Result<Arrows> {
+        let mut arrows = Arrows::clone(&*arrows::arrow_overview(session, &self.framing, &self.settings)?);
         if let Some(target @ Target::Instance { statement, point }) = &self.selection {
             let points = plan.points_at(target, [1; 3])?;
             if let Some(statement) =
                 plan.statement_named(statement).filter(|_| !points.is_empty() && !self.settings.kinds.is_empty())
             {
-                arrows.direct = arrows::around(plan, &session.links(&self.settings)?, &points)?;
-                arrows.cone = Some(session.instance_graph(&self.settings)?.cone(plan, &(statement, point.clone())));
+                arrows.direct = arrows::around(plan, &links::links(session, &self.settings)?, &points)?;
+                arrows.cone =
+                    Some(cone::instance_graph(session, &self.settings)?.cone(plan, &(statement, point.clone())));
             }
         }
         Ok(arrows)
     }
 
-    fn pairs(&self, session: &mut Session, plan: &Plan) -> Vec<Pair> {
+    fn pairs(&self, session: &Session, plan: &Plan) -> Vec<Pair> {
         let carried = match &self.selection {
-            Some(Target::Node { path, member: Some(member) }) => session.carried_pair(path, *member).ok().flatten(),
+            Some(Target::Node { path, member: Some(member) }) => {
+                let id = flat_schedule(session).ok().and_then(|schedule| schedule.find_loop(path, *member));
+                id.and_then(|id| carried_pair(session, id).ok()?)
+            }
             _ => None,
         };
-        let pairs = [(session.violation().ok().flatten(), true), (carried, false)];
+        let pairs = [(violation(session).ok().flatten(), true), (carried, false)];
         pairs.into_iter().filter_map(|(pair, violated)| Some(shown_pair(plan, &pair?, violated))).collect()
     }
 }
@@ -188,8 +200,8 @@ impl Query for Relations {
     type Answer = (Arrows, u64);
     const LANE: Lane = Lane::Proof;
 
-    fn answer(&self, session: &mut Session) -> Result<(Arrows, u64)> {
-        let plan = budget::within(budget::PICTURE, || session.plan(&self.framing))?;
+    fn answer(&self, session: &Session) -> Result<(Arrows, u64)> {
+        let plan = plan::plan(session, &self.framing)?;
         budget::within(budget::PROOF, || {
             let mut arrows = self
                 .arrows(session, &plan)
@@ -208,21 +220,22 @@ impl Query for ArrowsAt {
     type Answer = (Vec<Arrow>, u64);
     const LANE: Lane = Lane::Proof;
 
-    fn answer(&self, session: &mut Session) -> Result<Self::Answer> {
+    fn answer(&self, session: &Session) -> Result<Self::Answer> {
         let ArrowsAt(Pointed { framing, target, bins }, settings) = self;
         budget::within(budget::PROOF, || {
-            let (plan, links) = (session.plan(framing)?, session.links(settings)?);
+            let (plan, links) = (plan::plan(session, framing)?, links::links(session, settings)?);
             Ok((arrows::around(&plan, &links, &plan.points_at(target, *bins)?)?, plan.key))
         })
     }
 }
 
 /// The whole picture at once, as the command line and the JavaScript API draw it.
-pub(crate) fn figure(session: &mut Session, document: &Document) -> Result<DomainFigure> {
-    let points = Points::of(document).answer(session)?;
-    let plan = session.plan(&Framing::of(document))?;
-    check::check(session, document, &plan)?;
-    let arrows = if points.has_relations { Relations::of(document).answer(session)?.0 } else { Arrows::default() };
-    let (domain, states, turn) = (points.domain, points.states, document.view.domain.turn);
+pub(crate) fn figure(session: &Session, settings: &DomainSettings, focus: &Focus) -> Result<DomainFigure> {
+    let points = Points::new(settings, focus).answer(session)?;
+    let plan = plan::plan(session, &Framing::new(settings, focus))?;
+    check::check(session, settings, focus, &plan)?;
+    let arrows =
+        if points.has_relations { Relations::new(settings, focus).answer(session)?.0 } else { Arrows::default() };
+    let (domain, states, turn) = (points.domain, points.states, settings.turn);
     Ok(DomainFigure { domain, states, arrows: Rc::new(arrows), turn, ..DomainFigure::default() })
 }

@@ -4,11 +4,15 @@ use std::rc::Rc;
 
 use presburger::{Aff, Atom, Constraint, Name, Set, Style};
 
+use by_address::ByAddress;
+
 use super::member::Member;
 use super::plan::Plan;
+use super::subject::Subject;
+use crate::analysis::schedule::scheduled_scop;
 use crate::budget;
 use crate::explain::words::distinct;
-use crate::session::{Depends, Result, Session};
+use crate::session::{Result, Session};
 use crate::views::domain::figure::polytope::{self, HalfSpace};
 use crate::views::domain::figure::{Layer, Offset, Region};
 use crate::views::domain::settings::Framing;
@@ -27,11 +31,11 @@ pub(super) struct Shadow {
     text: String,
 }
 
-fn shadow(member: &Member, context: &Set) -> presburger::Result<Shadow> {
-    let is_kept = |dim: &usize| member.dims.contains(&Some(*dim)) || member.slices.iter().any(|slice| slice.0 == *dim);
-    let dims: Vec<usize> = member.subject.dimensions.iter().map(|dimension| dimension.dim).filter(is_kept).collect();
-    let names: Vec<Name> = member.subject.names_of(&dims);
-    let set = member.subject.points.project_onto(&dims)?.coalesce()?;
+fn shadow(key: &ShadowKey, context: &Set) -> presburger::Result<Shadow> {
+    let is_kept = |dim: &usize| key.axes.contains(&Some(*dim)) || key.sliced.contains(dim);
+    let dims: Vec<usize> = key.subject.dimensions.iter().map(|dimension| dimension.dim).filter(is_kept).collect();
+    let names: Vec<Name> = key.subject.names_of(&dims);
+    let set = key.subject.points.project_onto(&dims)?.coalesce()?;
     // What the parameters must meet for there to be any instances is no edge, and only clutters those that are.
     let set = set.gist_params(&context.intersect(&set.params()?)?)?.coalesce()?;
     let labelled = |piece: Set| {
@@ -46,24 +50,26 @@ fn shadow(member: &Member, context: &Set) -> presburger::Result<Shadow> {
     })
 }
 
-impl Session {
-    /// For each layer; `None` where it is beyond the budget. A slider does not change them.
-    pub(super) fn shadows(&mut self, plan: &Plan, framing: &Framing) -> Result<Rc<Vec<Option<Shadow>>>> {
-        let shape = |member: &Member| {
-            let sliced: Vec<usize> = member.slices.iter().map(|slice| slice.0).collect();
-            let names: Vec<String> = member.subject.dimensions.iter().map(|dimension| dimension.name.clone()).collect();
-            (member.subject.statement, member.dims, sliced, names, plan.plots[member.plot].caption.clone())
-        };
-        let key = (plan.members.iter().map(shape).collect::<Vec<_>>(), &framing.node);
-        let share = budget::PICTURE / 4 / plan.members.len().max(4) as u64;
-        self.memo_by(Depends::Schedule, &key, |_| {
-            Ok(plan
-                .members
-                .iter()
-                .map(|member| budget::attempt(share, || shadow(member, &plan.scop.context)))
-                .collect())
-        })
-    }
+/// All that a layer's shadow depends on. It holds no parameter value, so a slider does not change it.
+#[derive(PartialEq)]
+struct ShadowKey {
+    subject: ByAddress<Rc<Subject>>,
+    axes: [Option<usize>; 3],
+    sliced: Vec<usize>,
+}
+
+/// Returns the shadow of each layer, or `None` for one that is beyond the budget.
+pub(super) fn shadows(session: &Session, plan: &Plan) -> Result<Rc<Vec<Option<Shadow>>>> {
+    let key = |member: &Member| ShadowKey {
+        subject: ByAddress(member.subject.clone()),
+        axes: member.dims,
+        sliced: member.slices.iter().map(|slice| slice.0).collect(),
+    };
+    session.cached(budget::PICTURE, Vec::from_iter(plan.members.iter().map(key)), |session, keys| {
+        let scop = scheduled_scop(session)?;
+        let share = budget::PICTURE / 4 / keys.len().max(4) as u64;
+        Ok(keys.iter().map(|key| budget::within(share, || shadow(key, &scop.context)).ok()).collect())
+    })
 }
 
 /// Gives a layer its regions and conditions. `false` if its outline is too intricate to draw.

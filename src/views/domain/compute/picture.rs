@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::{outline, tiles};
 use crate::budget;
 use crate::explain::words::{distinct, listed};
-use crate::session::{Depends, Result, Session};
+use crate::session::{Result, Session};
 use crate::views::domain::figure::{Domain, End, Layer, Source};
 use crate::views::domain::settings::Framing;
 use crate::views::series::all_series;
@@ -22,32 +22,30 @@ pub(super) struct Picture {
     pub grids: Vec<Grid>,
 }
 
-impl Session {
-    pub(super) fn picture(&mut self, framing: &Framing, windows: &[Option<Window>]) -> Result<Rc<Picture>> {
-        self.memo_by(Depends::Everything, &(framing, windows), |session| {
-            let plan = session.plan(framing)?;
-            let series = all_series(&plan.scop);
-            let mut domain = Domain { plots: plan.plots.clone(), layers: Vec::new(), notes: plan.notes.clone() };
-            let mut grids = Vec::new();
-            for (index, plot) in domain.plots.iter_mut().enumerate() {
-                let grid = cells::choose_grid(&plan, plot, windows.get(index).copied().flatten())?;
-                for layer in plot.layers.clone() {
-                    let cells = cells::count(&plan, layer, &grid, &plan.members[layer].shown)?;
-                    domain.layers.push(bare_layer(&plan, layer, &series).with_cells(cells));
-                }
-                cells::find_strides(plot, &domain.layers[plot.layers.clone()], &plan.members[plot.layers.clone()]);
-                cells::assign_slots(plot, &mut domain.layers[plot.layers.clone()]);
-                if budget::attempt(budget::PICTURE / 8, || tiles::add_tiles(&plan, plot, &mut domain.notes)).is_none() {
-                    domain.notes.push("The tiles are too intricate to draw.".to_owned());
-                }
-                grids.push(grid);
+pub(super) fn picture(session: &Session, framing: &Framing, windows: &[Option<Window>]) -> Result<Rc<Picture>> {
+    session.cached(budget::PICTURE, (framing.clone(), windows.to_vec()), |session, (framing, windows)| {
+        let plan = super::plan::plan(session, framing)?;
+        let series = all_series(&plan.scop);
+        let mut domain = Domain { plots: plan.plots.clone(), layers: Vec::new(), notes: plan.notes.clone() };
+        let mut grids = Vec::new();
+        for (index, plot) in domain.plots.iter_mut().enumerate() {
+            let grid = cells::choose_grid(&plan, plot, windows.get(index).copied().flatten())?;
+            for layer in plot.layers.clone() {
+                let cells = cells::count(&plan, layer, &grid, &plan.members[layer].shown)?;
+                domain.layers.push(bare_layer(&plan, layer, &series).with_cells(cells));
             }
-            add_outlines(&plan, &session.shadows(&plan, framing)?, &mut domain);
-            add_tracks(&plan, &mut domain)?;
-            domain.notes = distinct(domain.notes);
-            Ok(Picture { plan, domain: Rc::new(domain), grids })
-        })
-    }
+            cells::find_strides(plot, &domain.layers[plot.layers.clone()], &plan.members[plot.layers.clone()]);
+            cells::assign_slots(plot, &mut domain.layers[plot.layers.clone()]);
+            if budget::within(budget::PICTURE / 8, || tiles::add_tiles(&plan, plot, &mut domain.notes)).is_err() {
+                domain.notes.push("The tiles are too intricate to draw.".to_owned());
+            }
+            grids.push(grid);
+        }
+        add_outlines(&plan, &outline::shadows(session, &plan)?, &mut domain);
+        add_tracks(&plan, &mut domain)?;
+        domain.notes = distinct(domain.notes);
+        Ok(Picture { plan, domain: Rc::new(domain), grids })
+    })
 }
 
 fn bare_layer(plan: &Plan, index: usize, series: &[u16]) -> Layer {

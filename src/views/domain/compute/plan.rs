@@ -9,9 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::arrange::{Arranger, Group};
 use super::member::{Extent, Member, between};
 use super::subject::{Subject, Subjects};
+use crate::analysis::parameters::parameter_values;
+use crate::analysis::schedule::is_transformed;
+use crate::analysis::schedule::scheduled_scop;
 use crate::explain::words::{distinct, listed};
 use crate::scop::Scop;
-use crate::session::{Depends, Result, Session};
+use crate::session::{Result, Session};
 use crate::views::domain::figure::{Axis, End, Plot};
 use crate::views::domain::settings::{Arrangement, Coordinates, Framing};
 
@@ -49,34 +52,31 @@ pub(crate) struct Choices {
     pub has_schedule: bool,
 }
 
-impl Session {
-    pub(super) fn plan(&mut self, framing: &Framing) -> Result<Rc<Plan>> {
-        self.memo_by(Depends::Everything, framing, |session| {
-            let scop = session.scheduled()?;
-            let mut plan = Plan {
-                subjects: session.subjects(framing.node.as_deref(), framing.bookkeeping)?,
-                parameters: session.parameters()?,
-                choices: Choices { has_schedule: scop.schedule.is_some(), ..Choices::default() },
-                scop,
-                plots: Vec::new(),
-                members: Vec::new(),
-                notes: Vec::new(),
-                key: 0,
-                program: 0,
-            };
-            let input = session.input();
-            plan.fill(framing, !input.steps.trim().is_empty() || !input.schedule.trim().is_empty())?;
-            let mut hasher = DefaultHasher::new();
-            (&input.text, input.region, &framing.slices, &framing.node, framing.bookkeeping).hash(&mut hasher);
-            plan.program = hasher.finish() ^ input.fingerprint(Depends::Parameters);
-            (input.fingerprint(Depends::Schedule), framing).hash(&mut hasher);
-            plan.members
-                .iter()
-                .for_each(|member| (member.subject.statement, member.dims, member.plot).hash(&mut hasher));
-            plan.key = hasher.finish();
-            Ok(plan)
-        })
-    }
+pub(super) fn plan(session: &Session, framing: &Framing) -> Result<Rc<Plan>> {
+    session.cached(crate::budget::PICTURE, framing.clone(), |session, framing| {
+        let scop = scheduled_scop(session)?;
+        let mut plan = Plan {
+            subjects: super::subject::subjects(session, framing.node.as_deref(), framing.bookkeeping)?,
+            parameters: parameter_values(session)?,
+            choices: Choices { has_schedule: scop.schedule.is_some(), ..Choices::default() },
+            scop,
+            plots: Vec::new(),
+            members: Vec::new(),
+            notes: Vec::new(),
+            key: 0,
+            program: 0,
+        };
+        plan.fill(framing, is_transformed(session))?;
+        let mut hasher = DefaultHasher::new();
+        (session.text(), session.region(), &framing.slices, &framing.node, framing.bookkeeping).hash(&mut hasher);
+        let mut with_values = hasher.clone();
+        session.chosen_parameters().hash(&mut with_values);
+        plan.program = with_values.finish();
+        (session.pasted_schedule(), session.script(), framing).hash(&mut hasher);
+        plan.members.iter().for_each(|member| (member.subject.statement, member.dims, member.plot).hash(&mut hasher));
+        plan.key = hasher.finish();
+        Ok(plan)
+    })
 }
 
 impl Plan {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::member::between;
 use super::plan::Plan;
+use crate::analysis::runs::sequential_run;
 use crate::budget;
 use crate::explain::words::{instance, number};
 use crate::scene::target::Target;
@@ -65,10 +66,10 @@ impl Query for Inspect {
     type Answer = Inspection;
     const LANE: Lane = Lane::Picture;
 
-    fn answer(&self, session: &mut Session) -> Result<Inspection> {
+    fn answer(&self, session: &Session) -> Result<Inspection> {
         let Pointed { framing, target, bins } = &self.0;
         budget::within(budget::PICTURE, || {
-            let plan = session.plan(framing)?;
+            let plan = super::plan::plan(session, framing)?;
             let mut inspection = Inspection { target: target.clone(), first: None, text: String::new() };
             let Some((layer, points)) = plan.points_at(target, *bins)?.into_iter().next() else {
                 return Ok(inspection);
@@ -83,7 +84,8 @@ impl Query for Inspect {
                 let which = if points.count()?.to_f64() > 1.0 { "a click selects " } else { "" };
                 parts.push(format!("{which}{}", instance(&name, &point)));
             }
-            if let Some(run) = plan.choices.has_schedule.then(|| session.run(framing.bookkeeping).ok()).flatten()
+            if let Some(run) =
+                plan.choices.has_schedule.then(|| sequential_run(session, framing.bookkeeping).ok()).flatten()
                 && let Ok(Some(step)) = run.rank(subject.statement.into(), &point)
             {
                 parts.push(format!("step {} of {}", number(step as f64 + 1.0), number(run.len() as f64)));

@@ -4,10 +4,12 @@ use presburger::Set;
 
 use super::cells;
 use super::picture::Picture;
-use crate::analysis::playback::Position;
+use crate::analysis::runs::Position;
+use crate::analysis::runs::moment;
+use crate::analysis::runs::sequential_run;
 use crate::scene::target::Target;
 use crate::scop::run::Run;
-use crate::session::{Failure, Result, Session};
+use crate::session::{Refusal, Result, Session};
 use crate::views::domain::figure::{Cell, End, States};
 
 /// Up to this many instances are listed to colour them by time; a longer run is cut into phases.
@@ -81,48 +83,51 @@ impl Picture {
 }
 
 /// Each of these leaves `states` as it is if it fails.
-impl Session {
-    pub(super) fn add_playback(
-        &mut self,
-        picture: &Picture,
-        position: Position,
-        bookkeeping: bool,
-        states: &mut States,
-    ) -> Result<()> {
-        let moment = self.moment(position, bookkeeping)?;
-        let running = picture.ends_among(&|statement| moment.current[statement].clone())?;
-        (states.done, states.running) = (picture.shares(&moment.done.raw)?, running);
-        Ok(())
-    }
+pub(super) fn add_playback(
+    session: &Session,
+    picture: &Picture,
+    position: Position,
+    bookkeeping: bool,
+    states: &mut States,
+) -> Result<()> {
+    let moment = moment(session, position, bookkeeping)?;
+    let running = picture.ends_among(&|statement| moment.current[statement].clone())?;
+    (states.done, states.running) = (picture.shares(&moment.done.raw)?, running);
+    Ok(())
+}
 
-    pub(super) fn add_times(&mut self, picture: &Picture, bookkeeping: bool, states: &mut States) -> Result<()> {
-        let run = self.run(bookkeeping)?;
-        states.times = picture.times(&run)?;
-        if run.len() > MOST_LISTED {
-            states.notes.push(format!("Time is cut into {PHASES} phases."));
-        }
-        if picture.domain.layers.iter().any(|layer| layer.count_range.1 > 1.0) {
-            states.notes.push("A mark has the colour of its first instance.".to_owned());
-        }
-        Ok(())
+pub(super) fn add_times(session: &Session, picture: &Picture, bookkeeping: bool, states: &mut States) -> Result<()> {
+    let run = sequential_run(session, bookkeeping)?;
+    states.times = picture.times(&run)?;
+    if run.len() > MOST_LISTED {
+        states.notes.push(format!("Time is cut into {PHASES} phases."));
     }
+    if picture.domain.layers.iter().any(|layer| layer.count_range.1 > 1.0) {
+        states.notes.push("A mark has the colour of its first instance.".to_owned());
+    }
+    Ok(())
+}
 
-    pub(super) fn add_selection(&mut self, picture: &Picture, selection: &Target, states: &mut States) -> Result<()> {
-        let plan = &picture.plan;
-        match selection {
-            Target::Instance { statement, point } => {
-                states.selected =
-                    plan.statement_named(statement).map(|index| plan.ends_of(index, point)).unwrap_or_default();
-            }
-            Target::Element { array, index } => {
-                let named = plan.scop.array(array).ok_or_else(|| Failure::refused("there is no such array"))?;
-                let touching = self.touching(array, index)?;
-                let reading = picture.ends_among(&|statement| touching[statement].reads.clone())?;
-                states.writing = picture.ends_among(&|statement| touching[statement].writes.clone())?;
-                (states.reading, states.element) = (reading, named.element(index));
-            }
-            _ => {}
+pub(super) fn add_selection(
+    session: &Session,
+    picture: &Picture,
+    selection: &Target,
+    states: &mut States,
+) -> Result<()> {
+    let plan = &picture.plan;
+    match selection {
+        Target::Instance { statement, point } => {
+            states.selected =
+                plan.statement_named(statement).map(|index| plan.ends_of(index, point)).unwrap_or_default();
         }
-        Ok(())
+        Target::Element { array, index } => {
+            let id = plan.scop.array_id(array).ok_or_else(|| Refusal::NoSuchArray(array.clone()))?;
+            let touching = crate::analysis::memory::accessors(session, id, index)?;
+            let reading = picture.ends_among(&|statement| touching.readers[statement].clone())?;
+            states.writing = picture.ends_among(&|statement| touching.writers[statement].clone())?;
+            (states.reading, states.element) = (reading, plan.scop.arrays[id].element(index));
+        }
+        _ => {}
     }
+    Ok(())
 }

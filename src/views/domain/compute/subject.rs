@@ -2,9 +2,14 @@
 
 use std::rc::Rc;
 
+use presburger::{Aff, Constraint, Name, Set, Space, Style};
+
+use crate::analysis::schedule::flat_schedule;
+use crate::analysis::schedule::instances_under;
+use crate::analysis::schedule::scheduled_scop;
 use crate::scop::{FlatSchedule, Scop, Statement};
-use crate::session::{Depends, Result, Session};
-use presburger::{Aff, Constraint, Name, Piece, Set, Space, Style};
+use crate::session::{Result, Session};
+use presburger::Piece;
 
 #[derive(Clone)]
 pub(super) struct Subject {
@@ -128,14 +133,17 @@ fn loop_subjects(order: &FlatSchedule, statement: usize, within: Option<&Set>) -
     nests.into_iter().map(|(names, cases)| Subject::in_loops(statement, names, cases)).collect()
 }
 
-impl Session {
-    /// The statements, or the parts of them under the node at `path`. A path that leads nowhere selects all.
-    pub(super) fn subjects(&mut self, path: Option<&[usize]>, bookkeeping: bool) -> Result<Rc<Subjects>> {
-        self.memo_by(Depends::Schedule, &(path, bookkeeping), |session| {
-            let scop = session.scheduled()?;
-            let path = path.filter(|path| scop.schedule.as_ref().is_some_and(|tree| tree.at(path).is_some()));
-            let under = path.map(|path| session.instances_under(path)).transpose()?;
-            let order = session.order().ok();
+/// The statements, or the parts of them under the node at `path`. A path that leads nowhere selects all.
+pub(super) fn subjects(session: &Session, path: Option<&[usize]>, bookkeeping: bool) -> Result<Rc<Subjects>> {
+    session.cached(
+        crate::budget::PICTURE,
+        (path.map(<[usize]>::to_vec), bookkeeping),
+        |session, &(ref path, bookkeeping)| {
+            let scop = scheduled_scop(session)?;
+            let path =
+                path.as_deref().filter(|path| scop.schedule.as_ref().is_some_and(|tree| tree.at(path).is_some()));
+            let under = path.map(|path| instances_under(session, path)).transpose()?;
+            let order = flat_schedule(session).ok();
             let mut subjects = Subjects { original: Vec::new(), loops: Vec::new(), differ: false };
             for (index, statement) in scop.statements.iter().enumerate() {
                 let within = under.as_ref().map(|under| &under[index]);
@@ -151,6 +159,6 @@ impl Session {
                 |subject: &Rc<Subject>| subject.dimensions.iter().map(|found| found.dim).eq(0..subject.depth);
             subjects.differ = !subjects.loops.iter().all(in_place);
             Ok(subjects)
-        })
-    }
+        },
+    )
 }

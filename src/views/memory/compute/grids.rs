@@ -15,13 +15,13 @@ const OPEN_LENGTH: i64 = 12;
 /// Subscripts beyond this are not drawn, so that differences of them cannot overflow.
 const FARTHEST: i64 = 1 << 60;
 
-/// One grid for each array that `references` touch; then scalars, and last pet's own flags.
+/// Returns a grid for each array that `references` touch. Arrays come first, then scalars, and last pet's own flags.
 pub(super) fn grids(scop: &Scop, values: &Bindings, references: &[BoundAccess]) -> Result<Vec<Grid>> {
     let mut grids = Vec::new();
     for (position, array) in scop.arrays.iter_enumerated() {
-        let own = Vec::from_iter(references.iter().filter(|reference| reference.array == position));
-        if !own.is_empty() {
-            grids.push(grid(array, values, &own)?);
+        let to_array = Vec::from_iter(references.iter().filter(|reference| reference.array == position));
+        if !to_array.is_empty() {
+            grids.push(grid(array, values, &to_array)?);
         }
     }
     grids.sort_by_key(|grid| (grid.name.starts_with("__pet_"), std::cmp::Reverse(grid.rulers.len().min(2))));
@@ -36,7 +36,7 @@ pub(super) fn use_of(direction: Direction) -> Use {
     }
 }
 
-/// The axes of a histogram with one count for each cell, where the subscripts are the dimensions from `first` on.
+/// Returns the axes of a histogram that has one count for each cell, where the subscripts are the dimensions from `first` on.
 pub(super) fn axes(rulers: &[Ruler], first: usize) -> Vec<Axis> {
     (first..)
         .zip(rulers)
@@ -80,8 +80,8 @@ fn grid(array: &Array, values: &Bindings, references: &[&BoundAccess]) -> Result
     })
 }
 
-/// All that is declared, unless the program touches only a small part of it. Where the `touched` values have no end,
-/// the window holds those that are `known` not to depend on data.
+/// Chooses the values of one subscript to show: all that are declared, unless the program touches only a small part of
+/// them. Where the `touched` values have no end, the window holds those that are `known` not to depend on data.
 fn window(declared: Bounds, touched: Bounds, known: Bounds) -> Ruler {
     let near = |end: Option<i64>| end.filter(|end| end.unsigned_abs() < FARTHEST as u64);
     let [declared, touched, known] = [declared, touched, known].map(|ends| ends.map(near));

@@ -1,4 +1,4 @@
-//! The memory view: the arrays, and what the selected or running instances do to them.
+//! The queries behind the memory view.
 
 mod grids;
 mod marks;
@@ -7,32 +7,27 @@ mod tests;
 
 use std::rc::Rc;
 
-use presburger::{Aff, Constraint, Count, Set};
+use index_vec::IndexVec;
+use presburger::Set;
 use serde::{Deserialize, Serialize};
 
 use super::figure::{Grid, MemoryFigure, Shading};
-use crate::analysis::playback::{Position, instances_in_words, promptly, shown};
-use crate::document::Document;
-use crate::explain::words;
+use super::settings::MemorySettings;
+use crate::analysis::cache::{CacheSettings, inspect_cache};
+use crate::analysis::counts::instance_group;
+use crate::analysis::memory::{accesses, element_use, footprints, is_point};
+use crate::analysis::parameters::parameter_values;
+use crate::analysis::program::{shown_statements, source_scop};
+use crate::analysis::runs::{Position, moment};
+use crate::analysis::schedule::{instances_under, no_instances, scheduled_scop};
+use crate::budget::{self, PICTURE};
+use crate::explain;
 use crate::scene::target::Target;
-use crate::scop::Direction;
-use crate::scop::memory::{self, BoundAccess};
-use crate::session::{Depends, Lane, Query, Result, Session};
-use crate::views::cache::compute::CacheSettings;
+use crate::scop::StmtId;
+use crate::session::{Lane, Query, Result, Session};
+use crate::views::Focus;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct MemorySettings {
-    pub shading: Shading,
-}
-
-/// The instances of one statement that may read an element, and those that may write it.
-/// An access of unknown direction is among the reads.
-pub(crate) struct Touching {
-    pub reads: Set,
-    pub writes: Set,
-}
-
+/// Asks for the arrays, with the accesses of the selected or running instances marked.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Memory {
     shading: Shading,
@@ -42,39 +37,70 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    pub fn of(document: &Document) -> Memory {
-        let view = &document.view;
-        let (selected, position) = (document.selection.clone(), view.playback.position());
-        Memory { shading: view.memory.shading, bookkeeping: view.bookkeeping, selected, position }
+    pub fn new(settings: &MemorySettings, focus: &Focus) -> Memory {
+        let Focus { selection: selected, playback: position, bookkeeping } = focus.clone();
+        Memory { shading: settings.shading, bookkeeping, selected, position }
     }
 
-    /// The instances whose accesses are marked, by statement. A selected instance goes before the running one.
-    fn focus(&self, session: &mut Session) -> Result<Option<Vec<Set>>> {
-        if let Some(position) = self.position.filter(|_| !matches!(self.selected, Some(Target::Instance { .. })))
-            && let Ok(moment) = session.moment(position, self.bookkeeping)
-        {
-            return Ok(Some(moment.current.raw.clone()));
-        }
-        let (scop, values) = (session.scheduled()?, session.parameters()?);
-        let mut sets =
-            Vec::from_iter(scop.statements.iter().map(|statement| Set::empty(statement.domain.space().clone())));
-        let named = |name: &str| scop.statements.iter().position(|statement| statement.name == name);
+    /// Returns the instances whose accesses are marked, if any. A selected instance takes precedence over playback.
+    fn marked_instances(&self, session: &Session) -> Result<Option<IndexVec<StmtId, Set>>> {
+        let position = self.position.filter(|_| !matches!(self.selected, Some(Target::Instance { .. })));
+        let instances = match position.and_then(|position| moment(session, position, self.bookkeeping).ok()) {
+            Some(moment) => moment.current.clone(),
+            None => self.selected_instances(session)?,
+        };
+        Ok(instances.iter().any(|set| !set.is_empty()).then_some(instances))
+    }
+
+    fn selected_instances(&self, session: &Session) -> Result<IndexVec<StmtId, Set>> {
+        let (scop, values) = (scheduled_scop(session)?, parameter_values(session)?);
+        let mut instances = no_instances(&scop);
         match &self.selected {
-            Some(Target::Statement { name }) if let Some(own) = named(name) => {
-                sets[own] = scop.statements[own].domain.clone()
+            Some(Target::Statement { name }) if let Some(id) = scop.statement_id(name) => {
+                instances[id] = scop.statements[id].domain.clone();
             }
-            Some(Target::Instance { statement, point }) if let Some(own) = named(statement) => {
-                if point.len() == sets[own].dims() {
-                    sets[own] = promptly(|| scop.statements[own].domain.constrain(&is_point(0, point)))?;
+            Some(Target::Instance { statement, point })
+                if let Some(id) = scop.statement_id(statement).filter(|&id| point.len() == instances[id].dims()) =>
+            {
+                instances[id] = budget::within(PICTURE, || scop.statements[id].domain.constrain(&is_point(0, point)))?;
+            }
+            Some(Target::Node { path, .. }) if let Ok(under) = instances_under(session, path) => instances = under,
+            _ => {}
+        }
+        for (set, is_shown) in instances.iter_mut().zip(shown_statements(&scop, self.bookkeeping)) {
+            *set =
+                if is_shown { budget::within(PICTURE, || set.bind(&values))? } else { Set::empty(set.space().clone()) };
+        }
+        Ok(instances)
+    }
+
+    /// Returns the figure, with `outcome` in its caption in place of the list of accesses if it is given.
+    fn figure(&self, session: &Session, outcome: Option<String>) -> Result<MemoryFigure> {
+        let scop = scheduled_scop(session)?;
+        let mut grids = grids(session, self.bookkeeping)?.to_vec();
+        let mut caption = String::new();
+        if let Some(instances) = self.marked_instances(session)? {
+            let accesses = accesses(session, self.bookkeeping)?;
+            let accessed = budget::within(PICTURE, || -> Result<String> {
+                let footprints = footprints(&accesses, &instances)?;
+                let mut described = Vec::new();
+                for footprint in &footprints {
+                    marks::mark(&scop, footprint, &mut grids)?;
+                    described.push((footprint, footprint.elements(&scop)?));
                 }
-            }
-            Some(Target::Node { path, .. }) if let Ok(under) = session.instances_under(path) => sets = under.to_vec(),
-            _ => return Ok(None),
+                Ok(explain::memory::footprints(&described))
+            })?;
+            let subject = explain::instances::group(&instance_group(&scop, &instances)?);
+            caption = format!("{subject}: {}", outcome.unwrap_or(accessed));
+        } else if let Some(Target::Element { array, index }) = &self.selected
+            && let Some(array) = scop.array_id(array).filter(|&id| scop.arrays[id].extent.dims() == index.len())
+        {
+            caption = explain::memory::element_use(&element_use(session, array, index, self.bookkeeping)?);
         }
-        for (set, is_shown) in sets.iter_mut().zip(shown(&scop, self.bookkeeping)) {
-            *set = if is_shown { promptly(|| set.bind(&values))? } else { Set::empty(set.space().clone()) };
+        if self.shading == Shading::Cache && self.position.is_none_or(|position| position.parallel) {
+            caption = "Play one instance at a time to see hits and misses.".into();
         }
-        Ok(Some(sets))
+        Ok(MemoryFigure { grids, shading: self.shading, caption })
     }
 }
 
@@ -82,34 +108,31 @@ impl Query for Memory {
     type Answer = MemoryFigure;
     const LANE: Lane = Lane::Picture;
 
-    fn answer(&self, session: &mut Session) -> Result<MemoryFigure> {
-        let (scop, grids) = (session.scheduled()?, session.grids(self.bookkeeping)?);
-        let mut figure = MemoryFigure { grids: grids.to_vec(), shading: self.shading, caption: String::new() };
-        let focus = self.focus(session)?.filter(|sets| sets.iter().any(|set| !set.is_empty()));
-        if let Some(instances) = focus {
-            let references = session.references(self.bookkeeping)?;
-            let deeds = promptly(|| marks::mark(&scop, &references, &instances, &mut figure.grids))?;
-            figure.caption = format!("{}: {deeds}", instances_in_words(&scop, &instances)?);
-        } else if let Some(Target::Element { array, index }) = &self.selected {
-            figure.caption = session.element_in_words(array, index, self.bookkeeping)?;
-        }
-        if self.shading == Shading::Cache && self.position.is_none_or(|position| position.parallel) {
-            figure.caption = "Play one instance at a time to see hits and misses.".into();
-        }
-        Ok(figure)
+    fn answer(&self, session: &Session) -> Result<MemoryFigure> {
+        self.figure(session, None)
     }
 }
 
-/// [`Memory`], with what the cache holds at the running step. That takes a simulation up to the step.
+fn grids(session: &Session, bookkeeping: bool) -> Result<Rc<Vec<Grid>>> {
+    session.cached(PICTURE, bookkeeping, |session, &bookkeeping| {
+        let (scop, values) = (source_scop(session)?, parameter_values(session)?);
+        Ok(grids::grids(&scop, &values, &accesses(session, bookkeeping)?)?)
+    })
+}
+
+/// As [`Memory`], with what the cache holds at the running step. That takes a simulation up to the step.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct CachedMemory(Memory, CacheSettings);
+pub(crate) struct CachedMemory {
+    bookkeeping: bool,
+    step: u64,
+    cache: CacheSettings,
+}
 
 impl CachedMemory {
-    /// `None` unless the document asks for the cache at a step that runs one instance.
-    pub fn of(document: &Document) -> Option<CachedMemory> {
-        let memory = Memory { selected: None, ..Memory::of(document) };
-        let is_wanted = memory.shading == Shading::Cache && memory.position.is_some_and(|position| !position.parallel);
-        is_wanted.then_some(CachedMemory(memory, document.view.cache))
+    /// Returns `None` unless the settings ask for the cache, and playback runs one instance at a time.
+    pub fn new(settings: &MemorySettings, cache: CacheSettings, focus: &Focus) -> Option<CachedMemory> {
+        let position = focus.playback.filter(|position| settings.shading == Shading::Cache && !position.parallel)?;
+        Some(CachedMemory { bookkeeping: focus.bookkeeping, step: position.step, cache })
     }
 }
 
@@ -117,83 +140,29 @@ impl Query for CachedMemory {
     type Answer = MemoryFigure;
     const LANE: Lane = Lane::Proof;
 
-    fn answer(&self, session: &mut Session) -> Result<MemoryFigure> {
-        let CachedMemory(memory, settings) = self;
-        let (scop, mut figure) = (session.scheduled()?, memory.answer(session)?);
-        let step = memory.position.map_or(0, |position| position.step);
-        let simulation = session.simulation_at(step, memory.bookkeeping, *settings)?;
-        let outcomes = marks::mark_cache(&scop, &simulation.borrow(), &mut figure.grids);
-        if let Some((instance, _)) = figure.caption.split_once(": ").filter(|_| !outcomes.is_empty()) {
-            figure.caption = format!("{instance}: {outcomes}");
-        }
-        Ok(figure)
+    fn answer(&self, session: &Session) -> Result<MemoryFigure> {
+        let CachedMemory { bookkeeping, step, cache } = *self;
+        let position = Some(Position { step, parallel: false });
+        let memory = Memory { shading: Shading::Cache, bookkeeping, selected: None, position };
+        let scop = scheduled_scop(session)?;
+        inspect_cache(session, cache, bookkeeping, step, |simulation| {
+            let outcome = (!simulation.latest.is_empty()).then(|| explain::memory::hits_and_misses(&scop, simulation));
+            let mut figure = memory.figure(session, outcome)?;
+            marks::mark_cache(&scop, simulation, &mut figure.grids);
+            Ok(figure)
+        })?
     }
 }
 
-/// The memory view as `document` has it.
-pub(crate) fn figure(session: &mut Session, document: &Document) -> Result<MemoryFigure> {
-    match CachedMemory::of(document) {
+/// Returns the whole picture at once, as the command line and the JavaScript API draw it.
+pub(crate) fn figure(
+    session: &Session,
+    settings: &MemorySettings,
+    cache: CacheSettings,
+    focus: &Focus,
+) -> Result<MemoryFigure> {
+    match CachedMemory::new(settings, cache, focus) {
         Some(cached) => cached.answer(session),
-        None => Memory::of(document).answer(session),
-    }
-}
-
-/// The dimensions from `first` on have the values of `point`.
-fn is_point(first: usize, point: &[i64]) -> Vec<Constraint> {
-    (first..).zip(point).map(|(dim, &value)| Constraint::equal(&Aff::dim(dim), &Aff::constant(value))).collect()
-}
-
-impl Session {
-    pub(crate) fn references(&mut self, bookkeeping: bool) -> Result<Rc<Vec<BoundAccess>>> {
-        self.memo_by(Depends::Parameters, &bookkeeping, |session| {
-            let (scop, values) = (session.scop()?, session.parameters()?);
-            promptly(|| memory::references(&scop, &values, &shown(&scop, bookkeeping)))
-        })
-    }
-
-    fn grids(&mut self, bookkeeping: bool) -> Result<Rc<Vec<Grid>>> {
-        self.memo_by(Depends::Parameters, &bookkeeping, |session| {
-            let (scop, values, references) = (session.scop()?, session.parameters()?, session.references(bookkeeping)?);
-            promptly(|| grids::grids(&scop, &values, &references))
-        })
-    }
-
-    /// For each statement, the instances that touch one element.
-    pub fn touching(&mut self, array: &str, index: &[i64]) -> Result<Vec<Touching>> {
-        let scop = self.scop()?;
-        let nothing = scop.statements.iter().map(|statement| Set::empty(statement.domain.space().clone()));
-        let mut touching = Vec::from_iter(nothing.map(|set| Touching { reads: set.clone(), writes: set }));
-        for BoundAccess { statement, array: own, direction, pairs, .. } in self.references(true)?.iter() {
-            if scop.arrays[*own].name == array && pairs.output().dims() == index.len() {
-                let Touching { reads, writes } = &mut touching[statement.index()];
-                let set = if *direction == Direction::Write { writes } else { reads };
-                *set = set.union(&promptly(|| pairs.constrain(&is_point(pairs.input().dims(), index))?.domain())?)?;
-            }
-        }
-        Ok(touching)
-    }
-
-    /// `A[1][2] is read by 8 instances and written by 1 instance`
-    fn element_in_words(&mut self, name: &str, index: &[i64], bookkeeping: bool) -> Result<String> {
-        let (scop, references) = (self.scop()?, self.references(bookkeeping)?);
-        let Some(array) = scop.array(name).filter(|array| array.extent.dims() == index.len()) else {
-            return Ok(String::new());
-        };
-        let (mut readers, mut writers) = (Count::ZERO, Count::ZERO);
-        for (touching, _) in self.touching(name, index)?.iter().zip(shown(&scop, bookkeeping)).filter(|it| it.1) {
-            readers += &promptly(|| touching.reads.count())?;
-            writers += &promptly(|| touching.writes.count())?;
-        }
-        let own = || references.iter().filter(|reference| scop.arrays[reference.array].name == name);
-        let verb = if own().all(|reference| reference.is_certain) { "is" } else { "may be" };
-        let read = if own().any(|reference| reference.direction == Direction::Unknown) { "touched" } else { "read" };
-        let uses = [(read, readers), ("written", writers)].into_iter().filter(|(_, count)| !count.is_zero());
-        let uses = Vec::from_iter(uses.map(|(verb, count)| format!("{verb} by {}", words::instances(count.to_f64()))));
-        let element = array.element(index);
-        Ok(if uses.is_empty() {
-            format!("{element} is never accessed")
-        } else {
-            format!("{element} {verb} {}", words::listed(&uses))
-        })
+        None => Memory::new(settings, focus).answer(session),
     }
 }

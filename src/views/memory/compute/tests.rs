@@ -1,4 +1,6 @@
 use super::*;
+use crate::analysis::memory::{Accessors, accessors};
+use crate::document::Document;
 use crate::scene::{Figure, Frame};
 use crate::views::memory::figure::{Presence, Use};
 
@@ -9,7 +11,11 @@ fn view(text: &str, n: i64, adjust: impl FnOnce(&mut Document)) -> MemoryFigure 
     let mut document = Document::new(text);
     document.parameters.insert("N".into(), n);
     adjust(&mut document);
-    figure(&mut Session::new(&document), &document).unwrap()
+    drawn(&document)
+}
+
+fn drawn(document: &Document) -> MemoryFigure {
+    figure(&Session::new(document), &document.view.memory, document.view.cache, &document.focus()).unwrap()
 }
 
 fn marked(grid: &Grid, kind: Use) -> Vec<Vec<i64>> {
@@ -52,13 +58,14 @@ fn a_selected_element_names_the_instances_that_touch_it() {
     let mut document = Document::new(STENCIL);
     document.parameters.insert("N".into(), 4);
     document.selection = Some(Target::Element { array: "A".into(), index: vec![1, 2] });
-    let mut session = Session::new(&document);
-    let Touching { reads, writes } = session.touching("A", &[1, 2]).unwrap().remove(0);
+    let session = Session::new(&document);
+    let array = source_scop(&session).unwrap().array_id("A").unwrap();
+    let Accessors { readers, writers } = accessors(&session, array, &[1, 2]).unwrap();
     assert_eq!(
-        (reads.points_i64(9).unwrap(), writes.points_i64(9).unwrap()),
+        (readers[0].points_i64(9).unwrap(), writers[0].points_i64(9).unwrap()),
         (vec![vec![1, 3], vec![2, 2]], vec![vec![1, 2]])
     );
-    let caption = figure(&mut session, &document).unwrap().caption;
+    let caption = drawn(&document).caption;
     assert_eq!(caption, "A[1][2] is read by 2 instances and written by 1 instance");
 }
 

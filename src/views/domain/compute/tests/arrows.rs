@@ -14,7 +14,7 @@ fn a_sweep_has_an_arrow_from_each_neighbour() {
 #[test]
 fn the_list_gives_distances_and_filters_the_arrows() {
     let document = document(SWEEP, 3, |document| document.view.domain.arrows.matching = Some("(1, 0)".into()));
-    let listed = ListDependences { kinds: vec![ArrowKind::Flow] }.answer(&mut Session::new(&document)).unwrap();
+    let listed = ListDependences { kinds: vec![ArrowKind::Flow] }.answer(&Session::new(&document)).unwrap();
     assert_eq!(listed.iter().map(Listed::line).collect::<Vec<_>>(), ["flow A S -> S (0, 1)", "flow A S -> S (1, 0)"]);
     assert_eq!(ends(&drawn(&document).arrows.drawn), [([1, 1, 0], [1, 2, 0]), ([2, 1, 0], [2, 2, 0])]);
 }
@@ -24,8 +24,12 @@ fn too_many_arrows_wait_for_a_hover_or_a_request() {
     let document = document(TRIANGLE, 100, |_| {});
     let figure = drawn(&document);
     assert!(figure.arrows.drawn.is_empty() && writing(&figure).contains("Too many arrows"));
-    let pointed = Pointed { framing: Framing::of(&document), target: instance("S", &[9, 9]).unwrap(), bins: [1; 3] };
-    let (around, _) = ArrowsAt(pointed, ArrowSettings::default()).answer(&mut Session::new(&document)).unwrap();
+    let pointed = Pointed {
+        framing: Framing::new(&document.view.domain, &document.focus()),
+        target: instance("S", &[9, 9]).unwrap(),
+        bins: [1; 3],
+    };
+    let (around, _) = ArrowsAt(pointed, ArrowSettings::default()).answer(&Session::new(&document)).unwrap();
     assert_eq!(ends(&around), [([8, 9, 0], [9, 9, 0]), ([9, 9, 0], [9, 10, 0])]);
     let all = drawn(&super::document(TRIANGLE, 100, |document| document.view.domain.arrows.all = true));
     assert_eq!(all.arrows.drawn.len(), 9_900);
@@ -79,9 +83,12 @@ fn an_illegal_step_gets_a_red_arrow_that_points_backwards() {
 #[test]
 fn a_click_on_a_projected_mark_finds_its_first_instance() {
     let document = document(PRODUCT, 3, |_| {});
-    let pointed =
-        Pointed { framing: Framing::of(&document), target: Target::Mark { layer: 1, at: [2, 0, 0] }, bins: [1; 3] };
-    let found = Inspect(pointed).answer(&mut Session::new(&document)).unwrap();
+    let pointed = Pointed {
+        framing: Framing::new(&document.view.domain, &document.focus()),
+        target: Target::Mark { layer: 1, at: [2, 0, 0] },
+        bins: [1; 3],
+    };
+    let found = Inspect(pointed).answer(&Session::new(&document)).unwrap();
     assert_eq!(
         (found.first, found.text.as_str()),
         (instance("S", &[0, 2, 0]), "a click selects S(0, 2, 0), step 10 of 36")

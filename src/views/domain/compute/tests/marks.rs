@@ -73,8 +73,8 @@ fn a_huge_domain_is_binned_without_losing_an_instance() {
 #[test]
 fn zooming_into_bins_shows_single_points() {
     let document = document(TRIANGLE, 5000, |_| {});
-    let query = Points::of(&document).within(&[Some([(3998, 4001), (4000, 4000)])]);
-    let answer = query.answer(&mut Session::new(&document)).unwrap();
+    let query = Points::new(&document.view.domain, &document.focus()).within(&[Some([(3998, 4001), (4000, 4000)])]);
+    let answer = query.answer(&Session::new(&document)).unwrap();
     assert_eq!(spots(&answer.domain.layers[0]), [[3998, 4000, 0], [3999, 4000, 0], [4000, 4000, 0]]);
 }
 
@@ -110,7 +110,7 @@ fn a_data_dependent_statement_may_run() {
 #[test]
 fn a_selected_node_shows_only_its_instances() {
     let plain = document(PRODUCT, 3, |_| {});
-    let order = Session::new(&plain).order().unwrap();
+    let order = flat_schedule(&Session::new(&plain)).unwrap();
     let path = order.loops.values().find(|found| found.name == "k").unwrap().path.clone();
     let figure = drawn(&Document { selection: Some(Target::Node { path, member: None }), ..plain });
     assert_eq!(figure.domain.layers.iter().map(|layer| layer.statement.as_str()).collect::<Vec<_>>(), ["S"]);
@@ -163,6 +163,6 @@ fn playback_time_and_an_element_mark_their_cells() {
 #[test]
 fn an_axis_that_does_not_exist_is_refused_by_name() {
     let document = document(TRIANGLE, 3, |document| document.view.domain.axes = names(&["i", "q"]));
-    let failure = figure(&mut Session::new(&document), &document).err().unwrap();
+    let failure = figure(&Session::new(&document), &document.view.domain, &document.focus()).err().unwrap();
     assert_eq!(failure.to_string(), "there is no dimension q; there are: i, j");
 }

@@ -5,6 +5,7 @@ mod marks;
 mod scenes;
 
 use super::*;
+use crate::document::Document;
 use crate::scene::{Figure, Frame, Scene, Shape};
 use crate::views::domain::figure::{Layer, Spot};
 
@@ -23,7 +24,7 @@ fn document(text: &str, size: i64, change: impl FnOnce(&mut Document)) -> Docume
 }
 
 fn drawn(document: &Document) -> DomainFigure {
-    figure(&mut Session::new(document), document).unwrap()
+    figure(&Session::new(document), &document.view.domain, &document.focus()).unwrap()
 }
 
 fn plain(text: &str, size: i64) -> DomainFigure {

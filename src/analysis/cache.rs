@@ -1,0 +1,117 @@
+//! Cache misses under the source's schedule and under the transformed one, by simulating the run.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use index_vec::IndexVec;
+use serde::{Deserialize, Serialize};
+
+use super::memory::accesses;
+use super::parameters::parameter_values;
+use super::program::{array_names, source_scop};
+use super::runs::{sequential_run, source_run};
+use super::schedule::is_transformed;
+use crate::budget::{PICTURE, UNLIMITED};
+use crate::scop::cache::{Addresses, Geometry, Simulation, Tally};
+use crate::scop::run::Run;
+use crate::scop::{AccessKnowledge, ArrayId};
+use crate::session::{Refusal, Result, Session};
+
+/// The cache that the user asks for. Sizes are in bytes and are rounded down to powers of two. A size that is `None`
+/// is chosen to suit the program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct CacheSettings {
+    pub line: Option<u32>,
+    pub capacity: Option<u32>,
+    /// `None` is full associativity.
+    pub ways: Option<u32>,
+}
+
+pub(crate) struct MissComparison {
+    pub before: Rc<IndexVec<ArrayId, Tally>>,
+    /// `None` unless a schedule was pasted or transformed.
+    pub after: Option<Rc<IndexVec<ArrayId, Tally>>>,
+    pub model: CacheModel,
+}
+
+/// The cache that was simulated, and what the simulation had to assume.
+pub(crate) struct CacheModel {
+    pub geometry: Geometry,
+    /// The arrays with accesses that were left out, because they are not to one known element.
+    pub left_out: Vec<String>,
+    /// Some statements run only if data say so. They were counted as running.
+    pub has_conditional_statements: bool,
+}
+
+pub(crate) fn compare_misses(session: &Session, settings: CacheSettings) -> Result<MissComparison> {
+    let (scop, addresses) = (source_scop(session)?, addresses(session, settings)?);
+    let model = CacheModel {
+        geometry: addresses.geometry,
+        left_out: array_names(&scop, &addresses.left_out),
+        has_conditional_statements: scop.statements.iter().any(|each| each.may_run.is_some() && !each.is_bookkeeping()),
+    };
+    // If the text has no schedule, a pasted one has nothing to be compared with.
+    if scop.schedule.is_none() {
+        return Ok(MissComparison { before: scheduled_tallies(session, settings)?, after: None, model });
+    }
+    if !is_transformed(session) {
+        return Ok(MissComparison { before: source_tallies(session, settings)?, after: None, model });
+    }
+    let before = session.as_stage(0.0, 0.5, || source_tallies(session, settings))?;
+    let after = session.as_stage(0.5, 1.0, || scheduled_tallies(session, settings))?;
+    Ok(MissComparison { before, after: Some(after), model })
+}
+
+fn source_tallies(session: &Session, settings: CacheSettings) -> Result<Rc<IndexVec<ArrayId, Tally>>> {
+    session.cached(UNLIMITED, settings, |session, &settings| simulate(session, settings, &*source_run(session)?))
+}
+
+fn scheduled_tallies(session: &Session, settings: CacheSettings) -> Result<Rc<IndexVec<ArrayId, Tally>>> {
+    session.cached(UNLIMITED, settings, |session, &settings| {
+        simulate(session, settings, &*sequential_run(session, false)?)
+    })
+}
+
+/// A simulation needs no budget: its length is known beforehand, it reports its progress, and it can be cancelled.
+fn simulate(session: &Session, settings: CacheSettings, run: &Run) -> Result<IndexVec<ArrayId, Tally>> {
+    let mut simulation = Simulation::new(addresses(session, settings)?, run)?;
+    simulation.run_until(run.len(), &|done| session.report_progress(done))?;
+    Ok(simulation.tallies)
+}
+
+fn addresses(session: &Session, settings: CacheSettings) -> Result<Rc<Addresses>> {
+    session.cached(PICTURE, settings, |session, &CacheSettings { line, capacity, ways }| {
+        let scop = source_scop(session)?;
+        if scop.accesses != AccessKnowledge::Complete {
+            return Err(Refusal::CacheNeedsAccesses.into());
+        }
+        let (values, accesses) = (parameter_values(session)?, accesses(session, false)?);
+        Ok(Addresses::new(&scop, &values, &accesses, [line, capacity, ways])?)
+    })
+}
+
+/// Calls `inspect` with the state of the cache right after `step`.
+///
+/// The simulation is kept and resumed, so that playing the next step costs only that step.
+pub(crate) fn inspect_cache<T>(
+    session: &Session,
+    settings: CacheSettings,
+    bookkeeping: bool,
+    step: u64,
+    inspect: impl FnOnce(&Simulation) -> T,
+) -> Result<T> {
+    let (addresses, run) = (addresses(session, settings)?, sequential_run(session, bookkeeping)?);
+    let slot = session.cached(UNLIMITED, (settings, bookkeeping), |session, &(settings, bookkeeping)| {
+        let simulation = Simulation::new(self::addresses(session, settings)?, &*sequential_run(session, bookkeeping)?)?;
+        Ok(RefCell::new(Some(simulation)))
+    })?;
+    let end = step.min(run.len()).saturating_add(1);
+    // The slot stays empty if the simulation fails half-way, so the next call starts again.
+    let resumable = slot.take().filter(|simulation| simulation.steps_done <= end);
+    let mut simulation = resumable.map_or_else(|| Simulation::new(addresses, &run), Ok)?;
+    simulation.run_until(end, &|done| session.report_progress(done))?;
+    let result = inspect(&simulation);
+    slot.replace(Some(simulation));
+    Ok(result)
+}

@@ -1,0 +1,127 @@
+//! The dependences of the program as it is written, and of the program as it is scheduled.
+//!
+//! Finding them may take long, so only queries of the proof lane use this file.
+
+use std::rc::Rc;
+
+use presburger::{Map, UnionMap};
+
+use super::program::source_scop;
+use super::schedule::{flat_schedule, is_transformed, scheduled_scop, tree_of};
+use crate::budget::{self, PROOF};
+use crate::scop::deps::{ArrayExpansion, DependenceKind, Dependences, Distance};
+use crate::scop::steps::Legality;
+use crate::scop::{AccessKnowledge, ArrayId, Scop, StmtId};
+use crate::session::{Refusal, Result, Session};
+
+/// Returns the dependences of the program as it is written, which every schedule has to respect.
+pub(crate) fn source_dependences(session: &Session) -> Result<Rc<Dependences>> {
+    session.cached(PROOF, (), |session, ()| analyse(source_scop(session)?, &[]))
+}
+
+/// Returns the dependences of the scheduled scop, taking every variable as a single location in memory.
+pub(crate) fn unexpanded_dependences(session: &Session) -> Result<Rc<Dependences>> {
+    if !is_transformed(session) {
+        return source_dependences(session);
+    }
+    session.cached(PROOF, (), |session, ()| analyse(scheduled_scop(session)?, &[]))
+}
+
+/// Returns the dependences of the scheduled scop after array expansion.
+///
+/// Two kinds of variable get a separate copy for each iteration, so that reusing them is no dependence: those that are
+/// declared inside a loop, and the temporaries that the schedule is legal only with copies of.
+pub(crate) fn dependences(session: &Session) -> Result<Rc<Dependences>> {
+    if expansions(session)?.is_empty() {
+        return unexpanded_dependences(session);
+    }
+    session.cached(PROOF, (), |session, ()| analyse(scheduled_scop(session)?, &expansions(session)?))
+}
+
+fn expansions(session: &Session) -> Result<Rc<Vec<ArrayExpansion>>> {
+    session.cached(PROOF, (), |session, ()| {
+        let (source, required) = (source_dependences(session)?, required_expansions(session)?);
+        let mut declared = ArrayExpansion::declared(&source.scop, &source.order);
+        declared.retain(|declared| required.iter().all(|required| required.array != declared.array));
+        Ok(required.iter().cloned().chain(declared).collect())
+    })
+}
+
+/// Returns the temporaries that code for the schedule has to expand. Each entry becomes one new array.
+pub(crate) fn required_expansions(session: &Session) -> Result<Rc<Vec<ArrayExpansion>>> {
+    session.cached(PROOF, (), |session, ()| {
+        if !is_transformed(session) {
+            return Ok(Vec::new());
+        }
+        let (legality, scop) = (legality(session)?, scheduled_scop(session)?);
+        Ok(legality.expansions(tree_of(&scop)?)?)
+    })
+}
+
+/// Returns the source's dependences that the schedule in effect breaks.
+pub(crate) fn legality(session: &Session) -> Result<Rc<Legality>> {
+    session.cached(PROOF, (), |session, ()| Ok(Legality::new(source_dependences(session)?, &*flat_schedule(session)?)?))
+}
+
+fn analyse(scop: Rc<Scop>, expansions: &[ArrayExpansion]) -> Result<Dependences> {
+    match scop.accesses {
+        AccessKnowledge::Complete => Ok(Dependences::new(scop.clone(), tree_of(&scop)?, expansions)?),
+        AccessKnowledge::Partial => Err(Refusal::AccessesPartial.into()),
+        AccessKnowledge::Absent => Err(Refusal::AccessesAbsent.into()),
+    }
+}
+
+/// A dependence between two of the user's statements, summed up by its distance vector.
+pub(crate) struct DependenceVector {
+    pub kind: DependenceKind,
+    pub source: StmtId,
+    pub sink: StmtId,
+    pub array: ArrayId,
+    pub distance: Distance,
+    /// Run-time data decide whether it exists.
+    pub may: bool,
+}
+
+/// Returns a vector for each of [`dependences`] that some allowed parameter values bring about.
+pub(crate) fn dependence_vectors(session: &Session) -> Result<Vec<DependenceVector>> {
+    let dependences = dependences(session)?;
+    budget::within(PROOF, || {
+        let mut vectors = Vec::new();
+        for dependence in dependences.flow()?.iter().chain(dependences.memory()) {
+            if dependences.is_between_computations(dependence) && dependences.occurs(&dependence.pairs)? {
+                vectors.push(DependenceVector {
+                    kind: dependence.kind,
+                    source: dependence.source,
+                    sink: dependence.sink,
+                    array: dependence.array,
+                    distance: dependences.distance(dependence)?,
+                    may: dependence.may,
+                });
+            }
+        }
+        Ok(vectors)
+    })
+}
+
+/// The values that enter and leave the scop, as maps from instances to array elements.
+pub(crate) struct LiveAccesses {
+    /// The reads of values that were stored before the scop.
+    pub live_in: UnionMap,
+    /// The writes that nothing in the scop overwrites.
+    pub live_out: UnionMap,
+}
+
+pub(crate) fn live_accesses(session: &Session) -> Result<LiveAccesses> {
+    let dependences = unexpanded_dependences(session)?;
+    budget::within(PROOF, || {
+        Ok(LiveAccesses {
+            live_in: coalesced_union(dependences.live_in()?.iter().map(|(_, reads)| reads))?,
+            live_out: coalesced_union(dependences.live_out(&|_| true)?.iter().map(|(_, writes)| writes))?,
+        })
+    })
+}
+
+/// Returns the union of `maps`, each without its redundant constraints, so that it is short enough to read.
+pub(crate) fn coalesced_union<'a>(maps: impl Iterator<Item = &'a Map>) -> Result<UnionMap> {
+    Ok(maps.map(Map::coalesce).collect::<presburger::Result<_>>()?)
+}

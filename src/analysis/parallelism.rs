@@ -1,0 +1,150 @@
+//! The verdict on each loop, whether it is parallel, and on each nest, whether it can be tiled.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use presburger::Bindings;
+use serde::{Deserialize, Serialize};
+
+use super::dependences::dependences;
+use super::parameters::parameter_values;
+use super::program::array_names;
+use crate::budget::{self, PROOF};
+use crate::scop::deps::{DependenceKind, Dependences, Distance, Nest, Pair, Parallelism, ReductionOperator, Verdict};
+use crate::scop::{ArrayId, LoopId};
+use crate::session::{Result, Session};
+
+/// All that is known of one loop. It names its arrays, so that it can be explained without the scop at hand.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LoopVerdict {
+    pub id: LoopId,
+    pub name: String,
+    pub parallelism: Parallelism,
+    /// The variables of which each iteration already has its own copy.
+    pub local: Vec<String>,
+    /// The temporaries of which each iteration needs its own copy.
+    pub private: Vec<String>,
+    /// Those of `private` whose values from the last iteration are used after the loop.
+    pub last_private: Vec<String>,
+    pub reductions: Vec<Reduction>,
+    /// The dependence that keeps the loop sequential.
+    pub carried: Option<CarriedDependence>,
+    /// Given for the outermost loop of each perfect nest.
+    pub tiling: Option<TilingVerdict>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Reduction {
+    pub array: String,
+    pub operator: ReductionOperator,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CarriedDependence {
+    pub kind: DependenceKind,
+    pub array: String,
+    pub distance: Distance,
+    /// Run-time data decide whether it exists.
+    pub may: bool,
+    pub example: Option<Pair>,
+}
+
+/// Which loops of a perfect nest can be tiled together. Loops are given by name, outermost first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TilingVerdict {
+    pub nest: Vec<String>,
+    /// The runs of two or more adjacent loops that can be tiled together.
+    pub bands: Vec<Vec<String>>,
+    pub obstacle: Option<TilingObstacle>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum TilingObstacle {
+    /// A dependence that `carrier` carries has a negative distance along the loop `against`.
+    BackwardDependence { carrier: Option<String>, against: String, may: bool, example: Option<Pair> },
+    /// The innermost loop of the nest holds further loops, beside other loops or statements.
+    ImperfectNest,
+}
+
+/// Returns the verdicts on the loops around the user's own statements, in preorder.
+pub(crate) fn loop_verdicts(session: &Session) -> Result<Vec<LoopVerdict>> {
+    let (dependences, verdicts, nests) = (dependences(session)?, verdicts(session)?, nests(session)?);
+    let (distances, values) = (obstacle_distances(session)?, parameter_values(session)?);
+    let names = |arrays: &[_]| array_names(&dependences.scop, arrays);
+    let name = |array: ArrayId| dependences.scop.arrays[array].display_name();
+    let describe = |(&id, verdict): (&LoopId, &Verdict)| {
+        let carried = verdict.obstacle.as_ref().map(|obstacle| -> Result<_> {
+            Ok(CarriedDependence {
+                kind: obstacle.kind,
+                array: name(obstacle.array),
+                distance: distances[&id].clone(),
+                may: obstacle.may,
+                example: dependences.smallest_pair(obstacle, &obstacle.pairs, &values)?,
+            })
+        });
+        let nest = nests.iter().find(|nest| nest.loops[0] == id);
+        let reductions = verdict.reductions.iter().map(|&(array, operator)| Reduction { array: name(array), operator });
+        Ok(LoopVerdict {
+            id,
+            name: dependences.order.loops[&id].name.clone(),
+            parallelism: verdict.parallelism(),
+            local: names(&verdict.local),
+            private: names(&verdict.private),
+            last_private: names(&verdict.last_private),
+            reductions: reductions.collect(),
+            carried: carried.transpose()?,
+            tiling: nest.map(|nest| tiling_verdict(&dependences, nest, &values)).transpose()?,
+        })
+    };
+    let around_computations = verdicts.iter().filter(|(id, _)| dependences.order.inside(**id).next().is_some());
+    budget::within(PROOF, || around_computations.map(describe).collect())
+}
+
+fn tiling_verdict(dependences: &Dependences, nest: &Nest, values: &Bindings) -> Result<TilingVerdict> {
+    let name = |id: LoopId| dependences.order.loops[&id].name.clone();
+    let names = |ids: &Vec<LoopId>| ids.iter().copied().map(name).collect();
+    let obstacle = match &nest.obstacle {
+        Some(obstacle) => Some(TilingObstacle::BackwardDependence {
+            carrier: dependences.order.carrying_loop(&obstacle.dependence).map(name),
+            against: name(obstacle.against),
+            may: obstacle.dependence.may,
+            example: dependences.smallest_pair(&obstacle.dependence, &obstacle.pairs, values)?,
+        }),
+        None => nest.is_imperfect.then_some(TilingObstacle::ImperfectNest),
+    };
+    Ok(TilingVerdict { nest: names(&nest.loops), bands: nest.bands.iter().map(names).collect(), obstacle })
+}
+
+/// Returns the verdict on every loop of the schedule in effect, in preorder. It holds for all parameter values.
+pub(crate) fn verdicts(session: &Session) -> Result<Rc<IndexMap<LoopId, Verdict>>> {
+    session.cached(PROOF, (), |session, ()| {
+        let dependences = dependences(session)?;
+        dependences.order.loops.keys().map(|&id| Ok((id, dependences.verdict(id)?))).collect()
+    })
+}
+
+/// Tells whether the iterations of a loop may run at once. A reduction's may not: that would change how a
+/// floating-point sum is rounded.
+pub(super) fn may_run_at_once(verdict: &Verdict) -> bool {
+    matches!(verdict.parallelism(), Parallelism::Parallel | Parallelism::Private)
+}
+
+pub(crate) fn nests(session: &Session) -> Result<Rc<Vec<Nest>>> {
+    session.cached(PROOF, (), |session, ()| Ok(dependences(session)?.nests()?))
+}
+
+/// Returns, for each sequential loop, the distance vector of the dependence that keeps it so.
+fn obstacle_distances(session: &Session) -> Result<Rc<IndexMap<LoopId, Distance>>> {
+    session.cached(PROOF, (), |session, ()| {
+        let (dependences, verdicts) = (dependences(session)?, verdicts(session)?);
+        let obstacles = verdicts.iter().filter_map(|(&id, verdict)| Some((id, verdict.obstacle.as_ref()?)));
+        obstacles.map(|(id, obstacle)| Ok((id, dependences.distance(obstacle)?))).collect()
+    })
+}
+
+/// Returns a pair of instances that keeps the loop sequential, if it is.
+pub(crate) fn carried_pair(session: &Session, id: LoopId) -> Result<Option<Pair>> {
+    let (dependences, verdicts, values) = (dependences(session)?, verdicts(session)?, parameter_values(session)?);
+    let Some(obstacle) = verdicts.get(&id).and_then(|verdict| verdict.obstacle.as_ref()) else { return Ok(None) };
+    Ok(budget::within(PROOF, || dependences.smallest_pair(obstacle, &obstacle.pairs, &values))?)
+}

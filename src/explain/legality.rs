@@ -1,0 +1,51 @@
+//! The verdict on a schedule in words.
+
+use super::badge::{Badge, Tone};
+use super::pairs::need;
+use super::words::listed_in_full;
+use crate::analysis::legality::{LegalityVerdict, PrivateVariable, Violation};
+use crate::session::Failure;
+
+/// Returns the verdict in a word or three, for the margin of the script.
+pub(crate) fn headline(verdict: &LegalityVerdict) -> &'static str {
+    match verdict {
+        LegalityVerdict::Legal { .. } | LegalityVerdict::NeedsPrivate(_) => "legal",
+        LegalityVerdict::Illegal(violation) if violation.pair.may => "may be illegal",
+        LegalityVerdict::Illegal(_) => "illegal",
+        LegalityVerdict::Unknown(_) => "unknown",
+    }
+}
+
+pub(crate) fn badge(verdict: &LegalityVerdict) -> Badge {
+    let (tone, reason) = match verdict {
+        LegalityVerdict::Legal { has_parameters } => {
+            let always = if *has_parameters { ", for all parameter values" } else { "" };
+            (Tone::Good, format!("Every dependence is kept in order{always}."))
+        }
+        LegalityVerdict::NeedsPrivate(variables) => return needs_private(variables),
+        LegalityVerdict::Illegal(violation) => (Tone::Bad, counterexample(violation)),
+        LegalityVerdict::Unknown(Failure::Unknown) => {
+            (Tone::Plain, "No proof and no counterexample was found within the work budget.".to_owned())
+        }
+        LegalityVerdict::Unknown(failure) => (Tone::Plain, format!("The schedule cannot be checked, as {failure}.")),
+    };
+    Badge { text: headline(verdict).to_owned(), tone, reason }
+}
+
+fn needs_private(variables: &[PrivateVariable]) -> Badge {
+    let names = listed_in_full(&Vec::from_iter(variables.iter().map(|variable| &variable.name)));
+    let changed = Vec::from_iter(variables.iter().filter(|each| each.loses_last_value).map(|each| &each.name));
+    let mut reason = format!("Only the reuse of {names} stands in the way, which copies avoid.");
+    if !changed.is_empty() {
+        reason += &format!(" What is left in {} after the loops may change.", listed_in_full(&changed));
+    }
+    let article = if variables.len() == 1 { "a " } else { "" };
+    Badge { text: format!("legal, with {article}private {names}"), tone: Tone::Caution, reason }
+}
+
+fn counterexample(Violation { pair, is_tie, only_reorders_reductions }: &Violation) -> String {
+    let when = if *is_tie { "at the same time" } else { "first" };
+    let remark =
+        if *only_reorders_reductions && !is_tie { " Only the terms of a reduction change places." } else { "" };
+    format!("{}; but now {} runs {when}.{remark}", need(pair), pair.sink)
+}

@@ -1,0 +1,79 @@
+//! The queries that a worker answers, found by name, and the bytes in which questions and replies travel.
+
+#[cfg(test)]
+mod tests;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::export::file::Export;
+use crate::session::{Failure, Query, Reply, Result, Session};
+use crate::views::{cache, cfg, code, domain, memory, playback, schedule, source};
+
+/// A query that workers can find. The page can ask no other, so one that is missing below does not compile.
+pub(crate) trait Registered: Query {
+    const NAME: &'static str;
+}
+
+type Handler = fn(&Session, &[u8]) -> Vec<u8>;
+
+macro_rules! register {
+    ($($query:ty),* $(,)?) => {
+        $(impl Registered for $query {
+            const NAME: &'static str = stringify!($query);
+        })*
+
+        const QUERIES: &[(&str, Handler)] = &[$((<$query>::NAME, handle::<$query>)),*];
+    };
+}
+
+register! {
+    cache::compute::CacheMisses,
+    cfg::compute::BlockFacts,
+    cfg::compute::ControlFlow,
+    cfg::compute::Find,
+    cfg::compute::Outline,
+    code::compute::GeneratedCode,
+    domain::compute::ArrowsAt,
+    domain::compute::Inspect,
+    domain::compute::ListDependences,
+    domain::compute::Points,
+    domain::compute::Relations,
+    memory::compute::CachedMemory,
+    memory::compute::Memory,
+    playback::compute::Playhead,
+    schedule::compute::ScheduleOutline,
+    schedule::follow::FollowLoops,
+    schedule::queries::CheckScript,
+    schedule::queries::LoopVerdicts,
+    schedule::queries::Moves,
+    schedule::queries::Suggest,
+    source::linking::Marks,
+    source::linking::TargetAt,
+    source::overview::Check,
+    source::overview::Sliders,
+    source::overview::Survey,
+    Export,
+}
+
+/// Returns the encoded [`Reply`] to the encoded `question` of the query called `name`.
+pub(crate) fn serve(session: &Session, name: &str, question: &[u8]) -> Vec<u8> {
+    match QUERIES.iter().find(|(known, _)| *known == name) {
+        Some((_, handle)) => handle(session, question),
+        // A failure is encoded alike whatever the type of the answer.
+        None => encode(&Reply::<()>::lost(Failure::Internal(format!("there is no query called {name}")))),
+    }
+}
+
+fn handle<Q: Query>(session: &Session, question: &[u8]) -> Vec<u8> {
+    encode(&decode::<Q>(question).map_or_else(Reply::lost, |query| query.reply(session)))
+}
+
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("questions and answers use only what postcard can encode")
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    postcard::from_bytes(bytes)
+        .map_err(|error| Failure::Internal(format!("a message between the page and its worker was garbled: {error}")))
+}

@@ -1,0 +1,51 @@
+//! The input that questions are about, and the parts of it that a computation has read.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+/// The part of a document that says what the program is, as opposed to how it is shown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Input {
+    pub text: Rc<str>,
+    /// Which of the text's scops, counting from 0.
+    pub region: usize,
+    /// The parameter values that the user chose.
+    pub parameters: BTreeMap<String, i64>,
+    /// A pasted schedule that replaces the text's own, or an empty string.
+    pub schedule: String,
+    /// The transformation script.
+    pub steps: String,
+}
+
+bitflags::bitflags! {
+    /// A set of fields of [`Input`].
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub(crate) struct Reads: u8 {
+        const TEXT = 1;
+        const REGION = 1 << 1;
+        const PARAMETERS = 1 << 2;
+        const SCHEDULE = 1 << 3;
+        const STEPS = 1 << 4;
+    }
+}
+
+impl Reads {
+    /// The fields that decide which loops there are: all but the parameter values.
+    pub const PROGRAM: Reads = Reads::all().difference(Reads::PARAMETERS);
+}
+
+impl Input {
+    /// Tells whether the two inputs are equal in the given fields. This is the one definition of "the same input".
+    pub fn agrees_with(&self, other: &Input, fields: Reads) -> bool {
+        // The pattern names every field, so that a new one does not compile until it is compared here.
+        let Input { text, region, parameters, schedule, steps } = self;
+        let is_ignored = |field| !fields.contains(field);
+        (is_ignored(Reads::REGION) || *region == other.region)
+            && (is_ignored(Reads::PARAMETERS) || *parameters == other.parameters)
+            && (is_ignored(Reads::SCHEDULE) || *schedule == other.schedule)
+            && (is_ignored(Reads::STEPS) || *steps == other.steps)
+            && (is_ignored(Reads::TEXT) || Rc::ptr_eq(text, &other.text) || *text == other.text)
+    }
+}

@@ -1,0 +1,23 @@
+//! The names of the views.
+
+use serde::{Deserialize, Serialize};
+
+/// Flags, attributes and stored documents spell these in lower case.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum ViewName {
+    Source,
+    Domain,
+    Schedule,
+    Cfg,
+    Memory,
+    Code,
+    Cache,
+}
+
+impl ViewName {
+    pub const ALL: &[ViewName] = <ViewName as strum::VariantArray>::VARIANTS;
+}

@@ -1,0 +1,48 @@
+//! Which rows of the outline are visible when some are folded.
+
+use super::figure::Row;
+use crate::scene::target::Target;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    /// The row has no rows below it.
+    Leaf,
+    Open,
+    Closed,
+}
+
+pub(crate) struct VisibleRow<'a> {
+    pub row: &'a Row,
+    pub fold: Fold,
+    /// The position, among the visible rows, of the row that this one lies in.
+    pub parent: Option<usize>,
+}
+
+/// Returns those of `rows`, which are in preorder, that do not lie below a `folded` one.
+pub(crate) fn visible_rows<'a>(rows: &'a [Row], folded: &[Target]) -> Vec<VisibleRow<'a>> {
+    let mut visible: Vec<VisibleRow> = Vec::new();
+    // The positions of the visible rows around the present one, outermost first.
+    let mut ancestors: Vec<usize> = Vec::new();
+    for row in rows {
+        ancestors.retain(|&ancestor| visible[ancestor].row.depth < row.depth);
+        let parent = ancestors.last().copied();
+        if let Some(parent) = parent.map(|position| &mut visible[position]) {
+            parent.fold = if folded.contains(&parent.row.target) { Fold::Closed } else { Fold::Open };
+            if parent.fold == Fold::Closed {
+                continue;
+            }
+        }
+        ancestors.push(visible.len());
+        visible.push(VisibleRow { row, fold: Fold::Leaf, parent });
+    }
+    visible
+}
+
+/// Returns the visible rows, with an ellipsis for what lies below each `folded` one.
+pub(super) fn fold(rows: &[Row], folded: &[Target]) -> Vec<Row> {
+    let marked = |VisibleRow { row, fold, .. }| match fold {
+        Fold::Closed => Row { condition: "{ … }".into(), ..row.clone() },
+        Fold::Leaf | Fold::Open => row.clone(),
+    };
+    visible_rows(rows, folded).into_iter().map(marked).collect()
+}

@@ -1,0 +1,117 @@
+//! The schedule panel's toolbar, and the questions that its parts show the answers to.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::badges::{badge_with_reason, why_no_verdict};
+use super::script::Script;
+use super::tree::OutlineTree;
+use crate::analysis::parallelism::LoopVerdict;
+use crate::document::Document;
+use crate::explain;
+use crate::session::{Input, Reads};
+use crate::views::schedule::compute::ScheduleOutline;
+use crate::views::schedule::queries::{LoopVerdicts, Suggest};
+use crate::web::app::{App, use_app};
+use crate::web::asking::{use_query, use_query_if};
+use crate::web::controls::Toggle;
+use crate::web::shared::Shared;
+
+#[function_component]
+pub(crate) fn SchedulePanel() -> Html {
+    let app = use_app();
+    let document = &app.document;
+    let outline = use_query(ScheduleOutline::new(&document.view.schedule, &document.focus()));
+    let asked_verdicts = use_query(LoopVerdicts);
+    let verdicts = use_current_verdicts(document, asked_verdicts.fresh());
+    let (on_suggest, search) = use_search(&app);
+    let is_transformed = !document.steps.is_empty() || !document.schedule.is_empty();
+    let wants_script = use_state_eq(|| false);
+    use_effect_with(is_transformed, {
+        let wants_script = wants_script.setter();
+        move |is_transformed| is_transformed.then(|| wants_script.set(true)).unwrap_or_default()
+    });
+    let toggle_script = {
+        let wants_script = wants_script.clone();
+        move |_| wants_script.set(!*wants_script)
+    };
+    let mut rows = outline.answer.iter().flat_map(|outline| &outline.rows);
+    let selected =
+        rows.find(|row| Some(&row.target) == document.selection.as_ref()).and_then(|row| row.verdict(&verdicts));
+    html! {
+        <div class="schedule">
+            <div class="toolbar">
+                <Toggle label="isl's words" checked={document.view.schedule.isl}
+                    on_change={app.on(|document, isl| document.view.schedule.isl = isl)} />
+                if outline.answer.as_ref().is_some_and(|outline| outline.has_bookkeeping) {
+                    <Toggle label="bookkeeping" checked={document.view.bookkeeping}
+                        on_change={app.on(|document, shown| document.view.bookkeeping = shown)} />
+                }
+                <span class="gap" />
+                if app.settings.editable || is_transformed {
+                    <button aria-expanded={wants_script.to_string()} onclick={toggle_script}>{"Steps"}</button>
+                }
+            </div>
+            {outline.show(|outline| html! {
+                <OutlineTree outline={Shared(outline.clone())} verdicts={Shared(verdicts.clone())} {on_suggest} />
+            })}
+            <div class="why" role="status">
+                {search}
+                {selected.map(|verdict| explain::loops::all_badges(verdict).iter().map(badge_with_reason).collect::<Html>())}
+                {asked_verdicts.failure().filter(|_| outline.failure().is_none()).map(why_no_verdict)}
+            </div>
+            if *wants_script { <Script /> }
+        </div>
+    }
+}
+
+/// Returns the verdicts to show. New parameter values change only their examples, so the old verdicts stay until the new
+/// ones arrive. After any other change they could be wrong, so there are none until then.
+#[hook]
+fn use_current_verdicts(document: &Document, fresh: Option<&Rc<Vec<LoopVerdict>>>) -> Rc<Vec<LoopVerdict>> {
+    let (last, input) = (use_mut_ref(|| None), Input::from(document));
+    if let Some(fresh) = fresh {
+        last.replace(Some((input.clone(), fresh.clone())));
+    }
+    let last = last.borrow();
+    let current = last.as_ref().filter(|(about, _)| about.agrees_with(&input, Reads::PROGRAM));
+    current.map(|(_, verdicts)| verdicts.clone()).unwrap_or_default()
+}
+
+/// Returns a callback that starts a search, whose steps are added to the script when it ends, and its status line.
+#[hook]
+fn use_search(app: &App) -> (Callback<Suggest>, Html) {
+    let wanted = use_state_eq(|| None::<Suggest>);
+    // What the last search found. It is shown for as long as the program is the one that it left.
+    let outcome = use_state_eq(|| None::<(String, Input)>);
+    let asked = use_query_if((*wanted).clone());
+    use_effect({
+        let (app, wanted, outcome) = (app.clone(), wanted.clone(), outcome.setter());
+        move || {
+            if wanted.is_none() || asked.is_pending() {
+                return;
+            }
+            let message = match asked.fresh() {
+                Some(suggestion) => {
+                    app.add_steps(&suggestion.steps());
+                    explain::moves::suggestion(suggestion)
+                }
+                None => asked.failure().map(explain::failure::sentence).unwrap_or_default(),
+            };
+            outcome.set(Some((message, Input::from(&*app.store.document()))));
+            wanted.set(None);
+        }
+    });
+    let on_suggest = use_callback(wanted.setter(), |suggest, wanted| wanted.set(Some(suggest)));
+    let status = match &*outcome {
+        _ if wanted.is_some() => {
+            html! { <p>{"Searching… "}<button onclick={move |_| wanted.set(None)}>{"Cancel"}</button></p> }
+        }
+        Some((message, about)) if about.agrees_with(&Input::from(&*app.document), Reads::PROGRAM) => {
+            html! { <p>{message}</p> }
+        }
+        _ => Html::default(),
+    };
+    (on_suggest, status)
+}

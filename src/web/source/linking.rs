@@ -1,0 +1,35 @@
+//! The cursor selects what it stands in, and the selection is marked in the text.
+
+use yew::prelude::*;
+
+use super::editor::Slot;
+use crate::views::source::linking::{Marks, TargetAt};
+use crate::views::source::offsets::utf16_offset;
+use crate::web::app::App;
+use crate::web::asking::use_query_if;
+
+/// `cursor` holds a byte offset from when the user moves the cursor until that has changed the selection.
+#[hook]
+pub(super) fn use_linking(app: &App, editor: &Slot, cursor: &UseStateHandle<Option<usize>>) {
+    let pointed = use_query_if(cursor.map(|offset| TargetAt { offset }));
+    use_effect({
+        let (app, cursor) = (app.clone(), cursor.clone());
+        move || {
+            if cursor.is_some() && !pointed.is_pending() {
+                cursor.set(None);
+                pointed.fresh().iter().for_each(|target| app.select(Option::clone(target)));
+            }
+        }
+    });
+
+    let marks = use_query_if(app.document.selection.clone().map(|selection| Marks { selection }));
+    // While an answer is on its way, the editor moves the old marks along with the text.
+    let spans = (!marks.is_pending()).then(|| marks.fresh().cloned().unwrap_or_default());
+    let (text, editor) = (app.document.text.clone(), editor.clone());
+    use_effect_with(spans, move |spans| {
+        if let (Some(spans), Some(editor)) = (spans, &*editor.borrow()) {
+            let bounds = spans.iter().flat_map(|span| [span.start, span.end]);
+            editor.set_marks(bounds.map(|byte| utf16_offset(&text, byte)).collect());
+        }
+    });
+}

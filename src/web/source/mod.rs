@@ -1,0 +1,7 @@
+//! The source panel: the editor, its link with the selection, and the messages about the text.
+
+mod editor;
+mod linking;
+mod panel;
+
+pub(crate) use panel::SourcePanel;

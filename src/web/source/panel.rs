@@ -1,0 +1,100 @@
+//! The editor, and the line below it that says what was read.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+use super::editor::{Slot, use_editor};
+use super::linking::use_linking;
+use crate::read::Format;
+use crate::source::{Diagnostic, Severity};
+use crate::views::source::offsets::utf16_offset;
+use crate::views::source::overview::{Check, Checked, Contents};
+use crate::web::app::{App, use_app};
+use crate::web::asking::use_query;
+use crate::web::controls::Select;
+use crate::web::shared::Shared;
+
+#[function_component]
+pub(crate) fn SourcePanel() -> Html {
+    let app = use_app();
+    let parent = use_node_ref();
+    let cursor = use_state(|| None);
+    let editor = use_editor(&app, &parent, cursor.setter());
+    use_linking(&app, &editor, &cursor);
+    let check = use_query(Check);
+    let contents = use_context::<Option<Rc<Contents>>>().flatten();
+
+    // Moving a slider checks the text again but seldom changes the result, and updating the editor costs a layout.
+    let reported = use_mut_ref(|| None);
+    use_effect({
+        let (app, editor, checked) = (app.clone(), editor.clone(), check.fresh().cloned());
+        move || {
+            let (Some(checked), Some(editor)) = (&checked, &*editor.borrow()) else { return };
+            let latest = Some((checked.clone(), Shared(app.document.text.clone())));
+            if reported.replace(latest.clone()) == latest {
+                return;
+            }
+            editor.set_report(report(checked, &app.document.text));
+            if !checked.regions.is_empty() && app.document.view.region >= checked.regions.len() {
+                app.adjust(|document| document.view.region = 0);
+            }
+        }
+    });
+    html! {
+        <>
+            <div class="fill editor" ref={parent} />
+            if let Some(checked) = &check.answer { {status(&app, &editor, checked, contents.as_deref())} }
+        </>
+    }
+}
+
+fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Contents>) -> Html {
+    let is_broken = checked.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+    let summary = contents.filter(|_| !is_broken).map(|contents| format!(" · {}", contents.size.in_words()));
+    let region = |(index, name): (usize, &String)| format!("{index} {name}");
+    let choose_region = app.on(|document, region| (document.view.region, document.selection) = (region, None));
+    html! {
+        <>
+            if !checked.diagnostics.is_empty() {
+                <ul class="diagnostics" aria-label="Messages about the text">
+                    {for checked.diagnostics.iter().map(|diagnostic| message(app, editor, diagnostic))}
+                </ul>
+            }
+            <div class="status">
+                <span role="status">{checked.format.title()}{summary}</span>
+                if checked.regions.len() > 1 {
+                    <Select label="Region" options={checked.regions.iter().enumerate().map(region).collect::<Vec<_>>()}
+                        selected={app.document.view.region} on_change={choose_region} />
+                }
+            </div>
+        </>
+    }
+}
+
+fn message(app: &App, editor: &Slot, diagnostic: &Diagnostic) -> Html {
+    let (text, editor, start) = (app.document.text.clone(), editor.clone(), diagnostic.span.start);
+    let (line, column) = diagnostic.span.line_and_column(&text);
+    let onclick = move |_| editor.borrow().iter().for_each(|editor| editor.go_to(utf16_offset(&text, start)));
+    let severity = diagnostic.severity.as_str();
+    html! {
+        <li class={severity}>
+            <button {onclick}><b>{format!("{severity} {line}:{column}")}</b>{" "}{&diagnostic.message}</button>
+        </li>
+    }
+}
+
+fn report(checked: &Checked, text: &str) -> JsValue {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        format: Format,
+        diagnostics: Vec<(usize, usize, Severity, &'a str)>,
+    }
+    let diagnostics = checked.diagnostics.iter().map(|Diagnostic { severity, message, span }| {
+        (utf16_offset(text, span.start), utf16_offset(text, span.end), *severity, message.as_str())
+    });
+    serde_wasm_bindgen::to_value(&Report { format: checked.format, diagnostics: diagnostics.collect() })
+        .unwrap_or_default()
+}

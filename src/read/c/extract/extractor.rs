@@ -152,6 +152,9 @@ impl<'a> Extractor<'a> {
     }
 
     /// Reserves and returns `wanted`, or `wanted_2`, `wanted_3` and so on if the region already uses that name.
+    ///
+    /// Unlike [`crate::names::fresh`], this resumes at the last number. A region can have thousands of flags named
+    /// `test`, and counting from 2 for each would take quadratic time.
     pub fn fresh_name(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.taken_names.contains(&name) || self.usage.by_name.contains_key(name.as_str()) {

@@ -1,4 +1,4 @@
-//! Names that do not clash with those in use.
+//! Choosing a name that does not clash with the names already in use.
 
 /// Returns `wanted` if it is not taken, and otherwise the first of `wanted` + `separator` + 2, 3, … that is not.
 pub(crate) fn fresh(wanted: &str, separator: &str, is_taken: impl Fn(&str) -> bool) -> String {

@@ -1,4 +1,18 @@
-//! A schedule tree as the loops around each statement, which is all that decides who runs first.
+//! A schedule tree flattened into a list of loops and a list of the places at which statements run.
+//!
+//! The order of two instances depends only on the loops around both and on the order of their leaves. The outermost
+//! shared loop in which their iterations differ decides, and is said to *carry* the pair. If they are in the same
+//! iteration of every shared loop, the one at the earlier leaf runs first.
+//!
+//! ```text
+//! for (i = 0; i < n; i++) {       loops:  i at depth 0, j at depth 1
+//!   S: s[i] = 0;                  places: S in the loops [i], at iteration (i)
+//!   for (j = 0; j < n; j++)               T in the loops [i, j], at iteration (i, j)
+//!     T: s[i] += A[i][j];
+//! }
+//! ```
+//!
+//! Here `T(0, 5)` runs before `S(1)` because of the loop `i`, and `S(1)` runs before `T(1, 0)` because of their leaves.
 
 use std::cmp::Ordering;
 
@@ -6,15 +20,16 @@ use index_vec::{IndexVec, index_vec};
 use indexmap::IndexMap;
 use presburger::{Aff, Constraint, Map, Result, Set};
 
-use super::deps::Dependence;
-use super::{LoopId, PlaceId, Scop, StmtId, Tree};
+use super::{Ends, LoopId, PlaceId, Scop, StmtId, Tree};
 use crate::source::Span;
 
-/// One member of a band.
+/// A loop, which is one member of a band in the schedule tree.
 #[derive(Clone, Debug)]
 pub(crate) struct Loop {
     pub id: LoopId,
+    /// The path of the band in the tree.
     pub path: Vec<usize>,
+    /// The loop's position within the band.
     pub member: usize,
     pub name: String,
     /// The number of loops around it.
@@ -23,35 +38,54 @@ pub(crate) struct Loop {
     pub span: Option<Span>,
 }
 
-/// Instances of one statement that reach one leaf, and on which each loop is one expression.
+/// Some instances of one statement that reach one leaf of the tree, and for which the iteration of each enclosing loop
+/// is a single affine expression. Most statements have exactly one place.
 #[derive(Clone)]
 pub(crate) struct Place {
     pub statement: StmtId,
     pub instances: Set,
-    /// The statement has no other place.
+    /// Whether this is the statement's only place.
     pub is_whole: bool,
     pub is_bookkeeping: bool,
+    /// The path of the leaf in the tree.
     pub leaf: Vec<usize>,
-    /// The loops around it, outermost first.
+    /// The enclosing loops, outermost first.
     pub loops: Vec<LoopId>,
-    /// The iteration of each of these loops, in terms of the statement's iterators.
+    /// The iteration of each enclosing loop, as an expression of the statement's iterators.
     pub values: Vec<Aff>,
 }
 
 pub(crate) struct FlatSchedule {
-    /// In preorder.
+    /// The loops in preorder.
     pub loops: IndexMap<LoopId, Loop>,
-    /// In the order of their leaves.
+    /// The places in the order of their leaves.
     pub places: IndexVec<PlaceId, Place>,
 }
 
-/// Pairs of instances, sorted by which of the two runs first and by the depth of the loop that decides it.
+/// Pairs of instances, sorted by which end of a pair runs first.
 #[derive(Default)]
-pub(crate) struct Split {
-    pub forward: Vec<(Option<usize>, Map)>,
-    pub backward: Vec<(Option<usize>, Map)>,
-    /// Both have the same time.
+pub(crate) struct PairsByOrder {
+    /// The pairs whose source runs first, from the outermost carrier to the innermost.
+    pub forward: Vec<CarriedPairs>,
+    /// The pairs whose sink runs first, from the outermost carrier to the innermost.
+    pub backward: Vec<CarriedPairs>,
+    /// The pairs whose ends have the same time, so that the schedule does not order them.
     pub tied: Option<Map>,
+}
+
+/// Pairs of instances whose order is decided by the same loop.
+pub(crate) struct CarriedPairs {
+    /// The depth of that loop, or `None` if the order of the leaves decides.
+    pub carrier: Option<usize>,
+    pub pairs: Map,
+}
+
+/// Which pairs [`FlatSchedule::split_by_order`] has to find. Leaving out one direction saves its emptiness tests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Forward,
+    Backward,
+    Both,
 }
 
 impl FlatSchedule {
@@ -60,18 +94,18 @@ impl FlatSchedule {
         for (path, node) in tree.preorder() {
             let outer = loops.iter().rev().find(|outer| path.starts_with(&outer.path));
             let depth = outer.map_or(0, |outer| outer.depth + 1);
-            loops.extend(node.members().iter().enumerate().map(|(member, values)| Loop {
-                id: values.id,
-                span: values.span,
+            loops.extend(node.members().iter().enumerate().map(|(position, member)| Loop {
+                id: member.id,
+                span: member.span,
                 path: path.clone(),
-                member,
-                name: values.name.clone(),
-                depth: depth + member,
+                member: position,
+                name: member.name.clone(),
+                depth: depth + position,
             }));
         }
         let mut places = IndexVec::new();
-        for course in tree.courses()? {
-            let name = course.instances.space().name();
+        for placement in tree.affine_placements()? {
+            let name = placement.instances.space().name();
             let Some(statement) = scop.statement_id(name) else { continue };
             places.push(Place {
                 statement,
@@ -79,12 +113,12 @@ impl FlatSchedule {
                 is_bookkeeping: scop.statements[statement].is_bookkeeping(),
                 loops: loops
                     .iter()
-                    .filter(|outer| course.leaf.starts_with(&outer.path))
+                    .filter(|outer| placement.leaf.starts_with(&outer.path))
                     .map(|outer| outer.id)
                     .collect(),
-                values: course.loops,
-                instances: course.instances,
-                leaf: course.leaf,
+                values: placement.loops,
+                instances: placement.instances,
+                leaf: placement.leaf,
             });
         }
         let mut counts: IndexVec<StmtId, usize> = index_vec![0; scop.statements.len()];
@@ -93,110 +127,108 @@ impl FlatSchedule {
         Ok(FlatSchedule { loops: loops.into_iter().map(|each| (each.id, each)).collect(), places })
     }
 
+    /// Returns the loop that is the given member of the band at `path`.
     pub fn find_loop(&self, path: &[usize], member: usize) -> Option<LoopId> {
         self.loops.values().find(|each| each.path == path && each.member == member).map(|each| each.id)
     }
 
-    /// The loop's position in preorder, by which outer loops sort before inner ones and earlier loops before later ones.
+    /// Returns the loop's position in preorder, in which outer loops come before inner ones and earlier loops before
+    /// later ones.
     pub fn position(&self, id: LoopId) -> usize {
         self.loops.get_index_of(&id).expect("the loop belongs to this schedule")
     }
 
-    /// The places below a node of the tree.
+    /// Returns the places below the node at `path`.
     pub fn under(&self, path: &[usize]) -> &[Place] {
         let from = &self.places.raw[self.places.raw.partition_point(|place| *place.leaf < *path)..];
         &from[..from.partition_point(|place| place.leaf.starts_with(path))]
     }
 
-    /// The places of the user's own statements in a loop.
+    /// Returns the places inside a loop, without those of bookkeeping statements.
     pub fn inside(&self, id: LoopId) -> impl Iterator<Item = &Place> {
         self.under(&self.loops[&id].path).iter().filter(|place| !place.is_bookkeeping)
     }
 
-    /// The loop that is all of this loop's body, bookkeeping aside.
+    /// Returns the loop that makes up the whole body of this loop, if there is one. Bookkeeping does not count.
     pub fn only_child(&self, id: LoopId) -> Option<LoopId> {
         let mut children = self.inside(id).map(|place| place.loops.get(self.loops[&id].depth + 1).copied());
         let first = children.next()??;
         children.all(|child| child == Some(first)).then_some(first)
     }
 
-    /// The perfect nest that starts at a loop.
+    /// Returns the loops of the perfect nest that starts at this loop, outermost first.
     pub fn chain(&self, id: LoopId) -> Vec<LoopId> {
         std::iter::successors(Some(id), |&outer| self.only_child(outer)).collect()
     }
 
-    /// The number of loops around both places.
-    pub fn shared_depth(&self, (first, second): (PlaceId, PlaceId)) -> usize {
-        let (first, second) = (&self.places[first].loops, &self.places[second].loops);
-        first.iter().zip(second).take_while(|(a, b)| a == b).count()
+    /// Returns the number of loops that lie around both places.
+    pub fn shared_depth(&self, places: Ends<PlaceId>) -> usize {
+        let Ends { source, sink } = places.map(|place| &self.places[place].loops);
+        source.iter().zip(sink).take_while(|(a, b)| a == b).count()
     }
 
-    /// The loop that carries a dependence.
-    pub fn carrying_loop(&self, dependence: &Dependence) -> Option<LoopId> {
-        dependence.carrier.map(|depth| self.places[dependence.places.0].loops[depth])
+    /// Returns the dependence distance in the loop at `depth`, which is the sink's iteration minus the source's. It is
+    /// an expression of the dimensions of `pairs`.
+    pub fn distance(&self, pairs: &Map, places: Ends<PlaceId>, depth: usize) -> Aff {
+        let Ends { source, sink } = places.map(|place| &self.places[place].values[depth]);
+        sink.shift_dims(pairs.input().dims()) - source
     }
 
-    /// How many iterations of the loop at `depth` the second of a pair runs after the first.
-    pub fn lag(&self, pairs: &Map, (first, second): (PlaceId, PlaceId), depth: usize) -> Aff {
-        self.places[second].values[depth].shift_dims(pairs.input().dims()) - &self.places[first].values[depth]
-    }
-
-    /// Sorts `pairs` from one place to another; `wanted` says whether to find the forward and the backward ones.
-    pub fn split(&self, pairs: &Map, places: (PlaceId, PlaceId), wanted: (bool, bool)) -> Result<Split> {
-        let mut split = Split::default();
-        let mut level = pairs.clone();
+    /// Sorts `pairs` of instances of two places by which end runs first, and by the loop that decides this.
+    pub fn split_by_order(&self, pairs: &Map, places: Ends<PlaceId>, wanted: Wanted) -> Result<PairsByOrder> {
+        let mut split = PairsByOrder::default();
+        // These are the pairs whose ends are in the same iteration of all the loops so far.
+        let mut undecided = pairs.clone();
         for depth in 0..self.shared_depth(places) {
-            if level.is_empty() {
+            if undecided.is_empty() {
                 return Ok(split);
             }
-            let lag = self.lag(pairs, places, depth);
-            let mut is_decided_here = wanted != (true, true);
-            for (is_wanted, sign, found) in [(wanted.0, 1, &mut split.forward), (wanted.1, -1, &mut split.backward)] {
-                if is_wanted {
-                    let decided = level.constrain(&[Constraint::non_negative(&lag * sign - 1)])?;
-                    is_decided_here |= !decided.is_empty();
-                    found.extend((!decided.is_empty()).then_some((Some(depth), decided)));
+            let distance = self.distance(pairs, places, depth);
+            // If both directions were tested and found empty, the distance is zero already and needs no constraint.
+            let mut may_be_nonzero = wanted != Wanted::Both;
+            for (direction, sign, carried) in
+                [(Wanted::Forward, 1, &mut split.forward), (Wanted::Backward, -1, &mut split.backward)]
+            {
+                if wanted == direction || wanted == Wanted::Both {
+                    let pairs = undecided.constrain(&[Constraint::non_negative(&distance * sign - 1)])?;
+                    if !pairs.is_empty() {
+                        may_be_nonzero = true;
+                        carried.push(CarriedPairs { carrier: Some(depth), pairs });
+                    }
                 }
             }
-            if is_decided_here {
-                level = level.constrain(&[Constraint::zero(lag)])?;
+            if may_be_nonzero {
+                undecided = undecided.constrain(&[Constraint::zero(distance)])?;
             }
         }
-        match self.places[places.0].leaf.cmp(&self.places[places.1].leaf) {
-            _ if level.is_empty() => {}
-            Ordering::Less if wanted.0 => split.forward.push((None, level)),
-            Ordering::Greater if wanted.1 => split.backward.push((None, level)),
-            Ordering::Equal => split.tied = Some(level),
+        if undecided.is_empty() {
+            return Ok(split);
+        }
+        let rest = CarriedPairs { carrier: None, pairs: undecided };
+        match self.places[places.source].leaf.cmp(&self.places[places.sink].leaf) {
+            Ordering::Less if wanted != Wanted::Backward => split.forward.push(rest),
+            Ordering::Greater if wanted != Wanted::Forward => split.backward.push(rest),
+            Ordering::Equal => split.tied = Some(rest.pairs),
             _ => {}
         }
         Ok(split)
     }
 
-    /// The cases in which an instance of one place runs before one of another, given the values of their loops
-    /// and that these are equal in the first `equal` loops.
-    pub fn precedes(&self, places: (PlaceId, PlaceId), values: (&[Aff], &[Aff]), equal: usize) -> Vec<Vec<Constraint>> {
-        let loops = equal..self.shared_depth(places);
-        let (first, second) = (&values.0[loops.clone()], &values.1[loops]);
-        let mut cases = Constraint::lex_less(first, second);
-        if self.places[places.0].leaf < self.places[places.1].leaf {
-            cases.push(first.iter().zip(second).map(|(a, b)| Constraint::equal(a, b)).collect());
+    /// Returns the condition under which an instance of the source place runs before an instance of the sink place, as
+    /// a disjunction of conjunctions. `iterations` gives the iteration of each loop around the two instances, and the
+    /// caller knows that these are equal in the outermost `equal_loops`.
+    pub fn precedes(
+        &self,
+        places: Ends<PlaceId>,
+        iterations: Ends<&[Aff]>,
+        equal_loops: usize,
+    ) -> Vec<Vec<Constraint>> {
+        let shared = self.shared_depth(places);
+        let Ends { source, sink } = iterations.map(|values| &values[equal_loops..shared]);
+        let mut cases = Constraint::lex_less(source, sink);
+        if self.places[places.source].leaf < self.places[places.sink].leaf {
+            cases.push(source.iter().zip(sink).map(|(a, b)| Constraint::equal(a, b)).collect());
         }
         cases
-    }
-
-    /// The pairs of a dependence that was found under another schedule, by the places that they have in this one.
-    pub fn locate(&self, dependence: &Dependence) -> Result<Vec<((PlaceId, PlaceId), Map)>> {
-        let places_of = |statement| self.places.iter_enumerated().filter(move |(_, at)| at.statement == statement);
-        let mut located = Vec::new();
-        for (first, source) in places_of(dependence.source) {
-            for (second, sink) in places_of(dependence.sink) {
-                let mut pairs = dependence.pairs.clone();
-                if !(source.is_whole && sink.is_whole) {
-                    pairs = pairs.intersect_domain(&source.instances)?.intersect_range(&sink.instances)?;
-                }
-                located.push(((first, second), pairs));
-            }
-        }
-        Ok(located)
     }
 }

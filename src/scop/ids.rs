@@ -5,22 +5,22 @@ use index_vec::define_index_type;
 use serde::{Deserialize, Serialize};
 
 define_index_type! {
-    /// A statement: its position in `Scop::statements`.
+    /// Identifies a statement by its position in `Scop::statements`.
     pub(crate) struct StmtId = u32;
 }
 
 define_index_type! {
-    /// An array or a scalar: its position in `Scop::arrays`.
+    /// Identifies an array or a scalar by its position in `Scop::arrays`.
     pub(crate) struct ArrayId = u32;
 }
 
 define_index_type! {
-    /// A place in a schedule at which a statement runs: its position in `FlatSchedule::places`.
+    /// Identifies a place at which a statement runs by its position in `FlatSchedule::places`.
     pub(crate) struct PlaceId = u32;
 }
 
 define_index_type! {
-    /// An array reference, numbered within one dependence analysis.
+    /// Identifies an array reference. The numbers are valid only within one dependence analysis.
     pub(crate) struct RefId = u32;
 }
 
@@ -28,8 +28,9 @@ define_index_type! {
 /// skew, shift or reverse the loop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct LoopId {
-    /// The number, in preorder, of the loop in the tree as it was read that this loop is or was made from.
+    /// The loop of the input that this loop is, or was made from. The input's loops are numbered in preorder.
     pub source: u32,
-    /// Zero for that loop itself. The loops that steps make from it, such as its tile loop, count up from one.
+    /// This is zero for the input's loop itself. The loops that steps make from it, such as its tile loop, count up
+    /// from one.
     pub derived: u32,
 }

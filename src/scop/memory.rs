@@ -1,27 +1,28 @@
-//! The memory that a scop touches at given parameter values.
+//! The memory that a scop accesses once its parameters have values.
 
 use index_vec::IndexSlice;
 use presburger::{Aff, Bindings, Map, Result, Set};
 
 use super::{ArrayId, Direction, Scop, StmtId};
 
-/// One access to one array.
+/// One access to one array, with values substituted for the parameters.
 pub(crate) struct BoundAccess {
     pub statement: StmtId,
     pub array: ArrayId,
-    /// Never a kill.
+    /// The direction, which is never `Kill`.
     pub direction: Direction,
-    /// From instances to elements; not empty.
+    /// The access relation from instances to elements, which is not empty.
     pub pairs: Map,
     pub is_data_dependent: bool,
-    /// All of `pairs` happen, whatever the data.
+    /// Whether all the accesses in `pairs` happen whatever the data are.
     pub is_certain: bool,
 }
 
-/// The least and the greatest value, where there are such.
+/// The least and the greatest value of a dimension. Each is `None` if it does not exist or does not fit 64 bits.
 pub(crate) type Bounds = [Option<i64>; 2];
 
-/// The references of the statements that are `shown`, each statement's in the order of one execution.
+/// Returns the accesses of the statements that are `shown`. Those of one statement are in the order in which an
+/// instance makes them.
 pub(crate) fn references(
     scop: &Scop,
     values: &Bindings,
@@ -47,12 +48,13 @@ pub(crate) fn references(
     Ok(references)
 }
 
+/// Returns the bounds of one dimension of a set without parameters.
 pub(crate) fn bounds(set: &Set, dim: usize) -> Result<Bounds> {
     let ends = [set.minimum(&Aff::dim(dim))?.finite(), set.maximum(&Aff::dim(dim))?.finite()];
     Ok(ends.map(|end| end.and_then(|end| end.to_i64())))
 }
 
-/// The values that `references` give to one subscript; `None` if there are no references.
+/// Returns the bounds of the subscript `dim` over all `references`, or `None` if there are no references.
 pub(crate) fn touched_bounds(references: &[&BoundAccess], dim: usize) -> Result<Option<Bounds>> {
     let mut hull: Option<Bounds> = None;
     for BoundAccess { pairs, .. } in references {

@@ -1,63 +1,66 @@
-//! A static control part: statements, the memory that they touch, and their order.
+//! The data of a static control part: its statements, the memory that they access, and their schedule.
 
 use index_vec::IndexVec;
 use presburger::{Map, Set, Space, UnionMap};
 
 use super::body::{Body, NodeId};
-use super::bounds::Overrun;
+use super::ids::{ArrayId, StmtId};
 use super::tree::Tree;
-use super::{ArrayId, StmtId};
 use crate::source::Span;
 
+/// A static control part, which is a region of a program in the polyhedral model.
 #[derive(Clone, Debug)]
 pub(crate) struct Scop {
-    /// What the region picker shows: a function's or a region's name. May be empty.
+    /// The name of the function or region, which the region picker shows. It may be empty.
     pub name: String,
     pub span: Span,
-    /// The allowed parameter values: a set without dimensions.
+    /// The allowed parameter values, as a set without dimensions.
     pub context: Set,
     /// Every parameter that the scop mentions, in the order of the source.
     pub parameters: Vec<String>,
-    /// Values that the source gives to parameters.
+    /// The values that the source gives to parameters.
     pub suggested: Vec<(String, i64)>,
-    /// Their names are distinct.
+    /// The statements, whose names are distinct.
     pub statements: IndexVec<StmtId, Statement>,
-    /// Statements that shared a name in the source: each new name with the written one.
+    /// Statements that share a name in the source get new names. This lists each new name with the name as written.
     pub renamed: Vec<(String, String)>,
     pub arrays: IndexVec<ArrayId, Array>,
     pub schedule: Option<Tree>,
     pub independences: Vec<Independence>,
     pub accesses: AccessKnowledge,
-    /// What was cut from the accesses to keep them within the extents.
+    /// The parts of accesses that were removed because they lie outside their arrays.
     pub overruns: Vec<Overrun>,
 }
 
 /// How much the source says about memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum AccessKnowledge {
+    /// Every access is known, with its direction.
     Complete,
-    /// An excerpt: accesses or their directions are missing, so no dependences can be given.
+    /// The input is an excerpt that lacks some accesses or their directions, so no dependences can be computed.
     Partial,
-    /// A schedule tree or a bare set says nothing about memory.
+    /// The input says nothing about memory, as is the case for a schedule tree or a bare set.
     Absent,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Statement {
-    /// The name of the domain's tuple; empty if that has none.
+    /// The name of the domain's space. It is empty if the space has no name.
     pub name: String,
-    /// The instances that may run. The names of its dimensions are the iterators.
+    /// The iteration domain, which is the set of instances that may run. Its dimensions are named after the iterators.
     pub domain: Set,
     pub role: Role,
-    /// Where the condition stands, if run-time data decide which of the instances run.
+    /// If run-time data decide which of the instances run, this is the position of that condition in the source.
     pub may_run: Option<Span>,
     pub body: Option<Body>,
-    /// In the order of one execution, as far as it is known: operands before the target of an assignment.
-    /// The target of `+=` is here twice, as a read and as a write.
+    /// The accesses in the order in which one instance makes them, as far as that is known: the operands of an
+    /// assignment come before its target. The target of `+=` is listed twice, as a read and as a write.
     pub accesses: Vec<Access>,
     pub span: Span,
 }
 
+/// What a statement is for. Every role but `Computation` is *bookkeeping*, which pet adds and the programmer did not
+/// write as a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Computation,
@@ -74,40 +77,43 @@ pub(crate) enum Direction {
     Read,
     Write,
     Kill,
-    /// An excerpt lost the flags.
+    /// The input is an excerpt that lacks the read and write flags.
     Unknown,
 }
 
-/// One reference to memory. Its relations lead from instances within the domain to elements within the extent,
-/// and end in innermost members: a reference to a whole struct has one map for each of them.
+/// One reference to memory. Its access relations map instances in the domain to elements in the extent. They always end
+/// in innermost members, so a reference to a whole struct has one map for each member.
 #[derive(Clone, Debug)]
 pub(crate) struct Access {
     pub direction: Direction,
     /// The elements that may be touched.
     pub may: UnionMap,
-    /// The part of `may` that is certain to be touched. Empty if the statement only may run.
+    /// The part of `may` that is certain to be touched. It is empty if data decide whether the statement runs.
     pub must: UnionMap,
-    /// A subscript depends on data, so that `may` is an over-approximation.
+    /// Whether a subscript depends on data, in which case `may` is an over-approximation.
     pub data_dependent: bool,
-    /// The whole reference (`A[i].x`) in the statement's body.
+    /// The node of the statement's body that is the whole reference, such as `A[i].x`.
     pub node: Option<NodeId>,
     pub span: Span,
 }
 
-/// A variable, or a member of a struct: `p[i].x[k]` has the extent `p_x[p[i] -> x[k]]`. A scalar has no dimensions.
+/// A variable, or a member of a struct. A scalar is an array without dimensions. The member in `p[i].x[k]` has the
+/// extent `p_x[p[i] -> x[k]]`.
 #[derive(Clone, Debug)]
 pub(crate) struct Array {
-    /// The name of the extent's tuple, by which accesses refer to it: `p_x`.
+    /// The name of the extent's space, such as `p_x`. Accesses refer to the array by this name.
     pub name: String,
-    /// From the variable down to the member: `p` with rank 1, then `x` with rank 1. The ranks add up to the extent's.
+    /// The levels from the variable down to the member: for `p[i].x[k]`, these are `p` with rank 1 and `x` with rank 1.
+    /// The ranks add up to the number of dimensions of the extent.
     pub path: Vec<Level>,
-    /// The valid indices; unbounded where the source gives no size.
+    /// The valid indices. A dimension is unbounded if the source gives no size for it.
     pub extent: Set,
-    /// Empty if unknown.
+    /// The C type of an element. It is empty if the type is unknown.
     pub element_type: String,
-    /// In bytes.
+    /// The size of an element in bytes.
     pub element_size: Option<u64>,
-    /// A struct whose members have entries of their own. No access ends here.
+    /// Whether this is a struct whose members are listed as arrays of their own. No access relation ends in such a
+    /// struct.
     pub has_members: bool,
     /// If it is declared inside the region, the number of loops around the declaration.
     pub declared_depth: Option<usize>,
@@ -116,6 +122,7 @@ pub(crate) struct Array {
     pub span: Span,
 }
 
+/// A variable or member name, with the number of subscripts that follow it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Level {
     pub name: String,
@@ -126,12 +133,26 @@ pub(crate) struct Level {
 #[derive(Clone, Debug)]
 pub(crate) struct Independence {
     pub pairs: UnionMap,
-    /// The arrays that are private to the loop; the promise does not cover them.
+    /// The arrays that are private to the loop. The promise does not cover them.
     pub local: Vec<String>,
 }
 
+/// The part of one access that lies outside the declared size of its array, for some parameter values.
+#[derive(Clone, Debug)]
+pub(crate) struct Overrun {
+    pub array: String,
+    /// Maps instances to the elements that they touch and that do not exist.
+    pub(super) outside: Map,
+    /// All the instances that make the access, whether or not they stay within bounds.
+    pub(super) instances: Set,
+    pub(super) extent: Set,
+    /// This is false if run-time data decide whether the instances run.
+    pub(super) is_certain: bool,
+    pub span: Span,
+}
+
 impl Scop {
-    /// A region without statements, for any parameter values.
+    /// Creates a region without statements that allows all parameter values.
     pub fn new(name: impl Into<String>, span: Span) -> Scop {
         Scop {
             name: name.into(),
@@ -161,7 +182,7 @@ impl Scop {
         self.arrays.position(|array| array.name == name)
     }
 
-    /// The name that the source gives to a statement.
+    /// Returns the name that the source gives to the statement that is called `name` here.
     pub fn written_name<'a>(&'a self, name: &'a str) -> &'a str {
         self.renamed.iter().find(|(new, _)| new == name).map_or(name, |(_, written)| written)
     }
@@ -172,13 +193,13 @@ impl Scop {
 }
 
 impl Statement {
-    /// A computation of which only the instances are known.
+    /// Creates a computation of which only the instances are known.
     pub fn new(domain: Set, span: Span) -> Statement {
         let name = domain.space().name().to_owned();
         Statement { name, domain, role: Role::Computation, may_run: None, body: None, accesses: Vec::new(), span }
     }
 
-    /// Distinct names for the dimensions of the domain.
+    /// Returns distinct names for the dimensions of the domain.
     pub fn iterators(&self) -> Vec<String> {
         self.domain.dim_names().iter().map(|name| name.to_string()).collect()
     }
@@ -187,7 +208,7 @@ impl Statement {
         self.role != Role::Computation
     }
 
-    /// The statement as C, or as `S(i, j);` if the source has no text for it.
+    /// Returns the statement as C, or as a call such as `S(i, j);` if the source has no text for it.
     pub fn text(&self) -> String {
         let iterators = self.iterators();
         match &self.body {
@@ -196,19 +217,19 @@ impl Statement {
         }
     }
 
-    /// The may-relations of the accesses in one direction.
+    /// Returns the may-access relations of the accesses in one direction.
     pub fn touched(&self, direction: Direction) -> impl Iterator<Item = &Map> {
         self.accesses.iter().filter(move |access| access.direction == direction).flat_map(|access| access.may.parts())
     }
 }
 
 impl Array {
-    /// The name as a programmer writes it: `p.x`.
+    /// Returns the name as a programmer writes it, such as `p.x`.
     pub fn display_name(&self) -> String {
         self.path.iter().map(|level| level.name.as_str()).collect::<Vec<_>>().join(".")
     }
 
-    /// One element as C: `p[2].x[0]`.
+    /// Writes one element as C, such as `p[2].x[0]`.
     pub fn element(&self, index: &[impl std::fmt::Display]) -> String {
         let mut index = index.iter();
         let levels = self.path.iter().map(|level| {

@@ -1,13 +1,18 @@
-//! Values for the parameters: small, allowed by the context, and such that the statements run.
+//! Chooses values for the parameters that are small enough to draw, that the context allows, and at which the
+//! statements have instances.
+//!
+//! Each parameter has a preferred value, such as 8. If these values together do not suit the program, the parameters
+//! are fixed one after another, each at the feasible value nearest to its preferred one. For example, a statement that
+//! runs only if `n > 20` moves `n` from 8 to 21.
 
 use presburger::{Aff, Bindings, Constraint, Int, Name, Result, Set, Space, Style};
 use serde::{Deserialize, Serialize};
 
 use super::Scop;
 
-/// A value of the source's own is taken up to this size.
+/// A value that the source gives to a parameter is used if it is at most this large.
 const LARGEST_SUGGESTION: u64 = 100;
-/// A statement that needs larger values stays empty, unless all do.
+/// A statement that needs larger values than this is left without instances, unless every statement needs them.
 const LARGEST_NEEDED: i64 = 10_000;
 
 /// Where a slider for a parameter starts and ends, and the distance between allowed values.
@@ -28,25 +33,26 @@ pub(crate) struct BrokenCondition {
 }
 
 impl Scop {
-    /// An empty context has been warned of, and restricts nothing.
+    /// Returns the allowed parameter values. An empty context allows all values, because the reader has already warned
+    /// about it and the program should still be drawn.
     fn allowed(&self) -> Set {
         if self.context.is_empty() { Set::universe(Space::params()) } else { self.context.clone() }
     }
 
-    /// The condition of the context that the `given` values break, whatever the other parameters are.
+    /// Returns a condition of the context that the `given` values violate, whatever values the other parameters take.
     pub fn broken_condition(&self, given: &Bindings) -> Result<Option<BrokenCondition>> {
         let allowed = self.allowed();
         if !allowed.bind(given)?.is_empty() {
             return Ok(None);
         }
         let (names, point): (Vec<Name>, Vec<Int>) = given.clone().into_iter().unzip();
-        let shadow = shadow(&allowed, &names)?.coalesce()?;
-        let mut common = shadow.simple_hull()?.coalesce()?.disjuncts().into_iter().flatten();
+        let projection = project_onto_parameters(&allowed, &names)?.coalesce()?;
+        let mut common = projection.simple_hull()?.coalesce()?.disjuncts().into_iter().flatten();
         let (text, constraints) =
             match common.find(|constraint| constraint.holds(&point, &Bindings::new()) == Some(false)) {
                 Some(constraint) => (constraint.text(&names, Style::Isl), vec![constraint]),
                 None => {
-                    let rest = shadow.gist(&shadow.simple_hull()?)?;
+                    let rest = projection.gist(&projection.simple_hull()?)?;
                     (rest.condition(&names, Style::Isl), rest.disjuncts().concat())
                 }
             };
@@ -55,26 +61,28 @@ impl Scop {
         Ok(Some(BrokenCondition { text, parameters: mentioned.map(|dim| names[dim].to_string()).collect() }))
     }
 
-    /// A value for every parameter: the `given` ones, which the context must allow, and choices for the rest.
+    /// Returns a value for every parameter. The `given` values are kept, and the context must allow them.
     pub fn parameter_values(&self, given: &Bindings) -> Result<Bindings> {
-        let wished: Vec<(Name, Int)> =
-            self.wished_values().into_iter().filter(|(name, _)| given.get(name).is_none()).collect();
+        let preferred: Vec<(Name, Int)> =
+            self.preferred_values().into_iter().filter(|(name, _)| given.get(name).is_none()).collect();
         let mut values = given.clone();
-        values.extend(wished.iter().cloned());
-        if wished.is_empty() || self.suits(&values)? {
+        values.extend(preferred.iter().cloned());
+        if preferred.is_empty() || self.suits(&values)? {
             return Ok(values);
         }
-        let mut options = self.options(given, &wished)?;
-        for (name, wish) in wished {
-            let value = nearest(&shadow(&options, std::slice::from_ref(&name))?, &wish)?.unwrap_or(wish);
-            options = options.bind(&Bindings::from([(name.clone(), value.clone())]))?;
+        let mut feasible = self.feasible_values(given, &preferred)?;
+        for (name, preference) in preferred {
+            let value = nearest(&project_onto_parameters(&feasible, std::slice::from_ref(&name))?, &preference)?
+                .unwrap_or(preference);
+            feasible = feasible.bind(&Bindings::from([(name.clone(), value.clone())]))?;
             values.insert(name, value);
         }
         Ok(values)
     }
 
-    /// Smaller in deeper nests, and different from one another so that a picture shows which is which.
-    fn wished_values(&self) -> Vec<(Name, Int)> {
+    /// Returns the preferred value of each parameter. The values are smaller in deeper nests, and they differ from one
+    /// another so that a picture shows which parameter bounds which axis.
+    fn preferred_values(&self) -> Vec<(Name, Int)> {
         let depth = self.statements.iter().map(|statement| statement.domain.dims()).max().unwrap_or(0);
         let sizes: &[i64] = match depth {
             0..=2 => &[8, 6, 7, 5],
@@ -82,24 +90,27 @@ impl Scop {
             _ => &[4, 3, 5],
         };
         let mut sizes = sizes.iter().cycle();
-        let wish = |name: &String| {
+        let preference = |name: &String| {
             let suggested = self
                 .suggested
                 .iter()
                 .find(|(known, value)| known == name && value.unsigned_abs() <= LARGEST_SUGGESTION);
             let counts_time = name.eq_ignore_ascii_case("t")
                 || ["step", "tmax", "iter"].iter().any(|word| name.to_ascii_lowercase().contains(word));
-            let value = suggested.map(|found| found.1).or(counts_time.then_some(4)).or_else(|| sizes.next().copied());
+            let value =
+                suggested.map(|suggestion| suggestion.1).or(counts_time.then_some(4)).or_else(|| sizes.next().copied());
             (Name::from(name.as_str()), Int::from(value.unwrap_or_default()))
         };
-        self.parameters.iter().map(wish).collect()
+        self.parameters.iter().map(preference).collect()
     }
 
+    /// Returns the domains of the computations that have instances at some parameter values.
     fn shown_domains(&self) -> impl Iterator<Item = &Set> {
         let shown = self.statements.iter().filter(|statement| !statement.is_bookkeeping());
         shown.map(|statement| &statement.domain).filter(|domain| !domain.is_empty())
     }
 
+    /// Returns whether the context allows `values` and every computation has instances there.
     fn suits(&self, values: &Bindings) -> Result<bool> {
         for domain in self.shown_domains() {
             if domain.bind(values)?.is_empty() {
@@ -109,33 +120,34 @@ impl Scop {
         Ok(self.allowed().contains(&[], values) == Ok(true))
     }
 
-    /// The allowed values at which the statements run; where they exclude one another, the deeper ones do.
-    fn options(&self, given: &Bindings, free: &[(Name, Int)]) -> Result<Set> {
+    /// Returns the allowed values of the `free` parameters at which the statements have instances. If not all
+    /// statements can have instances at once, those in deeper nests take priority.
+    fn feasible_values(&self, given: &Bindings, free: &[(Name, Int)]) -> Result<Set> {
         let allowed = self.allowed().bind(given)?;
         let mut domains: Vec<&Set> = self.shown_domains().collect();
         domains.sort_by_key(|domain| std::cmp::Reverse(domain.dims()));
-        let needs: Vec<Set> = domains.iter().map(|domain| domain.bind(given)?.params()).collect::<Result<_>>()?;
+        let conditions: Vec<Set> = domains.iter().map(|domain| domain.bind(given)?.params()).collect::<Result<_>>()?;
         for largest in [LARGEST_NEEDED, i64::MAX] {
             let bounds =
                 free.iter().flat_map(|(name, _)| [1, -1].map(|sign| Aff::param(name.clone()) * sign + largest));
-            let mut options = allowed.constrain(&bounds.map(Constraint::non_negative).collect::<Vec<_>>())?;
-            let mut any_runs = needs.is_empty() && !options.is_empty();
-            for need in &needs {
-                let narrower = options.intersect(need)?;
+            let mut feasible = allowed.constrain(&bounds.map(Constraint::non_negative).collect::<Vec<_>>())?;
+            let mut any_runs = conditions.is_empty() && !feasible.is_empty();
+            for condition in &conditions {
+                let narrower = feasible.intersect(condition)?;
                 if !narrower.is_empty() {
-                    (options, any_runs) = (narrower.coalesce()?, true);
+                    (feasible, any_runs) = (narrower.coalesce()?, true);
                 }
             }
             if any_runs {
-                return Ok(options);
+                return Ok(feasible);
             }
         }
         Ok(allowed)
     }
 
-    /// The allowed values of one parameter that lie around its default.
+    /// Returns a range of allowed values around the `default` of one parameter, for a slider.
     pub fn parameter_range(&self, name: &str, default: i64) -> Result<Range> {
-        let allowed = shadow(&self.allowed(), &[name.into()])?;
+        let allowed = project_onto_parameters(&self.allowed(), &[name.into()])?;
         let from = |start: i64| Ok(least_from(&allowed, &start.into())?.and_then(|value| value.to_i64()));
         let least = from(default.saturating_mul(4).min(0))?.unwrap_or(default);
         let second = from(least.saturating_add(1))?.unwrap_or(least);
@@ -148,8 +160,8 @@ impl Scop {
     }
 }
 
-/// The values that a set of parameter values allows for `names`, as dimensions.
-fn shadow(parameters: &Set, names: &[Name]) -> Result<Set> {
+/// Projects a set of parameter values onto the parameters `names`, which become the dimensions of the result.
+fn project_onto_parameters(parameters: &Set, names: &[Name]) -> Result<Set> {
     parameters.with_parameters(names).parameters_as_dims().project_onto(&Vec::from_iter(0..names.len()))
 }
 
@@ -161,7 +173,8 @@ fn greatest_up_to(values: &Set, end: &Int) -> Result<Option<Int>> {
     Ok(values.constrain(&[Constraint::at_most(&Aff::dim(0), &Aff::constant(end))])?.maximum(&Aff::dim(0))?.finite())
 }
 
-fn nearest(values: &Set, wish: &Int) -> Result<Option<Int>> {
-    let candidates = [least_from(values, wish)?, greatest_up_to(values, wish)?];
-    Ok(candidates.into_iter().flatten().min_by_key(|value| (value - wish).abs()))
+/// Returns the element of a one-dimensional set that is nearest to `preference`.
+fn nearest(values: &Set, preference: &Int) -> Result<Option<Int>> {
+    let candidates = [least_from(values, preference)?, greatest_up_to(values, preference)?];
+    Ok(candidates.into_iter().flatten().min_by_key(|value| (value - preference).abs()))
 }

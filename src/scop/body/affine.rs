@@ -1,11 +1,12 @@
-//! Affine expressions and conditions as C, and changes of variables in a body.
+//! Adds affine expressions and conditions to a body as C, and substitutes for the variables of a body.
 
 use presburger::{Aff, Atom, Constraint, Int, Piece, PwAff, Set};
 
 use super::{Binary, Body, Node, NodeId, Unary};
 
 impl Body {
-    /// Adds `aff` as a person writes it, `2 * i + N - 1`. Its dimensions are the iterators.
+    /// Adds `aff` in the form that a person would write, such as `2 * i + N - 1`, with the positive terms first. Its
+    /// dimensions stand for the iterators.
     pub fn push_affine(&mut self, aff: &Aff) -> NodeId {
         let mut terms: Vec<(Option<&Atom>, &Int)> =
             aff.terms().iter().map(|(atom, factor)| (Some(atom), factor)).collect();
@@ -32,7 +33,8 @@ impl Body {
         sum.unwrap_or_else(|| self.push_number(&Int::ZERO))
     }
 
-    /// Adds a chain of `?:` that picks the value of `function` wherever it has one.
+    /// Adds a chain of `?:` that computes `function` wherever it is defined. A function whose only values are 1 and 0
+    /// becomes a plain condition.
     pub fn push_piecewise(&mut self, function: &PwAff) -> NodeId {
         let has_value = |piece: &Piece<Aff>, value: i64| piece.value == Aff::constant(value);
         if let [first, second] = function.pieces() {
@@ -51,7 +53,7 @@ impl Body {
         chain
     }
 
-    /// Adds the test for membership of `set`.
+    /// Adds the condition that the iterators lie in `set`.
     pub fn push_condition(&mut self, set: &Set) -> NodeId {
         let mut alternatives = Vec::new();
         for piece in set.disjuncts() {
@@ -61,7 +63,8 @@ impl Body {
         self.push_chain(Binary::Or, alternatives, &Int::ZERO)
     }
 
-    /// Runs `push`, in whose expressions the dimensions from `first` on stand for `arguments` and not for iterators.
+    /// Calls `push`, and then replaces the iterators from position `first` on by `arguments` in the nodes that it
+    /// added. This is how a subscript that depends on data refers to other expressions of the body.
     pub fn with_arguments(
         &mut self,
         first: usize,
@@ -81,11 +84,13 @@ impl Body {
         result
     }
 
+    /// Joins `operands` with `operator`, or adds the number `neutral` if there are none.
     fn push_chain(&mut self, operator: Binary, operands: Vec<NodeId>, neutral: &Int) -> NodeId {
         let chain = operands.into_iter().reduce(|left, right| self.push(Node::Binary(operator, left, right)));
         chain.unwrap_or_else(|| self.push_number(neutral))
     }
 
+    /// Adds a comparison with only positive coefficients on both sides, preferring `i < n` to `i <= n - 1`.
     fn push_constraint(&mut self, constraint: &Constraint) -> NodeId {
         let flips = constraint.aff.terms().first().is_some_and(|first| first.1.is_negative());
         let aff = if flips { -&constraint.aff } else { constraint.aff.clone() };
@@ -106,6 +111,7 @@ impl Body {
         self.push(Node::Literal(number.to_string()))
     }
 
+    /// Adds `factor` times `atom`, or the number `factor` if there is no atom.
     fn push_term(&mut self, atom: Option<&Atom>, factor: &Int) -> NodeId {
         let node = match atom {
             None => return self.push_number(factor),
@@ -127,12 +133,13 @@ impl Body {
         self.push(node)
     }
 
-    /// For each node its value, if that is affine in the iterators and parameters.
+    /// Returns the value of each node that is affine in the iterators and parameters.
     fn affine_values(&self) -> Vec<Option<Aff>> {
         let mut values: Vec<Option<Aff>> = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
             let of = |id: &NodeId| values[id.0 as usize].as_ref();
             let value = match node {
+                // A number with a leading zero is octal or hexadecimal, and is left as it is spelled.
                 Node::Literal(text) if text == "0" || !text.starts_with('0') => {
                     text.parse::<i64>().ok().map(Aff::constant)
                 }
@@ -152,8 +159,8 @@ impl Body {
         values
     }
 
-    /// The body with iterator `k` replaced by `values[k]`, which is an expression of new iterators.
-    /// Sums that this changes are simplified: with `j + 1` for `i`, `A[i - 1]` becomes `A[j]`.
+    /// Returns the body with iterator `k` replaced by `values[k]`, which is an expression of new iterators. Sums are
+    /// simplified where this changes them, so substituting `j + 1` for `i` turns `A[i - 1]` into `A[j]`.
     pub fn substituted(&self, values: &[Aff]) -> Body {
         let affine = self.affine_values();
         let is_compound = |atom: &Atom| matches!(atom, Atom::Dim(k) if values[*k].as_atom().is_none());
@@ -165,7 +172,8 @@ impl Body {
         })
     }
 
-    /// The body with the variable `name` renamed and given leading subscripts: `t` becomes `t_all[i][j]`.
+    /// Returns the body with the variable `name` renamed and given leading subscripts. For example, `t` becomes
+    /// `t_copy[i][j]`.
     pub fn with_variable(&self, name: &str, new_name: &str, subscripts: &[Aff]) -> Body {
         self.rebuilt(&|copy, _, node| match node {
             Node::Variable(variable) if variable == name => {
@@ -179,7 +187,8 @@ impl Body {
         })
     }
 
-    /// The body with the declaration that it consists of turned into an assignment, or into nothing.
+    /// If the body is a declaration, returns the assignment of its initial value, or an empty block if it has none. Any
+    /// other body is returned unchanged.
     pub fn without_declaration(&self) -> Body {
         self.rebuilt(&|copy, id, node| match node {
             Node::Declaration { variable, value, .. } if id == self.root() => copy.push(match value {

@@ -1,42 +1,72 @@
-//! C's operators: their spelling and how tightly they bind.
+//! C's operators, with their spelling and their precedence.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use strum::{EnumString, IntoStaticStr};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 pub(crate) enum Unary {
+    #[strum(serialize = "-")]
     Negate,
+    #[strum(serialize = "!")]
     Not,
+    #[strum(serialize = "~")]
     Complement,
+    #[strum(serialize = "&")]
     AddressOf,
+    #[strum(serialize = "*")]
     Dereference,
+    #[strum(serialize = "++")]
     PreIncrement,
+    #[strum(serialize = "--")]
     PreDecrement,
+    #[strum(serialize = "++")]
     PostIncrement,
+    #[strum(serialize = "--")]
     PostDecrement,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
 pub(crate) enum Binary {
+    #[strum(serialize = "*")]
     Multiply,
+    #[strum(serialize = "/")]
     Divide,
+    #[strum(serialize = "%")]
     Remainder,
+    #[strum(serialize = "+")]
     Add,
+    #[strum(serialize = "-")]
     Subtract,
+    #[strum(serialize = "<<")]
     ShiftLeft,
+    #[strum(serialize = ">>")]
     ShiftRight,
+    #[strum(serialize = "<")]
     Less,
+    #[strum(serialize = "<=")]
     LessOrEqual,
+    #[strum(serialize = ">")]
     Greater,
+    #[strum(serialize = ">=")]
     GreaterOrEqual,
+    #[strum(serialize = "==")]
     Equal,
+    #[strum(serialize = "!=")]
     NotEqual,
+    #[strum(serialize = "&")]
     BitAnd,
+    #[strum(serialize = "^")]
     BitXor,
+    #[strum(serialize = "|")]
     BitOr,
+    #[strum(serialize = "&&")]
     And,
+    #[strum(serialize = "||")]
     Or,
+    #[strum(serialize = ",")]
     Comma,
 }
 
-/// From the loosest binding to the tightest.
+/// The levels of precedence, from the one that binds most loosely to the one that binds most tightly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Precedence {
     Comma,
@@ -56,53 +86,35 @@ pub(crate) enum Precedence {
     Postfix,
 }
 
-const BINARY: [(Binary, &str, Precedence); 19] = [
-    (Binary::Multiply, "*", Precedence::Product),
-    (Binary::Divide, "/", Precedence::Product),
-    (Binary::Remainder, "%", Precedence::Product),
-    (Binary::Add, "+", Precedence::Sum),
-    (Binary::Subtract, "-", Precedence::Sum),
-    (Binary::ShiftLeft, "<<", Precedence::Shift),
-    (Binary::ShiftRight, ">>", Precedence::Shift),
-    (Binary::Less, "<", Precedence::Order),
-    (Binary::LessOrEqual, "<=", Precedence::Order),
-    (Binary::Greater, ">", Precedence::Order),
-    (Binary::GreaterOrEqual, ">=", Precedence::Order),
-    (Binary::Equal, "==", Precedence::Equality),
-    (Binary::NotEqual, "!=", Precedence::Equality),
-    (Binary::BitAnd, "&", Precedence::BitAnd),
-    (Binary::BitXor, "^", Precedence::BitXor),
-    (Binary::BitOr, "|", Precedence::BitOr),
-    (Binary::And, "&&", Precedence::And),
-    (Binary::Or, "||", Precedence::Or),
-    (Binary::Comma, ",", Precedence::Comma),
-];
-
 impl Binary {
     pub fn from_symbol(symbol: &str) -> Option<Binary> {
-        BINARY.iter().find(|row| row.1 == symbol).map(|row| row.0)
+        symbol.parse().ok()
     }
 
     pub fn symbol(self) -> &'static str {
-        BINARY[self as usize].1
+        self.into()
     }
 
     pub fn precedence(self) -> Precedence {
-        BINARY[self as usize].2
+        match self {
+            Binary::Multiply | Binary::Divide | Binary::Remainder => Precedence::Product,
+            Binary::Add | Binary::Subtract => Precedence::Sum,
+            Binary::ShiftLeft | Binary::ShiftRight => Precedence::Shift,
+            Binary::Less | Binary::LessOrEqual | Binary::Greater | Binary::GreaterOrEqual => Precedence::Order,
+            Binary::Equal | Binary::NotEqual => Precedence::Equality,
+            Binary::BitAnd => Precedence::BitAnd,
+            Binary::BitXor => Precedence::BitXor,
+            Binary::BitOr => Precedence::BitOr,
+            Binary::And => Precedence::And,
+            Binary::Or => Precedence::Or,
+            Binary::Comma => Precedence::Comma,
+        }
     }
 }
 
 impl Unary {
     pub fn symbol(self) -> &'static str {
-        match self {
-            Unary::Negate => "-",
-            Unary::Not => "!",
-            Unary::Complement => "~",
-            Unary::AddressOf => "&",
-            Unary::Dereference => "*",
-            Unary::PreIncrement | Unary::PostIncrement => "++",
-            Unary::PreDecrement | Unary::PostDecrement => "--",
-        }
+        self.into()
     }
 
     pub(super) fn precedence(self) -> Precedence {

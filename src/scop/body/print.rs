@@ -1,13 +1,13 @@
-//! A body as one line of C, with only the parentheses that its meaning needs.
+//! Prints a body as one line of C, with only the parentheses that its meaning needs.
 
 use super::operator::Precedence;
 use super::{Binary, Body, Node, NodeId};
 
-/// What remains to be written, kept on a stack in place of recursion.
+/// Something that remains to be written. The printer keeps these on a stack, so that it need not recurse.
 #[derive(Clone, Copy)]
 enum Part<'a> {
     Text(&'a str),
-    /// A prefix operator, after which a like sign needs a space: `- -x`.
+    /// A prefix operator. If the same sign follows, a space must separate them, because `--x` differs from `- -x`.
     Prefix(&'a str),
     Expression(NodeId),
     /// An expression in parentheses.
@@ -18,7 +18,7 @@ enum Part<'a> {
 use Part::{Enclosed, Expression, Prefix, Statement, Text};
 
 impl Body {
-    /// The whole statement, with its `;`, given the names of the iterators.
+    /// Prints the whole statement with its `;`, using these names for the iterators.
     pub fn to_c(&self, iterators: &[String]) -> String {
         if self.nodes.is_empty() { ";".into() } else { self.write(Statement(self.root()), iterators) }
     }
@@ -62,7 +62,7 @@ impl Body {
         }
     }
 
-    /// An operand that must bind at least as tightly as `least`.
+    /// Returns the part for an operand, which gets parentheses if it binds less tightly than `least`.
     fn operand(&self, id: NodeId, least: Precedence) -> Part<'static> {
         if self.precedence(id) < least { Enclosed(id) } else { Expression(id) }
     }
@@ -134,7 +134,7 @@ impl Body {
             }
             Node::If { condition, then, otherwise } => {
                 add(&[Text("if ("), Expression(*condition), Text(") ")]);
-                // An inner `if` would take the `else` for its own.
+                // Without braces, the `else` would belong to an inner `if`.
                 let may_end_in_if = matches!(self[*then], Node::If { .. } | Node::For { .. } | Node::While { .. });
                 match *otherwise {
                     None => add(&[Statement(*then)]),
@@ -160,7 +160,8 @@ impl Body {
         }
     }
 
-    /// A part of unparsed text. What has replaced a name gets parentheses, unless it is a whole subscript or argument.
+    /// Returns one part of unparsed text. An expression that has replaced a name gets parentheses, because the
+    /// operators around it are unknown. A whole subscript or argument needs none.
     fn fragment(&self, fragments: &[NodeId], position: usize) -> Part<'static> {
         let literal = |position: usize| match fragments.get(position).map(|id| &self[*id]) {
             Some(Node::Literal(text)) => text.trim(),

@@ -6,7 +6,7 @@ fn names(names: &[&str]) -> Vec<String> {
     names.iter().map(|name| name.to_string()).collect()
 }
 
-/// `t = A[i - 1] * i`
+/// Builds the body `t = A[i - 1] * i`.
 fn sample() -> Body {
     let mut body = Body::default();
     let (target, array) = (body.push(Node::Variable("t".into())), body.push(Node::Variable("A".into())));
@@ -48,7 +48,7 @@ fn an_escaped_quote_does_not_end_a_literal() {
 }
 
 #[test]
-fn text_with_several_statements_is_told_from_one() {
+fn text_with_several_statements_is_not_one_statement() {
     for (text, is_one) in [("a = 0;", true), ("a = 0; b = 0;", false), ("{ a; b; }", true), ("{ a; } { b; }", false)] {
         assert_eq!(Body::from_text(text, &[]).is_one_statement(), is_one, "{text}");
     }
@@ -60,4 +60,25 @@ fn a_long_sum_needs_no_stack() {
     let x = body.push(Node::Variable("x".into()));
     (0..50_000).fold(x, |sum, _| body.push(Node::Binary(Binary::Add, sum, x)));
     assert_eq!(body.substituted(&[]).to_c(&[]).matches('x').count(), 50_001);
+}
+
+#[test]
+fn expressions_are_compared_by_their_structure() {
+    let mut body = Body::default();
+    let mut element = |name: &str, subscript: Aff| {
+        let (array, subscript) = (body.push(Node::Variable(name.into())), body.push_affine(&subscript));
+        body.push(Node::Index(array, subscript))
+    };
+    let first = element("A", Aff::dim(0) - 1);
+    let others = [
+        element("A", Aff::dim(0) - 1),
+        element("B", Aff::dim(0) - 1),
+        element("A", Aff::dim(1) - 1),
+        element("A", Aff::dim(0) + 1),
+        element("A", Aff::dim(0)),
+    ];
+    assert_eq!(others.map(|other| body.is_same_expression(first, other)), [true, false, false, false, false]);
+    let (short, long) =
+        (body.push(Node::Call("f".into(), vec![first])), body.push(Node::Call("f".into(), vec![first; 2])));
+    assert!(!body.is_same_expression(short, long));
 }

@@ -1,4 +1,7 @@
-//! Where each element lies in memory: arrays row-major, members side by side in their struct, as C has them.
+//! Lays out the variables in memory as C does: arrays in row-major order, and members side by side in their struct.
+//!
+//! For `struct { char c; double d; } p[4]`, the member `d` is aligned to offset 8 and one struct takes 16 bytes, so
+//! `p[i].d` lies at `16 i + 8`.
 
 use index_vec::{IndexSlice, IndexVec};
 use presburger::{Aff, Bindings, Int, Result};
@@ -6,7 +9,7 @@ use presburger::{Aff, Bindings, Int, Result};
 use crate::scop::memory::{BoundAccess, bounds, touched_bounds};
 use crate::scop::{Array, ArrayId, Scop};
 
-/// The size of a `double`, for elements whose type the source does not give.
+/// An element whose type the source does not give is assumed to have the size of a `double`.
 const USUAL_SIZE: u64 = 8;
 
 pub(super) fn element_size(array: &Array) -> u64 {
@@ -20,21 +23,22 @@ pub(super) struct Variable {
 }
 
 pub(super) struct Layout {
-    /// For each array, an element's distance from the start of its variable, as a function of its subscripts.
+    /// For each array, the offset of an element from the start of its variable, as a function of its subscripts.
     pub offsets: IndexVec<ArrayId, Aff>,
-    /// Those that `references` touch.
+    /// The variables that are accessed.
     pub variables: Vec<Variable>,
 }
 
 impl Layout {
-    /// An array is as large as declared; where that is open, it ends with the elements that `references` touch.
+    /// Lays out the variables at the parameter `values`. An array is as large as it is declared. Where the declaration
+    /// gives no size, it ends with the last element that `references` touch.
     pub fn new(scop: &Scop, values: &Bindings, references: &[&BoundAccess]) -> Result<Layout> {
         let mut packer = Packer { arrays: &scop.arrays, ranges: IndexVec::new(), offsets: IndexVec::new() };
         for (position, array) in scop.arrays.iter_enumerated() {
-            let own = Vec::from_iter(references.iter().copied().filter(|reference| reference.array == position));
+            let on_array = Vec::from_iter(references.iter().copied().filter(|reference| reference.array == position));
             let extent = array.extent.bind(values)?;
             let range = |dim| {
-                let (declared, touched) = (bounds(&extent, dim)?, touched_bounds(&own, dim)?.unwrap_or_default());
+                let (declared, touched) = (bounds(&extent, dim)?, touched_bounds(&on_array, dim)?.unwrap_or_default());
                 Ok(declared[0].or(touched[0]).zip(declared[1].or(touched[1])))
             };
             packer.ranges.push((0..extent.dims()).map(range).collect::<Result<_>>()?);
@@ -43,12 +47,13 @@ impl Layout {
         let leaves = Vec::from_iter(scop.arrays.indices().filter(|&array| !scop.arrays[array].has_members));
         let mut variables = packer.groups(&leaves, 0);
         variables.retain(|arrays| references.iter().any(|reference| arrays.contains(&reference.array)));
-        let pack = |arrays: Vec<ArrayId>| Variable { bytes: packer.pack(&arrays, 0, 0).0, arrays };
+        let pack = |arrays: Vec<ArrayId>| Variable { bytes: packer.pack(&arrays, 0, 0).size, arrays };
         let variables = variables.into_iter().map(pack).collect();
         Ok(Layout { offsets: packer.offsets, variables })
     }
 }
 
+/// The working state of [`Layout::new`].
 struct Packer<'a> {
     arrays: &'a IndexSlice<ArrayId, [Array]>,
     /// The first and the last value of each subscript of each array.
@@ -56,8 +61,14 @@ struct Packer<'a> {
     offsets: IndexVec<ArrayId, Aff>,
 }
 
+/// The size and the alignment of a variable or a member, in bytes.
+struct Footprint {
+    size: Int,
+    alignment: Int,
+}
+
 impl Packer<'_> {
-    /// `arrays`, sorted by what their path says at `level`.
+    /// Groups `arrays` by the variable or member that their path names at `level`.
     fn groups(&self, arrays: &[ArrayId], level: usize) -> Vec<Vec<ArrayId>> {
         let step = |array: ArrayId| self.arrays[array].path.get(level);
         let mut groups: Vec<Vec<ArrayId>> = Vec::new();
@@ -70,16 +81,17 @@ impl Packer<'_> {
         groups
     }
 
-    /// Lays out `arrays`, whose paths agree up to `level`, where subscript `first_dim` comes next.
-    /// Returns their size and alignment.
-    fn pack(&mut self, arrays: &[ArrayId], level: usize, first_dim: usize) -> (Int, Int) {
+    /// Lays out `arrays`, whose paths agree up to and including `level`. The subscripts of that level start at
+    /// `first_dim`.
+    fn pack(&mut self, arrays: &[ArrayId], level: usize, first_dim: usize) -> Footprint {
         let dims = first_dim..first_dim + self.arrays[arrays[0]].path[level].rank;
         let (mut size, mut alignment) = (Int::ZERO, Int::ONE);
         for member in self.groups(arrays, level + 1) {
-            let (member_size, member_alignment) = self.pack(&member, level + 1, dims.end);
+            let Footprint { size: member_size, alignment: member_alignment } = self.pack(&member, level + 1, dims.end);
             let start = round_up(&size, &member_alignment);
             member.iter().for_each(|&array| self.offsets[array] = &self.offsets[array] + Aff::constant(&start));
-            (size, alignment) = (start + member_size, alignment.max(member_alignment));
+            size = start + member_size;
+            alignment = alignment.max(member_alignment);
         }
         if size.is_zero() {
             size = element_size(&self.arrays[arrays[0]]).into();
@@ -93,7 +105,7 @@ impl Packer<'_> {
             arrays.iter().for_each(|&array| self.offsets[array] = &self.offsets[array] + &offset);
             size *= Int::from(last) - first + 1;
         }
-        (size, alignment)
+        Footprint { size, alignment }
     }
 }
 

@@ -1,10 +1,14 @@
-//! A set-associative cache that evicts the least recently used line, at constant cost for any associativity.
+//! A set-associative cache that evicts the least recently used line.
+//!
+//! The slots of each set form a circular linked list from the newest line to the oldest, and a hash map finds the slot
+//! of a line. A hit moves its slot to the front. A miss overwrites the oldest slot, which is next to the newest in the
+//! circle, so only the set's head has to move. Both take constant time whatever the associativity is.
 
 use rustc_hash::FxHashMap;
 
-/// Each set is a ring of slots from its newest line to its oldest, so evicting is turning the ring by one.
 pub(super) struct Lru {
     slots: Vec<Slot>,
+    /// The slot of the newest line in each set.
     newest: Vec<u32>,
     slot_of: FxHashMap<u64, u32>,
 }
@@ -17,7 +21,7 @@ struct Slot {
 }
 
 impl Lru {
-    /// `sets` is a power of two.
+    /// Creates an empty cache. The number of `sets` must be a power of two.
     pub fn new(sets: u32, ways: u32) -> Lru {
         let slot = |slot: u32| {
             let neighbour = |distance| slot / ways * ways + (slot + distance) % ways;
@@ -27,7 +31,7 @@ impl Lru {
         Lru { slots, newest, slot_of: FxHashMap::default() }
     }
 
-    /// Makes `line` the newest of its set, and says whether it was there already.
+    /// Makes `line` the newest of its set, and returns whether it was in the cache already.
     pub fn touch(&mut self, line: u64) -> bool {
         let set = line as usize & (self.newest.len() - 1);
         let newest = self.newest[set];
@@ -35,8 +39,8 @@ impl Lru {
             return true;
         }
         let oldest = self.slots[newest as usize].newer;
-        let found = self.slot_of.get(&line).copied();
-        match found {
+        let hit = self.slot_of.get(&line).copied();
+        match hit {
             Some(slot) if slot == oldest => {}
             Some(slot) => {
                 let Slot { older, newer, .. } = self.slots[slot as usize];
@@ -51,8 +55,8 @@ impl Lru {
                 self.slot_of.insert(line, oldest);
             }
         }
-        self.newest[set] = found.unwrap_or(oldest);
-        found.is_some()
+        self.newest[set] = hit.unwrap_or(oldest);
+        hit.is_some()
     }
 
     pub fn holds(&self, line: u64) -> bool {

@@ -1,10 +1,14 @@
-use index_vec::index_vec;
+use std::rc::Rc;
 
+use index_vec::index_vec;
+use presburger::Bindings;
+
+use super::geometry::Wishes;
 use super::*;
 use crate::scop::memory::references;
 use crate::scop::run::Timetable;
 
-/// Each array's name, accesses and misses.
+/// Returns the name, accesses and misses of each simulated array, and the names of the arrays that were left out.
 fn simulate(text: &str, n: i64, wishes: Wishes) -> (Vec<(String, u64, u64)>, Vec<String>) {
     let (scop, values) = (crate::read::read(text).scops.remove(0), Bindings::from([("N".into(), n.into())]));
     let shown = index_vec![true; scop.statements.len()];
@@ -37,7 +41,7 @@ fn the_misses_are_those_of_a_naive_model_of_the_program() {
                 set.truncate(ways as usize);
             }
         }
-        assert_eq!(simulate(text, n, [line, capacity, ways].map(|it| Some(it as u32))).0, expected);
+        assert_eq!(simulate(text, n, [line, capacity, ways].map(|value| Some(value as u32))).0, expected);
     }
 }
 

@@ -1,60 +1,61 @@
-//! The variables that generated code declares: those of the region itself, and arrays of copies.
+//! The variables that generated code declares, which are those that the region itself declares and the arrays of copies
+//! that expansion needs.
 
+use indexmap::IndexMap;
 use presburger::{Aff, Map, Set, Space, Style};
 
-use super::names::Taken;
-use super::{Advice, CodegenError, Unbounded, bounds};
-use crate::scop::{Array, Body, Node, Scop, StmtId};
+use super::advice::Advice;
+use super::error::{CodegenError, Unbounded};
+use super::names::TakenNames;
+use crate::scop::deps::ArrayExpansion;
+use crate::scop::loop_bounds::{Bound, Side};
+use crate::scop::{Array, Body, Node, Scop};
 
 pub(super) struct Variable {
     pub name: String,
-    /// `double t[4];`
+    /// The declaration as C, such as `double t[4];`.
     pub declaration: String,
 }
 
-/// A variable replaced, in some statements, by an element of an array of copies.
-struct Expansion {
+/// A variable that some statements replace by an element of an array of copies.
+struct ExpandedVariable {
     original: String,
     name: String,
-    /// By statement name, counted from zero.
-    subscripts: Vec<(String, Vec<Aff>)>,
+    /// The subscripts of the copy for each of these statements, by name. They are shifted to start at zero.
+    subscripts: IndexMap<String, Vec<Aff>>,
 }
 
 #[derive(Default)]
 pub(super) struct Variables {
     pub declared: Vec<Variable>,
-    expansions: Vec<Expansion>,
+    expansions: Vec<ExpandedVariable>,
 }
 
 impl Variables {
-    pub fn new(scop: &Scop, advice: &Advice, taken: &mut Taken) -> Result<Variables, CodegenError> {
+    pub fn new(scop: &Scop, advice: &Advice, taken: &mut TakenNames) -> Result<Variables, CodegenError> {
         let mut variables = Variables::default();
         for array in scop.arrays.iter().filter(|array| array.declared_depth.is_some() && array.path.len() == 1) {
             let name = array.path[0].name.clone();
-            // One of unknown size is left to the surrounding code, like the arrays of the region's caller.
+            // An array of unknown size is left for the surrounding code to declare, like the arrays that the region
+            // receives.
             match declaration(array, &name, "") {
                 Ok(declaration) => variables.declared.push(Variable { name, declaration }),
                 Err(CodegenError::Unbounded(_)) => {}
-                Err(obstacle) => return Err(obstacle),
+                Err(error) => return Err(error),
             }
         }
-        for copies in &advice.expansions {
-            variables.expand(scop, &scop.arrays[copies.array].path[0].name, &copies.subscripts, taken)?;
+        for expansion in &advice.expansions {
+            variables.expand(scop, expansion, taken)?;
         }
         Ok(variables)
     }
 
-    fn expand(
-        &mut self,
-        scop: &Scop,
-        original: &str,
-        copies: &[(StmtId, Vec<Aff>)],
-        taken: &mut Taken,
-    ) -> Result<(), CodegenError> {
-        let copies = Vec::from_iter(
-            copies.iter().map(|(at, copy)| (&scop.statements[*at], copy)).filter(|(it, _)| !it.is_bookkeeping()),
-        );
-        let root = scop.arrays.iter().find(|array| array.path.len() == 1 && array.path[0].name == original);
+    /// Declares an array with room for all the copies that the computations use.
+    fn expand(&mut self, scop: &Scop, expansion: &ArrayExpansion, taken: &mut TakenNames) -> Result<(), CodegenError> {
+        let original = &scop.arrays[expansion.array].path[0].name;
+        let copies = expansion.subscripts.iter().map(|(statement, copy)| (&scop.statements[*statement], copy));
+        let copies = Vec::from_iter(copies.filter(|(statement, _)| !statement.is_bookkeeping()));
+        let root = scop.arrays.iter().find(|array| array.path.len() == 1 && array.path[0].name == *original);
         let (Some(root), Some((_, first))) = (root, copies.first()) else { return Ok(()) };
         let mut used = Set::empty(Space::anonymous(first.len()));
         for (statement, copy) in &copies {
@@ -62,33 +63,34 @@ impl Variables {
         }
         let (mut sizes, mut origins) = (String::new(), Vec::new());
         for dim in 0..used.dims() {
-            let (first, last) = ends(&used, dim, original)?;
-            sizes += &size_text(&(last - &first + 1), true);
+            let IndexRange { first, last } = IndexRange::of(&used, dim, original)?;
+            let size = last - &first + 1;
+            let text = size.text(&[], Style::C);
+            // C requires a positive size even at parameter values at which the loops do not run.
+            sizes += &if size.as_constant().is_none() { format!("[max({text}, 1)]") } else { format!("[{text}]") };
             origins.push(first);
         }
-        let name = taken.free(&format!("{original}_copy"), &[]);
+        let name = taken.fresh(&format!("{original}_copy"), &[]);
         taken.insert(name.clone());
         self.declared.push(Variable { declaration: declaration(root, &name, &sizes)?, name: name.clone() });
         let from_zero = |copy: &[Aff]| copy.iter().zip(&origins).map(|(value, origin)| value - origin).collect();
         let subscripts = copies.iter().map(|(statement, copy)| (statement.name.clone(), from_zero(copy))).collect();
-        self.expansions.push(Expansion { original: original.into(), name, subscripts });
+        self.expansions.push(ExpandedVariable { original: original.clone(), name, subscripts });
         Ok(())
     }
 
-    /// The body of the statement called `name`, using its copies.
+    /// Returns the `body` of the statement called `name`, with its expanded variables replaced by their copies.
     pub fn rewritten(&self, name: &str, body: &Body) -> Body {
-        self.expansions.iter().fold(body.clone(), |body, expansion| {
-            match expansion.subscripts.iter().find(|(statement, _)| statement == name) {
-                Some((_, copy)) if declared_by(&body) == Some(&expansion.original) => {
-                    body.without_declaration().with_variable(&expansion.original, &expansion.name, copy)
-                }
-                Some((_, copy)) => body.with_variable(&expansion.original, &expansion.name, copy),
-                None => body,
+        self.expansions.iter().fold(body.clone(), |body, expansion| match expansion.subscripts.get(name) {
+            Some(copy) if declared_by(&body) == Some(&expansion.original) => {
+                body.without_declaration().with_variable(&expansion.original, &expansion.name, copy)
             }
+            Some(copy) => body.with_variable(&expansion.original, &expansion.name, copy),
+            None => body,
         })
     }
 
-    /// The positions in `declared` of the variables that `body` needs from outside itself, or declares as a whole.
+    /// Returns the positions in `declared` of the variables that `body` mentions.
     pub fn used_by(&self, body: &Body) -> Vec<usize> {
         let is_used = |variable: &Variable| {
             body.nodes().any(|(_, node)| matches!(node, Node::Variable(name) if *name == variable.name))
@@ -97,7 +99,7 @@ impl Variables {
     }
 }
 
-/// The scalar that `body` declares, if it is a declaration.
+/// Returns the scalar that `body` declares, if it is a declaration.
 pub(super) fn declared_by(body: &Body) -> Option<&str> {
     match body.nodes().last()? {
         (_, Node::Declaration { variable, .. }) => match &body[*variable] {
@@ -108,24 +110,31 @@ pub(super) fn declared_by(body: &Body) -> Option<&str> {
     }
 }
 
+/// Writes the declaration of a variable called `name` that has the type of `array`, after some `leading_sizes`.
 fn declaration(array: &Array, name: &str, leading_sizes: &str) -> Result<String, CodegenError> {
     let mut sizes = leading_sizes.to_owned();
     for dim in 0..array.extent.dims() {
-        sizes += &size_text(&(ends(&array.extent, dim, name)?.1 + 1), false);
+        let size = IndexRange::of(&array.extent, dim, name)?.last + 1;
+        sizes += &format!("[{}]", size.text(&[], Style::C));
     }
     let element = if array.element_type.is_empty() { "double" } else { &array.element_type };
     Ok(format!("{element} {name}{sizes};"))
 }
 
-/// Expressions of the parameters between which dimension `dim` of `indices` lies.
-fn ends(indices: &Set, dim: usize, name: &str) -> Result<(Aff, Aff), CodegenError> {
-    let outline = indices.project_onto(&[dim])?.remove_locals_involving(0)?.coalesce()?.simple_hull()?;
-    let end = |side| bounds::bound(&outline, side).and_then(|bound| bound.values().next().cloned());
-    end(1).zip(end(-1)).ok_or_else(|| CodegenError::Unbounded(Unbounded::Array(name.to_owned())))
+/// Expressions of the parameters between which a subscript lies, inclusive.
+struct IndexRange {
+    first: Aff,
+    last: Aff,
 }
 
-/// C wants a positive size even where the loops do not run.
-fn size_text(size: &Aff, may_be_empty: bool) -> String {
-    let text = size.text(&[], Style::C);
-    if may_be_empty && size.as_constant().is_none() { format!("[max({text}, 1)]") } else { format!("[{text}]") }
+impl IndexRange {
+    /// Returns a range that contains dimension `dim` of `indices`, which are those of the array `name`.
+    fn of(indices: &Set, dim: usize, name: &str) -> Result<IndexRange, CodegenError> {
+        let hull = indices.project_onto(&[dim])?.remove_locals_involving(0)?.coalesce()?.simple_hull()?;
+        let end = |side| Bound::of(&hull, side).and_then(|bound| bound.values().next().cloned());
+        match (end(Side::Lower), end(Side::Upper)) {
+            (Some(first), Some(last)) => Ok(IndexRange { first, last }),
+            _ => Err(CodegenError::Unbounded(Unbounded::Array(name.to_owned()))),
+        }
+    }
 }

@@ -1,11 +1,12 @@
-//! The control-flow graph of generated code.
+//! Builds the control-flow graph of generated code.
 
-use super::spelling::Syntax;
+use super::syntax::Syntax;
 use crate::cfg::{BlockId, Cfg, EdgeKind};
 use crate::scop::Scop;
 
-pub(super) fn draw(scop: &Scop, program: &[Syntax]) -> Cfg {
-    let mut chart = Chart { scop, cfg: Cfg::new("generated loops"), loose_ends: Vec::new(), open: None };
+/// Returns the graph of `program` as a procedure called `name`.
+pub(super) fn draw(scop: &Scop, name: &str, program: &[Syntax]) -> Cfg {
+    let mut chart = Chart { scop, cfg: Cfg::new(name), pending_edges: Vec::new(), open: None };
     chart.open = Some(chart.begin("entry"));
     chart.block(program);
     chart.begin("exit");
@@ -15,9 +16,9 @@ pub(super) fn draw(scop: &Scop, program: &[Syntax]) -> Cfg {
 struct Chart<'a> {
     scop: &'a Scop,
     cfg: Cfg,
-    /// The edges that lead to whatever comes next.
-    loose_ends: Vec<(BlockId, EdgeKind)>,
-    /// The block that the next line can still join.
+    /// The source and kind of each edge that will lead to the next block.
+    pending_edges: Vec<(BlockId, EdgeKind)>,
+    /// The block that the next line can still be added to.
     open: Option<BlockId>,
 }
 
@@ -27,7 +28,8 @@ impl Chart<'_> {
             match syntax {
                 Syntax::Line { text, statement, .. } => {
                     let block = self.line(text);
-                    let span = statement.as_ref().and_then(|name| self.scop.statement(name)).map(|found| found.span);
+                    let span =
+                        statement.as_ref().and_then(|name| self.scop.statement(name)).map(|statement| statement.span);
                     let block = &mut self.cfg.blocks[block];
                     block.statements.extend(statement.clone().map(|name| (block.lines.len() - 1, name)));
                     block.span = block.span.or(span);
@@ -41,30 +43,32 @@ impl Chart<'_> {
                     let latch = self.line(step);
                     self.cfg.add_edge(latch, header, EdgeKind::Plain);
                     self.leave(header, EdgeKind::False);
-                    self.loose_ends.retain(|_| !test.is_empty());
+                    self.pending_edges.retain(|_| !test.is_empty());
                 }
                 Syntax::If { test, then, otherwise } => {
                     let branch = self.line(&format!("if ({test})"));
                     self.leave(branch, EdgeKind::True);
                     self.block(then);
-                    let mut ends = std::mem::take(&mut self.loose_ends);
+                    let mut ends = std::mem::take(&mut self.pending_edges);
                     self.leave(branch, EdgeKind::False);
                     self.block(otherwise);
-                    ends.append(&mut self.loose_ends);
-                    (self.loose_ends, self.open) = (ends, None);
+                    ends.append(&mut self.pending_edges);
+                    (self.pending_edges, self.open) = (ends, None);
                 }
             }
         }
     }
 
+    /// Starts a new block, and leads the pending edges to it.
     fn begin(&mut self, name: &str) -> BlockId {
         let block = self.cfg.add_block(name);
-        for (from, kind) in std::mem::replace(&mut self.loose_ends, vec![(block, EdgeKind::Plain)]) {
+        for (from, kind) in std::mem::replace(&mut self.pending_edges, vec![(block, EdgeKind::Plain)]) {
             self.cfg.add_edge(from, block, kind);
         }
         block
     }
 
+    /// Adds a line to the open block, or to a new one, and returns that block.
     fn line(&mut self, text: &str) -> BlockId {
         let block = self.open.unwrap_or_else(|| self.begin(""));
         self.cfg.blocks[block].lines.push(text.to_owned());
@@ -72,8 +76,8 @@ impl Chart<'_> {
         block
     }
 
-    /// Goes on from `block`, along an edge of this kind.
+    /// Makes the next block a successor of `block`, along an edge of this kind.
     fn leave(&mut self, block: BlockId, kind: EdgeKind) {
-        (self.loose_ends, self.open) = (vec![(block, kind)], None);
+        (self.pending_edges, self.open) = (vec![(block, kind)], None);
     }
 }

@@ -1,10 +1,10 @@
-//! Generated code as indented lines, each knowing what it stands for.
+//! Generated code as indented lines. Each line records its statement or loop, so that a click on it can select that.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::spelling::Syntax;
+use super::syntax::Syntax;
 use crate::scop::LoopId;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,7 @@ pub(crate) struct Listing {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Line {
+    /// The level of indentation.
     pub depth: usize,
     pub text: String,
     /// The statement that the line runs.
@@ -43,7 +44,7 @@ impl Listing {
                 }
                 Syntax::If { test, then, otherwise } => {
                     self.lines.push(line(format!("if ({test})")));
-                    // Braces also keep an inner `if` from taking the `else`.
+                    // The braces also keep the `else` from belonging to an inner `if`.
                     self.body(then, depth, needs_braces(then) || !otherwise.is_empty());
                     if let Some(closing) = self.lines.last_mut().filter(|_| !otherwise.is_empty()) {
                         closing.text += " else";
@@ -54,7 +55,7 @@ impl Listing {
         }
     }
 
-    /// Adds the body of the last line.
+    /// Adds the body of the loop or condition on the last line.
     fn body(&mut self, body: &[Syntax], depth: usize, has_braces: bool) {
         if let Some(header) = self.lines.last_mut().filter(|_| has_braces) {
             header.text += " {";

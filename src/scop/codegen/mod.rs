@@ -1,88 +1,32 @@
-//! C loops that run a schedule, for all parameter values.
+//! Generates C loops that execute a schedule, for all parameter values.
 //!
-//! The method is that of Quilleré, Rajopadhye and Wilde (2000) and of Grosser, Verdoolaege and Cohen (2015): loop by
-//! loop, project the instances onto the loops so far and read the bounds off the shadow. Unlike them it never
-//! duplicates a statement to get rid of a guard, so the code stays as short as its source. Bounds may be loose; each
-//! statement is then guarded by exactly what its loops do not imply, and guards move outwards as far as they can.
+//! The method follows Quilleré, Rajopadhye and Wilde (2000) and Grosser, Verdoolaege and Cohen (2015). For each loop
+//! from the outside in, the instances are projected onto the loops so far, and the projection gives the bounds. Unlike
+//! those generators, this one never duplicates a statement to get rid of a guard, so the code stays about as short as
+//! its source. The bounds may therefore be loose. Each statement is then guarded by exactly what its loops do not
+//! imply, and guards move outwards as far as they can.
+//!
+//! [`scanner`] builds a tree of loops and conditions over affine expressions, and [`syntax`] writes its parts as C.
+//! [`listing`] arranges these parts in lines, and [`flowchart`] arranges them in basic blocks.
 
-mod bounds;
+mod advice;
+mod ast;
 mod declarations;
+mod error;
+mod expressions;
 mod flowchart;
+mod generate;
 mod guards;
 mod listing;
 mod names;
-mod nest;
 mod scanner;
-mod spelling;
+mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use listing::{Line, Listing};
-
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
-use super::deps::ArrayExpansion;
-use super::{ArrayId, LoopId, Scop, Tree};
-use crate::cfg::Cfg;
-
-/// What the dependences say about loops and variables. Without it the code is sequential.
-#[derive(Default)]
-pub(crate) struct Advice {
-    pub loops: BTreeMap<LoopId, LoopAdvice>,
-    /// Variables that need an array of copies.
-    pub expansions: Vec<ArrayExpansion>,
-}
-
-#[derive(Default)]
-pub(crate) struct LoopAdvice {
-    /// Its iterations may run at once, given their own copies of the variables below.
-    pub is_parallel: bool,
-    /// No value of these passes from one iteration to another, or in or out.
-    pub local: Vec<ArrayId>,
-    pub private: Vec<ArrayId>,
-    /// Those of `private` that are used after the loop.
-    pub last_private: Vec<ArrayId>,
-}
-
-/// Why no code was generated.
-#[derive(Debug)]
-pub(crate) enum CodegenError {
-    Unbounded(Unbounded),
-    Sets(presburger::Error),
-}
-
-/// Something that has no bound where C needs one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Unbounded {
-    /// The loop with this name has no first iteration.
-    Loop(String),
-    /// No size is large enough for the array with this name.
-    Array(String),
-}
-
-impl From<presburger::Error> for CodegenError {
-    fn from(error: presburger::Error) -> CodegenError {
-        CodegenError::Sets(error)
-    }
-}
-
-/// Loops in which each statement, bookkeeping included, is a call `S(i, j);`.
+pub(crate) use advice::{Advice, LoopAdvice};
+pub(crate) use error::{CodegenError, Unbounded};
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) fn calls(scop: &Scop, tree: &Tree) -> Result<Listing, CodegenError> {
-    let nest = scanner::scan(scop, tree, true)?;
-    Ok(Listing::new(&spelling::as_bare_loops(scop, &nest, false)))
-}
-
-/// Loops around the statements' own text.
-pub(crate) fn program(scop: &Scop, tree: &Tree, advice: &Advice) -> Result<Listing, CodegenError> {
-    let nest = scanner::scan(scop, tree, false)?;
-    Ok(Listing::new(&spelling::as_program(scop, advice, &nest)?))
-}
-
-/// The control flow of [`program`], without the declarations that it adds.
-pub(crate) fn control_flow(scop: &Scop, tree: &Tree) -> Result<Cfg, CodegenError> {
-    let nest = scanner::scan(scop, tree, false)?;
-    Ok(flowchart::draw(scop, &spelling::as_bare_loops(scop, &nest, true)))
-}
+pub(crate) use generate::calls;
+pub(crate) use generate::{control_flow, program};
+pub(crate) use listing::{Line, Listing};

@@ -1,43 +1,52 @@
-//! Walks the schedule tree and makes a loop, several, or none of each band member.
+//! Walks the schedule tree and turns each band member into loops. This is known as *scanning* the polyhedra.
+//!
+//! At a band member, each statement's instances are projected onto the loops so far and the new one. Statements whose
+//! projections interleave share a loop, and the others get loops of their own that run one after another. For
+//! `S[i] : 0 <= i < 5` and `T[i] : 5 <= i < n` under one member `i`, that gives two loops without any guard. A member
+//! that has only one value in each iteration of the outer loops needs no loop at all, and its value is substituted.
 
 use presburger::{Aff, Atom, Constraint, Map, Piece, Set, Space};
 
+use super::ast::{Code, ForHeader};
+use super::error::{CodegenError, Unbounded};
 use super::guards::{self, Guarded};
-use super::nest::{Code, Loop};
-use super::{CodegenError, Unbounded, bounds};
-use crate::scop::{LoopId, Member, Scop, Statement, Tree};
+use crate::scop::loop_bounds::{LoopRange, covering_range};
+use crate::scop::{Member, Scop, Statement, Tree};
 
 type Result<T> = std::result::Result<T, CodegenError>;
 
-pub(super) fn scan(scop: &Scop, tree: &Tree, with_bookkeeping: bool) -> Result<Vec<Code>> {
+/// Generates the code that runs the wanted statements in the order of `tree`.
+pub(super) fn scan(scop: &Scop, tree: &Tree, is_wanted: &dyn Fn(&Statement) -> bool) -> Result<Vec<Code>> {
     let context = scop.context.with_space(Space::anonymous(0));
-    let mut items = Vec::new();
+    let mut statements = Vec::new();
     for placement in tree.placements()? {
         let name = placement.times.input().name();
-        if !with_bookkeeping && scop.statement(name).is_some_and(Statement::is_bookkeeping) {
+        if !scop.statement(name).is_none_or(is_wanted) {
             continue;
         }
-        let item = Item::new(tree, placement.leaf, &placement.times)?;
-        if !item.points.intersect_params(&context)?.is_empty() {
-            items.push(item);
+        let instances = Instances::new(tree, placement.leaf, &placement.times)?;
+        if !instances.points.intersect_params(&context)?.is_empty() {
+            statements.push(instances);
         }
     }
-    let block = Position { node: tree, path: Vec::new(), member: 0 }.generate(items, &context)?;
+    let block = Cursor { node: tree, path: Vec::new(), member: 0 }.generate(statements, &context)?;
     Ok(guards::branch(block, &context)?)
 }
 
 /// The instances of one statement at one leaf.
 #[derive(Clone)]
-struct Item {
+struct Instances {
     statement: Space,
     leaf: Vec<usize>,
-    /// Its dimensions are the loops made so far, then the band members to come, then the statement's iterators.
+    /// The dimensions are the loops that were generated so far, then the band members that are still to come, and then
+    /// the statement's iterators.
     points: Set,
+    /// The statement's iterators, as expressions of the dimensions of `points`.
     iterators: Vec<Aff>,
 }
 
-impl Item {
-    fn new(tree: &Tree, leaf: Vec<usize>, times: &Map) -> presburger::Result<Item> {
+impl Instances {
+    fn new(tree: &Tree, leaf: Vec<usize>, times: &Map) -> presburger::Result<Instances> {
         let inputs = times.input().dims();
         let (mut members, mut entry) = (Vec::new(), inputs);
         for node in tree.ancestors(&leaf) {
@@ -46,96 +55,117 @@ impl Item {
         }
         let iterators = (members.len()..members.len() + inputs).map(Aff::dim).collect();
         members.extend(0..inputs);
-        Ok(Item { statement: times.input().clone(), leaf, points: times.wrap().project_onto(&members)?, iterators })
+        Ok(Instances {
+            statement: times.input().clone(),
+            leaf,
+            points: times.wrap().project_onto(&members)?,
+            iterators,
+        })
     }
 
-    /// Its values of the loops so far and the next one, which is dimension `depth`.
-    fn shadow(&self, depth: usize) -> presburger::Result<Set> {
+    /// Projects the instances onto the loops so far and the next one, which is dimension `depth`.
+    fn projection(&self, depth: usize) -> presburger::Result<Set> {
         self.points.project_to(Space::anonymous(depth + 1), &Vec::from_iter(0..=depth))
     }
 
-    /// The item with dimension `depth` replaced by `value`, an expression of the earlier ones.
-    fn without_dim(&self, depth: usize, value: &Aff) -> presburger::Result<Item> {
+    /// Replaces dimension `depth` by `value`, which is an expression of the earlier dimensions.
+    fn without_dim(&self, depth: usize, value: &Aff) -> presburger::Result<Instances> {
         let mut values = Vec::from_iter((0..self.points.dims() - 1).map(Aff::dim));
         values.insert(depth, value.clone());
         self.substituted(values.len() - 1, &values)
     }
 
-    fn substituted(&self, dims: usize, values: &[Aff]) -> presburger::Result<Item> {
+    /// Replaces dimension `k` by `values[k]`, which is an expression of `dims` new dimensions.
+    fn substituted(&self, dims: usize, values: &[Aff]) -> presburger::Result<Instances> {
         let iterators = self.iterators.iter().map(|iterator| iterator.map_dims(|dim| values[dim].clone())).collect();
-        Ok(Item { points: self.points.preimage(Space::anonymous(dims), values)?, iterators, ..self.clone() })
+        Ok(Instances { points: self.points.preimage(Space::anonymous(dims), values)?, iterators, ..self.clone() })
     }
 }
 
-/// A place in the tree: a node, and how many of its dimensions are done. Those of a leaf are the iterators.
+/// How far the walk through the tree has come.
 #[derive(Clone)]
-struct Position<'a> {
+struct Cursor<'a> {
     node: &'a Tree,
     path: Vec<usize>,
+    /// The number of the node's dimensions that are done. A band's dimensions are its members, and a leaf's are the
+    /// iterators of its statement.
     member: usize,
 }
 
-impl Position<'_> {
-    /// `context` is what the enclosing loops ensure; it has one dimension for each of them.
-    fn generate(&self, items: Vec<Item>, context: &Set) -> Result<Vec<Guarded>> {
+impl Cursor<'_> {
+    /// Generates the code for `statements` from here down. `context` is what the enclosing loops ensure, and has one
+    /// dimension for each of them.
+    fn generate(&self, statements: Vec<Instances>, context: &Set) -> Result<Vec<Guarded>> {
         let mut block = Vec::new();
         if self.member < self.node.members().len() {
-            let shadows =
-                items.iter().map(|item| item.shadow(context.dims())).collect::<presburger::Result<Vec<_>>>()?;
-            for group in groups_in_order(&shadows, context)? {
-                let nothing = Set::empty(shadows[0].space().clone());
-                let shadow = group.iter().try_fold(nothing, |union, &item| union.union(&shadows[item]))?;
-                block.extend(self.run_through(
-                    group.iter().map(|&item| items[item].clone()).collect(),
-                    &shadow,
+            let projections = statements
+                .iter()
+                .map(|instances| instances.projection(context.dims()))
+                .collect::<presburger::Result<Vec<_>>>()?;
+            for group in groups_in_order(&projections, context)? {
+                let nothing = Set::empty(projections[0].space().clone());
+                let projection =
+                    group.iter().try_fold(nothing, |union, &position| union.union(&projections[position]))?;
+                block.extend(self.generate_dimension(
+                    group.iter().map(|&position| statements[position].clone()).collect(),
+                    &projection,
                     context,
                 )?);
             }
         } else if self.node.children.is_empty() {
-            for item in items {
-                block.extend(self.finish(item, context)?);
+            for instances in statements {
+                block.extend(self.generate_leaf(instances, context)?);
             }
         } else {
             let mut by_child = vec![Vec::new(); self.node.children.len()];
-            items.into_iter().for_each(|item| by_child[item.leaf[self.path.len()]].push(item));
-            for (child, items) in by_child.into_iter().enumerate().filter(|(_, items)| !items.is_empty()) {
+            statements.into_iter().for_each(|instances| by_child[instances.leaf[self.path.len()]].push(instances));
+            for (child, statements) in by_child.into_iter().enumerate().filter(|(_, statements)| !statements.is_empty())
+            {
                 let below =
-                    Position { node: &self.node.children[child], path: [&self.path[..], &[child]].concat(), member: 0 };
-                block.extend(below.generate(items, context)?);
+                    Cursor { node: &self.node.children[child], path: [&self.path[..], &[child]].concat(), member: 0 };
+                block.extend(below.generate(statements, context)?);
             }
         }
         Ok(block)
     }
 
-    /// At a leaf: solves for the iterators, with loops for any that the schedule leaves open.
-    fn finish(&self, item: Item, context: &Set) -> Result<Vec<Guarded>> {
-        if item.points.dims() > context.dims() {
-            let shadow = item.shadow(context.dims())?;
-            return self.run_through(vec![item], &shadow, context);
+    /// Generates the code for one statement at a leaf. Each iterator that the schedule does not determine gets a loop.
+    fn generate_leaf(&self, instances: Instances, context: &Set) -> Result<Vec<Guarded>> {
+        if instances.points.dims() > context.dims() {
+            let projection = instances.projection(context.dims())?;
+            return self.generate_dimension(vec![instances], &projection, context);
         }
-        let conditions = guards::conditions(&item.points, context)?;
-        let code = Code::Run(item.statement, item.iterators);
+        let conditions = guards::conditions(&instances.points, context)?;
+        let code = Code::Run(instances.statement, instances.iterators);
         Ok(Vec::from_iter(conditions.map(|conditions| Guarded { conditions, code })))
     }
 
-    /// Code for the next dimension of `items`, whose values together are `shadow`.
-    fn run_through(&self, items: Vec<Item>, shadow: &Set, context: &Set) -> Result<Vec<Guarded>> {
+    /// Generates the code for the next dimension of `statements`, given the union of their projections.
+    fn generate_dimension(
+        &self,
+        mut statements: Vec<Instances>,
+        projection: &Set,
+        context: &Set,
+    ) -> Result<Vec<Guarded>> {
         let depth = context.dims();
-        let next = Position { member: self.member + 1, ..self.clone() };
-        let cases = only_values(shadow, context)?;
-        // Each case repeats the code below, which is cheap only for a single statement at its leaf.
+        let next = Cursor { member: self.member + 1, ..self.clone() };
+        let cases = single_values(projection, context)?;
+        // Each case repeats all the code below it, so several cases are acceptable only for a single statement at its
+        // leaf.
         if let Some(cases) = cases.filter(|cases| cases.len() <= 1 || self.node.children.is_empty()) {
             let mut block = Vec::new();
             for value in &cases {
-                let mut fixed =
-                    items.iter().map(|item| item.without_dim(depth, value)).collect::<presburger::Result<Vec<_>>>()?;
-                for (item, whole) in fixed.iter_mut().zip(&items) {
-                    // Where two cases give the same value, the first one runs the instance.
+                let mut fixed = statements
+                    .iter()
+                    .map(|instances| instances.without_dim(depth, value))
+                    .collect::<presburger::Result<Vec<_>>>()?;
+                for (instances, whole) in fixed.iter_mut().zip(&statements) {
+                    // Where two cases give the same value, only the first one may run the instance.
                     for earlier in cases.iter().take_while(|&earlier| earlier != value) {
-                        item.points = item.points.subtract(&whole.without_dim(depth, earlier)?.points)?;
+                        instances.points = instances.points.subtract(&whole.without_dim(depth, earlier)?.points)?;
                     }
                 }
-                fixed.retain(|item| !item.points.is_empty());
+                fixed.retain(|instances| !instances.points.is_empty());
                 block.extend(next.generate(fixed, context)?);
             }
             return Ok(block);
@@ -143,32 +173,32 @@ impl Position<'_> {
 
         let member = self.node.members().get(self.member);
         let name = member
-            .map_or_else(|| items[0].statement.dim_names()[self.member].to_string(), |member| member.name.clone());
-        let counts_down = member.is_some_and(|member| counts_down(member, &items));
-        let id: Option<LoopId> = member.map(|member| member.id);
-        let bounds::Range { lower, upper, stride, mut known } = bounds::range(shadow, context)?;
+            .map_or_else(|| statements[0].statement.dim_names()[self.member].to_string(), |member| member.name.clone());
+        let counts_down = member.is_some_and(|member| counts_down(member, &statements));
+        let id = member.map(|member| member.id);
+        let LoopRange { lower, upper, stride, mut known } = covering_range(projection, context)?;
         let start = lower.ok_or_else(|| CodegenError::Unbounded(Unbounded::Loop(name.clone())))?;
-        let mut header = Loop { name, id, start, end: upper, step: stride };
-        let mut items = items;
+        let mut header = ForHeader { name, id, start, end: upper, step: stride };
         if counts_down {
             let mirror =
                 |dims| Vec::from_iter((0..dims).map(|dim| if dim == depth { -Aff::dim(dim) } else { Aff::dim(dim) }));
             known = known.preimage(known.space().clone(), &mirror(depth + 1))?;
-            for item in &mut items {
-                *item = item.substituted(item.points.dims(), &mirror(item.points.dims()))?;
+            for instances in &mut statements {
+                *instances = instances.substituted(instances.points.dims(), &mirror(instances.points.dims()))?;
             }
             header = header.mirrored();
         }
-        let mut body = next.generate(items, &known)?;
+        let mut body = next.generate(statements, &known)?;
         let conditions = guards::hoist(&mut body, depth);
         let body = guards::branch(body, &guards::restricted(&known, &conditions)?)?;
         Ok(Vec::from_iter((!body.is_empty()).then(|| Guarded { conditions, code: Code::For(Box::new(header), body) })))
     }
 }
 
-/// If the last dimension of `shadow` never has two values, expressions of the others of which it is always one.
-fn only_values(shadow: &Set, context: &Set) -> presburger::Result<Option<Vec<Aff>>> {
-    let values = Map::new(context.space().clone(), Space::anonymous(1), shadow);
+/// Returns `None` if the last dimension of `projection` can have two values in one iteration of the outer loops.
+/// Otherwise returns expressions of those loops, one of which is always its value.
+fn single_values(projection: &Set, context: &Set) -> presburger::Result<Option<Vec<Aff>>> {
+    let values = Map::new(context.space().clone(), Space::anonymous(1), projection);
     let reachable = values.intersect_domain(context)?;
     if !reachable.is_single_valued()? {
         return Ok(None);
@@ -178,13 +208,14 @@ fn only_values(shadow: &Set, context: &Set) -> presburger::Result<Option<Vec<Aff
     ))
 }
 
-/// Does the member run over the negative of an iterator? Then its loop reads better over the iterator itself.
-fn counts_down(member: &Member, items: &[Item]) -> bool {
+/// Returns whether the member runs over the negative of an iterator. Such a loop is easier to read if it counts down
+/// over the iterator itself.
+fn counts_down(member: &Member, statements: &[Instances]) -> bool {
     let mut signs = Vec::new();
-    for item in items {
-        let namesake = item.statement.dim_names().iter().position(|name| **name == member.name);
+    for instances in statements {
+        let namesake = instances.statement.dim_names().iter().position(|name| **name == member.name);
         for Piece { value, .. } in
-            member.values.get(item.statement.name()).iter().flat_map(|function| function.pieces())
+            member.values.get(instances.statement.name()).iter().flat_map(|function| function.pieces())
         {
             let terms = value.terms().iter().filter(|(atom, _)| !matches!(atom, Atom::Param(_)));
             match namesake.map(|dim| value.coefficient(&Atom::Dim(dim)).sign()) {
@@ -196,23 +227,25 @@ fn counts_down(member: &Member, items: &[Item]) -> bool {
     !signs.is_empty() && signs.iter().all(|&sign| sign < 0)
 }
 
-/// Sorts the shadows into groups that need a loop in common, because their values of the last dimension interleave.
-fn groups_in_order(shadows: &[Set], context: &Set) -> presburger::Result<Vec<Vec<usize>>> {
-    let (count, depth) = (shadows.len(), context.dims());
+/// Divides the projections into groups that need a common loop because their values interleave, and returns the groups
+/// in the order in which they run. The groups are the strongly connected components of the relation "has an iteration
+/// no later than".
+fn groups_in_order(projections: &[Set], context: &Set) -> presburger::Result<Vec<Vec<usize>>> {
+    let (count, depth) = (projections.len(), context.dims());
     let both = Space::anonymous(depth + 2);
     let in_order =
         context.embed_at(both.clone(), 0).constrain(&[Constraint::at_most(&Aff::dim(depth), &Aff::dim(depth + 1))])?;
     let second_place = Vec::from_iter((0..depth).chain([depth + 1]));
-    // `reaches[a][b]`: some of `a` cannot wait until all of `b` has run, directly or through others.
+    // `reaches[a][b]` says that some of `a` cannot wait until all of `b` has run, either directly or because of others.
     let mut reaches: Vec<Vec<bool>> = (0..count).map(|a| (0..count).map(|b| a == b).collect()).collect();
-    // Neighbours first: what they reach settles most other pairs.
+    // Neighbours are tested first, because transitivity then settles most other pairs without a test.
     let pairs = (1..count).flat_map(|gap| (gap..count).flat_map(move |far| [(far - gap, far), (far, far - gap)]));
     for (a, b) in pairs {
         if reaches[a][b] {
             continue;
         }
-        let early = in_order.intersect(&shadows[a].embed_at(both.clone(), 0))?;
-        if !early.intersect(&shadows[b].embed(both.clone(), &second_place))?.is_empty() {
+        let early = in_order.intersect(&projections[a].embed_at(both.clone(), 0))?;
+        if !early.intersect(&projections[b].embed(both.clone(), &second_place))?.is_empty() {
             let onwards = reaches[b].clone();
             for row in reaches.iter_mut().filter(|row| row[a]) {
                 row.iter_mut().zip(&onwards).for_each(|(cell, &is_reached)| *cell |= is_reached);

@@ -1,12 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use fastrand::Rng;
 use presburger::{Aff, Bindings, Int};
 
-use fastrand::Rng;
-
-use super::nest::{Bound, Code};
+use super::ast::Code;
 use super::*;
 use crate::read::read;
+use crate::scop::Scop;
+use crate::scop::loop_bounds::Bound;
 
 fn scop(domain: &str, members: &[&str]) -> Scop {
     let members = Vec::from_iter(members.iter().map(|member| format!("{{ {member} }}")));
@@ -86,20 +87,23 @@ type Instance = (String, Vec<Int>);
 fn execute(block: &[Code], loops: &mut Vec<Int>, parameters: &Bindings, trace: &mut Vec<Instance>) {
     for code in block {
         match code {
-            Code::Run(tuple, values) => trace
-                .push((tuple.name().into(), values.iter().map(|it| it.evaluate(loops, parameters).unwrap()).collect())),
+            Code::Run(space, values) => trace.push((
+                space.name().into(),
+                values.iter().map(|each| each.evaluate(loops, parameters).unwrap()).collect(),
+            )),
             Code::If { conditions, then, otherwise } => {
-                let holds = conditions
-                    .iter()
-                    .all(|any| any.iter().any(|all| all.iter().all(|it| it.holds(loops, parameters).unwrap())));
+                let holds = conditions.iter().all(|disjuncts| {
+                    disjuncts.iter().any(|terms| terms.iter().all(|each| each.holds(loops, parameters).unwrap()))
+                });
                 execute(if holds { then } else { otherwise }, loops, parameters, trace);
             }
             Code::For(header, body) => {
                 let sign = header.step.sign();
                 let outermost = |bound: &Bound, side: i64| {
-                    let inner =
-                        |all: &Vec<Aff>| all.iter().map(|it| it.evaluate(loops, parameters).unwrap() * side).max();
-                    bound.0.iter().filter_map(inner).min().unwrap() * side
+                    let inner = |terms: &Vec<Aff>| {
+                        terms.iter().map(|each| each.evaluate(loops, parameters).unwrap() * side).max()
+                    };
+                    bound.alternatives.iter().filter_map(inner).min().unwrap() * side
                 };
                 let (mut value, end) = (outermost(&header.start, sign), outermost(header.end.as_ref().unwrap(), -sign));
                 while (&end - &value).sign() != -sign {
@@ -134,7 +138,7 @@ fn random_schedules_run_each_instance_once_and_in_order() {
                 .map(|_| each(&|name, rng| format!("{name}[i, j] -> [({})]", rng.choice(values).unwrap()))),
         );
         let scop = scop(&domain, &Vec::from_iter(members.iter().map(String::as_str)));
-        let nest = scanner::scan(&scop, scop.schedule.as_ref().unwrap(), true).unwrap();
+        let nest = scanner::scan(&scop, scop.schedule.as_ref().unwrap(), &|_| true).unwrap();
         let times = scop.times().unwrap();
         for (n, m) in [(0, 2), (5, 3), (3, 6)] {
             let parameters = Bindings::from([("n".into(), n.into()), ("m".into(), m.into())]);
@@ -142,7 +146,7 @@ fn random_schedules_run_each_instance_once_and_in_order() {
             for map in &times {
                 for point in map.wrap().bind(&parameters).unwrap().points_i64(usize::MAX).unwrap() {
                     let instance: Instance =
-                        (map.input().name().into(), point[..2].iter().map(|&it| it.into()).collect());
+                        (map.input().name().into(), point[..2].iter().map(|&each| each.into()).collect());
                     timed.insert(instance, point[2..].to_vec());
                 }
             }

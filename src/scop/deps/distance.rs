@@ -1,18 +1,24 @@
-//! Distance and direction vectors.
+//! Distance vectors and direction vectors.
+//!
+//! The distance of a pair in one loop is the sink's iteration minus the source's. A dependence has many pairs, so each
+//! loop's distance is minimised and maximised over all of them and over all parameter values. For
+//! `A[i][j] = A[i - 1][0]`, the distance in `i` is always 1 and the distance in `j` ranges from 0 upwards. That is
+//! written `(1, 0+)`, or `(<, <=)` as a direction vector.
 
 use std::fmt;
 
 use presburger::{Aff, Int, Result, Set};
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
-use super::{Dependence, Dependences};
+use super::{Dependence, Dependences, LocatedPairs};
 use crate::scop::FlatSchedule;
 
-/// The distance vector of a dependence: one entry for each loop around both of its ends, outermost first.
+/// The distance vector of a dependence. It has one entry for each loop around both ends, outermost first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Distance(Vec<Entry>);
 
-/// The number of iterations of one loop from source to sink, over all pairs and all parameter values.
+/// What is known of the distance in one loop, over all pairs and all parameter values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Entry {
     /// The distance, if it is always the same and fits 64 bits.
@@ -20,60 +26,82 @@ struct Entry {
     sign: Sign,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The possible signs of a distance. Each converts to its symbol in a direction vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 enum Sign {
+    #[strum(serialize = "<")]
     Positive,
+    #[strum(serialize = "<=")]
     NonNegative,
+    #[strum(serialize = "=")]
     Zero,
+    #[strum(serialize = ">=")]
     NonPositive,
+    #[strum(serialize = ">")]
     Negative,
+    #[strum(serialize = "*")]
     Any,
 }
 
-/// The least and the greatest distance in one loop, each `None` if there is no bound.
-type Range = (Option<Int>, Option<Int>);
+/// The least and the greatest distance in one loop. Each is `None` if the distance is unbounded on that side.
+#[derive(Clone)]
+struct Interval {
+    least: Option<Int>,
+    greatest: Option<Int>,
+}
 
 impl Dependences {
+    /// Returns the distance vector of a dependence in the schedule that was analysed.
     pub fn distance(&self, dependence: &Dependence) -> Result<Distance> {
-        let (pairs, places) = (&dependence.pairs, dependence.places);
+        let (pairs, places) = (&dependence.pairs, dependence.ends());
         let shared = self.order.shared_depth(places);
         let carrier = dependence.carrier.unwrap_or(shared);
-        let mut ranges = vec![(Some(Int::ZERO), Some(Int::ZERO)); carrier];
+        // By the definition of the carrier, the distance is zero in every loop outside it.
+        let mut intervals = vec![Interval { least: Some(Int::ZERO), greatest: Some(Int::ZERO) }; carrier];
         if carrier < shared {
             let possible = pairs.wrap().intersect_params(&self.scop.context)?;
             for depth in carrier..shared {
-                ranges.push(range(&possible, &self.order.lag(pairs, places, depth))?);
+                intervals.push(Interval::of(&possible, &self.order.distance(pairs, places, depth))?);
             }
         }
-        Ok(Distance(ranges.into_iter().map(Entry::new).collect()))
+        Ok(Distance(intervals.into_iter().map(Entry::new).collect()))
     }
 
-    /// The distance in the loops of another schedule, which need not keep the dependence.
-    pub fn distance_under(&self, order: &FlatSchedule, dependence: &Dependence) -> Result<Distance> {
-        let mut all: Option<Vec<Range>> = None;
-        for (places, pairs) in order.locate(dependence)? {
+    /// Returns the distance vector in the loops of another `schedule`, which may violate the dependence.
+    pub fn distance_under(&self, schedule: &FlatSchedule, dependence: &Dependence) -> Result<Distance> {
+        let mut hull: Option<Vec<Interval>> = None;
+        for LocatedPairs { places, pairs } in dependence.locate_in(schedule)? {
             let possible = pairs.wrap().intersect_params(&self.scop.context)?;
             if possible.is_empty() {
                 continue;
             }
-            let lags = (0..order.shared_depth(places)).map(|depth| order.lag(&pairs, places, depth));
-            let mut ranges = lags.map(|lag| range(&possible, &lag)).collect::<Result<Vec<_>>>()?;
-            if let Some(earlier) = all {
-                let widened = ranges.into_iter().zip(earlier);
-                ranges = widened.map(|(a, b)| (a.0.min(b.0), a.1.zip(b.1).map(|(a, b)| a.max(b)))).collect();
-            }
-            all = Some(ranges);
+            let interval = |depth| Interval::of(&possible, &schedule.distance(&pairs, places, depth));
+            let intervals = (0..schedule.shared_depth(places)).map(interval).collect::<Result<Vec<_>>>()?;
+            hull = Some(match hull {
+                Some(earlier) => intervals.into_iter().zip(earlier).map(|(a, b)| a.hull(b)).collect(),
+                None => intervals,
+            });
         }
-        Ok(Distance(all.into_iter().flatten().map(Entry::new).collect()))
+        Ok(Distance(hull.into_iter().flatten().map(Entry::new).collect()))
     }
 }
 
-fn range(pairs: &Set, lag: &Aff) -> Result<Range> {
-    Ok((pairs.minimum(lag)?.finite(), pairs.maximum(lag)?.finite()))
+impl Interval {
+    fn of(pairs: &Set, distance: &Aff) -> Result<Interval> {
+        Ok(Interval { least: pairs.minimum(distance)?.finite(), greatest: pairs.maximum(distance)?.finite() })
+    }
+
+    /// Returns the smallest interval that contains both.
+    fn hull(self, other: Interval) -> Interval {
+        Interval {
+            least: self.least.zip(other.least).map(|(a, b)| a.min(b)),
+            greatest: self.greatest.zip(other.greatest).map(|(a, b)| a.max(b)),
+        }
+    }
 }
 
 impl Entry {
-    fn new((least, greatest): Range) -> Entry {
+    fn new(Interval { least, greatest }: Interval) -> Entry {
         let sign = match (least.as_ref().map_or(-1, Int::sign), greatest.as_ref().map_or(1, Int::sign)) {
             (1, _) => Sign::Positive,
             (_, -1) => Sign::Negative,
@@ -87,7 +115,7 @@ impl Entry {
 }
 
 impl Distance {
-    /// Whether no loop lies around both ends of the dependence.
+    /// Returns whether no loop lies around both ends of the dependence.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -99,15 +127,7 @@ impl Distance {
 
     /// Returns the direction vector, which says how the source's iteration compares with the sink's in each loop.
     pub fn directions(&self) -> Vec<&'static str> {
-        let direction = |entry: &Entry| match entry.sign {
-            Sign::Positive => "<",
-            Sign::NonNegative => "<=",
-            Sign::Zero => "=",
-            Sign::NonPositive => ">=",
-            Sign::Negative => ">",
-            Sign::Any => "*",
-        };
-        self.0.iter().map(direction).collect()
+        self.0.iter().map(|entry| entry.sign.into()).collect()
     }
 }
 

@@ -1,197 +1,257 @@
-//! Value-based flow, after Feautrier's "Dataflow analysis of array and scalar references" (1991), made lazily as
-//! in Maslov's "Lazy array data-flow dependence analysis" (1994): the writes nearest to a read are tried first, and
-//! only the reads that these leave without a value go on to the next loop out.
+//! Value-based flow analysis, which finds for each read the write whose value it gets.
+//!
+//! A RAW dependence links a read to *every* earlier write of its element, but only the last of these supplies the
+//! value. Feautrier ("Dataflow analysis of array and scalar references", 1991) finds the last one as a lexicographic
+//! maximum that is parametric in the read's iterators. Like Maslov ("Lazy array data-flow dependence analysis", 1994),
+//! we try the writes nearest to the read first, and go on to more distant ones only for the reads that are left.
+//!
+//! # Example
+//!
+//! ```text
+//! for (i = 0; i < 6; i++) {
+//!   if (i == 5) P: x = 0;
+//!   R: B[i] = x;
+//!   if (i >= 1) S: x = 1;
+//!   if (i == 3) T: x = 2;
+//! }
+//! ```
+//!
+//! The reads to resolve are `R(0)` to `R(5)`. The writes that run before them fall into two groups, and every write in
+//! the first group is nearer to its read than any write in the second.
+//!
+//! 1. The first group holds the writes in the same iteration of `i`. Only `P(5)` runs before a read of its own
+//!    iteration, so it is the source of `R(5)`. That leaves `R(0)` to `R(4)` unresolved.
+//! 2. The second group holds the writes in earlier iterations. Each write reference is maximised on its own:
+//!
+//!    | reference | instances before `R(i)` | the last of them | for the reads |
+//!    | --- | --- | --- | --- |
+//!    | `P` | none, as `R(5)` is resolved | | |
+//!    | `S` | `S(1)` to `S(i - 1)` | `S(i - 1)` | `2 <= i <= 4` |
+//!    | `T` | `T(3)` | `T(3)` | `i = 4` |
+//!
+//!    These last writers then compete. Both `S(3)` and `T(3)` claim `R(4)`, and `T(3)` wins because it runs later.
+//! 3. No group is left, so `R(0)` and `R(1)` are *live-in*: they read the value that `x` had before the region.
+//!
+//! The flow is `{ P[5] -> R[5]; S[i] -> R[i + 1] : 1 <= i <= 2; T[3] -> R[4] }`, which is 4 of the 13 RAW pairs.
+//!
+//! # Writes that may not happen
+//!
+//! A write under a condition on data hides no earlier write and resolves no read. Each of its instances is a possible
+//! source unless a certain write follows it. A kill competes like a certain write, but no value flows from it.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use presburger::{Aff, Map, Piece, PwMultiAff, Result, Set, Space};
+use presburger::{Aff, Map, Piece, Result, Set, Space};
 
-use super::sites::Site;
+use super::analysis::Flow;
+use super::references::Reference;
 use super::{Dependence, DependenceKind, Dependences};
-use crate::scop::{ArrayId, PlaceId, RefId};
+use crate::scop::flat::{CarriedPairs, Wanted};
+use crate::scop::{ArrayId, Ends, PlaceId, RefId};
 
-#[derive(Default)]
-pub(super) struct Flow {
-    dependences: Vec<Dependence>,
-    /// By site: the instances that may get a value from before the region, and the elements that they read.
-    live_in: Vec<(RefId, Map)>,
+/// How shortly before a read a group of writes runs. Every write of a greater group runs after every write of a lesser
+/// one, while the writes within one group may interleave.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Nearness {
+    /// The number of outer loops in which the write and the read are in the same iteration.
+    equal_loops: usize,
+    /// Whether the write is in an earlier iteration of the next loop around the read, and not before that whole loop.
+    is_carried: bool,
+    /// For a write that is not carried, the depth of the sequence node at which its path leaves that of the read.
+    fork_depth: usize,
+    /// The child of that node under which the write lies.
+    fork_child: usize,
 }
 
-/// Sorts the writes of a read from the last to run to the first. Those with equal keys interleave.
-type Nearness = Reverse<(usize, usize, usize)>;
-
-/// Writes or kills of one site that run before reads of the same element.
+/// The instances of one write or kill that run before reads of the same element, and that one loop carries.
 struct Candidate {
-    site: RefId,
+    reference: RefId,
     carrier: Option<usize>,
-    /// From the read to the write.
+    /// Maps each read to all these instances.
     writers: Map,
 }
 
-/// A part of a candidate that is left once it has been compared with itself.
+/// The instances of a candidate that no later instance of the same candidate is known to overwrite.
 struct Contender {
-    site: RefId,
+    reference: RefId,
     carrier: Option<usize>,
-    /// The read's dimensions, followed by the write's unless that is the last one and certain.
-    points: Set,
-    /// The iterators of the write, and the values of its loops, in terms of `points`.
-    writer: Vec<Aff>,
-    time: Vec<Aff>,
+    /// Whether each read has a single writer here, which is the last one and certainly writes.
     is_last: bool,
+    /// If `is_last`, these are the reads. Otherwise they are pairs of a read and one of its possible writers.
+    points: Set,
+    /// The iterators of the writer, as expressions of the dimensions of `points`.
+    writer: Vec<Aff>,
+    /// The iteration of each loop around the writer, as expressions of the same dimensions.
+    time: Vec<Aff>,
 }
 
 impl Dependences {
-    /// For each read, the last write before it with no kill between; and the uncertain writes since.
+    /// Returns the flow dependences. The sources of a read are the last certain write before it, unless a kill comes
+    /// between them, and all the uncertain writes since.
     pub fn flow(&self) -> Result<&[Dependence]> {
-        Ok(&self.all_flow()?.dependences)
+        Ok(&self.flow_analysis()?.dependences)
     }
 
-    /// The reads that may get a value from before the region: each site, and its map from instances to elements.
+    /// Returns the reads that may get a value from before the region.
     pub fn live_in(&self) -> Result<&[(RefId, Map)]> {
-        Ok(&self.all_flow()?.live_in)
+        Ok(&self.flow_analysis()?.live_in)
     }
 
-    /// The writes whose values may be seen after the region, like [`Dependences::live_in`].
+    /// Returns the writes to the wanted arrays whose values may be seen after the region, because nothing is certain to
+    /// overwrite them.
     pub fn live_out(&self, is_wanted: &dyn Fn(ArrayId) -> bool) -> Result<Vec<(RefId, Map)>> {
         let mut live = Vec::new();
-        for (id, site) in self.sites.iter_enumerated() {
-            if !site.writes || !self.scop.arrays[site.memory.0].live_out || !is_wanted(site.memory.0) {
+        for (id, reference) in self.references.iter_enumerated() {
+            let array = reference.storage.array;
+            if !reference.writes || !self.scop.arrays[array].live_out || !is_wanted(array) {
                 continue;
             }
-            let write = site.per_element()?;
-            let mut lasting = write.relation.domain()?;
-            for later in self.sites.iter().filter(|later| later.memory == site.memory && later.overwrites) {
-                for (_, pairs) in self.forward(&write, later)?.iter().rev() {
-                    lasting = lasting.subtract(&pairs.domain()?)?;
+            let write = reference.per_element()?;
+            let mut surviving = write.relation.domain()?;
+            for later in self.references.iter().filter(|later| later.storage == write.storage && later.overwrites) {
+                for overwritten in self.forward_conflicts(&write, later)?.iter().rev() {
+                    surviving = surviving.subtract(&overwritten.pairs.domain()?)?;
                 }
             }
-            live.extend((!lasting.is_empty()).then_some((id, site.restricted(&lasting)?)));
+            live.extend((!surviving.is_empty()).then_some((id, reference.restricted(&surviving)?)));
         }
         Ok(live)
     }
 
-    /// The place and the array of a site.
-    pub fn site(&self, id: RefId) -> (PlaceId, ArrayId) {
-        (self.sites[id].place, self.sites[id].memory.0)
-    }
-
-    /// The places that read or write an array.
-    pub fn users(&self, array: ArrayId) -> Vec<PlaceId> {
-        let sites = self.sites.iter().filter(|site| site.memory.0 == array && !site.kills);
-        let mut places = Vec::from_iter(sites.map(|site| site.place));
-        places.dedup();
-        places
-    }
-
-    fn all_flow(&self) -> Result<&Flow> {
+    fn flow_analysis(&self) -> Result<&Flow> {
         let compute = || {
             let mut flow = Flow::default();
-            for read in self.sites.indices().filter(|&site| self.sites[site].reads > 0) {
-                self.flow_into(read, &mut flow)?;
+            for read in self.references.indices().filter(|&id| self.references[id].reads > 0) {
+                self.add_flow_into(read, &mut flow)?;
             }
             Ok(flow)
         };
         self.flow.get_or_init(compute).as_ref().map_err(Clone::clone)
     }
 
-    fn forward(&self, first: &Site, second: &Site) -> Result<Vec<(Option<usize>, Map)>> {
-        Ok(self.order.split(&self.conflict(first, second)?, (first.place, second.place), (true, false))?.forward)
+    /// Returns the pairs in which `first` touches an element before `second` does.
+    fn forward_conflicts(&self, first: &Reference, second: &Reference) -> Result<Vec<CarriedPairs>> {
+        let places = Ends { source: first.place, sink: second.place };
+        Ok(self.order.split_by_order(&self.conflicts(first, second)?, places, Wanted::Forward)?.forward)
     }
 
-    fn flow_into(&self, read: RefId, flow: &mut Flow) -> Result<()> {
-        let site = self.sites[read].per_element()?;
-        let mut waiting = site.relation.domain()?;
-        for (nearness, candidates) in self.candidates(read, &site)? {
+    /// Finds the sources of all instances of one reference that reads.
+    fn add_flow_into(&self, read: RefId, flow: &mut Flow) -> Result<()> {
+        let per_element = self.references[read].per_element()?;
+        let mut unresolved = per_element.relation.domain()?;
+        for (nearness, candidates) in self.candidates(read, &per_element)?.into_iter().rev() {
             let mut contenders = Vec::new();
             for candidate in candidates {
-                self.contend(candidate, &waiting, nearness.0.0 / 2, &mut contenders)?;
+                self.add_contenders(candidate, &unresolved, nearness.equal_loops, &mut contenders)?;
             }
-            let served: Vec<Set> = contenders.iter().filter(|it| it.is_last).map(|it| it.points.clone()).collect();
-            self.drop_overwritten(&mut contenders, nearness.0.0 / 2)?;
-            for contender in contenders.iter().filter(|it| self.sites[it.site].writes && !it.points.is_empty()) {
-                self.record_flow(contender, read, flow)?;
+            let certain = contenders.iter().filter(|contender| contender.is_last);
+            let resolved = Vec::from_iter(certain.map(|contender| contender.points.clone()));
+            self.drop_overwritten(&mut contenders, nearness.equal_loops)?;
+            for contender in &contenders {
+                if self.references[contender.reference].writes && !contender.points.is_empty() {
+                    self.record_flow(contender, read, flow)?;
+                }
             }
-            for reads in served {
-                waiting = waiting.subtract(&reads)?;
+            for reads in resolved {
+                unresolved = unresolved.subtract(&reads)?;
             }
-            if waiting.is_empty() {
+            if unresolved.is_empty() {
                 return Ok(());
             }
         }
-        if self.scop.arrays[site.memory.0].declared_depth.is_none() {
-            flow.live_in.push((read, self.sites[read].restricted(&waiting)?));
+        // A variable that is declared inside the region has no value from before it.
+        if self.scop.arrays[self.array_of(read)].declared_depth.is_none() {
+            flow.live_in.push((read, self.references[read].restricted(&unresolved)?));
         }
         Ok(())
     }
 
-    fn candidates(&self, read: RefId, per_element: &Site) -> Result<BTreeMap<Nearness, Vec<Candidate>>> {
-        let is_unchanged = per_element.relation.input() == self.sites[read].relation.input();
+    /// Returns the writes and kills that run before instances of `read`, in groups of equal nearness. `per_element` is
+    /// the result of [`Reference::per_element`] for that read.
+    fn candidates(&self, read: RefId, per_element: &Reference) -> Result<BTreeMap<Nearness, Vec<Candidate>>> {
         let mut candidates: BTreeMap<Nearness, Vec<Candidate>> = BTreeMap::new();
-        let mut add = |site: RefId, carrier, pairs: &Map| {
-            let nearness = self.nearness((self.sites[site].place, per_element.place), carrier);
-            candidates.entry(nearness).or_default().push(Candidate { site, carrier, writers: pairs.reverse() });
+        let mut add = |reference: RefId, carrier, pairs: &Map| {
+            let nearness = self.nearness(Ends { source: self.place_of(reference), sink: per_element.place }, carrier);
+            candidates.entry(nearness).or_default().push(Candidate { reference, carrier, writers: pairs.reverse() });
         };
-        if is_unchanged {
-            let known = self.memory.iter().filter(|it| it.kind == DependenceKind::Raw && it.references.1 == read);
-            known.for_each(|raw| add(raw.references.0, raw.carrier, &raw.pairs));
+        // The RAW dependences already list the writes, unless the read's instances had to be split by element.
+        let can_reuse_raw = per_element.relation.input() == self.references[read].relation.input();
+        if can_reuse_raw {
+            for raw in self.memory().iter().filter(|raw| raw.kind == DependenceKind::Raw && raw.references.sink == read)
+            {
+                add(raw.references.source, raw.carrier, &raw.pairs);
+            }
         }
-        for (id, site) in self.sites.iter_enumerated().filter(|(_, site)| site.memory == per_element.memory) {
-            if site.kills || (site.writes && !is_unchanged) {
-                self.forward(site, per_element)?.iter().for_each(|(carrier, pairs)| add(id, *carrier, pairs));
+        for (id, other) in self.references.iter_enumerated().filter(|(_, other)| other.storage == per_element.storage) {
+            if other.kills || (other.writes && !can_reuse_raw) {
+                for CarriedPairs { carrier, pairs } in self.forward_conflicts(other, per_element)? {
+                    add(id, carrier, &pairs);
+                }
             }
         }
         Ok(candidates)
     }
 
-    /// Half of the first number is the count of loops in which write and read share an iteration.
-    fn nearness(&self, places: (PlaceId, PlaceId), carrier: Option<usize>) -> Nearness {
+    /// Returns the nearness of the writes at the source place to the reads at the sink place, given the carrying loop.
+    fn nearness(&self, places: Ends<PlaceId>, carrier: Option<usize>) -> Nearness {
         if let Some(depth) = carrier {
-            return Reverse((2 * depth + 1, 0, 0));
+            return Nearness { equal_loops: depth, is_carried: true, fork_depth: 0, fork_child: 0 };
         }
-        let (write, read) = (&self.order.places[places.0].leaf, &self.order.places[places.1].leaf);
-        let fork = write.iter().zip(read).take_while(|(a, b)| a == b).count();
-        Reverse((2 * self.order.shared_depth(places), fork, write[fork]))
+        let Ends { source: write, sink: read } = places.map(|place| &self.order.places[place].leaf);
+        let fork_depth = write.iter().zip(read).take_while(|(a, b)| a == b).count();
+        let equal_loops = self.order.shared_depth(places);
+        Nearness { equal_loops, is_carried: false, fork_depth, fork_child: write[fork_depth] }
     }
 
-    /// Adds the last writer of each waiting read if it is certain to write, and else all of them.
-    fn contend(&self, candidate: Candidate, waiting: &Set, equal: usize, all: &mut Vec<Contender>) -> Result<()> {
-        let Candidate { site, carrier, writers } = candidate;
-        let mut writers = writers.intersect_domain(waiting)?;
+    /// Adds the last writer of each unresolved read if the candidate is certain to write, and otherwise all its
+    /// writers.
+    fn add_contenders(
+        &self,
+        candidate: Candidate,
+        unresolved: &Set,
+        equal_loops: usize,
+        contenders: &mut Vec<Contender>,
+    ) -> Result<()> {
+        let Candidate { reference, carrier, writers } = candidate;
+        let mut writers = writers.intersect_domain(unresolved)?;
         if writers.is_empty() {
             return Ok(());
         }
-        let place = &self.order.places[self.sites[site].place];
-        let mut add = |points: Set, writer: Vec<Aff>, is_last: bool| {
+        let place = &self.order.places[self.place_of(reference)];
+        let possible = |points: Set, writer: Vec<Aff>| {
             let time = place.values.iter().map(|value| value.map_dims(|dim| writer[dim].clone())).collect();
-            all.push(Contender { site, carrier, points, writer, time, is_last });
+            Contender { reference, carrier, is_last: false, points, writer, time }
         };
-        if self.sites[site].overwrites {
-            let cases = last_writers(&writers, &place.values, equal)?.into_pieces();
-            if place.instances.is_bounded()? {
-                cases.into_iter().for_each(|piece| add(piece.domain, piece.value, true));
+        if self.references[reference].overwrites {
+            let cases = last_writers(&writers, &place.values, equal_loops)?;
+            let is_bounded = place.instances.is_bounded()?;
+            for Piece { domain: reads, value: writer } in cases {
+                if !is_bounded {
+                    writers = writers.subtract_domain(&reads)?;
+                }
+                contenders.push(Contender { is_last: true, ..possible(reads, writer) });
+            }
+            // A loop that only data can end has no known last iteration. For the reads after it the maximum does not
+            // exist, and any of its writes may be the source.
+            if is_bounded {
                 return Ok(());
             }
-            // A loop that ends on data has no known last iteration, so any of its writes may be the one.
-            for Piece { domain: reads, value: writer } in cases {
-                writers = writers.subtract_domain(&reads)?;
-                add(reads, writer, true);
-            }
         }
-        add(writers.wrap().clone(), writers.output_affs(), false);
+        contenders.push(possible(writers.wrap().clone(), writers.output_affs()));
         Ok(())
     }
 
-    /// Takes from each contender the reads for which another certainly writes later.
-    fn drop_overwritten(&self, contenders: &mut [Contender], equal: usize) -> Result<()> {
+    /// Removes from each contender the reads for which another contender is certain to write later.
+    fn drop_overwritten(&self, contenders: &mut [Contender], equal_loops: usize) -> Result<()> {
         for loser in 0..contenders.len() {
             for winner in (0..contenders.len()).filter(|&winner| winner != loser) {
                 let (first, second) = (&contenders[loser], &contenders[winner]);
-                if !second.is_last || first.site == second.site {
+                if !second.is_last || first.reference == second.reference {
                     continue;
                 }
-                let places = (self.sites[first.site].place, self.sites[second.site].place);
-                let earlier = self.order.precedes(places, (&first.time, &second.time), equal);
+                let writes = Ends { source: first, sink: second };
+                let places = writes.map(|write| self.place_of(write.reference));
+                let earlier = self.order.precedes(places, writes.map(|write| &write.time[..]), equal_loops);
                 let contested = first.points.intersect(&second.points.embed_at(first.points.space().clone(), 0))?;
                 contenders[loser].points = first.points.subtract(&contested.constrain_any(&earlier)?)?;
             }
@@ -199,21 +259,24 @@ impl Dependences {
         Ok(())
     }
 
+    /// Turns what is left of a contender into a flow dependence. Cases of the same write reference are joined.
     fn record_flow(&self, contender: &Contender, read: RefId, flow: &mut Flow) -> Result<()> {
-        let Contender { site, carrier, points, writer, is_last, .. } = contender;
-        let (source, sink) = (self.sites[*site].relation.input(), self.sites[read].relation.input());
+        let Contender { reference, carrier, points, writer, is_last, .. } = contender;
+        let references = Ends { source: *reference, sink: read };
+        let Ends { source, sink } = references.map(|id| self.references[id].relation.input());
         let both = match is_last {
             true => Map::from_affs(points, source.clone(), writer)?.wrap().clone(),
             false => points.clone(),
         };
+        // The dimensions are the read's, perhaps the element's, and the write's. A dependence has the write's first.
         let kept = Vec::from_iter((both.dims() - source.dims()..both.dims()).chain(0..sink.dims()));
         let pairs = both.project_to(Space::anonymous(kept.len()), &kept)?;
         let pairs = Map::new(source.clone(), sink.clone(), &pairs);
-        let mut new = self.dependence(DependenceKind::Flow, (*site, read), *carrier, pairs);
+        let mut new = self.dependence(DependenceKind::Flow, references, *carrier, pairs);
         new.may |= !is_last;
-        let same =
+        let is_same =
             |old: &&mut Dependence| (old.references, old.carrier, old.may) == (new.references, new.carrier, new.may);
-        match flow.dependences.last_mut().filter(same) {
+        match flow.dependences.last_mut().filter(is_same) {
             Some(old) => old.pairs = old.pairs.union(&new.pairs)?,
             None => flow.dependences.push(new),
         }
@@ -221,21 +284,63 @@ impl Dependences {
     }
 }
 
-/// For each read, the iterators of the writer whose loop `values` are greatest; the first `equal` are all the same.
-fn last_writers(writers: &Map, values: &[Aff], equal: usize) -> Result<PwMultiAff> {
-    if values.iter().enumerate().all(|(dim, value)| *value == Aff::dim(dim)) {
-        return writers.lexmax_pw_multi_aff();
+/// Returns, for each read, the iterators of the one of its `writers` that runs last. `iterations` gives the iteration
+/// of each loop around the write, and all writers of one read agree in the outermost `equal_loops`.
+fn last_writers(writers: &Map, iterations: &[Aff], equal_loops: usize) -> Result<Vec<Piece<Vec<Aff>>>> {
+    if iterations.iter().enumerate().all(|(dim, value)| *value == Aff::dim(dim)) {
+        return Ok(writers.lexmax_pw_multi_aff()?.into_pieces());
     }
-    let (reads, loops) = (writers.input().dims(), values.len() - equal);
-    let time = Vec::from_iter(values[equal..].iter().map(|value| value.shift_dims(reads)));
+    // The loops do not simply run over the iterators. So we put the time in front of the iterators, maximise both
+    // together, and drop the time again.
+    let (reads, loops) = (writers.input().dims(), iterations.len() - equal_loops);
+    let time = Vec::from_iter(iterations[equal_loops..].iter().map(|value| value.shift_dims(reads)));
     let timed = Map::from_affs(writers.wrap(), Space::anonymous(loops), &time)?;
-    let (outputs, all) = (writers.output().dims(), timed.wrap().dims());
-    let time_first = Vec::from_iter((0..reads).chain(reads + loops..all).chain(reads..reads + loops));
-    let timed = timed.wrap().embed(Space::anonymous(all), &time_first);
+    let (outputs, dims) = (writers.output().dims(), timed.wrap().dims());
+    let time_first = Vec::from_iter((0..reads).chain(reads + loops..dims).chain(reads..reads + loops));
+    let timed = timed.wrap().embed(Space::anonymous(dims), &time_first);
     let cases = Map::new(writers.input().clone(), Space::anonymous(loops + outputs), &timed).lexmax_pw_multi_aff()?;
-    let mut last = PwMultiAff::empty(writers.input().clone(), writers.output().clone());
-    for Piece { domain, mut value } in cases.into_pieces() {
-        last.add_piece(domain, value.split_off(loops))?;
+    let mut pieces = cases.into_pieces();
+    for piece in &mut pieces {
+        piece.value.drain(..loops);
     }
-    Ok(last)
+    Ok(pieces)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use super::*;
+
+    /// Lists the pairs of maps between statements with one iterator, such as `S1 R2`.
+    fn listed<'a>(maps: impl Iterator<Item = &'a Map>) -> Vec<String> {
+        let pairs = maps.flat_map(|map| {
+            let text = |pair: Vec<i64>| format!("{}{} {}{}", map.input().name(), pair[0], map.output().name(), pair[1]);
+            map.wrap().points_i64(usize::MAX).unwrap().into_iter().map(text)
+        });
+        let mut pairs = Vec::from_iter(pairs);
+        pairs.sort();
+        pairs
+    }
+
+    #[test]
+    fn the_example_at_the_top_of_this_file() {
+        let program = "
+            for (i = 0; i < 6; i++) {
+              if (i == 5) P: x = 0;
+              R: B[i] = x;
+              if (i >= 1) S: x = 1;
+              if (i == 3) T: x = 2;
+            }";
+        let scop = Rc::new(crate::read::read(program).scops.remove(0));
+        let analysis = Dependences::new(scop.clone(), scop.schedule.as_ref().unwrap(), &[]).unwrap();
+
+        let raw = analysis.memory().iter().filter(|dependence| dependence.kind == DependenceKind::Raw);
+        assert_eq!(listed(raw.map(|raw| &raw.pairs)).len(), 13);
+        let flow = analysis.flow().unwrap();
+        assert_eq!(listed(flow.iter().map(|flow| &flow.pairs)), ["P5 R5", "S1 R2", "S2 R3", "T3 R4"]);
+        assert!(flow.iter().all(|flow| !flow.may));
+        let [(_, live_in)] = analysis.live_in().unwrap() else { panic!("only `x` is read") };
+        assert_eq!(live_in.domain().unwrap().points_i64(usize::MAX).unwrap(), [[0], [1]]);
+    }
 }

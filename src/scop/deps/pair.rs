@@ -1,4 +1,4 @@
-//! One concrete pair of a dependence, to be shown and told.
+//! Picks one concrete pair of instances from a dependence, as an example to show to the user.
 
 use std::fmt;
 
@@ -8,33 +8,35 @@ use serde::{Deserialize, Serialize};
 use super::{Dependence, DependenceKind, Dependences};
 use crate::scop::{RefId, StmtId};
 
+/// One execution of a statement, given by the values of its iterators.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Instance {
     pub statement: String,
     pub point: Vec<i64>,
 }
 
+/// Two instances that depend on each other.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Pair {
     pub kind: DependenceKind,
     pub source: Instance,
     pub sink: Instance,
-    /// What both touch, as C: `A[1][2]`.
+    /// The element that both touch, written as C, such as `A[1][2]`.
     pub element: String,
     pub may: bool,
     /// The values of all parameters at which the pair exists.
     pub parameters: Vec<(String, i64)>,
-    /// These are the values in use, so that a picture can show the pair.
+    /// Whether `parameters` are the values that the user has chosen, so that a picture can show the pair.
     pub at_values_in_use: bool,
 }
 
 impl Dependences {
-    /// The smallest of `pairs`, which belong to `dependence`: at the parameter values `in_use` if it has any there,
-    /// and else at the smallest values that the context allows.
+    /// Returns the smallest of `pairs`, which must belong to `dependence`. It is sought at the parameter values
+    /// `in_use`. If there is none, it is sought at the smallest values that the context allows.
     pub fn smallest_pair(&self, dependence: &Dependence, pairs: &Map, in_use: &Bindings) -> Result<Option<Pair>> {
-        let in_view = pairs.wrap().bind(in_use)?.sample()?.filter(|point| point.parameters.is_empty());
-        let at_values_in_use = in_view.is_some() && self.scop.context.contains(&[], in_use) == Ok(true);
-        let Some(Point { parameters, coordinates }) = (match in_view.filter(|_| at_values_in_use) {
+        let sample = pairs.wrap().bind(in_use)?.sample()?.filter(|point| point.parameters.is_empty());
+        let at_values_in_use = sample.is_some() && self.scop.context.contains(&[], in_use) == Ok(true);
+        let Some(Point { parameters, coordinates }) = (match sample.filter(|_| at_values_in_use) {
             Some(point) => Some(Point { parameters: in_use.clone(), ..point }),
             None => {
                 let names = Vec::from_iter(self.scop.parameters.iter().map(|name| name.as_str().into()));
@@ -44,8 +46,10 @@ impl Dependences {
             return Ok(None);
         };
         let (source, sink) = coordinates.split_at(pairs.input().dims());
-        let touched = |site: RefId, point| touched_at(&self.sites[site].relation.bind(&parameters)?, point);
-        let shared = touched(dependence.references.0, source)?.intersect(&touched(dependence.references.1, sink)?)?;
+        let touched =
+            |reference: RefId, point| touched_at(&self.references[reference].relation.bind(&parameters)?, point);
+        let shared =
+            touched(dependence.references.source, source)?.intersect(&touched(dependence.references.sink, sink)?)?;
         let index = shared.sample()?.map(|point| point.coordinates).unwrap_or_default();
         let instance = |statement: StmtId, point: &[Int]| {
             let point = point.iter().map(Int::try_to_i64).collect::<Result<_>>()?;
@@ -64,6 +68,7 @@ impl Dependences {
     }
 }
 
+/// Returns the elements that `relation` maps the instance `point` to.
 fn touched_at(relation: &Map, point: &[Int]) -> Result<Set> {
     let instance = point.iter().map(Aff::constant);
     let values = Vec::from_iter(instance.chain((0..relation.output().dims()).map(Aff::dim)));
@@ -71,7 +76,8 @@ fn touched_at(relation: &Map, point: &[Int]) -> Result<Set> {
 }
 
 impl Pair {
-    /// Less for a pair that makes a better example.
+    /// Returns a key by which better examples sort first. A pair is better if it can be drawn, if it is certain, and if
+    /// its numbers are small.
     pub fn rank(&self) -> impl Ord + use<> {
         let size = |values: &[i64]| values.iter().map(|value| u128::from(value.unsigned_abs())).sum::<u128>();
         let parameters = size(&Vec::from_iter(self.parameters.iter().map(|(_, value)| *value)));

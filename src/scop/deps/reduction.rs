@@ -1,101 +1,105 @@
-//! Recognises statements that fold a value into an element, so that their instances may run in any order.
-
-use std::fmt;
+//! Recognises reductions, which are statements that accumulate into an element with an associative and commutative
+//! operator. Their instances may run in any order, apart from rounding.
+//!
+//! For `s = a + (s - b)`, the syntax tree of the right-hand side is searched through all additions and through the left
+//! operands of subtractions. The search finds an operand that has the same tree as the target `s`, so the statement is
+//! a sum. In `s = a - s` it finds none.
 
 use serde::{Deserialize, Serialize};
+use strum::Display;
 
 use crate::scop::body::{Binary, Body, Node, NodeId, Unary};
 use crate::scop::{Direction, Statement};
 
-/// An associative and commutative operator with which a reduction accumulates. Subtraction counts as `Add`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// An associative and commutative operator with which a reduction accumulates. Subtraction counts as `Add`. The
+/// operator is displayed as OpenMP's `reduction` clause spells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
 pub(crate) enum ReductionOperator {
+    #[strum(serialize = "+")]
     Add,
+    #[strum(serialize = "*")]
     Multiply,
+    #[strum(serialize = "&")]
     BitAnd,
+    #[strum(serialize = "|")]
     BitOr,
+    #[strum(serialize = "^")]
     BitXor,
+    #[strum(serialize = "min")]
     Min,
+    #[strum(serialize = "max")]
     Max,
 }
 
-/// Writes the operator as OpenMP's `reduction` clause spells it.
-impl fmt::Display for ReductionOperator {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            ReductionOperator::Add => "+",
-            ReductionOperator::Multiply => "*",
-            ReductionOperator::BitAnd => "&",
-            ReductionOperator::BitOr => "|",
-            ReductionOperator::BitXor => "^",
-            ReductionOperator::Min => "min",
-            ReductionOperator::Max => "max",
-        })
-    }
-}
-
-/// The operator with which the statement's one write accumulates: `s += e`, `s = s * e`,
-/// `s = max(s, e)` or `s++`. Whether `e` reads `s` is for the dependences to say.
+/// Returns the operator with which a statement such as `s += e`, `s = s * e`, `s = max(s, e)` or `s++` accumulates into
+/// the one element that it writes. The caller must still check, from the dependences, that `e` does not read `s`.
 pub(super) fn operator(statement: &Statement) -> Option<ReductionOperator> {
     let body = statement.body.as_ref()?;
     if statement.accesses.iter().filter(|access| access.direction == Direction::Write).count() != 1 {
         return None;
     }
-    let iterators = statement.iterators();
     match &body[body.root()] {
-        Node::Assign { operator: Some(operator), .. } => family(*operator),
+        Node::Assign { operator: Some(operator), .. } => reduction_operator(*operator),
         Node::Unary(Unary::PreIncrement | Unary::PostIncrement | Unary::PreDecrement | Unary::PostDecrement, _) => {
             Some(ReductionOperator::Add)
         }
-        Node::Assign { operator: None, target, value } => {
-            let target = body.expression_to_c(*target, &iterators);
-            folded_into(body, *value, &|operand| body.expression_to_c(operand, &iterators) == target)
-        }
-        Node::Text(_) => in_text(&statement.text()),
+        Node::Assign { operator: None, target, value } => accumulating_operator(body, *target, *value),
+        Node::Text(_) => in_unparsed_text(&statement.text()),
         _ => None,
     }
 }
 
-fn family(operator: Binary) -> Option<ReductionOperator> {
+fn reduction_operator(operator: Binary) -> Option<ReductionOperator> {
     match operator {
         Binary::Add | Binary::Subtract => Some(ReductionOperator::Add),
         Binary::Multiply => Some(ReductionOperator::Multiply),
         Binary::BitAnd => Some(ReductionOperator::BitAnd),
         Binary::BitOr => Some(ReductionOperator::BitOr),
         Binary::BitXor => Some(ReductionOperator::BitXor),
-
         _ => None,
     }
 }
 
-/// The node's operator, and those of its operands that can change places with the others.
-fn commuting(node: &Node) -> Option<(ReductionOperator, Vec<NodeId>)> {
-    match node {
-        Node::Binary(Binary::Subtract, left, _) => Some((ReductionOperator::Add, vec![*left])),
-        Node::Binary(operator, left, right) => Some((family(*operator)?, vec![*left, *right])),
-        Node::Call(name, arguments) => match name.as_str() {
-            "min" | "MIN" | "fmin" | "fminf" => Some((ReductionOperator::Min, arguments.clone())),
-            "max" | "MAX" | "fmax" | "fmaxf" => Some((ReductionOperator::Max, arguments.clone())),
-            _ => None,
-        },
-        _ => None,
+/// An application of a reduction operator.
+struct Operation {
+    operator: ReductionOperator,
+    /// The operands that could be the accumulator. The right operand of a subtraction cannot.
+    operands: Vec<NodeId>,
+}
+
+impl Operation {
+    fn of(node: &Node) -> Option<Operation> {
+        let (operator, operands) = match node {
+            Node::Binary(Binary::Subtract, left, _) => (ReductionOperator::Add, vec![*left]),
+            Node::Binary(operator, left, right) => (reduction_operator(*operator)?, vec![*left, *right]),
+            Node::Call(name, arguments) => match name.as_str() {
+                "min" | "MIN" | "fmin" | "fminf" => (ReductionOperator::Min, arguments.clone()),
+                "max" | "MAX" | "fmax" | "fmaxf" => (ReductionOperator::Max, arguments.clone()),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(Operation { operator, operands })
     }
 }
 
-fn folded_into(body: &Body, value: NodeId, is_target: &dyn Fn(NodeId) -> bool) -> Option<ReductionOperator> {
-    let (operator, mut operands) = commuting(&body[value])?;
+/// Returns the outermost operator of `value` if `target` is an operand that is reached through that operator alone.
+fn accumulating_operator(body: &Body, target: NodeId, value: NodeId) -> Option<ReductionOperator> {
+    let Operation { operator, mut operands } = Operation::of(&body[value])?;
     while let Some(operand) = operands.pop() {
-        match commuting(&body[operand]) {
-            Some((inner, more)) if inner == operator => operands.extend(more),
-            _ if is_target(operand) => return Some(operator),
+        match Operation::of(&body[operand]) {
+            Some(inner) if inner.operator == operator => operands.extend(inner.operands),
+            _ if body.is_same_expression(operand, target) => return Some(operator),
             _ => {}
         }
     }
     None
 }
 
-/// For a body that is only text: a compound assignment, or a sum that starts with the target.
-fn in_text(text: &str) -> Option<ReductionOperator> {
+/// Recognises a reduction in a body that has no syntax tree, because the input gives it only as text. Only the safest
+/// forms count: a compound assignment, or a sum that starts with the target, in which the target's text occurs nowhere
+/// else.
+fn in_unparsed_text(text: &str) -> Option<ReductionOperator> {
     let text = text.replace(char::is_whitespace, "");
     let (target, value) = text.split_once('=')?;
     let mentions = |target: &str| value.matches(target).count();
@@ -106,6 +110,30 @@ fn in_text(text: &str) -> Option<ReductionOperator> {
             let rest = value.strip_prefix(target).filter(|_| mentions(target) == 1)?;
             (rest.starts_with(['+', '-']) && !rest.contains(['?', '<', '>', '&', '|', '^', '=', ',']))
                 .then_some(ReductionOperator::Add)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ReductionOperator::{Add, Max, Multiply};
+    use super::*;
+
+    #[test]
+    fn the_target_must_be_an_operand_of_one_commutative_operator() {
+        for (statement, expected) in [
+            ("s[i] += a[j];", Some(Add)),
+            ("s[i] = a[j] + (s[i] - b[j]);", Some(Add)),
+            ("s[i + 1] = a[j] * (s[i + 1]);", Some(Multiply)),
+            ("s[i] = fmax(a[j], s[i]);", Some(Max)),
+            ("s[i] = a[j] - s[i];", None),
+            ("s[i] = a[j] + 2 * s[i];", None),
+            ("s[i] = s[j] + a[j];", None),
+            ("s[i] /= a[j];", None),
+        ] {
+            let text = format!("for (i = 0; i < n; i++) for (j = 0; j < n; j++) S: {statement}");
+            let scop = crate::read::read(&text).scops.remove(0);
+            assert_eq!(operator(scop.statement("S").unwrap()), expected, "{statement}");
         }
     }
 }

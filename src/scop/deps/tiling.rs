@@ -1,89 +1,102 @@
-//! Which loops can be tiled: those of a perfect nest along which no dependence runs backwards (Irigoin and
-//! Triolet, "Supernode partitioning", 1988).
+//! Finds the loops that can be tiled together (Irigoin and Triolet, "Supernode partitioning", 1988).
+//!
+//! Adjacent loops of a perfect nest form a *permutable band* if no dependence that one of them carries has a negative
+//! distance in another. Such a band can be tiled. With the distances `(1, 0)` and `(0, 1)` two loops form a band. With
+//! `(1, -1)` they do not, because a tile would need a value from a tile that runs after it.
 
 use presburger::{Constraint, Map, Result};
 
+use super::verdict::Privatisation;
 use super::{Dependence, Dependences, distinct};
 use crate::scop::{FlatSchedule, LoopId};
 
-/// A perfect nest, as long as it goes.
+/// A maximal perfect nest.
 pub(crate) struct Nest {
+    /// The loops, outermost first.
     pub loops: Vec<LoopId>,
-    /// The runs of two or more of its loops that can be tiled together.
+    /// The permutable bands of two or more loops. They may overlap.
     pub bands: Vec<Vec<LoopId>>,
-    /// Why the first run ends early, if it does.
-    pub obstacle: Option<Obstacle>,
-    /// Its body holds further loops, beside other loops or statements.
+    /// The first dependence that ends a band before the innermost loop, if there is one.
+    pub obstacle: Option<BackwardDependence>,
+    /// Whether the innermost body contains further loops, next to other loops or statements.
     pub is_imperfect: bool,
 }
 
-pub(crate) struct Obstacle {
+/// A dependence that an outer loop carries and that has a negative distance in an inner loop.
+pub(crate) struct BackwardDependence {
     pub dependence: Dependence,
-    /// The loop along which it runs backwards, and the pairs that do.
+    /// The inner loop.
     pub against: LoopId,
+    /// The pairs whose distance in that loop is negative.
     pub pairs: Map,
 }
 
 impl Dependences {
-    /// The nests of the user's own loops, in preorder. The reuse of a temporary is no obstacle.
+    /// Returns the perfect nests that contain computations, in preorder. A dependence that privatisation would remove
+    /// does not end a band.
     pub fn nests(&self) -> Result<Vec<Nest>> {
-        let all = distinct(self.memory.iter().filter(|it| self.is_between_computations(it)));
-        self.order.nests(&all, &|obstacle| {
-            Ok(self.occurs(&obstacle.pairs)?
-                && self.privatisable(obstacle.dependence.array, obstacle.against)?.is_none())
+        let dependences = distinct(self.memory().iter().filter(|dependence| self.is_between_computations(dependence)));
+        perfect_nests(&self.order, &dependences, &|backward| {
+            Ok(self.occurs(&backward.pairs)?
+                && self.privatisation(backward.dependence.array, backward.against)? == Privatisation::Impossible)
         })
     }
 }
 
-impl FlatSchedule {
-    pub fn nests(&self, dependences: &[&Dependence], counts: &dyn Fn(&Obstacle) -> Result<bool>) -> Result<Vec<Nest>> {
-        let mut nests: Vec<Nest> = Vec::new();
-        for &first in self.loops.keys() {
-            if self.inside(first).next().is_none() || nests.iter().any(|nest| nest.loops.contains(&first)) {
-                continue;
-            }
-            let loops = self.chain(first);
-            let end = self.loops[&first].depth + loops.len();
-            let is_imperfect = self.inside(first).any(|place| place.loops.len() > end);
-            let (mut bands, mut obstacle) = (vec![vec![first]], None);
-            for &next in &loops[1..] {
-                let band = bands.pop().unwrap_or_default();
-                // Where the next loop does not fit the whole run, it may still fit the run's end.
-                let mut start = band.len();
-                while start > 0 {
-                    match self.backward_along(dependences, band[start - 1], next, counts)? {
-                        None => start -= 1,
-                        found => {
-                            obstacle = obstacle.or(found);
-                            break;
-                        }
-                    }
+/// Returns the perfect nests of `schedule` with their bands. The places of `dependences` must refer to that schedule,
+/// and `prevents_tiling` decides whether a backward dependence counts.
+pub(crate) fn perfect_nests(
+    schedule: &FlatSchedule,
+    dependences: &[&Dependence],
+    prevents_tiling: &dyn Fn(&BackwardDependence) -> Result<bool>,
+) -> Result<Vec<Nest>> {
+    let mut nests: Vec<Nest> = Vec::new();
+    for &first in schedule.loops.keys() {
+        if schedule.inside(first).next().is_none() || nests.iter().any(|nest| nest.loops.contains(&first)) {
+            continue;
+        }
+        let loops = schedule.chain(first);
+        let end = schedule.loops[&first].depth + loops.len();
+        let is_imperfect = schedule.inside(first).any(|place| place.loops.len() > end);
+        let (mut bands, mut obstacle) = (vec![vec![first]], None);
+        for &next in &loops[1..] {
+            let band = bands.pop().unwrap_or_default();
+            // If the next loop cannot join the whole band, it may still form a new band with the band's inner loops.
+            let mut start = band.len();
+            while start > 0 {
+                if let Some(backward) = backward_along(schedule, dependences, band[start - 1], next, prevents_tiling)? {
+                    obstacle.get_or_insert(backward);
+                    break;
                 }
-                let grown = [&band[start..], &[next]].concat();
-                bands.extend((start > 0).then_some(band).into_iter().chain([grown]));
+                start -= 1;
             }
-            bands.retain(|band| band.len() > 1);
-            nests.push(Nest { loops, bands, obstacle, is_imperfect });
+            let grown = [&band[start..], &[next]].concat();
+            if start > 0 {
+                bands.push(band);
+            }
+            bands.push(grown);
         }
-        Ok(nests)
+        bands.retain(|band| band.len() > 1);
+        nests.push(Nest { loops, bands, obstacle, is_imperfect });
     }
+    Ok(nests)
+}
 
-    /// A dependence that `outer` carries and that goes back in `inner`.
-    fn backward_along(
-        &self,
-        dependences: &[&Dependence],
-        outer: LoopId,
-        inner: LoopId,
-        counts: &dyn Fn(&Obstacle) -> Result<bool>,
-    ) -> Result<Option<Obstacle>> {
-        for &dependence in dependences.iter().filter(|it| self.carrying_loop(it) == Some(outer)) {
-            let lag = self.lag(&dependence.pairs, dependence.places, self.loops[&inner].depth);
-            let pairs = dependence.pairs.constrain(&[Constraint::non_negative(-lag - 1)])?;
-            let obstacle = Obstacle { dependence: dependence.clone(), against: inner, pairs };
-            if !obstacle.pairs.is_empty() && counts(&obstacle)? {
-                return Ok(Some(obstacle));
-            }
+/// Returns a dependence that `outer` carries, that has a negative distance in `inner`, and that prevents tiling.
+fn backward_along(
+    schedule: &FlatSchedule,
+    dependences: &[&Dependence],
+    outer: LoopId,
+    inner: LoopId,
+    prevents_tiling: &dyn Fn(&BackwardDependence) -> Result<bool>,
+) -> Result<Option<BackwardDependence>> {
+    for &dependence in dependences.iter().filter(|dependence| schedule.carrying_loop(dependence) == Some(outer)) {
+        let distance = schedule.distance(&dependence.pairs, dependence.ends(), schedule.loops[&inner].depth);
+        let pairs = dependence.pairs.constrain(&[Constraint::non_negative(-distance - 1)])?;
+        let backward = BackwardDependence { dependence: dependence.clone(), against: inner, pairs };
+        if !backward.pairs.is_empty() && prevents_tiling(&backward)? {
+            return Ok(Some(backward));
         }
-        Ok(None)
     }
+    Ok(None)
 }

@@ -1,34 +1,53 @@
-//! Whether the iterations of a loop can run at once, and what stands in the way.
+//! Decides whether the iterations of a loop can run in parallel, and what prevents it if they cannot.
+//!
+//! A loop is parallel if it carries no dependence. Otherwise each array on which it carries one is examined. The
+//! dependences may all belong to a reduction, or privatisation may remove them because no value passes from one
+//! iteration to another. In `for (i …) { t = A[i]; s += t * t; }` the loop carries dependences on both `t` and `s`, but
+//! `t` can be private and `s` is a reduction. Any other carried dependence makes the loop sequential.
 
 use presburger::{Constraint, Map, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences, ReductionOperator, reduction};
-use crate::scop::{ArrayId, LoopId, PlaceId, RefId};
+use crate::scop::{ArrayId, Ends, LoopId, PlaceId, RefId};
 
-/// From the best to the worst.
+/// How parallel a loop is, from the best case to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Parallelism {
     Parallel,
-    /// Parallel once each iteration has its own copy of some variables.
+    /// The loop is parallel once each iteration has its own copy of some variables.
     Private,
+    /// The loop is parallel if the terms of its reductions may be reordered.
     Reduction,
     Sequential,
 }
 
+/// What the dependences say about running one loop in parallel.
 #[derive(Clone, Default)]
 pub(crate) struct Verdict {
-    /// Variables of which each iteration uses only copies of its own already, having declared or expanded them.
+    /// The variables of which each iteration already has its own copies, because they are declared in the loop or
+    /// expanded.
     pub local: Vec<ArrayId>,
-    /// Temporaries that each iteration writes before it reads them.
+    /// The temporaries that must be privatised. Each iteration writes them before it reads them.
     pub private: Vec<ArrayId>,
     /// Those of `private` whose values from the last iteration are used after the loop.
     pub last_private: Vec<ArrayId>,
-    /// Arrays that the iterations only accumulate into, each with its operator.
+    /// The arrays that the iterations only accumulate into.
     pub reductions: Vec<(ArrayId, ReductionOperator)>,
-    /// A dependence that the loop carries and that none of these removes.
+    /// A dependence that the loop carries, and that is neither part of a reduction nor removed by privatisation.
     pub obstacle: Option<Dependence>,
+}
+
+/// Whether each iteration of a loop can be given its own copy of an array.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Privatisation {
+    /// Some value enters an iteration from outside it, or leaves an iteration other than the last.
+    Impossible,
+    /// No value enters or leaves any iteration, as OpenMP's `private` requires.
+    Private,
+    /// Only values of the last iteration are used afterwards, as OpenMP's `lastprivate` allows.
+    LastPrivate,
 }
 
 impl Verdict {
@@ -43,112 +62,135 @@ impl Verdict {
 }
 
 impl Dependences {
-    /// Does the loop carry no RAW, WAR or WAW dependence at all?
+    /// Returns whether the loop carries no RAW, WAR or WAW dependence at all.
     pub fn carries_nothing(&self, id: LoopId) -> Result<bool> {
-        Ok(self.first_occurring(self.carried(&self.memory, id))?.is_none())
+        Ok(self.first_occurring(self.carried(self.memory(), id))?.is_none())
     }
 
-    /// The verdict on a loop.
+    /// Decides whether the loop can run in parallel. Dependences of bookkeeping statements do not count.
     pub fn verdict(&self, id: LoopId) -> Result<Verdict> {
-        let carried = Vec::from_iter(self.carried(&self.memory, id).filter(|it| self.is_between_computations(it)));
-        let mut verdict = Verdict { local: self.local(id, &carried)?, ..Verdict::default() };
+        let carried = self.carried(self.memory(), id).filter(|dependence| self.is_between_computations(dependence));
+        let carried = Vec::from_iter(carried);
+        let mut verdict = Verdict { local: self.local_arrays(id, &carried)?, ..Verdict::default() };
         let mut obstacles = Vec::new();
         for on_array in carried.chunk_by(|a, b| a.array == b.array) {
             let array = on_array[0].array;
             if self.first_occurring(on_array.iter().copied())?.is_none() {
                 continue;
-            } else if let Some(operator) = self.reduction(on_array) {
+            }
+            if let Some(operator) = self.reduction(on_array) {
                 verdict.reductions.push((array, operator));
-            } else if let Some(keeps_last) = self.privatisable(array, id)? {
-                verdict.private.push(array);
-                verdict.last_private.extend(keeps_last.then_some(array));
-            } else {
-                let flow = self.carried(self.flow()?, id).filter(|flow| flow.array == array);
-                obstacles.extend(flow.chain(on_array.iter().copied()));
+                continue;
+            }
+            match self.privatisation(array, id)? {
+                Privatisation::Private => verdict.private.push(array),
+                Privatisation::LastPrivate => {
+                    verdict.private.push(array);
+                    verdict.last_private.push(array);
+                }
+                Privatisation::Impossible => {
+                    let flow = self.carried(self.flow()?, id).filter(|flow| flow.array == array);
+                    obstacles.extend(flow.chain(on_array.iter().copied()));
+                }
             }
         }
-        // A RAW pair that is no flow would suggest that a value passes.
-        obstacles.sort_by_key(|it| (it.may, self.reduction(&[it]).is_some(), it.kind == DependenceKind::Raw, it.kind));
+        // The obstacle that is reported should be the most convincing one: a certain dependence that is no reduction.
+        // RAW comes last, because a RAW pair that is not also a flow pair would wrongly suggest that a value passes.
+        obstacles.sort_by_key(|&obstacle| {
+            (obstacle.may, self.reduction(&[obstacle]).is_some(), obstacle.kind == DependenceKind::Raw, obstacle.kind)
+        });
         verdict.obstacle = self.first_occurring(obstacles)?.cloned();
         Ok(verdict)
     }
 
-    /// The arrays that have copies, none of which is used outside one iteration of the loop.
-    fn local(&self, id: LoopId, carried: &[&Dependence]) -> Result<Vec<ArrayId>> {
-        let copied = self.sites.iter().filter(|site| site.memory.1.is_some() && self.is_inside(site.place, id));
-        let mut arrays = Vec::from_iter(copied.map(|site| site.memory.0));
+    /// Returns the expanded arrays in the loop of which no copy is used outside a single iteration.
+    fn local_arrays(&self, id: LoopId, carried: &[&Dependence]) -> Result<Vec<ArrayId>> {
+        let inside = self.references.iter().filter(|reference| self.is_inside(reference.place, id));
+        let expanded = inside.filter(|reference| reference.storage.expansion.is_some());
+        let mut arrays = Vec::from_iter(expanded.map(|reference| reference.storage.array));
         arrays.dedup();
         let mut local = Vec::new();
         for array in arrays {
-            if carried.iter().all(|it| it.array != array) && self.privatisable(array, id)? == Some(false) {
+            let is_carried = carried.iter().any(|dependence| dependence.array == array);
+            if !is_carried && self.privatisation(array, id)? == Privatisation::Private {
                 local.push(array);
             }
         }
         Ok(local)
     }
 
-    fn carried<'a>(&'a self, all: &'a [Dependence], id: LoopId) -> impl Iterator<Item = &'a Dependence> {
-        all.iter().filter(move |dependence| self.order.carrying_loop(dependence) == Some(id))
+    /// Returns those of `dependences` that the loop carries.
+    fn carried<'a>(&'a self, dependences: &'a [Dependence], id: LoopId) -> impl Iterator<Item = &'a Dependence> {
+        dependences.iter().filter(move |dependence| self.order.carrying_loop(dependence) == Some(id))
     }
 
     fn is_inside(&self, place: PlaceId, id: LoopId) -> bool {
         self.order.places[place].loops.contains(&id)
     }
 
-    /// The one operator with which both ends of all these dependences accumulate.
+    /// Returns the operator if both ends of all these dependences are targets of reductions with one operator.
     pub fn reduction(&self, dependences: &[&Dependence]) -> Option<ReductionOperator> {
-        let mut sites = Vec::from_iter(dependences.iter().flat_map(|it| [it.references.0, it.references.1]));
-        sites.sort();
-        sites.dedup();
-        let mut operators = sites.into_iter().map(|site| {
-            let site = Some(&self.sites[site]).filter(|site| site.writes && site.reads == 1)?;
-            reduction::operator(&self.scop.statements[self.order.places[site.place].statement])
+        let ends = dependences.iter().flat_map(|dependence| [dependence.references.source, dependence.references.sink]);
+        let mut ends = Vec::from_iter(ends);
+        ends.sort();
+        ends.dedup();
+        let mut operators = ends.into_iter().map(|id| {
+            let target = Some(&self.references[id]).filter(|reference| reference.writes && reference.reads == 1)?;
+            reduction::operator(&self.scop.statements[self.statement_of(target)])
         });
         let first = operators.next()??;
         operators.all(|operator| operator == Some(first)).then_some(first)
     }
 
-    /// `Some` if each iteration of the loop can have its own copy of the array; it says whether the last
-    /// iteration's copy is needed afterwards.
-    pub(super) fn privatisable(&self, array: ArrayId, id: LoopId) -> Result<Option<bool>> {
-        let is_own = |site: RefId| self.sites[site].memory.0 == array && self.is_inside(self.sites[site].place, id);
+    /// Decides from the flow of values whether each iteration of the loop can have its own copy of the array.
+    pub(super) fn privatisation(&self, array: ArrayId, id: LoopId) -> Result<Privatisation> {
+        let is_in_loop =
+            |reference: RefId| self.array_of(reference) == array && self.is_inside(self.place_of(reference), id);
         let depth = self.order.loops[&id].depth;
-        let stays = |flow: &Dependence| {
-            is_own(flow.references.0) && is_own(flow.references.1) && flow.carrier.is_none_or(|carrier| carrier > depth)
-        };
-        let crossing = Vec::from_iter(self.flow()?.iter().filter(|flow| flow.array == array && !stays(flow)));
-        if self.first_occurring(crossing.iter().copied().filter(|flow| is_own(flow.references.1)))?.is_some() {
-            return Ok(None);
+        let stays_in_iteration =
+            |flow: &Dependence| flow.references.both(is_in_loop) && flow.carrier.is_none_or(|carrier| carrier > depth);
+        let crossing =
+            Vec::from_iter(self.flow()?.iter().filter(|flow| flow.array == array && !stays_in_iteration(flow)));
+
+        // No value may enter an iteration, either from elsewhere in the region or from before it.
+        if self.first_occurring(crossing.iter().copied().filter(|flow| is_in_loop(flow.references.sink)))?.is_some() {
+            return Ok(Privatisation::Impossible);
         }
-        for (_, reads) in self.live_in()?.iter().filter(|(site, _)| is_own(*site)) {
+        for (_, reads) in self.live_in()?.iter().filter(|(reference, _)| is_in_loop(*reference)) {
             if self.occurs(reads)? {
-                return Ok(None);
+                return Ok(Privatisation::Impossible);
             }
         }
+
+        // A value may leave only from the last iteration, and only if it is certain to be written there. An array that
+        // the loop never reads is a result and not a temporary, so none of its values may leave.
         let live_out = self.live_out(&|other| other == array)?;
-        let leaving = crossing.iter().map(|flow| (flow.references.0, &flow.pairs));
-        let leaving = leaving.chain(live_out.iter().map(|(site, writes)| (*site, writes)));
-        let is_temporary = self.sites.indices().any(|site| is_own(site) && self.sites[site].reads > 0);
-        let mut keeps_last = false;
-        for (site, writes) in leaving.filter(|(site, _)| is_own(*site)) {
-            if self.occurs(writes)? {
-                if !is_temporary || self.sites[site].may || !self.is_last_iteration(site, writes, id)? {
-                    return Ok(None);
+        let leaving = crossing.iter().map(|flow| (flow.references.source, &flow.pairs));
+        let leaving = leaving.chain(live_out.iter().map(|(reference, writes)| (*reference, writes)));
+        let is_temporary =
+            self.references.iter_enumerated().any(|(read, reference)| is_in_loop(read) && reference.reads > 0);
+        let mut privatisation = Privatisation::Private;
+        for (write, instances) in leaving.filter(|(write, _)| is_in_loop(*write)) {
+            if self.occurs(instances)? {
+                if !is_temporary || self.references[write].may || !self.is_last_iteration(write, instances, id)? {
+                    return Ok(Privatisation::Impossible);
                 }
-                keeps_last = true;
+                privatisation = Privatisation::LastPrivate;
             }
         }
-        Ok(Some(keeps_last))
+        Ok(privatisation)
     }
 
-    /// Do the instances that `writes` maps from run only in the last iteration of the loop?
-    fn is_last_iteration(&self, site: RefId, writes: &Map, id: LoopId) -> Result<bool> {
+    /// Returns whether the instances of `reference` in the domain of `writes` all run in the last iteration of the
+    /// loop.
+    fn is_last_iteration(&self, reference: RefId, writes: &Map, id: LoopId) -> Result<bool> {
         let (writers, depth) = (writes.domain()?, self.order.loops[&id].depth);
         for other in self.order.places.indices().filter(|&place| self.is_inside(place, id)) {
             let pairs = Map::from_domain_and_range(&writers, &self.order.places[other].instances)?;
-            let lag = |depth| self.order.lag(&pairs, (self.sites[site].place, other), depth);
-            let later = (0..depth).map(|outer| Constraint::zero(lag(outer)));
-            let later = Vec::from_iter(later.chain([Constraint::non_negative(lag(depth) - 1)]));
+            let places = Ends { source: self.place_of(reference), sink: other };
+            let distance = |depth| self.order.distance(&pairs, places, depth);
+            let same_outer = (0..depth).map(|outer| Constraint::zero(distance(outer)));
+            let later = Vec::from_iter(same_outer.chain([Constraint::non_negative(distance(depth) - 1)]));
             if self.occurs(&pairs.constrain(&later)?)? {
                 return Ok(false);
             }

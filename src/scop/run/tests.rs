@@ -1,8 +1,9 @@
 use index_vec::{IndexSlice, index_vec};
+use presburger::{Bindings, Set};
 
 use super::*;
 use crate::budget;
-use crate::scop::StmtId;
+use crate::scop::{Scop, StmtId};
 
 type Instance = (StmtId, Vec<i64>);
 
@@ -16,7 +17,7 @@ fn with_n(n: i64) -> Bindings {
 
 fn listed(sets: &IndexSlice<StmtId, [Set]>) -> Vec<Instance> {
     let points = |(statement, set): (StmtId, &Set)| {
-        set.points_i64(usize::MAX).unwrap().into_iter().map(move |it| (statement, it))
+        set.points_i64(usize::MAX).unwrap().into_iter().map(move |point| (statement, point))
     };
     sets.iter_enumerated().flat_map(points).collect()
 }
@@ -72,7 +73,7 @@ child:
     );
     let run = Timetable::new(&scop).unwrap().run(&with_n(1000), &index_vec![true]).unwrap().unwrap();
     assert_eq!(run.len(), 1_000_000_000);
-    // Two digits for each tile, then one for each iterator inside it.
+    // The first six digits of the step count the tiles, two for each loop, and the last three count within the tile.
     let step = 987_654_321;
     budget::within(100_000, || {
         assert_eq!(listed(&run.moment(step).unwrap().current), [(StmtId::new(0), vec![983, 762, 541])]);

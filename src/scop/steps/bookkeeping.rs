@@ -1,5 +1,8 @@
-//! Bookkeeping statements compute nothing, so those that stand in a step's way, or that a pasted schedule leaves
-//! out, run after everything else, in their old order.
+//! Moves bookkeeping statements to the end of a schedule.
+//!
+//! pet puts statements such as `i = i + 1` between the loops, which would make almost every nest imperfect. They
+//! compute nothing of interest. So those that are in the way of a step, or that a pasted schedule leaves out, run after
+//! everything else, in their original order.
 
 use presburger::{Result, Set, UnionSet};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,7 +35,7 @@ impl SetAside {
     }
 }
 
-/// Returns `main`, which lacks the statements that were `set_aside`, followed by these.
+/// Returns `main` followed by the statements that were `set_aside`, which `main` must not contain.
 pub(super) fn append(scop: &Scop, mut main: Tree, set_aside: &SetAside) -> Tree {
     let Some(mut tail) = set_aside.tree.clone() else { return main };
     let filter = |is_aside: bool| -> UnionSet {
@@ -45,6 +48,7 @@ pub(super) fn append(scop: &Scop, mut main: Tree, set_aside: &SetAside) -> Tree 
     main
 }
 
+/// Returns the part of a tree below its domain and context nodes.
 fn body_of(tree: &mut Tree) -> &mut Tree {
     match tree.kind {
         Kind::Domain(_) | Kind::Context(_) => body_of(&mut tree.children[0]),
@@ -52,12 +56,12 @@ fn body_of(tree: &mut Tree) -> &mut Tree {
     }
 }
 
-/// A pasted schedule, followed by the bookkeeping that it leaves out.
+/// Completes a schedule that the user pasted, by appending the bookkeeping statements that it leaves out.
 pub(crate) fn adopt(scop: &Scop, mut pasted: Tree) -> Result<Tree> {
-    let order = FlatSchedule::new(scop, &pasted)?;
+    let schedule = FlatSchedule::new(scop, &pasted)?;
     let mut left_out = FxHashSet::default();
-    for (position, statement) in scop.statements.iter_enumerated().filter(|(_, it)| it.is_bookkeeping()) {
-        let mut places = order.places.iter().filter(|place| place.statement == position);
+    for (position, statement) in scop.statements.iter_enumerated().filter(|(_, statement)| statement.is_bookkeeping()) {
+        let mut places = schedule.places.iter().filter(|place| place.statement == position);
         let untimed = places.try_fold(statement.domain.clone(), |rest, place| rest.subtract(&place.instances))?;
         if !untimed.intersect_params(&scop.context)?.is_empty() {
             left_out.insert(statement.name.clone());

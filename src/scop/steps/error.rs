@@ -1,4 +1,4 @@
-//! Why a step was not applied.
+//! The reasons why a step cannot be applied.
 
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +46,8 @@ pub(crate) enum Rejection {
     FuseDifferentParents { first: LoopName, second: LoopName },
     /// Something else runs between the loops to fuse.
     FuseNotNeighbours { first: LoopName, second: LoopName },
-    /// A node below the loop, such as a guard or an extension, refers to the loops by position. `kind` is isl's word for it.
+    /// A node below the loop, such as a guard or an extension, refers to the loops by position. `kind` is isl's name
+    /// for that node.
     NodeDependsOnLoops { kind: String },
     /// The tree no longer holds the loop.
     LoopGone,

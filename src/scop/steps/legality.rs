@@ -1,111 +1,120 @@
-//! Whether a new schedule keeps every dependence in order, for all parameter values.
+//! Checks whether a new schedule respects every dependence, for all parameter values.
+//!
+//! The pairs of each dependence of the source are sorted by the order that the new schedule gives them. A pair is
+//! violated unless its source still runs strictly first. For example, `interchange i j` turns the distance `(1, -1)`
+//! into `(-1, 1)`, so all those pairs are violated. A violation is forgiven if it only reuses a temporary that can be
+//! expanded.
 
 use std::rc::Rc;
 
 use presburger::{Bindings, Map, Result, UnionMap};
 
-use super::private::Temporary;
-use crate::scop::deps::{ArrayExpansion, Dependence, Dependences, Pair, distinct};
+use super::temporaries::Temporary;
+use crate::scop::deps::{ArrayExpansion, Dependence, Dependences, LocatedPairs, Pair, distinct};
+use crate::scop::flat::Wanted;
 use crate::scop::{ArrayId, FlatSchedule, Scop, Tree};
 
+/// The result of checking one schedule.
 pub(crate) struct Legality {
+    /// The dependences under the schedule of the source.
     source: Rc<Dependences>,
-    broken: Vec<Broken>,
-    /// The temporaries whose reuse the schedule breaks.
+    violated: Vec<ViolatedPairs>,
+    /// The variables with violated dependences that might be expanded.
     temporaries: Vec<Temporary>,
 }
 
 /// Pairs of a dependence whose source no longer runs first.
-struct Broken {
+struct ViolatedPairs {
     dependence: Dependence,
     pairs: Map,
-    /// Both ends now have the same time.
+    /// Whether both ends now have the same time. Otherwise the sink runs first.
     is_tie: bool,
 }
 
 impl Legality {
-    /// Judges `order` by the dependences of the source.
-    pub fn new(source: Rc<Dependences>, order: &FlatSchedule) -> Result<Legality> {
-        let mut broken = Vec::new();
+    /// Checks `schedule` against the dependences of the `source`.
+    pub fn new(source: Rc<Dependences>, schedule: &FlatSchedule) -> Result<Legality> {
+        let mut violated = Vec::new();
         for dependence in distinct(source.memory()) {
-            for (places, pairs) in order.locate(dependence)? {
-                let split = order.split(&pairs, places, (false, true))?;
-                let backward = split.backward.into_iter().map(|(_, pairs)| (pairs, false));
+            for LocatedPairs { places, pairs } in dependence.locate_in(schedule)? {
+                let split = schedule.split_by_order(&pairs, places, Wanted::Backward)?;
+                let backward = split.backward.into_iter().map(|backward| (backward.pairs, false));
                 for (pairs, is_tie) in backward.chain(split.tied.map(|pairs| (pairs, true))) {
                     if source.occurs(&pairs)? {
-                        broken.push(Broken { dependence: dependence.clone(), pairs, is_tie });
+                        violated.push(ViolatedPairs { dependence: dependence.clone(), pairs, is_tie });
                     }
                 }
             }
         }
         let mut temporaries = Vec::new();
-        for on_array in broken.chunk_by(|a, b| a.dependence.array == b.dependence.array) {
-            if on_array.iter().any(|broken| source.is_between_computations(&broken.dependence)) {
+        for on_array in violated.chunk_by(|a, b| a.dependence.array == b.dependence.array) {
+            if on_array.iter().any(|violated| source.is_between_computations(&violated.dependence)) {
                 temporaries.extend(Temporary::new(&source, on_array[0].dependence.array)?);
             }
         }
-        Ok(Legality { source, broken, temporaries })
+        Ok(Legality { source, violated, temporaries })
     }
 
     pub fn scop(&self) -> &Scop {
         &self.source.scop
     }
 
-    /// With every variable as one cell of memory.
+    /// Returns whether the schedule is legal without expanding any variable.
     pub fn is_strictly_legal(&self) -> bool {
-        self.broken.is_empty()
+        self.violated.is_empty()
     }
 
-    /// Once the temporaries are private.
+    /// Returns whether the schedule is legal once the temporaries are expanded.
     pub fn is_legal(&self) -> bool {
-        !self.broken.iter().any(|broken| self.is_essential(broken))
+        !self.violated.iter().any(|violated| self.is_essential(violated))
     }
 
-    /// Are all the pairs that make it illegal terms of reductions?
+    /// Returns whether all the pairs that make the schedule illegal are terms of reductions.
     pub fn only_reorders_reductions(&self) -> bool {
-        let essential = self.broken.iter().filter(|broken| self.is_essential(broken));
-        let dependences = Vec::from_iter(essential.map(|broken| &broken.dependence));
+        let essential = self.violated.iter().filter(|violated| self.is_essential(violated));
+        let dependences = Vec::from_iter(essential.map(|violated| &violated.dependence));
         dependences.chunk_by(|a, b| a.array == b.array).all(|on_array| self.source.reduction(on_array).is_some())
     }
 
-    /// The variables that have to be private for the schedule to be legal, each with whether it may then be left
-    /// with another value.
+    /// Returns the variables that have to be private for the schedule to be legal. There are none if it is illegal
+    /// anyway.
     pub fn private(&self) -> impl Iterator<Item = (ArrayId, bool)> {
         let needed = self.temporaries.iter().filter(|_| self.is_legal());
         needed.map(|temporary| (temporary.array, temporary.loses_last_value))
     }
 
-    /// The smallest pair that is out of order, and whether its ends now tie. Pairs that only reuse a temporary
-    /// count if there are no others.
+    /// Returns the smallest violated pair. Pairs that only reuse a temporary are considered only if there are no
+    /// others.
     pub fn violation(&self, in_use: &Bindings) -> Result<Option<(Pair, bool)>> {
         let is_legal = self.is_legal();
         let mut pairs = Vec::new();
-        for broken in self.broken.iter().filter(|broken| is_legal || self.is_essential(broken)) {
-            let pair = self.source.smallest_pair(&broken.dependence, &broken.pairs, in_use)?;
-            pairs.extend(pair.map(|pair| (pair, broken.is_tie)));
+        for violated in self.violated.iter().filter(|violated| is_legal || self.is_essential(violated)) {
+            let pair = self.source.smallest_pair(&violated.dependence, &violated.pairs, in_use)?;
+            pairs.extend(pair.map(|pair| (pair, violated.is_tie)));
         }
         Ok(pairs.into_iter().min_by_key(|(pair, _)| pair.rank()))
     }
 
-    /// The copies that code for a legal `schedule` has to make. A temporary whose values still do not get in one
-    /// another's way needs none.
-    pub fn expansions(&self, schedule: &Tree) -> Result<Vec<ArrayExpansion>> {
-        let mut copies = Vec::new();
+    /// Returns the expansions that generated code needs for the legal schedule `tree`. A temporary needs none if every
+    /// read still gets its value from the same write without one.
+    pub fn expansions(&self, tree: &Tree) -> Result<Vec<ArrayExpansion>> {
+        let mut expansions = Vec::new();
         for temporary in self.temporaries.iter().filter(|_| self.is_legal()) {
-            let is_own = |array| array == temporary.array;
-            let after = Dependences::on_arrays(self.source.scop.clone(), schedule, &[], &is_own)?;
-            let before = self.source.flow()?.iter().filter(|flow| is_own(flow.array));
+            let is_temporary = |array| array == temporary.array;
+            let after = Dependences::on_arrays(self.source.scop.clone(), tree, &[], &is_temporary)?;
+            let before = self.source.flow()?.iter().filter(|flow| is_temporary(flow.array));
             let flows = [Vec::from_iter(before), Vec::from_iter(after.flow()?)]
                 .map(|flows| UnionMap::from_iter(flows.into_iter().map(|flow| flow.pairs.clone())));
             if temporary.is_partly_shared || !flows[0].is_equal(&flows[1])? {
-                copies.extend(temporary.copies(&self.source));
+                expansions.extend(temporary.expansions(&self.source));
             }
         }
-        Ok(copies)
+        Ok(expansions)
     }
 
-    fn is_essential(&self, broken: &Broken) -> bool {
-        self.source.is_between_computations(&broken.dependence)
-            && !self.temporaries.iter().any(|temporary| temporary.removes(&broken.dependence))
+    /// Returns whether a violation is between computations and remains after expansion.
+    fn is_essential(&self, violated: &ViolatedPairs) -> bool {
+        self.source.is_between_computations(&violated.dependence)
+            && !self.temporaries.iter().any(|temporary| temporary.removes(&violated.dependence))
     }
 }

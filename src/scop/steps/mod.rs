@@ -1,15 +1,19 @@
-//! Transformations of a schedule: the script, what each step does to the tree, whether the result is legal, and
-//! the search for steps that reach a goal.
+//! Loop transformations, which we call *steps*.
+//!
+//! [`parse`] reads a script of steps, an [`Editor`] applies them to a schedule tree, and [`Legality`] checks the result
+//! against the dependences. [`suggest`] searches for steps that make a nest tileable or parallel.
 
 mod apply;
 mod bookkeeping;
 mod error;
 mod legality;
 mod naming;
-mod private;
+mod restructure;
 mod script;
 mod suggest;
-mod surgery;
+mod temporaries;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use apply::Editor;
 pub(crate) use bookkeeping::adopt;

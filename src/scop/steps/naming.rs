@@ -1,4 +1,4 @@
-//! From the name of a loop in a script to the loop, and back.
+//! Translates between loops and the names by which a script refers to them.
 
 use super::script::LoopName;
 use super::{FirstFew, Rejection, StepError};
@@ -6,7 +6,7 @@ use crate::scop::{FlatSchedule, LoopId, Scop, Statement};
 use crate::source::Span;
 
 /// Finds the loop that a script means by `operand`.
-pub(crate) fn resolve(scop: &Scop, order: &FlatSchedule, operand: &LoopName) -> Result<LoopId, StepError> {
+pub(crate) fn resolve(scop: &Scop, schedule: &FlatSchedule, operand: &LoopName) -> Result<LoopId, StepError> {
     let statement = operand.statement.as_deref();
     if let Some(name) = statement.filter(|name| scop.statement(name).is_none_or(Statement::is_bookkeeping)) {
         let computations = Vec::from_iter(scop.statements.iter().filter(|statement| !statement.is_bookkeeping()));
@@ -16,9 +16,9 @@ pub(crate) fn resolve(scop: &Scop, order: &FlatSchedule, operand: &LoopName) -> 
             None => Rejection::UnknownStatement { operand, statements },
         }));
     }
-    let around = Vec::from_iter(loops_around(scop, order, statement));
-    let named = Vec::from_iter(around.iter().copied().filter(|id| order.loops[id].name == operand.name));
-    let addresses = |ids: &[LoopId]| FirstFew::of(ids, |&id| address(scop, order, id));
+    let around = Vec::from_iter(loops_around(scop, schedule, statement));
+    let named = Vec::from_iter(around.iter().copied().filter(|id| schedule.loops[id].name == operand.name));
+    let addresses = |ids: &[LoopId]| FirstFew::of(ids, |&id| address(scop, schedule, id));
     let operand = operand.clone();
     Err(StepError::Rejected(match named[..] {
         [id] => return Ok(id),
@@ -29,24 +29,24 @@ pub(crate) fn resolve(scop: &Scop, order: &FlatSchedule, operand: &LoopName) -> 
     }))
 }
 
-/// The shortest name that means this loop.
-pub(crate) fn address(scop: &Scop, order: &FlatSchedule, id: LoopId) -> LoopName {
-    let name = &order.loops[&id].name;
-    let inside = order.inside(id).map(|place| Some(scop.statements[place.statement].name.as_str()));
+/// Returns the shortest name that means this loop. A statement is put in front only if other loops have the same name.
+pub(crate) fn address(scop: &Scop, schedule: &FlatSchedule, id: LoopId) -> LoopName {
+    let name = &schedule.loops[&id].name;
+    let inside = schedule.inside(id).map(|place| Some(scop.statements[place.statement].name.as_str()));
     let is_enough = |statement: &Option<&str>| {
-        loops_around(scop, order, *statement).filter(|&other| order.loops[&other].name == *name).count() == 1
+        loops_around(scop, schedule, *statement).filter(|&other| schedule.loops[&other].name == *name).count() == 1
     };
     let statement = std::iter::once(None).chain(inside).find(is_enough).flatten();
     LoopName { statement: statement.map(str::to_owned), name: name.clone(), span: Span::default() }
 }
 
-/// The loops around a statement, or around any that is not bookkeeping.
+/// Returns the loops around `statement`, or around any computation if none is given.
 fn loops_around<'a>(
     scop: &'a Scop,
-    order: &'a FlatSchedule,
+    schedule: &'a FlatSchedule,
     statement: Option<&'a str>,
 ) -> impl Iterator<Item = LoopId> + 'a {
-    order.loops.keys().copied().filter(move |&id| {
-        order.inside(id).any(|place| statement.is_none_or(|name| scop.statements[place.statement].name == name))
+    schedule.loops.keys().copied().filter(move |&id| {
+        schedule.inside(id).any(|place| statement.is_none_or(|name| scop.statements[place.statement].name == name))
     })
 }

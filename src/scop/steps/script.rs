@@ -1,26 +1,44 @@
-//! The text of a transformation script: one step a line, `#` starting a comment.
+//! Parses and prints transformation scripts. A script has one step on each line, and `#` starts a comment.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
 
 use crate::source::{Diagnostic, Span};
 
-/// Keeps every product of factors that a script can build small enough to draw.
+/// Factors, shifts and tile sizes are limited so that a transformed domain can still be drawn.
 const LARGEST_NUMBER: i64 = 1 << 20;
 const MOST_STEPS: usize = 200;
 
-const USAGE: [(&str, &str); 7] = [
-    ("interchange", "interchange i j"),
-    ("reverse", "reverse i"),
-    ("skew", "skew j i 2"),
-    ("shift", "shift S.i 1"),
-    ("tile", "tile i 4 j 8"),
-    ("fuse", "fuse S.i T.i"),
-    ("distribute", "distribute i"),
-];
+/// The word that a step starts with.
+#[derive(Clone, Copy, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+enum Verb {
+    Interchange,
+    Reverse,
+    Skew,
+    Shift,
+    Tile,
+    Fuse,
+    Distribute,
+}
 
-/// `S_1.j`, or `j` alone.
+impl Verb {
+    /// Returns operands that show how the step is written.
+    fn example_operands(self) -> &'static str {
+        match self {
+            Verb::Interchange => "i j",
+            Verb::Reverse | Verb::Distribute => "i",
+            Verb::Skew => "j i 2",
+            Verb::Shift => "S.i 1",
+            Verb::Tile => "i 4 j 8",
+            Verb::Fuse => "S.i T.i",
+        }
+    }
+}
+
+/// A loop as a script names it: `j`, or `S_1.j` for the loop `j` around the statement `S_1`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct LoopName {
     pub statement: Option<String>,
@@ -28,20 +46,26 @@ pub(crate) struct LoopName {
     pub span: Span,
 }
 
+/// One transformation of the loops.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Step {
+    /// Swaps two loops of a perfect nest.
     Interchange(LoopName, LoopName),
+    /// Runs a loop backwards.
     Reverse(LoopName),
-    /// The first loop runs over itself plus a multiple of the second.
+    /// Adds a multiple of the second loop's iteration to that of the first loop.
     Skew(LoopName, LoopName, i64),
-    /// Moves the named statement, or without one all that are in the loop.
+    /// Delays the named statement by some iterations. If no statement is named, it delays all those in the loop.
     Shift(LoopName, i64),
+    /// Tiles adjacent loops of a perfect nest.
     Tile(Vec<(LoopName, i64)>),
+    /// Merges two neighbouring loops.
     Fuse(LoopName, LoopName),
+    /// Gives each part of a loop's body a loop of its own.
     Distribute(LoopName),
 }
 
-/// The steps up to the first line that is none, each with its place; and what is wrong with that line.
+/// Parses a script up to its first faulty line, so that the steps before that line can still be shown.
 pub(crate) fn parse(script: &str) -> (Vec<(Step, Span)>, Option<Diagnostic>) {
     let mut steps = Vec::new();
     for line in script.lines() {
@@ -61,6 +85,7 @@ pub(crate) fn parse(script: &str) -> (Vec<(Step, Span)>, Option<Diagnostic>) {
     (steps, None)
 }
 
+/// Parses the name of a loop on its own.
 pub(crate) fn loop_name(text: &str) -> Result<LoopName, Diagnostic> {
     Word::within(text, text).loop_name()
 }
@@ -78,6 +103,7 @@ struct Word<'a> {
 }
 
 impl<'a> Word<'a> {
+    /// Creates a word from `text`, which must be a slice of `script`.
     fn within(script: &str, text: &'a str) -> Word<'a> {
         let start = text.as_ptr().addr() - script.as_ptr().addr();
         Word { text, span: Span::new(start, start + text.len()) }
@@ -114,27 +140,31 @@ impl<'a> Word<'a> {
     }
 }
 
-fn step(verb: Word, operands: &[Word], line: Span) -> Result<Step, Diagnostic> {
-    Ok(match (verb.text, operands) {
-        ("interchange", [a, b]) => Step::Interchange(a.loop_name()?, b.loop_name()?),
-        ("reverse", [a]) => Step::Reverse(a.loop_name()?),
-        ("skew", [a, b]) => Step::Skew(a.loop_name()?, b.loop_name()?, 1),
-        ("skew", [a, b, factor]) => Step::Skew(a.loop_name()?, b.loop_name()?, factor.number()?),
-        ("shift", [a, by]) => Step::Shift(a.loop_name()?, by.number()?),
-        ("tile", [_, _, ..]) if operands.len().is_multiple_of(2) => {
+fn step(first: Word, operands: &[Word], line: Span) -> Result<Step, Diagnostic> {
+    let Ok(verb) = first.text.parse() else {
+        return Err(first.error(format!(
+            "`{}` is not a step; the steps are {}",
+            first.text,
+            Verb::VARIANTS.join(", ")
+        )));
+    };
+    Ok(match (verb, operands) {
+        (Verb::Interchange, [a, b]) => Step::Interchange(a.loop_name()?, b.loop_name()?),
+        (Verb::Reverse, [a]) => Step::Reverse(a.loop_name()?),
+        (Verb::Skew, [a, b]) => Step::Skew(a.loop_name()?, b.loop_name()?, 1),
+        (Verb::Skew, [a, b, factor]) => Step::Skew(a.loop_name()?, b.loop_name()?, factor.number()?),
+        (Verb::Shift, [a, by]) => Step::Shift(a.loop_name()?, by.number()?),
+        (Verb::Tile, [_, _, ..]) if operands.len().is_multiple_of(2) => {
             let sized = operands.chunks(2).map(|pair| Ok((pair[0].loop_name()?, pair[1].tile_size()?)));
             Step::Tile(sized.collect::<Result<_, Diagnostic>>()?)
         }
-        ("fuse", [a, b]) => Step::Fuse(a.loop_name()?, b.loop_name()?),
-        ("distribute", [a]) => Step::Distribute(a.loop_name()?),
+        (Verb::Fuse, [a, b]) => Step::Fuse(a.loop_name()?, b.loop_name()?),
+        (Verb::Distribute, [a]) => Step::Distribute(a.loop_name()?),
         _ => {
-            return Err(match USAGE.iter().find(|(name, _)| *name == verb.text) {
-                Some((name, example)) => Diagnostic::error(line, format!("`{name}` is written like `{example}`")),
-                None => {
-                    let verbs = USAGE.map(|(name, _)| name).join(", ");
-                    verb.error(format!("`{}` is not a step; the steps are {verbs}", verb.text))
-                }
-            });
+            return Err(Diagnostic::error(
+                line,
+                format!("`{verb}` is written like `{verb} {}`", verb.example_operands()),
+            ));
         }
     })
 }

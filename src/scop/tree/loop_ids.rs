@@ -8,12 +8,12 @@ use crate::scop::LoopId;
 /// Hands out ids for new loops. No id is handed out twice, even after its loop has been fused into another.
 #[derive(Clone)]
 pub(crate) struct LoopIds {
-    /// For each source loop, the greatest `derived` number so far.
+    /// The greatest `derived` number so far, for each loop of the input.
     last_derived: FxHashMap<u32, u32>,
 }
 
 impl LoopIds {
-    /// Starts after the ids that `tree` uses.
+    /// Creates a source of ids that differ from all those in `tree`.
     pub fn after(tree: &Tree) -> LoopIds {
         let mut last_derived = FxHashMap::default();
         for member in tree.preorder().flat_map(|(_, node)| node.members()) {

@@ -1,4 +1,4 @@
-//! A schedule tree as isl reads it.
+//! Prints a schedule tree in the YAML notation that isl reads.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -7,7 +7,7 @@ use presburger::{Name, PwAff};
 
 use super::{Band, Kind, Member, Tree};
 
-/// Flow style, on one line.
+/// Writes the tree on one line, in YAML's flow style.
 impl Display for Tree {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let key = self.kind.name();
@@ -29,8 +29,10 @@ impl Display for Tree {
                 write!(f, "{{ contraction: \"{contraction}\", expansion: \"{expansion}\"")?
             }
         }
-        // isl reads a mark only with a child.
-        for child in self.children.iter().filter(|child| !child.children.is_empty() || key == "mark") {
+        // A leaf is normally left out, but isl accepts a mark only if it has a child.
+        for child in
+            self.children.iter().filter(|child| !child.children.is_empty() || matches!(self.kind, Kind::Mark(_)))
+        {
             write!(f, ", child: {child}")?;
         }
         f.write_str(" }")
@@ -52,7 +54,7 @@ impl Display for Band {
     }
 }
 
-/// `[n] -> [{ S[i] -> [(i)] }, …]`
+/// Writes the members of a band in the form `[n] -> [{ S[i] -> [(i)] }, …]`.
 fn functions_text(members: &[Member]) -> String {
     let functions = members.iter().flat_map(|member| member.values.values());
     let parameters: Vec<Name> = functions.flat_map(PwAff::parameters).unique().collect();

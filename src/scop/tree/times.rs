@@ -1,4 +1,9 @@
-//! Where in a tree each instance runs, and when.
+//! Works out at which leaf of a schedule tree each instance runs, and at what time.
+//!
+//! The instances are passed down from the root. On the way each one collects a time vector: a band member appends its
+//! iteration, and a sequence or set appends the position of the child taken. In `for (i …) { S(i); T(i); }`, `S[i]`
+//! reaches the first leaf with the time `(i, 0)`, and `T[i]` reaches the second with `(i, 1)`. The part of the vector
+//! that has been collected above a node is called its *prefix schedule*.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,98 +16,117 @@ use super::{Kind, Member, Tree};
 #[derive(Clone, Debug)]
 pub(crate) struct Placement {
     pub leaf: Vec<usize>,
-    /// From the instances to their time: from the root down, one entry for each member of a band
-    /// and one, the child's position, for each sequence or set.
+    /// Maps the instances to their time vectors.
     pub times: Map,
 }
 
-/// Instances of one statement that reach one leaf, and on which each loop around it is one expression.
-pub(crate) struct Course {
+/// Some instances of one statement that reach one leaf, and for which the iteration of each enclosing loop is a single
+/// affine expression.
+pub(crate) struct AffinePlacement {
     pub leaf: Vec<usize>,
     pub instances: Set,
     pub loops: Vec<Aff>,
 }
 
-/// Takes the strands that reach a leaf, its path, and the entries of their time as `pass_down` describes them.
-type LeafVisitor<'a> = dyn FnMut(&[Strand], &[usize], &[Option<usize>]) -> Result<()> + 'a;
+/// The kind of node that one entry of a time vector comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TimeEntry {
+    /// The entry is the iteration of a band member.
+    Loop,
+    /// The entry is this position of a child within a sequence or set.
+    Child(usize),
+}
 
-/// Instances on their way down the tree, with the time that they have so far.
+/// Receives the instances that reach a leaf, the leaf's path, and the kinds of the entries of their time.
+type LeafVisitor<'a> = dyn FnMut(&[PrefixSchedule], &[usize], &[TimeEntry]) -> Result<()> + 'a;
+
+/// Some instances of one statement on their way down the tree, with the time that they have collected so far.
 #[derive(Clone)]
-struct Strand {
-    /// Instances, followed by those earlier entries of their time that are no function of them.
+struct PrefixSchedule {
+    /// The first dimensions are the statement's iterators. Below an extension or expansion node the time need not be a
+    /// function of these alone, so further dimensions follow.
     points: Set,
     statement: Space,
+    /// The entries of the time, as expressions of the dimensions of `points`.
     time: Vec<Aff>,
 }
 
 impl Tree {
-    /// In the order of the leaves.
+    /// Returns the placements of all statements, in the order of the leaves.
     pub fn placements(&self) -> Result<Vec<Placement>> {
         let mut placements = Vec::new();
-        self.visit_leaves(&mut |strands, leaf, _| placed(strands, leaf).map(|own| placements.extend(own)))?;
+        self.visit_leaves(&mut |prefixes, leaf, _| {
+            placements_at(prefixes, leaf).map(|group| placements.extend(group))
+        })?;
         Ok(placements)
     }
 
-    /// Sets of instances that reach a leaf. They overlap only if an instance reaches several.
+    /// Returns sets of instances that reach a leaf. Two of them overlap only if an instance reaches several leaves.
     pub fn instances_by_leaf(&self) -> Result<Vec<Set>> {
         let mut sets = Vec::new();
-        self.visit_leaves(&mut |strands, _, _| {
-            strands.iter().try_for_each(|strand| strand.instances().map(|set| sets.push(set)))
+        self.visit_leaves(&mut |prefixes, _, _| {
+            prefixes.iter().try_for_each(|prefix| prefix.instances().map(|set| sets.push(set)))
         })?;
         Ok(sets)
     }
 
-    /// The placements in closed form. An instance that reaches a leaf several times counts with the first.
-    pub fn courses(&self) -> Result<Vec<Course>> {
-        let mut courses = Vec::new();
-        self.visit_leaves(&mut |strands, leaf, entries| {
-            for strand in strands {
-                let cases = match strand.points.dims() == strand.statement.dims() {
-                    true => vec![Piece { domain: strand.instances()?, value: strand.time.clone() }],
-                    false => strand.times()?.lexmin_pw_multi_aff()?.into_pieces(),
+    /// Returns the placements with each loop's iteration as an affine expression. An instance that reaches one leaf at
+    /// several times is given the earliest.
+    pub fn affine_placements(&self) -> Result<Vec<AffinePlacement>> {
+        let mut placements = Vec::new();
+        self.visit_leaves(&mut |prefixes, leaf, entries| {
+            for prefix in prefixes {
+                let cases = match prefix.points.dims() == prefix.statement.dims() {
+                    true => vec![Piece { domain: prefix.instances()?, value: prefix.time.clone() }],
+                    false => prefix.times()?.lexmin_pw_multi_aff()?.into_pieces(),
                 };
-                courses.extend(cases.into_iter().map(|Piece { domain: instances, value: time }| {
-                    let loops = time.into_iter().zip(entries).filter(|(_, entry)| entry.is_none());
-                    Course { leaf: leaf.to_vec(), instances, loops: loops.map(|(value, _)| value).collect() }
+                placements.extend(cases.into_iter().map(|Piece { domain: instances, value: time }| {
+                    let loops = time.into_iter().zip(entries).filter(|(_, entry)| **entry == TimeEntry::Loop);
+                    AffinePlacement { leaf: leaf.to_vec(), instances, loops: loops.map(|(value, _)| value).collect() }
                 }));
             }
             Ok(())
         })?;
-        Ok(courses)
+        Ok(placements)
     }
 
     fn visit_leaves(&self, visit: &mut LeafVisitor) -> Result<()> {
-        let mut pending = vec![(self, Vec::new(), Vec::<Strand>::new(), Vec::<Option<usize>>::new())];
-        while let Some((node, path, strands, mut entries)) = pending.pop() {
-            let strands = node.pass_down(strands, &entries)?;
-            entries.extend(node.members().iter().map(|_| None));
+        let mut pending = vec![(self, Vec::new(), Vec::<PrefixSchedule>::new(), Vec::<TimeEntry>::new())];
+        while let Some((node, path, prefixes, mut entries)) = pending.pop() {
+            let prefixes = node.pass_down(prefixes, &entries)?;
+            entries.extend(node.members().iter().map(|_| TimeEntry::Loop));
             let step = |position: usize| [&path[..], &[position]].concat();
             match node.kind {
-                Kind::Leaf => visit(&strands, &path, &entries)?,
+                Kind::Leaf => visit(&prefixes, &path, &entries)?,
                 Kind::Sequence | Kind::Set => {
-                    let by_name = strands.iter().into_group_map_by(|strand| strand.statement.name());
+                    let by_name = prefixes.iter().into_group_map_by(|prefix| prefix.statement.name());
                     for (position, child) in node.children.iter().enumerate().rev() {
-                        let own = child
-                            .candidates(&strands, &by_name)
+                        let group = child
+                            .prefixes_for_child(&prefixes, &by_name)
                             .into_iter()
-                            .map(|strand| strand.then(Aff::constant(position)));
+                            .map(|prefix| prefix.appended(Aff::constant(position)));
                         pending.push((
                             child,
                             step(position),
-                            own.collect(),
-                            [&entries[..], &[Some(position)]].concat(),
+                            group.collect(),
+                            [&entries[..], &[TimeEntry::Child(position)]].concat(),
                         ));
                     }
                 }
-                _ => pending.extend(node.children.first().map(|child| (child, step(0), strands, entries))),
+                _ => pending.extend(node.children.first().map(|child| (child, step(0), prefixes, entries))),
             }
         }
         Ok(())
     }
 
-    /// The strands that this child of a sequence may keep, found without trying them all.
-    fn candidates<'a>(&self, all: &'a [Strand], by_name: &HashMap<&str, Vec<&'a Strand>>) -> Vec<&'a Strand> {
-        let Kind::Filter(filter) = &self.kind else { return Vec::from_iter(all) };
+    /// Returns those `prefixes` that this child of a sequence may keep. Looking them up by statement name keeps a long
+    /// sequence from taking quadratic time.
+    fn prefixes_for_child<'a>(
+        &self,
+        prefixes: &'a [PrefixSchedule],
+        by_name: &HashMap<&str, Vec<&'a PrefixSchedule>>,
+    ) -> Vec<&'a PrefixSchedule> {
+        let Kind::Filter(filter) = &self.kind else { return Vec::from_iter(prefixes) };
         let mut named = Vec::new();
         for part in filter.parts() {
             named.extend_from_slice(by_name.get(part.space().name()).map_or(&[], Vec::as_slice));
@@ -110,59 +134,64 @@ impl Tree {
         named
     }
 
-    /// `entries` tells for each entry of the time so far the child that was taken, or `None` for a band member.
-    fn pass_down(&self, mut strands: Vec<Strand>, entries: &[Option<usize>]) -> Result<Vec<Strand>> {
+    /// Returns what this node passes to its children when it receives `prefixes`, whose time has these `entries`.
+    fn pass_down(&self, mut prefixes: Vec<PrefixSchedule>, entries: &[TimeEntry]) -> Result<Vec<PrefixSchedule>> {
         match &self.kind {
-            Kind::Domain(domain) => strands.extend(domain.parts().iter().map(Strand::start)),
-            Kind::Filter(filter) => strands = filtered(strands, filter)?,
+            Kind::Domain(domain) => prefixes.extend(domain.parts().iter().map(PrefixSchedule::start)),
+            Kind::Filter(filter) => prefixes = filtered(prefixes, filter)?,
             Kind::Band(band) => {
                 for member in &band.members {
-                    strands = through_loop(strands, member)?;
+                    prefixes = through_loop(prefixes, member)?;
                 }
             }
             Kind::Guard(guard) => {
-                for strand in &mut strands {
-                    let loops = strand.loops(entries);
+                for prefix in &mut prefixes {
+                    let loops = prefix.loops(entries);
                     if guard.dims() <= loops.len() {
-                        strand.points = strand
+                        prefix.points = prefix
                             .points
-                            .intersect(&guard.preimage(strand.points.space().clone(), &loops[..guard.dims()])?)?;
+                            .intersect(&guard.preimage(prefix.points.space().clone(), &loops[..guard.dims()])?)?;
                     }
                 }
             }
             Kind::Extension(extension) => {
-                let iterations = iterations(&strands, entries)?;
+                let iterations = iterations(&prefixes, entries)?;
                 for part in extension.parts().iter().filter(|part| part.input().dims() == iterations.dims()) {
                     let added = part.intersect_domain(&iterations.with_space(part.input().clone()))?;
-                    strands.push(Strand::added(&added, entries));
+                    prefixes.push(PrefixSchedule::from_extension(&added, entries));
                 }
             }
-            Kind::Expansion { expansion, .. } => strands = expanded(&strands, expansion)?,
+            Kind::Expansion { expansion, .. } => prefixes = expanded(&prefixes, expansion)?,
             _ => {}
         }
-        strands.retain(|strand| !strand.points.is_empty());
-        Ok(strands)
+        prefixes.retain(|prefix| !prefix.points.is_empty());
+        Ok(prefixes)
     }
 }
 
-impl Strand {
-    fn start(domain: &Set) -> Strand {
-        Strand { points: domain.clone(), statement: domain.space().clone(), time: Vec::new() }
+impl PrefixSchedule {
+    fn start(domain: &Set) -> PrefixSchedule {
+        PrefixSchedule { points: domain.clone(), statement: domain.space().clone(), time: Vec::new() }
     }
 
-    fn added(extension: &Map, entries: &[Option<usize>]) -> Strand {
+    /// Creates the instances that an extension node adds. `extension` maps iterations of the outer loops to them.
+    fn from_extension(extension: &Map, entries: &[TimeEntry]) -> PrefixSchedule {
         let mut loops = (extension.output().dims()..).map(Aff::dim);
-        let time = entries.iter().filter_map(|entry| entry.map(Aff::constant).or_else(|| loops.next())).collect();
-        Strand { points: extension.reverse().wrap().clone(), statement: extension.output().clone(), time }
+        let value = |entry: &TimeEntry| match entry {
+            TimeEntry::Child(position) => Some(Aff::constant(*position)),
+            TimeEntry::Loop => loops.next(),
+        };
+        let time = entries.iter().filter_map(value).collect();
+        PrefixSchedule { points: extension.reverse().wrap().clone(), statement: extension.output().clone(), time }
     }
 
-    fn then(&self, entry: Aff) -> Strand {
+    fn appended(&self, entry: Aff) -> PrefixSchedule {
         let mut later = self.clone();
         later.time.push(entry);
         later
     }
 
-    fn within(mut self, instances: &Set) -> Result<Strand> {
+    fn restricted_to(mut self, instances: &Set) -> Result<PrefixSchedule> {
         if !instances.plain_is_universe() {
             self.points = self.points.intersect(&instances.embed_at(self.points.space().clone(), 0))?;
         }
@@ -176,81 +205,88 @@ impl Strand {
         }
     }
 
-    /// The entries of its time that are band members.
-    fn loops(&self, entries: &[Option<usize>]) -> Vec<Aff> {
-        self.time.iter().zip(entries).filter(|(_, entry)| entry.is_none()).map(|(value, _)| value.clone()).collect()
+    /// Returns the entries of the time that are iterations of loops.
+    fn loops(&self, entries: &[TimeEntry]) -> Vec<Aff> {
+        self.time
+            .iter()
+            .zip(entries)
+            .filter(|(_, entry)| **entry == TimeEntry::Loop)
+            .map(|(value, _)| value.clone())
+            .collect()
     }
 
     fn times(&self) -> Result<Map> {
         let output = Space::anonymous(self.time.len());
-        let all = Map::from_affs(&self.points, output.clone(), &self.time)?;
+        let timed = Map::from_affs(&self.points, output.clone(), &self.time)?;
         if self.points.dims() == self.statement.dims() {
-            return Ok(Map::new(self.statement.clone(), output, all.wrap()));
+            return Ok(Map::new(self.statement.clone(), output, timed.wrap()));
         }
         Ok(Map::new(
             self.statement.clone(),
             output,
-            &all.wrap().project_out(self.statement.dims()..self.points.dims())?,
+            &timed.wrap().project_out(self.statement.dims()..self.points.dims())?,
         ))
     }
 }
 
-/// The values that the loops so far take.
-fn iterations(strands: &[Strand], entries: &[Option<usize>]) -> Result<Set> {
-    let tuple = Space::anonymous(entries.iter().filter(|entry| entry.is_none()).count());
-    let none = if tuple.dims() == 0 { Set::universe(tuple.clone()) } else { Set::empty(tuple.clone()) };
-    strands.iter().try_fold(none, |all, strand| {
-        all.union(&Map::from_affs(&strand.points, tuple.clone(), &strand.loops(entries))?.range()?)
+/// Returns the iterations of the enclosing loops in which any of the `prefixes` has an instance.
+fn iterations(prefixes: &[PrefixSchedule], entries: &[TimeEntry]) -> Result<Set> {
+    let space = Space::anonymous(entries.iter().filter(|entry| **entry == TimeEntry::Loop).count());
+    let none = if space.dims() == 0 { Set::universe(space.clone()) } else { Set::empty(space.clone()) };
+    prefixes.iter().try_fold(none, |union, prefix| {
+        union.union(&Map::from_affs(&prefix.points, space.clone(), &prefix.loops(entries))?.range()?)
     })
 }
 
-fn filtered(strands: Vec<Strand>, filter: &UnionSet) -> Result<Vec<Strand>> {
+fn filtered(prefixes: Vec<PrefixSchedule>, filter: &UnionSet) -> Result<Vec<PrefixSchedule>> {
     let parts = BTreeMap::from_iter(filter.parts().iter().map(|part| (part.space().name(), part)));
     let mut kept = Vec::new();
-    for strand in strands {
-        if let Some(part) = parts.get(strand.statement.name()).filter(|part| *part.space() == strand.statement) {
-            kept.push(strand.within(part)?);
+    for prefix in prefixes {
+        if let Some(part) = parts.get(prefix.statement.name()).filter(|part| *part.space() == prefix.statement) {
+            kept.push(prefix.restricted_to(part)?);
         }
     }
     Ok(kept)
 }
 
-/// Instances to which the loop gives no value go no further.
-fn through_loop(strands: Vec<Strand>, member: &Member) -> Result<Vec<Strand>> {
+/// Appends the loop's iteration to each time. Instances for which the loop defines no iteration are dropped.
+fn through_loop(prefixes: Vec<PrefixSchedule>, member: &Member) -> Result<Vec<PrefixSchedule>> {
     let mut later = Vec::new();
-    for strand in strands {
+    for prefix in prefixes {
         let function =
-            member.values.get(strand.statement.name()).filter(|function| *function.space() == strand.statement);
+            member.values.get(prefix.statement.name()).filter(|function| *function.space() == prefix.statement);
         for Piece { domain: condition, value } in function.into_iter().flat_map(PwAff::pieces) {
-            let part = strand.then(value.clone()).within(condition)?;
+            let part = prefix.appended(value.clone()).restricted_to(condition)?;
             later.extend((!part.points.is_empty()).then_some(part));
         }
     }
     Ok(later)
 }
 
-fn expanded(strands: &[Strand], expansion: &UnionMap) -> Result<Vec<Strand>> {
+/// Replaces each instance by those that `expansion` maps it to, which inherit its time.
+fn expanded(prefixes: &[PrefixSchedule], expansion: &UnionMap) -> Result<Vec<PrefixSchedule>> {
     let mut members = Vec::new();
-    for strand in strands {
-        for part in expansion.parts().iter().filter(|part| *part.input() == strand.statement) {
+    for prefix in prefixes {
+        for part in expansion.parts().iter().filter(|part| *part.input() == prefix.statement) {
             let offset = part.output().dims();
-            let all = Space::anonymous(offset + strand.points.dims());
+            let joint = Space::anonymous(offset + prefix.points.dims());
             let points =
-                part.reverse().wrap().embed_at(all.clone(), 0).intersect(&strand.points.embed_at(all, offset))?;
-            let time = strand.time.iter().map(|entry| entry.shift_dims(offset)).collect();
-            members.push(Strand { points, statement: part.output().clone(), time });
+                part.reverse().wrap().embed_at(joint.clone(), 0).intersect(&prefix.points.embed_at(joint, offset))?;
+            let time = prefix.time.iter().map(|entry| entry.shift_dims(offset)).collect();
+            members.push(PrefixSchedule { points, statement: part.output().clone(), time });
         }
     }
     Ok(members)
 }
 
-fn placed(strands: &[Strand], leaf: &[usize]) -> Result<Vec<Placement>> {
-    let times: UnionMap = strands.iter().map(Strand::times).collect::<Result<_>>()?;
+/// Joins the `prefixes` that reach a leaf into one placement for each statement.
+fn placements_at(prefixes: &[PrefixSchedule], leaf: &[usize]) -> Result<Vec<Placement>> {
+    let times: UnionMap = prefixes.iter().map(PrefixSchedule::times).collect::<Result<_>>()?;
     Ok(times.parts().iter().map(|times| Placement { leaf: leaf.to_vec(), times: times.clone() }).collect())
 }
 
-/// `times` with zeros added to its time vectors, up to `length` entries.
-pub(super) fn padded(times: &Map, length: usize) -> Result<Map> {
+/// Returns `times` with its time vectors padded with zeros to `length` entries.
+pub(in crate::scop) fn padded(times: &Map, length: usize) -> Result<Map> {
     let output = Space::anonymous(length);
     let longer = times.wrap().embed_at(Space::pair(times.input().clone(), output.clone()), 0);
     let zeros: Vec<Constraint> =

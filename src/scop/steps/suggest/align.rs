@@ -1,66 +1,89 @@
-//! Skews and shifts after which no dependence runs backwards along any loop of a perfect nest. Loops are taken from
-//! the outside in, as by Wolf and Lam, "A loop transformation theory and an algorithm to maximize parallelism"
-//! (1991); the shifts of each are a retiming, found as longest paths.
+//! Finds skews and shifts after which no dependence has a negative distance in any loop of a perfect nest.
+//!
+//! The loops are treated from the outside in, as in Wolf and Lam, "A loop transformation theory and an algorithm to
+//! maximize parallelism" (1991). Distances in the outer loops are then no longer negative, so adding multiples of them
+//! can only raise the distance in the next loop. For example, skewing the inner loop by the outer one turns the
+//! distance `(1, -1)` into `(1, 0)`.
+//!
+//! A negative distance between two different statements can also be removed by delaying the sink: a distance of -2 from
+//! `S` to `T` requires `shift(T) >= shift(S) + 2`. The least shifts that meet all such constraints are a *retiming*.
+//! They are longest paths in the graph of the statements, which the Bellman-Ford algorithm finds.
 
 use std::collections::BTreeMap;
 
 use presburger::{Aff, Constraint, Map};
 
-use super::plan::{Plan, Spot};
-use super::{Result, Search};
-use crate::scop::StmtId;
+use super::plan::{LoopPosition, Plan, Result};
+use super::search::Search;
+use crate::scop::deps::LocatedPairs;
+use crate::scop::{Ends, StmtId};
 
+/// No skew by a larger factor than this is tried.
 const LARGEST_FACTOR: i64 = 8;
+/// No shift is tried to make up for a negative distance of this size or more.
+const SHIFT_LIMIT: i64 = 1 << 16;
 
-/// What to do to one loop.
+/// The skews and shifts for one loop.
 pub(super) struct Alignment {
-    /// For each loop of the nest further out, the factor to skew by.
+    /// For each outer loop of the nest, the factor by which to skew this loop.
     pub factors: Vec<i64>,
-    /// By statement.
+    /// The number of iterations by which to delay each statement. Those that stay are not listed.
     pub shifts: BTreeMap<StmtId, i64>,
 }
 
+/// A dependence between two statements of the nest.
 struct Edge {
-    statements: (StmtId, StmtId),
+    statements: Ends<StmtId>,
     pairs: Map,
-    /// The distance in each loop of the nest; in those that are aligned already, the new one.
-    lags: Vec<Aff>,
+    /// The distance in each loop of the nest. For a loop that is already aligned, it is the distance after the
+    /// alignment.
+    distances: Vec<Aff>,
 }
 
 impl Edge {
-    fn skewed_lag(&self, factors: &[i64]) -> Aff {
-        self.lags.iter().zip(factors).fold(self.lags[factors.len()].clone(), |sum, (lag, &factor)| sum + lag * factor)
+    /// Returns the distance in the loop after those that `factors` covers, once it is skewed by them.
+    fn skewed_distance(&self, factors: &[i64]) -> Aff {
+        self.distances
+            .iter()
+            .zip(factors)
+            .fold(self.distances[factors.len()].clone(), |sum, (distance, &factor)| sum + distance * factor)
     }
 }
 
 impl Search<'_> {
-    /// An alignment for each loop of the perfect nest at `nest`, up to the first that has none.
-    pub(super) fn alignments(&self, plan: &Plan, nest: Spot) -> Result<Vec<Alignment>> {
-        let length = plan.order().chain(plan.id(nest)).len();
+    /// Returns an alignment for each loop of the perfect nest at `nest`, stopping at the first loop that has none.
+    pub(super) fn alignments(&self, plan: &Plan, nest: LoopPosition) -> Result<Vec<Alignment>> {
+        let length = plan.schedule().chain(plan.id(nest)).len();
         let mut edges = self.edges(plan, nest, length)?;
         let mut alignments = Vec::new();
         for level in 0..length {
             let Some(alignment) = align(&edges, level)? else { break };
             let shift = |statement| alignment.shifts.get(&statement).copied().unwrap_or(0);
             for edge in &mut edges {
-                let lag = edge.skewed_lag(&alignment.factors);
-                edge.lags[level] = lag + shift(edge.statements.1) - shift(edge.statements.0);
+                let distance = edge.skewed_distance(&alignment.factors);
+                edge.distances[level] = distance + shift(edge.statements.sink) - shift(edge.statements.source);
             }
             alignments.push(alignment);
         }
         Ok(alignments)
     }
 
-    /// The dependences inside the nest that no loop around it carries.
-    fn edges(&self, plan: &Plan, nest: Spot, length: usize) -> Result<Vec<Edge>> {
-        let (order, id) = (plan.order(), plan.id(nest));
+    /// Returns the dependences inside the nest that no loop around the nest carries.
+    fn edges(&self, plan: &Plan, nest: LoopPosition, length: usize) -> Result<Vec<Edge>> {
+        let (schedule, id) = (plan.schedule(), plan.id(nest));
         let mut edges = Vec::new();
         for &dependence in &self.dependences {
-            for (places, pairs) in order.locate(dependence)? {
-                if [places.0, places.1].iter().all(|&place| order.places[place].loops.contains(&id)) {
-                    let mut lags = Vec::from_iter((0..nest.depth + length).map(|at| order.lag(&pairs, places, at)));
-                    let pairs = pairs.constrain(&Vec::from_iter(lags.drain(..nest.depth).map(Constraint::zero)))?;
-                    edges.push(Edge { statements: (dependence.source, dependence.sink), pairs, lags });
+            for LocatedPairs { places, pairs } in dependence.locate_in(schedule)? {
+                if places.both(|place| schedule.places[place].loops.contains(&id)) {
+                    let mut distances =
+                        Vec::from_iter((0..nest.depth + length).map(|depth| schedule.distance(&pairs, places, depth)));
+                    let pairs =
+                        pairs.constrain(&Vec::from_iter(distances.drain(..nest.depth).map(Constraint::zero)))?;
+                    edges.push(Edge {
+                        statements: Ends { source: dependence.source, sink: dependence.sink },
+                        pairs,
+                        distances,
+                    });
                 }
             }
         }
@@ -69,7 +92,8 @@ impl Search<'_> {
     }
 }
 
-/// Distances in the outer loops are not negative, so a larger factor never hurts: each is lowered in turn.
+/// Aligns the loop at `level` of the nest with small factors. A larger factor never hurts, so if the largest factors
+/// work, each is then lowered in turn as far as it can go.
 fn align(edges: &[Edge], level: usize) -> Result<Option<Alignment>> {
     if let Some(unskewed) = retime(edges, vec![0; level])? {
         return Ok(Some(unskewed));
@@ -88,23 +112,33 @@ fn align(edges: &[Edge], level: usize) -> Result<Option<Alignment>> {
     Ok(Some(best))
 }
 
-/// The least shifts that leave no distance negative once the loop is skewed by `factors`.
+/// Returns the least shifts that leave no distance negative once the loop is skewed by `factors`, if there are any.
 fn retime(edges: &[Edge], factors: Vec<i64>) -> Result<Option<Alignment>> {
     let mut least = BTreeMap::new();
     for edge in edges {
-        let (source, sink) = edge.statements;
-        match edge.pairs.wrap().minimum(&edge.skewed_lag(&factors))?.finite().and_then(|lag| lag.to_i64()) {
-            Some(lag) if lag >= 0 || (source != sink && lag > -(1 << 16)) => {
-                least.insert(edge.statements, least.get(&edge.statements).map_or(lag, |&known| lag.min(known)));
+        let Ends { source, sink } = edge.statements;
+        match edge
+            .pairs
+            .wrap()
+            .minimum(&edge.skewed_distance(&factors))?
+            .finite()
+            .and_then(|distance| distance.to_i64())
+        {
+            Some(distance) if distance >= 0 || (source != sink && distance > -SHIFT_LIMIT) => {
+                least.insert(
+                    edge.statements,
+                    least.get(&edge.statements).map_or(distance, |&known| distance.min(known)),
+                );
             }
             _ => return Ok(None),
         }
     }
     let mut shifts = BTreeMap::new();
+    // If the shifts still grow after this many rounds, some cycle of dependences has a negative total distance.
     for _ in 0..=least.len() {
         let mut is_settled = true;
-        for (&(source, sink), lag) in least.iter() {
-            let needed = shifts.get(&source).unwrap_or(&0) - lag;
+        for (&Ends { source, sink }, distance) in least.iter() {
+            let needed = shifts.get(&source).unwrap_or(&0) - distance;
             if needed > *shifts.get(&sink).unwrap_or(&0) {
                 shifts.insert(sink, needed);
                 is_settled = false;

@@ -1,19 +1,26 @@
-//! "Make tileable": get a perfect nest by distribution or by fusion, then align it.
+//! The strategies that make a nest tileable.
+//!
+//! Only a perfect nest can be tiled, so the inner loops are either fused or the outer ones are distributed. The result
+//! is then aligned, which means skewed and shifted until no distance is negative. For a time loop around two sweeps of
+//! a Jacobi stencil, this shifts the second sweep by one, fuses the sweeps, and skews them by twice the time loop.
 
-use super::plan::{Plan, Spot};
-use super::{Best, Result, Search};
-use crate::scop::deps::Dependence;
+use super::distribution::Distribute;
+use super::plan::{LoopPosition, Plan, Result};
+use super::search::{Best, Search};
+use crate::scop::deps::{Dependence, perfect_nests};
 use crate::scop::{LoopId, StmtId};
 
 impl Search<'_> {
-    pub(super) fn make_tileable(&self, plan: Plan, nest: Spot) -> Result<Plan> {
+    /// Returns the plan with the longest permutable bands that the strategies find for the nest and the nests inside
+    /// it.
+    pub(super) fn make_tileable(&self, plan: Plan, nest: LoopPosition) -> Result<Plan> {
         let statements = plan.statements(nest);
         let mut best = Best { score: self.tileability(&plan)?, plan: plan.clone() };
         let mut offer = |candidate: Plan| self.tileability(&candidate).map(|score| best.offer(candidate, score));
         for levels in 0..plan.deepest(&statements) - nest.depth {
             self.fused_and_aligned(&plan, nest, levels)?.map(&mut offer).transpose()?;
         }
-        let mut split = self.distributed(plan.clone(), nest, false)?;
+        let mut split = self.distributed(plan.clone(), nest, Distribute::OuterLoops)?;
         if split.steps.len() > plan.steps.len() {
             for part in split.loops(&statements, nest.depth) {
                 split = self.fused_and_aligned(&split, part, 0)?.unwrap_or(split);
@@ -30,36 +37,40 @@ impl Search<'_> {
         Ok(best.plan)
     }
 
-    /// For each statement, the most loops around it that can be tiled together; `None` if the plan is illegal.
+    /// Returns, for each statement, the longest permutable band around it. Returns `None` if the plan is illegal.
     pub(super) fn bands(&self, plan: &Plan) -> Result<Option<Vec<Vec<LoopId>>>> {
         let Some(carried) = self.carried(plan)? else { return Ok(None) };
         let carried: Vec<&Dependence> = carried.iter().collect();
-        let nests = plan.order().nests(&carried, &|obstacle| self.source.occurs(&obstacle.pairs))?;
+        let nests = perfect_nests(plan.schedule(), &carried, &|backward| self.source.occurs(&backward.pairs))?;
         let longest = |&statement: &StmtId| {
-            let own = &plan.around(statement)[self.depth..];
+            let around = &plan.around(statement)[self.depth..];
             let bands = nests.iter().flat_map(|nest| &nest.bands).rev();
-            let inside = bands.map(|band| Vec::from_iter(band.iter().copied().filter(|id| own.contains(id))));
+            let inside = bands.map(|band| Vec::from_iter(band.iter().copied().filter(|id| around.contains(id))));
             inside.filter(|band| band.len() > 1).max_by_key(Vec::len).unwrap_or_default()
         };
         Ok(Some(self.statements.iter().map(longest).collect()))
     }
 
+    /// Scores a plan by the total length of the statements' bands.
     fn tileability(&self, plan: &Plan) -> Result<Option<usize>> {
         Ok(self.bands(plan)?.map(|bands| bands.iter().map(Vec::len).sum()))
     }
 
-    /// Fuses all loops in each of the next `levels` and aligns the nest. The shifts come first, so that the
-    /// fusions are legal when they are made.
-    fn fused_and_aligned(&self, plan: &Plan, nest: Spot, levels: usize) -> Result<Option<Plan>> {
+    /// Fuses all the loops on each of the next `levels` inside `nest`, and aligns the result. The shifts are applied
+    /// before the fusions, so that each fusion is legal at the moment when the user sees it.
+    fn fused_and_aligned(&self, plan: &Plan, nest: LoopPosition, levels: usize) -> Result<Option<Plan>> {
         let Some(trial) = fused(plan.clone(), nest, levels)? else { return Ok(None) };
-        if levels > 0 && fused(plan.clone(), nest, levels - 1)?.is_some_and(|it| it.steps == trial.steps) {
+        if levels > 0 && fused(plan.clone(), nest, levels - 1)?.is_some_and(|shallower| shallower.steps == trial.steps)
+        {
             return Ok(None);
         }
         let alignments = self.alignments(&trial, nest)?;
         let mut plan = plan.clone();
         for (level, alignment) in alignments.iter().enumerate() {
             for (&statement, &by) in alignment.shifts.iter() {
-                let Some(next) = plan.shifted(Spot { statement, ..nest.inner(level) }, by)? else { return Ok(None) };
+                let Some(next) = plan.shifted(LoopPosition { statement, ..nest.inner(level) }, by)? else {
+                    return Ok(None);
+                };
                 plan = next;
             }
         }
@@ -74,8 +85,8 @@ impl Search<'_> {
     }
 }
 
-/// `None` unless that gives a perfect nest.
-fn fused(mut plan: Plan, nest: Spot, levels: usize) -> Result<Option<Plan>> {
+/// Fuses all the loops on each of the next `levels` inside `nest`. Returns `None` unless that gives a perfect nest.
+fn fused(mut plan: Plan, nest: LoopPosition, levels: usize) -> Result<Option<Plan>> {
     let statements = plan.statements(nest);
     if statements.iter().any(|&statement| plan.around(statement).len() <= nest.depth + levels) {
         return Ok(None);

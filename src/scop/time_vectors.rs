@@ -1,14 +1,16 @@
-//! The order of all instances in its plainest form, which tests hold other parts against.
+//! The order of all instances as plain time vectors. Tests use it as the definition against which they check other
+//! code.
 
 use presburger::{Aff, Int, Map, Result, Space};
 use rustc_hash::FxHashMap;
 
-use super::times::padded;
-use crate::scop::{Scop, Statement};
+use super::tree::padded;
+use super::{Scop, Statement};
 
 impl Scop {
-    /// For each statement, the map from its instances to time vectors of one common length; they run in
-    /// lexicographic order of these. Without a schedule, the statements run as listed, each in lexicographic order.
+    /// Returns, for each statement, the map from its instances to time vectors of one common length. Instances run in
+    /// the lexicographic order of these vectors. Without a schedule the statements run one after another, each in the
+    /// lexicographic order of its iterators.
     pub fn times(&self) -> Result<Vec<Map>> {
         let partial: Vec<Map> = match &self.schedule {
             Some(tree) => tree.placements()?.into_iter().map(|placement| placement.times).collect(),
@@ -18,14 +20,14 @@ impl Scop {
         let positions: FxHashMap<&str, usize> =
             self.statements.iter().map(|statement| statement.name.as_str()).zip(0..).collect();
         let never = |statement: &Statement| Map::empty(statement.domain.space().clone(), Space::anonymous(length));
-        let mut all: Vec<Map> = self.statements.iter().map(never).collect();
+        let mut by_statement: Vec<Map> = self.statements.iter().map(never).collect();
         for times in &partial {
-            let known = positions.get(times.input().name()).map(|&position| &mut all[position]);
+            let known = positions.get(times.input().name()).map(|&position| &mut by_statement[position]);
             if let Some(known) = known.filter(|known| known.input() == times.input()) {
                 *known = known.union(&padded(times, length)?)?;
             }
         }
-        Ok(all)
+        Ok(by_statement)
     }
 
     fn listed_times(&self) -> Result<Vec<Map>> {

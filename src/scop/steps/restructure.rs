@@ -1,25 +1,25 @@
-//! Changes to the shape of a schedule tree that keep the order of its instances.
+//! Operations that take a schedule tree apart and put it together again, from which the steps are built.
 
 use presburger::{Result, Set, UnionSet};
 
 use crate::scop::{Band, Kind, Member, Tree};
 
-/// One of the things that a body runs in turn.
+/// One of the subtrees that a loop body runs in turn.
 pub(super) struct Branch {
-    /// `None` keeps all that reaches the body.
+    /// The instances that the branch runs. `None` means all those that reach the body.
     pub filter: Option<UnionSet>,
     pub tree: Tree,
-    /// Where it was, from the body down.
+    /// The path from the body down to where the branch was.
     pub path: Vec<usize>,
 }
 
 impl Tree {
-    /// The children of a body, through any nesting of sequences, sets, filters and marks.
+    /// Returns the branches of this body, looking through any nesting of sequences, sets, filters and marks.
     pub(super) fn branches(&self) -> Result<Vec<Branch>> {
         if !matches!(self.kind, Kind::Sequence | Kind::Set | Kind::Filter(_) | Kind::Mark(_)) {
             return Ok(vec![Branch { filter: None, tree: self.clone(), path: Vec::new() }]);
         }
-        let mut all = Vec::new();
+        let mut branches = Vec::new();
         for (position, child) in self.children.iter().enumerate() {
             for mut branch in child.branches()? {
                 branch.path.insert(0, position);
@@ -29,28 +29,29 @@ impl Tree {
                     (Kind::Mark(_), _) => branch.tree = Tree::above(self.kind.clone(), branch.tree),
                     _ => {}
                 }
-                all.push(branch);
+                branches.push(branch);
             }
         }
-        all.retain(|branch| !branch.filter.as_ref().is_some_and(UnionSet::is_empty));
-        Ok(all)
+        branches.retain(|branch| !branch.filter.as_ref().is_some_and(UnionSet::is_empty));
+        Ok(branches)
     }
 
-    /// Runs the branches in turn.
+    /// Builds a body that runs the branches in turn.
     pub(super) fn from_branches(mut branches: Vec<(UnionSet, Tree)>) -> Tree {
         match branches.pop() {
             None => Tree::leaf(),
-            Some((filter, only)) if branches.is_empty() => only.behind(filter),
+            Some((filter, only)) if branches.is_empty() => only.filtered_by(filter),
             Some(last) => Tree::sequence(branches.into_iter().chain([last]).collect()),
         }
     }
 
-    /// The tree under a filter that keeps all its statements, if that filter says anything more.
-    fn behind(self, filter: UnionSet) -> Tree {
+    /// Puts the tree under `filter`, which must name all its statements. The filter is left out if it keeps all their
+    /// instances.
+    fn filtered_by(self, filter: UnionSet) -> Tree {
         if filter.parts().iter().all(Set::plain_is_universe) { self } else { Tree::above(Kind::Filter(filter), self) }
     }
 
-    /// Forgets the statements that are not kept, and the branches that this leaves empty.
+    /// Removes the statements for whose names `is_kept` is false, and the branches that become empty.
     pub(super) fn keep_statements(&mut self, is_kept: &dyn Fn(&str) -> bool) {
         match &mut self.kind {
             Kind::Filter(filter) => {
@@ -64,13 +65,15 @@ impl Tree {
             self.children.retain(|child| !matches!(&child.kind, Kind::Filter(filter) if filter.is_empty()));
             match &mut self.children[..] {
                 [] => *self = Tree::leaf(),
-                [Tree { kind: Kind::Filter(filter), children }] => *self = children.remove(0).behind(filter.clone()),
+                [Tree { kind: Kind::Filter(filter), children }] => {
+                    *self = children.remove(0).filtered_by(filter.clone())
+                }
                 _ => {}
             }
         }
     }
 
-    /// Splits this band so that its members from `position` on are a band of their own, and returns that.
+    /// Splits this band so that its members from `position` on form a band of their own, and returns that band.
     pub(super) fn band_from(&mut self, position: usize) -> &mut Tree {
         let Kind::Band(band) = &mut self.kind else { return self };
         if position == 0 || position >= band.members.len() {
@@ -82,7 +85,7 @@ impl Tree {
         &mut self.children[0]
     }
 
-    /// The outermost loop, looking past marks, and its body.
+    /// Separates the outermost loop from its body. Marks above the loop are dropped.
     pub(super) fn into_loop(mut self) -> Option<(Member, Tree)> {
         self.band_from(1);
         match self.kind {

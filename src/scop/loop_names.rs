@@ -1,16 +1,16 @@
-//! Names for the loops of a tree that gives none.
+//! Gives ids to the loops of a tree that was read, and names to those that the input leaves unnamed.
 
 use std::collections::BTreeMap;
 
 use index_vec::IndexSlice;
+use indexmap::IndexMap;
 use presburger::{Aff, Atom, Piece};
 
-use super::{Kind, Member, Tree};
-use crate::scop::{LoopId, Statement, StmtId};
+use super::{Kind, LoopId, Member, Statement, StmtId, Tree};
 
 impl Tree {
-    /// Names each unnamed loop after the iterator that it runs over, `i_tile` if it runs over blocks of `i`,
-    /// and else `c` and its depth. Also gives each loop its id, counting in preorder.
+    /// Gives each loop its id, counting in preorder, and names each unnamed loop. A loop over the iterator `i` is
+    /// called `i`, a loop over blocks of `i` is called `i_tile`, and any other is called `c` followed by its depth.
     pub fn name_loops(&mut self, statements: &IndexSlice<StmtId, [Statement]>) {
         let iterators = statements.iter().map(|statement| (statement.name.as_str(), statement.iterators())).collect();
         let mut pending = vec![(self, Vec::<String>::new())];
@@ -34,9 +34,10 @@ impl Tree {
     }
 }
 
-/// The name that most statements suggest, unless the loop runs over a sum of iterators.
+/// Returns the name that most statements suggest for a loop, or `None` if the loop combines several iterators. Of names
+/// with equally many votes, the first wins.
 fn natural_name(member: &Member, iterators: &BTreeMap<&str, Vec<String>>) -> Option<String> {
-    let mut votes: Vec<(String, usize)> = Vec::new();
+    let mut votes: IndexMap<String, usize> = IndexMap::new();
     for (statement, function) in member.values.iter() {
         let Some(names) = iterators.get(statement.as_str()) else { continue };
         for Piece { value, .. } in function.pieces() {
@@ -47,16 +48,13 @@ fn natural_name(member: &Member, iterators: &BTreeMap<&str, Vec<String>>) -> Opt
                 [dim] => names[dim].clone(),
                 _ => return None,
             };
-            match votes.iter_mut().find(|vote| vote.0 == name) {
-                Some(vote) => vote.1 += 1,
-                None => votes.push((name, 1)),
-            }
+            *votes.entry(name).or_default() += 1;
         }
     }
-    votes.into_iter().rev().max_by_key(|vote| vote.1).map(|vote| vote.0)
+    votes.into_iter().rev().max_by_key(|(_, count)| *count).map(|(name, _)| name)
 }
 
-/// Whether the value stays the same over some steps of the iterator, as `4 * floor(i/4)` does.
+/// Returns whether `value` stays the same over several steps of the iterator `dim`, as `4 * floor(i/4)` does.
 fn counts_tiles(value: &Aff, dim: usize) -> bool {
     let at = |step: i64| value.map_dims(|_| Aff::constant(step));
     value.has_floor() && (value.coefficient(&Atom::Dim(dim)).is_zero() || at(0) == at(1) || at(1) == at(2))

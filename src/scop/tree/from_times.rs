@@ -1,4 +1,8 @@
-//! A tree for a schedule that is given as one time vector for each instance.
+//! Builds a schedule tree from a schedule that gives each instance a time vector.
+//!
+//! The entries of the vectors are taken from left to right. An entry that is a constant for every statement becomes a
+//! sequence, and any other entry becomes a loop. So `S[i] -> [i, 0]; T[i, j] -> [i, 1, j]` becomes a loop over `i`
+//! around a sequence of `S` and of a loop over `j` around `T`.
 
 use std::collections::BTreeMap;
 
@@ -7,22 +11,22 @@ use presburger::{Aff, Int, Map, Piece, PwAff, Result, Set, UnionSet};
 use super::times::padded;
 use super::{Kind, Member, Tree};
 
-/// Some instances of a statement, whose time is one list of expressions.
+/// Some instances of a statement whose time vector is one list of affine expressions.
 struct Case {
-    /// Its constraints leave out what the statement's domain says.
+    /// Selects the instances. It leaves out the constraints that the statement's domain implies.
     condition: Set,
     time: Vec<Aff>,
 }
 
 impl Tree {
-    /// Each statement comes with its domain and its times, perhaps of several lengths; short ones end in zeros.
-    /// An entry that is constant becomes a sequence, any other a loop. `None` if an instance has several times.
+    /// Builds the tree for statements that each come with their domain and their time maps. Shorter time vectors are
+    /// padded with zeros. Returns `None` if some instance has several times.
     pub fn from_times(statements: &[(Set, Vec<Map>)]) -> Result<Option<Tree>> {
         let length = statements.iter().flat_map(|(_, maps)| maps).map(|map| map.output().dims()).max().unwrap_or(0);
         let mut cases = Vec::new();
         for (domain, maps) in statements.iter().filter(|(domain, _)| !domain.is_empty()) {
-            let own_length = maps.iter().map(|map| map.output().dims()).max().unwrap_or(0);
-            let padded: Vec<Map> = maps.iter().map(|map| padded(map, own_length)).collect::<Result<_>>()?;
+            let longest = maps.iter().map(|map| map.output().dims()).max().unwrap_or(0);
+            let padded: Vec<Map> = maps.iter().map(|map| padded(map, longest)).collect::<Result<_>>()?;
             let Some((first, rest)) = padded.split_first() else { continue };
             let times = rest.iter().try_fold(first.clone(), |union, map| union.union(map))?;
             let Some(solved) = times.as_pw_multi_aff_on(domain)? else { return Ok(None) };
@@ -36,12 +40,13 @@ impl Tree {
     }
 }
 
+/// Builds the tree that orders `cases` by the entries of their time from `first_entry` on.
 fn subtree(cases: &[&Case], first_entry: usize) -> Result<Tree> {
     for entry in first_entry..cases.first().map_or(0, |case| case.time.len()) {
         let Some(branches) = by_constant(cases, entry) else {
             let mut member = Member::default();
-            for own in by_statement(cases) {
-                member.values.insert(own[0].condition.space().name().to_owned(), function(&own, entry)?);
+            for group in by_statement(cases) {
+                member.values.insert(group[0].condition.space().name().to_owned(), function(&group, entry)?);
             }
             return Ok(Tree::single_loop(member, subtree(cases, entry + 1)?));
         };
@@ -53,7 +58,7 @@ fn subtree(cases: &[&Case], first_entry: usize) -> Result<Tree> {
     Ok(Tree::leaf())
 }
 
-/// The cases by their value of `entry`, if that is a constant in each.
+/// Groups the cases by their value of `entry`, or returns `None` if that is not a constant in every case.
 fn by_constant<'a>(cases: &[&'a Case], entry: usize) -> Option<BTreeMap<&'a Int, Vec<&'a Case>>> {
     let mut groups: BTreeMap<&Int, Vec<&Case>> = BTreeMap::new();
     for &case in cases {
@@ -66,6 +71,7 @@ fn by_statement<'a>(cases: &[&'a Case]) -> Vec<Vec<&'a Case>> {
     cases.chunk_by(|a, b| a.condition.space() == b.condition.space()).map(<[_]>::to_vec).collect()
 }
 
+/// Returns one `entry` of the time of one statement, as a piecewise function of its `cases`.
 fn function(cases: &[&Case], entry: usize) -> Result<PwAff> {
     let mut function = PwAff::empty(cases[0].condition.space().clone());
     for case in cases {
@@ -74,6 +80,7 @@ fn function(cases: &[&Case], entry: usize) -> Result<PwAff> {
     Ok(function)
 }
 
+/// Returns the filter that keeps the instances of `cases`.
 fn filter(cases: &[&Case]) -> UnionSet {
     cases.iter().map(|case| case.condition.clone()).collect()
 }

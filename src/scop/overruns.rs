@@ -1,59 +1,52 @@
-//! Accesses that leave their array.
+//! Finds the accesses that go out of the bounds of their array.
+//!
+//! An access relation maps instances to elements, so subtracting the part that lies within the array's extent leaves
+//! exactly the out-of-bounds accesses. For `for (i = 0; i < n; i++) A[i - 1] = 0;` with `A[n]`, what is left is
+//! `{ S[0] -> A[-1] }`. This is computed once for all parameter values, and a concrete example is sampled from it on
+//! demand.
 
 use std::collections::BTreeMap;
 
 use presburger::{Aff, Bindings, Constraint, Int, Map, Point, Result, Set};
 
-use super::{Access, Array, Direction, Scop, Statement};
+use super::model::{Access, Array, Direction, Overrun, Scop, Statement};
 use crate::source::Span;
 
-/// A size well above those at which loops degenerate.
+/// An array size that is large enough to rule out the special cases of very short loops.
 const LARGE: i64 = 64;
-
-/// The part of one access that lies outside the declared size, for some parameter values.
-#[derive(Clone, Debug)]
-pub(crate) struct Overrun {
-    pub array: String,
-    /// From instances to the elements that do not exist.
-    outside: Map,
-    /// All instances that make the access.
-    instances: Set,
-    extent: Set,
-    is_certain: bool,
-    pub span: Span,
-}
 
 /// One instance that touches an element outside its array.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct OverrunExample {
-    /// Where the access stands in the source.
+    /// The position of the access in the source.
     pub span: Span,
     pub statement: String,
     /// The array's name as a programmer writes it.
     pub array: String,
-    /// The element that does not exist, as C: `A[-1]`.
+    /// The element that does not exist, written as C, such as `A[-1]`.
     pub element: String,
     /// The size of each dimension of the array, where it has one.
     pub sizes: Vec<Option<Int>>,
     pub iterators: Vec<(String, Int)>,
     /// The values of those parameters that the overrun depends on.
     pub parameters: Vec<(String, Int)>,
-    /// False if run-time data decide whether the instance runs.
+    /// This is false if run-time data decide whether the instance runs.
     pub is_certain: bool,
 }
 
 impl Scop {
-    /// Keeps what the accesses do outside their arrays, before [`Scop::clip_accesses`] removes it.
+    /// Records the out-of-bounds parts of all accesses. Call it before [`Scop::clip_accesses`], which removes them.
     pub fn find_overruns(&mut self) -> Result<()> {
-        let extents = limited_extents(&self.arrays.raw);
+        let extents = bounded_extents(&self.arrays.raw);
         let mut overruns: Vec<Overrun> = Vec::new();
         for statement in &self.statements {
             let first = overruns.len();
             for access in statement.accesses.iter().filter(|access| !access.data_dependent) {
-                // The target of `+=` and the members of one struct would each repeat the warning.
-                let is_told =
-                    access.span != statement.span && overruns[first..].iter().any(|one| one.span == access.span);
-                if !is_told && access.direction != Direction::Kill {
+                // One reference in the source can be several accesses, as the target of `+=` or a whole struct is. It
+                // should be reported only once.
+                let is_reported = access.span != statement.span
+                    && overruns[first..].iter().any(|earlier| earlier.span == access.span);
+                if !is_reported && access.direction != Direction::Kill {
                     overruns.extend(self.overrun(statement, access, &extents)?);
                 }
             }
@@ -62,6 +55,7 @@ impl Scop {
         Ok(())
     }
 
+    /// Returns the out-of-bounds part of the first array that `access` overruns, if there is one.
     fn overrun(&self, statement: &Statement, access: &Access, extents: &Extents) -> Result<Option<Overrun>> {
         for touched in access.may.parts() {
             let Some(extent) = extent_of(extents, touched) else { continue };
@@ -69,7 +63,8 @@ impl Scop {
             if outside.is_empty() {
                 continue;
             }
-            // A whole row, or a loop that only data end, reaches without limit; that is no fault of the program.
+            // A reference to a whole row, or one in a loop that only data can end, is modelled as reaching without
+            // limit. That is an over-approximation of ours and not a fault of the program.
             let limited = touched.intersect_params(&self.context)?;
             if !limited.is_single_valued()? || statement.may_run.is_some() && !limited.wrap().is_bounded()? {
                 continue;
@@ -81,9 +76,9 @@ impl Scop {
         Ok(None)
     }
 
-    /// Keeps of each access what lies within the extents of the arrays.
+    /// Restricts every access to the elements that lie within the extent of its array.
     pub fn clip_accesses(&mut self) -> Result<()> {
-        let extents = limited_extents(&self.arrays.raw);
+        let extents = bounded_extents(&self.arrays.raw);
         let clip = |map: &Map| extent_of(&extents, map).map_or(Ok(map.clone()), |extent| map.intersect_range(extent));
         for access in self.statements.iter_mut().flat_map(|statement| &mut statement.accesses) {
             for relation in [&mut access.may, &mut access.must] {
@@ -93,7 +88,8 @@ impl Scop {
         Ok(())
     }
 
-    /// Returns an example for each access that leaves its array at `values`, or that would whatever else is chosen.
+    /// Returns an example for each access that is out of bounds at the parameter `values`, and for each access that is
+    /// out of bounds whenever its array is large.
     pub fn overrun_examples(&self, values: &Bindings) -> Result<Vec<OverrunExample>> {
         let mut examples = Vec::new();
         for overrun in &self.overruns {
@@ -110,10 +106,11 @@ impl Scop {
     }
 }
 
-/// By the array's name.
+/// The extents of arrays, by array name.
 type Extents<'a> = BTreeMap<&'a str, &'a Set>;
 
-fn limited_extents(arrays: &[Array]) -> Extents<'_> {
+/// Returns the extents of the arrays about whose size anything is known.
+fn bounded_extents(arrays: &[Array]) -> Extents<'_> {
     arrays
         .iter()
         .filter(|array| !array.extent.plain_is_universe())
@@ -126,7 +123,7 @@ fn extent_of<'a>(extents: &Extents<'a>, touched: &Map) -> Option<&'a Set> {
 }
 
 impl Overrun {
-    /// Describes one `point` of `outside`.
+    /// Describes one `point` of the out-of-bounds relation.
     fn example(&self, array: &Array, point: &Point) -> Result<OverrunExample> {
         let (instance, index) = point.coordinates.split_at(self.outside.input().dims());
         let extent = self.extent.bind(&point.parameters)?;
@@ -147,8 +144,8 @@ impl Overrun {
         })
     }
 
-    /// Whether no parameter values keep the access inside a large array. `A[i]` for `i < m` in `A[n]` is
-    /// avoidable: it only asks for `m <= n`.
+    /// Returns whether the access overruns a large array at all parameter values at which it runs. For example, `A[i]`
+    /// for `i < m` in an array `A[n]` is avoidable, because it merely requires `m <= n`.
     fn is_unavoidable(&self) -> Result<bool> {
         let sizes = self.extent.disjuncts().into_iter().flatten().flat_map(|constraint| constraint.aff.parameters());
         let large: Vec<_> = sizes.map(|size| Constraint::non_negative(Aff::param(size) - LARGE)).collect();

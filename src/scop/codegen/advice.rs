@@ -1,0 +1,34 @@
+//! What the caller tells the code generator besides the schedule.
+
+use std::collections::BTreeMap;
+
+use crate::scop::deps::ArrayExpansion;
+use crate::scop::{ArrayId, LoopId};
+
+/// What the dependences say about the loops and variables. With the default advice the code is sequential.
+#[derive(Default)]
+pub(crate) struct Advice {
+    pub loops: BTreeMap<LoopId, LoopAdvice>,
+    /// The variables that must become arrays of copies.
+    pub expansions: Vec<ArrayExpansion>,
+}
+
+#[derive(Default)]
+pub(crate) struct LoopAdvice {
+    /// Whether the iterations may run at once, given their own copies of the variables below.
+    pub is_parallel: bool,
+    /// The variables that can be declared inside the loop, because no value of theirs enters or leaves an iteration.
+    pub local: Vec<ArrayId>,
+    /// The variables that OpenMP has to privatise.
+    pub private: Vec<ArrayId>,
+    /// Those of `private` that are used after the loop.
+    pub last_private: Vec<ArrayId>,
+}
+
+/// The wording of the comments that mark where generated code is incomplete.
+pub(crate) struct Remarks {
+    /// Follows a statement that runs under a condition on data which the input does not spell out.
+    pub depends_on_data: &'static str,
+    /// Stands in for the condition of a loop that only data can end.
+    pub ends_on_data: &'static str,
+}

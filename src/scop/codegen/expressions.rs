@@ -1,0 +1,78 @@
+//! Writes affine bounds and conditions as C expressions.
+
+use presburger::{Aff, Atom, Constraint, Int, Name, Style};
+
+use super::ast::Condition;
+use crate::scop::loop_bounds::{Bound, Side};
+
+/// Returns whether `value` contains a number so large that a loop with this bound could overflow an `int`.
+pub(super) fn needs_long(value: &Aff) -> bool {
+    let is_large = |number: &Int| number.abs() >= Int::from(1 << 30);
+    is_large(value.constant_term())
+        || value.terms().iter().any(|(atom, factor)| {
+            is_large(factor) || matches!(atom, Atom::Floor(inner, divisor) if is_large(divisor) || needs_long(inner))
+        })
+}
+
+/// Writes the test that keeps `variable` within its inclusive bound `end`. The comparison is made strict where that
+/// gives smaller constants, as `i < n` does for `i <= n - 1`.
+pub(super) fn loop_test(variable: &str, end: &Bound, side: Side, names: &[Name]) -> String {
+    let exclusive = end.map(&|value| value - side.sign());
+    let constants = |bound: &Bound| -> Int {
+        bound.values().filter(|value| value.as_constant().is_none()).map(|value| value.constant_term().abs()).sum()
+    };
+    let (comparison, end) = match side {
+        Side::Upper if constants(&exclusive) <= constants(end) => ("<", &exclusive),
+        Side::Upper => ("<=", end),
+        Side::Lower if constants(&exclusive) < constants(end) => (">", &exclusive),
+        Side::Lower => (">=", end),
+    };
+    format!("{variable} {comparison} {}", bound_text(end, side, names))
+}
+
+/// Writes a bound with nested calls of `min` and `max`.
+pub(super) fn bound_text(bound: &Bound, side: Side, names: &[Name]) -> String {
+    let (tightest, loosest) = if side == Side::Lower { ("max", "min") } else { ("min", "max") };
+    let nested = |function: &str, texts: Vec<String>| {
+        texts.into_iter().reduce(|left, right| format!("{function}({left}, {right})")).unwrap_or_default()
+    };
+    let alternative =
+        |values: &Vec<Aff>| nested(tightest, values.iter().map(|value| value.text(names, Style::C)).collect());
+    nested(loosest, bound.alternatives.iter().map(alternative).collect())
+}
+
+pub(super) fn call_text(statement: &str, values: &[Aff], names: &[Name]) -> String {
+    let arguments = Vec::from_iter(values.iter().map(|value| value.text(names, Style::C)));
+    format!("{}({});", if statement.is_empty() { "S" } else { statement }, arguments.join(", "))
+}
+
+/// Writes the conjunction of `conditions`.
+pub(super) fn test_text(conditions: &[Condition], names: &[Name]) -> String {
+    let joined = |parts: Vec<String>, operator: &str, is_operand: bool| {
+        if parts.len() > 1 && is_operand { format!("({})", parts.join(operator)) } else { parts.join(operator) }
+    };
+    let condition = |alternatives: &Condition| {
+        let conjunction = |tests: &Vec<Constraint>| {
+            joined(tests.iter().map(|test| constraint_text(test, names)).collect(), " && ", alternatives.len() > 1)
+        };
+        joined(alternatives.iter().map(conjunction).collect(), " || ", conditions.len() > 1)
+    };
+    joined(conditions.iter().map(condition).collect(), " && ", false)
+}
+
+/// Writes one constraint. A congruence becomes a test for a remainder of zero, because C's `%` disagrees with the
+/// mathematical `mod` on every other remainder of a negative number.
+fn constraint_text(constraint: &Constraint, names: &[Name]) -> String {
+    match constraint.as_congruence() {
+        Some((value, divisor, remainder)) => {
+            let multiple = value + Aff::constant((-remainder).modulo(&divisor));
+            let text = multiple.text(names, Style::C);
+            if multiple.as_atom().is_some() {
+                format!("{text} % {divisor} == 0")
+            } else {
+                format!("({text}) % {divisor} == 0")
+            }
+        }
+        None => constraint.text(names, Style::C),
+    }
+}

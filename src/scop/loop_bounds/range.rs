@@ -1,0 +1,54 @@
+//! The range that a loop runs through.
+
+use presburger::{Aff, Constraint, Int, Result, Set};
+
+use super::bound::{Bound, Side};
+use super::stride::Lattice;
+
+/// A bound with several alternatives is not recorded as known if that would take more basic sets than this. At worst
+/// this leaves a needless guard in the loop's body.
+const MOST_KNOWN_BASIC_SETS: usize = 8;
+
+/// The values from `lower` to `upper` inclusive, in steps of `stride`.
+pub(crate) struct LoopRange {
+    pub lower: Option<Bound>,
+    pub upper: Option<Bound>,
+    pub stride: Int,
+    /// What is known to hold inside the loop, of its own variable and of those around it.
+    pub known: Set,
+}
+
+/// Returns a range that a C loop can run through and that contains the last dimension of `projection`, given that
+/// `context` holds of the other dimensions. The range may contain further values, which guards must then exclude.
+pub(crate) fn covering_range(projection: &Set, context: &Set) -> Result<LoopRange> {
+    let dim = context.dims();
+    let mut known = context.embed_at(projection.space().clone(), 0);
+    let relaxed = projection.remove_locals_involving(dim)?;
+    let hull = relaxed.intersect(&known)?.coalesce()?.simple_hull()?;
+    let mut bound_on = |side: Side| -> Result<Option<Bound>> {
+        // A bound that all basic sets share is the simplest. Failing that, each basic set contributes its own.
+        let bound = match Bound::of(&hull, side) {
+            Some(common) => common,
+            None => match Bound::of(&relaxed.coalesce()?, side) {
+                Some(bound) => bound.without_redundant_alternatives(side, context)?,
+                None => return Ok(None),
+            },
+        };
+        let count = bound.alternatives.len();
+        if count == 1 || count * known.basic_set_count() <= MOST_KNOWN_BASIC_SETS {
+            let within = |value: &Aff| Constraint::non_negative((Aff::dim(dim) - value) * side.sign());
+            let cases = bound.alternatives.iter().map(|values| values.iter().map(within).collect());
+            known = known.constrain_any(&Vec::from_iter(cases))?;
+        }
+        Ok(Some(bound))
+    };
+    let (mut lower, upper) = (bound_on(Side::Lower)?, bound_on(Side::Upper)?);
+    let lattice = Lattice::containing(projection)?;
+    if !lattice.stride.is_one() {
+        known = known.constrain(&[Constraint::zero((Aff::dim(dim) - &lattice.offset).modulo(&lattice.stride))])?;
+        for value in lower.iter_mut().flat_map(|bound| bound.alternatives.iter_mut().flatten()) {
+            *value = lattice.first_from(value, context)?;
+        }
+    }
+    Ok(LoopRange { lower, upper, stride: lattice.stride, known })
+}

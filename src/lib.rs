@@ -1,8 +1,8 @@
-//! loopscope shows how loops run. A module imports only from those declared above it;
-//! `docs/architecture.md` is the map.
-
-// Much that the page needs is of no use to the command line, so dead code is judged in the page's build, and in `cli`.
-#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+//! loopscope shows how loops run. A module imports only from those declared above it, and `docs/architecture.md` is
+//! the map.
+//!
+//! The command line and the page each use only a part of this library. A module that has code for just one of them
+//! allows unused code in the other's build, and is checked for it in its own.
 
 mod budget;
 mod names;
@@ -14,27 +14,32 @@ mod scop;
 
 mod read;
 
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod scene;
 
 mod layout;
 
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod session;
 
 mod analysis;
 
 mod explain;
 
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod views;
 
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 mod document;
 
 mod export;
+#[cfg_attr(target_arch = "wasm32", allow(dead_code))]
 mod report;
 
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 mod registry;
 
 #[cfg(not(target_arch = "wasm32"))]
-#[warn(dead_code, unused_imports)]
 pub mod cli;
 
 #[cfg(target_arch = "wasm32")]

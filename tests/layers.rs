@@ -138,13 +138,18 @@ fn collect_paths(tokens: TokenStream, paths: &mut Vec<Segments>) {
     for token in tokens.into_iter().map(Some).chain([None]) {
         match &token {
             Some(TokenTree::Punct(punct)) if punct.as_char() == ':' => colons += 1,
-            Some(TokenTree::Ident(ident)) if colons == 2 => (path.push(ident.to_string()), colons = 0).0,
+            Some(TokenTree::Ident(ident)) if colons == 2 => {
+ path.push(ident.to_string());
+ colons = 0;
+ }
             _ => {
+                // The path in `pub(in a::b)` is no import.
+                let is_visibility = path == ["pub"];
                 paths.extend(Some(std::mem::take(&mut path)).filter(|path| path.len() > 1));
                 colons = 0;
                 match token {
                     Some(TokenTree::Ident(ident)) => path.push(ident.to_string()),
-                    Some(TokenTree::Group(group)) => collect_paths(group.stream(), paths),
+                    Some(TokenTree::Group(group)) if !is_visibility => collect_paths(group.stream(), paths),
                     _ => {}
                 }
             }

@@ -91,6 +91,13 @@ fn addresses(session: &Session, settings: CacheSettings) -> Result<Rc<Addresses>
     })
 }
 
+/// A simulation that was last told to run until `end`. That may be one more than the steps that it has done, if the run
+/// ended, and it has then forgotten the accesses of the last step.
+struct Paused {
+    simulation: Simulation,
+    end: u64,
+}
+
 /// Calls `inspect` with the state of the cache right after `step`.
 ///
 /// The simulation is kept and resumed, so that playing the next step costs only that step.
@@ -102,16 +109,19 @@ pub(crate) fn inspect_cache<T>(
     inspect: impl FnOnce(&Simulation) -> T,
 ) -> Result<T> {
     let (addresses, run) = (addresses(session, settings)?, sequential_run(session, bookkeeping)?);
+    // The slot is cached for as long as the addresses and the run are, because it reads them.
     let slot = session.cached(UNLIMITED, (settings, bookkeeping), |session, &(settings, bookkeeping)| {
-        let simulation = Simulation::new(self::addresses(session, settings)?, &*sequential_run(session, bookkeeping)?)?;
-        Ok(RefCell::new(Some(simulation)))
+        self::addresses(session, settings).and(sequential_run(session, bookkeeping))?;
+        Ok(RefCell::new(None::<Paused>))
     })?;
     let end = step.min(run.len()).saturating_add(1);
     // The slot stays empty if the simulation fails half-way, so the next call starts again.
-    let resumable = slot.take().filter(|simulation| simulation.steps_done <= end);
-    let mut simulation = resumable.map_or_else(|| Simulation::new(addresses, &run), Ok)?;
+    let mut simulation = match slot.take() {
+        Some(paused) if paused.end <= end => paused.simulation,
+        _ => Simulation::new(addresses, &run)?,
+    };
     simulation.run_until(end, &|done| session.report_progress(done))?;
     let result = inspect(&simulation);
-    slot.replace(Some(simulation));
+    slot.replace(Some(Paused { simulation, end }));
     Ok(result)
 }

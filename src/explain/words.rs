@@ -1,6 +1,6 @@
 //! Numbers, lists and names as the pictures write them.
 
-/// `1,234`; beyond what a float holds exactly, `1.2e17`.
+/// Returns `1,234`, or `1.2e17` for a number beyond those that a float holds exactly.
 pub(crate) fn number(count: f64) -> String {
     if count.is_infinite() {
         return "∞".to_owned();
@@ -34,7 +34,7 @@ pub(crate) fn instances(count: f64) -> String {
     }
 }
 
-/// `a`, `a and b`, `a, b and c`; at most four are named.
+/// Returns `a`, `a and b` or `a, b and c`. Of more than four names, only the first three are given.
 pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     match names.len() {
         0..=4 => listed_in_full(names),
@@ -64,7 +64,7 @@ pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<
     kept
 }
 
-/// `S(3, 2)`
+/// Returns `S(3, 2)`.
 pub(crate) fn instance(statement: &str, point: &[impl std::fmt::Display]) -> String {
     format!("{statement}({})", point.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
 }

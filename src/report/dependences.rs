@@ -84,7 +84,6 @@ pub(crate) fn brief(session: &Session) -> Result<DependenceReport> {
 }
 
 /// As [`brief`], with the distance vectors and the values that enter and leave the scop.
-#[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn full(session: &Session) -> Result<DependenceReport> {
     let (report, live) = (brief(session)?, live_accesses(session)?);
     let (live_in, live_out) = (Some(live.live_in.to_string()), Some(live.live_out.to_string()));

@@ -75,6 +75,7 @@ fn is_wide(set: &Set) -> presburger::Result<bool> {
 }
 
 impl InstanceList {
+    #[cfg(target_arch = "wasm32")]
     pub fn count(&self) -> Int {
         match &self.points {
             Points::Run(run) => i128::from(run.len()).into(),
@@ -96,7 +97,6 @@ impl InstanceList {
     }
 
     /// Writes a line such as `S(2, 3)` for each instance.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn write_lines(&self, out: &mut dyn Write) -> Written {
         self.for_each(&mut |statement, point| {
             writeln!(out, "{}", crate::explain::words::instance(&self.names[statement], point))

@@ -1,8 +1,9 @@
 //! Links the editor with the pictures: from a selection to its places in the text, and back.
 
-use presburger::{Aff, Constraint};
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::memory::is_point;
+use crate::budget::{self, PICTURE};
 use crate::analysis::parameters::parameter_values;
 use crate::analysis::program::sound_reading;
 use crate::analysis::program::source_scop;
@@ -14,7 +15,7 @@ use crate::scop::{Kind, Scop, Tree};
 use crate::session::{Lane, Query, Result, Session};
 use crate::source::Span;
 
-/// Where the selection stands in the text, in order.
+/// Asks for the places in the text that the selection stands for, in order.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Marks {
     pub selection: Target,
@@ -29,11 +30,11 @@ impl Query for Marks {
         let mut spans = match &self.selection {
             Target::Statement { name } | Target::Instance { statement: name, .. } => {
                 let scop = source_scop(session)?;
-                scop.statement(name).iter().flat_map(|one| one.may_run.into_iter().chain([one.span])).collect()
+                scop.statement(name).iter().flat_map(|each| each.may_run.into_iter().chain([each.span])).collect()
             }
             Target::Mark { .. } => Vec::new(),
             Target::Node { path, member } => node_spans(&*scheduled_scop(session)?, path, *member),
-            Target::Element { array, index } => element_spans(session, array, index)?,
+            Target::Element { array, index } => budget::within(PICTURE, || element_spans(session, array, index))?,
             Target::Block { procedure, id } => {
                 let blocks = reading.procedures.iter().filter(|cfg| cfg.name == *procedure).flat_map(|cfg| &cfg.blocks);
                 blocks.filter(|block| block.id == *id).filter_map(|block| block.span).collect()
@@ -47,7 +48,7 @@ impl Query for Marks {
     }
 }
 
-/// A loop's header, or for a node that has no text of its own, the statements below it.
+/// Returns a loop's header. For a node that has no text of its own, it returns the statements below it.
 fn node_spans(scop: &Scop, path: &[usize], member: Option<usize>) -> Vec<Span> {
     let Some(root) = &scop.schedule else { return Vec::new() };
     let members = root.at(path).map_or(&[][..], Tree::members).iter().enumerate();
@@ -66,15 +67,14 @@ fn node_spans(scop: &Scop, path: &[usize], member: Option<usize>) -> Vec<Span> {
     below.filter(|_| above.len() > path.len()).map(|statement| statement.span).collect()
 }
 
-/// The references that may touch one element.
+/// Returns the references that may touch one element.
 fn element_spans(session: &Session, array: &str, index: &[i64]) -> Result<Vec<Span>> {
     let (scop, values) = (source_scop(session)?, parameter_values(session)?);
     let mut spans = Vec::new();
     for access in scop.statements.iter().flat_map(|statement| &statement.accesses) {
-        for touched in access.may.parts().iter().filter(|touched| touched.output().name() == array) {
-            let subscripts = touched.output_affs().into_iter().zip(index);
-            let is_it = Vec::from_iter(subscripts.map(|(aff, value)| Constraint::equal(&aff, &Aff::constant(*value))));
-            spans.extend((!touched.bind(&values)?.constrain(&is_it)?.is_empty()).then_some(access.span));
+        for touched in access.may.parts().iter().filter(|touched| touched.output().name() == array && touched.output().dims() == index.len()) {
+            let is_element = is_point(touched.input().dims(), index);
+            spans.extend((!touched.bind(&values)?.constrain(&is_element)?.is_empty()).then_some(access.span));
         }
     }
     Ok(spans)
@@ -86,7 +86,7 @@ fn edge_spans(reading: &Reading, procedure: &str, index: usize) -> Option<Vec<Sp
     Some([edge.from, edge.to].iter().filter_map(|block| cfg.blocks[*block].span).collect())
 }
 
-/// What the cursor stands in: the narrowest statement or loop of the chosen region, or else the narrowest block.
+/// Asks what the cursor stands in: the narrowest statement or loop of the chosen region, or else the narrowest block.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TargetAt {
     pub offset: usize,
@@ -104,25 +104,25 @@ impl Query for TargetAt {
 }
 
 impl TargetAt {
-    /// The span's length, if the cursor is in it or at its end.
+    /// Returns the span's length, if the cursor is in it or at its end.
     fn fit(&self, span: Span) -> Option<usize> {
         (span.start < span.end && (span.start..=span.end).contains(&self.offset)).then(|| span.end - span.start)
     }
 
     fn in_scop(&self, scop: &Scop) -> Option<Target> {
-        let mut found = Vec::new();
+        let mut candidates = Vec::new();
         for (path, node) in scop.schedule.iter().flat_map(Tree::preorder) {
             for (position, member) in node.members().iter().enumerate() {
                 let target = || Target::Node { path: path.clone(), member: Some(position) };
-                found.extend(member.span.and_then(|span| self.fit(span)).map(|length| (length, target())));
+                candidates.extend(member.span.and_then(|span| self.fit(span)).map(|length| (length, target())));
             }
         }
         for statement in scop.statements.iter().filter(|statement| !statement.is_bookkeeping()) {
             let spans = statement.may_run.into_iter().chain([statement.span]);
             let length = spans.filter_map(|span| self.fit(span)).min();
-            found.extend(length.map(|length| (length, Target::Statement { name: statement.name.clone() })));
+            candidates.extend(length.map(|length| (length, Target::Statement { name: statement.name.clone() })));
         }
-        found.into_iter().min_by_key(|(length, _)| *length).map(|(_, target)| target)
+        candidates.into_iter().min_by_key(|(length, _)| *length).map(|(_, target)| target)
     }
 
     fn in_graphs(&self, reading: &Reading) -> Option<Target> {

@@ -28,7 +28,7 @@ fn a_block_is_told_with_its_relations() {
 #[test]
 fn outlines_nest() {
     let session = &Session::new(&Document::new(NEST));
-    let mut outline = |kind| {
+    let outline = |kind| {
         let rows = Outline { procedure: "_Z4scani".into(), kind }.answer(session).unwrap();
         rows.iter().map(|row| format!("{}{}", row.depth, row.mention.title)).collect::<Vec<_>>()
     };

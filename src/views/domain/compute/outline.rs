@@ -15,7 +15,6 @@ use crate::explain::words::distinct;
 use crate::session::{Result, Session};
 use crate::views::domain::figure::polytope::{self, HalfSpace};
 use crate::views::domain::figure::{Layer, Offset, Region};
-use crate::views::domain::settings::Framing;
 
 const MOST_PIECES: usize = 24;
 /// How far beyond the outermost points an outline is cut off, in steps of the axis.

@@ -24,6 +24,7 @@ mod session;
 
 mod analysis;
 
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 mod explain;
 
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]

@@ -139,9 +139,9 @@ fn collect_paths(tokens: TokenStream, paths: &mut Vec<Segments>) {
         match &token {
             Some(TokenTree::Punct(punct)) if punct.as_char() == ':' => colons += 1,
             Some(TokenTree::Ident(ident)) if colons == 2 => {
- path.push(ident.to_string());
- colons = 0;
- }
+                path.push(ident.to_string());
+                colons = 0;
+            }
             _ => {
                 // The path in `pub(in a::b)` is no import.
                 let is_visibility = path == ["pub"];

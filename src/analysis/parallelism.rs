@@ -61,7 +61,7 @@ pub(crate) struct TilingVerdict {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum TilingObstacle {
     /// A dependence that `carrier` carries has a negative distance along the loop `against`.
-    BackwardDependence { carrier: Option<String>, against: String, may: bool, example: Option<Pair> },
+    BackwardDependence { carrier: Option<String>, against: String, may: bool, example: Option<Box<Pair>> },
     /// The innermost loop of the nest holds further loops, beside other loops or statements.
     ImperfectNest,
 }
@@ -108,7 +108,7 @@ fn tiling_verdict(dependences: &Dependences, nest: &Nest, values: &Bindings) -> 
             carrier: dependences.order.carrying_loop(&obstacle.dependence).map(name),
             against: name(obstacle.against),
             may: obstacle.dependence.may,
-            example: dependences.smallest_pair(&obstacle.dependence, &obstacle.pairs, values)?,
+            example: dependences.smallest_pair(&obstacle.dependence, &obstacle.pairs, values)?.map(Box::new),
         }),
         None => nest.is_imperfect.then_some(TilingObstacle::ImperfectNest),
     };

@@ -81,7 +81,7 @@ pub(crate) fn tiling(TilingVerdict { nest, bands, obstacle }: &TilingVerdict) ->
             "Loops {} cannot be tiled together, as a dependence {} backwards along {against}{}.",
             listed_in_full(&Vec::from_iter(carrier.iter().chain([against]))),
             if *may { "may run" } else { "runs" },
-            for_example(example.as_ref()),
+            for_example(example.as_deref()),
         ),
         TilingObstacle::ImperfectNest => {
             let innermost = nest.last().map_or("", String::as_str);

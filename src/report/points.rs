@@ -39,9 +39,7 @@ pub(crate) fn projection(session: &Session, statement: Option<&str>, axes: &[Str
         }
         Ok(domain.project_counts(&dims)?)
     })?;
-    let points = counts
-        .into_iter()
-        .map(|(point, count)| point.into_iter().map(|value| Some(value)).chain([count.finite()]).collect());
+    let points = counts.into_iter().map(|(point, count)| point.into_iter().map(Some).chain([count.finite()]).collect());
     Ok(Projection { axes: dims.iter().map(|&dim| iterators[dim].clone()).collect(), points: points.collect() })
 }
 

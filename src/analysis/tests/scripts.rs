@@ -75,7 +75,7 @@ fn a_step_that_does_not_apply_says_where_and_why() {
         (WITH_COUNTERS, "reverse Next.j", (1, 9), "only bookkeeping"),
     ] {
         let document = document(text, steps);
-        let failure = scheduled_scop(&Session::new(&document)).err().expect(steps);
+        let failure = scheduled_scop(&Session::new(&document)).expect_err(steps);
         let Some((Origin::Steps, fault)) = explain::failure::located(&failure) else { panic!("{steps}") };
         assert!(fault.message.contains(message), "{steps}: {}", fault.message);
         assert_eq!(fault.span.line_and_column(&document.steps), place, "{steps}");

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::memory::is_point;
-use crate::budget::{self, PICTURE};
 use crate::analysis::parameters::parameter_values;
 use crate::analysis::program::sound_reading;
 use crate::analysis::program::source_scop;
 use crate::analysis::schedule::scheduled_scop;
+use crate::budget::{self, PICTURE};
 use crate::cfg::Block;
 use crate::read::Reading;
 use crate::scene::target::Target;
@@ -72,7 +72,12 @@ fn element_spans(session: &Session, array: &str, index: &[i64]) -> Result<Vec<Sp
     let (scop, values) = (source_scop(session)?, parameter_values(session)?);
     let mut spans = Vec::new();
     for access in scop.statements.iter().flat_map(|statement| &statement.accesses) {
-        for touched in access.may.parts().iter().filter(|touched| touched.output().name() == array && touched.output().dims() == index.len()) {
+        for touched in access
+            .may
+            .parts()
+            .iter()
+            .filter(|touched| touched.output().name() == array && touched.output().dims() == index.len())
+        {
             let is_element = is_point(touched.input().dims(), index);
             spans.extend((!touched.bind(&values)?.constrain(&is_element)?.is_empty()).then_some(access.span));
         }

@@ -1,8 +1,9 @@
 //! The limits past which a text is refused. `docs/inputs.md` lists them.
 
+pub(crate) use presburger::parse::{MAX_DIMENSIONS, MAX_NESTING};
+
 use crate::budget;
 use crate::source::{Diagnostic, Span};
-pub(crate) use presburger::parse::{MAX_DIMENSIONS, MAX_NESTING};
 
 pub(crate) const MAX_TEXT_BYTES: usize = 20_000_000;
 pub(crate) const MAX_BLOCKS: usize = 100_000;

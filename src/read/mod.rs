@@ -15,7 +15,6 @@ mod detect;
 mod dispatch;
 mod dot;
 mod embedded;
-mod errors;
 mod finish;
 mod jscop;
 mod limits;

@@ -10,9 +10,8 @@ use rustc_hash::FxHashMap;
 use super::constant;
 use super::syntax::{Expr, ExprKind, Jump, Label, Loop, NEVER_RETURN, Quoted, Simple, Stmt, StmtKind};
 use crate::cfg::{BlockId, Cfg, EdgeKind};
-use crate::read::errors::Outcome;
 use crate::read::limits::MAX_BLOCKS;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 /// Gives the names of the scop statements that start within a span of the source.
 pub(super) type StatementsAt<'a> = &'a dyn Fn(Span) -> Vec<String>;
@@ -36,7 +35,7 @@ struct Builder<'a> {
     gotos: Vec<(&'a str, Span, PendingEdges)>,
 }
 
-pub(super) fn build<'a>(name: &str, body: &'a [Stmt], statements_at: StatementsAt<'a>) -> Outcome<Cfg> {
+pub(super) fn build<'a>(name: &str, body: &'a [Stmt], statements_at: StatementsAt<'a>) -> Parsed<Cfg> {
     let mut cfg = Cfg::new(name);
     let arriving = vec![(cfg.add_block("entry"), EdgeKind::Plain)];
     let (breaks, continues, switches, returns, labels, gotos) = Default::default();
@@ -52,7 +51,7 @@ pub(super) fn build<'a>(name: &str, body: &'a [Stmt], statements_at: StatementsA
 }
 
 impl<'a> Builder<'a> {
-    fn finish(mut self) -> Outcome<Cfg> {
+    fn finish(mut self) -> Parsed<Cfg> {
         self.arriving.append(&mut self.returns);
         if !self.arriving.is_empty() {
             self.start_block("exit");
@@ -108,7 +107,7 @@ impl<'a> Builder<'a> {
         vec![(block, EdgeKind::False)]
     }
 
-    fn statement(&mut self, statement: &'a Stmt) -> Outcome<()> {
+    fn statement(&mut self, statement: &'a Stmt) -> Parsed<()> {
         statement.labels.iter().try_for_each(|label| self.label(label))?;
         match &statement.kind {
             StmtKind::Empty => {}
@@ -124,7 +123,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn label(&mut self, label: &'a Quoted<Label>) -> Outcome<()> {
+    fn label(&mut self, label: &'a Quoted<Label>) -> Parsed<()> {
         if let Label::Name = label.item {
             let block = self.start_block(&format!("{}:", label.text));
             self.cfg.blocks[block].span = Some(label.span);
@@ -154,7 +153,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn if_statement(&mut self, arms: &'a [(Quoted<Expr>, Stmt)], otherwise: Option<&'a Stmt>) -> Outcome<()> {
+    fn if_statement(&mut self, arms: &'a [(Quoted<Expr>, Stmt)], otherwise: Option<&'a Stmt>) -> Parsed<()> {
         let mut done = PendingEdges::new();
         for (condition, then) in arms {
             let fails = self.branch(format!("if ({})", condition.text), condition.span);
@@ -167,7 +166,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn loop_statement(&mut self, inner: &'a Loop) -> Outcome<()> {
+    fn loop_statement(&mut self, inner: &'a Loop) -> Parsed<()> {
         if let Some(start) = inner.start.as_ref().filter(|start| !start.item.expressions().is_empty()) {
             self.line(start.text.clone(), start.span);
         }
@@ -195,7 +194,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn switch(&mut self, value: &Quoted<Expr>, body: &'a Stmt) -> Outcome<()> {
+    fn switch(&mut self, value: &Quoted<Expr>, body: &'a Stmt) -> Parsed<()> {
         let block = self.line(format!("switch ({})", value.text), value.span);
         self.leave();
         self.switches.push((block, false));
@@ -209,7 +208,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn jump(&mut self, jump: &'a Quoted<Jump>) -> Outcome<()> {
+    fn jump(&mut self, jump: &'a Quoted<Jump>) -> Parsed<()> {
         self.line(jump.text.clone(), jump.span);
         let exits = self.leave();
         let stray = |message| Diagnostic::error(jump.span, message);

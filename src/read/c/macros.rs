@@ -10,9 +10,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::lex::{self, Token, TokenKind};
-use crate::read::errors::Outcome;
 use crate::read::limits::MAX_NESTING;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 /// The most tokens that all expansions together may produce. A long token counts as several.
 const MAX_EXPANDED_TOKENS: usize = 1_000_000;
@@ -40,7 +39,7 @@ pub(super) struct Macros<'a> {
 }
 
 impl<'a> Macros<'a> {
-    pub fn define(&mut self, name: &Token, rest: &[Token<'a>]) -> Outcome<()> {
+    pub fn define(&mut self, name: &Token, rest: &[Token<'a>]) -> Parsed<()> {
         let mut definition = Macro { parameters: None, variadic: false, body: rest.to_vec() };
         if rest.first().is_some_and(|open| open.is("(") && !open.follows_space) {
             let unclosed = || Diagnostic::error(name.span, format!("the parameters of `{}` lack a `)`", name.text));
@@ -70,12 +69,12 @@ impl<'a> Macros<'a> {
         self.defined.contains_key(name)
     }
 
-    pub fn expand(&mut self, tokens: Vec<Token<'a>>) -> Outcome<Vec<Token<'a>>> {
+    pub fn expand(&mut self, tokens: Vec<Token<'a>>) -> Parsed<Vec<Token<'a>>> {
         self.open.clear();
         if self.defined.is_empty() { Ok(tokens) } else { self.scan(tokens, 0) }
     }
 
-    fn scan(&mut self, tokens: Vec<Token<'a>>, depth: usize) -> Outcome<Vec<Token<'a>>> {
+    fn scan(&mut self, tokens: Vec<Token<'a>>, depth: usize) -> Parsed<Vec<Token<'a>>> {
         let mut output = Vec::with_capacity(tokens.len());
         let mut pending: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect();
         while let Some(mut token) = self.next(&mut pending) {
@@ -117,7 +116,7 @@ impl<'a> Macros<'a> {
         definition: &Macro,
         name: &mut Token,
         pending: &mut Vec<Pending<'a>>,
-    ) -> Outcome<Vec<Vec<Token<'a>>>> {
+    ) -> Parsed<Vec<Vec<Token<'a>>>> {
         let Some(parameters) = &definition.parameters else { return Ok(Vec::new()) };
         self.next(pending);
         let (mut arguments, mut current, mut brackets) = (Vec::new(), Vec::new(), 0);
@@ -158,7 +157,7 @@ impl<'a> Macros<'a> {
         name: &Token,
         arguments: &[Vec<Token<'a>>],
         depth: usize,
-    ) -> Outcome<Vec<Token<'a>>> {
+    ) -> Parsed<Vec<Token<'a>>> {
         let body = &definition.body;
         let argument =
             |token: &Token| Some(&arguments[definition.parameters.as_ref()?.iter().position(|p| token.is(p))?]);
@@ -192,7 +191,7 @@ impl<'a> Macros<'a> {
         Ok(result)
     }
 
-    fn spend(&mut self, tokens: &[Token], span: Span) -> Outcome<()> {
+    fn spend(&mut self, tokens: &[Token], span: Span) -> Parsed<()> {
         self.spent += 1 + tokens.iter().map(|token| 1 + token.text.len() / 32).sum::<usize>();
         if self.spent > MAX_EXPANDED_TOKENS {
             return Err(Diagnostic::error(span, "the macros expand to more than a million tokens"));

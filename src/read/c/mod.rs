@@ -18,15 +18,14 @@ mod tests;
 use rustc_hash::FxHashSet;
 
 use self::syntax::{Simple, Stmt, StmtKind, Unit};
-use super::errors::Outcome;
 use super::{Format, Reading};
 use crate::cfg::Cfg;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 /// The name of the control-flow graph of the statements that are outside any function.
 const TOP_LEVEL_NAME: &str = "program";
 
-pub(super) fn read(text: &str) -> Outcome<Reading> {
+pub(super) fn read(text: &str) -> Parsed<Reading> {
     let (unit, mut diagnostics) = parse::unit(text, preprocess::preprocess(text)?)?;
     let (scops, mut remarks) = extract::scops(text, &unit);
     let statements = scops.iter().flat_map(|scop| &scop.statements);
@@ -43,7 +42,7 @@ pub(super) fn read(text: &str) -> Outcome<Reading> {
 
 /// Builds a control-flow graph for each function. `statements` holds the span and the name of each scop statement, so
 /// that the lines of a block can be linked to them.
-fn graphs(unit: &Unit, mut statements: Vec<(Span, String)>) -> Outcome<Vec<Cfg>> {
+fn graphs(unit: &Unit, mut statements: Vec<(Span, String)>) -> Parsed<Vec<Cfg>> {
     statements.sort_by_key(|(span, _)| span.start);
     let statements_at = |line: Span| {
         let first = statements.partition_point(|(span, _)| span.start < line.start);

@@ -4,8 +4,7 @@ use super::constant::{self, Builtin};
 use super::lex::{self, Token, TokenKind};
 use super::macros::Macros;
 use super::parse;
-use crate::read::errors::Outcome;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 /// An `#if` whose `#endif` has not been reached.
 struct Conditional {
@@ -23,7 +22,7 @@ struct Preprocessor<'a> {
 }
 
 /// Returns the tokens after preprocessing. `#pragma scop` and `#pragma endscop` are kept, each as a single token.
-pub(super) fn preprocess(text: &str) -> Outcome<Vec<Token<'_>>> {
+pub(super) fn preprocess(text: &str) -> Parsed<Vec<Token<'_>>> {
     let mut state = Preprocessor::default();
     let mut tokens = lex::tokens(text).peekable();
     let starts_directive = |token: &Token| token.starts_line && token.is("#");
@@ -51,7 +50,7 @@ impl<'a> Preprocessor<'a> {
         self.conditionals.last().is_none_or(|innermost| innermost.active)
     }
 
-    fn directive(&mut self, span: Span, line: &[Token<'a>]) -> Outcome<()> {
+    fn directive(&mut self, span: Span, line: &[Token<'a>]) -> Parsed<()> {
         let Some((word, rest)) = line.split_first() else { return Ok(()) };
         let unmatched = || Diagnostic::error(span, format!("this `#{}` has no `#if`", word.text));
         match &*word.text {
@@ -83,7 +82,7 @@ impl<'a> Preprocessor<'a> {
     /// Defines a macro. If it is a correct definition of `min`, `max`, `floord` or `ceild`, its uses are left as calls,
     /// which keeps loop bounds convex and statements readable. A macro that has such a name but computes something else
     /// is expanded like any other.
-    fn define(&mut self, name: &Token<'a>, rest: &[Token<'a>]) -> Outcome<()> {
+    fn define(&mut self, name: &Token<'a>, rest: &[Token<'a>]) -> Parsed<()> {
         self.macros.define(name, rest)?;
         if let Some(builtin) = Builtin::named(&name.text)
             && builtin.is_computed_by(|a, b| self.evaluate_macro(name, a, b))
@@ -103,7 +102,7 @@ impl<'a> Preprocessor<'a> {
         (value % 2 != 0).then(|| (1 - value) / 2)
     }
 
-    fn holds(&mut self, word: &Token, rest: &[Token<'a>], span: Span) -> Outcome<bool> {
+    fn holds(&mut self, word: &Token, rest: &[Token<'a>], span: Span) -> Parsed<bool> {
         if word.is("ifdef") || word.is("ifndef") {
             return Ok(self.macros.is_defined(&macro_name(word, rest, span)?.text) == word.is("ifdef"));
         }
@@ -125,7 +124,7 @@ impl<'a> Preprocessor<'a> {
     }
 }
 
-fn macro_name<'t, 'a>(word: &Token, rest: &'t [Token<'a>], span: Span) -> Outcome<&'t Token<'a>> {
+fn macro_name<'t, 'a>(word: &Token, rest: &'t [Token<'a>], span: Span) -> Parsed<&'t Token<'a>> {
     let name = rest.first().filter(|name| name.kind == TokenKind::Name);
     name.ok_or_else(|| Diagnostic::error(span, format!("expected a name after `#{}`", word.text)))
 }

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::read::errors::Outcome;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
@@ -94,7 +93,7 @@ impl<'a> Lexer<'a> {
         self.text.as_bytes().get(at).copied().unwrap_or(0)
     }
 
-    pub fn next(&mut self) -> Outcome<Token<'a>> {
+    pub fn next(&mut self) -> Parsed<Token<'a>> {
         let first = self.peek();
         let start = self.at;
         let unclosed = |message: &str| Diagnostic::error(Span::new(start, start + 1), message);

@@ -11,9 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::lexer::{Lexer, Token, TokenKind};
 use super::syntax::{Attributes, Edge, Graph, Key, Node};
-use crate::read::errors::Outcome;
 use crate::read::limits::{MAX_BLOCKS, MAX_NESTING, MAX_TEXT_BYTES};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 const MAX_EDGES: usize = 4 * MAX_BLOCKS;
 
@@ -26,7 +25,7 @@ fn starts_graph(mut lexer: Lexer) -> bool {
 }
 
 /// Returns all graphs in the text, and the warnings.
-pub(super) fn parse(text: &str) -> Outcome<(Vec<Graph<'_>>, Vec<Diagnostic>)> {
+pub(super) fn parse(text: &str) -> Parsed<(Vec<Graph<'_>>, Vec<Diagnostic>)> {
     let mut parser = Parser::new(text);
     let mut graphs = Vec::new();
     while parser.step_to_graph(text, graphs.is_empty())? {
@@ -90,7 +89,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn advance(&mut self) -> Outcome<()> {
+    fn advance(&mut self) -> Parsed<()> {
         (self.previous, self.token) = (self.token, self.lexer.next()?);
         Ok(())
     }
@@ -99,7 +98,7 @@ impl<'a> Parser<'a> {
         self.token.kind == TokenKind::Punctuation(mark)
     }
 
-    fn accept(&mut self, mark: u8) -> Outcome<bool> {
+    fn accept(&mut self, mark: u8) -> Parsed<bool> {
         let is_next = self.is_at(mark);
         if is_next {
             self.advance()?;
@@ -121,7 +120,7 @@ impl<'a> Parser<'a> {
         Diagnostic::error(self.token.span(), format!("expected {what}, found {found}{hint}"))
     }
 
-    fn id(&mut self, what: &str) -> Outcome<Token<'a>> {
+    fn id(&mut self, what: &str) -> Parsed<Token<'a>> {
         if !self.token.is_id() {
             return Err(self.expected(what));
         }
@@ -137,7 +136,7 @@ impl<'a> Parser<'a> {
 
     /// Moves to the start of the next graph, past anything else such as a tool's messages. Returns `false` if there is
     /// none.
-    fn step_to_graph(&mut self, text: &str, is_first: bool) -> Outcome<bool> {
+    fn step_to_graph(&mut self, text: &str, is_first: bool) -> Parsed<bool> {
         loop {
             let mut ahead = self.lexer.clone();
             let next = ahead.next();
@@ -157,7 +156,7 @@ impl<'a> Parser<'a> {
 
     /// Parses one graph. It stops on the closing brace without reading the next token, because what follows need not be
     /// DOT.
-    fn graph(&mut self) -> Outcome<Graph<'a>> {
+    fn graph(&mut self) -> Parsed<Graph<'a>> {
         self.edge_between = self.token.is_keyword("strict").then(FxHashMap::default);
         if self.edge_between.is_some() {
             self.advance()?;
@@ -181,7 +180,7 @@ impl<'a> Parser<'a> {
         self.scopes.last_mut().expect("statements stand inside braces")
     }
 
-    fn open_scope(&mut self) -> Outcome<()> {
+    fn open_scope(&mut self) -> Parsed<()> {
         if self.scopes.len() >= MAX_NESTING {
             return Err(Diagnostic::error(self.token.span(), format!("subgraphs nest more than {MAX_NESTING} deep")));
         }
@@ -204,7 +203,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn body(&mut self) -> Outcome<()> {
+    fn body(&mut self) -> Parsed<()> {
         let opening = self.token.span();
         self.open_scope()?;
         while !self.is_at(b'}') {
@@ -222,7 +221,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn statement(&mut self) -> Outcome<()> {
+    fn statement(&mut self) -> Parsed<()> {
         if self.setting()? {
             return Ok(());
         }
@@ -245,7 +244,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads `key = value` or defaults such as `node [shape=box]`. Returns `false` if neither comes next.
-    fn setting(&mut self) -> Outcome<bool> {
+    fn setting(&mut self) -> Parsed<bool> {
         let first = self.token;
         match self.lexer.peek() {
             b'=' if first.is_id() => {
@@ -272,7 +271,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses one side of an edge operator, which is a subgraph or a list of nodes, and returns the mentions in it.
-    fn operand(&mut self) -> Outcome<Mentions> {
+    fn operand(&mut self) -> Parsed<Mentions> {
         let first = self.mentions.len();
         if self.is_at_subgraph() {
             if !self.is_at(b'{') {
@@ -293,7 +292,7 @@ impl<'a> Parser<'a> {
         Ok(first..self.mentions.len())
     }
 
-    fn mention(&mut self) -> Outcome<()> {
+    fn mention(&mut self) -> Parsed<()> {
         let name = self.id("the name of a node")?;
         let mut port = None;
         while self.accept(b':')? {
@@ -308,7 +307,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn add_node(&mut self, name: Token<'a>) -> Outcome<()> {
+    fn add_node(&mut self, name: Token<'a>) -> Parsed<()> {
         let is_dotted =
             name.kind == TokenKind::Word && name.raw.contains('.') && name.raw.contains(char::is_alphabetic);
         if is_dotted || name.is_keyword("node") || name.is_keyword("edge") {
@@ -320,7 +319,7 @@ impl<'a> Parser<'a> {
         self.check_limits(attributes.size())
     }
 
-    fn finish_nodes(&mut self, nodes: Mentions, start: Span) -> Outcome<()> {
+    fn finish_nodes(&mut self, nodes: Mentions, start: Span) -> Parsed<()> {
         let attributes = self.attributes()?;
         for &(node, _) in &self.mentions[nodes.clone()] {
             let node = &mut self.graph.nodes[node];
@@ -332,7 +331,7 @@ impl<'a> Parser<'a> {
         self.check_limits(attributes.size().saturating_mul(nodes.len()))
     }
 
-    fn finish_chain(&mut self, mut tails: Mentions, chain: Vec<Mentions>) -> Outcome<()> {
+    fn finish_chain(&mut self, mut tails: Mentions, chain: Vec<Mentions>) -> Parsed<()> {
         let attributes = self.attributes()?;
         for heads in chain {
             if tails.len() == 1 && heads.len() == 1 {
@@ -352,7 +351,7 @@ impl<'a> Parser<'a> {
         self.mentions[run.clone()].iter().copied().unique_by(|&(node, _)| node).collect()
     }
 
-    fn add_edge(&mut self, (tail, tail_port): Endpoint<'a>, head: usize, written: &Attributes<'a>) -> Outcome<()> {
+    fn add_edge(&mut self, (tail, tail_port): Endpoint<'a>, head: usize, written: &Attributes<'a>) -> Parsed<()> {
         let fresh = self.graph.edges.len();
         let ends = if self.graph.is_directed { (tail, head) } else { (tail.min(head), tail.max(head)) };
         let edge = self.edge_between.as_mut().map_or(fresh, |between| *between.entry(ends).or_insert(fresh));
@@ -369,7 +368,7 @@ impl<'a> Parser<'a> {
 
     /// Adds to the size of the attributes and checks all limits. Default attributes and edges between groups multiply,
     /// so a short file can describe a huge graph.
-    fn check_limits(&mut self, attribute_bytes: usize) -> Outcome<()> {
+    fn check_limits(&mut self, attribute_bytes: usize) -> Parsed<()> {
         self.attribute_bytes = self.attribute_bytes.saturating_add(attribute_bytes);
         let excess = if self.nodes > MAX_BLOCKS {
             format!("{MAX_BLOCKS} blocks")
@@ -384,7 +383,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses any number of attribute lists in square brackets.
-    fn attributes(&mut self) -> Outcome<Attributes<'a>> {
+    fn attributes(&mut self) -> Parsed<Attributes<'a>> {
         let mut attributes = Attributes::default();
         while self.accept(b'[')? {
             while !self.is_at(b']') {
@@ -400,7 +399,7 @@ impl<'a> Parser<'a> {
         Ok(attributes)
     }
 
-    fn attribute(&mut self, attributes: &mut Attributes<'a>) -> Outcome<()> {
+    fn attribute(&mut self, attributes: &mut Attributes<'a>) -> Parsed<()> {
         let name = self.id("an attribute or `]`")?;
         if !self.accept(b'=')? {
             return Err(self.expected("`=` and a value (a value of several words needs double quotes)"));

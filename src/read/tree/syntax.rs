@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use presburger::parse::{self, MAX_NESTING};
 use presburger::{Map, ParseError, PwAff, UnionMap, UnionSet};
-
 use tokens::TokenKind::{End, Sign, Text, Unclosed};
 
 use super::tokens::{self, Token, tokens};

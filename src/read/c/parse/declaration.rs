@@ -9,9 +9,8 @@ use crate::read::c::lex::{Token, TokenKind};
 use crate::read::c::syntax::{
     Base, Declarator, ExprKind, Function, IntegerType, Layer, Record, Simple, Stmt, StmtKind, Type,
 };
-use crate::read::errors::Outcome;
 use crate::read::limits::MAX_DIMENSIONS;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Parsed};
 
 /// The declaration specifiers: the storage class and the base type that precede the declared names.
 #[derive(Default)]
@@ -24,7 +23,7 @@ pub(super) struct Specifiers {
 }
 
 impl Parser<'_> {
-    pub(super) fn top_level(&mut self) -> Outcome<()> {
+    pub(super) fn top_level(&mut self) -> Parsed<()> {
         let start = self.at;
         let has_type_on_own_line = types::is_identifier(self.peek()) && self.starts_definition(1);
         let statement = if self.starts_declaration() || has_type_on_own_line || self.starts_definition(0) {
@@ -77,13 +76,13 @@ impl Parser<'_> {
     }
 
     /// Parses a declaration up to, but not including, its `;`.
-    pub(super) fn declaration(&mut self) -> Outcome<Vec<Declarator>> {
+    pub(super) fn declaration(&mut self) -> Parsed<Vec<Declarator>> {
         let specifiers = self.specifiers()?;
         let first = self.declarator(&specifiers)?;
         self.declarators(&specifiers, first)
     }
 
-    fn declarators(&mut self, specifiers: &Specifiers, mut next: Declarator) -> Outcome<Vec<Declarator>> {
+    fn declarators(&mut self, specifiers: &Specifiers, mut next: Declarator) -> Parsed<Vec<Declarator>> {
         let mut declarators = Vec::new();
         loop {
             if self.eat(":") {
@@ -120,7 +119,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn specifiers(&mut self) -> Outcome<Specifiers> {
+    pub(super) fn specifiers(&mut self) -> Parsed<Specifiers> {
         let mut specifiers = Specifiers::default();
         let mut words: Vec<String> = Vec::new();
         let mut named = None;
@@ -146,7 +145,7 @@ impl Parser<'_> {
         Ok(specifiers)
     }
 
-    fn qualifier(&mut self) -> Outcome<String> {
+    fn qualifier(&mut self) -> Parsed<String> {
         let word = self.advance();
         if ["__attribute__", "_Alignas", "__declspec"].contains(&word.as_str()) {
             self.skip_brackets()?;
@@ -154,7 +153,7 @@ impl Parser<'_> {
         Ok(word)
     }
 
-    fn skip_qualifiers(&mut self) -> Outcome<()> {
+    fn skip_qualifiers(&mut self) -> Parsed<()> {
         while types::is_qualifier(self.peek()) {
             self.qualifier()?;
         }
@@ -170,7 +169,7 @@ impl Parser<'_> {
         }
     }
 
-    fn tagged_type(&mut self) -> Outcome<Type> {
+    fn tagged_type(&mut self) -> Parsed<Type> {
         let keyword = self.advance();
         self.skip_qualifiers()?;
         let tag = if self.peek().is("{") { format!("#{}", self.at) } else { self.name()? };
@@ -189,7 +188,7 @@ impl Parser<'_> {
         Ok(Type { base, spelling, ..Type::default() })
     }
 
-    fn members(&mut self) -> Outcome<Vec<Declarator>> {
+    fn members(&mut self) -> Parsed<Vec<Declarator>> {
         let mut members = Vec::new();
         while !self.peek().is("}") && self.peek().kind != TokenKind::End {
             let specifiers = Specifiers { is_member: true, ..self.specifiers()? };
@@ -200,7 +199,7 @@ impl Parser<'_> {
         Ok(members)
     }
 
-    fn enumerators(&mut self) -> Outcome<()> {
+    fn enumerators(&mut self) -> Parsed<()> {
         let mut value = Some(0);
         while !self.peek().is("}") {
             let name = self.name()?;
@@ -217,7 +216,7 @@ impl Parser<'_> {
     }
 
     /// Parses a declarator. Its name may be missing, as it is in a cast.
-    pub(super) fn declarator(&mut self, specifiers: &Specifiers) -> Outcome<Declarator> {
+    pub(super) fn declarator(&mut self, specifiers: &Specifiers) -> Parsed<Declarator> {
         let start = self.at;
         let (name, mut layers) = self.layers()?;
         layers.extend(specifiers.of_type.layers.iter().cloned());
@@ -229,7 +228,7 @@ impl Parser<'_> {
         Ok(Declarator { name, of_type, value: None, is_static: specifiers.is_static, span })
     }
 
-    fn layers(&mut self) -> Outcome<(String, Vec<Layer>)> {
+    fn layers(&mut self) -> Parsed<(String, Vec<Layer>)> {
         let mut pointers = 0;
         while self.eat("*") {
             pointers += 1;
@@ -253,7 +252,7 @@ impl Parser<'_> {
         Ok((name, layers))
     }
 
-    fn array_layer(&mut self) -> Outcome<Layer> {
+    fn array_layer(&mut self) -> Parsed<Layer> {
         let opened = self.open("[")?;
         self.skip_qualifiers()?;
         let size = if self.eat("*") || self.peek().is("]") { None } else { Some(Rc::new(self.assignment()?)) };
@@ -261,7 +260,7 @@ impl Parser<'_> {
         Ok(Layer::Array(size))
     }
 
-    fn function_layer(&mut self) -> Outcome<Layer> {
+    fn function_layer(&mut self) -> Parsed<Layer> {
         let opened = self.open("(")?;
         let mut parameters = Vec::new();
         while !self.peek().is(")") {

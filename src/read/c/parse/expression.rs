@@ -9,14 +9,13 @@ use super::parser::{Binding, MAX_TREE_DEPTH, Parser, too_deep};
 use super::types;
 use crate::read::c::lex::TokenKind;
 use crate::read::c::syntax::{Expr, ExprKind, Type};
-use crate::read::errors::Outcome;
 use crate::scop::{Binary, Precedence};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 const ASSIGNMENTS: [&str; 11] = ["=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "^=", "|="];
 
 impl Parser<'_> {
-    pub(super) fn expression(&mut self) -> Outcome<Expr> {
+    pub(super) fn expression(&mut self) -> Parsed<Expr> {
         let first = self.assignment()?;
         let mut rest = Vec::new();
         while self.eat(",") {
@@ -25,12 +24,12 @@ impl Parser<'_> {
         if rest.is_empty() { Ok(first) } else { node(ExprKind::Chain(first.into(), rest), self.previous().span) }
     }
 
-    pub(super) fn assignment(&mut self) -> Outcome<Expr> {
+    pub(super) fn assignment(&mut self) -> Parsed<Expr> {
         let left = self.binary(Precedence::Conditional)?;
         if self.eat("?") { self.conditional(left) } else { self.assigned(left) }
     }
 
-    fn conditional(&mut self, condition: Expr) -> Outcome<Expr> {
+    fn conditional(&mut self, condition: Expr) -> Parsed<Expr> {
         let mark = self.previous().span;
         self.descend()?;
         let then = self.expression()?;
@@ -40,7 +39,7 @@ impl Parser<'_> {
         node(ExprKind::Conditional([condition, then, otherwise].into()), mark)
     }
 
-    fn assigned(&mut self, target: Expr) -> Outcome<Expr> {
+    fn assigned(&mut self, target: Expr) -> Parsed<Expr> {
         let Some(operator) = self.eat_any(&ASSIGNMENTS) else { return Ok(target) };
         let mark = self.previous().span;
         self.descend()?;
@@ -50,7 +49,7 @@ impl Parser<'_> {
     }
 
     /// Parses an expression whose binary operators all bind more tightly than `floor`.
-    pub(super) fn binary(&mut self, floor: Precedence) -> Outcome<Expr> {
+    pub(super) fn binary(&mut self, floor: Precedence) -> Parsed<Expr> {
         let mut left = self.unary()?;
         while let Some(level) = self.operator().map(Binary::precedence).filter(|level| *level > floor) {
             let mark = self.peek().span;
@@ -70,7 +69,7 @@ impl Parser<'_> {
         Binary::from_symbol(&self.peek().text)
     }
 
-    pub(super) fn unary(&mut self) -> Outcome<Expr> {
+    pub(super) fn unary(&mut self) -> Parsed<Expr> {
         self.descend()?;
         let expr = if ["++", "--", "-", "+", "!", "~", "*", "&", "sizeof"].contains(&&*self.peek().text) {
             self.prefixed()
@@ -84,7 +83,7 @@ impl Parser<'_> {
         expr
     }
 
-    fn prefixed(&mut self) -> Outcome<Expr> {
+    fn prefixed(&mut self) -> Parsed<Expr> {
         let start = self.at;
         let kind = match self.eat_any(&["++", "--", "-", "+", "!", "~", "*", "&"]) {
             Some(operator @ ("++" | "--")) => ExprKind::Prefix(operator, assignable(self.unary()?)?),
@@ -105,7 +104,7 @@ impl Parser<'_> {
         self.peek().is("(") && (self.is_type_word(inside) || types::is_identifier(inside) && looks_like_type)
     }
 
-    pub(super) fn bracketed_type(&mut self) -> Outcome<Type> {
+    pub(super) fn bracketed_type(&mut self) -> Parsed<Type> {
         let opened = self.open("(")?;
         let specifiers = self.specifiers()?;
         let named = self.declarator(&specifiers)?.of_type;
@@ -113,14 +112,14 @@ impl Parser<'_> {
         Ok(named)
     }
 
-    fn cast(&mut self) -> Outcome<Expr> {
+    fn cast(&mut self) -> Parsed<Expr> {
         let opened = self.at;
         let to = self.bracketed_type()?;
         let operand = if self.peek().is("{") { self.initialiser()? } else { self.unary()? };
         node(ExprKind::Cast(to, operand.into()), self.span_from(opened))
     }
 
-    pub(super) fn initialiser(&mut self) -> Outcome<Expr> {
+    pub(super) fn initialiser(&mut self) -> Parsed<Expr> {
         if !self.peek().is("{") {
             return self.assignment();
         }
@@ -139,7 +138,7 @@ impl Parser<'_> {
         node(ExprKind::List(items), self.span_from(opened))
     }
 
-    fn suffixes(&mut self, mut expr: Expr) -> Outcome<Expr> {
+    fn suffixes(&mut self, mut expr: Expr) -> Parsed<Expr> {
         loop {
             let kind = if self.peek().is("[") {
                 let opened = self.open("[")?;
@@ -159,7 +158,7 @@ impl Parser<'_> {
         }
     }
 
-    fn arguments(&mut self) -> Outcome<Vec<Expr>> {
+    fn arguments(&mut self) -> Parsed<Vec<Expr>> {
         let opened = self.open("(")?;
         let mut arguments = Vec::new();
         while !self.peek().is(")") && (arguments.is_empty() || self.eat(",")) {
@@ -177,7 +176,7 @@ impl Parser<'_> {
         Ok(arguments)
     }
 
-    fn primary(&mut self) -> Outcome<Expr> {
+    fn primary(&mut self) -> Parsed<Expr> {
         if !self.peek().is("(") {
             return self.atom();
         }
@@ -189,7 +188,7 @@ impl Parser<'_> {
         Ok(Expr { span: if are_written { self.span_from(opened) } else { inner.span }, ..inner })
     }
 
-    fn atom(&mut self) -> Outcome<Expr> {
+    fn atom(&mut self) -> Parsed<Expr> {
         let start = self.at;
         let kind = match self.peek().kind {
             TokenKind::Number => number(self.advance(), self.tokens[start].span)?,
@@ -230,14 +229,14 @@ impl Parser<'_> {
 
 /// Builds an expression whose span covers its operands and `mark`, the span of its other tokens. Fails if the tree gets
 /// too deep.
-fn node(kind: ExprKind, mark: Span) -> Outcome<Expr> {
+fn node(kind: ExprKind, mark: Span) -> Parsed<Expr> {
     let operands = kind.operands();
     let span = operands.iter().fold(mark, |span, operand| span.to(operand.span));
     let height = 1 + operands.iter().map(|operand| operand.height).max().unwrap_or(0);
     if height > MAX_TREE_DEPTH { Err(too_deep(mark)) } else { Ok(Expr { kind, span, height }) }
 }
 
-fn assignable(target: Expr) -> Outcome<Box<Expr>> {
+fn assignable(target: Expr) -> Parsed<Box<Expr>> {
     match target.kind {
         ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Prefix("*", _) => {
             Ok(target.into())
@@ -266,7 +265,7 @@ fn character(spelling: String) -> ExprKind {
     }
 }
 
-fn number(spelling: String, span: Span) -> Outcome<ExprKind> {
+fn number(spelling: String, span: Span) -> Parsed<ExprKind> {
     let lower = spelling.to_ascii_lowercase();
     let digits = lower.trim_end_matches(['u', 'l']);
     let (radix, digits) = match (digits.strip_prefix("0x"), digits.strip_prefix("0b")) {

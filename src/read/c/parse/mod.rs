@@ -13,12 +13,11 @@ mod types;
 use self::parser::Parser;
 use super::lex::{Token, TokenKind};
 use super::syntax::{Expr, Unit};
-use crate::read::errors::Outcome;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Parsed};
 
 /// Parses a translation unit. If the text has a `#pragma scop`, a function without one that cannot be parsed is
 /// skipped, and a warning for it is returned. Any other syntax error fails the parse.
-pub(super) fn unit<'a>(source: &'a str, tokens: Vec<Token<'a>>) -> Outcome<(Unit, Vec<Diagnostic>)> {
+pub(super) fn unit<'a>(source: &'a str, tokens: Vec<Token<'a>>) -> Parsed<(Unit, Vec<Diagnostic>)> {
     let is_marked = tokens.iter().any(|token| token.kind == TokenKind::ScopStart);
     let mut parser = Parser::new(source, tokens);
     let mut warnings = Vec::new();
@@ -37,7 +36,7 @@ pub(super) fn unit<'a>(source: &'a str, tokens: Vec<Token<'a>>) -> Outcome<(Unit
 }
 
 /// Parses tokens that form exactly one expression, such as the condition of an `#if`.
-pub(super) fn expression(tokens: Vec<Token>) -> Outcome<Expr> {
+pub(super) fn expression(tokens: Vec<Token>) -> Parsed<Expr> {
     let mut parser = Parser::new("", tokens);
     let expression = parser.expression()?;
     if parser.peek().kind == TokenKind::End { Ok(expression) } else { Err(parser.expected("an operator")) }

@@ -4,9 +4,8 @@ use super::types;
 use crate::read::c::lex::{self, Token, TokenKind};
 use crate::read::c::scopes::Scopes;
 use crate::read::c::syntax::{Quoted, Type, Unit};
-use crate::read::errors::Outcome;
 use crate::read::limits::MAX_NESTING;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Parsed, Span};
 
 /// The limit on the depth of recursion and of the syntax tree. One pair of brackets can add three levels, as in
 /// `(a + -(`.
@@ -88,11 +87,11 @@ impl<'a> Parser<'a> {
         choices.iter().copied().find(|choice| self.eat(choice))
     }
 
-    pub fn expect(&mut self, text: &str) -> Outcome<()> {
+    pub fn expect(&mut self, text: &str) -> Parsed<()> {
         if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
-    pub fn name(&mut self) -> Outcome<String> {
+    pub fn name(&mut self) -> Parsed<String> {
         if types::is_identifier(self.peek()) { Ok(self.advance()) } else { Err(self.expected("a name")) }
     }
 
@@ -127,18 +126,18 @@ impl<'a> Parser<'a> {
     }
 
     /// Counts one more level of recursion, and fails past the limit. The caller decrements `depth` when it is done.
-    pub fn descend(&mut self) -> Outcome<()> {
+    pub fn descend(&mut self) -> Parsed<()> {
         self.depth += 1;
         if self.depth > MAX_TREE_DEPTH { Err(too_deep(self.peek().span)) } else { Ok(()) }
     }
 
-    pub fn open(&mut self, bracket: &str) -> Outcome<usize> {
+    pub fn open(&mut self, bracket: &str) -> Parsed<usize> {
         self.expect(bracket)?;
         self.brackets += 1;
         if self.brackets > MAX_NESTING { Err(too_deep(self.previous().span)) } else { Ok(self.at - 1) }
     }
 
-    pub fn close(&mut self, bracket: &str, opened: usize) -> Outcome<()> {
+    pub fn close(&mut self, bracket: &str, opened: usize) -> Parsed<()> {
         if self.peek().kind == TokenKind::End {
             let open = &self.tokens[opened];
             return Err(Diagnostic::error(open.span, format!("this `{}` lacks its `{bracket}`", open.text)));
@@ -148,7 +147,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Skips a pair of parentheses with everything inside it.
-    pub fn skip_brackets(&mut self) -> Outcome<()> {
+    pub fn skip_brackets(&mut self) -> Parsed<()> {
         let opened = self.open("(")?;
         let mut inner = 0;
         while self.peek().kind != TokenKind::End && (inner > 0 || !self.peek().is(")")) {

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use super::parser::{Binding, Parser};
+use crate::source::Parsed;
 use crate::read::c::syntax::{Declarator, Expr, ExprKind, Layer, Type};
 use crate::read::c::{constant, lex};
-use crate::read::errors::Outcome;
 
 impl Parser<'_> {
     /// Parses a `sizeof` expression. It becomes an integer if the size is known, and otherwise a literal with its text.
-    pub(super) fn size_of(&mut self) -> Outcome<ExprKind> {
+    pub(super) fn size_of(&mut self) -> Parsed<ExprKind> {
         let start = self.at;
         self.at += 1;
         let of_type = if self.peek().is("(")

@@ -4,12 +4,11 @@ use super::parser::Parser;
 use super::types;
 use crate::read::c::lex::TokenKind;
 use crate::read::c::syntax::{Expr, Jump, Label, Loop, Quoted, Simple, SourceLoopId, Stmt, StmtKind};
-use crate::read::errors::Outcome;
 use crate::scop::Precedence;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Parsed};
 
 impl Parser<'_> {
-    pub(super) fn block(&mut self) -> Outcome<Vec<Stmt>> {
+    pub(super) fn block(&mut self) -> Parsed<Vec<Stmt>> {
         let (opened, outer) = (self.open("{")?, self.scopes.enter());
         let mut statements = Vec::new();
         while !self.peek().is("}") && self.peek().kind != TokenKind::End {
@@ -20,7 +19,7 @@ impl Parser<'_> {
         Ok(statements)
     }
 
-    pub(super) fn statement(&mut self) -> Outcome<Stmt> {
+    pub(super) fn statement(&mut self) -> Parsed<Stmt> {
         let start = self.at;
         self.descend()?;
         let labels = self.labels()?;
@@ -38,7 +37,7 @@ impl Parser<'_> {
         Ok(Stmt { labels, kind, span: self.span_from(start) })
     }
 
-    fn labels(&mut self) -> Outcome<Vec<Quoted<Label>>> {
+    fn labels(&mut self) -> Parsed<Vec<Quoted<Label>>> {
         let mut labels = Vec::new();
         loop {
             let start = self.at;
@@ -60,7 +59,7 @@ impl Parser<'_> {
     }
 
     /// Parses a statement that ends in `;`: an empty statement, a jump, a declaration or an expression.
-    fn plain_statement(&mut self) -> Outcome<StmtKind> {
+    fn plain_statement(&mut self) -> Parsed<StmtKind> {
         let start = self.at;
         let stray = |message| Err(Diagnostic::error(self.peek().span, message));
         match &*self.peek().text {
@@ -82,7 +81,7 @@ impl Parser<'_> {
         }
     }
 
-    fn jump(&mut self) -> Outcome<Option<Jump>> {
+    fn jump(&mut self) -> Parsed<Option<Jump>> {
         Ok(Some(match self.eat_any(&["break", "continue", "goto", "return"]) {
             None => return Ok(None),
             Some("break") => Jump::Break,
@@ -92,7 +91,7 @@ impl Parser<'_> {
         }))
     }
 
-    fn simple(&mut self) -> Outcome<Simple> {
+    fn simple(&mut self) -> Parsed<Simple> {
         if self.starts_declaration() {
             self.declaration().map(Simple::Declaration)
         } else {
@@ -100,20 +99,20 @@ impl Parser<'_> {
         }
     }
 
-    fn quoted_expression(&mut self) -> Outcome<Quoted<Expr>> {
+    fn quoted_expression(&mut self) -> Parsed<Quoted<Expr>> {
         let start = self.at;
         let expression = self.expression()?;
         Ok(self.quote(start, expression))
     }
 
-    fn bracketed_expression(&mut self) -> Outcome<Quoted<Expr>> {
+    fn bracketed_expression(&mut self) -> Parsed<Quoted<Expr>> {
         let opened = self.open("(")?;
         let expression = self.quoted_expression()?;
         self.close(")", opened)?;
         Ok(expression)
     }
 
-    fn conditional_statement(&mut self) -> Outcome<StmtKind> {
+    fn conditional_statement(&mut self) -> Parsed<StmtKind> {
         let mut arms = Vec::new();
         while self.eat("if") {
             arms.push((self.bracketed_expression()?, self.statement()?));
@@ -124,7 +123,7 @@ impl Parser<'_> {
         Ok(StmtKind::If { arms, otherwise: Some(self.statement()?.into()) })
     }
 
-    fn loop_statement(&mut self) -> Outcome<StmtKind> {
+    fn loop_statement(&mut self) -> Parsed<StmtKind> {
         let outer = self.scopes.enter();
         let mut head = self.loop_head()?;
         head.body = self.statement()?;
@@ -133,7 +132,7 @@ impl Parser<'_> {
     }
 
     /// Parses the header of a `for` or `while` loop, and returns the loop with an empty body.
-    fn loop_head(&mut self) -> Outcome<Box<Loop>> {
+    fn loop_head(&mut self) -> Parsed<Box<Loop>> {
         let first = self.at;
         let (mut start, mut condition, mut step) = (None, None, None);
         let keyword = if self.advance() == "for" { "for" } else { "while" };
@@ -160,7 +159,7 @@ impl Parser<'_> {
         Ok(Box::new(Loop { id: SourceLoopId(first), keyword, header, start, condition, step, body }))
     }
 
-    fn do_loop(&mut self) -> Outcome<StmtKind> {
+    fn do_loop(&mut self) -> Parsed<StmtKind> {
         let (id, header) = (SourceLoopId(self.at), self.peek().span);
         self.at += 1;
         let body = self.statement()?;
@@ -170,12 +169,12 @@ impl Parser<'_> {
         Ok(StmtKind::Loop(Box::new(Loop { id, keyword: "do", header, start: None, condition, step: None, body })))
     }
 
-    fn switch(&mut self) -> Outcome<StmtKind> {
+    fn switch(&mut self) -> Parsed<StmtKind> {
         self.at += 1;
         Ok(StmtKind::Switch(self.bracketed_expression()?, self.statement()?.into()))
     }
 
-    fn region(&mut self) -> Outcome<StmtKind> {
+    fn region(&mut self) -> Parsed<StmtKind> {
         let pragma = self.peek().span;
         self.at += 1;
         let mut statements = Vec::new();

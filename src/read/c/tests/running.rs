@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 
 use presburger::Bindings;
-
 use fastrand::Rng;
 
 use super::{read, values};

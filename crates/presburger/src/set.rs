@@ -1,7 +1,6 @@
 //! Sets of integer points in one space, and their algebra.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::error::{check_length, check_space};
@@ -276,104 +275,6 @@ impl Set {
         Ok(self.intersect(other)?.is_empty())
     }
 
-    /// Returns the same set as a union of basic sets that do not overlap.
-    pub fn make_disjoint(&self) -> Result<Set> {
-        Ok(self.with_basic_sets(solver::disjoint(&self.basic_sets)?))
-    }
-
-    /// Returns the same set with a shorter description. Redundant constraints are dropped, implicit equalities are made
-    /// explicit, and two basic sets are merged where their own constraints can describe their union.
-    ///
-    /// ```
-    /// # use presburger::Set;
-    /// let set: Set = "{ [i] : 0 <= i <= 4 or 5 <= i <= 9 }".parse()?;
-    /// assert_eq!(set.coalesce()?.to_string(), "{ [i] : 0 <= i <= 9 }");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn coalesce(&self) -> Result<Set> {
-        Ok(self.with_basic_sets(solver::coalesce(&self.basic_sets)?))
-    }
-
-    /// Drops the constraints that `context` implies. The result `g` is a simpler set with
-    /// `g ∩ context = self ∩ context`.
-    ///
-    /// ```
-    /// # use presburger::Set;
-    /// let set: Set = "{ [i] : 0 <= i <= 4 }".parse()?;
-    /// assert_eq!(set.gist(&"{ [i] : i >= 2 }".parse()?)?.to_string(), "{ [i] : i <= 4 }");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn gist(&self, context: &Set) -> Result<Set> {
-        self.combine(context, solver::gist)
-    }
-
-    /// Like [`Set::gist`], for a `context` without dimensions that constrains only the parameters.
-    pub fn gist_params(&self, context: &Set) -> Result<Set> {
-        self.gist(&self.universe_within(context)?)
-    }
-
-    /// Returns one basic set that contains this set, made of those constraints of its basic sets that hold for all of
-    /// it. This over-approximates, and may be larger than the convex hull.
-    pub fn simple_hull(&self) -> Result<Set> {
-        Ok(self.with_basic_sets(Vec::from_iter(solver::simple_hull(&self.basic_sets)?)))
-    }
-
-    /// Returns a superset in which dimension `dim` stands inside no floor, so that its strides are filled in. For
-    /// example, `{ [i] : 0 <= i <= 8 and i mod 4 = 0 }` becomes `{ [i] : 0 <= i <= 8 }`.
-    ///
-    /// # Panics
-    ///
-    /// If the set has no such dimension.
-    pub fn remove_locals_involving(&self, dim: usize) -> Result<Set> {
-        self.assert_distinct_dims(&[dim]);
-        let basic_sets = self
-            .basic_sets
-            .iter()
-            .map(|basic_set| solver::remove_locals_involving(basic_set, self.parameters.len() + dim));
-        Ok(self.with_basic_sets(basic_sets.collect::<Result<_>>()?))
-    }
-
-    /// Returns `{ [x[kept[0]], x[kept[1]], …] : x in self }`, in a space without a name. The projection is exact: it
-    /// has a point only where the set has an integer point above it.
-    ///
-    /// ```
-    /// # use presburger::Set;
-    /// let line: Set = "{ [i, j] : i = 3j + 1 and j >= 0 }".parse()?;
-    /// assert!(line.project_onto(&[0])?.is_equal(&"{ [i] : i >= 1 and i mod 3 = 1 }".parse()?)?);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Panics
-    ///
-    /// If a dimension is out of range or repeated.
-    pub fn project_onto(&self, kept: &[usize]) -> Result<Set> {
-        let names = self.space.dim_names();
-        self.project_to(Space::new("", kept.iter().map(|&dim| names[dim].clone())), kept)
-    }
-
-    /// Like [`Set::project_onto`], keeping the dimensions outside `dims`.
-    pub fn project_out(&self, dims: Range<usize>) -> Result<Set> {
-        self.project_onto(&Vec::from_iter((0..dims.start).chain(dims.end..self.dims())))
-    }
-
-    /// Like [`Set::project_onto`], with the result in `space`, which must have one dimension for each that is kept.
-    pub fn project_to(&self, space: Space, kept: &[usize]) -> Result<Set> {
-        check_length(&space, kept.len())?;
-        self.assert_distinct_dims(kept);
-        let first = self.parameters.len();
-        let kept: Vec<usize> = (0..first).chain(kept.iter().map(|dim| first + dim)).collect();
-        let mut basic_sets = Vec::new();
-        for basic_set in self.basic_sets.iter() {
-            solver::project(basic_set, &kept)?.into_iter().for_each(|shadow| shadow.add_to(&mut basic_sets));
-        }
-        Ok(Set { space, parameters: self.parameters.clone(), basic_sets: basic_sets.into() })
-    }
-
-    /// Returns the parameter values for which the set has a point, as a set in [`Space::params`].
-    pub fn params(&self) -> Result<Set> {
-        self.project_to(Space::params(), &[])
-    }
-
     /// Turns the parameters into the first dimensions: `[n] -> { S[i] : i < n }` becomes `{ [n, i] : i < n }`.
     pub fn parameters_as_dims(&self) -> Set {
         let space = Space::new("", self.parameters.iter().cloned().chain(self.space.dim_names()));
@@ -418,7 +319,7 @@ impl Set {
     }
 
     /// Returns all points of this set's space at the parameter values of `context`.
-    fn universe_within(&self, context: &Set) -> Result<Set> {
+    pub(crate) fn universe_within(&self, context: &Set) -> Result<Set> {
         if context.dims() > 0 {
             return Err(Error::mismatch(&Space::params(), &context.space));
         }
@@ -426,10 +327,20 @@ impl Set {
     }
 
     pub(crate) fn with_basic_sets(&self, basic_sets: Vec<BasicSet>) -> Set {
-        Set { space: self.space.clone(), parameters: self.parameters.clone(), basic_sets: basic_sets.into() }
+        self.with_space_and_basic_sets(self.space.clone(), basic_sets)
     }
 
-    fn combine(&self, other: &Set, operation: fn(&[BasicSet], &[BasicSet]) -> Result<Vec<BasicSet>>) -> Result<Set> {
+    /// Returns a set with the same parameters. None of the `basic_sets` may be empty.
+    pub(crate) fn with_space_and_basic_sets(&self, space: Space, basic_sets: Vec<BasicSet>) -> Set {
+        Set { space, parameters: self.parameters.clone(), basic_sets: basic_sets.into() }
+    }
+
+    /// Applies a binary operation of the solver, after checking the spaces and aligning the parameters.
+    pub(crate) fn combine(
+        &self,
+        other: &Set,
+        operation: fn(&[BasicSet], &[BasicSet]) -> Result<Vec<BasicSet>>,
+    ) -> Result<Set> {
         check_space(&self.space, &other.space)?;
         let parameters = self.shared_parameters(other);
         let basic_sets = operation(&self.basic_sets_over(&parameters), &other.basic_sets_over(&parameters))?;

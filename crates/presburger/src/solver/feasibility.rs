@@ -67,11 +67,11 @@ impl Polyhedron {
         parts.iter().for_each(|&part| combined.append(part.clone()));
         combined.inequalities.extend_from_slice(extra);
         combined.rows_mut().for_each(|row| row.coefficients.resize(variables, Int::ZERO));
-        combined.is_empty_unscreened()
+        combined.has_no_integer_point()
     }
 
     /// Runs the three stages on exact integers.
-    fn is_empty_unscreened(mut self) -> Result<bool> {
+    fn has_no_integer_point(mut self) -> Result<bool> {
         let exact = self.eliminate_all(None)?;
         if exact != Emptiness::Undecided {
             return Ok(exact == Emptiness::Empty);
@@ -141,7 +141,7 @@ impl Polyhedron {
         // of their rays, and only the others decide whether there is an integer point.
         if directions.len() < self.inequalities.len() {
             self.inequalities = directions.into_iter().map(|direction| direction.row).collect();
-            return self.is_empty_unscreened();
+            return self.has_no_integer_point();
         }
         let axes = (0..self.variables).map(|variable| Row::variable(self.variables, variable));
         directions.extend(bounded_directions(&mut simplex, axes)?);
@@ -153,7 +153,7 @@ impl Polyhedron {
         while low <= value && value <= high {
             let mut slice = self.clone();
             slice.equalities.push(direction.clone().plus(-&value));
-            if !slice.is_empty_unscreened()? {
+            if !slice.has_no_integer_point()? {
                 return Ok(false);
             }
             value += &jump;
@@ -322,7 +322,7 @@ mod tests {
                     continue;
                 }
             }
-            assert_eq!(screened == Emptiness::Empty, system.clone().is_empty_unscreened()?, "seed {seed}: {system:?}");
+            assert_eq!(screened == Emptiness::Empty, system.clone().has_no_integer_point()?, "seed {seed}: {system:?}");
         }
         assert!(empty > 2_000 && non_empty > 2_000 && undecided > 200, "{empty}, {non_empty}, {undecided}");
         Ok(())

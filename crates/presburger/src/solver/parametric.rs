@@ -302,11 +302,10 @@ mod tests {
     fn the_example_has_the_three_leaves_shown() -> Result<()> {
         let problem = BasicSet { locals: Vec::new(), rows: polyhedron(&[[0, 1, 0], [-1, 2, 0]]) };
         let solutions = lexmin(&problem, 1, 1, &["n".into()])?;
-        let expected: [(fn(i64) -> bool, &str); 3] =
-            [(|n| n >= 1 && n % 2 == 1, "n - floor(n/2)"), (|n| n >= 1 && n % 2 == 0, "floor(n/2)"), (|n| n <= 0, "0")];
+        let expected = [(vec![1, 3, 5], "n - floor(n/2)"), (vec![2, 4], "floor(n/2)"), (vec![-2, -1, 0], "0")];
         assert_eq!(solutions.len(), expected.len());
-        for (solution, (applies, value)) in solutions.iter().zip(expected) {
-            assert!((-5..=5).all(|n| solution.domain.contains(&[n.into()]) == applies(n)), "{value}");
+        for (solution, (domain, value)) in solutions.iter().zip(expected) {
+            assert_eq!(Vec::from_iter((-2..=5).filter(|&n| solution.domain.contains(&[n.into()]))), domain);
             assert_eq!(solution.values.as_ref().unwrap()[0].to_string(), value);
         }
         Ok(())

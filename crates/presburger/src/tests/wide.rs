@@ -5,6 +5,18 @@ use fastrand::Rng;
 use super::support::*;
 use crate::*;
 
+/// A set in the usual small box, cut by planes whose coefficients have `bits` bits and no common factor.
+fn random_wide_set(rng: &mut Rng, dims: usize, bits: u32) -> Result<(Set, Points)> {
+    let scale = Int::from(2).pow(bits);
+    let number = |rng: &mut Rng| &scale * rng.i64(-3..=3) + rng.i64(-999..999);
+    let mut constraints = walls(dims);
+    for _ in 0..rng.usize(1..4) {
+        let plane = (0..dims).fold(Aff::constant(number(rng)), |sum, dim| sum + Aff::dim(dim) * &number(rng));
+        constraints.push(Constraint::non_negative(plane));
+    }
+    Ok((Set::from_constraints(Space::anonymous(dims), &constraints)?, solutions(dims, &constraints)))
+}
+
 fn walls(dims: usize) -> Vec<Constraint> {
     (0..dims).flat_map(|dim| [Aff::dim(dim) + REACH, -Aff::dim(dim) + REACH]).map(Constraint::non_negative).collect()
 }
@@ -15,6 +27,34 @@ fn solutions(dims: usize, constraints: &[Constraint]) -> Points {
         constraints.iter().rev().all(|constraint| constraint.holds(&point, &Bindings::new()).unwrap())
     };
     grid(dims, REACH).into_iter().filter(holds).collect()
+}
+
+/// Large coefficients can make a polyhedron long and thin in a direction that the solver does not try, and then it runs
+/// out of budget. That must stay rare, and every answer that it does give must be right.
+#[test]
+fn coefficients_may_overflow_inside_the_solver() {
+    let check = |rng: &mut Rng| -> Result<()> {
+        // With 31 or 60 bits the input fits a word and only products overflow.
+        let (dims, bits) = (rng.usize(2..4), [31, 60, 70][rng.usize(..3)]);
+        let ((a, in_a), (b, in_b)) = (random_wide_set(rng, dims, bits)?, random_wide_set(rng, dims, bits)?);
+        assert_eq!(a.points_i64(usize::MAX)?, Vec::from_iter(in_a.iter().cloned()), "{a}");
+        assert_eq!(a.count()?, Count::Finite(in_a.len().into()), "{a}");
+        assert_points(&a.intersect(&b)?, &(&in_a & &in_b));
+        assert_points(&a.subtract(&b)?, &(&in_a - &in_b));
+        assert_points(&a.union(&b)?.coalesce()?, &(&in_a | &in_b));
+        assert_points(&a.project_out(0..1)?, &in_a.iter().map(|point| point[1..].to_vec()).collect());
+        assert_points(&a.lexmin()?, &in_a.first().cloned().into_iter().collect());
+        assert_eq!(a.maximum(&Aff::dim(1))?.finite(), in_a.iter().map(|point| Int::from(point[1])).max(), "{a}");
+        Ok(())
+    };
+    let mut answered = 0;
+    for seed in 0..200 {
+        match budget::within(1_000_000, || check(&mut Rng::with_seed(seed))) {
+            Ok(()) => answered += 1,
+            Err(error) => assert_eq!(error, Error::Budget, "seed {seed}"),
+        }
+    }
+    assert!(answered >= 190, "{answered}");
 }
 
 #[test]

@@ -52,7 +52,7 @@ impl Reference {
 
     /// Restricts the access relation to the `chosen` instances of [`Reference::per_element`].
     pub fn restricted(&self, chosen: &Set) -> Result<Map> {
-        match chosen.dims() == self.relation.input().dims() {
+        match chosen.space() == self.relation.input() {
             true => self.relation.intersect_domain(chosen),
             false => self.relation.map_pairs(|pairs| pairs.intersect(chosen)),
         }

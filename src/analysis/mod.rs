@@ -13,6 +13,7 @@ pub(crate) mod memory;
 pub(crate) mod moves;
 pub(crate) mod parallelism;
 pub(crate) mod parameters;
+pub(crate) mod procedures;
 pub(crate) mod program;
 pub(crate) mod ranges;
 pub(crate) mod runs;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::adjacency::Adjacency;
 use super::dominators::DominatorTree;
 use super::graph::{BlockId, Cfg, Edge, EdgeKind};
-use super::loops::LoopForest;
+use super::loops::{CfgLoopId, LoopForest};
 
 /// Whether control can get from the entry to a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,6 +93,12 @@ impl CfgAnalysis {
         }
     }
 
+    /// Returns the reachability to tell the user about. In a graph that is not one of control flow, the entry is only a
+    /// guess, so no block is called unreachable.
+    pub fn shown_reachability(&self, cfg: &Cfg, block: BlockId) -> Reachability {
+        if cfg.is_foreign { Reachability::Normal } else { self.reachability(block) }
+    }
+
     /// Whether some path leads from the block to one without successors. If not, post-dominance is undefined for it.
     pub fn reaches_an_exit(&self, block: BlockId) -> bool {
         self.post_dominators.contains(block)
@@ -124,14 +130,14 @@ impl CfgAnalysis {
 
     /// Whether the edge returns to the header of a loop that contains its source. The loop may be irreducible.
     pub fn is_back_edge(&self, edge: &Edge) -> bool {
-        self.loops.contains(edge.to, edge.from)
+        self.loops.headed_by(edge.to).is_some_and(|id| self.loops.contains(id, edge.from))
     }
 
-    /// Classifies the loop of the forest that `header` heads.
-    pub fn loop_kind(&self, header: BlockId) -> LoopKind {
+    pub fn loop_kind(&self, id: CfgLoopId) -> LoopKind {
+        let header = self.loops.header(id);
         // A latch is the source of a back edge. If a path gets to one without passing the header, it must have entered
         // the loop somewhere else.
-        let mut latches = self.predecessors.of(header).iter().filter(|&&block| self.loops.contains(header, block));
+        let mut latches = self.predecessors.of(header).iter().filter(|&&block| self.loops.contains(id, block));
         if !self.is_reachable(header) {
             LoopKind::Unreachable
         } else if latches.all(|&latch| self.dominators.dominates(header, latch)) {
@@ -142,17 +148,18 @@ impl CfgAnalysis {
     }
 
     pub fn count_loops(&self, kind: LoopKind) -> usize {
-        self.loops.headers().filter(|&header| self.loop_kind(header) == kind).count()
+        self.loops.ids().filter(|&id| self.loop_kind(id) == kind).count()
     }
 
     pub fn is_irreducible(&self) -> bool {
         self.count_loops(LoopKind::Irreducible) > 0
     }
 
-    /// Returns the natural loop of `header`, with the header first. Its latches are those predecessors of the header
-    /// that the header dominates, and its body is every block that reaches a latch without passing the header. The
-    /// result is empty if there is no such latch.
-    pub fn natural_loop(&self, header: BlockId) -> Vec<BlockId> {
+    /// Returns the natural loop of a loop's header, with the header first. Its latches are those predecessors of the
+    /// header that the header dominates, and its body is every block that reaches a latch without passing the header.
+    /// The result is empty if there is no such latch.
+    pub fn natural_loop(&self, id: CfgLoopId) -> Vec<BlockId> {
+        let header = self.loops.header(id);
         let dominated_predecessors = |block: BlockId| {
             self.predecessors.of(block).iter().copied().filter(|&before| self.dominators.dominates(header, before))
         };
@@ -160,15 +167,15 @@ impl CfgAnalysis {
         if worklist.is_empty() {
             return Vec::new();
         }
-        if self.loop_kind(header) == LoopKind::Natural {
-            return self.loops.blocks(header).to_vec();
+        if self.loop_kind(id) == LoopKind::Natural {
+            return self.loops.blocks(id).to_vec();
         }
         // The header of an irreducible region can have a natural loop too, which is a part of the region.
         let mut body = vec![header];
-        let mut is_in_body = vec![false; self.loops.blocks(header).len()];
+        let mut is_in_body = vec![false; self.loops.blocks(id).len()];
         is_in_body[0] = true;
         while let Some(block) = worklist.pop() {
-            if !std::mem::replace(&mut is_in_body[self.loops.position_in(header, block)], true) {
+            if !std::mem::replace(&mut is_in_body[self.loops.position_in(id, block)], true) {
                 body.push(block);
                 worklist.extend(dominated_predecessors(block));
             }

@@ -58,15 +58,9 @@ pub(crate) enum EdgeKind {
 }
 
 impl EdgeKind {
-    /// The kind in a word; empty for a plain edge.
-    pub fn word(&self) -> &str {
-        match self {
-            EdgeKind::Plain => "",
-            EdgeKind::True => "true",
-            EdgeKind::False => "false",
-            EdgeKind::Case(value) => value,
-            EdgeKind::Exception => "exception",
-        }
+    /// Whether this is the case that a switch takes when no other matches. MIR's keyword for it is `otherwise`.
+    pub fn is_default_case(&self) -> bool {
+        matches!(self, EdgeKind::Case(value) if value.contains("default") || value == "otherwise")
     }
 }
 

@@ -20,13 +20,22 @@
 //! The forest is that of Havlak, "Nesting of reducible and irreducible loops" (1997). The running time is almost linear
 //! by the change in Ramalingam, "Identifying loops in almost linear time" (1999).
 
+use index_vec::IndexVec;
+
 use super::adjacency::{Adjacency, Vertex};
 use super::depth_first::{DepthFirstForest, SearchedEdge};
 
-/// The loops of a graph whose blocks have the type `V`. A loop is identified by its header.
+index_vec::define_index_type! {
+    /// A loop of one [`LoopForest`]. Each loop is numbered directly before the loops inside it.
+    pub(crate) struct CfgLoopId = u32;
+}
+
+/// The loops of a graph whose blocks have the type `V`.
 #[derive(Clone, Debug)]
 pub(crate) struct LoopForest<V> {
-    is_header: Vec<bool>,
+    headers: IndexVec<CfgLoopId, V>,
+    /// The loop that each block is the header of, if any.
+    headed_by: Vec<Option<CfgLoopId>>,
     /// The parent of a block is the header of the innermost loop around it, not counting a loop that it heads itself.
     tree: DepthFirstForest<V>,
 }
@@ -46,42 +55,61 @@ impl<V: Vertex> LoopForest<V> {
         let branches = in_order().filter_map(|block| Some((parent[block.index()]?, block)));
         let children = Adjacency::new(successors.vertex_count(), branches);
         let outermost: Vec<_> = in_order().filter(|block| parent[block.index()].is_none()).collect();
-        LoopForest { is_header, tree: DepthFirstForest::new(&children, &outermost) }
+        let tree = DepthFirstForest::new(&children, &outermost);
+
+        let mut headers = IndexVec::new();
+        let mut headed_by = vec![None; successors.vertex_count()];
+        for &header in tree.preorder.iter().filter(|block| is_header[block.index()]) {
+            headed_by[header.index()] = Some(headers.push(header));
+        }
+        LoopForest { headers, headed_by, tree }
+    }
+
+    /// Returns all loops. Each comes directly before the loops inside it.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = CfgLoopId> + ExactSizeIterator + use<V> {
+        (0..self.headers.len()).map(CfgLoopId::new)
+    }
+
+    pub fn header(&self, id: CfgLoopId) -> V {
+        self.headers[id]
+    }
+
+    /// Returns the loop whose header is `block`, if there is one.
+    pub fn headed_by(&self, block: V) -> Option<CfgLoopId> {
+        self.headed_by[block.index()]
     }
 
     pub fn is_header(&self, block: V) -> bool {
-        self.is_header[block.index()]
+        self.headed_by(block).is_some()
     }
 
-    /// Returns all headers. Each loop comes directly before the loops inside it.
-    pub fn headers(&self) -> impl DoubleEndedIterator<Item = V> {
-        self.tree.preorder.iter().copied().filter(|&block| self.is_header(block))
+    /// Returns the innermost loop around a block, not counting a loop that the block heads itself.
+    pub fn around(&self, block: V) -> Option<CfgLoopId> {
+        self.headed_by(self.tree.parent(block)?)
     }
 
-    /// Returns the header of the innermost loop around a block, not counting a loop that the block heads itself.
-    pub fn parent(&self, block: V) -> Option<V> {
-        self.tree.parent(block)
+    /// Returns the loop that `id` lies directly inside.
+    pub fn parent(&self, id: CfgLoopId) -> Option<CfgLoopId> {
+        self.around(self.header(id))
     }
 
-    /// Returns the headers of all loops that contain a block, innermost first.
-    pub fn enclosing(&self, block: V) -> impl Iterator<Item = V> {
-        let innermost = if self.is_header(block) { Some(block) } else { self.parent(block) };
-        std::iter::successors(innermost, |&header| self.parent(header))
+    /// Returns all loops that contain a block, innermost first.
+    pub fn enclosing(&self, block: V) -> impl Iterator<Item = CfgLoopId> {
+        std::iter::successors(self.headed_by(block).or(self.around(block)), |&id| self.parent(id))
     }
 
-    /// Whether `header` heads a loop that contains `block`.
-    pub fn contains(&self, header: V, block: V) -> bool {
-        self.is_header(header) && self.tree.is_ancestor(header, block)
+    pub fn contains(&self, id: CfgLoopId, block: V) -> bool {
+        self.tree.is_ancestor(self.header(id), block)
     }
 
     /// Returns the position of a block among the [`Self::blocks`] of a loop that contains it.
-    pub fn position_in(&self, header: V, block: V) -> usize {
-        self.tree.number(block) - self.tree.number(header)
+    pub fn position_in(&self, id: CfgLoopId, block: V) -> usize {
+        self.tree.number(block) - self.tree.number(self.header(id))
     }
 
     /// Returns the blocks of a loop, including those of its inner loops. The header comes first.
-    pub fn blocks(&self, header: V) -> &[V] {
-        self.tree.subtree(header)
+    pub fn blocks(&self, id: CfgLoopId) -> &[V] {
+        self.tree.subtree(self.header(id))
     }
 }
 

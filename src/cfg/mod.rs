@@ -9,10 +9,15 @@ mod depth_first;
 mod dominators;
 mod graph;
 mod loops;
+mod outline;
+mod relations;
 #[cfg(test)]
 pub(crate) mod tests;
+pub(crate) mod text;
 
 pub(crate) use adjacency::Adjacency;
 pub(crate) use analysis::{CfgAnalysis, CfgSummary, LoopKind, Reachability};
 pub(crate) use graph::{Block, BlockId, Cfg, Edge, EdgeId, EdgeKind};
-pub(crate) use loops::LoopForest;
+pub(crate) use loops::{CfgLoopId, LoopForest};
+pub(crate) use outline::{CfgOutlineRow, OutlineKind, outline};
+pub(crate) use relations::{BlockNote, BlockRelation, BlockRelations, ListedBlock};

@@ -11,7 +11,8 @@ pub(crate) fn graph(blocks: usize, edges: &[(usize, usize)]) -> Cfg {
     cfg
 }
 
-/// Makes a graph that may have unreachable blocks, parallel edges, self-edges, irreducible regions, and any number of exits.
+/// Makes a graph that may have unreachable blocks, parallel edges, self-edges, irreducible regions, and any number of
+/// exits.
 pub(crate) fn random_graph(seed: u64, most_blocks: usize) -> Cfg {
     let mut random = fastrand::Rng::with_seed(seed);
     let blocks = random.usize(1..=most_blocks);
@@ -116,7 +117,8 @@ fn natural_loops_reach_a_back_edge_without_the_header() {
             let latches = || cfg.edges.iter().filter(|edge| edge.to == header && dominates(cfg, header, edge.from));
             let inside = |b| latches().any(|edge| b == header || has_path(cfg, b, edge.from, |on| on != header));
             let body: Vec<_> = blocks.iter().copied().filter(|&b| reachable(cfg, b) && inside(b)).collect();
-            assert_eq!(sorted(analysis.natural_loop(header)), body, "{cfg:?}");
+            let natural_loop = analysis.loops.headed_by(header).map(|id| analysis.natural_loop(id));
+            assert_eq!(sorted(natural_loop.unwrap_or_default()), body, "{cfg:?}");
         }
     });
 }
@@ -126,17 +128,19 @@ fn the_forest_nests_strongly_connected_components() {
     for_random_graphs(|cfg, analysis, blocks| {
         let loops = &analysis.loops;
         for &block in blocks {
-            let allowed = |b| loops.parent(block).is_none_or(|outer| b != outer && loops.contains(outer, b));
+            let allowed =
+                |b| loops.around(block).is_none_or(|outer| b != loops.header(outer) && loops.contains(outer, b));
             let cycles = cfg.edges.iter().any(|edge| edge.from == block && has_path(cfg, edge.to, block, allowed));
             assert_eq!(loops.is_header(block), cycles, "{cfg:?}");
-            if cycles {
+            if let Some(id) = loops.headed_by(block) {
+                assert_eq!(loops.header(id), block);
                 let connected = |&b: &BlockId| has_path(cfg, block, b, allowed) && has_path(cfg, b, block, allowed);
                 assert_eq!(
-                    sorted(loops.blocks(block).to_vec()),
+                    sorted(loops.blocks(id).to_vec()),
                     blocks.iter().copied().filter(connected).collect::<Vec<_>>()
                 );
-                let side_entry = loops.blocks(block).iter().any(|&b| reachable(cfg, b) && !dominates(cfg, block, b));
-                assert_eq!(analysis.loop_kind(block) == LoopKind::Irreducible, side_entry);
+                let side_entry = loops.blocks(id).iter().any(|&b| reachable(cfg, b) && !dominates(cfg, block, b));
+                assert_eq!(analysis.loop_kind(id) == LoopKind::Irreducible, side_entry);
             }
         }
     });

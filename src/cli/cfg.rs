@@ -4,9 +4,14 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
-use crate::report::cfg::{cfg_report, cfg_summary, chosen_procedures};
-use crate::session::Query;
-use crate::views::cfg::compute::{Outline, OutlineKind};
+use crate::analysis::procedures::{analyse, named_or_all_procedures};
+use crate::cfg::text::demangled_signature;
+use crate::cfg::{OutlineKind, outline};
+use crate::explain::cfg::{block_note, summary};
+use crate::report::cfg::cfg_report;
+
+/// Loops that lie deeper than this are not indented further, so that the output stays linear in the size of the graph.
+const DEEPEST_INDENT: usize = 40;
 
 #[derive(Args)]
 pub(super) struct Cfg {
@@ -29,13 +34,22 @@ impl Cfg {
                 return print_json(&cfg_report(session, self.procedure.as_deref())?);
             }
             print(|out| {
-                for procedure in chosen_procedures(session, self.procedure.as_deref())? {
-                    writeln!(out, "{}", cfg_summary(session, &procedure)?)?;
-                    for row in
-                        (Outline { procedure: procedure.name.clone(), kind: OutlineKind::Loops }).answer(session)?
-                    {
+                for procedure in named_or_all_procedures(session, self.procedure.as_deref())? {
+                    let analysis = analyse(session, &procedure)?;
+                    writeln!(
+                        out,
+                        "{}: {}",
+                        demangled_signature(&procedure.name),
+                        summary(&analysis.summary(&procedure))
+                    )?;
+                    for row in outline(&procedure, &analysis, OutlineKind::Loops) {
                         let indent = "  ".repeat(row.depth.min(DEEPEST_INDENT) + 1);
-                        writeln!(out, "{indent}loop at {}: {}", row.mention.title, row.mention.remark)?;
+                        writeln!(
+                            out,
+                            "{indent}loop at {}: {}",
+                            row.entry.title,
+                            block_note(&row.entry).unwrap_or_default()
+                        )?;
                     }
                 }
                 Ok(())
@@ -43,5 +57,3 @@ impl Cfg {
         })
     }
 }
-
-const DEEPEST_INDENT: usize = 40;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::cache::CacheSettings;
 use crate::scene::target::Target;
 use crate::session::{Input, Origin};
-use crate::views::cfg::figure::CfgSettings;
+use crate::views::cfg::settings::CfgSettings;
 use crate::views::domain::settings::DomainSettings;
 use crate::views::memory::settings::MemorySettings;
 use crate::views::playback::settings::Playback;

@@ -1,5 +1,8 @@
-//! The ways out of a block. A branch has a port for each side. A switch has one port, from which labelled arms fan
-//! out; a wide one is wrapped into rows, which read like lines of text:
+//! The ways out of an item.
+//!
+//! All edges from one node to the same target form one *arm*. A two-way branch has a port for each arm. A switch has a
+//! single port, from which its arms spread as a *fan*, each passing a label. A wide fan is wrapped into rows, which
+//! read like lines of text. Each row branches off the stem at a *fork*:
 //!
 //! ```text
 //! switch
@@ -9,196 +12,217 @@
 //!   ├──┬────┬────┐  │
 //!   │  3    4    5  │
 //! ```
+//!
+//! Labels and forks are items like any other, so the later passes find room for them without special rules.
 
 use std::ops::Range;
 
-use super::level::{Level, Link, What};
-use super::{Edge, LABEL_HEIGHT, LABEL_INDENT, LABEL_SIZE};
-use crate::cfg::EdgeKind;
-use crate::scene::{ellipsis, text_width};
+use index_vec::{IndexVec, index_vec};
 
+use super::cluster::{BorderCrossing, Cluster, Extent, ItemId, ItemKind, Link, LinkId, TerminalId};
+use super::graph::{LayoutGraph, NodeId, RouteId, Side};
+use super::spacing::{LABEL_HEIGHT, LABEL_INDENT};
+
+/// A node with more arms than this gets a fan.
 const MOST_PORTS: usize = 3;
 const MOST_UNWRAPPED_ARMS: usize = 8;
-const WIDEST_LABEL: f32 = 200.0;
-/// The next row does not wait for more items than this.
+/// The next row starts below the items that belong to this one. Only so many are looked for, to keep the time linear.
 const MOST_ITEMS_IN_ROW: usize = 400;
 
 /// All edges from one item to one node.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Arm {
-    pub node: usize,
-    pub dock: usize,
+    pub target: NodeId,
+    /// How far to the right of the axis the arm leaves an inner loop. A node's ports are placed later, by `rank`.
     pub port: i32,
-    pub edges: Vec<usize>,
-    pub label: Option<String>,
-    pub is_exception: bool,
+    /// The edges that start with this arm. It is empty if the arm only carries edges on from another cluster.
+    pub edges: Vec<RouteId>,
+    pub is_in_fan: bool,
+    pub is_aside: bool,
 }
 
-/// Groups a node's edges by where they lead, and orders the groups from left to right.
-pub(super) fn arms_of(leaving: &[usize], edges: &[Edge]) -> Vec<Arm> {
+/// An arm, and the terminal at which it ends.
+type RoutedArm = (Arm, TerminalId);
+
+/// Groups the edges that leave one node into arms, and orders them from left to right. Those in a fan come first.
+pub(super) fn arms_of(leaving: &[RouteId], graph: &LayoutGraph) -> Vec<Arm> {
+    let edges = &graph.edges;
     let mut by_target = leaving.to_vec();
     by_target.sort_by_key(|&edge| edges[edge].to);
-    let arm = |group: &[usize]| Arm {
-        node: edges[group[0]].to,
-        edges: group.to_vec(),
-        is_exception: group.iter().all(|&edge| matches!(edges[edge].kind, EdgeKind::Exception)),
+    let arm = |parallel: &[RouteId]| Arm {
+        target: edges[parallel[0]].to,
+        edges: parallel.to_vec(),
+        is_aside: parallel.iter().all(|&edge| edges[edge].side == Side::Aside),
         ..Arm::default()
     };
     let mut arms: Vec<_> = by_target.chunk_by(|&a, &b| edges[a].to == edges[b].to).map(arm).collect();
-    arms.sort_by_key(|arm| (arm.edges.iter().map(|&edge| side(&edges[edge].kind)).max(), arm.edges[0]));
+    arms.sort_by_key(|arm| (arm.edges.iter().map(|&edge| edges[edge].side).max(), arm.edges[0]));
 
-    let needs_label = |arm: &Arm| arm.edges.len() > 1 || matches!(edges[arm.edges[0]].kind, EdgeKind::Case(_));
+    let needs_label = |arm: &Arm| arm.edges.len() > 1 || edges[arm.edges[0]].needs_label;
     if arms.len() > MOST_PORTS || arms.iter().any(needs_label) {
-        let keeps_port = arms.last().is_some_and(|last| last.is_exception && !needs_label(last));
-        let in_fan = arms.len() - usize::from(keeps_port);
-        arms[..in_fan].iter_mut().for_each(|arm| arm.label = Some(label(&arm.edges, edges)));
+        let last_keeps_its_port = arms.last().is_some_and(|last| last.is_aside && !needs_label(last));
+        let in_fan = arms.len() - usize::from(last_keeps_its_port);
+        arms[..in_fan].iter_mut().for_each(|arm| arm.is_in_fan = true);
     }
     arms
 }
 
-fn side(kind: &EdgeKind) -> u8 {
-    match kind {
-        EdgeKind::True => 0,
-        EdgeKind::Case(value) if value.contains("default") || value == "otherwise" => 2,
-        EdgeKind::Plain | EdgeKind::Case(_) => 1,
-        EdgeKind::False => 3,
-        EdgeKind::Exception => 4,
+/// Adds the links for the arms of every item that the cluster has so far, with the labels and forks that they need.
+pub(super) fn add_links(
+    cluster: &mut Cluster,
+    arms: &IndexVec<ItemId, Vec<RoutedArm>>,
+    label_width: impl Fn(&[RouteId]) -> Option<i32>,
+) {
+    let mut arrivals = index_vec![Arrivals::default(); arms.len()];
+    for item in arms.iter().flatten().filter_map(|&(_, terminal)| cluster.item_at(terminal)) {
+        arrivals[item].expected += 1;
     }
-}
-
-fn label(arm: &[usize], edges: &[Edge]) -> String {
-    let mut words: Vec<_> = arm.iter().map(|&edge| edges[edge].kind.word()).filter(|word| !word.is_empty()).collect();
-    let count = format!("{} edges", arm.len());
-    if arm.len() > 1 && words.len() < arm.len() {
-        words.push(&count);
-    }
-    ellipsis(&words.join(", "), LABEL_SIZE, WIDEST_LABEL)
-}
-
-/// `arms` holds those of each item that the level has so far.
-pub(super) fn add_links(level: &mut Level, arms: &[Vec<Arm>], scope: usize) {
-    let mut entering = vec![Entering::default(); arms.len()];
-    for item in arms.iter().flatten().filter_map(|arm| level.item_at(arm.dock)) {
-        entering[item].all += 1;
-    }
-    for (from, own) in arms.iter().enumerate() {
-        let (fanned, ported) = own.split_at(own.partition_point(|arm| arm.label.is_some()));
-        if fanned.len() > MOST_UNWRAPPED_ARMS {
-            let rows = wrap(level, from, fanned, arms, &mut entering);
-            let (fork, link) = add_fork(level, from, None);
-            add_ported(level, from, ported, scope);
-            add_rows(level, (fork, link), fanned, rows);
+    let mut linker = Linker { cluster, label_width };
+    for (item, leaving) in arms.iter_enumerated() {
+        let (fan, ported) = leaving.split_at(leaving.partition_point(|(arm, _)| arm.is_in_fan));
+        let start = Junction { item, reached_by: None };
+        // The links of one item must be added together, so the ported arms come before any link that leaves a label.
+        if fan.len() > MOST_UNWRAPPED_ARMS {
+            let rows = wrap(linker.cluster, item, fan, arms, &mut arrivals);
+            let fork = linker.add_fork(start);
+            linker.add_ported(start, ported);
+            linker.add_rows(fork, fan, rows);
         } else {
-            let labels = add_labels(level, from, None, fanned);
-            add_ported(level, from, ported, scope);
-            leave_labels(level, &labels, fanned);
+            let labels = linker.add_labels(start, fan);
+            linker.add_ported(start, ported);
+            linker.leave_labels(&labels, fan);
         }
     }
 }
 
-fn add_ported(level: &mut Level, from: usize, arms: &[Arm], scope: usize) {
-    for arm in arms {
-        let link = add_last_link(level, from, None, arm);
-        match level.items[from].what {
-            What::Loop(header) => level.onward.push((header, arm.node, link)),
-            What::Gate(node) => level.onward.push((scope, node, link)),
-            _ => {}
-        }
-    }
+/// An item from which arms go on. A label or a fork also has the link by which they got there.
+#[derive(Clone, Copy)]
+struct Junction {
+    item: ItemId,
+    reached_by: Option<LinkId>,
 }
 
-fn add_last_link(level: &mut Level, from: usize, before: Option<usize>, arm: &Arm) -> usize {
-    let Arm { dock, port, is_exception, .. } = *arm;
-    let link = level.add_link(Link { from, dock, port, is_exception, before, ..Link::default() });
-    level.edges.extend(arm.edges.iter().map(|&edge| (edge, link)));
-    link
+struct Linker<'a, F> {
+    cluster: &'a mut Cluster,
+    label_width: F,
 }
 
-/// Adds an item at the end of one link of a fan, and returns both.
-fn branch(level: &mut Level, from: usize, before: Option<usize>, what: What, size: (i32, i32)) -> (usize, usize) {
-    let dock = level.docks.len();
-    let item = level.add_item(what, (0, size.0), size.1, level.items[from].reachability);
-    (item, level.add_link(Link { from, dock, is_in_fan: true, before, ..Link::default() }))
-}
-
-fn add_fork(level: &mut Level, from: usize, before: Option<usize>) -> (usize, usize) {
-    branch(level, from, before, What::Fork, (0, 0))
-}
-
-fn add_labels(level: &mut Level, from: usize, before: Option<usize>, arms: &[Arm]) -> Vec<(usize, usize)> {
-    let add = |arm: &Arm| {
-        let text = arm.label.clone().unwrap_or_default();
-        let width = LABEL_INDENT + text_width(&text, LABEL_SIZE).ceil() as i32;
-        let size = if text.is_empty() { (0, 0) } else { (width, LABEL_HEIGHT) };
-        branch(level, from, before, What::Label(text), size)
-    };
-    arms.iter().map(add).collect()
-}
-
-fn leave_labels(level: &mut Level, labels: &[(usize, usize)], arms: &[Arm]) {
-    for (&(label, before), arm) in labels.iter().zip(arms) {
-        add_last_link(level, label, Some(before), arm);
-    }
-}
-
-fn add_rows(level: &mut Level, first_fork: (usize, usize), arms: &[Arm], rows: Vec<Row>) {
-    let mut next = Some(first_fork);
-    for row in rows {
-        let Some((fork, before)) = next else { break };
-        next = (row.arms.end < arms.len()).then(|| add_fork(level, fork, Some(before)));
-        let labels = add_labels(level, fork, Some(before), &arms[row.arms.clone()]);
-        leave_labels(level, &labels, &arms[row.arms]);
-        if let Some((next_fork, _)) = next {
-            let above = row.items.into_iter().chain(labels.iter().map(|&(label, _)| label));
-            level.stacked.extend(above.map(|item| (item, next_fork)));
-        }
-    }
-}
-
-struct Row {
-    arms: Range<usize>,
-    /// What only this row and those above it lead to.
-    items: Vec<usize>,
-}
-
-/// The arms that lead to one item.
-#[derive(Clone, Default)]
-struct Entering {
-    all: usize,
-    /// The last fan that has reached the item, and by how many of the arms.
-    fan: Option<usize>,
-    arrived: usize,
-}
-
-impl Entering {
-    /// Counts one more arm, and says whether the fan has now come by all of them.
-    fn arrive_from(&mut self, fan: usize) -> bool {
-        self.arrived = if self.fan.replace(fan) == Some(fan) { self.arrived + 1 } else { 1 };
-        self.arrived == self.all
-    }
-}
-
-/// Aims at a square of cases, and keeps a case in the row of the one that falls through to it.
-fn wrap(level: &Level, from: usize, fanned: &[Arm], arms: &[Vec<Arm>], entering: &mut [Entering]) -> Vec<Row> {
-    let columns = (fanned.len() / 2).isqrt().max(4);
-
-    let mut rows = vec![Row { arms: 0..0, items: Vec::new() }];
-    for (position, arm) in fanned.iter().enumerate() {
-        let is_fallen_into = level.item_at(arm.dock).is_some_and(|item| entering[item].fan == Some(from));
-        let width = rows[rows.len() - 1].arms.len();
-        if width >= 2 * columns || width >= columns && !is_fallen_into {
-            rows.push(Row { arms: position..position, items: Vec::new() });
-        }
-        let last = rows.len() - 1;
-        let row = &mut rows[last];
-        row.arms.end += 1;
-        let mut todo: Vec<_> = level.item_at(arm.dock).into_iter().collect();
-        while let Some(item) = todo.pop().filter(|_| row.items.len() < MOST_ITEMS_IN_ROW) {
-            if entering[item].arrive_from(from) {
-                row.items.push(item);
-                todo.extend(arms[item].iter().take(MOST_ITEMS_IN_ROW).filter_map(|arm| level.item_at(arm.dock)));
+impl<F: Fn(&[RouteId]) -> Option<i32>> Linker<'_, F> {
+    /// Adds the arms that have ports of their own.
+    fn add_ported(&mut self, from: Junction, arms: &[RoutedArm]) {
+        let crossed_loop = match self.cluster.items[from.item].kind {
+            ItemKind::Loop(id) => Some(id),
+            ItemKind::SideEntry(_) => self.cluster.loop_id,
+            _ => None,
+        };
+        for routed in arms {
+            let link = self.add_last_link(from, routed);
+            if let Some(loop_id) = crossed_loop {
+                self.cluster.onward_links.insert(BorderCrossing { loop_id, target: routed.0.target }, link);
             }
         }
     }
+
+    /// Adds the link that takes an arm to its terminal.
+    fn add_last_link(&mut self, from: Junction, (arm, terminal): &RoutedArm) -> LinkId {
+        let link = Link { port: arm.port, is_aside: arm.is_aside, ..Link::new(from.item, *terminal, from.reached_by) };
+        let link = self.cluster.add_link(link);
+        self.cluster.last_links.extend(arm.edges.iter().map(|&edge| (edge, link)));
+        link
+    }
+
+    /// Adds a label or a fork, and the link of the fan that leads to it.
+    fn branch(&mut self, from: Junction, kind: ItemKind, extent: Extent) -> Junction {
+        let item = self.cluster.add_item(kind, extent, self.cluster.items[from.item].prominence);
+        let link = Link { is_in_fan: true, ..Link::new(from.item, self.cluster.items[item].terminal, from.reached_by) };
+        Junction { item, reached_by: Some(self.cluster.add_link(link)) }
+    }
+
+    fn add_fork(&mut self, from: Junction) -> Junction {
+        self.branch(from, ItemKind::Fork, Extent::default())
+    }
+
+    fn add_labels(&mut self, from: Junction, arms: &[RoutedArm]) -> Vec<Junction> {
+        let add = |(arm, _): &RoutedArm| {
+            let beside_wire = |width| Extent { left: 0, right: LABEL_INDENT + width, height: LABEL_HEIGHT };
+            let extent = (self.label_width)(&arm.edges).map(beside_wire).unwrap_or_default();
+            self.branch(from, ItemKind::Label(arm.edges.clone()), extent)
+        };
+        arms.iter().map(add).collect()
+    }
+
+    fn leave_labels(&mut self, labels: &[Junction], arms: &[RoutedArm]) {
+        for (&label, arm) in labels.iter().zip(arms) {
+            self.add_last_link(label, arm);
+        }
+    }
+
+    fn add_rows(&mut self, mut fork: Junction, fan: &[RoutedArm], rows: Vec<FanRow>) {
+        for row in rows {
+            let next_fork = (row.arms.end < fan.len()).then(|| self.add_fork(fork));
+            let labels = self.add_labels(fork, &fan[row.arms.clone()]);
+            self.leave_labels(&labels, &fan[row.arms]);
+            if let Some(next_fork) = next_fork {
+                let above = row.items.into_iter().chain(labels.iter().map(|label| label.item));
+                self.cluster.stacked.extend(above.map(|item| (item, next_fork.item)));
+                fork = next_fork;
+            }
+        }
+    }
+}
+
+struct FanRow {
+    /// The positions of the row's arms in the fan.
+    arms: Range<usize>,
+    /// The items that can be reached only through this row and those above it. The next row starts below them.
+    items: Vec<ItemId>,
+}
+
+/// Counts the arms that lead to one item, to tell when a fan has covered all the ways to it.
+#[derive(Clone, Default)]
+struct Arrivals {
+    expected: usize,
+    /// The item whose fan has most recently reached this one. `arrived` counts only the arms from that fan.
+    fan: Option<ItemId>,
+    arrived: usize,
+}
+
+impl Arrivals {
+    /// Counts one more arm, and returns whether the fan has now arrived by all of them.
+    fn arrive_from(&mut self, fan: ItemId) -> bool {
+        self.arrived = if self.fan.replace(fan) == Some(fan) { self.arrived + 1 } else { 1 };
+        self.arrived == self.expected
+    }
+}
+
+/// Breaks the fan of the item `from` into rows, so that its cases fill a roughly square area. A case stays in the row
+/// of the case that falls through to it, unless the row would become twice as long as it should be.
+fn wrap(
+    cluster: &Cluster,
+    from: ItemId,
+    fan: &[RoutedArm],
+    arms: &IndexVec<ItemId, Vec<RoutedArm>>,
+    arrivals: &mut IndexVec<ItemId, Arrivals>,
+) -> Vec<FanRow> {
+    let columns = (fan.len() / 2).isqrt().max(4);
+    let mut rows = Vec::new();
+    let mut row = FanRow { arms: 0..0, items: Vec::new() };
+    for (position, &(_, terminal)) in fan.iter().enumerate() {
+        let is_fallen_into = cluster.item_at(terminal).is_some_and(|item| arrivals[item].fan == Some(from));
+        if row.arms.len() >= 2 * columns || row.arms.len() >= columns && !is_fallen_into {
+            rows.push(std::mem::replace(&mut row, FanRow { arms: position..position, items: Vec::new() }));
+        }
+        row.arms.end += 1;
+        let mut worklist = Vec::from_iter(cluster.item_at(terminal));
+        while let Some(item) = worklist.pop().filter(|_| row.items.len() < MOST_ITEMS_IN_ROW) {
+            if arrivals[item].arrive_from(from) {
+                row.items.push(item);
+                worklist.extend(
+                    arms[item].iter().take(MOST_ITEMS_IN_ROW).filter_map(|&(_, terminal)| cluster.item_at(terminal)),
+                );
+            }
+        }
+    }
+    rows.push(row);
     rows
 }

@@ -1,94 +1,76 @@
-//! Places blocks so that the graph reads like its program.
+//! Places the nodes of a directed graph and routes its edges, so that a control-flow graph reads like its program.
 //!
-//! Each loop is laid out by itself, from the inside out, and is then one box in the level round it. So every level
-//! is acyclic, loops are rectangles, and what follows a loop lies below it. A level goes through these passes:
+//! The layout knows nothing of code. It is given boxes, edges and a few hints ([`LayoutGraph`]), and returns
+//! coordinates ([`Layout`]). It follows Sugiyama's layered method, with each loop as a *cluster*: the loop is laid out
+//! by itself, and is then a single box in the cluster around it. The root cluster is the whole graph. So every cluster
+//! is acyclic, every loop is a rectangle, and whatever follows a loop lies below it.
 //!
-//! 1. [`level`] lists its items and links, and [`fan`] wraps wide switches into rows;
-//! 2. [`rank`] puts items in execution order, and picks the link that goes straight on from each;
-//! 3. [`sweep`] orders items and wires from left to right, merging wires to one block into a trunk;
-//! 4. [`across`] gives each column its x;
-//! 5. [`down`] drops items and horizontal tracks on to a skyline, which gives their y.
+//! ```text
+//!   graph          loop's cluster     root cluster
+//!   a → b          ┌→ b                    a
+//!   b → c          │  ├───┐                ↓
+//!   c → b          │  ↓   │             [ b, c ]
+//!   b → d          └─ c   │                ↓
+//!                         to d             d
+//! ```
 //!
-//! [`route`] then joins the pieces of each edge. No pass searches or iterates to a fixed point, so a small edit has a
-//! small effect. A long edge is one wire and not a node in each rank (as in Eiglsperger, Siebenhaller and Kaufmann,
-//! "An efficient implementation of Sugiyama's algorithm", 2005), so time is about linear.
+//! [`cluster_tree`] finds the clusters. From the inside out, each then goes through these passes:
+//!
+//! 1. Cycle removal. [`build`] lists the cluster's items and the links between them, and [`fan`] adds edge labels.
+//! 2. Layer assignment. [`rank`] puts each item in a layer, and picks the link that goes straight on from it.
+//! 3. Ordering. [`sweep`] orders items and wires from left to right, and bundles wires to the same node into a trunk.
+//! 4. Horizontal coordinates. [`x_coordinates`] gives each column its x.
+//! 5. Vertical coordinates. [`y_coordinates`] gives each item and each horizontal track its y.
+//! 6. [`placed`] keeps the result, and measures the box that the cluster around this one sees.
+//!
+//! Finally [`route`] puts the clusters together and joins the pieces of each edge into an orthogonal route.
+//!
+//! There is no crossing minimisation, and no pass iterates to a fixed point. That costs some crossings, but a small
+//! edit of the graph makes only a small change to the picture. A long edge is one wire rather than a dummy node in
+//! each layer (as in Eiglsperger, Siebenhaller and Kaufmann, "An efficient implementation of Sugiyama's algorithm",
+//! 2005), so the running time is about linear.
 
-mod across;
-mod down;
+mod build;
+mod cluster;
+mod cluster_tree;
 mod fan;
-mod level;
-mod nest;
+mod graph;
+mod placed;
 mod rank;
 mod route;
+mod spacing;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod x_coordinates;
+mod y_coordinates;
 
-use crate::cfg::{EdgeKind, Reachability};
-use crate::scene::{Area, Pixel};
-use nest::Nest;
+pub(crate) use graph::{
+    LabelPlace, Layout, LayoutEdge, LayoutGraph, LayoutNode, LoopArea, NodeId, Prominence, Route, RouteId, Side,
+    TooTangled,
+};
+pub(crate) use spacing::{LOOP_CAPTION_HEIGHT, LOOP_CAPTION_WIDTH};
 
-/// Half the room between two neighbours, for a block and for a wire.
-const BLOCK_MARGIN: i32 = 10;
-const WIRE_MARGIN: i32 = 5;
-/// The room above a block, for an arrowhead, and below it, for the letter at a port.
-const ABOVE_BLOCK: i32 = 13;
-const BELOW_BLOCK: i32 = 12;
-/// Half the room between two horizontal tracks.
-const TRACK_MARGIN: i32 = 4;
-const PORT_GAP: i32 = 24;
-const LOOP_PADDING: i32 = 10;
-/// Holds the loop's caption, left of the edge that enters it.
-pub(crate) const LOOP_CAPTION: (i32, i32) = (96, 20);
-/// A back edge enters its header from the left, this far below the top.
-const BACK_EDGE_DROP: i32 = 11;
-pub(crate) const LABEL_SIZE: f32 = 11.0;
-const LABEL_HEIGHT: i32 = 12;
-const LABEL_INDENT: i32 = 5;
+use cluster_tree::{ClusterId, ClusterTree};
+use placed::{PlacedCluster, PlacedClusters};
 
-#[derive(Clone, Debug)]
-pub(crate) struct Edge {
-    pub from: usize,
-    pub to: usize,
-    pub kind: EdgeKind,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Node {
-    pub width: i32,
-    pub height: i32,
-    pub reachability: Reachability,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Layout {
-    pub nodes: Vec<Area>,
-    /// Each edge's corners, from the border of one node to the border of the other.
-    pub routes: Vec<Vec<Pixel>>,
-    /// Each loop's header and region, outer loops first.
-    pub loops: Vec<(usize, Area)>,
-    /// Each label's text, and the middle of its left side.
-    pub labels: Vec<(String, Pixel)>,
-    /// The edges that carry a label, and so need no letter at their port.
-    pub is_labelled: Vec<bool>,
-    pub size: (f32, f32),
-}
-
-/// So many edges cross so many loop borders that the picture would be quadratic in the graph.
-#[derive(Debug)]
-pub(crate) struct TooTangled;
-
-pub(crate) fn lay_out(nodes: &[Node], edges: &[Edge], entry: usize) -> Result<Layout, TooTangled> {
-    let nest = Nest::new(nodes, edges, entry)?;
-    let mut levels = route::Levels::new(nodes.len());
-    let mut docks = vec![None; nodes.len()];
-    for scope in nest.loops.headers().rev().chain([nest.top()]) {
-        let mut level = level::build(&nest, scope, &levels, &mut docks);
-        let ranks = rank::assign(&mut level);
-        let order = sweep::order(&level, &ranks);
-        let xs = across::place(&order);
-        let ys = down::place(&level, &order, &xs);
-        levels.add(scope, level, &order, &xs, &ys);
+/// Lays out a graph that has at least one node.
+///
+/// Parallel edges share one label. `label_width` is asked for the width of the label of each such group, and returns
+/// `None` if there is nothing to write.
+pub(crate) fn lay_out(
+    graph: &LayoutGraph,
+    label_width: impl Fn(&[RouteId]) -> Option<i32>,
+) -> Result<Layout, TooTangled> {
+    let tree = ClusterTree::new(graph)?;
+    let mut clusters = PlacedClusters::default();
+    for cluster_id in tree.loops.ids().rev().map(ClusterId::Loop).chain([ClusterId::Root]) {
+        let mut cluster = build::cluster(&tree, cluster_id, &clusters, &label_width);
+        let ranks = rank::assign(&mut cluster);
+        let arrangement = sweep::arrange(&cluster, &ranks);
+        let xs = x_coordinates::place(&arrangement);
+        let ys = y_coordinates::place(&cluster, &arrangement, &xs);
+        clusters.insert(cluster_id, PlacedCluster::new(cluster, &arrangement, &xs, &ys));
     }
-    levels.assemble(&nest)
+    route::assemble(&tree, &clusters)
 }

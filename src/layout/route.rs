@@ -1,220 +1,152 @@
-//! Keeps each finished level, and puts the levels together into one picture.
+//! Puts the finished clusters together into one picture.
+//!
+//! Clusters are positioned from the outside in: a loop's origin is wherever its box stands in the cluster around it.
+//! Each edge is then followed from its source to its target, collecting corners. A `break` out of two loops, for
+//! example, takes a link to an exit of the inner loop, a link from the inner loop's box to an exit of the outer loop,
+//! and a link from the outer loop's box to its target. Wherever a link joins a trunk, the edge goes on along the trunk.
 
-use super::down::Heights;
-use super::level::{Dock, Item, Level, What};
-use super::nest::Nest;
-use super::sweep::{Move, Order};
-use super::{BACK_EDGE_DROP, LABEL_HEIGHT, LABEL_INDENT, LOOP_CAPTION, LOOP_PADDING, Layout, TooTangled};
+use index_vec::index_vec;
+use rustc_hash::FxHashMap;
+
+use super::cluster::{BorderCrossing, Extent, ItemKind, LinkId, Terminal};
+use super::cluster_tree::{ClusterId, ClusterTree};
+use super::graph::{LabelPlace, Layout, LoopArea, NodeId, Route, TooTangled};
+use super::placed::{Offset, PlacedCluster, PlacedClusters};
+use super::spacing::{BACK_EDGE_DROP, LABEL_HEIGHT, LABEL_INDENT};
 use crate::scene::{Area, Pixel};
 
-const USUAL_CORNERS: usize = 6;
+/// Every edge lists all corners of the trunks that it shares, so their total can be quadratic in the graph.
 const MOST_CORNERS: usize = 8_000_000;
 
-/// Within a level, x counts from the entry's axis and y from the top of the outline.
-type Point = (i32, i32);
-
-/// A level as the level round it sees it. Gates and exits are each a node and an x.
-#[derive(Default)]
-pub(super) struct Outline {
-    pub left: i32,
-    pub right: i32,
-    pub height: i32,
-    pub gates: Vec<(usize, i32)>,
-    pub exits: Vec<(usize, i32)>,
-}
-
-/// The part of a link up to where it ends, or joins the link that is its trunk.
-struct Leg {
-    start: Point,
-    /// Each turn goes down to a track and then across, to a point.
-    turns: Vec<(usize, Point)>,
-    /// With the track on which it is joined.
-    trunk: Option<(usize, usize)>,
-}
-
-struct Placed {
-    level: Level,
-    outline: Outline,
-    /// The top of each item's axis.
-    items: Vec<Point>,
-    legs: Vec<Leg>,
-}
-
-impl Placed {
-    /// The link that carries on from the border of the loop at `header` towards `node`.
-    fn onward_link(&self, header: usize, node: usize) -> usize {
-        let onward = &self.level.onward;
-        onward[onward.partition_point(|link| (link.0, link.1) < (header, node))].2
-    }
-}
-
-pub(super) struct Levels {
-    placed: Vec<Placed>,
-    /// For each scope, its position in `placed`.
-    position: Vec<usize>,
-}
-
-impl Levels {
-    pub fn new(nodes: usize) -> Levels {
-        Levels { placed: Vec::new(), position: vec![0; nodes + 1] }
-    }
-
-    fn at(&self, scope: usize) -> &Placed {
-        &self.placed[self.position[scope]]
-    }
-
-    pub fn outline(&self, scope: usize) -> &Outline {
-        &self.at(scope).outline
-    }
-
-    pub fn add(&mut self, scope: usize, mut level: Level, order: &Order, xs: &[i32], ys: &Heights) {
-        let origin = (xs[order.item_columns[0]], if level.is_loop { -LOOP_CAPTION.1 } else { 0 });
-        let point = |x: i32, y: i32| (x - origin.0, y - origin.1);
-        let items: Vec<_> = order.item_columns.iter().zip(&ys.items).map(|(&at, &y)| point(xs[at], y)).collect();
-        let turn = |step: &Move| (step.track, point(step.to.x(xs), ys.tracks[step.track]));
-        let legs = order.wires.iter().enumerate().map(|(index, wire)| Leg {
-            start: level.links.get(index).map_or((0, 0), |link| {
-                (items[link.from].0 + link.port, items[link.from].1 + level.items[link.from].height)
-            }),
-            turns: wire.moves.iter().filter(|step| step.from.x(xs) != step.to.x(xs)).map(turn).collect(),
-            trunk: wire.trunk.zip(wire.moves.last().map(|step| step.track)),
-        });
-        let legs: Vec<_> = legs.collect();
-        let mut outline = outline(&level, &items, &legs, ys.bottom - origin.1);
-        let exit = |&(node, wire): &(usize, usize)| (node, xs[order.wires[wire].column] - origin.0);
-        outline.exits = order.exits.iter().map(exit).collect();
-        level.onward.sort();
-        self.position[scope] = self.placed.len();
-        self.placed.push(Placed { level, outline, items, legs });
-    }
-
-    pub fn assemble(&self, nest: &Nest) -> Result<Layout, TooTangled> {
-        let whole = self.outline(nest.top());
-        let mut assembly = Assembly {
-            levels: self,
-            nest,
-            origins: vec![(whole.left, 0); nest.top() + 1],
-
-            layout: Layout {
-                nodes: vec![Area::new(0.0, 0.0, 0.0, 0.0); nest.nodes.len()],
-                routes: vec![Vec::new(); nest.edges.len()],
-                is_labelled: vec![false; nest.edges.len()],
-                size: pixel((whole.left + whole.right, whole.height)),
-                ..Layout::default()
-            },
-        };
-        let scopes = || std::iter::once(nest.top()).chain(nest.loops.headers());
-        scopes().for_each(|scope| assembly.place_items(scope));
-        let mut corners = 0;
-        for scope in scopes() {
-            for &(edge, link) in &self.at(scope).level.edges {
-                let route = assembly.route(scope, link, nest.edges[edge].to);
-                corners += route.len();
-                if corners > MOST_CORNERS {
-                    return Err(TooTangled);
-                }
-                assembly.layout.routes[edge] = route;
-                assembly.layout.is_labelled[edge] = self.at(scope).level.links[link].before.is_some();
-            }
-        }
-        Ok(assembly.layout)
-    }
-}
-
-fn outline(level: &Level, items: &[Point], legs: &[Leg], bottom: i32) -> Outline {
-    let sides = level.items.iter().zip(items).flat_map(|(item, &(x, _))| [x - item.left, x + item.right]);
-    let turns = legs.iter().flat_map(|leg| &leg.turns).map(|&(_, (x, _))| x);
-    let (left, right) = sides.chain(turns).fold((0, 0), |(left, right), x| (left.max(-x), right.max(x)));
-    let gate = |(item, &(x, _)): (&Item, &Point)| match item.what {
-        What::Gate(node) => Some((node, x)),
-        _ => None,
+pub(super) fn assemble(tree: &ClusterTree, clusters: &PlacedClusters) -> Result<Layout, TooTangled> {
+    let root = clusters[&ClusterId::Root].extent;
+    let mut assembly = Assembly {
+        clusters,
+        tree,
+        origins: FxHashMap::from_iter([(ClusterId::Root, Offset { x: root.left, y: 0 })]),
+        layout: Layout {
+            nodes: index_vec![Area::new(0.0, 0.0, 0.0, 0.0); tree.graph.nodes.len()],
+            routes: index_vec![Route::default(); tree.graph.edges.len()],
+            loops: Vec::new(),
+            labels: Vec::new(),
+            width: (root.left + root.right) as f32,
+            height: root.height as f32,
+        },
     };
-    let (padding, caption) = if level.is_loop { (LOOP_PADDING, LOOP_CAPTION.0) } else { (0, 0) };
-    Outline {
-        left: caption.max(left + padding),
-        right: right + padding,
-        height: bottom + padding,
-        gates: level.items.iter().zip(items).filter_map(gate).collect(),
-        exits: Vec::new(),
+    let outside_in = || std::iter::once(ClusterId::Root).chain(tree.loops.ids().map(ClusterId::Loop));
+    for cluster_id in outside_in() {
+        assembly.place_items(cluster_id);
     }
-}
-
-fn pixel((x, y): Point) -> Pixel {
-    (x as f32, y as f32)
+    let mut corners = 0;
+    for cluster_id in outside_in() {
+        for &(edge, last_link) in &clusters[&cluster_id].cluster.last_links {
+            let route = assembly.route(cluster_id, last_link, tree.graph.edges[edge].to);
+            corners += route.points.len();
+            if corners > MOST_CORNERS {
+                return Err(TooTangled);
+            }
+            assembly.layout.routes[edge] = route;
+        }
+    }
+    Ok(assembly.layout)
 }
 
 struct Assembly<'a> {
-    levels: &'a Levels,
-    nest: &'a Nest<'a>,
-    /// Where each scope's own origin lies in the picture.
-    origins: Vec<Point>,
-
+    clusters: &'a PlacedClusters,
+    tree: &'a ClusterTree<'a>,
+    /// Where the origin of each cluster lies in the picture.
+    origins: FxHashMap<ClusterId, Offset>,
     layout: Layout,
 }
 
-impl Assembly<'_> {
-    fn place_items(&mut self, scope: usize) {
-        let (placed, origin) = (self.levels.at(scope), self.origins[scope]);
-        for (item, &(x, y)) in placed.level.items.iter().zip(&placed.items) {
-            let (x, y) = (origin.0 + x, origin.1 + y);
-            let area = Area::new((x - item.left) as f32, y as f32, (item.left + item.right) as f32, item.height as f32);
-            match &item.what {
-                What::Node(node) => self.layout.nodes[*node] = area,
-                What::Loop(header) => {
-                    self.origins[*header] = (x, y);
-                    self.layout.loops.push((*header, area));
+impl<'a> Assembly<'a> {
+    fn positioned(&self, cluster_id: ClusterId) -> PositionedCluster<'a> {
+        PositionedCluster { placed: &self.clusters[&cluster_id], origin: self.origins[&cluster_id] }
+    }
+
+    fn place_items(&mut self, cluster_id: ClusterId) {
+        let PositionedCluster { placed, origin } = self.positioned(cluster_id);
+        for (item, top) in placed.cluster.items.iter().zip(&placed.items) {
+            let (x, y, Extent { left, right, height }) = (origin.x + top.x, origin.y + top.y, item.extent);
+            let area = Area::new((x - left) as f32, y as f32, (left + right) as f32, height as f32);
+            match item.kind {
+                ItemKind::Node(node) => self.layout.nodes[node] = area,
+                ItemKind::Loop(id) => {
+                    self.origins.insert(ClusterId::Loop(id), Offset { x, y });
+                    self.layout.loops.push(LoopArea { header: self.tree.loops.header(id), area });
                 }
-                What::Label(text) if !text.is_empty() => {
-                    self.layout.labels.push((text.clone(), pixel((x + LABEL_INDENT, y + LABEL_HEIGHT / 2))));
+                ItemKind::Label(ref edges) if height > 0 => {
+                    let at = ((x + LABEL_INDENT) as f32, (y + LABEL_HEIGHT / 2) as f32);
+                    self.layout.labels.push(LabelPlace { edges: edges.clone(), at });
                 }
-                What::Label(..) | What::Gate(_) | What::Fork => {}
+                ItemKind::Label(_) | ItemKind::SideEntry(_) | ItemKind::Fork => {}
             }
         }
     }
 
-    /// Follows an edge to the node `to`, given its last link in the scope where it starts.
-    fn route(&self, mut scope: usize, mut link: usize, to: usize) -> Vec<Pixel> {
-        let mut route = Vec::with_capacity(USUAL_CORNERS);
-        let placed = self.levels.at(scope);
-        let mut later = Vec::new();
-        let mut first = link;
-        while let Some(before) = placed.level.links[first].before {
-            later.push(std::mem::replace(&mut first, before));
+    /// Follows an edge to the node `target`, given the cluster in which it starts and its last link there.
+    fn route(&self, cluster_id: ClusterId, mut link: LinkId, target: NodeId) -> Route {
+        let mut current = self.positioned(cluster_id);
+        // An arm of a fan takes several links in its first cluster: through any forks, to its label, and on from there.
+        let links = &current.placed.cluster.links;
+        let mut first_links: Vec<_> = std::iter::successors(Some(link), |&link| links[link].previous).collect();
+        first_links.reverse();
+        let mut points = vec![current.pixel(current.placed.legs[first_links[0]].start)];
+        for &link in &first_links {
+            current.follow(link, &mut points);
         }
-        let (start, origin) = (placed.legs[first].start, self.origins[scope]);
-        route.push(pixel((origin.0 + start.0, origin.1 + start.1)));
-        self.follow(scope, first, &mut route);
-        later.iter().rev().for_each(|&link| self.follow(scope, link, &mut route));
-        let target = self.layout.nodes[to];
+        let area = self.layout.nodes[target];
         loop {
-            let level = &self.levels.at(scope).level;
-            let (border, next_scope) = match level.docks[level.links[link].dock] {
-                Dock::Exit(_) => (scope, self.nest.scope_round(scope)),
-                Dock::Item { item, .. } => match level.items[item].what {
-                    What::Loop(header) if header != to => (header, header),
-                    _ => break route.push((route[route.len() - 1].0, target.y)),
+            let cluster = &current.placed.cluster;
+            let (loop_id, next_cluster) = match cluster.terminals[cluster.links[link].terminal] {
+                Terminal::Repeat => break turn(&mut points, (area.x, area.y + BACK_EDGE_DROP as f32)),
+                Terminal::Exit(_) => {
+                    let id = cluster.loop_id.expect("only a loop has exits");
+                    (id, ClusterId::from(self.tree.loops.parent(id)))
+                }
+                Terminal::Item { item, .. } => match cluster.items[item].kind {
+                    ItemKind::Loop(id) if self.tree.loops.header(id) != target => (id, ClusterId::Loop(id)),
+                    _ => break descend(&mut points, area.y),
                 },
-                Dock::Repeat => break turn(&mut route, (target.x, target.y + BACK_EDGE_DROP as f32)),
             };
-            (scope, link) = (next_scope, self.levels.at(next_scope).onward_link(border, to));
-            self.follow(scope, link, &mut route);
+            current = self.positioned(next_cluster);
+            link = current.placed.cluster.onward_links[&BorderCrossing { loop_id, target }];
+            current.follow(link, &mut points);
         }
-        route
+        Route { points, is_labelled: first_links.len() > 1 }
+    }
+}
+
+struct PositionedCluster<'a> {
+    placed: &'a PlacedCluster,
+    origin: Offset,
+}
+
+impl PositionedCluster<'_> {
+    fn pixel(&self, offset: Offset) -> Pixel {
+        ((self.origin.x + offset.x) as f32, (self.origin.y + offset.y) as f32)
     }
 
-    fn follow(&self, scope: usize, link: usize, route: &mut Vec<Pixel>) {
-        let (legs, origin) = (&self.levels.at(scope).legs, self.origins[scope]);
-        let mut next = Some((link, None));
-        while let Some((leg, joined_on)) = next {
-            for &(_, (x, y)) in legs[leg].turns.iter().filter(|&&(track, _)| Some(track) > joined_on) {
-                turn(route, pixel((origin.0 + x, origin.1 + y)));
+    /// Adds the corners of a link, and those of each trunk from the track on which it is joined downwards.
+    fn follow(&self, link: LinkId, points: &mut Vec<Pixel>) {
+        let (mut leg, mut joined_on) = (&self.placed.legs[link], None);
+        loop {
+            for ahead in leg.bends.iter().filter(|bend| Some(bend.track) > joined_on) {
+                turn(points, self.pixel(ahead.to));
             }
-            next = legs[leg].trunk.map(|(trunk, track)| (trunk, Some(track)));
+            let Some(merge) = &leg.merge else { return };
+            (leg, joined_on) = (&self.placed.legs[merge.trunk], Some(merge.track));
         }
     }
 }
 
-fn turn(route: &mut Vec<Pixel>, to: Pixel) {
-    route.push((route[route.len() - 1].0, to.1));
-    route.push(to);
+/// Goes vertically from the last point to the height `y`.
+fn descend(points: &mut Vec<Pixel>, y: f32) {
+    points.push((points[points.len() - 1].0, y));
+}
+
+/// Goes vertically and then horizontally from the last point to `to`.
+fn turn(points: &mut Vec<Pixel>, to: Pixel) {
+    descend(points, to.1);
+    points.push(to);
 }

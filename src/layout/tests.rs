@@ -1,14 +1,37 @@
-//! The promises of the layout, checked on its output alone.
+//! Checks the promises of the layout on its output alone. The inputs are made from random control-flow graphs.
 
 use super::*;
 use crate::cfg::tests::{graph, random_graph};
-use crate::cfg::{BlockId, Cfg, CfgAnalysis, EdgeKind};
+use crate::cfg::{BlockId, Cfg, CfgAnalysis, Edge, EdgeKind, Reachability};
+use crate::scene::{Area, Pixel};
 
-fn edges(cfg: &Cfg) -> Vec<Edge> {
-    cfg.edges
-        .iter()
-        .map(|edge| Edge { from: edge.from.index(), to: edge.to.index(), kind: edge.kind.clone() })
-        .collect()
+/// Returns a graph with the same nodes and edges as `cfg`. `size` gives the width and the height of each node.
+fn layout_graph(cfg: &Cfg, size: impl Fn(usize) -> (i32, i32)) -> LayoutGraph {
+    let analysis = CfgAnalysis::new(cfg);
+    let node = |block: BlockId| {
+        let (width, height) = size(block.index());
+        let prominence = match analysis.reachability(block) {
+            Reachability::Normal => Prominence::Main,
+            Reachability::ExceptionOnly => Prominence::Aside,
+            Reachability::Unreachable => Prominence::Detached,
+        };
+        LayoutNode { width, height, prominence }
+    };
+    let edge = |edge: &Edge| {
+        let (side, needs_label) = match edge.kind {
+            EdgeKind::True => (Side::Left, false),
+            EdgeKind::Plain => (Side::Middle, false),
+            EdgeKind::Case(_) => (Side::Middle, true),
+            EdgeKind::False => (Side::Right, false),
+            EdgeKind::Exception => (Side::Aside, false),
+        };
+        LayoutEdge { from: edge.from.index().into(), to: edge.to.index().into(), side, needs_label }
+    };
+    LayoutGraph {
+        nodes: cfg.blocks.indices().map(node).collect(),
+        edges: cfg.edges.iter().map(edge).collect(),
+        entry: cfg.entry.index().into(),
+    }
 }
 
 fn connect(cfg: &mut Cfg, from: usize, to: usize, kind: EdgeKind) {
@@ -16,13 +39,17 @@ fn connect(cfg: &mut Cfg, from: usize, to: usize, kind: EdgeKind) {
 }
 
 fn laid_out(cfg: &Cfg, size: impl Fn(usize) -> (i32, i32)) -> Layout {
-    let analysis = CfgAnalysis::new(cfg);
-    let node = |block| Node {
-        width: size(block).0,
-        height: size(block).1,
-        reachability: analysis.reachability(BlockId::new(block)),
+    let graph = layout_graph(cfg, size);
+    let label_width = |edges: &[RouteId]| {
+        (edges.len() > 1 || graph.edges[edges[0]].side != Side::Middle || graph.edges[edges[0]].needs_label)
+            .then_some(14 * edges.len() as i32)
     };
-    lay_out(&(0..cfg.blocks.len()).map(node).collect::<Vec<_>>(), &edges(cfg), cfg.entry.index()).unwrap()
+    lay_out(&graph, label_width).unwrap()
+}
+
+/// Whether `block` lies in the loop that is drawn at `area`.
+fn is_in_loop(analysis: &CfgAnalysis, area: &LoopArea, block: BlockId) -> bool {
+    analysis.loops.contains(analysis.loops.headed_by(area.header.index().into()).unwrap(), block)
 }
 
 fn evenly(cfg: &Cfg) -> Layout {
@@ -40,17 +67,18 @@ fn for_random_layouts(check: impl Fn(&Cfg, &Layout)) {
     }
 }
 
-fn segments(route: &[Pixel]) -> impl Iterator<Item = Area> {
+fn segments(route: &Route) -> impl Iterator<Item = Area> {
     let between = |a: Pixel, b: Pixel| Area::new(a.0.min(b.0), a.1.min(b.1), (a.0 - b.0).abs(), (a.1 - b.1).abs());
-    route.windows(2).map(move |pair| between(pair[0], pair[1]))
+    route.points.windows(2).map(move |pair| between(pair[0], pair[1]))
 }
 
 fn crossings(layout: &Layout) -> usize {
-    let all: Vec<_> = layout.routes.iter().flat_map(|route| segments(route)).collect();
-    let pairs = all.iter().flat_map(|upright| all.iter().map(move |level| (upright, level)));
-    let crossing =
-        pairs.filter(|(upright, level)| upright.width == 0.0 && level.height == 0.0 && upright.overlaps(level));
-    let places = crossing.map(|(upright, level)| (upright.x as i32, level.y as i32));
+    let parts: Vec<_> = layout.routes.iter().flat_map(segments).collect();
+    let pairs = parts.iter().flat_map(|vertical| parts.iter().map(move |horizontal| (vertical, horizontal)));
+    let crossing = pairs.filter(|(vertical, horizontal)| {
+        vertical.width == 0.0 && horizontal.height == 0.0 && vertical.overlaps(horizontal)
+    });
+    let places = crossing.map(|(vertical, horizontal)| (vertical.x as i32, horizontal.y as i32));
     places.collect::<std::collections::BTreeSet<_>>().len()
 }
 
@@ -63,8 +91,8 @@ fn branch(cfg: &mut Cfg, from: usize, if_true: usize, if_false: usize) {
 fn nothing_runs_through_a_block() {
     for_random_layouts(|cfg, layout| {
         for (index, node) in layout.nodes.iter().enumerate() {
-            assert!(layout.nodes[..index].iter().all(|other| !other.overlaps(node)), "{cfg:?}");
-            assert!(layout.routes.iter().flat_map(|route| segments(route)).all(|part| !part.overlaps(node)), "{cfg:?}");
+            assert!(layout.nodes.raw[..index].iter().all(|other| !other.overlaps(node)), "{cfg:?}");
+            assert!(layout.routes.iter().flat_map(segments).all(|part| !part.overlaps(node)), "{cfg:?}");
         }
     });
 }
@@ -73,8 +101,8 @@ fn nothing_runs_through_a_block() {
 fn edges_join_their_blocks_at_right_angles() {
     for_random_layouts(|cfg, layout| {
         for (edge, route) in cfg.edges.iter().zip(&layout.routes) {
-            assert!(layout.nodes[edge.from.index()].contains(route[0]), "{cfg:?}");
-            assert!(layout.nodes[edge.to.index()].contains(route[route.len() - 1]), "{cfg:?}");
+            assert!(layout.nodes[edge.from.index()].contains(route.points[0]), "{cfg:?}");
+            assert!(layout.nodes[edge.to.index()].contains(route.points[route.points.len() - 1]), "{cfg:?}");
             assert!(segments(route).all(|part| (part.width == 0.0) != (part.height == 0.0)), "{route:?}");
         }
     });
@@ -98,10 +126,11 @@ fn control_runs_down_and_leaves_a_loop_below_it() {
     for_random_layouts(|cfg, layout| {
         let analysis = CfgAnalysis::new(cfg);
         for edge in cfg.edges.iter().filter(|edge| !analysis.is_back_edge(edge)) {
-            let left = layout.loops.iter().filter(|&&(header, _)| {
-                analysis.loops.contains(header.into(), edge.from) && !analysis.loops.contains(header.into(), edge.to)
-            });
-            let mut above = left.map(|(_, region)| region).chain([&layout.nodes[edge.from.index()]]);
+            let left = layout
+                .loops
+                .iter()
+                .filter(|region| is_in_loop(&analysis, region, edge.from) && !is_in_loop(&analysis, region, edge.to));
+            let mut above = left.map(|region| &region.area).chain([&layout.nodes[edge.from.index()]]);
             assert!(above.all(|area| area.bottom() < layout.nodes[edge.to.index()].y), "{cfg:?}");
         }
     });
@@ -110,15 +139,13 @@ fn control_runs_down_and_leaves_a_loop_below_it() {
 #[test]
 fn a_region_holds_its_loop_and_nothing_else() {
     for_random_layouts(|cfg, layout| {
-        let loops = CfgAnalysis::new(cfg).loops;
-        assert_eq!(layout.loops.len(), loops.headers().count());
-        for &(header, region) in &layout.loops {
+        let analysis = CfgAnalysis::new(cfg);
+        assert_eq!(layout.loops.len(), analysis.loops.ids().len());
+        for drawn in &layout.loops {
+            let region = drawn.area;
             for (block, node) in layout.nodes.iter().enumerate() {
                 let is_inside = region.contains((node.x, node.y)) && region.contains((node.right(), node.bottom()));
-                assert_eq!(
-                    (is_inside, region.overlaps(node)),
-                    (loops.contains(header.into(), block.into()), is_inside)
-                );
+                assert_eq!((is_inside, region.overlaps(node)), (is_in_loop(&analysis, drawn, block.into()), is_inside));
             }
         }
     });
@@ -129,19 +156,19 @@ fn true_leaves_left_of_false_and_back_edges_arrive_from_the_left() {
     for_random_layouts(|cfg, layout| {
         let analysis = CfgAnalysis::new(cfg);
         for (index, (edge, route)) in cfg.edges.iter().zip(&layout.routes).enumerate() {
-            if edge.kind == EdgeKind::False
-                && !layout.is_labelled[index]
-                && index > 0
-                && cfg.edges[index - 1].from == edge.from
+            if edge.kind == EdgeKind::False && !route.is_labelled && index > 0 && cfg.edges[index - 1].from == edge.from
             {
-                assert!(layout.routes[index - 1][0].0 < route[0].0, "{cfg:?}");
+                assert!(layout.routes[index - 1].points[0].0 < route.points[0].0, "{cfg:?}");
             }
-            assert_eq!(analysis.is_back_edge(edge), route[route.len() - 1].0 == layout.nodes[edge.to.index()].x);
+            assert_eq!(
+                analysis.is_back_edge(edge),
+                route.points[route.points.len() - 1].0 == layout.nodes[edge.to.index()].x
+            );
         }
     });
 }
 
-/// Each step may fail, and then unwinds all the steps before it.
+/// Returns a graph in which each step may fail, and then undoes all the steps before it.
 fn error_chain(steps: usize) -> Cfg {
     let mut cfg = graph(3 * steps + 1, &[(3 * steps, 3 * steps - 1)]);
     for step in 0..steps {
@@ -157,7 +184,7 @@ fn error_chain(steps: usize) -> Cfg {
 #[test]
 fn a_chain_of_error_exits_has_no_crossing_and_few_corners() {
     assert_eq!(crossings(&evenly(&error_chain(20))), 0);
-    assert!(evenly(&error_chain(1000)).routes.iter().all(|route| route.len() <= 6));
+    assert!(evenly(&error_chain(1000)).routes.iter().all(|route| route.points.len() <= 6));
 }
 
 #[test]
@@ -166,8 +193,8 @@ fn a_wide_switch_wraps_into_rows_without_crossings() {
     (1..=50).for_each(|case| connect(&mut cfg, 0, case, EdgeKind::Case(case.to_string())));
     let layout = evenly(&cfg);
     assert_eq!((crossings(&layout), layout.labels.len()), (0, 50));
-    assert!(layout.size.0 < 1000.0, "{:?}", layout.size);
-    assert!(layout.nodes[1..=50].is_sorted_by_key(|case| (case.y, case.x)));
+    assert!(layout.width < 1000.0, "{:?}", layout.width);
+    assert!(layout.nodes.raw[1..=50].is_sorted_by_key(|case| (case.y, case.x)));
 }
 
 #[test]
@@ -177,7 +204,7 @@ fn rows_stay_under_each_other_when_cases_escape() {
         connect(&mut cfg, 0, case, EdgeKind::Case(case.to_string()));
         branch(&mut cfg, case, 102, case + 50);
     }
-    assert!(evenly(&cfg).size.0 < 1200.0);
+    assert!(evenly(&cfg).width < 1200.0);
 }
 
 #[test]
@@ -204,7 +231,5 @@ fn a_new_block_leaves_the_others_in_their_order() {
 fn a_quadratic_picture_is_refused() {
     let ladder = (1..3000).flat_map(|block| [(block - 1, block), (block, block - 1), (block, 3000)]);
     let cfg = graph(3001, &ladder.collect::<Vec<_>>());
-    assert!(
-        lay_out(&[Node { width: 64, height: 22, reachability: Reachability::Normal }; 3001], &edges(&cfg), 0).is_err()
-    );
+    assert!(lay_out(&layout_graph(&cfg, |_| (64, 22)), |_| None).is_err());
 }

@@ -110,11 +110,11 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
         question(cache::compute::CacheMisses { settings: cache, agreed_steps: 0 }),
         question(cfg::compute::BlockFacts { procedure: procedure.clone(), id: block }),
         question(cfg::compute::ControlFlow { procedure: None, settings: view.cfg.clone() }),
-        question(cfg::compute::Find {
+        question(cfg::compute::FindBlocks {
             procedure: procedure.clone(),
-            needle: cfg::figure::text::Needle::Text("i".into()),
+            needle: crate::cfg::text::Needle::Text("i".into()),
         }),
-        question(cfg::compute::Outline { procedure, kind: cfg::compute::OutlineKind::Loops }),
+        question(cfg::compute::CfgOutline { procedure, kind: crate::cfg::OutlineKind::Loops }),
         question(code::compute::GeneratedCode),
         question(domain::compute::ArrowsAt(pointed.clone(), view.domain.arrows.clone())),
         question(domain::compute::Inspect(pointed)),

@@ -1,20 +1,23 @@
-//! The JSON of the `cfg` command.
+//! The JSON of the `cfg` command. `docs/control-flow.md` describes each key.
 
 use std::rc::Rc;
 
+use index_vec::IndexVec;
 use serde::Serialize;
 
+use crate::analysis::procedures::{Procedure, analyse, named_or_all_procedures};
+use crate::cfg::text::demangled_signature;
 use crate::cfg::{BlockId, Edge, EdgeKind};
 use crate::session::{Result, Session};
-use crate::views::cfg::compute::{self, Procedure};
-use crate::views::cfg::figure::text::demangled;
-use crate::views::cfg::figure::{CfgSettings, Route};
+use crate::views::cfg::compute::lay_out;
+use crate::views::cfg::figure::RoutedEdge;
+use crate::views::cfg::settings::CfgSettings;
 
-/// A block's id stands in its edges, its loops and its dominators, so it is shared.
-type Id = Rc<str>;
+/// A block's id is listed once for every loop around the block, so all mentions share one string.
+type SharedId = Rc<str>;
 
 #[derive(Serialize)]
-pub(crate) struct Report {
+pub(crate) struct CfgReport {
     procedures: Vec<ProcedureReport>,
 }
 
@@ -22,73 +25,71 @@ pub(crate) struct Report {
 struct ProcedureReport {
     name: String,
     demangled: String,
-    entry: Id,
+    entry: SharedId,
     nodes: Vec<NodeReport>,
     edges: Vec<EdgeReport>,
-    loops: Vec<LoopReport>,
+    loops: Vec<NaturalLoopReport>,
     irreducible: bool,
     complexity: usize,
 }
 
 #[derive(Serialize)]
 struct NodeReport {
-    id: Id,
+    id: SharedId,
     text: String,
     x: i32,
     y: i32,
     width: i32,
     height: i32,
-    idom: Option<Id>,
-    ipdom: Option<Id>,
+    idom: Option<SharedId>,
+    ipdom: Option<SharedId>,
     reachable: bool,
 }
 
 #[derive(Serialize)]
 struct EdgeReport {
-    from: Id,
-    to: Id,
-    kind: &'static str,
+    from: SharedId,
+    to: SharedId,
+    kind: EdgeKindReport,
     /// The value of a case.
     value: Option<String>,
-    /// Also set where `kind` tells the branch that the back edge is.
+    /// Whether this is a back edge, of whatever kind.
     back: bool,
     points: Vec<[i32; 2]>,
 }
 
 #[derive(Serialize)]
-struct LoopReport {
-    header: Id,
-    nodes: Vec<Id>,
+#[serde(rename_all = "lowercase")]
+enum EdgeKindReport {
+    Plain,
+    /// A back edge that would otherwise be plain.
+    Back,
+    True,
+    False,
+    Case,
+    Exception,
 }
 
-/// The procedure of that name, or all.
-pub(crate) fn chosen_procedures(session: &Session, name: Option<&str>) -> Result<Vec<Procedure>> {
-    let Some(name) = name else { return compute::procedures(session) };
-    compute::check_procedure(session, name)?;
-    Ok(compute::procedure(session, Some(name))?.into_iter().collect())
+#[derive(Serialize)]
+struct NaturalLoopReport {
+    header: SharedId,
+    nodes: Vec<SharedId>,
 }
 
-#[cfg(not(target_arch = "wasm32"))]
-pub(crate) fn cfg_summary(session: &Session, procedure: &Procedure) -> Result<String> {
-    Ok(format!(
-        "{}: {}",
-        demangled(&procedure.name, true),
-        crate::views::cfg::figure::summary(procedure, &*compute::analysis(session, procedure)?)
-    ))
+/// Reports on the procedure that has this name, or on all procedures if no name is given.
+pub(crate) fn cfg_report(session: &Session, name: Option<&str>) -> Result<CfgReport> {
+    let procedures = named_or_all_procedures(session, name)?;
+    Ok(CfgReport { procedures: procedures.iter().map(|cfg| procedure_report(session, cfg)).collect::<Result<_>>()? })
 }
 
-pub(crate) fn cfg_report(session: &Session, name: Option<&str>) -> Result<Report> {
-    let procedures = chosen_procedures(session, name)?;
-    Ok(Report { procedures: procedures.iter().map(|cfg| describe(session, cfg)).collect::<Result<_>>()? })
-}
-
-fn describe(session: &Session, cfg: &Procedure) -> Result<ProcedureReport> {
-    let (analysis, figure) =
-        (compute::analysis(session, cfg)?, compute::cfg_figure(session, cfg, &CfgSettings::default())?);
-    let ids: index_vec::IndexVec<BlockId, Id> = cfg.blocks.iter().map(|block| block.id.as_str().into()).collect();
+fn procedure_report(session: &Session, cfg: &Procedure) -> Result<ProcedureReport> {
+    let analysis = analyse(session, cfg)?;
+    // With the default settings nothing is folded or merged, so the figure has every edge, in the graph's own order.
+    let figure = lay_out(session, cfg, &CfgSettings::default())?;
+    let ids: IndexVec<BlockId, SharedId> = cfg.blocks.iter().map(|block| block.id.as_str().into()).collect();
     let id = |block: BlockId| ids[block].clone();
     let node = |block: BlockId| {
-        let area = figure.nodes[block.index()].area;
+        let area = figure.nodes[figure.blocks[block].node].area;
         NodeReport {
             id: id(block),
             text: cfg.blocks[block].text(),
@@ -101,29 +102,30 @@ fn describe(session: &Session, cfg: &Procedure) -> Result<ProcedureReport> {
             reachable: analysis.is_reachable(block),
         }
     };
-    let edge = |(edge, route): (&Edge, &Route)| {
+    let edge = |(edge, route): (&Edge, &RoutedEdge)| {
         let back = analysis.is_back_edge(edge);
         let (kind, value) = match &edge.kind {
-            EdgeKind::Plain => (if back { "back" } else { "plain" }, None),
-            EdgeKind::True => ("true", None),
-            EdgeKind::False => ("false", None),
-            EdgeKind::Case(value) => ("case", Some(value.clone())),
-            EdgeKind::Exception => ("exception", None),
+            EdgeKind::Plain if back => (EdgeKindReport::Back, None),
+            EdgeKind::Plain => (EdgeKindReport::Plain, None),
+            EdgeKind::True => (EdgeKindReport::True, None),
+            EdgeKind::False => (EdgeKindReport::False, None),
+            EdgeKind::Case(value) => (EdgeKindReport::Case, Some(value.clone())),
+            EdgeKind::Exception => (EdgeKindReport::Exception, None),
         };
         let points = route.points.iter().map(|&(x, y)| [x as i32, y as i32]).collect();
         EdgeReport { from: id(edge.from), to: id(edge.to), kind, value, back, points }
     };
-    let natural_loop = |header: BlockId| {
-        let nodes: Vec<_> = analysis.natural_loop(header).into_iter().map(id).collect();
-        (!nodes.is_empty()).then(|| LoopReport { header: id(header), nodes })
+    let natural_loop = |loop_id| {
+        let nodes: Vec<_> = analysis.natural_loop(loop_id).into_iter().map(id).collect();
+        (!nodes.is_empty()).then(|| NaturalLoopReport { header: id(analysis.loops.header(loop_id)), nodes })
     };
     Ok(ProcedureReport {
         name: cfg.name.clone(),
-        demangled: demangled(&cfg.name, true).into_owned(),
+        demangled: demangled_signature(&cfg.name).into_owned(),
         entry: id(cfg.entry),
         nodes: cfg.blocks.indices().map(node).collect(),
-        edges: cfg.edges.iter().zip(&figure.routes).map(edge).collect(),
-        loops: analysis.loops.headers().filter_map(natural_loop).collect(),
+        edges: cfg.edges.iter().zip(&figure.edges).map(edge).collect(),
+        loops: analysis.loops.ids().filter_map(natural_loop).collect(),
         irreducible: analysis.is_irreducible(),
         complexity: analysis.cyclomatic_complexity(),
     })

@@ -1,102 +1,140 @@
-//! The items and wires that a horizontal line meets, from left to right.
+//! The items and wires that the sweep line meets, from left to right.
+//!
+//! The front is a doubly linked list that remembers where it has changed. The work for one rank is then proportional
+//! to what starts or ends there, however many long wires pass by.
 
-use super::Gap;
+use super::arrangement::{ColumnId, Separation};
+use crate::layout::cluster::{ItemId, LinkId};
 
-/// Something that stands in a column and takes room on both sides of it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Occupant {
+    Wire(LinkId),
+    Item(ItemId),
+}
+
+impl Occupant {
+    pub fn wire(self) -> Option<LinkId> {
+        match self {
+            Occupant::Wire(wire) => Some(wire),
+            Occupant::Item(_) => None,
+        }
+    }
+}
+
+/// The column that an occupant stands in, and the room that it takes on each side of it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Footprint {
-    pub column: usize,
+    pub column: ColumnId,
     pub left: i32,
     pub right: i32,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    previous: usize,
-    next: usize,
+    previous: Option<Occupant>,
+    next: Option<Occupant>,
     is_present: bool,
     footprint: Footprint,
 }
 
-/// A doubly linked ring of numbered slots, in which the last one marks both ends.
 pub(super) struct Front {
-    slots: Box<[Slot]>,
-    /// The slots that have had a new neighbour since the gaps were last recorded.
-    unspaced: Vec<usize>,
-    /// The slots that have had a new right neighbour since they were last handed out.
-    changed: Vec<usize>,
+    /// The slots of all wires, followed by those of all items.
+    slots: Vec<Slot>,
+    wire_count: usize,
+    first: Option<Occupant>,
+    last: Option<Occupant>,
+    /// The occupants that have got a new right neighbour since [`Front::record_separations`] was last called.
+    unspaced: Vec<Occupant>,
+    /// The occupants that have got a new right neighbour since [`Front::take_changed`] was last called.
+    changed: Vec<Occupant>,
 }
 
 impl Front {
-    pub fn new(slots: usize) -> Front {
-        let empty = Slot { previous: slots, next: slots, ..Slot::default() };
-        Front { slots: vec![empty; slots + 1].into(), unspaced: Vec::new(), changed: Vec::new() }
+    pub fn new(wire_count: usize, item_count: usize) -> Front {
+        let slots = vec![Slot::default(); wire_count + item_count];
+        Front { slots, wire_count, first: None, last: None, unspaced: Vec::new(), changed: Vec::new() }
     }
 
-    fn ends(&self) -> usize {
-        self.slots.len() - 1
+    fn position(&self, occupant: Occupant) -> usize {
+        match occupant {
+            Occupant::Wire(wire) => wire.index(),
+            Occupant::Item(item) => self.wire_count + item.index(),
+        }
     }
 
-    pub fn contains(&self, slot: usize) -> bool {
-        self.slots[slot].is_present
+    fn slot(&self, occupant: Occupant) -> &Slot {
+        &self.slots[self.position(occupant)]
     }
 
-    pub fn previous(&self, slot: usize) -> Option<usize> {
-        Some(self.slots[slot].previous).filter(|&slot| slot != self.ends())
+    fn slot_mut(&mut self, occupant: Occupant) -> &mut Slot {
+        let position = self.position(occupant);
+        &mut self.slots[position]
     }
 
-    pub fn next(&self, slot: usize) -> Option<usize> {
-        Some(self.slots[slot].next).filter(|&slot| slot != self.ends())
+    pub fn contains(&self, occupant: Occupant) -> bool {
+        self.slot(occupant).is_present
     }
 
-    pub fn last(&self) -> Option<usize> {
-        self.previous(self.ends())
+    pub fn previous(&self, occupant: Occupant) -> Option<Occupant> {
+        self.slot(occupant).previous
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.next(self.ends()), |&slot| self.next(slot))
+    pub fn next(&self, occupant: Occupant) -> Option<Occupant> {
+        self.slot(occupant).next
     }
 
-    pub fn column(&self, slot: usize) -> usize {
-        self.slots[slot].footprint.column
+    pub fn last(&self) -> Option<Occupant> {
+        self.last
     }
 
-    /// Without a `previous` slot, inserts at the far left.
-    pub fn insert(&mut self, previous: Option<usize>, slot: usize, footprint: Footprint) {
-        let previous = previous.unwrap_or(self.ends());
-        let next = self.slots[previous].next;
-        self.slots[slot] = Slot { is_present: true, footprint, ..Slot::default() };
-        self.join(previous, slot);
-        self.join(slot, next);
+    pub fn iter(&self) -> impl Iterator<Item = Occupant> {
+        std::iter::successors(self.first, |&occupant| self.next(occupant))
     }
 
-    pub fn remove(&mut self, slot: usize) {
-        self.slots[slot].is_present = false;
-        self.join(self.slots[slot].previous, self.slots[slot].next);
+    pub fn column(&self, occupant: Occupant) -> ColumnId {
+        self.slot(occupant).footprint.column
     }
 
-    fn join(&mut self, left: usize, right: usize) {
-        (self.slots[left].next, self.slots[right].previous) = (right, left);
-        self.unspaced.push(left);
-        self.changed.push(left);
+    /// Inserts an occupant to the right of `previous`, or at the far left if that is `None`.
+    pub fn insert(&mut self, previous: Option<Occupant>, occupant: Occupant, footprint: Footprint) {
+        let next = previous.map_or(self.first, |previous| self.next(previous));
+        *self.slot_mut(occupant) = Slot { is_present: true, footprint, ..Slot::default() };
+        self.join(previous, Some(occupant));
+        self.join(Some(occupant), next);
     }
 
-    pub fn take_changed(&mut self) -> Vec<usize> {
-        // Leaves the memory here, which would otherwise grow anew for each rank.
-        let changed = self.changed.clone();
-        self.changed.clear();
-        changed
+    pub fn remove(&mut self, occupant: Occupant) {
+        self.slot_mut(occupant).is_present = false;
+        self.join(self.previous(occupant), self.next(occupant));
     }
 
-    /// Records the room that each new pair of neighbours needs.
-    pub fn record_gaps(&mut self, gaps: &mut Vec<Gap>) {
-        self.unspaced.retain(|&slot| self.slots[slot].is_present);
+    /// Makes two occupants neighbours. `None` stands for an end of the front.
+    fn join(&mut self, left: Option<Occupant>, right: Option<Occupant>) {
+        match left {
+            Some(left) => self.slot_mut(left).next = right,
+            None => self.first = right,
+        }
+        match right {
+            Some(right) => self.slot_mut(right).previous = left,
+            None => self.last = left,
+        }
+        self.unspaced.extend(left);
+        self.changed.extend(left);
+    }
+
+    /// Returns the occupants that have got a new right neighbour since the last call. Some may have left the front.
+    pub fn take_changed(&mut self) -> Vec<Occupant> {
+        std::mem::take(&mut self.changed)
+    }
+
+    /// Adds a separation for each pair of occupants that have become neighbours since the last call.
+    pub fn record_separations(&mut self, separations: &mut Vec<Separation>) {
         self.unspaced.sort();
         self.unspaced.dedup();
-        for &slot in &self.unspaced {
-            if let Some(next) = self.next(slot) {
-                let (left, right) = (self.slots[slot].footprint, self.slots[next].footprint);
-                gaps.push(Gap { left: left.column, right: right.column, width: left.right + right.left });
+        for &occupant in self.unspaced.iter().filter(|&&occupant| self.contains(occupant)) {
+            if let Some(next) = self.next(occupant) {
+                let (left, right) = (self.slot(occupant).footprint, self.slot(next).footprint);
+                separations.push(Separation { left: left.column, right: right.column, width: left.right + right.left });
             }
         }
         self.unspaced.clear();

@@ -1,4 +1,5 @@
 use crate::cfg::{BlockId, Cfg, CfgAnalysis};
+use crate::explain::cfg::edge_word;
 use crate::read::{Format, Reading, read};
 use crate::source::Severity;
 
@@ -17,7 +18,10 @@ fn only(text: &str) -> Cfg {
 /// Describes the edges by the titles of their blocks and their kinds, such as `a>b a>c:true`.
 fn edges(cfg: &Cfg) -> String {
     let title = |block: BlockId| cfg.blocks[block].title();
-    let edges = cfg.edges.iter().map(|edge| format!("{}>{}:{}", title(edge.from), title(edge.to), edge.kind.word()));
+    let edges = cfg
+        .edges
+        .iter()
+        .map(|edge| format!("{}>{}:{}", title(edge.from), title(edge.to), edge_word(&edge.kind).unwrap_or_default()));
     edges.map(|edge| edge.trim_end_matches(':').to_string()).collect::<Vec<_>>().join(" ")
 }
 

@@ -1,38 +1,41 @@
-//! The procedure picker, the search box and the options.
+//! The bar above the graph: the procedure picker, a status line, the search box and the options.
 
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::Shared;
 use crate::cfg::BlockId;
-use crate::explain::words::counted;
-use crate::views::cfg::compute::Drawing;
-use crate::views::cfg::figure::text::Needle;
+use crate::cfg::text::Needle;
+use crate::explain::cfg::{procedure_title, search_status, summary};
+use crate::views::cfg::compute::CfgDrawing;
+use crate::views::cfg::search::{next_match, previous_match};
 use crate::web::app::{App, use_app};
 use crate::web::controls::{Icon, Menu, Select, Toggle};
+use crate::web::shared::Shared;
 
 const OUTLINE: Icon = Icon("M2 3.5h12M5 8h9M8 12.5h6");
 
 #[derive(PartialEq, Properties)]
-pub(super) struct Props {
-    pub drawing: Shared<Drawing>,
+pub(super) struct ToolbarProps {
+    pub drawing: Shared<CfgDrawing>,
     pub needle: UseStateHandle<Option<Needle>>,
-    pub found: Option<Shared<Vec<BlockId>>>,
+    /// The blocks in which the needle occurs, once the worker has answered.
+    pub matches: Option<Shared<Vec<BlockId>>>,
     pub selected: Option<BlockId>,
     pub shows_outlines: UseStateHandle<bool>,
     pub on_visit: Callback<BlockId>,
 }
 
 #[function_component]
-pub(super) fn Toolbar(props: &Props) -> Html {
+pub(super) fn Toolbar(props: &ToolbarProps) -> Html {
     let app = use_app();
     let shows_outlines = props.shows_outlines.clone();
     let (pressed, name) = (shows_outlines.to_string(), "Loops and dominator tree");
+    let status_class = classes!("cfg-summary", props.needle.is_none().then_some("idle"));
     html! {
         <div class="toolbar cfg-toolbar">
-            {picker(&app, &props.drawing)}
-            <span class={classes!("cfg-summary", props.needle.is_none().then_some("idle"))} role="status">{status(props)}</span>
-            {search(props)}
+            {picker(&app, &props.drawing.0)}
+            <span class={status_class} role="status">{status(props)}</span>
+            {search_box(props)}
             <button class="icon" title={name} aria-label={name} aria-pressed={pressed}
                 onclick={move |_| shows_outlines.set(!*shows_outlines)}>{OUTLINE.html()}</button>
             {options(&app)}
@@ -40,52 +43,46 @@ pub(super) fn Toolbar(props: &Props) -> Html {
     }
 }
 
-fn picker(app: &App, drawing: &Shared<Drawing>) -> Html {
-    let Drawing { procedures, figure } = &*drawing.0;
-    let options: Vec<_> = procedures.iter().map(|(_, title)| title.clone()).collect();
+fn picker(app: &App, CfgDrawing { procedures, figure }: &CfgDrawing) -> Html {
+    let options: Vec<_> = procedures.iter().map(procedure_title).collect();
     if let [only] = &options[..] {
         return html! { <span class="cfg-name" title={only.clone()}>{only}</span> };
     }
-    let selected = procedures.iter().position(|(name, _)| *name == figure.procedure).unwrap_or(0);
-    let drawing = drawing.0.clone();
+    let selected = procedures.iter().position(|procedure| procedure.name == figure.procedure).unwrap_or(0);
+    let procedures = procedures.clone();
     let on_change = app.on(move |document, choice: usize| {
-        document.view.procedure = drawing.procedures.get(choice).map(|(name, _)| name.clone());
+        document.view.procedure = procedures.get(choice).map(|procedure| procedure.name.clone());
+        // The ids of blocks are unique only within one procedure.
         document.view.cfg.folded.clear();
         document.selection = None;
     });
     html! { if !options.is_empty() { <Select label="Procedure" hide_label=true {options} {selected} {on_change} /> } }
 }
 
-fn status(props: &Props) -> String {
-    let Some((needle, found)) = props.needle.as_ref().zip(props.found.as_ref()) else {
-        return props.drawing.0.figure.summary.clone();
-    };
-    match needle {
-        Needle::Name(name) => format!("{name} is in {}", counted(found.0.len(), "block")),
-        Needle::Text(_) => match found.0.iter().position(|&block| Some(block) == props.selected) {
-            Some(position) => format!("{} of {}", position + 1, counted(found.0.len(), "block")),
-            None if found.0.is_empty() => "not found".to_string(),
-            None => format!("found in {}; Enter goes there", counted(found.0.len(), "block")),
-        },
+fn status(props: &ToolbarProps) -> String {
+    match props.needle.as_ref().zip(props.matches.as_ref()) {
+        Some((needle, matches)) => search_status(needle, &matches.0, props.selected),
+        None => props.drawing.0.figure.summary.as_ref().map(summary).unwrap_or_default(),
     }
 }
 
-fn search(props: &Props) -> Html {
+fn search_box(props: &ToolbarProps) -> Html {
     let needle = props.needle.setter();
     let oninput = move |event: InputEvent| {
         let text = event.target_unchecked_into::<HtmlInputElement>().value();
         needle.set(Some(text).filter(|text| !text.is_empty()).map(Needle::Text));
     };
-    let (found, selected, on_visit) = (props.found.clone(), props.selected, props.on_visit.clone());
+    let (matches, selected, on_visit) = (props.matches.clone(), props.selected, props.on_visit.clone());
     let onkeydown = move |event: KeyboardEvent| {
-        let Some(Shared(found)) = found.as_ref().filter(|_| event.key() == "Enter") else { return };
-        let next = match event.shift_key() {
-            true => found.iter().rfind(|&&block| Some(block) < selected).or(found.last()),
-            false => found.iter().find(|&&block| Some(block) > selected).or(found.first()),
-        };
-        next.into_iter().for_each(|&block| on_visit.emit(block));
+        let Some(Shared(matches)) = matches.as_ref().filter(|_| event.key() == "Enter") else { return };
+        let step = if event.shift_key() { previous_match } else { next_match };
+        if let Some(block) = step(matches, selected) {
+            on_visit.emit(block);
+        }
     };
-    html! { <input class="cfg-search" type="search" placeholder="Find" aria-label="Find in blocks" {oninput} {onkeydown} /> }
+    html! {
+        <input class="cfg-search" type="search" placeholder="Find" aria-label="Find in blocks" {oninput} {onkeydown} />
+    }
 }
 
 fn options(app: &App) -> Html {

@@ -1,96 +1,99 @@
-//! A key to the lines and tints that the picture uses, along its bottom.
+//! The key along the bottom of the picture. It lists only the lines and tints that the picture uses.
 
-use super::paint::{DOMINATED, DOMINATOR, ink};
-use super::{CfgFigure, Marks, Reachability, Style};
+use super::highlights::Highlights;
+use super::model::CfgFigure;
+use super::style::{Dominance, EdgeStyle};
+use crate::cfg::Reachability;
 use crate::scene::{Anchor, Area, Paint, Role, Scene, Shape, Stroke, text_width};
 
-const SIZE: f32 = 11.0;
+const FONT_SIZE: f32 = 11.0;
 const ROW_HEIGHT: f32 = 18.0;
-const SAMPLE: f32 = 16.0;
+const SAMPLE_WIDTH: f32 = 16.0;
+/// The room between a sample and its text, and below the last row.
 const GAP: f32 = 5.0;
-const NARROW: f32 = 480.0;
-const SPACING: f32 = 12.0;
+const BETWEEN_ENTRIES: f32 = 12.0;
+/// A frame narrower than this has room for the entries about the graph or for those about the selection, but not both.
+const NARROW_FRAME: f32 = 480.0;
 
 #[derive(Clone, Copy)]
 enum Sample {
     Line(Stroke),
-    Tint(Paint),
-    Dimmed,
+    TintedNode(Paint),
+    DimmedNode,
+}
+
+struct LegendEntry {
+    sample: Sample,
+    text: &'static str,
 }
 
 pub(super) struct Legend {
-    entries: Vec<(Sample, &'static str)>,
-    /// How many entries, at the end, are about the selection.
-    about_selection: usize,
+    about_graph: Vec<LegendEntry>,
+    about_selection: Vec<LegendEntry>,
 }
 
 impl Legend {
-    pub fn new(figure: &CfgFigure, marks: &Marks) -> Legend {
-        let lines = [
-            (Style::True, "T true"),
-            (Style::False, "F false"),
-            (Style::Back, "back"),
-            (Style::Exception, "exception"),
-        ];
-        let used = lines.into_iter().filter(|&(style, _)| figure.routes.iter().any(|route| route.style == style));
-        let mut entries: Vec<_> = used.map(|(style, name)| (Sample::Line(ink(style, 1.0)), name)).collect();
-        let has_handlers = figure.nodes.iter().any(|node| node.reachability == Reachability::ExceptionOnly);
-        let optional = [
-            (has_handlers, Sample::Dimmed, "only after an exception"),
-            (!marks.dominators.is_empty(), Sample::Tint(DOMINATOR.0), "▲ dominates it"),
-            (!marks.dominated.is_empty(), Sample::Tint(DOMINATED.0), "▼ it dominates"),
-            (!marks.deciding_edges.is_empty(), Sample::Line(Stroke::solid(Role::Selection, 3.0)), "it depends on"),
-        ];
-        let about_selection = optional[1..].iter().filter(|entry| entry.0).count();
-        entries.extend(optional.into_iter().filter(|entry| entry.0).map(|(_, sample, name)| (sample, name)));
-        Legend { entries, about_selection }
-    }
-
-    /// A narrow frame has room for the key to the selection or for the rest, but not for both.
-    fn shown(&self, width: f32) -> &[(Sample, &'static str)] {
-        let is_crowded = width < NARROW && self.about_selection > 0;
-        &self.entries[if is_crowded { self.entries.len() - self.about_selection } else { 0 }..]
-    }
-
-    /// Each entry's area, from the legend's top left corner.
-    fn places(&self, width: f32) -> Vec<Area> {
-        let (mut x, mut y) = (SPACING, 0.0);
-        let place = |&(_, name): &(Sample, &str)| {
-            let length = SAMPLE + GAP + text_width(name, SIZE);
-            if x > SPACING && x + length > width {
-                (x, y) = (SPACING, y + ROW_HEIGHT);
-            }
-            x += length + SPACING;
-            Area::new(x - length - SPACING, y, length, ROW_HEIGHT)
+    pub fn new(figure: &CfgFigure, highlights: &Highlights) -> Legend {
+        let entry_if = |is_used: bool, sample, text| is_used.then_some(LegendEntry { sample, text });
+        let line = |style: EdgeStyle, text| {
+            entry_if(figure.edges.iter().any(|edge| edge.style == style), Sample::Line(style.stroke(1.0)), text)
         };
-        self.shown(width).iter().map(place).collect()
+        let has_handlers = figure.nodes.iter().any(|node| node.reachability == Reachability::ExceptionOnly);
+        let about_graph = [
+            line(EdgeStyle::True, "T true"),
+            line(EdgeStyle::False, "F false"),
+            line(EdgeStyle::Back, "back"),
+            line(EdgeStyle::Exception, "exception"),
+            entry_if(has_handlers, Sample::DimmedNode, "only after an exception"),
+        ];
+        let tinted = |dominance: Dominance| Sample::TintedNode(dominance.tint());
+        let thick_line = Sample::Line(Stroke::solid(Role::Selection, 3.0));
+        let about_selection = [
+            entry_if(!highlights.dominators.is_empty(), tinted(Dominance::Dominator), "▲ dominates it"),
+            entry_if(!highlights.dominated.is_empty(), tinted(Dominance::Dominated), "▼ it dominates"),
+            entry_if(!highlights.controlling_edges.is_empty(), thick_line, "it depends on"),
+        ];
+        Legend {
+            about_graph: about_graph.into_iter().flatten().collect(),
+            about_selection: about_selection.into_iter().flatten().collect(),
+        }
+    }
+
+    /// Wraps the entries into rows, and returns each with its area, measured from the legend's top left corner.
+    fn placed_entries(&self, width: f32) -> impl Iterator<Item = (&LegendEntry, Area)> {
+        let is_crowded = width < NARROW_FRAME && !self.about_selection.is_empty();
+        let about_graph = if is_crowded { &[] } else { &self.about_graph[..] };
+        let (mut x, mut y) = (BETWEEN_ENTRIES, 0.0);
+        about_graph.iter().chain(&self.about_selection).map(move |entry| {
+            let length = SAMPLE_WIDTH + GAP + text_width(entry.text, FONT_SIZE);
+            if x > BETWEEN_ENTRIES && x + length > width {
+                (x, y) = (BETWEEN_ENTRIES, y + ROW_HEIGHT);
+            }
+            x += length + BETWEEN_ENTRIES;
+            (entry, Area::new(x - length - BETWEEN_ENTRIES, y, length, ROW_HEIGHT))
+        })
     }
 
     pub fn height(&self, width: f32) -> f32 {
-        self.places(width).last().map_or(0.0, |last| last.bottom() + GAP)
+        self.placed_entries(width).last().map_or(0.0, |(_, area)| area.bottom() + GAP)
     }
 
     pub fn paint(&self, scene: &mut Scene, width: f32) {
         let top = scene.height - self.height(width);
-        for (&(sample, name), place) in self.shown(width).iter().zip(self.places(width)) {
+        for (entry, place) in self.placed_entries(width) {
             let (x, y) = (place.x, top + place.centre().1);
-            scene.rect(
-                Area::new(x - SPACING / 2.0, top + place.y, place.width + SPACING, place.height),
-                Role::Background.into(),
-            );
-            let area = Area::new(x, y - 5.0, SAMPLE, 10.0);
-            let (fill, stroke) = match sample {
-                Sample::Line(stroke) => {
-                    scene.line(vec![(x, y), (x + SAMPLE, y)], stroke);
-                    (None, None)
-                }
-                Sample::Tint(tint) => (Some(tint), Some(Stroke::solid(Role::Outline, 1.0))),
-                Sample::Dimmed => (None, Some(Stroke::dashed(Role::Outline, 1.0))),
-            };
-            if stroke.is_some() {
-                scene.shapes.push(Shape::Box { area, corner_radius: 2.0, fill, stroke });
+            // The graph may run under the legend, so each entry gets a background.
+            let behind =
+                Area::new(x - BETWEEN_ENTRIES / 2.0, top + place.y, place.width + BETWEEN_ENTRIES, place.height);
+            scene.rect(behind, Role::Background.into());
+            let area = Area::new(x, y - 5.0, SAMPLE_WIDTH, 10.0);
+            let node = |fill, stroke| Shape::Box { area, corner_radius: 2.0, fill, stroke: Some(stroke) };
+            match entry.sample {
+                Sample::Line(stroke) => scene.line(vec![(x, y), (x + SAMPLE_WIDTH, y)], stroke),
+                Sample::TintedNode(tint) => scene.shapes.push(node(Some(tint), Stroke::solid(Role::Outline, 1.0))),
+                Sample::DimmedNode => scene.shapes.push(node(None, Stroke::dashed(Role::Outline, 1.0))),
             }
-            scene.text((x + SAMPLE + GAP, y), name, SIZE, Anchor::Start, Role::MutedText);
+            scene.text((x + SAMPLE_WIDTH + GAP, y), entry.text, FONT_SIZE, Anchor::Start, Role::MutedText);
         }
     }
 }

@@ -1,245 +1,247 @@
-//! The shapes of the graph. Only what is in view is made, and in only as much detail as the zoom can show.
+//! Makes the shapes of the graph.
+//!
+//! The number of shapes depends on the size of the frame, and not on that of the graph. Whatever is out of view is
+//! skipped, and zooming out drops detail. In a sketch, of all nodes or lines that fall on the same few pixels, only the
+//! first is painted.
 
+use index_vec::IndexSlice;
 use rustc_hash::FxHashSet;
 
-use super::camera::{LEAST_TEXT_ZOOM, Lens};
-use super::picture::Relation;
-use super::strands::{CORNER_RADIUS, rounded};
-use super::text::{PADDING, ROW_HEIGHT, Row, SIZE, Tone};
-use super::{CfgPicture, Node, Reachability, Region, Route, Style};
-use crate::cfg::EdgeKind;
-use crate::layout::{LABEL_SIZE, LOOP_CAPTION};
-use crate::scene::{Anchor, Area, Paint, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
+use super::highlights::NodeHighlight;
+use super::model::{CfgFigure, CfgNode, LABEL_FONT_SIZE, RoutedEdge};
+use super::polylines::rounded;
+use super::rows::FONT_SIZE;
+use super::style::{CORNER_RADIUS, LEAST_CURVE_ZOOM, LEAST_DETAIL_ZOOM, LEAST_TEXT_ZOOM};
+use super::transform::{Transform, visible_area};
+use crate::cfg::text::Needle;
+use crate::cfg::{EdgeKind, Reachability};
+use crate::layout::NodeId;
+use crate::scene::geometry::overlap;
+use crate::scene::{Anchor, Area, Frame, Paint, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
 
-/// The tint and the sign of a block that dominates the selected one, and of one that it dominates.
-pub(super) const DOMINATOR: (Paint, &str) = (Paint { role: Role::Selection, opacity: 0.16 }, "▲");
-pub(super) const DOMINATED: (Paint, &str) = (Paint { role: Role::TrueEdge, opacity: 0.16 }, "▼");
-/// Below this zoom there are no arrowheads, dashes, curves or borders.
-const LEAST_OUTLINE_ZOOM: f32 = 0.15;
-const LEAST_LEGIBLE_SIZE: f32 = 6.5;
-const ARROWHEAD: f32 = 7.0;
+const LEAST_LEGIBLE_FONT_SIZE: f32 = 6.5;
+/// The font size of captions, signs and the letters at ports.
+const SMALL_FONT_SIZE: f32 = 10.0;
+const ARROWHEAD_LENGTH: f32 = 7.0;
 
-pub(super) fn ink(style: Style, zoom: f32) -> Stroke {
-    let paint = match style {
-        Style::Plain | Style::Exception => Role::MutedText.into(),
-        Style::True => Role::TrueEdge.into(),
-        Style::False => Role::FalseEdge.into(),
-        Style::Back => Role::BackEdge.into(),
-        Style::Dead => Role::Outline.faded(0.6),
-    };
-    let width = if style == Style::Back { 2.0 } else { 1.3 };
-    Stroke {
-        paint,
-        width: width * zoom.clamp(0.6, 2.0),
-        dashed: style == Style::Exception && zoom >= LEAST_OUTLINE_ZOOM,
+#[derive(Clone, Copy)]
+struct Font {
+    size: f32,
+    role: Role,
+    bold: bool,
+}
+
+impl Font {
+    fn regular(size: f32, role: Role) -> Font {
+        Font { size, role, bold: false }
     }
 }
 
-impl Region {
-    /// The part that folds the loop when it is clicked.
-    pub(super) fn caption(&self) -> Area {
-        Area::new(self.area.x, self.area.y, LOOP_CAPTION.0 as f32 - 6.0, LOOP_CAPTION.1 as f32)
-    }
+/// Adds shapes to a scene. Its methods take the layout's coordinates.
+pub(super) struct GraphPainter<'a> {
+    figure: &'a CfgFigure,
+    scene: &'a mut Scene,
+    transform: Transform,
+    /// The part of the layout that is in view, with a margin for what sticks out of a node or a line.
+    visible: Area,
 }
 
-impl Node {
-    /// The middle of the left end of a row of text. A short heading by itself is centred.
-    pub(super) fn row_start(&self, row: usize) -> Pixel {
-        let indent = match &self.rows[..] {
-            [only] => (self.area.width - text_width(&only.text, SIZE)) / 2.0,
-            _ => PADDING.0,
-        };
-        (self.area.x + indent, self.area.y + PADDING.1 + (row as f32 + 0.5) * ROW_HEIGHT)
+impl<'a> GraphPainter<'a> {
+    pub fn new(figure: &'a CfgFigure, frame: &Frame, scene: &'a mut Scene) -> GraphPainter<'a> {
+        let (transform, visible) = (Transform::new(figure, frame.camera), visible_area(figure, frame).grown(20.0));
+        GraphPainter { figure, scene, transform, visible }
     }
 
-    pub(super) fn area_of(&self, row: usize, bytes: std::ops::Range<usize>) -> Area {
-        let ((x, y), text) = (self.row_start(row), &self.rows[row].text);
-        let x = x + text_width(&text[..bytes.start], SIZE);
-        Area::new(x, y - ROW_HEIGHT / 2.0, text_width(&text[bytes], SIZE), ROW_HEIGHT)
-    }
-}
-
-pub(super) struct Painter<'a> {
-    pub picture: &'a CfgPicture,
-    pub scene: &'a mut Scene,
-    pub lens: Lens,
-    /// The part of the layout that is in view.
-    pub window: Area,
-}
-
-impl Painter<'_> {
-    fn is_sketch(&self) -> bool {
-        self.lens.zoom < LEAST_OUTLINE_ZOOM
-    }
-
-    fn shows_text(&self) -> bool {
-        self.lens.zoom >= LEAST_TEXT_ZOOM
-    }
-
-    /// Cut to just beyond the window, since a dashed or a huge outline costs by its length.
-    fn frame(&mut self, area: Area, radius: f32, fill: Option<Paint>, stroke: Option<Stroke>) {
-        let (area, limit) = (self.lens.area(area), self.scene.area().grown(100.0));
-        let (x, y) = (area.x.max(limit.x), area.y.max(limit.y));
-        let area = Area::new(x, y, area.right().min(limit.right()) - x, area.bottom().min(limit.bottom()) - y);
-        let corner_radius = if self.shows_text() { radius * self.lens.zoom } else { 0.0 };
-        self.scene.shapes.push(Shape::Box { area, corner_radius, fill, stroke });
-    }
-
-    fn write(&mut self, at: Pixel, text: &str, size: f32, role: Role, bold: bool) {
-        let unindented = text.trim_start();
-        if !unindented.is_empty() {
-            let at = self.lens.pixel((at.0 + text_width(&text[..text.len() - unindented.len()], size), at.1));
-            let (text, size) = (unindented.to_string(), size * self.lens.zoom);
-            self.scene.shapes.push(Shape::Text { at, text, size, anchor: Anchor::Start, paint: role.into(), bold });
-        }
-    }
-
-    pub fn regions(&mut self) {
-        for region in &self.picture.figure.regions {
-            if !region.area.overlaps(&self.window) || region.area.height * self.lens.zoom < 3.0 {
+    pub fn loops(&mut self) {
+        for region in &self.figure.loops {
+            if !region.area.overlaps(&self.visible) || region.area.height * self.transform.zoom < 3.0 {
                 continue;
             }
             let (role, caption) =
                 if region.is_irreducible { (Role::Warning, "▾ irreducible") } else { (Role::LoopRegion, "▾ loop") };
             let stroke = Stroke { paint: role.faded(0.35), width: 1.0, dashed: region.is_irreducible };
-            self.frame(region.area, 8.0, Some(role.faded(0.06)), Some(stroke).filter(|_| !self.is_sketch()));
+            self.rectangle(region.area, 8.0, Some(role.faded(0.06)), Some(stroke).filter(|_| !self.is_sketch()));
             if self.shows_text() {
-                self.write((region.area.x + 6.0, region.caption().centre().1), caption, 10.0, role, false);
+                let at = (region.area.x + 6.0, region.caption().centre().1);
+                self.text(at, caption, Font::regular(SMALL_FONT_SIZE, role));
             }
         }
     }
 
     pub fn edges(&mut self) {
-        let figure = &*self.picture.figure;
-        let least_extent = if self.is_sketch() { 3.0 / self.lens.zoom } else { 0.0 };
-        let mut sketched = FxHashSet::default();
-        let window = self.window;
-        for strand in figure.strands.iter().filter(|strand| strand.bounds.overlaps(&window)) {
-            let is_too_small = strand.bounds.width.max(strand.bounds.height) < least_extent;
-            if !is_too_small && (!self.is_sketch() || sketched.insert(self.cells(strand.bounds, 3.0))) {
-                self.line(&strand.points, ink(strand.style, self.lens.zoom), strand.has_head);
+        const SKETCH_CELL: f32 = 3.0;
+        let (figure, visible, zoom) = (self.figure, self.visible, self.transform.zoom);
+        let mut painted_cells = FxHashSet::default();
+        for line in figure.polylines.iter().filter(|line| line.bounds.overlaps(&visible)) {
+            if self.is_sketch() {
+                let is_too_small = line.bounds.width.max(line.bounds.height) < SKETCH_CELL / zoom;
+                if is_too_small || !painted_cells.insert(self.grid_cells(line.bounds, SKETCH_CELL)) {
+                    continue;
+                }
             }
+            let (points, stroke) = (self.screen_line(&line.points), line.style.stroke(zoom));
+            if line.has_arrowhead { self.arrow(points, stroke) } else { self.scene.line(points, stroke) }
         }
         if self.shows_text() {
-            figure.routes.iter().for_each(|route| self.letter(route));
-            for (text, at) in &figure.labels {
-                if Area::new(at.0, at.1, text_width(text, LABEL_SIZE), 0.0).overlaps(&self.window) {
-                    self.write(*at, text, LABEL_SIZE, Role::Text, false);
+            figure.edges.iter().for_each(|edge| self.port_letter(edge));
+            for label in &figure.labels {
+                let width = text_width(&label.text, LABEL_FONT_SIZE);
+                if Area::new(label.at.0, label.at.1, width, 0.0).overlaps(&visible) {
+                    self.text(label.at, &label.text, Font::regular(LABEL_FONT_SIZE, Role::Text));
                 }
             }
         }
     }
 
-    /// Where an area lies on a grid over the screen. Of the things that lie alike, a sketch shows one.
-    fn cells(&self, area: Area, side: f32) -> [i32; 4] {
-        let area = self.lens.area(area);
-        [area.x, area.y, area.right(), area.bottom()].map(|at| (at / side) as i32)
-    }
-
-    /// Marks true and false at the port, so that colour is not the only sign.
-    fn letter(&mut self, route: &Route) {
-        let (letter, shift, role) = match route.kind {
-            _ if route.is_labelled || !self.window.contains(route.points[0]) => return,
+    /// Writes T or F where the edge of a branch starts, so that colour is not the only way to tell them apart.
+    fn port_letter(&mut self, edge: &RoutedEdge) {
+        let (letter, offset, role) = match edge.kind {
+            _ if edge.is_labelled || !self.visible.contains(edge.start()) => return,
             EdgeKind::True => ("T", -10.0, Role::TrueEdge),
             EdgeKind::False => ("F", 4.0, Role::FalseEdge),
             _ => return,
         };
-        self.write((route.points[0].0 + shift, route.points[0].1 + 8.0), letter, 10.0, role, true);
+        let (x, y) = edge.start();
+        self.text((x + offset, y + 8.0), letter, Font { size: SMALL_FONT_SIZE, role, bold: true });
     }
 
-    fn line(&mut self, points: &[Pixel], stroke: Stroke, has_head: bool) {
-        let mut points: Vec<_> = points.iter().map(|&point| self.lens.pixel(point)).collect();
-        if self.lens.zoom >= 2.0 * LEAST_OUTLINE_ZOOM {
-            points = rounded(&points, CORNER_RADIUS * self.lens.zoom);
-        }
-        self.scene.shapes.push(match has_head && !self.is_sketch() {
-            true => Shape::Arrow { points, stroke, head: ARROWHEAD * self.lens.zoom.max(0.55) },
-            false => Shape::Line { points, stroke },
-        });
+    /// Paints a whole edge thickly over the others. It keeps its own colour unless a role is given.
+    pub fn thick_edge(&mut self, edge: &RoutedEdge, role: Option<Role>) {
+        let usual = edge.style.stroke(self.transform.zoom);
+        let stroke = Stroke { paint: role.map_or(usual.paint, Paint::from), width: usual.width + 1.5, ..usual };
+        self.arrow(self.screen_line(&edge.points), stroke);
     }
 
-    /// Draws a whole edge over the others, in its own colour unless a role is given.
-    pub fn emphasise(&mut self, route: &Route, role: Option<Role>) {
-        let plain = ink(route.style, self.lens.zoom);
-        let stroke = Stroke { paint: role.map_or(plain.paint, Paint::from), width: plain.width + 1.5, ..plain };
-        self.line(&route.points, stroke, true);
-    }
-
-    pub fn nodes(&mut self) {
-        let mut sketched = FxHashSet::default();
-        for (index, node) in self.picture.figure.nodes.iter().enumerate() {
-            if !node.area.overlaps(&self.window) {
+    pub fn nodes(&mut self, highlights: &IndexSlice<NodeId, [NodeHighlight]>, needle: Option<&Needle>) {
+        const SKETCH_CELL: f32 = 1.5;
+        let mut painted_cells = FxHashSet::default();
+        for (node, &highlight) in self.figure.nodes.iter().zip(highlights) {
+            if !node.area.overlaps(&self.visible) {
                 continue;
             }
             if !self.is_sketch() {
-                self.node(index, node);
-            } else if sketched.insert((self.cells(node.area, 1.5), self.picture.is_found[index])) {
-                self.sketch(index, node);
+                self.node(node, highlight, needle);
+            } else if painted_cells.insert((self.grid_cells(node.area, SKETCH_CELL), highlight.is_match)) {
+                self.sketched_node(node, highlight);
             }
         }
     }
 
-    fn look(&self, index: usize) -> Option<(Paint, &'static str)> {
-        self.picture.relations[index]
-            .map(|relation| if relation == Relation::Dominator { DOMINATOR } else { DOMINATED })
-    }
-
-    fn sketch(&mut self, index: usize, node: &Node) {
-        let role = if self.picture.is_found[index] { Role::Warning } else { Role::Outline };
-        let role = self.look(index).filter(|_| role != Role::Warning).map_or(role, |(tint, _)| tint.role);
-        let area = self.lens.area(node.area);
+    fn sketched_node(&mut self, node: &CfgNode, highlight: NodeHighlight) {
+        let role = match highlight.dominance {
+            _ if highlight.is_match => Role::Warning,
+            Some(dominance) => dominance.tint().role,
+            None => Role::Outline,
+        };
+        let area = self.transform.screen_area(node.area);
         let opacity = if node.reachability == Reachability::Normal { 0.7 } else { 0.35 };
         self.scene.rect(Area::around(area.centre(), area.width.max(1.5), area.height.max(1.0)), role.faded(opacity));
     }
 
-    fn node(&mut self, index: usize, node: &Node) {
+    fn node(&mut self, node: &CfgNode, highlight: NodeHighlight, needle: Option<&Needle>) {
         let is_dimmed = node.reachability != Reachability::Normal;
-        let border = match (self.picture.is_found[index], node.is_folded) {
-            (true, _) => Stroke::solid(Role::Warning, 2.0),
-            (_, true) => Stroke::solid(Role::LoopRegion, 2.0),
-            _ => Stroke { paint: Role::Outline.into(), width: 1.0, dashed: is_dimmed && self.shows_text() },
+        let border = if highlight.is_match {
+            Stroke::solid(Role::Warning, 2.0)
+        } else if node.is_folded_loop {
+            Stroke::solid(Role::LoopRegion, 2.0)
+        } else {
+            Stroke { paint: Role::Outline.into(), width: 1.0, dashed: is_dimmed && self.shows_text() }
         };
-        let face = if is_dimmed { Role::Background } else { Role::Surface };
-        self.frame(node.area, 4.0, Some(face.into()), Some(border));
-        if let Some((tint, sign)) = self.look(index) {
-            self.frame(node.area, 4.0, Some(tint), None);
+        let (fill, text_role) =
+            if is_dimmed { (Role::Background, Role::MutedText) } else { (Role::Surface, Role::Text) };
+        self.rectangle(node.area, 4.0, Some(fill.into()), Some(border));
+        if let Some(dominance) = highlight.dominance {
+            self.rectangle(node.area, 4.0, Some(dominance.tint()), None);
             if self.shows_text() {
-                self.write((node.area.x + 1.0, node.area.y - 6.0), sign, 10.0, tint.role, false);
+                let font = Font::regular(SMALL_FONT_SIZE, dominance.tint().role);
+                self.text((node.area.x + 1.0, node.area.y - 6.0), dominance.sign(), font);
             }
         }
-        let role = if is_dimmed { Role::MutedText } else { Role::Text };
-        if !self.shows_text() {
-            return self.name(node, role);
+        if self.shows_text() { self.rows(node, text_role, needle) } else { self.title(node, text_role) }
+    }
+
+    /// Writes only a node's title, at a size that does not shrink with the zoom. A tiny node gets no title.
+    fn title(&mut self, node: &CfgNode, role: Role) {
+        let area = self.transform.screen_area(node.area);
+        let room = area.width - 4.0;
+        let size = (room / text_width(&node.title, 1.0)).clamp(9.0, FONT_SIZE).min(area.height - 1.0);
+        if size >= LEAST_LEGIBLE_FONT_SIZE && area.width >= text_width("abcd", size) {
+            self.scene.text(area.centre(), ellipsis(&node.title, size, room), size, Anchor::Middle, role);
         }
-        for (number, row) in node.rows.iter().enumerate() {
-            if (self.window.y..self.window.bottom()).contains(&node.row_start(number).1) {
-                self.row(node, number, row, role);
+    }
+
+    fn rows(&mut self, node: &CfgNode, role: Role, needle: Option<&Needle>) {
+        for (position, row) in node.rows.iter().enumerate() {
+            let (x, y) = node.row_start(position);
+            if !(self.visible.y..self.visible.bottom()).contains(&y) {
+                continue;
             }
+            for bytes in needle.iter().flat_map(|needle| needle.find_in(&row.text)) {
+                self.rectangle(node.text_area(position, bytes), 2.0, Some(Role::Warning.faded(0.3)), None);
+            }
+            self.text((x, y), row.code(), Font { size: FONT_SIZE, role, bold: row.is_heading });
+            self.text(
+                (x + text_width(row.code(), FONT_SIZE), y),
+                row.remark(),
+                Font::regular(FONT_SIZE, Role::Outline),
+            );
         }
     }
 
-    fn name(&mut self, node: &Node, role: Role) {
-        let area = self.lens.area(node.area);
-        let fitting = (area.width - 4.0) / text_width(&node.title, 1.0);
-        let size = fitting.clamp(9.0, SIZE).min(area.height - 1.0);
-        if size >= LEAST_LEGIBLE_SIZE && area.width >= text_width("abcd", size) {
-            self.scene.text(area.centre(), ellipsis(&node.title, size, area.width - 4.0), size, Anchor::Middle, role);
+    /// Outlines a selected or hovered node, with a line whose width does not change with the zoom.
+    pub fn ring(&mut self, node: NodeId, width: f32) {
+        let area = self.figure.nodes[node].area;
+        if area.overlaps(&self.visible) {
+            let area = area.grown(width / 2.0 / self.transform.zoom);
+            self.rectangle(area, 5.0, None, Some(Stroke::solid(Role::Selection, width)));
         }
     }
 
-    fn row(&mut self, node: &Node, number: usize, row: &Row, role: Role) {
-        for found in self.picture.marks.needle.iter().flat_map(|needle| needle.find_in(&row.text)) {
-            self.frame(node.area_of(number, found), 2.0, Some(Role::Warning.faded(0.3)), None);
-        }
-        let ((x, y), (code, remark)) = (node.row_start(number), row.text.split_at(row.remark));
-        self.write((x, y), code, SIZE, role, row.tone == Tone::Heading);
-        self.write((x + text_width(code, SIZE), y), remark, SIZE, Role::Outline, false);
+    fn is_sketch(&self) -> bool {
+        self.transform.zoom < LEAST_DETAIL_ZOOM
     }
 
-    pub fn ring(&mut self, node: &Node, width: f32) {
-        if node.area.overlaps(&self.window) {
-            let area = node.area.grown(width / 2.0 / self.lens.zoom);
-            self.frame(area, 5.0, None, Some(Stroke::solid(Role::Selection, width)));
+    fn shows_text(&self) -> bool {
+        self.transform.zoom >= LEAST_TEXT_ZOOM
+    }
+
+    /// Returns the cells in which the four sides of an area lie, on a grid over the screen.
+    fn grid_cells(&self, area: Area, cell_side: f32) -> [i32; 4] {
+        let area = self.transform.screen_area(area);
+        [area.x, area.y, area.right(), area.bottom()].map(|at| (at / cell_side) as i32)
+    }
+
+    /// The rectangle is clipped a little outside the frame, because the time to paint an outline grows with its length.
+    fn rectangle(&mut self, area: Area, radius: f32, fill: Option<Paint>, stroke: Option<Stroke>) {
+        let area = overlap(&self.transform.screen_area(area), &self.scene.area().grown(100.0));
+        let corner_radius = if self.shows_text() { radius * self.transform.zoom } else { 0.0 };
+        self.scene.shapes.push(Shape::Box { area, corner_radius, fill, stroke });
+    }
+
+    /// SVG drops leading spaces, so indentation is turned into an offset.
+    fn text(&mut self, (x, y): Pixel, text: &str, Font { size, role, bold }: Font) {
+        let unindented = text.trim_start();
+        if !unindented.is_empty() {
+            let at = self.transform.screen_point((x + text_width(&text[..text.len() - unindented.len()], size), y));
+            let (text, size) = (unindented.to_owned(), size * self.transform.zoom);
+            self.scene.shapes.push(Shape::Text { at, text, size, anchor: Anchor::Start, paint: role.into(), bold });
+        }
+    }
+
+    /// Returns a line's points on the screen, with its corners rounded if they are large enough to see.
+    fn screen_line(&self, points: &[Pixel]) -> Vec<Pixel> {
+        let points: Vec<_> = points.iter().map(|&point| self.transform.screen_point(point)).collect();
+        let zoom = self.transform.zoom;
+        if zoom >= LEAST_CURVE_ZOOM { rounded(&points, CORNER_RADIUS * zoom) } else { points }
+    }
+
+    /// Unlike the other methods, this one takes points on the screen.
+    fn arrow(&mut self, points: Vec<Pixel>, stroke: Stroke) {
+        let head = ARROWHEAD_LENGTH * self.transform.zoom.max(0.55);
+        if self.is_sketch() {
+            self.scene.line(points, stroke)
+        } else {
+            self.scene.shapes.push(Shape::Arrow { points, stroke, head })
         }
     }
 }

@@ -1,17 +1,22 @@
+//! Checks the picture through its scenes, clicks and keys.
+
 use std::rc::Rc;
 
-use super::text::{Needle, demangled};
+use super::transform::Transform;
 use super::*;
 use crate::cfg::tests::{graph, random_graph};
+use crate::cfg::{Cfg, CfgAnalysis, EdgeKind};
+use crate::scene::geometry::{between, clip_segment};
 use crate::scene::target::Target;
-use crate::scene::{Camera, Direction, Figure, Frame, Scene, Shape};
+use crate::scene::{Area, Camera, Direction, Figure, Frame, Pixel, Scene, Shape};
+use crate::views::cfg::settings::CfgSettings;
 
 fn figure(cfg: &Cfg, settings: &CfgSettings) -> Rc<CfgFigure> {
     Rc::new(CfgFigure::new(cfg, &CfgAnalysis::new(cfg), settings).unwrap())
 }
 
 fn picture(cfg: &Cfg) -> CfgPicture {
-    CfgPicture::new(figure(cfg, &CfgSettings::default()), Marks::default())
+    CfgPicture::new(figure(cfg, &CfgSettings::default()), Highlights::default())
 }
 
 fn frame(zoom: f32) -> Frame {
@@ -23,7 +28,7 @@ fn texts(scene: &Scene) -> Vec<&str> {
     texts.filter(|text| !text.is_empty()).collect()
 }
 
-/// `b0; while (b1) b2; b3`.
+/// Returns the graph of `b0; while (b1) b2; b3`.
 fn while_loop() -> Cfg {
     let mut cfg = graph(4, &[(0, 1), (2, 1)]);
     cfg.add_edge(1.into(), 2.into(), EdgeKind::True);
@@ -41,26 +46,6 @@ fn block(id: &str) -> Target {
 }
 
 #[test]
-fn symbols_are_demangled_in_place() {
-    for (text, expected) in [
-        ("call @_ZN5shape4areaEi(i32 1)", "call @shape::area(i32 1)"),
-        ("_ZN4demo4walk17h0123456789abcdefE", "demo::walk"),
-        ("_RNvC4demo4walk", "demo::walk"),
-        ("MAX_Z _Zebra _Result", "MAX_Z _Zebra _Result"),
-    ] {
-        assert_eq!(demangled(text, false), expected);
-    }
-    assert_eq!(demangled("_ZN5shape4areaEi", true), "shape::area(int)");
-}
-
-#[test]
-fn a_name_matches_whole_words_only() {
-    let count = |name: &str| Needle::Name(name.into()).find_in("next: %5 = add %next, %next.1, 5").len();
-    assert_eq!((count("%next"), count("%5"), count("ad")), (2, 1, 0));
-    assert_eq!(Needle::Text("AD".into()).find_in("é add bad"), [3..5, 8..10]);
-}
-
-#[test]
 fn long_text_is_cut_and_says_so() {
     let mut cfg = graph(1, &[]);
     cfg.blocks[0].lines = (0..100).map(|line| format!("{line} {}", "é".repeat(5000))).collect();
@@ -69,6 +54,20 @@ fn long_text_is_cut_and_says_so() {
     assert!(picture.natural_size().0 < 700.0 && picture.natural_size().1 < 500.0);
     assert!(texts(&scene)[1].ends_with('…') && texts(&scene).contains(&"… 77 more lines"));
     assert!(texts(&scene).last().unwrap().starts_with("99 "));
+}
+
+#[test]
+fn a_block_counts_as_cut_exactly_when_the_picture_hides_some_of_it() {
+    let long = "x".repeat(77);
+    let with_position = format!("{} [line 3, column 5]", &long[1..]);
+    for (line, count, expected) in
+        [(&long[1..], 24, false), (&long, 1, true), ("x", 25, true), (&with_position, 1, false)]
+    {
+        let mut cfg = graph(1, &[]);
+        cfg.blocks[0].lines = vec![line.to_owned(); count];
+        let shows_ellipsis = picture(&cfg).figure.nodes[0].rows.iter().any(|row| row.text.contains('…'));
+        assert_eq!((is_cut(&cfg.blocks[0]), shows_ellipsis), (expected, expected), "{count} of {line}");
+    }
 }
 
 #[test]
@@ -91,23 +90,21 @@ fn the_scene_grows_with_the_frame_and_not_with_the_graph() {
 }
 
 #[test]
-fn strands_draw_every_corner_of_every_edge() {
+fn lines_draw_every_corner_of_every_edge() {
     for seed in 0..100 {
         let figure = figure(&random_graph(seed, 20), &CfgSettings::default());
-        for route in &figure.routes {
-            let strands = || {
-                figure.strands.iter().filter(|strand| {
-                    figure.routes[strand.route].to == route.to || figure.routes[strand.route].from == route.from
-                })
+        for route in &figure.edges {
+            let lines = || {
+                figure
+                    .polylines
+                    .iter()
+                    .filter(|line| figure.edges[line.edge].to == route.to || figure.edges[line.edge].from == route.from)
             };
-            let segments = || strands().flat_map(|strand| strand.points.windows(2));
+            let segments = || lines().flat_map(|line| line.points.windows(2));
             for pair in route.points.windows(2) {
                 for fraction in [0.0, 0.25, 0.5, 0.75, 1.0] {
-                    let spot = Area::around(crate::scene::geometry::between(pair[0], pair[1], fraction), 1.0, 1.0);
-                    assert!(
-                        segments()
-                            .any(|drawn| crate::scene::geometry::clip_segment(drawn[0], drawn[1], &spot).is_some())
-                    );
+                    let spot = Area::around(between(pair[0], pair[1], fraction), 1.0, 1.0);
+                    assert!(segments().any(|drawn| clip_segment(drawn[0], drawn[1], &spot).is_some()));
                 }
             }
         }
@@ -121,7 +118,8 @@ fn any_graph_can_be_folded_and_merged() {
         let folded = cfg.blocks.iter().step_by(2).map(|block| block.id.clone()).collect();
         let figure = figure(&cfg, &CfgSettings { folded, merge_chains: true, hide_positions: true });
         assert!(
-            figure.blocks.len() == cfg.blocks.len() && figure.blocks.iter().all(|block| block.1 < figure.nodes.len())
+            figure.blocks.len() == cfg.blocks.len()
+                && figure.blocks.iter().all(|block| block.node < figure.nodes.len())
         );
     }
 }
@@ -130,12 +128,18 @@ fn any_graph_can_be_folded_and_merged() {
 fn clicks_select_travel_and_fold() {
     let (picture, frame) = (picture(&while_loop()), frame(1.0));
     let figure = &picture.figure;
-    let click = |point: Pixel| picture.click(&frame, figure.lens(frame.camera).pixel(point));
-    assert_eq!(click(figure.nodes[2].area_of(1, 0..4).centre()), Some(Click::Select(block("B2"), Some("%sum".into()))));
-    let exit = &figure.routes[3].points;
-    assert_eq!(click((exit[0].0, exit[0].1 + 6.0)), Some(Click::Select(block("B3"), None)));
-    assert_eq!(click((exit[exit.len() - 1].0, exit[exit.len() - 1].1 - 4.0)), Some(Click::Select(block("B1"), None)));
-    assert_eq!(click(figure.regions[0].caption().centre()), Some(Click::Fold("B1".into())));
+    let click = |point: Pixel| picture.click(&frame, Transform::new(figure, frame.camera).screen_point(point));
+    assert_eq!(
+        click(figure.nodes[2].text_area(1, 0..4).centre()),
+        Some(Click::Select { target: block("B2"), name: Some("%sum".into()) })
+    );
+    let exit = &figure.edges[3].points;
+    assert_eq!(click((exit[0].0, exit[0].1 + 6.0)), Some(Click::Select { target: block("B3"), name: None }));
+    assert_eq!(
+        click((exit[exit.len() - 1].0, exit[exit.len() - 1].1 - 4.0)),
+        Some(Click::Select { target: block("B1"), name: None })
+    );
+    assert_eq!(click(figure.loops[0].caption().centre()), Some(Click::Fold { header: "B1".into() }));
 }
 
 #[test]
@@ -178,7 +182,7 @@ fn a_long_graph_opens_beside_its_minimap() {
         let mut frame = Frame { width, ..frame(1.0) };
         frame.camera = picture.home(&frame);
         let (figure, map) = (&picture.figure, minimap::Minimap::of(&picture.figure, &frame).unwrap().outline());
-        let whole = figure.lens(frame.camera).area(Area::new(0.0, 0.0, figure.size.0, figure.size.1));
+        let whole = Transform::new(figure, frame.camera).screen_area(Area::new(0.0, 0.0, figure.width, figure.height));
         assert!(whole.x > 0.0 && whole.right() < map.x, "{width}: {whole:?} and {map:?}");
     }
 }

@@ -1,0 +1,159 @@
+//! A control-flow graph that has been laid out. This is what the worker sends to the page.
+//!
+//! All coordinates are those of the layout: pixels at a zoom of 1, from the top left corner of the graph.
+
+use std::ops::Range;
+
+use index_vec::IndexVec;
+use serde::{Deserialize, Serialize};
+
+use super::rows::{FONT_SIZE, PADDING_X, PADDING_Y, ROW_HEIGHT, TextRow};
+use super::style::EdgeStyle;
+use crate::cfg::{BlockId, CfgSummary, EdgeId, EdgeKind, Reachability};
+use crate::layout::{LOOP_CAPTION_HEIGHT, LOOP_CAPTION_WIDTH, NodeId, RouteId};
+use crate::scene::{Area, Pixel, text_width};
+
+pub(super) const LABEL_FONT_SIZE: f32 = 11.0;
+
+/// The default figure is empty. It is shown for an input that has no procedure.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct CfgFigure {
+    pub procedure: String,
+    /// Only the empty figure has no summary.
+    pub summary: Option<CfgSummary>,
+    pub blocks: IndexVec<BlockId, ShownBlock>,
+    pub nodes: IndexVec<NodeId, CfgNode>,
+    /// The edges between nodes. Those within a merged chain or a folded loop are left out.
+    pub edges: IndexVec<RouteId, RoutedEdge>,
+    pub(super) entry: NodeId,
+    pub(super) width: f32,
+    pub(super) height: f32,
+    /// The lines that draw the edges, in the order in which to paint them.
+    pub(super) polylines: Vec<Polyline>,
+    pub(super) loops: Vec<LoopRegion>,
+    pub(super) labels: Vec<EdgeLabel>,
+    /// A few rectangles that cover all nodes, for the minimap.
+    pub(super) overview: Vec<Area>,
+}
+
+impl CfgFigure {
+    /// Returns a key that stays the same while one graph is edited, and changes when another graph is shown. The page
+    /// resets the camera when it changes.
+    pub fn identity(&self) -> String {
+        format!("{} {}", self.procedure, self.blocks.first().map_or("", |block| &block.id))
+    }
+
+    /// Stops the nodes from standing for statements, so that selecting one lights up nothing in the other views.
+    pub fn forget_statements(&mut self) {
+        self.nodes.iter_mut().for_each(|node| node.statements.clear());
+    }
+
+    /// Returns the id, as links store it, of a node's first block.
+    pub(super) fn block_id(&self, node: NodeId) -> String {
+        self.blocks[self.nodes[node].first_block].id.clone()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ShownBlock {
+    /// The id by which links refer to the block.
+    pub id: String,
+    pub node: NodeId,
+}
+
+/// A box in the picture. It shows one block, a chain of blocks or a folded loop.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct CfgNode {
+    pub area: Area,
+    pub(super) first_block: BlockId,
+    pub(super) title: String,
+    pub(super) rows: Vec<TextRow>,
+    pub(super) reachability: Reachability,
+    pub(super) is_folded_loop: bool,
+    pub(super) statements: Vec<ShownStatement>,
+}
+
+impl CfgNode {
+    /// Returns the middle of the left end of a row of text. A node's only row is centred.
+    pub(super) fn row_start(&self, row: usize) -> Pixel {
+        let indent = match &self.rows[..] {
+            [only] => (self.area.width - text_width(&only.text, FONT_SIZE)) / 2.0,
+            _ => PADDING_X,
+        };
+        (self.area.x + indent, self.area.y + PADDING_Y + (row as f32 + 0.5) * ROW_HEIGHT)
+    }
+
+    /// Returns the area that a range of bytes of one row takes up.
+    pub(super) fn text_area(&self, row: usize, bytes: Range<usize>) -> Area {
+        let ((x, y), text) = (self.row_start(row), &self.rows[row].text);
+        let x = x + text_width(&text[..bytes.start], FONT_SIZE);
+        Area::new(x, y - ROW_HEIGHT / 2.0, text_width(&text[bytes], FONT_SIZE), ROW_HEIGHT)
+    }
+
+    pub(super) fn has_statement(&self, name: &str) -> bool {
+        self.statements.iter().any(|statement| statement.name == name)
+    }
+}
+
+/// A statement of the scop that lies in a node.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct ShownStatement {
+    pub name: String,
+    /// The row that shows the statement. It is known only if the node shows a single block, with all of its lines.
+    pub row: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct RoutedEdge {
+    /// The corners of the edge, from its source to its target.
+    pub points: Vec<Pixel>,
+    pub(super) id: EdgeId,
+    pub(super) from: NodeId,
+    pub(super) to: NodeId,
+    pub(super) kind: EdgeKind,
+    pub(super) style: EdgeStyle,
+    /// Whether the edge shares its port with others and passes a label, as the cases of a switch do.
+    pub(super) is_labelled: bool,
+}
+
+impl RoutedEdge {
+    pub(super) fn start(&self) -> Pixel {
+        self.points[0]
+    }
+
+    pub(super) fn end(&self) -> Pixel {
+        self.points[self.points.len() - 1]
+    }
+}
+
+/// A part of an edge that is painted as one line.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Polyline {
+    pub edge: RouteId,
+    pub style: EdgeStyle,
+    pub points: Vec<Pixel>,
+    pub bounds: Area,
+    pub has_arrowhead: bool,
+}
+
+/// The shaded rectangle behind the nodes of a loop.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct LoopRegion {
+    pub area: Area,
+    pub header: NodeId,
+    pub is_irreducible: bool,
+}
+
+impl LoopRegion {
+    /// Returns the corner that folds the loop when it is clicked. It stops short of the edge that enters the loop.
+    pub fn caption(&self) -> Area {
+        Area::new(self.area.x, self.area.y, LOOP_CAPTION_WIDTH as f32 - 6.0, LOOP_CAPTION_HEIGHT as f32)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct EdgeLabel {
+    pub text: String,
+    /// The middle of the label's left side.
+    pub at: Pixel,
+}

@@ -1,0 +1,69 @@
+//! How edges and highlighted nodes look, and how much detail each zoom shows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::scene::{Paint, Role, Stroke};
+
+/// Below this zoom, nodes show only their titles.
+pub(super) const LEAST_TEXT_ZOOM: f32 = 0.5;
+/// Below this zoom, the corners of edges are not rounded.
+pub(super) const LEAST_CURVE_ZOOM: f32 = 0.3;
+/// Below this zoom, the picture is a *sketch*, which has no arrowheads, dashes or borders.
+pub(super) const LEAST_DETAIL_ZOOM: f32 = 0.15;
+pub(super) const CORNER_RADIUS: f32 = 6.0;
+
+/// Where edges share a line, it is painted in the style that comes first here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum EdgeStyle {
+    Plain,
+    True,
+    False,
+    Back,
+    Exception,
+    /// The edge leaves a block that never runs.
+    Unreachable,
+}
+
+impl EdgeStyle {
+    /// Whether the edge is part of the ordinary way down the picture.
+    pub fn is_forward(self) -> bool {
+        matches!(self, EdgeStyle::Plain | EdgeStyle::True | EdgeStyle::False)
+    }
+
+    pub fn stroke(self, zoom: f32) -> Stroke {
+        let paint = match self {
+            EdgeStyle::Plain | EdgeStyle::Exception => Role::MutedText.into(),
+            EdgeStyle::True => Role::TrueEdge.into(),
+            EdgeStyle::False => Role::FalseEdge.into(),
+            EdgeStyle::Back => Role::BackEdge.into(),
+            EdgeStyle::Unreachable => Role::Outline.faded(0.6),
+        };
+        let width = if self == EdgeStyle::Back { 2.0 } else { 1.3 };
+        let dashed = self == EdgeStyle::Exception && zoom >= LEAST_DETAIL_ZOOM;
+        Stroke { paint, width: width * zoom.clamp(0.6, 2.0), dashed }
+    }
+}
+
+/// How a node is related to the selected block.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dominance {
+    Dominator,
+    Dominated,
+}
+
+impl Dominance {
+    pub fn tint(self) -> Paint {
+        match self {
+            Dominance::Dominator => Role::Selection.faded(0.16),
+            Dominance::Dominated => Role::TrueEdge.faded(0.16),
+        }
+    }
+
+    /// Returns the sign above the node, which tells the two tints apart without colour.
+    pub fn sign(self) -> &'static str {
+        match self {
+            Dominance::Dominator => "▲",
+            Dominance::Dominated => "▼",
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Converts between the layout's coordinates and pixels on the screen.
+//!
+//! The camera's pan gives the pixel of one fixed point of the graph: the top of the picture, straight above the middle
+//! of the entry. The top left corner would not do, since an edit that makes the graph wider would then move the view.
+
+use super::model::CfgFigure;
+use crate::scene::{Area, Camera, Frame, Pixel};
+
+#[derive(Clone, Copy)]
+pub(super) struct Transform {
+    pub zoom: f32,
+    /// The pixel at which the layout's top left corner lies.
+    origin: Pixel,
+}
+
+impl Transform {
+    pub fn new(figure: &CfgFigure, Camera { zoom, pan }: Camera) -> Transform {
+        Transform { zoom, origin: (pan.0 - entry_x(figure) * zoom, pan.1) }
+    }
+
+    pub fn screen_point(self, (x, y): Pixel) -> Pixel {
+        (self.origin.0 + x * self.zoom, self.origin.1 + y * self.zoom)
+    }
+
+    pub fn screen_area(self, area: Area) -> Area {
+        let (x, y) = self.screen_point((area.x, area.y));
+        Area::new(x, y, area.width * self.zoom, area.height * self.zoom)
+    }
+
+    pub fn layout_point(self, (x, y): Pixel) -> Pixel {
+        ((x - self.origin.0) / self.zoom, (y - self.origin.1) / self.zoom)
+    }
+}
+
+/// Returns the x of the middle of the entry node.
+pub(super) fn entry_x(figure: &CfgFigure) -> f32 {
+    figure.nodes.get(figure.entry).map_or(0.0, |entry| entry.area.centre().0)
+}
+
+/// Returns the part of the layout that the frame shows.
+pub(super) fn visible_area(figure: &CfgFigure, frame: &Frame) -> Area {
+    let (x, y) = Transform::new(figure, frame.camera).layout_point((0.0, 0.0));
+    Area::new(x, y, frame.width / frame.camera.zoom, frame.height / frame.camera.zoom)
+}
+
+/// Returns the camera that shows the layout's `point` at the screen's pixel `at`.
+pub(super) fn camera_showing(figure: &CfgFigure, point: Pixel, at: Pixel, zoom: f32) -> Camera {
+    Camera { zoom, pan: (at.0 - (point.0 - entry_x(figure)) * zoom, at.1 - point.1 * zoom) }
+}
+
+/// Returns the camera that shows a point of the layout in the middle of the frame, at the frame's present zoom.
+pub(super) fn camera_centred_on(figure: &CfgFigure, frame: &Frame, point: Pixel) -> Camera {
+    camera_showing(figure, point, (frame.width / 2.0, frame.height / 2.0), frame.camera.zoom)
+}

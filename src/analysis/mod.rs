@@ -5,8 +5,10 @@
 
 pub(crate) mod cache;
 pub(crate) mod code;
+pub(crate) mod cone;
 pub(crate) mod counts;
 pub(crate) mod dependences;
+pub(crate) mod domain_notes;
 pub(crate) mod identity;
 pub(crate) mod legality;
 pub(crate) mod memory;
@@ -16,6 +18,7 @@ pub(crate) mod parameters;
 pub(crate) mod procedures;
 pub(crate) mod program;
 pub(crate) mod ranges;
+pub(crate) mod relations;
 pub(crate) mod runs;
 pub(crate) mod schedule;
 pub(crate) mod suggestions;

@@ -7,8 +7,8 @@ use serde::de::value::{Error, StrDeserializer};
 use super::input::assignment;
 use crate::document::Document;
 use crate::scene::target::Target;
-use crate::views::domain::compute::{Arrangement, Coordinates};
-use crate::views::domain::figure::{ArrowKind, Turn};
+use crate::scop::deps::DependenceKind;
+use crate::views::domain::settings::{Arrangement, Coordinates, Turn};
 
 #[derive(Args)]
 #[command(next_help_heading = "Domain view")]
@@ -60,7 +60,7 @@ pub(super) struct DomainFlags {
 
 /// `None` for the word `none`.
 #[derive(Clone)]
-struct Kind(Option<ArrowKind>);
+struct Kind(Option<DependenceKind>);
 
 impl DomainFlags {
     pub fn apply(&self, document: &mut Document) {
@@ -85,7 +85,7 @@ fn word<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
 fn kind(text: &str) -> Result<Kind, &'static str> {
     match word(text) {
         _ if text == "none" => Ok(Kind(None)),
-        Ok(ArrowKind::Map) | Err(_) => Err("the kinds are flow, raw, war, waw and none"),
+        Err(_) => Err("the kinds are flow, raw, war, waw and none"),
         Ok(kind) => Ok(Kind(Some(kind))),
     }
 }

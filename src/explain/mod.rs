@@ -5,6 +5,7 @@
 pub(crate) mod badge;
 pub(crate) mod bounds;
 pub(crate) mod cfg;
+pub(crate) mod domain;
 pub(crate) mod failure;
 pub(crate) mod instances;
 pub(crate) mod legality;

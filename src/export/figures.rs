@@ -18,7 +18,7 @@ fn figure(session: &Session, document: &Document, name: ViewName) -> Result<Box<
     let (view, focus) = (&document.view, &document.focus());
     Ok(match name {
         ViewName::Schedule => Box::new(schedule::compute::figure(session, &view.schedule, focus)?),
-        ViewName::Domain => Box::new(domain::compute::figure(session, &view.domain, focus)?),
+        ViewName::Domain => Box::new(domain::assemble::whole_figure(session, &view.domain, focus)?),
         ViewName::Cfg => Box::new(cfg::compute::picture(session, view.procedure.as_deref(), &view.cfg, focus)?),
         ViewName::Memory => Box::new(memory::compute::figure(session, &view.memory, view.cache, focus)?),
         ViewName::Cache => Box::new(cache::compute::figure(session, view.cache)?),

@@ -97,8 +97,11 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
     let procedure = graph.map_or(String::new(), |graph| graph.name.clone());
     let block = graph.map_or(String::new(), |graph| graph.blocks[graph.entry].id.clone());
     let target = Target::Mark { layer: 0, at: [1, 1, 0] };
-    let pointed =
-        domain::compute::Pointed { framing: domain::compute::Framing::new(&view.domain, &focus), target, bins: [1; 3] };
+    let pointed = domain::compute::Pointed {
+        framing: domain::settings::Framing::new(&view.domain, &focus),
+        target,
+        bins: [1; 3],
+    };
     let playing = Focus {
         playback: Some(crate::analysis::runs::Position { step: rng.u64(0..6), parallel: false }),
         ..focus.clone()
@@ -116,7 +119,7 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
         }),
         question(cfg::compute::CfgOutline { procedure, kind: crate::cfg::OutlineKind::Loops }),
         question(code::compute::GeneratedCode),
-        question(domain::compute::ArrowsAt(pointed.clone(), view.domain.arrows.clone())),
+        question(domain::compute::ArrowsAt { pointed: pointed.clone(), settings: view.domain.arrows.clone() }),
         question(domain::compute::Inspect(pointed)),
         question(domain::compute::ListDependences { kinds: view.domain.arrows.kinds.clone() }),
         question(domain::compute::Points::new(&view.domain, &focus)),

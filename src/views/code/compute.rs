@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::figure::ListingFigure;
+use super::figure::{ListingFigure, ListingLine};
 use crate::analysis::code::generated_program;
 use crate::analysis::schedule::{flat_schedule, scheduled_scop};
 use crate::scene::target::Target;
 use crate::scop::codegen::{Line, Listing};
 use crate::session::{Lane, Query, Result, Session};
-use crate::views::series::series_of;
+use crate::views::series::all_series;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GeneratedCode;
@@ -35,10 +35,11 @@ impl Query for GeneratedCode {
     fn answer(&self, session: &Session) -> Result<Code> {
         let (listing, scop, schedule) =
             (generated_program(session)?, scheduled_scop(session)?, flat_schedule(session)?);
+        let series = all_series(&scop);
         let link = |line: &Line| match &line.statement {
             Some(name) => LineLink {
                 target: Some(Target::Statement { name: name.clone() }),
-                series: Some(series_of(&scop, name)),
+                series: scop.statement_id(name).map(|id| series[id]),
             },
             None => {
                 LineLink { target: line.opens.and_then(|id| schedule.loops.get(&id)).map(Target::from), series: None }
@@ -50,8 +51,8 @@ impl Query for GeneratedCode {
 
 pub(crate) fn figure(session: &Session) -> Result<ListingFigure> {
     let Code { listing, links } = GeneratedCode.answer(session)?;
-    let series = links.iter().map(|link| link.series);
-    Ok(ListingFigure { lines: listing.to_string().lines().map(String::from).zip(series).collect() })
+    let line = |(text, link): (&str, LineLink)| ListingLine { text: text.to_owned(), series: link.series };
+    Ok(ListingFigure { lines: listing.to_string().lines().zip(links).map(line).collect() })
 }
 
 #[cfg(test)]

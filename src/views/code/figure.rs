@@ -9,13 +9,19 @@ const MARGIN: f32 = 12.0;
 const GUTTER: f32 = 16.0;
 
 pub(crate) struct ListingFigure {
-    /// Each line with its indentation, and the series of the statement that it runs.
-    pub lines: Vec<(String, Option<u16>)>,
+    pub lines: Vec<ListingLine>,
+}
+
+pub(crate) struct ListingLine {
+    /// The line, including its indentation.
+    pub text: String,
+    /// The series of the statement that the line runs, if it runs one.
+    pub series: Option<u16>,
 }
 
 impl Figure for ListingFigure {
     fn natural_size(&self) -> (f32, f32) {
-        let widest = self.lines.iter().map(|(text, _)| text_width(text, TEXT_SIZE)).fold(0.0, f32::max);
+        let widest = self.lines.iter().map(|line| text_width(&line.text, TEXT_SIZE)).fold(0.0, f32::max);
         (widest + GUTTER + 2.0 * MARGIN, self.lines.len() as f32 * LINE_HEIGHT + 2.0 * MARGIN)
     }
 
@@ -24,7 +30,7 @@ impl Figure for ListingFigure {
         let (width, height) = self.natural_size();
         let scale = (frame.width / width).min(frame.height / height).min(1.0);
         let mut scene = Scene::new(frame);
-        for (row, (text, series)) in self.lines.iter().enumerate() {
+        for (row, ListingLine { text, series }) in self.lines.iter().enumerate() {
             let y = (MARGIN + (row as f32 + 0.5) * LINE_HEIGHT) * scale;
             scene.text(((MARGIN + GUTTER) * scale, y), text, TEXT_SIZE * scale, Anchor::Start, Role::Text);
             scene.shapes.extend(series.map(|series| Shape::Marker {
@@ -39,6 +45,6 @@ impl Figure for ListingFigure {
     }
 
     fn description(&self) -> String {
-        self.lines.iter().map(|(text, _)| format!("{text}\n")).collect()
+        self.lines.iter().map(|line| format!("{}\n", line.text)).collect()
     }
 }

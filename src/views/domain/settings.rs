@@ -1,23 +1,23 @@
-//! What the user has chosen in the domain view.
+//! What the user has chosen in the domain view. Links store these settings, so their JSON form must not change.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::figure::{ArrowKind, Turn};
 use crate::scene::target::Target;
+use crate::scop::deps::DependenceKind;
 use crate::views::Focus;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct DomainSettings {
-    /// The iterators or loops along x, y and z, by name or by position; none to have them chosen.
+    /// The iterators or loops along x, y and z, by name or by position. If there are none, the view chooses two.
     pub axes: Vec<String>,
-    /// The dimensions that are held at one value. The others that are no axis are projected away.
+    /// The dimensions that are held at one value. A dimension that is neither an axis nor held is projected away.
     pub slices: BTreeMap<String, i64>,
-    /// `None` for whichever reads better.
+    /// If this is `None`, the view chooses the arrangement that reads better.
     pub arrangement: Option<Arrangement>,
-    /// `None` for the new loops where there are any.
+    /// If this is `None`, a transformed program is shown in its new loops, and any other in its iterators.
     pub coordinates: Option<Coordinates>,
     pub colour_by_time: bool,
     pub turn: Turn,
@@ -43,35 +43,48 @@ pub(crate) enum Coordinates {
     Both,
 }
 
+/// The angles from which a 3-D plot is seen, in degrees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Turn {
+    pub yaw: i16,
+    pub pitch: i16,
+}
+
+impl Default for Turn {
+    fn default() -> Turn {
+        Turn { yaw: 24, pitch: 17 }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct ArrowSettings {
-    /// A bare map's arrows show unless this is empty.
-    pub kinds: Vec<ArrowKind>,
-    /// Only the dependences through this array.
+    /// The kinds of dependence to draw. The arrows of a bare map are drawn unless this is empty.
+    pub kinds: Vec<DependenceKind>,
+    /// Only the dependences through this array are drawn. It is ignored if there is no such array.
     pub array: Option<String>,
-    /// Only the dependences whose line in the list contains this. It is ignored if none does.
+    /// Only the dependences whose line in the list contains this text are drawn. It is ignored if no line does.
     pub matching: Option<String>,
-    /// Also where they are too many to read.
+    /// The arrows are drawn even if they are too many to read.
     pub all: bool,
 }
 
 impl Default for ArrowSettings {
     fn default() -> ArrowSettings {
-        ArrowSettings { kinds: vec![ArrowKind::Flow], array: None, matching: None, all: false }
+        ArrowSettings { kinds: vec![DependenceKind::Flow], array: None, matching: None, all: false }
     }
 }
 
-/// All that decides which instances are shown on which axes.
+/// The part of the settings and of the focus that decides which instances are shown on which axes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Framing {
-    pub(crate) axes: Vec<String>,
-    pub(crate) slices: BTreeMap<String, i64>,
-    pub(crate) arrangement: Option<Arrangement>,
-    pub(crate) coordinates: Option<Coordinates>,
-    pub(crate) bookkeeping: bool,
-    /// The selected node of the schedule tree.
-    pub(crate) node: Option<Vec<usize>>,
+    pub axes: Vec<String>,
+    pub slices: BTreeMap<String, i64>,
+    pub arrangement: Option<Arrangement>,
+    pub coordinates: Option<Coordinates>,
+    pub bookkeeping: bool,
+    /// The path of the selected node of the schedule tree. Only the instances below it are shown.
+    pub node: Option<Vec<usize>>,
 }
 
 impl Framing {

@@ -141,15 +141,7 @@ impl Row {
             scene.line(vec![(x, y - ROW_HEIGHT / 2.0), (x, y + ROW_HEIGHT / 2.0)], Stroke::solid(Role::Grid, 1.0));
         }
         self.paint_icon(scene, (x, y - 8.0));
-        let (label, paint) = (self.label(), Role::Text.into());
-        scene.shapes.push(Shape::Text {
-            at: (x + INDENT, y),
-            text: label,
-            size: TEXT,
-            anchor: Anchor::Start,
-            paint,
-            bold: true,
-        });
+        scene.bold_text((x + INDENT, y), self.label(), TEXT, Anchor::Start, Role::Text);
         let (mut x, end) = (self.text_start(), scene.width - self.tail_width());
         let role = if matches!(self.look, Look::Statement { .. }) { Role::Text } else { Role::MutedText };
         for (text, role) in [(&self.text, role), (&self.condition, Role::MutedText)] {

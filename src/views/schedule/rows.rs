@@ -10,7 +10,7 @@ use crate::analysis::ranges::Ranges;
 use crate::explain;
 use crate::scene::target::Target;
 use crate::scop::{FlatSchedule, Kind, Member, Place, Scop, Tree};
-use crate::views::series::all_series;
+use crate::views::series::{Series, all_series};
 
 /// How much of the tree is shown.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ struct Writer<'a> {
     detail: Detail,
     scop: &'a Scop,
     schedule: &'a FlatSchedule,
-    series: Vec<u16>,
+    series: Series,
     ranges: Ranges<'a>,
 }
 
@@ -126,7 +126,7 @@ impl<'a> Writer<'a> {
             Some(_) => statement.text(),
             None => format!("({})", statement.iterators().join(", ")),
         };
-        let look = Look::Statement { id: place.statement, series: self.series[place.statement.index()] };
+        let look = Look::Statement { id: place.statement, series: self.series[place.statement] };
         let mut row = Row { depth, ..Row::new(look, statement.name.clone(), text, target) };
         if !self.detail.isl && places.len() == 1 {
             row.condition = self.ranges.guard(place).as_ref().map(explain::loops::guard).unwrap_or_default();

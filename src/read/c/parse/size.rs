@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::parser::{Binding, Parser};
-use crate::source::Parsed;
 use crate::read::c::syntax::{Declarator, Expr, ExprKind, Layer, Type};
 use crate::read::c::{constant, lex};
+use crate::source::Parsed;
 
 impl Parser<'_> {
     /// Parses a `sizeof` expression. It becomes an integer if the size is known, and otherwise a literal with its text.

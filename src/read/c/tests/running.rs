@@ -3,8 +3,8 @@
 
 use std::collections::HashMap;
 
-use presburger::Bindings;
 use fastrand::Rng;
+use presburger::Bindings;
 
 use super::{read, values};
 use crate::read::c::syntax::{Expr, ExprKind, Jump, Simple, Stmt, StmtKind};

@@ -1,48 +1,47 @@
-//! Which axes to use, and which statements share a plot.
+//! Chooses the axes, and decides which statements share a plot.
+//!
+//! Statements are matched by the names of their dimensions. In a matrix product, `Z(i, j)` and `S(i, j, k)` share `i`
+//! and `j`, so these become the axes, `k` is projected away, and both statements are overlaid in one plot.
 
 use std::cmp::Reverse;
 
-use super::member::Member;
-use super::subject::Dimension;
-use crate::explain::words::distinct;
+use itertools::Itertools;
+
+use super::planned_layer::{MeasuredDimension, PlannedLayer};
 use crate::views::domain::settings::Arrangement;
 
-/// Statements that share axes, with the names of these.
+/// The statements of one plot, and the names of its axes.
 pub(super) struct Group {
     pub axes: Vec<String>,
-    pub members: Vec<Member>,
+    pub layers: Vec<PlannedLayer>,
 }
 
-/// How one kind of coordinates is laid out.
+/// The convention that decides which axis the first dimension gets.
+#[derive(Clone, Copy)]
+pub(super) enum Orientation {
+    /// A program's outer loop runs upwards and its inner one across, like the rows and columns of an array.
+    Program,
+    /// A bare set's first dimension runs across, as x does in geometry.
+    Geometry,
+}
+
+/// Arranges the statements for one kind of coordinates.
 pub(super) struct Arranger<'a> {
-    pub members: &'a [Member],
-    /// A program's outer loop runs upwards and its inner one across, as rows and columns do; a bare set's first
-    /// dimension is x, as in geometry.
-    pub is_program: bool,
-}
-
-/// The dimensions of a statement, those that make good axes first.
-fn by_merit<'a>(member: &'a Member, all: &[Member]) -> Vec<&'a Dimension> {
-    let sharers =
-        |dimension: &Dimension| all.iter().filter(|other| other.subject.find(&dimension.name).is_some()).count();
-    let mut dimensions: Vec<&Dimension> = member.subject.dimensions.iter().collect();
-    dimensions.sort_by_key(|dimension| (dimension.is_tile, Reverse(sharers(dimension))));
-    dimensions
+    pub layers: &'a [PlannedLayer],
+    pub orientation: Orientation,
 }
 
 impl Arranger<'_> {
-    fn deepest(&self) -> Option<&Member> {
-        self.members.iter().min_by_key(|member| Reverse(member.subject.dimensions.len()))
-    }
-
-    /// The axes that were asked for, where they exist, made up to the number asked for by the best of the others.
-    pub fn axes(&self, asked: &[String], sliced: &dyn Fn(&str) -> bool) -> Vec<String> {
-        let Some(deepest) = self.deepest() else { return Vec::new() };
+    /// Returns the names of the axes. Each of `asked` is a name or a position. One that does not exist, or that repeats
+    /// another, is replaced by the best dimension that is left and not sliced. If none are asked for, two are chosen.
+    pub fn axes(&self, asked: &[String], is_sliced: &dyn Fn(&str) -> bool) -> Vec<String> {
+        let Some(deepest) = self.layers.iter().min_by_key(|layer| Reverse(layer.dimensions.len())) else {
+            return Vec::new();
+        };
         let resolve = |name: &String| {
-            let by_name = self.members.iter().find_map(|member| member.subject.find(name));
-            by_name
-                .or_else(|| deepest.subject.dimensions.get(name.parse::<usize>().ok()?))
-                .map(|found| found.name.clone())
+            let by_name = self.layers.iter().find_map(|layer| layer.find(name));
+            let dimension = by_name.or_else(|| deepest.dimensions.get(name.parse::<usize>().ok()?))?;
+            Some(dimension.name.clone())
         };
         let mut axes: Vec<Option<String>> =
             if asked.is_empty() { vec![None; 2] } else { asked.iter().take(3).map(resolve).collect() };
@@ -51,76 +50,90 @@ impl Arranger<'_> {
                 axes[k] = None;
             }
         }
-        self.fill(&mut axes, deepest, sliced);
+        self.fill(axes, deepest, is_sliced)
+    }
+
+    /// Gives the empty axes the best of the layer's other dimensions, and drops those that stay empty. A dimension is
+    /// better the more statements have it, and tile loops come last.
+    fn fill(
+        &self,
+        mut axes: Vec<Option<String>>,
+        layer: &PlannedLayer,
+        is_sliced: &dyn Fn(&str) -> bool,
+    ) -> Vec<String> {
+        let is_spare = |name: &String| !is_sliced(name) && !axes.iter().flatten().contains(name);
+        let sharers = |name: &str| self.layers.iter().filter(|other| other.find(name).is_some()).count();
+        let mut outermost_first = (layer.dimensions.iter().enumerate())
+            .filter(|(_, dimension)| is_spare(&dimension.name))
+            .sorted_by_key(|(_, dimension)| (dimension.is_tile, Reverse(sharers(&dimension.name))))
+            .take(axes.iter().filter(|axis| axis.is_none()).count())
+            .sorted_by_key(|&(depth, _)| depth);
+        let order = match self.orientation {
+            Orientation::Program => [1, 0, 2],
+            Orientation::Geometry => [0, 1, 2],
+        };
+        for k in order {
+            if let Some(axis @ None) = axes.get_mut(k) {
+                *axis = outermost_first.next().map(|(_, dimension)| dimension.name.clone());
+            }
+        }
         axes.into_iter().flatten().collect()
     }
 
-    /// Gives the empty axes the best of the member's other dimensions.
-    fn fill(&self, axes: &mut [Option<String>], member: &Member, sliced: &dyn Fn(&str) -> bool) {
-        let is_spare = |dimension: &&Dimension| {
-            !sliced(&dimension.name) && !axes.iter().flatten().any(|name| *name == dimension.name)
-        };
-        let empty = axes.iter().filter(|axis| axis.is_none()).count();
-        let mut spare: Vec<&Dimension> =
-            by_merit(member, self.members).into_iter().filter(is_spare).take(empty).collect();
-        spare.sort_by_key(|dimension| member.position_of(dimension.dim));
-        let mut spare = spare.into_iter();
-        for k in if self.is_program { [1, 0, 2] } else { [0, 1, 2] } {
-            if let Some(axis @ None) = axes.get_mut(k) {
-                *axis = spare.next().map(|dimension| dimension.name.clone());
-            }
-        }
+    /// Returns the axes for a statement in a plot by itself: those of `axes` that it has, and others for the rest.
+    fn axes_alone(&self, layer: &PlannedLayer, axes: &[String]) -> Vec<String> {
+        let shared = axes.iter().map(|name| layer.find(name).map(|_| name.clone())).collect();
+        self.fill(shared, layer, &|name| layer.find(name).is_some_and(|dimension| dimension.held_at.is_some()))
     }
 
-    /// The axes for a statement on its own: those of `axes` that it has, and its other dimensions for the rest.
-    fn own_axes(&self, member: &Member, axes: &[String]) -> Vec<String> {
-        let mut own: Vec<Option<String>> =
-            axes.iter().map(|name| member.subject.find(name).map(|_| name.clone())).collect();
-        let sliced = |name: &str| {
-            member.subject.find(name).is_some_and(|found| member.slices.iter().any(|slice| slice.0 == found.dim))
-        };
-        self.fill(&mut own, member, &sliced);
-        own.into_iter().flatten().collect()
-    }
-
-    /// Overlaid, unless statements would lose an axis that they could have, or hide one another.
+    /// Overlays the statements, unless one would lose an axis that it could have, or they would hide one another.
     pub fn best_arrangement(&self, axes: &[String]) -> Arrangement {
+        /// Along a longer axis, the points lie too close together for two marks to fit around each.
         const CROWDED_SPAN: i64 = 40;
-        let has_all = |member: &&Member| axes.iter().all(|name| member.subject.find(name).is_some());
-        let loses_axis = |member: &Member| self.own_axes(member, axes).iter().any(|name| !axes.contains(name));
-        let sharing: Vec<&Member> = self.members.iter().filter(has_all).filter(|_| axes.len() > 1).collect();
-        let is_long = |member: &&Member| {
-            let mut shown =
-                member.subject.dimensions.iter().zip(&member.sliced).filter(|(found, _)| axes.contains(&found.name));
-            shown.any(|(_, extent)| extent.ends[1] - extent.ends[0] > CROWDED_SPAN)
-        };
-        let crowded = sharing.len() > 4 || (sharing.iter().filter(|member| is_long(member)).count() > 1);
-        let lanes = self.members.len() - sharing.len();
-        let too_many_lanes = lanes > if axes.len() > 1 { 7 } else { 16 };
-        let apart = crowded || too_many_lanes || self.members.iter().any(loses_axis);
-        if apart && self.members.len() > 1 { Arrangement::SideBySide } else { Arrangement::Overlaid }
+        let has_every_axis =
+            |layer: &&PlannedLayer| axes.len() > 1 && axes.iter().all(|name| layer.find(name).is_some());
+        let sharing = self.layers.iter().filter(has_every_axis).collect_vec();
+        let is_long =
+            |dimension: &MeasuredDimension| axes.contains(&dimension.name) && dimension.sliced.span() > CROWDED_SPAN;
+        let is_crowded =
+            sharing.len() > 4 || sharing.iter().filter(|layer| layer.dimensions.iter().any(is_long)).count() > 1;
+        // Each of the other statements needs a row or a column of its own.
+        let has_too_many_lanes = self.layers.len() - sharing.len() > if axes.len() > 1 { 7 } else { 16 };
+        let loses_axis = |layer: &PlannedLayer| self.axes_alone(layer, axes).iter().any(|name| !axes.contains(name));
+        let apart = is_crowded || has_too_many_lanes || self.layers.iter().any(loses_axis);
+        if apart && self.layers.len() > 1 { Arrangement::SideBySide } else { Arrangement::Overlaid }
     }
 
+    /// Deals the statements out to plots.
+    ///
+    /// Side by side, each statement with two or three axes normally gets a plot of its own. But if the plots would
+    /// become too many to read, a few statements with equal axes and extents share one. Statements with fewer axes
+    /// always share plots, where each has its own row.
     pub fn groups(&self, axes: &[String], arrangement: Arrangement) -> Vec<Group> {
         if arrangement == Arrangement::Overlaid {
-            return vec![Group { axes: axes.to_vec(), members: self.members.to_vec() }];
+            return vec![Group { axes: axes.to_vec(), layers: self.layers.to_vec() }];
         }
-        let own: Vec<Vec<String>> = self.members.iter().map(|member| self.own_axes(member, axes)).collect();
-        let (planes, rows): (Vec<_>, Vec<_>) = own.iter().partition(|axes| axes.len() > 1);
-        let is_crowd = planes.len() + distinct(rows).len() > 9;
+        let placed = self.layers.iter().map(|layer| (layer, self.axes_alone(layer, axes))).collect_vec();
+        let (planes, rows): (Vec<_>, Vec<_>) = placed.iter().map(|(_, axes)| axes).partition(|axes| axes.len() > 1);
+        let are_too_many = planes.len() + rows.into_iter().unique().count() > 9;
+        let ends = |layer: &PlannedLayer| layer.dimensions.iter().map(|dimension| dimension.sliced.ends).collect_vec();
         let mut groups: Vec<Group> = Vec::new();
-        for (member, axes) in self.members.iter().zip(own) {
-            // Rows of marks lie side by side within one plot, and a crowd of statements shares plots to stay legible.
-            let room = [7, 5, if is_crowd { 4 } else { 1 }][axes.len().min(2)] * (1 + self.members.len() / 64);
-            let ends = |member: &Member| member.sliced.iter().map(|extent| extent.ends).collect::<Vec<_>>();
-            let takes = |group: &&mut Group| {
-                group.axes == axes
-                    && group.members.len() < room
-                    && (axes.len() < 2 || ends(&group.members[0]) == ends(member))
+        for (layer, axes) in placed {
+            let usual_capacity = match axes.len() {
+                0 => 7,
+                1 => 5,
+                _ if are_too_many => 4,
+                _ => 1,
             };
-            match groups.iter_mut().rev().find(takes) {
-                Some(group) => group.members.push(member.clone()),
-                None => groups.push(Group { axes, members: vec![member.clone()] }),
+            let capacity = usual_capacity * (1 + self.layers.len() / 64);
+            let has_room = |group: &&mut Group| {
+                group.axes == axes
+                    && group.layers.len() < capacity
+                    && (axes.len() < 2 || ends(&group.layers[0]) == ends(layer))
+            };
+            match groups.iter_mut().rev().find(has_room) {
+                Some(group) => group.layers.push(layer.clone()),
+                None => groups.push(Group { axes, layers: vec![layer.clone()] }),
             }
         }
         groups

@@ -1,155 +1,161 @@
-//! The constraints that bound a statement's shadow on the axes, as labelled edges.
+//! Turns the constraints that bound a statement into the labelled edges of its outline.
+//!
+//! The domain is first projected onto its axes and slices for all parameter values, so that a label can read `i < N`.
+//! Only then are the values in use substituted, to find where each edge lies. A constraint with a floor, such as a
+//! stride, is no straight line, and is listed in the legend instead.
 
 use std::rc::Rc;
 
+use by_address::ByAddress;
+use index_vec::IndexVec;
+use itertools::Itertools;
 use presburger::{Aff, Atom, Constraint, Name, Set, Style};
 
-use by_address::ByAddress;
-
-use super::member::Member;
 use super::plan::Plan;
-use super::subject::Subject;
+use super::planned_layer::PlannedLayer;
+use super::symbolic::SymbolicDomain;
 use crate::analysis::schedule::scheduled_scop;
-use crate::budget;
-use crate::explain::words::distinct;
+use crate::budget::{self, PICTURE};
 use crate::session::{Result, Session};
+use crate::views::domain::data::{IteratorValue, LayerId, Offset, Region};
 use crate::views::domain::figure::polytope::{self, HalfSpace};
-use crate::views::domain::figure::{Layer, Offset, Region};
 
-const MOST_PIECES: usize = 24;
-/// How far beyond the outermost points an outline is cut off, in steps of the axis.
+const MOST_REGIONS: usize = 24;
+/// An outline is cut off this far beyond the outermost points, in steps of the axis.
 const OVERHANG: f64 = 0.45;
 
-/// The exact shadow of a layer on its axes and its slices, for all parameter values.
-pub(super) struct Shadow {
-    /// The dimensions of the layer's points that it keeps, outermost first.
+/// The exact projection of a layer onto its axes and its sliced dimensions, for all parameter values.
+pub(super) struct Projection {
+    /// The dimensions of the layer's points that are kept, outermost first.
     dims: Vec<usize>,
-    /// Each piece, with its constraints and their texts.
-    pieces: Vec<(Set, Vec<(Constraint, String)>)>,
+    parts: Vec<Part>,
     /// All constraints in one line.
     text: String,
 }
 
-fn shadow(key: &ShadowKey, context: &Set) -> presburger::Result<Shadow> {
-    let is_kept = |dim: &usize| key.axes.contains(&Some(*dim)) || key.sliced.contains(dim);
-    let dims: Vec<usize> = key.subject.dimensions.iter().map(|dimension| dimension.dim).filter(is_kept).collect();
-    let names: Vec<Name> = key.subject.names_of(&dims);
-    let set = key.subject.points.project_onto(&dims)?.coalesce()?;
-    // What the parameters must meet for there to be any instances is no edge, and only clutters those that are.
-    let set = set.gist_params(&context.intersect(&set.params()?)?)?.coalesce()?;
-    let labelled = |piece: Set| {
-        let constraints = piece.disjuncts().into_iter().flatten();
-        let texts = constraints.map(|constraint| (constraint.clone(), constraint.text(&names, Style::Math))).collect();
-        (piece, texts)
-    };
-    Ok(Shadow {
-        dims,
-        text: set.condition(&names, Style::Math),
-        pieces: set.basic_sets().into_iter().map(labelled).collect(),
-    })
+/// One basic set of a projection.
+struct Part {
+    set: Set,
+    constraints: Vec<Labelled>,
 }
 
-/// All that a layer's shadow depends on. It holds no parameter value, so a slider does not change it.
+struct Labelled {
+    constraint: Constraint,
+    label: String,
+}
+
+/// What a projection depends on. It holds no parameter value, so moving a slider finds the projections in the cache.
 #[derive(PartialEq)]
-struct ShadowKey {
-    subject: ByAddress<Rc<Subject>>,
-    axes: [Option<usize>; 3],
-    sliced: Vec<usize>,
+struct ProjectionKey {
+    domain: ByAddress<Rc<SymbolicDomain>>,
+    dims: Vec<usize>,
 }
 
-/// Returns the shadow of each layer, or `None` for one that is beyond the budget.
-pub(super) fn shadows(session: &Session, plan: &Plan) -> Result<Rc<Vec<Option<Shadow>>>> {
-    let key = |member: &Member| ShadowKey {
-        subject: ByAddress(member.subject.clone()),
-        axes: member.dims,
-        sliced: member.slices.iter().map(|slice| slice.0).collect(),
+/// Returns the projection of each layer, or `None` for one that is beyond the budget.
+pub(super) fn projections(session: &Session, plan: &Plan) -> Result<Rc<IndexVec<LayerId, Option<Projection>>>> {
+    let key = |layer: &PlannedLayer| ProjectionKey {
+        domain: ByAddress(layer.symbolic.clone()),
+        dims: (layer.dimensions.iter().map(|dimension| dimension.dim))
+            .filter(|&dim| layer.value_of(dim) != IteratorValue::Hidden)
+            .collect(),
     };
-    session.cached(budget::PICTURE, Vec::from_iter(plan.members.iter().map(key)), |session, keys| {
+    session.cached(PICTURE, plan.layers.iter().map(key).collect_vec(), |session, keys| {
         let scop = scheduled_scop(session)?;
-        let share = budget::PICTURE / 4 / keys.len().max(4) as u64;
-        Ok(keys.iter().map(|key| budget::within(share, || shadow(key, &scop.context)).ok()).collect())
+        let share = PICTURE / 4 / keys.len().max(4) as u64;
+        Ok(keys.iter().map(|key| budget::attempt(share, || project(key, &scop.context))).collect())
     })
 }
 
-/// Gives a layer its regions and conditions. `false` if its outline is too intricate to draw.
-pub(super) fn add_outline(plan: &Plan, index: usize, shadow: &Shadow, layer: &mut Layer) -> presburger::Result<bool> {
-    let member = &plan.members[index];
-    let sliced =
-        |position: usize| member.slices.iter().find(|slice| slice.0 == shadow.dims[position]).map(|slice| slice.1);
-    let mut conditions: Vec<Vec<String>> = Vec::new();
-    for (piece, constraints) in shadow.pieces.iter().filter(|_| !member.shown.is_empty()) {
-        let mut piece = piece.bind(&plan.parameters)?;
-        for position in 0..shadow.dims.len() {
-            piece = sliced(position).map_or(Ok(piece.clone()), |value| piece.fix(position, &value.into()))?;
-        }
-        if piece.is_empty() {
-            continue;
-        }
-        if layer.regions.len() == MOST_PIECES {
-            layer.regions.clear();
-            return Ok(false);
-        }
-        let at_offsets =
-            |aff: &Aff| aff.bind(&plan.parameters).map_dims(|position| in_offsets(plan, member, shadow.dims[position]));
-        let (region, unseen) =
-            region(plan, member, constraints.iter().map(|(constraint, text)| (constraint.map(at_offsets), text)));
-        layer.regions.push(region);
-        conditions.push(unseen);
-    }
-    let holds_throughout = |text: &&String| conditions.iter().all(|unseen| unseen.contains(text));
-    if plan.plots[member.plot].axes.len() < 3 {
-        layer.conditions = distinct(conditions.iter().flatten().filter(holds_throughout).cloned());
-    } else if shadow.pieces.iter().any(|(_, constraints)| !constraints.is_empty()) {
-        layer.bounds.clone_from(&shadow.text);
-    }
-    Ok(true)
+fn project(ProjectionKey { domain, dims }: &ProjectionKey, context: &Set) -> presburger::Result<Projection> {
+    let kept = domain.dimensions.iter().filter(|dimension| dims.contains(&dimension.dim));
+    let names: Vec<Name> = kept.map(|dimension| dimension.name.as_str().into()).collect();
+    let set = domain.points.project_onto(dims)?.coalesce()?;
+    // The conditions on the parameters under which there are any instances would only clutter the labels.
+    let set = set.gist_params(&context.intersect(&set.params()?)?)?.coalesce()?;
+    let labelled = |constraint: Constraint| Labelled { label: constraint.text(&names, Style::Math), constraint };
+    let part = |set: Set| Part { constraints: set.disjuncts().into_iter().flatten().map(labelled).collect(), set };
+    let parts = set.basic_sets().into_iter().map(part).collect();
+    Ok(Projection { dims: dims.clone(), parts, text: set.condition(&names, Style::Math) })
 }
 
-/// A dimension of the member's points in terms of the offsets along the three axes.
-fn in_offsets(plan: &Plan, member: &Member, dim: usize) -> Aff {
-    match member.dims.iter().position(|&along| along == Some(dim)) {
-        Some(k) => Aff::dim(k) + Aff::constant(plan.plots[member.plot].axes[k].first),
-        None => Aff::constant(member.slices.iter().find(|slice| slice.0 == dim).map_or(0, |slice| slice.1)),
-    }
+/// The fields of a `Layer` that describe its outline.
+#[derive(Default)]
+pub(super) struct Outline {
+    pub regions: Vec<Region>,
+    pub conditions: Vec<String>,
+    pub bounds: String,
 }
 
-/// The edges of one piece, and the texts of its constraints that are no straight lines.
-fn region<'a>(
-    plan: &Plan,
-    member: &Member,
-    constraints: impl Iterator<Item = (Constraint, &'a String)>,
-) -> (Region, Vec<String>) {
-    let (mut sides, mut unseen) = (Vec::new(), Vec::new());
-    for (Constraint { aff, is_equality }, label) in
-        constraints.filter(|(constraint, _)| constraint.aff.as_constant().is_none())
-    {
-        if aff.has_floor() {
-            unseen.push(label.clone());
+/// Returns the outline of a layer, or `None` if it has too many regions to draw.
+pub(super) fn outline(plan: &Plan, layer: LayerId, projection: &Projection) -> presburger::Result<Option<Outline>> {
+    let (planned, plot) = (&plan.layers[layer], plan.plot_of(layer));
+    // Edges are measured from the first value of each axis.
+    let in_offsets = |position: usize| match planned.value_of(projection.dims[position]) {
+        IteratorValue::Axis(k) => Aff::dim(k) + Aff::constant(plot.axes[k].first),
+        IteratorValue::Slice(value) => Aff::constant(value),
+        IteratorValue::Hidden => unreachable!("a projection keeps only axes and slices"),
+    };
+    let (mut outline, mut curved_by_region) = (Outline::default(), Vec::new());
+    for part in projection.parts.iter().filter(|_| !planned.shown.is_empty()) {
+        let mut points = part.set.bind(&plan.parameters)?;
+        for (position, &dim) in projection.dims.iter().enumerate() {
+            if let IteratorValue::Slice(value) = planned.value_of(dim) {
+                points = points.fix(position, &value.into())?;
+            }
+        }
+        if points.is_empty() {
             continue;
         }
-        for sign in if is_equality { &[1.0, -1.0][..] } else { &[1.0] } {
-            let normal = std::array::from_fn(|k| sign * aff.coefficient(&Atom::Dim(k)).to_f64());
-            sides.push(HalfSpace {
-                normal,
-                constant: sign * aff.constant_term().to_f64(),
-                label: label.clone(),
-                open: false,
-            });
+        if outline.regions.len() == MOST_REGIONS {
+            return Ok(None);
         }
+        let (mut sides, mut curved) = (Vec::new(), Vec::new());
+        for Labelled { constraint, label } in &part.constraints {
+            let constraint = constraint.map(|aff| aff.bind(&plan.parameters).map_dims(in_offsets));
+            if constraint.aff.has_floor() {
+                curved.push(label);
+            } else if constraint.aff.as_constant().is_none() {
+                sides.extend(half_spaces(&constraint, label));
+            }
+        }
+        sides.extend(bounding_box(plan, layer));
+        outline.regions.push(polytope::edges(&sides, planned.along()));
+        curved_by_region.push(curved);
     }
-    for (k, axis) in plan.plots[member.plot].axes.iter().enumerate() {
-        let Some(extent) = member.extent_along(k) else { continue };
+    if !plot.is_3d() {
+        let holds_everywhere = |label: &&String| curved_by_region.iter().all(|curved| curved.contains(label));
+        outline.conditions =
+            curved_by_region.iter().flatten().copied().filter(holds_everywhere).unique().cloned().collect();
+    } else if projection.parts.iter().any(|part| !part.constraints.is_empty()) {
+        outline.bounds.clone_from(&projection.text);
+    }
+    Ok(Some(outline))
+}
+
+/// Returns one half-space for an inequality, and two opposite ones for an equality.
+fn half_spaces(Constraint { aff, is_equality }: &Constraint, label: &str) -> Vec<HalfSpace> {
+    let half_space = |&sign: &f64| HalfSpace {
+        normal: std::array::from_fn(|k| sign * aff.coefficient(&Atom::Dim(k)).to_f64()),
+        constant: sign * aff.constant_term().to_f64(),
+        label: label.to_owned(),
+        open: false,
+    };
+    if *is_equality { &[1.0, -1.0][..] } else { &[1.0] }.iter().map(half_space).collect()
+}
+
+/// Returns the sides of a box just around the layer's points. The box cuts off an unbounded region, and also a sharp
+/// rational corner that reaches far beyond the last integer point.
+fn bounding_box(plan: &Plan, layer: LayerId) -> Vec<HalfSpace> {
+    let mut sides = Vec::new();
+    for (k, axis) in plan.plot_of(layer).axes.iter().enumerate() {
+        let Some(extent) = plan.layers[layer].extent_along(k) else { continue };
         for (end, sign, limit) in [(0, 1.0, axis.first), (1, -1.0, axis.last)] {
             let open = extent.open[end];
             let at = axis.offset(if open { limit } else { extent.ends[end] });
             let normal: Offset = std::array::from_fn(|other| if other == k { sign } else { 0.0 });
-            sides.push(HalfSpace {
-                normal,
-                constant: -sign * at + if open { 0.01 } else { OVERHANG },
-                label: String::new(),
-                open,
-            });
+            let constant = -sign * at + if open { 0.01 } else { OVERHANG };
+            sides.push(HalfSpace { normal, constant, label: String::new(), open });
         }
     }
-    (polytope::edges(&sides, member.dims.map(|dim| dim.is_some())), unseen)
+    sides
 }

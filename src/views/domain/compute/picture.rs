@@ -1,111 +1,113 @@
-//! Puts together the marks, outlines and tiles of a plan.
+//! Carries out a plan: counts the cells, and adds the outlines and the tiles.
 
 use std::rc::Rc;
 
-use super::cells::{self, Grid, Window};
+use index_vec::IndexVec;
+use itertools::Itertools;
+
+use super::cells::{self, Grid};
+use super::outline::{Outline, outline, projections};
 use super::plan::Plan;
-use super::{outline, tiles};
-use crate::budget;
-use crate::explain::words::{distinct, listed};
+use super::planned_layer::PlannedLayer;
+use super::planner::plan;
+use super::tiles::tiles;
+use crate::analysis::domain_notes::Note;
+use crate::budget::{self, PICTURE};
+use crate::explain::words::distinct;
 use crate::session::{Result, Session};
-use crate::views::domain::figure::{Domain, End, Layer, Source};
+use crate::views::domain::data::{Cell, CountRange, Domain, Layer, LayerId, LayerIterator, Mark, Window};
 use crate::views::domain::settings::Framing;
 use crate::views::series::all_series;
 
-/// As many instances can glide at the rate of the screen.
+/// Up to this many instances can glide at the frame rate of a screen.
 const MOST_TRACKED: f64 = 2_500.0;
 
+/// A domain, together with what is needed to count further sets of instances in the same cells.
 pub(super) struct Picture {
     pub plan: Rc<Plan>,
     pub domain: Rc<Domain>,
-    /// One for each plot.
-    pub grids: Vec<Grid>,
+    pub grids: IndexVec<LayerId, Grid>,
 }
 
+/// `windows` gives, for each plot that is too large to show whole, the part that is in view.
 pub(super) fn picture(session: &Session, framing: &Framing, windows: &[Option<Window>]) -> Result<Rc<Picture>> {
-    session.cached(budget::PICTURE, (framing.clone(), windows.to_vec()), |session, (framing, windows)| {
-        let plan = super::plan::plan(session, framing)?;
-        let series = all_series(&plan.scop);
-        let mut domain = Domain { plots: plan.plots.clone(), layers: Vec::new(), notes: plan.notes.clone() };
-        let mut grids = Vec::new();
-        for (index, plot) in domain.plots.iter_mut().enumerate() {
-            let grid = cells::choose_grid(&plan, plot, windows.get(index).copied().flatten())?;
-            for layer in plot.layers.clone() {
-                let cells = cells::count(&plan, layer, &grid, &plan.members[layer].shown)?;
-                domain.layers.push(bare_layer(&plan, layer, &series).with_cells(cells));
+    session.cached(PICTURE, (framing.clone(), windows.to_vec()), |session, (framing, windows)| {
+        let plan = plan(session, framing)?;
+        let (series, projections) = (all_series(&plan.scop), projections(session, &plan)?);
+        let mut domain = Domain { notes: plan.notes.clone(), ..Domain::default() };
+        let (mut grids, mut without_outline) = (IndexVec::new(), Vec::new());
+        for (index, mut plot) in plan.plots.iter().cloned().enumerate() {
+            let grid = cells::choose_grid(&plan, &mut plot, windows.get(index).copied().flatten());
+            let mut layers = Vec::new();
+            for id in plot.layer_ids() {
+                let planned = &plan.layers[id];
+                let cells = cells::count(&plan, id, &grid, &planned.shown)?;
+                let outline = (projections[id].as_ref())
+                    .and_then(|projection| budget::attempt(PICTURE, || outline(&plan, id, projection))?);
+                without_outline
+                    .extend(outline.is_none().then(|| plan.scop.statements[planned.statement()].name.clone()));
+                layers.push(layer(&plan, planned, series[planned.statement()], cells, outline.unwrap_or_default()));
+                grids.push(grid.clone());
             }
-            cells::find_strides(plot, &domain.layers[plot.layers.clone()], &plan.members[plot.layers.clone()]);
-            cells::assign_slots(plot, &mut domain.layers[plot.layers.clone()]);
-            if budget::within(budget::PICTURE / 8, || tiles::add_tiles(&plan, plot, &mut domain.notes)).is_err() {
-                domain.notes.push("The tiles are too intricate to draw.".to_owned());
+            // The stride may differ from slice to slice, and moving a slice must not change the scale.
+            if !plot.too_large && !plan.layers[plot.layers.clone()].iter().any(PlannedLayer::is_sliced) {
+                cells::find_strides(&mut plot, &layers);
             }
-            grids.push(grid);
+            cells::assign_slots(&mut plot, &mut layers);
+            match budget::attempt(PICTURE / 8, || tiles(&plan, &plot, &mut domain.notes)) {
+                Some(tiles) => plot.tiles = tiles,
+                None => domain.notes.push(Note::IntricateTiles),
+            }
+            domain.plots.push(plot);
+            domain.layers.extend(layers);
         }
-        add_outlines(&plan, &outline::shadows(session, &plan)?, &mut domain);
+        if !without_outline.is_empty() {
+            domain.notes.push(Note::IntricateOutlines(distinct(without_outline)));
+        }
         add_tracks(&plan, &mut domain)?;
         domain.notes = distinct(domain.notes);
         Ok(Picture { plan, domain: Rc::new(domain), grids })
     })
 }
 
-fn bare_layer(plan: &Plan, index: usize, series: &[u16]) -> Layer {
-    let member = &plan.members[index];
-    let statement = &plan.scop.statements[member.subject.statement];
-    let source = |dim: usize| match member.dims.iter().position(|&along| along == Some(dim)) {
-        Some(axis) => Source::Axis(axis),
-        None => {
-            member.slices.iter().find(|slice| slice.0 == dim).map_or(Source::Unseen, |slice| Source::Slice(slice.1))
-        }
-    };
+fn layer(plan: &Plan, planned: &PlannedLayer, series: u16, cells: Vec<Cell>, outline: Outline) -> Layer {
+    let statement = &plan.scop.statements[planned.statement()];
+    let iterators = statement.iterators().into_iter().enumerate();
     Layer {
-        statement: statement.name.clone(),
-        text: if statement.body.is_some() {
-            statement.text().split_whitespace().collect::<Vec<_>>().join(" ")
-        } else {
-            String::new()
-        },
-        series: series[member.subject.statement],
+        statement: planned.statement(),
+        name: statement.name.clone(),
+        text: if statement.body.is_some() { statement.text().split_whitespace().join(" ") } else { String::new() },
+        series,
         may_run: statement.may_run.is_some(),
-        instances: budget::attempt(budget::PICTURE / 200, || member.shown.count()).map(|count| count.to_f64()),
-        plot: member.plot,
-        along: member.dims.map(|dim| dim.is_some()),
-        iterators: statement
-            .iterators()
-            .into_iter()
-            .enumerate()
-            .map(|(dim, name)| (name.to_string(), source(dim)))
+        instances: budget::attempt(PICTURE / 200, || planned.shown.count()).map(|count| count.to_f64()),
+        plot: planned.plot,
+        along: planned.along(),
+        slot: None,
+        iterators: iterators
+            .map(|(dim, name)| LayerIterator { name: name.to_string(), value: planned.value_of(dim) })
             .collect(),
-        hidden: member.hidden(),
-        ..Layer::default()
+        hidden: planned.hidden(),
+        counts: CountRange::of(&cells),
+        cells,
+        regions: outline.regions,
+        conditions: outline.conditions,
+        bounds: outline.bounds,
+        tracks: Vec::new(),
     }
 }
 
-fn add_outlines(plan: &Plan, shadows: &[Option<outline::Shadow>], domain: &mut Domain) {
-    let mut without = Vec::new();
-    for (index, (layer, shadow)) in domain.layers.iter_mut().zip(shadows).enumerate() {
-        if !shadow.as_ref().is_some_and(|shadow| outline::add_outline(plan, index, shadow, layer) == Ok(true)) {
-            without.push(if layer.statement.is_empty() { "the set" } else { &layer.statement });
-        }
-    }
-    if !without.is_empty() {
-        domain.notes.push(format!("The outline of {} is too intricate to draw.", listed(&distinct(without))));
-    }
-}
-
+/// Records the cell of each instance, if the instances are few enough to glide and a step could move them.
 fn add_tracks(plan: &Plan, domain: &mut Domain) -> presburger::Result<()> {
     let instances: f64 = domain.layers.iter().map(|layer| layer.instances.unwrap_or(f64::INFINITY)).sum();
-    if instances > MOST_TRACKED
-        || plan.scop.schedule.is_none()
-        || plan.members.iter().flat_map(|member| &member.extents).any(|extent| extent.cut)
-    {
+    let is_cut = plan.layers.iter().flat_map(|layer| &layer.dimensions).any(|dimension| dimension.whole.is_cut);
+    if instances > MOST_TRACKED || plan.scop.schedule.is_none() || is_cut {
         return Ok(());
     }
-    for (layer, member) in plan.members.iter().enumerate() {
-        let (mut scan, dims) = (member.shown.scan()?, member.axis_dims());
-        let mut tracks = Vec::new();
+    for (layer, planned) in plan.layers.iter_enumerated() {
+        let (mut scan, mut tracks) = (planned.shown.scan()?, Vec::new());
         while let Some(point) = scan.next_i64()? {
-            let values: [i64; 3] = std::array::from_fn(|k| dims.get(k).map_or(0, |&dim| point[dim]));
-            tracks.extend(domain.cell_of(End { layer, at: member.spot(&values) }).map(|cell| cell as u32));
+            let at = planned.axes.map(|dim| dim.map_or(0, |dim| point[dim]));
+            tracks.extend(domain.cell_of(Mark { layer, at }).map(|cell| cell as u32));
         }
         domain.layers[layer].tracks = tracks;
     }

@@ -1,88 +1,30 @@
-//! What playback, time and the selection say about each cell.
+//! Finds what playback, time and the selection say about each cell.
+//!
+//! Each `add_` function leaves `states` unchanged if it fails, so that the picture can be shown without that overlay.
 
+use index_vec::{IndexSlice, IndexVec};
 use presburger::Set;
 
 use super::cells;
 use super::picture::Picture;
-use crate::analysis::runs::Position;
-use crate::analysis::runs::moment;
-use crate::analysis::runs::sequential_run;
+use crate::analysis::domain_notes::Note;
+use crate::analysis::memory::accessors;
+use crate::analysis::runs::{Position, moment, sequential_run};
 use crate::scene::target::Target;
+use crate::scop::StmtId;
 use crate::scop::run::Run;
 use crate::session::{Refusal, Result, Session};
-use crate::views::domain::figure::{Cell, End, States};
+use crate::views::domain::data::{Cell, LayerId, Mark, States};
 
-/// Up to this many instances are listed to colour them by time; a longer run is cut into phases.
+/// Up to this many instances are listed to colour them by time. A longer run is cut into [`PHASES`] equal parts.
 const MOST_LISTED: u64 = 50_000;
 const PHASES: u64 = 16;
 
-impl Picture {
-    /// The cells of a layer that hold any of `instances`, which are listed by statement.
-    fn cells_among(&self, layer: usize, instances: &dyn Fn(usize) -> Set) -> presburger::Result<Vec<Cell>> {
-        let member = &self.plan.members[layer];
-        cells::count(&self.plan, layer, &self.grids[member.plot], &member.among(&instances(member.subject.statement))?)
-    }
+/// Some instances of each statement.
+type Instances = IndexSlice<StmtId, [Set]>;
+/// A value for each cell of each layer.
+type ByCell<T> = IndexVec<LayerId, Vec<T>>;
 
-    fn ends_among(&self, instances: &dyn Fn(usize) -> Set) -> presburger::Result<Vec<End>> {
-        let mut ends = Vec::new();
-        for layer in 0..self.domain.layers.len() {
-            ends.extend(self.cells_among(layer, instances)?.iter().map(|cell| End { layer, at: cell.at }));
-        }
-        Ok(ends)
-    }
-
-    /// For each layer and cell, the share of its instances that are among `instances`.
-    fn shares(&self, instances: &[Set]) -> presburger::Result<Vec<Vec<f32>>> {
-        let mut all = Vec::new();
-        for (index, layer) in self.domain.layers.iter().enumerate() {
-            let mut shares = vec![0.0; layer.cells.len()];
-            for cell in self.cells_among(index, &|statement| instances[statement].clone())? {
-                if let Some(position) = layer.cell_index(cell.at) {
-                    let whole = layer.cells[position].count;
-                    // Only a cell that is all done may round to 1.
-                    shares[position] = if cell.count < whole { ((cell.count / whole) as f32).min(0.999) } else { 1.0 };
-                }
-            }
-            all.push(shares);
-        }
-        Ok(all)
-    }
-
-    /// For each layer and cell, the step in which its first instance runs.
-    fn first_steps(&self, run: &Run) -> presburger::Result<Vec<Vec<u64>>> {
-        let mut steps: Vec<Vec<u64>> =
-            self.domain.layers.iter().map(|layer| vec![run.len(); layer.cells.len()]).collect();
-        if run.len() <= MOST_LISTED {
-            let (mut instances, mut step) = (run.instances()?, 0);
-            while let Some((statement, point)) = instances.next_instance()? {
-                for end in self.plan.ends_of(statement.index(), point) {
-                    if let Some(cell) = self.domain.cell_of(end) {
-                        steps[end.layer][cell] = steps[end.layer][cell].min(step);
-                    }
-                }
-                step += 1;
-            }
-            return Ok(steps);
-        }
-        let start = |phase: u64| (u128::from(run.len()) * u128::from(phase) / u128::from(PHASES)) as u64;
-        for phase in (0..PHASES).rev() {
-            let shares = self.shares(&run.moment(start(phase + 1))?.done.raw)?;
-            let begun = steps.iter_mut().flatten().zip(shares.iter().flatten()).filter(|(_, share)| **share > 0.0);
-            begun.for_each(|(step, _)| *step = start(phase));
-        }
-        Ok(steps)
-    }
-
-    fn times(&self, run: &Run) -> presburger::Result<Vec<Vec<u8>>> {
-        let steps = self.first_steps(run)?;
-        let (first, last) =
-            steps.iter().flatten().fold((u64::MAX, 0), |(low, high), &step| (low.min(step), high.max(step)));
-        let place = |&step: &u64| ((step - first) as f64 / (last - first).max(1) as f64 * 255.0).round() as u8;
-        Ok(steps.iter().map(|steps| steps.iter().map(place).collect()).collect())
-    }
-}
-
-/// Each of these leaves `states` as it is if it fails.
 pub(super) fn add_playback(
     session: &Session,
     picture: &Picture,
@@ -91,19 +33,23 @@ pub(super) fn add_playback(
     states: &mut States,
 ) -> Result<()> {
     let moment = moment(session, position, bookkeeping)?;
-    let running = picture.ends_among(&|statement| moment.current[statement].clone())?;
-    (states.done, states.running) = (picture.shares(&moment.done.raw)?, running);
+    (states.running, states.done) = (marks_among(picture, &moment.current)?, shares(picture, &moment.done)?);
     Ok(())
 }
 
 pub(super) fn add_times(session: &Session, picture: &Picture, bookkeeping: bool, states: &mut States) -> Result<()> {
     let run = sequential_run(session, bookkeeping)?;
-    states.times = picture.times(&run)?;
-    if run.len() > MOST_LISTED {
-        states.notes.push(format!("Time is cut into {PHASES} phases."));
+    let is_listed = run.len() <= MOST_LISTED;
+    let steps = if is_listed { first_steps(picture, &run)? } else { first_phases(picture, &run)? };
+    let (first, last) =
+        steps.iter().flatten().fold((u64::MAX, 0), |(low, high), &step| (low.min(step), high.max(step)));
+    let on_scale = |&step: &u64| ((step - first) as f64 / (last - first).max(1) as f64 * 255.0).round() as u8;
+    states.times = steps.iter().map(|steps| steps.iter().map(on_scale).collect()).collect();
+    if !is_listed {
+        states.notes.push(Note::TimeInPhases(PHASES));
     }
-    if picture.domain.layers.iter().any(|layer| layer.count_range.1 > 1.0) {
-        states.notes.push("A mark has the colour of its first instance.".to_owned());
+    if picture.domain.layers.iter().any(|layer| layer.counts.most > 1.0) {
+        states.notes.push(Note::ColourOfFirstInstance);
     }
     Ok(())
 }
@@ -117,17 +63,76 @@ pub(super) fn add_selection(
     let plan = &picture.plan;
     match selection {
         Target::Instance { statement, point } => {
-            states.selected =
-                plan.statement_named(statement).map(|index| plan.ends_of(index, point)).unwrap_or_default();
+            states.selected = plan.scop.statement_id(statement).map(|id| plan.marks_of(id, point)).unwrap_or_default();
         }
         Target::Element { array, index } => {
             let id = plan.scop.array_id(array).ok_or_else(|| Refusal::NoSuchArray(array.clone()))?;
-            let touching = crate::analysis::memory::accessors(session, id, index)?;
-            let reading = picture.ends_among(&|statement| touching.readers[statement].clone())?;
-            states.writing = picture.ends_among(&|statement| touching.writers[statement].clone())?;
-            (states.reading, states.element) = (reading, plan.scop.arrays[id].element(index));
+            let accessors = accessors(session, id, index)?;
+            (states.reading, states.writing) =
+                (marks_among(picture, &accessors.readers)?, marks_among(picture, &accessors.writers)?);
+            states.element = Some(plan.scop.arrays[id].element(index));
         }
         _ => {}
     }
     Ok(())
+}
+
+/// Returns the cells of a layer that hold any of `instances`, with the number that each holds.
+fn cells_among(picture: &Picture, layer: LayerId, instances: &Instances) -> presburger::Result<Vec<Cell>> {
+    let planned = &picture.plan.layers[layer];
+    cells::count(&picture.plan, layer, &picture.grids[layer], &planned.among(&instances[planned.statement()])?)
+}
+
+fn marks_among(picture: &Picture, instances: &Instances) -> presburger::Result<Vec<Mark>> {
+    let mut marks = Vec::new();
+    for layer in picture.domain.layers.indices() {
+        marks.extend(cells_among(picture, layer, instances)?.iter().map(|cell| Mark { layer, at: cell.at }));
+    }
+    Ok(marks)
+}
+
+/// Returns the share of each cell's instances that are among `instances`.
+fn shares(picture: &Picture, instances: &Instances) -> presburger::Result<ByCell<f32>> {
+    let mut shares = filled(picture, 0.0);
+    for (id, layer) in picture.domain.layers.iter_enumerated() {
+        for cell in cells_among(picture, id, instances)? {
+            if let Some(position) = layer.cell_index(cell.at) {
+                let whole = layer.cells[position].count;
+                // A share of 1 means that the cell is complete, so no other share may round to it.
+                shares[id][position] = if cell.count < whole { ((cell.count / whole) as f32).min(0.999) } else { 1.0 };
+            }
+        }
+    }
+    Ok(shares)
+}
+
+fn filled<T: Clone>(picture: &Picture, value: T) -> ByCell<T> {
+    picture.domain.layers.iter().map(|layer| vec![value.clone(); layer.cells.len()]).collect()
+}
+
+/// Returns the step in which the first instance of each cell runs, by going through the whole run.
+fn first_steps(picture: &Picture, run: &Run) -> presburger::Result<ByCell<u64>> {
+    let (mut steps, mut instances, mut step) = (filled(picture, run.len()), run.instances()?, 0);
+    while let Some((statement, point)) = instances.next_instance()? {
+        for mark in picture.plan.marks_of(statement, point) {
+            if let Some(cell) = picture.domain.cell_of(mark) {
+                steps[mark.layer][cell] = steps[mark.layer][cell].min(step);
+            }
+        }
+        step += 1;
+    }
+    Ok(steps)
+}
+
+/// Returns the first step of the phase in which the first instance of each cell runs.
+fn first_phases(picture: &Picture, run: &Run) -> presburger::Result<ByCell<u64>> {
+    let start = |phase: u64| (u128::from(run.len()) * u128::from(phase) / u128::from(PHASES)) as u64;
+    let mut steps = filled(picture, run.len());
+    for phase in (0..PHASES).rev() {
+        let done = shares(picture, &run.moment(start(phase + 1))?.done)?;
+        for (step, _) in steps.iter_mut().flatten().zip(done.iter().flatten()).filter(|(_, share)| **share > 0.0) {
+            *step = start(phase);
+        }
+    }
+    Ok(steps)
 }

@@ -2,12 +2,15 @@
 
 use num_integer::gcd;
 
-use super::data::{Arrow, ArrowKind, End};
-use super::glyphs::{arrow_role, draw_arrow_path, ring};
+use super::glyphs::{arrow_role, draw_arrow_path, pair_role, ring};
 use super::layout::Layout;
 use super::model::DomainFigure;
+use crate::analysis::domain_notes::PairRole;
+use crate::analysis::relations::RelationKind::{self, Dependence};
 use crate::scene::geometry::{between, clip_segment, distance, heading, moved};
 use crate::scene::{Pixel, Role, Scene, Stroke};
+use crate::scop::deps::DependenceKind::{Flow, Raw, War, Waw};
+use crate::views::domain::data::{Arrow, ConeHalf};
 
 /// How strongly an arrow is drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,19 +26,16 @@ enum Weight {
 
 pub(super) fn draw(figure: &DomainFigure, layout: &Layout, scene: &mut Scene) {
     let arrows = &figure.arrows;
-    let in_cone = |end: &End| {
-        arrows.cone.as_ref().map(|cone| [&cone.needs, &cone.needed_by].map(|side| side.binary_search(end).is_ok()))
-    };
     for arrow in &arrows.drawn {
-        let outside =
-            in_cone(&arrow.from).zip(in_cone(&arrow.to)).is_some_and(|(a, b)| !(a[0] && b[0] || a[1] && b[1]));
+        let lies_in = |half: &ConeHalf| half.contains(arrow.from) && half.contains(arrow.to);
+        let outside = arrows.cone.as_ref().is_some_and(|cone| !lies_in(&cone.needs) && !lies_in(&cone.needed_by));
         let waiting = layout
             .domain
             .cell_of(arrow.to)
             .zip(figure.states.done.get(arrow.to.layer))
             .is_some_and(|(cell, done)| done[cell] == 0.0);
         let faint = outside
-            || arrows.pairs.iter().any(|pair| !pair.violated)
+            || arrows.pairs.iter().any(|pair| pair.role == PairRole::Carried)
             || (waiting && !figure.states.running.contains(&arrow.to));
         draw_arrow(layout, arrow, if faint { Weight::Faint } else { Weight::Plain }, scene);
     }
@@ -43,12 +43,12 @@ pub(super) fn draw(figure: &DomainFigure, layout: &Layout, scene: &mut Scene) {
         draw_arrow(layout, arrow, Weight::Bold, scene);
     }
     for pair in &arrows.pairs {
-        let role = if pair.violated { Role::Error } else { Role::Selection };
-        for &(from, to) in &pair.ends {
-            for (centre, radius) in [from, to].into_iter().filter_map(|end| layout.locate(end)) {
+        let role = pair_role(pair.role);
+        for arrow in &pair.arrows {
+            for (centre, radius) in [arrow.from, arrow.to].into_iter().filter_map(|mark| layout.locate(mark)) {
                 ring(centre, radius, Stroke::solid(role, 1.75), scene);
             }
-            draw_arrow(layout, &Arrow { from, to, kind: ArrowKind::Flow, may: false }, Weight::Proof(role), scene);
+            draw_arrow(layout, arrow, Weight::Proof(role), scene);
         }
     }
 }
@@ -85,7 +85,7 @@ fn draw_arrow(layout: &Layout, arrow: &Arrow, weight: Weight, scene: &mut Scene)
         let Some((from, to)) = clip_segment(trimmed.0, trimmed.1, &within) else { return };
         vec![from, to]
     };
-    let stroke = Stroke { paint, width, dashed: arrow.kind == ArrowKind::War };
+    let stroke = Stroke { paint, width, dashed: arrow.kind == Dependence(War) };
     if shown.1 { draw_arrow_path(points, stroke, head, arrow.kind, scene) } else { scene.line(points, stroke) }
 }
 
@@ -95,15 +95,17 @@ fn bend(layout: &Layout, arrow: &Arrow, length: f32, gap: f32) -> f32 {
     let layers = [arrow.from.layer, arrow.to.layer].map(|layer| &layout.domain.layers[layer]);
     let subplot = &layout.subplots[layers[1].plot];
     let by_kind = match arrow.kind {
-        ArrowKind::Flow | ArrowKind::Map | ArrowKind::Raw => 0.0,
-        ArrowKind::War => 0.11 * subplot.least_pitch().min(length),
-        ArrowKind::Waw => -0.11 * subplot.least_pitch().min(length),
+        Dependence(Flow | Raw) | RelationKind::Map => 0.0,
+        Dependence(War) => 0.11 * subplot.least_pitch().min(length),
+        Dependence(Waw) => -0.11 * subplot.least_pitch().min(length),
     };
     if length < 1.6 * gap + 3.0 && (subplot.least_pitch() > 14.0 || length == 0.0) {
         return if length == 0.0 { 1.4 * gap + 4.0 } else { gap + 2.0 };
     }
     // Statements without loops stand in a row, where a straight arrow would run through the ones in between.
-    if subplot.plot.axes.is_empty() && layers[0].plot == layers[1].plot && arrow.from.layer.abs_diff(arrow.to.layer) > 1
+    if subplot.plot.axes.is_empty()
+        && layers[0].plot == layers[1].plot
+        && arrow.from.layer.index().abs_diff(arrow.to.layer.index()) > 1
     {
         return by_kind + 0.16 * length + gap;
     }

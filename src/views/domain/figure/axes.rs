@@ -3,10 +3,10 @@
 //! This is not a plotters chart. Its coordinates must stay exact up to 2⁶¹ and follow a stride, whereas plotters maps
 //! values through `f64` and chooses its own steps.
 
-use super::data::Axis;
 use super::metrics::{FONT, SMALL_FONT};
 use super::subplot::Subplot;
 use crate::scene::{Anchor, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
+use crate::views::domain::data::Axis;
 
 /// Returns round values from `low` to `high` that are at least `gap` apart. On an axis with a stride, they are values
 /// that instances can have.
@@ -95,10 +95,10 @@ fn draw_lanes(subplot: &Subplot, corner: Pixel, scene: &mut Scene) {
     }
     for (index, layer) in subplot.indexed_layers() {
         if !layer.along[0] && lanes.size.0 > 20.0 {
-            let name = ellipsis(&layer.statement, SMALL_FONT, lanes.size.0 - 4.0);
+            let name = ellipsis(&layer.name, SMALL_FONT, lanes.size.0 - 4.0);
             scene.text((subplot.column_x(index), corner.1 + 13.0), name, SMALL_FONT, Anchor::Middle, Role::Text);
         } else if layer.along[0] && !layer.along[1] && lanes.size.1 > SMALL_FONT {
-            let name = ellipsis(&layer.statement, SMALL_FONT, corner.0 - 10.0 - subplot.cell.x);
+            let name = ellipsis(&layer.name, SMALL_FONT, corner.0 - 10.0 - subplot.cell.x);
             scene.text((corner.0 - 8.0, subplot.row_y(index)), name, SMALL_FONT, Anchor::End, Role::Text);
         }
     }

@@ -5,16 +5,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::data::Cell;
 use super::subplot::Subplot;
 use crate::scene::geometry::overlap;
 use crate::scene::{Area, Paint, Scene};
+use crate::views::domain::data::{Cell, LayerId};
 
 /// Cells are enlarged by this many pixels, so that rounding errors cannot open a gap between two neighbours.
 const SEAM: f32 = 0.002;
 
 /// Draws the layer with the given `index`. `paint_of` gives the paint for the cell at a position in that layer.
-pub(super) fn draw(subplot: &Subplot, index: usize, paint_of: impl Fn(usize) -> Paint, scene: &mut Scene) {
+pub(super) fn draw(subplot: &Subplot, index: LayerId, paint_of: impl Fn(usize) -> Paint, scene: &mut Scene) {
     let (layer, place, within) = (subplot.layer(index), subplot.marker_of(index), subplot.area_of(index));
     let size = |k: usize, pitch: f32, cell: &Cell| match subplot.plot.axes.get(k).filter(|_| layer.along[k]) {
         Some(axis) if axis.bin > 1 => {

@@ -1,8 +1,10 @@
 //! The symbols that both the plots and the legend draw: markers, the signs around them, and arrows.
 
-use super::data::ArrowKind;
+use crate::analysis::domain_notes::PairRole;
+use crate::analysis::relations::RelationKind::{self, Dependence};
 use crate::scene::geometry::{heading, moved};
 use crate::scene::{Area, Paint, Pixel, Role, Scene, Shape, Stroke};
+use crate::scop::deps::DependenceKind::{Flow, Raw, War, Waw};
 
 /// A halo or a frame around a mark. Signs differ in shape as well as in colour, for colour-blind readers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,18 +68,25 @@ pub(super) fn ring(centre: Pixel, radius: f32, stroke: Stroke, scene: &mut Scene
     scene.shapes.push(Shape::Box { area, corner_radius: radius, fill: None, stroke: Some(stroke) });
 }
 
-pub(super) fn arrow_role(kind: ArrowKind) -> Role {
+pub(super) fn arrow_role(kind: RelationKind) -> Role {
     match kind {
-        ArrowKind::Flow | ArrowKind::Map => Role::Text,
-        ArrowKind::Raw => Role::Series(2),
-        ArrowKind::War => Role::Series(3),
-        ArrowKind::Waw => Role::Series(4),
+        Dependence(Flow) | RelationKind::Map => Role::Text,
+        Dependence(Raw) => Role::Series(2),
+        Dependence(War) => Role::Series(3),
+        Dependence(Waw) => Role::Series(4),
+    }
+}
+
+pub(super) fn pair_role(role: PairRole) -> Role {
+    match role {
+        PairRole::Violated => Role::Error,
+        PairRole::Carried => Role::Selection,
     }
 }
 
 /// Draws an arrow along `points`. A write-after-write dependence gets a second head.
-pub(super) fn draw_arrow_path(points: Vec<Pixel>, stroke: Stroke, head: f32, kind: ArrowKind, scene: &mut Scene) {
-    if let (ArrowKind::Waw, &[.., before, tip]) = (kind, &points[..]) {
+pub(super) fn draw_arrow_path(points: Vec<Pixel>, stroke: Stroke, head: f32, kind: RelationKind, scene: &mut Scene) {
+    if let (Dependence(Waw), &[.., before, tip]) = (kind, &points[..]) {
         let [neck, second] = [1.7, 0.85].map(|back| moved(tip, heading(tip, before), back * head));
         scene.shapes.push(Shape::Arrow { points: vec![neck, second], stroke, head });
     }
@@ -85,9 +94,9 @@ pub(super) fn draw_arrow_path(points: Vec<Pixel>, stroke: Stroke, head: f32, kin
 }
 
 /// Draws a short arrow for the legend. With `role_override` it is the bold arrow of a pair that a verdict points at.
-pub(super) fn draw_arrow_sample(centre: Pixel, kind: ArrowKind, role_override: Option<Role>, scene: &mut Scene) {
+pub(super) fn draw_arrow_sample(centre: Pixel, kind: RelationKind, role_override: Option<Role>, scene: &mut Scene) {
     let paint = role_override.unwrap_or(arrow_role(kind)).faded(0.85);
     let stroke =
-        Stroke { paint, width: if role_override.is_some() { 2.2 } else { 1.3 }, dashed: kind == ArrowKind::War };
+        Stroke { paint, width: if role_override.is_some() { 2.2 } else { 1.3 }, dashed: kind == Dependence(War) };
     draw_arrow_path(vec![(centre.0 - 11.0, centre.1), (centre.0 + 11.0, centre.1)], stroke, 6.5, kind, scene);
 }

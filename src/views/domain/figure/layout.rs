@@ -1,12 +1,12 @@
 //! The figure laid out in one frame: the legend at the bottom, and the plots in the room above it.
 
-use super::data::{Domain, End};
 use super::legend::Legend;
 use super::model::DomainFigure;
 use super::placement;
 use super::shading::Shading;
 use super::subplot::Subplot;
 use crate::scene::{Area, Frame, Pixel};
+use crate::views::domain::data::{Domain, LayerId, Mark};
 
 /// The figure in a frame.
 pub(super) struct Layout<'a> {
@@ -34,14 +34,14 @@ impl<'a> Layout<'a> {
         Layout { domain, shading, legend, room, subplots }
     }
 
-    pub fn subplot_of(&self, layer: usize) -> Option<&Subplot<'_>> {
+    pub fn subplot_of(&self, layer: LayerId) -> Option<&Subplot<'_>> {
         self.subplots.get(self.domain.layers.get(layer)?.plot)
     }
 
     /// Returns the centre and the radius of a mark, if it is in view.
-    pub fn locate(&self, end: End) -> Option<(Pixel, f32)> {
-        let subplot = self.subplot_of(end.layer)?;
-        let centre = subplot.mark(end.layer, subplot.plot.cell_spot(&self.domain.layers[end.layer], end.at));
-        subplot.shows(end.layer, centre).then_some((centre, subplot.radius))
+    pub fn locate(&self, mark: Mark) -> Option<(Pixel, f32)> {
+        let subplot = self.subplot_of(mark.layer)?;
+        let centre = subplot.mark(mark.layer, subplot.plot.cell_spot(&self.domain.layers[mark.layer], mark.at));
+        subplot.shows(mark.layer, centre).then_some((centre, subplot.radius))
     }
 }

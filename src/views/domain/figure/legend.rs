@@ -2,16 +2,20 @@
 
 use itertools::Itertools;
 
-use super::data::{ArrowKind, Domain, Layer};
-use super::glyphs::Sign;
+use super::caveats;
+use super::glyphs::{Sign, pair_role};
 use super::legend_item::{Icon, Item};
 use super::metrics::{LINE, SMALL_FONT};
 use super::model::DomainFigure;
 use super::prose;
 use super::shading::{Shading, shaded};
 use super::title::titles_name_statements;
+use crate::analysis::relations::RelationKind;
+use crate::explain::domain::{self as explain, Counted};
 use crate::explain::words;
 use crate::scene::{Anchor, Role, Scene, ellipsis, text_width, wrap};
+use crate::scop::deps::DependenceKind;
+use crate::views::domain::data::{Domain, Layer};
 
 const MARGIN: f32 = 12.0;
 const GAP: f32 = 18.0;
@@ -37,15 +41,11 @@ fn shading_item(domain: &Domain, shading: &Shading, width: f32) -> Option<Item> 
         Shading::Count { least, most, endless } => {
             let series = shaded(domain).map(|layer| layer.series).unique().collect_vec();
             let role = if let [only] = series[..] { Role::Series(only) } else { Role::MutedText };
-            let hidden = prose::hidden_dimensions(domain.layers.iter());
-            let along = if hidden.is_empty() || width < 420.0 { String::new() } else { format!(", along {hidden}") };
-            let most = words::number(if endless { f64::INFINITY } else { most });
-            let unit = if domain.plots.iter().any(|plot| plot.is_binned()) { "in a cell" } else { "at a mark" };
-            (
-                words::number(least) + " ",
-                Icon::Ramp(Some(role)),
-                format!("{most} instances{} {unit}{along}", prose::whose(domain)),
-            )
+            let along = if width < 420.0 { Vec::new() } else { caveats::hidden_dimensions(domain.layers.iter()) };
+            let most = if endless { f64::INFINITY } else { most };
+            let counted = if domain.plots.iter().any(|plot| plot.is_binned()) { Counted::Bin } else { Counted::Mark };
+            let label = explain::count_scale(most, caveats::shaded_statements(domain).as_deref(), counted, &along);
+            (words::number(least) + " ", Icon::Ramp(Some(role)), label)
         }
     };
     let room = width - icon.width() - text_width(&before, SMALL_FONT);
@@ -55,7 +55,7 @@ fn shading_item(domain: &Domain, shading: &Shading, width: f32) -> Option<Item> 
 fn key_items(figure: &DomainFigure) -> Vec<Item> {
     let (states, arrows) = (&figure.states, &figure.arrows);
     let mut items: Vec<Item> =
-        arrows.kinds.iter().map(|&kind| Item::new(Icon::Arrow(kind, None), kind.meaning())).collect();
+        arrows.kinds.iter().map(|&kind| Item::new(Icon::Arrow(kind, None), explain::arrow_meaning(kind))).collect();
     if !states.done.is_empty() {
         let marker = |fill| Icon::Marker { series: 0, role: Role::MutedText, fill };
         items.extend([
@@ -65,11 +65,12 @@ fn key_items(figure: &DomainFigure) -> Vec<Item> {
         ]);
     }
     if let Some(cone) = &arrows.cone {
-        let [needs, needed_by] = prose::cone(cone, &arrows.kinds);
+        let needs = explain::needs(prose::cone_size(&cone.needs), &arrows.kinds);
+        let needed_by = explain::needed_by(prose::cone_size(&cone.needed_by), &arrows.kinds);
         items.extend([Item::new(Icon::Sign(Sign::Needed), needs), Item::new(Icon::Sign(Sign::Needing), needed_by)]);
     }
-    if !states.element.is_empty() {
-        items.push(Item::new(Icon::Sign(Sign::Reads), format!("reads {}", states.element)));
+    if let Some(element) = &states.element {
+        items.push(Item::new(Icon::Sign(Sign::Reads), format!("reads {element}")));
         items.push(Item::new(Icon::Sign(Sign::Writes), "writes it"));
     }
     items
@@ -87,13 +88,16 @@ impl Legend {
         let statement_lines = legend.lines.len();
         legend.flow(shading_item(domain, shading, width).into_iter().chain(key_items(figure)).collect(), width);
         for pair in &figure.arrows.pairs {
-            let role = if pair.violated { Role::Error } else { Role::Selection };
-            legend.paragraph(Icon::Arrow(ArrowKind::Flow, Some(role)), &pair.sentence, role, width);
+            let role = pair_role(pair.role);
+            let icon = Icon::Arrow(RelationKind::Dependence(DependenceKind::Flow), Some(role));
+            legend.paragraph(icon, &prose::example_pair(pair), role, width);
         }
-        let mut notes = prose::caveats(domain, !matches!(shading, Shading::Count { .. }));
+        let mut notes = caveats::caveats(domain);
+        // A scale of counts already says how many instances a mark stands for.
+        notes.extend(caveats::projection(domain).filter(|_| !matches!(shading, Shading::Count { .. })));
         notes.extend(figure.states.notes.iter().chain(&figure.arrows.notes).cloned());
         if !notes.is_empty() {
-            legend.paragraph(Icon::None, &notes.join(" "), Role::MutedText, width);
+            legend.paragraph(Icon::None, &notes.iter().map(explain::note).join(" "), Role::MutedText, width);
         }
         // The arrows arrive later than the marks. A line is reserved for their key, so that the plots do not jump then.
         if legend.lines.len() == statement_lines && frame_height.is_finite() {

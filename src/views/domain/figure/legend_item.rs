@@ -1,12 +1,13 @@
 //! One entry of the legend or of a plot's title: an icon with text around it.
 
-use super::data::{ArrowKind, Layer};
 use super::glyphs::{Sign, draw_arrow_sample, draw_marker_sample};
 use super::metrics::{LINE, SMALL_FONT};
 use super::prose;
 use super::shading::Shading;
+use crate::analysis::relations::RelationKind;
 use crate::scene::target::Target;
 use crate::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, ellipsis, text_width};
+use crate::views::domain::data::Layer;
 
 const RAMP_STEPS: u8 = 8;
 const RAMP_STEP: f32 = 8.0;
@@ -20,7 +21,7 @@ pub(super) enum Icon {
         fill: f32,
     },
     /// An arrow of this kind, in its usual colour unless another is given.
-    Arrow(ArrowKind, Option<Role>),
+    Arrow(RelationKind, Option<Role>),
     Sign(Sign),
     /// A ramp from faint to strong in the given colour or, without a colour, the sequential scale that shows time.
     Ramp(Option<Role>),
@@ -106,7 +107,7 @@ impl Item {
             before: String::new(),
             icon,
             after,
-            hotspot: Some((Target::Statement { name: layer.statement.clone() }, tooltip)),
+            hotspot: Some((Target::Statement { name: layer.name.clone() }, tooltip)),
         }
     }
 

@@ -1,6 +1,5 @@
 //! Draws the marks. Each cell gets a marker, unless the markers would touch; then `filled` draws rectangles instead.
 
-use super::data::{End, Layer};
 use super::glyphs::{Look, Sign, draw_marker, ring};
 use super::layout::Layout;
 use super::model::DomainFigure;
@@ -10,6 +9,7 @@ use super::{filled, pick};
 use crate::scene::geometry::between;
 use crate::scene::target::Target;
 use crate::scene::{Frame, Hotspot, Role, Scene, Shape, Stroke};
+use crate::views::domain::data::{Layer, LayerId, Mark};
 
 /// Decides how each cell looks, from its count, the playback and the selection.
 struct Looks<'a> {
@@ -21,11 +21,11 @@ struct Looks<'a> {
 
 impl Looks<'_> {
     /// Returns the look of the cell at `position` in the layer with the given `index`.
-    fn of(&self, index: usize, layer: &Layer, position: usize) -> Look {
+    fn of(&self, index: LayerId, layer: &Layer, position: usize) -> Look {
         let (states, cell) = (&self.figure.states, &layer.cells[position]);
         let role = states.times.get(index).map_or(Role::Series(layer.series), |times| Role::Scale(times[position]));
         let mut opacity = if is_shaded(layer) { self.shading.opacity(cell.count) } else { 1.0 };
-        if self.singled_out.is_some_and(|name| name != layer.statement) {
+        if self.singled_out.is_some_and(|name| name != layer.name) {
             opacity *= 0.22;
         }
         match states.done.get(index).map(|done| done[position]) {
@@ -45,7 +45,7 @@ pub(super) fn draw(figure: &DomainFigure, layout: &Layout, frame: &Frame, scene:
         Some(Target::Statement { name }) => Some(name.as_str()),
         _ => None,
     });
-    let singled_out = singled_out.filter(|name| layout.domain.layers.iter().any(|layer| layer.statement == *name));
+    let singled_out = singled_out.filter(|name| layout.domain.layers.iter().any(|layer| layer.name == *name));
     let looks = Looks { figure, shading: layout.shading, singled_out };
     let dense = || layout.subplots.iter().filter(|subplot| subplot.is_visible() && subplot.is_dense());
     for subplot in dense() {
@@ -65,16 +65,16 @@ pub(super) fn draw(figure: &DomainFigure, layout: &Layout, frame: &Frame, scene:
 
 fn draw_signs(figure: &DomainFigure, layout: &Layout, scene: &mut Scene) {
     let (states, cone) = (&figure.states, figure.arrows.cone.as_ref());
-    let signed: [(Sign, &[End]); 5] = [
-        (Sign::Needed, cone.map_or(&[], |cone| &cone.needs)),
-        (Sign::Needing, cone.map_or(&[], |cone| &cone.needed_by)),
+    let signed: [(Sign, &[Mark]); 5] = [
+        (Sign::Needed, cone.map_or(&[], |cone| &cone.needs.marks)),
+        (Sign::Needing, cone.map_or(&[], |cone| &cone.needed_by.marks)),
         (Sign::Running, &states.running),
         (Sign::Reads, &states.reading),
         (Sign::Writes, &states.writing),
     ];
-    for (sign, ends) in signed {
-        for (centre, radius) in ends.iter().filter_map(|&end| layout.locate(end)) {
-            sign.draw(centre, radius.max(if ends.len() < 200 { 3.0 } else { 1.0 }), scene);
+    for (sign, marks) in signed {
+        for (centre, radius) in marks.iter().filter_map(|&mark| layout.locate(mark)) {
+            sign.draw(centre, radius.max(if marks.len() < 200 { 3.0 } else { 1.0 }), scene);
         }
     }
 }
@@ -118,19 +118,19 @@ fn draw_markers(subplot: &Subplot, looks: &Looks, scene: &mut Scene) {
 
 /// Draws what lies on top of the arrows: the running marks, and rings around the selected and the hovered mark.
 pub(super) fn draw_pointed(figure: &DomainFigure, layout: &Layout, frame: &Frame, scene: &mut Scene) {
-    for &end in &figure.states.running {
-        if let Some((centre, radius)) = layout.locate(end) {
-            let series = layout.domain.layers[end.layer].series;
+    for &mark in &figure.states.running {
+        if let Some((centre, radius)) = layout.locate(mark) {
+            let series = layout.domain.layers[mark.layer].series;
             let radius = (1.25 * radius).max(2.0);
             scene.shapes.push(Shape::Marker { centre, radius, series, paint: Role::Selection.into(), filled: true });
         }
     }
-    let hovered = frame.hovered.as_ref().map(|target| layout.domain.ends_of(target)).unwrap_or_default();
-    for (centre, radius) in hovered.into_iter().filter_map(|end| layout.locate(end)) {
+    let hovered = frame.hovered.as_ref().map(|target| layout.domain.marks_of(target)).unwrap_or_default();
+    for (centre, radius) in hovered.into_iter().filter_map(|mark| layout.locate(mark)) {
         ring(centre, radius, Stroke::solid(Role::Text.faded(0.6), 1.25), scene);
     }
-    for end in figure.selected_ends(frame) {
-        if let (Some((centre, radius)), Some(hotspot)) = (layout.locate(end), pick::hotspot(figure, layout, end)) {
+    for mark in figure.selected_marks(frame) {
+        if let (Some((centre, radius)), Some(hotspot)) = (layout.locate(mark), pick::hotspot(figure, layout, mark)) {
             ring(centre, radius, Stroke::solid(Role::Selection, 2.25), scene);
             scene.hotspots.push(Hotspot { target: frame.selected.clone(), ..hotspot });
         }
@@ -140,7 +140,7 @@ pub(super) fn draw_pointed(figure: &DomainFigure, layout: &Layout, frame: &Frame
 /// Draws each instance on its way from its mark in one picture to its mark in the next. `progress` runs from 0 to 1.
 pub(super) fn glide(before: &Layout, after: &Layout, progress: f32, scene: &mut Scene) {
     let eased = progress * progress * (3.0 - 2.0 * progress);
-    for (index, layer) in after.domain.layers.iter().enumerate() {
+    for (index, layer) in after.domain.layers.iter_enumerated() {
         let Some(old_index) = before.domain.track_source(layer, after.domain) else { continue };
         let (old_layer, subplot) = (&before.domain.layers[old_index], &after.subplots[layer.plot]);
         let old_subplot = &before.subplots[old_layer.plot];

@@ -5,7 +5,7 @@
 
 mod arrows;
 mod axes;
-mod data;
+mod caveats;
 mod filled;
 mod glyphs;
 mod layout;
@@ -27,5 +27,4 @@ mod tests;
 mod three_d;
 mod title;
 
-pub(crate) use data::*;
-pub(crate) use model::{DomainFigure, Turn};
+pub(crate) use model::{DomainFigure, Glide};

@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use super::data::{Edge, Layer, Region, Tile};
 use super::placement::LABELLED_WIDTH;
 use super::subplot::Subplot;
 use crate::scene::geometry::{between, clip_polygon, clip_segment, convex_hull, distance, heading, moved, sides_of};
 use crate::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, Stroke, text_width};
+use crate::views::domain::data::{Edge, Layer, LayerId, Region, Tile};
 
 /// Tells whether the statements that share points also have the same outline. If so, it is drawn through the lattice
 /// points. Otherwise each outline is shifted along with its statement's marks.
@@ -15,13 +15,13 @@ fn has_common_outline(subplot: &Subplot) -> bool {
     nudged.next().is_none_or(|first| nudged.all(|other| other.regions == first.regions))
 }
 
-fn ends(subplot: &Subplot, layer: usize, edge: &Edge) -> (Pixel, Pixel) {
+fn ends(subplot: &Subplot, layer: LayerId, edge: &Edge) -> (Pixel, Pixel) {
     let projection = subplot.projection_of(layer);
     let nudge = if has_common_outline(subplot) { (0.0, 0.0) } else { subplot.nudge(subplot.layer(layer)) };
     (moved(projection.pixel(edge.from), nudge, 1.0), moved(projection.pixel(edge.to), nudge, 1.0))
 }
 
-fn silhouette(subplot: &Subplot, layer: usize, region: &Region) -> Vec<Pixel> {
+fn silhouette(subplot: &Subplot, layer: LayerId, region: &Region) -> Vec<Pixel> {
     convex_hull(region.iter().flat_map(|edge| <[Pixel; 2]>::from(ends(subplot, layer, edge))).collect())
 }
 
@@ -36,9 +36,9 @@ fn outward(subplot: &Subplot, edge: &Edge) -> Pixel {
 
 /// Returns the regions to draw, each with its layer's index, its layer and its colour. A region that several statements
 /// have in common is listed once, in a neutral colour.
-fn regions<'a>(subplot: &'a Subplot) -> Vec<(usize, &'a Layer, &'a Region, Role)> {
+fn regions<'a>(subplot: &'a Subplot) -> Vec<(LayerId, &'a Layer, &'a Region, Role)> {
     let is_common = has_common_outline(subplot);
-    let mut distinct: Vec<(usize, &Layer, &Region, Role)> = Vec::new();
+    let mut distinct: Vec<(LayerId, &Layer, &Region, Role)> = Vec::new();
     for (index, layer) in subplot.indexed_layers() {
         for region in &layer.regions {
             let same = |other: &Layer| {
@@ -83,7 +83,7 @@ pub(super) fn draw(subplot: &Subplot, scene: &mut Scene) {
 }
 
 /// Shows that the domain goes on beyond an edge: with fading dots in a flat plot, and a dashed line in 3-D.
-fn draw_opening(subplot: &Subplot, layer: usize, edge: &Edge, role: Role, scene: &mut Scene) {
+fn draw_opening(subplot: &Subplot, layer: LayerId, edge: &Edge, role: Role, scene: &mut Scene) {
     let Some((from, to)) =
         clip_segment(ends(subplot, layer, edge).0, ends(subplot, layer, edge).1, &subplot.area_of(layer))
     else {
@@ -239,7 +239,7 @@ fn fits(area: &Area, within: &Area, obstacles: &Obstacles) -> bool {
 
 /// Finds a place for the label of an interval's end in a plot with one axis. It is centred above the end or, if another
 /// end is near, shifted away from that.
-fn above_end(subplot: &Subplot, layer: usize, edge: &Edge, obstacles: &Obstacles) -> Option<Area> {
+fn above_end(subplot: &Subplot, layer: LayerId, edge: &Edge, obstacles: &Obstacles) -> Option<Area> {
     let ((width, height), end) = (label_size(subplot, edge), ends(subplot, layer, edge).0);
     let others = subplot
         .layer(layer)

@@ -11,14 +11,14 @@
 //!        S1           0 1 2
 //! ```
 
-use super::data::{Axis, Domain, Layer, Plot};
 use super::metrics::{FONT, LINE, SMALL_FONT};
-use super::model::Turn;
 use super::subplot::{GREATEST_PITCH, Lanes, Projection, Subplot, cells_along};
 use super::title::{has_title, title_height};
 use super::{axes, three_d};
 use crate::scene::geometry::overlap;
 use crate::scene::{Area, Camera, Pixel, text_width};
+use crate::views::domain::data::{Axis, Domain, Layer, LayerId, Plot};
+use crate::views::domain::settings::Turn;
 
 const MARGIN: f32 = 10.0;
 const TICK_ROW: f32 = 22.0;
@@ -32,8 +32,8 @@ const ASPECT: f32 = 1.2;
 
 impl Lanes {
     fn of(plot: &Plot, layers: &[Layer], cell: &Area, title: f32) -> Lanes {
-        let with = |along: &dyn Fn(&Layer) -> bool| -> Vec<usize> {
-            plot.layers.clone().zip(layers).filter(|(_, layer)| along(layer)).map(|(index, _)| index).collect()
+        let with = |along: &dyn Fn(&Layer) -> bool| -> Vec<LayerId> {
+            plot.layer_ids().zip(layers).filter(|(_, layer)| along(layer)).map(|(index, _)| index).collect()
         };
         let (columns, rows) = (with(&|layer| !layer.along[0]), with(&|layer| layer.along[0] && !layer.along[1]));
         let corner = layers.iter().any(|layer| !layer.along[0] && !layer.along[1]);
@@ -55,7 +55,7 @@ impl Lanes {
 }
 
 fn longest_name(layers: &[Layer], counts: impl Fn(&Layer) -> bool) -> f32 {
-    let widths = layers.iter().filter(|layer| counts(layer)).map(|layer| text_width(&layer.statement, SMALL_FONT));
+    let widths = layers.iter().filter(|layer| counts(layer)).map(|layer| text_width(&layer.name, SMALL_FONT));
     widths.fold(0.0, f32::max).min(LONGEST_LANE_NAME)
 }
 
@@ -207,7 +207,7 @@ pub(super) fn natural_room(domain: &Domain) -> (f32, f32) {
     };
     let title = title_height(domain);
     let sizes = domain.plots.iter().map(|plot| {
-        if plot.axes.len() == 3 {
+        if plot.is_3d() {
             return (most.0 + 120.0, most.1 + 80.0);
         }
         let (layers, roomy) = (domain.layers_of(plot), Area::new(0.0, 0.0, most.0 + 140.0, 2.0 * most.1));

@@ -5,7 +5,7 @@
 //! a line. For the triangle `x ≥ 0`, `y ≥ 0`, `x + y ≤ 4`, the planes `x = 0` and `z = 0` meet in the y axis, which the
 //! other two constraints cut down to the edge from (0, 0) to (0, 4).
 
-use super::data::{Edge, Offset, Region};
+use crate::views::domain::data::{Edge, Offset, Region};
 
 /// The set of points `p` with `normal · p + constant ≥ 0`. `label` and `open` are passed on to its edges.
 #[derive(Clone, Debug)]

@@ -2,17 +2,19 @@
 
 use super::layout::Layout;
 use super::legend::Legend;
-use super::model::DomainFigure;
+use super::model::{DomainFigure, Glide};
 use super::shading::Shading;
 use super::subplot::Subplot;
 use super::{arrows, axes, marks, outline, pick, placement, prose, three_d, title};
+use crate::explain;
 use crate::scene::target::Target;
 use crate::scene::{Anchor, Camera, Direction, Figure, Frame, Hotspot, Pixel, Role, Scene, wrap};
+use crate::views::domain::data::Window;
 
 impl DomainFigure {
     /// Returns, for each binned plot, the range of values in view along its first two axes. After the user zooms in,
     /// the worker is asked to count finer bins within these ranges.
-    pub fn windows(&self, frame: &Frame) -> Vec<Option<[(i64, i64); 2]>> {
+    pub fn windows(&self, frame: &Frame) -> Vec<Option<Window>> {
         if frame.camera.zoom <= 1.0 || !self.domain.plots.iter().any(|plot| plot.too_large) {
             return Vec::new();
         }
@@ -22,8 +24,12 @@ impl DomainFigure {
     /// Returns a scene that only says why there is nothing to draw.
     fn message(&self, frame: &Frame) -> Scene {
         let mut scene = Scene::new(frame);
-        let lines: Vec<String> =
-            self.domain.notes.iter().flat_map(|note| wrap(note, 14.0, frame.width - 32.0)).collect();
+        let lines: Vec<String> = self
+            .domain
+            .notes
+            .iter()
+            .flat_map(|note| wrap(&explain::domain::note(note), 14.0, frame.width - 32.0))
+            .collect();
         let top = frame.height / 2.0 - 10.0 * (lines.len() as f32 - 1.0);
         for (row, line) in lines.into_iter().enumerate() {
             scene.text((frame.width / 2.0, top + 20.0 * row as f32), line, 14.0, Anchor::Middle, Role::MutedText);
@@ -56,8 +62,8 @@ impl Figure for DomainFigure {
             }
             title::draw(&self.domain, subplot, &mut scene);
         }
-        if let Some((before, progress)) = &self.glide {
-            marks::glide(&Layout::new(before, frame), &layout, *progress, &mut scene);
+        if let Some(Glide { from, progress }) = &self.glide {
+            marks::glide(&Layout::new(from, frame), &layout, *progress, &mut scene);
         } else {
             visible().for_each(|subplot| outline::draw(subplot, &mut scene));
             marks::draw(self, &layout, frame, &mut scene);
@@ -78,22 +84,22 @@ impl Figure for DomainFigure {
 
     fn hit(&self, frame: &Frame, scene: &Scene, at: Pixel) -> Option<Hotspot> {
         let layout = Layout::new(self, frame);
-        let nearest = pick::nearest(&layout, at).and_then(|end| pick::hotspot(self, &layout, end));
+        let nearest = pick::nearest(&layout, at).and_then(|mark| pick::hotspot(self, &layout, mark));
         nearest.or_else(|| scene.hit(at).cloned())
     }
 
     fn walk(&self, frame: &Frame, direction: Direction) -> Option<Target> {
-        let next = pick::neighbour(&Layout::new(self, frame), self.selected_ends(frame).first().copied(), direction)?;
+        let next = pick::neighbour(&Layout::new(self, frame), self.selected_marks(frame).first().copied(), direction)?;
         Some(self.domain.target(next))
     }
 
     fn reveal(&self, frame: &Frame, _: &Target) -> Option<Camera> {
-        let (layout, end) = (Layout::new(self, frame), *self.selected_ends(frame).first()?);
-        let is_whole = frame.camera == Camera::default() && layout.subplot_of(end.layer)?.is_visible();
-        if is_whole || layout.locate(end).is_some() {
+        let (layout, mark) = (Layout::new(self, frame), *self.selected_marks(frame).first()?);
+        let is_whole = frame.camera == Camera::default() && layout.subplot_of(mark.layer)?.is_visible();
+        if is_whole || layout.locate(mark).is_some() {
             return None;
         }
-        let (at, centre) = (layout.subplot_of(end.layer)?.mark(end.layer, end.at), layout.room.centre());
+        let (at, centre) = (layout.subplot_of(mark.layer)?.mark(mark.layer, mark.at), layout.room.centre());
         Some(frame.camera.panned((centre.0 - at.0, centre.1 - at.1)))
     }
 

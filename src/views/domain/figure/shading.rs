@@ -1,6 +1,6 @@
 //! What the colour and the opacity of marks show.
 
-use super::data::{Domain, Layer, States};
+use crate::views::domain::data::{Domain, Layer, States};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Shading {
@@ -21,7 +21,7 @@ const LEVELS: f32 = 15.0;
 /// Tells whether a layer is shaded by count. One with a single instance at every mark is not, because it would look
 /// faded.
 pub(super) fn is_shaded(layer: &Layer) -> bool {
-    layer.count_range.1 > 1.0
+    layer.counts.most > 1.0
 }
 
 pub(super) fn shaded(domain: &Domain) -> impl Iterator<Item = &Layer> {
@@ -33,8 +33,7 @@ impl Shading {
         if !states.times.is_empty() {
             return Shading::Time;
         }
-        let mut ranges = domain.layers.iter().map(|layer| layer.count_range);
-        if ranges.all(|(least, most)| least >= most) {
+        if domain.layers.iter().all(|layer| layer.counts.least >= layer.counts.most) {
             return Shading::Even;
         }
         let counts = || shaded(domain).flat_map(|layer| &layer.cells).map(|cell| cell.count);

@@ -1,8 +1,8 @@
 //! A plot at its place in the frame, with the mapping from lattice points to pixels. `placement` has a diagram of its
 //! parts.
 
-use super::data::{Axis, Layer, Offset, Plot, Spot};
 use crate::scene::{Area, Camera, Pixel};
+use crate::views::domain::data::{Axis, Layer, LayerId, Offset, Plot, Spot, Window};
 
 /// Neighbouring lattice points are at most this many pixels apart, unless the user zooms in.
 pub(super) const GREATEST_PITCH: f32 = 92.0;
@@ -43,9 +43,9 @@ pub(super) struct Projection {
 #[derive(Default)]
 pub(super) struct Lanes {
     /// The layers that have a column, from left to right.
-    pub columns: Vec<usize>,
+    pub columns: Vec<LayerId>,
     /// The layers that have a row, from top to bottom.
-    pub rows: Vec<usize>,
+    pub rows: Vec<LayerId>,
     /// Some layers lack both axes, and one more row is kept for them.
     pub corner: bool,
     /// The width of a column and the height of a row.
@@ -91,7 +91,7 @@ impl Lanes {
 
 impl Subplot<'_> {
     pub fn is_3d(&self) -> bool {
-        self.plot.axes.len() == 3
+        self.plot.is_3d()
     }
 
     pub fn is_visible(&self) -> bool {
@@ -142,12 +142,12 @@ impl Subplot<'_> {
         alone.min(shared).min(lane).clamp(least, 7.0)
     }
 
-    pub fn indexed_layers(&self) -> impl Iterator<Item = (usize, &Layer)> {
-        self.plot.layers.clone().zip(self.layers)
+    pub fn indexed_layers(&self) -> impl Iterator<Item = (LayerId, &Layer)> {
+        self.plot.layer_ids().zip(self.layers)
     }
 
-    pub fn layer(&self, index: usize) -> &Layer {
-        &self.layers[index - self.plot.layers.start]
+    pub fn layer(&self, index: LayerId) -> &Layer {
+        &self.layers[index.index() - self.plot.layers.start.index()]
     }
 
     /// Returns the pixel at which the axes meet.
@@ -155,19 +155,19 @@ impl Subplot<'_> {
         (self.inner.x - self.lanes.extent().0, self.inner.bottom() + self.lanes.extent().1)
     }
 
-    pub fn column_x(&self, layer: usize) -> f32 {
+    pub fn column_x(&self, layer: LayerId) -> f32 {
         let position = self.lanes.columns.partition_point(|&other| other < layer);
         self.corner().0 + (position as f32 + 0.5) * self.lanes.size.0
     }
 
-    pub fn row_y(&self, layer: usize) -> f32 {
+    pub fn row_y(&self, layer: LayerId) -> f32 {
         let position = self.lanes.rows.binary_search(&layer).unwrap_or(self.lanes.rows.len());
         let down = if self.plot.axes.len() == 1 { 0.58 } else { 0.5 };
         self.inner.bottom() + (position as f32 + down) * self.lanes.size.1
     }
 
     /// Returns the area to which the marks and the outline of a layer are clipped.
-    pub fn area_of(&self, layer: usize) -> Area {
+    pub fn area_of(&self, layer: LayerId) -> Area {
         let (mut area, along) = (self.inner, self.layer(layer).along);
         if !along[0] && !self.is_3d() {
             (area.x, area.width) = (self.column_x(layer) - self.lanes.size.0 / 2.0, self.lanes.size.0);
@@ -178,12 +178,12 @@ impl Subplot<'_> {
         area
     }
 
-    pub fn shows(&self, layer: usize, at: Pixel) -> bool {
+    pub fn shows(&self, layer: LayerId, at: Pixel) -> bool {
         self.is_visible() && self.area_of(layer).contains(at)
     }
 
     /// Returns the projection for one layer, shifted into its lane if it lacks an axis.
-    pub fn projection_of(&self, layer: usize) -> Projection {
+    pub fn projection_of(&self, layer: LayerId) -> Projection {
         let (mut projection, along) = (self.projection, self.layer(layer).along);
         for (k, axis) in self.plot.axes.iter().enumerate().filter(|&(k, _)| !along[k] && self.is_3d()) {
             projection.origin.0 -= projection.basis[k].0 * aside(axis);
@@ -199,7 +199,7 @@ impl Subplot<'_> {
     }
 
     /// Returns the offset of the middle of the cell that starts at `at`.
-    pub fn offset(&self, layer: usize, at: Spot) -> Offset {
+    pub fn offset(&self, layer: LayerId, at: Spot) -> Offset {
         let along = self.layer(layer).along;
         let mut offset = [0.0; 3];
         for (k, axis) in self.plot.axes.iter().enumerate() {
@@ -214,7 +214,7 @@ impl Subplot<'_> {
 
     /// Returns a function from a lattice point to the centre of the layer's mark there. For many points, this is
     /// quicker than [`Subplot::mark`].
-    pub fn marker_of(&self, layer: usize) -> impl Fn(Spot) -> Pixel {
+    pub fn marker_of(&self, layer: LayerId) -> impl Fn(Spot) -> Pixel {
         let (projection, nudge) = (self.projection_of(layer), self.nudge(self.layer(layer)));
         move |at| {
             let (x, y) = projection.pixel(self.offset(layer, at));
@@ -222,7 +222,7 @@ impl Subplot<'_> {
         }
     }
 
-    pub fn mark(&self, layer: usize, at: Spot) -> Pixel {
+    pub fn mark(&self, layer: LayerId, at: Spot) -> Pixel {
         self.marker_of(layer)(at)
     }
 
@@ -264,7 +264,7 @@ impl Subplot<'_> {
     }
 
     /// Returns the ranges of x and y for which a binned plot needs cells, or `None` if it needs no finer ones.
-    pub fn window(&self) -> Option<[(i64, i64); 2]> {
+    pub fn window(&self) -> Option<Window> {
         // The ranges are rounded outwards, so that a small pan does not need a new answer from the worker.
         let rounded = |(low, high): (i64, i64)| {
             let step = ((high - low) as u64 / 12 + 1).next_power_of_two() as i64;

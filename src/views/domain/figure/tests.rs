@@ -1,9 +1,9 @@
-//! Tests of the geometry alone. Whole pictures are tested from their source texts, in `compute::tests`.
+//! Tests of the geometry alone. Whole pictures are tested from their source texts, in `domain::tests`.
 
-use super::Axis;
 use super::axes::ticks;
 use super::polytope::{HalfSpace, edges};
 use crate::explain::words;
+use crate::views::domain::data::Axis;
 
 fn side(normal: [f64; 3], constant: f64, label: &str) -> HalfSpace {
     HalfSpace { normal, constant, label: label.to_owned(), open: false }

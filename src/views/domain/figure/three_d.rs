@@ -1,12 +1,12 @@
 //! The box around a plot with three axes: its projection onto the screen, its far walls, and its ticks.
 
 use super::axes;
-use super::data::{Layer, Offset, Plot};
 use super::metrics::{FONT, SMALL_FONT};
-use super::model::Turn;
 use super::subplot::{Projection, Subplot, aside, cells_along};
 use crate::scene::geometry::{between, clip_polygon, clip_segment, distance, heading, moved};
 use crate::scene::{Anchor, Area, Pixel, Role, Scene, Shape, Stroke, text_width};
+use crate::views::domain::data::{Layer, Offset, Plot};
+use crate::views::domain::settings::Turn;
 
 /// Returns the lower and the upper end of the box along each axis, which lie half a cell beyond the outermost points.
 fn bounds(plot: &Plot) -> [[f64; 2]; 3] {

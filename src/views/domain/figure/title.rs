@@ -1,10 +1,11 @@
 //! The title above a plot, which names its coordinates and, where statements have separate plots, its statements.
 
-use super::data::{Domain, Layer, Plot};
 use super::legend_item::Item;
 use super::metrics::{FONT, LINE};
 use super::subplot::Subplot;
+use crate::explain;
 use crate::scene::{Anchor, Role, Scene, ellipsis};
+use crate::views::domain::data::{Domain, Layer, Plot};
 
 /// Tells whether statements are named in the titles rather than in the legend. That is so when one kind of coordinates
 /// has several plots.
@@ -19,7 +20,7 @@ fn titled<'a>(plot: &Plot, layers: &'a [Layer]) -> &'a [Layer] {
 }
 
 pub(super) fn has_title(plot: &Plot, layers: &[Layer]) -> bool {
-    !plot.caption.is_empty() || !titled(plot, layers).is_empty()
+    plot.caption.is_some() || !titled(plot, layers).is_empty()
 }
 
 fn title_lines(domain: &Domain) -> usize {
@@ -29,15 +30,21 @@ fn title_lines(domain: &Domain) -> usize {
 
 /// Returns the height of a title. It is the same for all plots, so that they line up.
 pub(super) fn title_height(domain: &Domain) -> f32 {
-    let captioned = domain.plots.iter().any(|plot| !plot.caption.is_empty());
+    let captioned = domain.plots.iter().any(|plot| plot.caption.is_some());
     LINE * (usize::from(captioned) + title_lines(domain)) as f32
 }
 
 pub(super) fn draw(domain: &Domain, subplot: &Subplot, scene: &mut Scene) {
     let (left, mut y) = subplot.title_at;
     let width = subplot.cell.right() - left - 6.0;
-    if !subplot.plot.caption.is_empty() {
-        scene.bold_text((left, y), ellipsis(&subplot.plot.caption, FONT, width), FONT, Anchor::Start, Role::Text);
+    if let Some(caption) = subplot.plot.caption {
+        scene.bold_text(
+            (left, y),
+            ellipsis(explain::domain::caption(caption), FONT, width),
+            FONT,
+            Anchor::Start,
+            Role::Text,
+        );
         y += LINE;
     }
     let (layers, lines) = (titled(subplot.plot, subplot.layers), title_lines(domain));

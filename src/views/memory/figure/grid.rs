@@ -14,10 +14,6 @@ pub(crate) enum Use {
     Unknown,
 }
 
-impl Use {
-    pub const ALL: [Use; 3] = [Use::Read, Use::Write, Use::Unknown];
-}
-
 /// How an element stands with the simulated cache. The variants are ordered by importance, and a cell of several
 /// elements shows the greatest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -2,12 +2,18 @@
 
 mod arrows;
 mod marks;
+mod page;
 mod scenes;
 
-use super::*;
+use super::assemble::whole_figure;
+use super::compute::*;
+use super::data::{Arrow, IteratorValue, Layer, Mark, Spot};
+use super::figure::DomainFigure;
+use super::settings::*;
 use crate::document::Document;
+use crate::scene::target::Target;
 use crate::scene::{Figure, Frame, Scene, Shape};
-use crate::views::domain::figure::{Layer, Spot};
+use crate::session::{Query, Session};
 
 const TRIANGLE: &str = "for (i = 0; i < N; i++) for (j = 0; j <= i; j++) S: A[i][j] = A[i-1][j] + A[i][j-1];";
 const SWEEP: &str = "for (i = 1; i < N; i++) for (j = 1; j < N; j++) S: A[i][j] = A[i-1][j] + A[i][j-1];";
@@ -24,7 +30,7 @@ fn document(text: &str, size: i64, change: impl FnOnce(&mut Document)) -> Docume
 }
 
 fn drawn(document: &Document) -> DomainFigure {
-    figure(&Session::new(document), &document.view.domain, &document.focus()).unwrap()
+    whole_figure(&Session::new(document), &document.view.domain, &document.focus()).unwrap()
 }
 
 fn plain(text: &str, size: i64) -> DomainFigure {

@@ -14,7 +14,7 @@ fn plots_that_do_not_fit_are_announced_and_can_be_dragged_into_view() {
     let (natural, small) = (figure.natural_size(), frame(380.0, 480.0));
     let is_announced = |frame: &Frame| texts(&figure.scene(frame)).iter().any(|text| text.starts_with("Not all"));
     assert!(is_announced(&small) && !is_announced(&frame(natural.0, natural.1)));
-    let last = &figure.domain.layers.last().unwrap().statement;
+    let last = &figure.domain.layers.last().unwrap().name;
     let shows_last = |frame: &Frame| texts(&figure.scene(frame)).contains(&last.as_str());
     let dragged =
         |step: u8| Frame { camera: Camera::default().panned((0.0, -50.0 * f32::from(step))), ..small.clone() };

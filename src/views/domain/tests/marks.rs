@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
+use crate::analysis::schedule::flat_schedule;
 use crate::explain::words::distinct;
 
 fn labels(layer: &Layer) -> Vec<&str> {
@@ -31,17 +32,17 @@ fn projections_and_slices_count_what_the_loops_run() {
             document.view.domain.axes = names(&["z", "x"]);
             document.view.domain.slices.extend(slice.map(|value| ("y".to_owned(), value)));
         }));
-        let held = figure.domain.layers[0].iterators[1].1;
+        let held = figure.domain.layers[0].iterators[1].value;
         let mut expected = BTreeMap::new();
         for (x, y, z) in (0..216).map(|n| (n / 36 - 2, n / 6 % 6 - 2, n % 6 - 2)) {
-            let in_slice = slice.is_none() || held == crate::views::domain::figure::Source::Slice(y);
+            let in_slice = slice.is_none() || held == IteratorValue::Slice(y);
             if in_slice && a * x + b * y + c * z <= limit && (x + z) % modulus == 0 {
                 *expected.entry([z, x, 0]).or_insert(0.0) += 1.0;
             }
         }
-        let found: BTreeMap<Spot, f64> =
+        let counted: BTreeMap<Spot, f64> =
             figure.domain.layers[0].cells.iter().map(|cell| (cell.at, cell.count)).collect();
-        assert_eq!(found, expected, "{text} at {slice:?}");
+        assert_eq!(counted, expected, "{text} at {slice:?}");
     }
 }
 
@@ -111,9 +112,9 @@ fn a_data_dependent_statement_may_run() {
 fn a_selected_node_shows_only_its_instances() {
     let plain = document(PRODUCT, 3, |_| {});
     let order = flat_schedule(&Session::new(&plain)).unwrap();
-    let path = order.loops.values().find(|found| found.name == "k").unwrap().path.clone();
+    let path = order.loops.values().find(|candidate| candidate.name == "k").unwrap().path.clone();
     let figure = drawn(&Document { selection: Some(Target::Node { path, member: None }), ..plain });
-    assert_eq!(figure.domain.layers.iter().map(|layer| layer.statement.as_str()).collect::<Vec<_>>(), ["S"]);
+    assert_eq!(figure.domain.layers.iter().map(|layer| layer.name.as_str()).collect::<Vec<_>>(), ["S"]);
 }
 
 #[test]
@@ -122,7 +123,7 @@ fn new_loops_move_each_instance_and_tracks_say_where() {
         document.steps = "skew j i".into();
         document.view.domain.coordinates = Some(Coordinates::Both);
     }));
-    let [before, after] = &figure.domain.layers[..] else { panic!("two layers") };
+    let [before, after] = &figure.domain.layers.raw[..] else { panic!("two layers") };
     assert_eq!(before.tracks.len(), 9);
     for (&from, &to) in before.tracks.iter().zip(&after.tracks) {
         let [j, i, _] = before.cells[from as usize].at;
@@ -153,16 +154,16 @@ fn playback_time_and_an_element_mark_their_cells() {
         document.view.domain.colour_by_time = true;
         document.selection = Some(Target::Element { array: "A".into(), index: vec![1, 0] });
     }));
-    let at = |ends: &[crate::views::domain::figure::End]| ends.iter().map(|end| end.at).collect::<Vec<_>>();
-    assert_eq!(figure.states.done, [[1.0, 1.0, 0.0, 0.0, 0.0, 0.0]]);
+    let at = |marks: &[Mark]| marks.iter().map(|mark| mark.at).collect::<Vec<_>>();
+    assert_eq!(figure.states.done.raw, [[1.0, 1.0, 0.0, 0.0, 0.0, 0.0]]);
     assert_eq!(at(&figure.states.running), [[1, 1, 0]]);
-    assert_eq!(figure.states.times, [[0, 51, 102, 153, 204, 255]]);
+    assert_eq!(figure.states.times.raw, [[0, 51, 102, 153, 204, 255]]);
     assert_eq!((at(&figure.states.writing), at(&figure.states.reading)), (vec![[0, 1, 0]], vec![[1, 1, 0], [0, 2, 0]]));
 }
 
 #[test]
 fn an_axis_that_does_not_exist_is_refused_by_name() {
     let document = document(TRIANGLE, 3, |document| document.view.domain.axes = names(&["i", "q"]));
-    let failure = figure(&Session::new(&document), &document.view.domain, &document.focus()).err().unwrap();
+    let failure = whole_figure(&Session::new(&document), &document.view.domain, &document.focus()).err().unwrap();
     assert_eq!(failure.to_string(), "there is no dimension q; there are: i, j");
 }

@@ -1,0 +1,163 @@
+//! The relations between instances that can be drawn as arrows: a program's dependences, or the pairs of a bare map.
+
+use std::rc::Rc;
+
+use presburger::{Map, Set, Space, UnionSet};
+use serde::{Deserialize, Serialize};
+
+use super::dependences::{DependenceVector, dependences, legality, source_dependences};
+use super::parameters::parameter_values;
+use super::program::reading;
+use super::schedule::{flat_schedule, is_transformed};
+use crate::budget::PROOF;
+use crate::read::Notation;
+use crate::scop::deps::{Dependence, DependenceKind, Dependences};
+use crate::scop::{ArrayId, StmtId};
+use crate::session::{Result, Session};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) enum RelationKind {
+    Dependence(DependenceKind),
+    /// The input is an isl map, and this is one of its parts.
+    Map,
+}
+
+/// Pairs of instances, each leading from an instance of `source` to one of `sink`.
+#[derive(Clone)]
+pub(crate) struct Relation {
+    pub kind: RelationKind,
+    pub source: StmtId,
+    pub sink: StmtId,
+    /// The array that both ends access, if this is a dependence.
+    pub array: Option<ArrayId>,
+    /// Each point is the source's iterators followed by the sink's.
+    pub pairs: Set,
+    /// Run-time data decide whether the pairs exist.
+    pub may: bool,
+}
+
+/// One of the two ends of a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Source,
+    Sink,
+}
+
+impl Side {
+    pub fn opposite(self) -> Side {
+        match self {
+            Side::Source => Side::Sink,
+            Side::Sink => Side::Source,
+        }
+    }
+}
+
+impl Relation {
+    fn of(dependence: &Dependence) -> Relation {
+        Relation {
+            kind: RelationKind::Dependence(dependence.kind),
+            source: dependence.source,
+            sink: dependence.sink,
+            array: Some(dependence.array),
+            pairs: dependence.pairs.wrap().clone(),
+            may: dependence.may,
+        }
+    }
+
+    pub fn statement_at(&self, side: Side) -> StmtId {
+        match side {
+            Side::Source => self.source,
+            Side::Sink => self.sink,
+        }
+    }
+}
+
+/// Returns the dependences of the given kinds, at the parameter values in use. For a bare map it returns the map's own
+/// parts, provided that any kind at all is asked for.
+pub(crate) fn relations(session: &Session, kinds: &[DependenceKind]) -> Result<Rc<Vec<Relation>>> {
+    session.cached(PROOF, kinds.to_vec(), |session, kinds| {
+        let symbolic = match &reading(session).notation {
+            _ if kinds.is_empty() => Vec::new(),
+            Some(Notation::Map(map)) => map_relations(map.parts()),
+            _ => of_kinds(&*dependences_to_show(session)?, kinds)?.into_iter().map(Relation::of).collect(),
+        };
+        at_values_in_use(session, &symbolic)
+    })
+}
+
+/// Substitutes the parameter values in use, and drops the relations that then have no pairs.
+pub(crate) fn at_values_in_use<'a>(
+    session: &Session,
+    symbolic: impl IntoIterator<Item = &'a Relation>,
+) -> Result<Vec<Relation>> {
+    let values = parameter_values(session)?;
+    let mut bound = Vec::new();
+    for relation in symbolic {
+        let pairs = relation.pairs.bind(&values)?;
+        if !pairs.is_empty() {
+            bound.push(Relation { pairs, ..*relation });
+        }
+    }
+    Ok(bound)
+}
+
+/// A dependence for all parameter values, both as its pairs and summed up by its distance vector.
+pub(crate) struct MeasuredDependence {
+    pub relation: Relation,
+    pub vector: DependenceVector,
+}
+
+/// Returns the dependences of the given kinds that some allowed parameter values bring about. Their distances are in
+/// the loops of the schedule in effect, even if that schedule breaks them.
+pub(crate) fn measured_dependences(session: &Session, kinds: &[DependenceKind]) -> Result<Rc<Vec<MeasuredDependence>>> {
+    session.cached(PROOF, kinds.to_vec(), |session, kinds| {
+        let (dependences, schedule) = (dependences_to_show(session)?, flat_schedule(session)?);
+        let is_illegal = is_illegal(session)?;
+        let mut measured = Vec::new();
+        for dependence in of_kinds(&dependences, kinds)? {
+            if !dependences.occurs(&dependence.pairs)? {
+                continue;
+            }
+            let distance = if is_illegal {
+                dependences.distance_under(&schedule, dependence)?
+            } else {
+                dependences.distance(dependence)?
+            };
+            let &Dependence { kind, source, sink, array, may, .. } = dependence;
+            let vector = DependenceVector { kind, source, sink, array, distance, may };
+            measured.push(MeasuredDependence { relation: Relation::of(dependence), vector });
+        }
+        Ok(measured)
+    })
+}
+
+fn is_illegal(session: &Session) -> Result<bool> {
+    Ok(is_transformed(session) && !legality(session)?.is_legal())
+}
+
+/// An illegal schedule makes a different program, whose own dependences all point forwards. The user learns more from
+/// the dependences of the program as written, since the broken ones among them point backwards.
+fn dependences_to_show(session: &Session) -> Result<Rc<Dependences>> {
+    if is_illegal(session)? { source_dependences(session) } else { dependences(session) }
+}
+
+/// Returns the dependences of the given kinds between the user's own statements.
+fn of_kinds<'a>(dependences: &'a Dependences, kinds: &[DependenceKind]) -> Result<Vec<&'a Dependence>> {
+    // Flow dependences cost an analysis of their own, which runs only if they are wanted.
+    let flow = if kinds.contains(&DependenceKind::Flow) { dependences.flow()? } else { &[] };
+    let is_wanted =
+        |dependence: &&Dependence| kinds.contains(&dependence.kind) && dependences.is_between_computations(dependence);
+    Ok(flow.iter().chain(dependences.memory()).filter(is_wanted).collect())
+}
+
+/// The reader makes a statement of each space of a bare map, in the order in which the spaces first appear.
+fn map_relations(maps: &[Map]) -> Vec<Relation> {
+    let spaces: UnionSet =
+        maps.iter().flat_map(|map| [map.input(), map.output()]).map(|space| Set::empty(space.clone())).collect();
+    let statement = |space: &Space| spaces.parts().iter().position(|part| part.space() == space).map(StmtId::new);
+    let relation = |map: &Map| {
+        let (source, sink) = (statement(map.input())?, statement(map.output())?);
+        Some(Relation { kind: RelationKind::Map, source, sink, array: None, pairs: map.wrap().clone(), may: false })
+    };
+    maps.iter().filter_map(relation).collect()
+}

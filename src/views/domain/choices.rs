@@ -1,0 +1,161 @@
+//! What the view's toolbar offers, and how using a control changes the settings.
+
+use serde::{Deserialize, Serialize};
+
+use super::settings::{Arrangement, Coordinates, DomainSettings};
+use crate::analysis::domain_notes::Slice;
+
+/// If more dimensions than this could be sliced, their controls go into the menu.
+const MOST_SLICES_IN_BAR: usize = 2;
+
+/// The options for the present input, and the ones that are in force. These may differ from the settings, which can
+/// leave a choice to the view or name something that no longer exists.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Choices {
+    pub dimensions: Vec<DimensionChoice>,
+    pub axes: Vec<String>,
+    /// The axes that the switch to 3-D would choose, if some statement has three dimensions.
+    pub axes_in_3d: Option<Vec<String>>,
+    pub slices: Vec<Slice>,
+    /// This is `None` if there is only one statement to arrange.
+    pub arrangement: Option<Arrangement>,
+    /// This is `None` if the loops are simply the iterators.
+    pub coordinates: Option<Coordinates>,
+    pub has_schedule: bool,
+}
+
+/// A dimension that can be an axis or be sliced, with the range of its slider.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct DimensionChoice {
+    pub name: String,
+    pub first: i64,
+    pub last: i64,
+    pub is_tile: bool,
+}
+
+/// The dimensions that are no axis, by where their controls go.
+pub(crate) struct SliceControls<'a> {
+    pub in_bar: Vec<&'a DimensionChoice>,
+    pub in_menu: Vec<&'a DimensionChoice>,
+}
+
+impl Choices {
+    pub fn is_3d(&self) -> bool {
+        self.axes.len() == 3
+    }
+
+    /// Returns the axes after the 3-D switch is pressed, or `None` if there is no such switch.
+    pub fn axes_after_3d_switch(&self) -> Option<Vec<String>> {
+        let in_3d = self.axes_in_3d.as_ref()?;
+        Some(if self.is_3d() { self.axes[..2].to_vec() } else { in_3d.clone() })
+    }
+
+    /// Returns the axes after the dimension `name` is chosen for axis `k`. If it was on another axis, the two swap.
+    pub fn axes_with(&self, k: usize, name: &str) -> Vec<String> {
+        let mut axes = self.axes.clone();
+        match axes.iter().position(|axis| axis == name) {
+            Some(other) => axes.swap(k, other),
+            None => axes[k] = name.to_owned(),
+        }
+        axes
+    }
+
+    /// A dimension that is sliced always has its control in the bar. Tile loops are seldom sliced, and would otherwise
+    /// crowd out the rest.
+    pub fn slice_controls(&self) -> SliceControls<'_> {
+        let others = Vec::from_iter(self.dimensions.iter().filter(|dimension| !self.axes.contains(&dimension.name)));
+        let are_few = others.len() <= MOST_SLICES_IN_BAR;
+        let (in_bar, in_menu) = others
+            .into_iter()
+            .partition(|dimension| self.held_at(dimension).is_some() || (are_few && !dimension.is_tile));
+        SliceControls { in_bar, in_menu }
+    }
+
+    fn held_at(&self, dimension: &DimensionChoice) -> Option<i64> {
+        self.slices.iter().find(|slice| slice.dimension == dimension.name).map(|slice| slice.value)
+    }
+
+    /// Returns the position of a dimension's slider, or `None` if the dimension is not sliced. The settings are ahead of
+    /// the worker's answer during a drag, so they win unless their value is out of range.
+    pub fn slider_value(&self, dimension: &DimensionChoice, settings: &DomainSettings) -> Option<i64> {
+        let in_force = self.held_at(dimension)?;
+        let chosen = settings.slices.get(&dimension.name).copied();
+        Some(chosen.filter(|value| (dimension.first..=dimension.last).contains(value)).unwrap_or(in_force))
+    }
+
+    /// Holds a dimension at a value or, given `None`, projects it away again.
+    pub fn set_slice(&self, settings: &mut DomainSettings, name: &str, value: Option<i64>) {
+        match value {
+            Some(value) => {
+                settings.slices.insert(name.to_owned(), value);
+                // If the axes were still left to the view, the new slice could make it choose others.
+                settings.axes.clone_from(&self.axes);
+            }
+            None => _ = settings.slices.remove(name),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The axes are `j` and `i`. A further dimension is a tile loop if its name is in capitals.
+    fn choices(others: &[&str]) -> Choices {
+        let dimension = |&name: &&str| DimensionChoice {
+            name: name.into(),
+            first: 0,
+            last: 9,
+            is_tile: name == name.to_uppercase(),
+        };
+        let dimensions = ["i", "j"].iter().chain(others).map(dimension).collect();
+        Choices { dimensions, axes: vec!["j".into(), "i".into()], ..Choices::default() }
+    }
+
+    fn names(dimensions: &[&DimensionChoice]) -> String {
+        dimensions.iter().map(|dimension| dimension.name.as_str()).collect()
+    }
+
+    #[test]
+    fn choosing_the_dimension_of_another_axis_swaps_the_two() {
+        assert_eq!(choices(&["k"]).axes_with(0, "i"), ["i", "j"]);
+        assert_eq!(choices(&["k"]).axes_with(0, "k"), ["k", "i"]);
+        assert_eq!(choices(&["k"]).axes_with(0, "j"), ["j", "i"]);
+    }
+
+    #[test]
+    fn the_3d_switch_adds_and_removes_the_third_axis() {
+        assert_eq!(choices(&[]).axes_after_3d_switch(), None);
+        let mut choices = Choices { axes_in_3d: Some(["j", "i", "k"].map(String::from).into()), ..choices(&["k"]) };
+        choices.axes = choices.axes_after_3d_switch().unwrap();
+        assert_eq!(choices.axes, ["j", "i", "k"]);
+        assert_eq!(choices.axes_after_3d_switch().unwrap(), ["j", "i"]);
+    }
+
+    #[test]
+    fn tile_loops_and_crowds_go_into_the_menu_unless_they_are_sliced() {
+        let split = |choices: &Choices| {
+            let controls = choices.slice_controls();
+            [names(&controls.in_bar), names(&controls.in_menu)]
+        };
+        assert_eq!(split(&choices(&["k", "T"])), ["k", "T"]);
+        let mut crowd = choices(&["k", "l", "T"]);
+        assert_eq!(split(&crowd), ["", "klT"]);
+        crowd.slices.push(Slice { dimension: "T".into(), value: 1 });
+        assert_eq!(split(&crowd), ["T", "kl"]);
+    }
+
+    #[test]
+    fn a_slider_follows_the_settings_within_its_range_and_slicing_pins_the_axes() {
+        let (mut choices, mut settings) = (choices(&["k"]), DomainSettings::default());
+        choices.set_slice(&mut settings, "k", Some(7));
+        assert_eq!(settings.axes, ["j", "i"]);
+        assert_eq!(choices.slider_value(&choices.dimensions[2], &settings), None);
+        choices.slices.push(Slice { dimension: "k".into(), value: 3 });
+        assert_eq!(choices.slider_value(&choices.dimensions[2], &settings), Some(7));
+        choices.set_slice(&mut settings, "k", Some(70));
+        assert_eq!(choices.slider_value(&choices.dimensions[2], &settings), Some(3));
+        choices.set_slice(&mut settings, "k", None);
+        assert!(settings.slices.is_empty());
+    }
+}

@@ -1,8 +1,6 @@
-// The engine and the layout, beside their peers.
+// Measures the analyses and the graph layout beside their peers, and the size of the download.
 
-import { readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
-import { DIST, test } from '../tests/browser/harness';
+import { test } from '../tests/browser/harness';
 import { apiTimes, corpus, output, percentile, PYTHON, report, SHARED, sum } from './measure';
 
 test('dependences', async ({ app }) => {
@@ -31,6 +29,7 @@ test('projection', async ({ app }) => {
   await app.openHost('');
   const text = '[M] -> { S[i, j, k] : 0 <= j <= i < 100 and 0 <= k < M + i }';
   const times = [];
+  // The first round only warms the engine up.
   for (const M of [1000, 1000, 1_000_000]) {
     const options = { axes: ['j', 'i'], parameters: { M } };
     times.push(percentile(await apiTimes(app.page, 'renderSvg', text, options, 15), 0.5));
@@ -45,7 +44,7 @@ test('projection', async ({ app }) => {
 test('layout', async ({ app }) => {
   await app.openHost('');
   for (const { name, path, text } of corpus('large', '-1000.dot')) {
-    // A peer that is still running at the cap is not the fastest, unless all are.
+    // Each peer is stopped after CAP_S seconds. If all of them are stopped, the cap is a lower bound on the best time.
     const cap = Number((process.env.CAP_S ??= '20'));
     const peers = [...output('node', 'target/bench/peers/layout.mjs', path).matchAll(/\t(\w+)\t(\d+) ms/g)];
     const [, peer = 'all peers over', ms = cap * 1000] = peers.toSorted((a, b) => Number(a[2]) - Number(b[2]))[0] ?? [];
@@ -63,14 +62,5 @@ test('growth', () => {
 });
 
 test('download', () => {
-  const bytes = sum(
-    ['index.html', 'loopscope.js'].map((name) => gzipSync(readFileSync(`${DIST}/${name}`), { level: 9 }).length),
-  );
-  const graphviz = gzipSync(readFileSync('target/bench/peers/node_modules/@viz-js/viz/dist/viz.js'), {
-    level: 9,
-  }).length;
-  report(
-    'download, gzip',
-    `${(bytes / 1000).toFixed(0)} kB, Graphviz ${(graphviz / 1000).toFixed(0)} kB: ${(bytes / graphviz).toFixed(2)} times`,
-  );
+  report('download', output('node', 'tools/download-size.mjs'));
 });

@@ -10,7 +10,7 @@ PROGRAM = os.environ.get("LOOPSCOPE", "target/release/loopscope")
 
 
 def each(size: int, template: str, between: str = "") -> str:
-    """`template` once for each number below `size`, which stands where `@` does."""
+    """Repeats `template` for each number below `size`, with that number in place of `@`."""
     return between.join(template.replace("@", str(number)) for number in range(size))
 
 
@@ -55,20 +55,20 @@ def openscop(size: int) -> str:
 
 
 def cost(command: str, text: str) -> tuple[float, int]:
-    """CPU milliseconds, the best of three runs, and peak memory."""
+    """Returns the CPU milliseconds and the peak memory of the fastest of three runs."""
     with tempfile.NamedTemporaryFile("w") as file:
         file.write(text)
         file.flush()
         runs = []
         for _ in range(3):
-            # GNU time, because a child of this process would inherit its peak.
+            # GNU time measures the memory, because a direct child would inherit this process's peak.
             words = ["/usr/bin/time", "--format=%M", PROGRAM, command, file.name, "--json"]
             child = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-            told = child.stderr.read() if child.stderr else ""
+            messages = child.stderr.read() if child.stderr else ""
             _, status, usage = os.wait4(child.pid, 0)
             if status:
-                raise SystemExit(told)
-            runs.append(((usage.ru_utime + usage.ru_stime) * 1000, int(told.split()[-1])))
+                raise SystemExit(messages)
+            runs.append(((usage.ru_utime + usage.ru_stime) * 1000, int(messages.split()[-1])))
         return min(runs)
 
 

@@ -1,4 +1,4 @@
-// Timing inside the page, and the peers and inputs that all benchmarks share.
+// These helpers time work inside the page, and find the peers and the inputs that the benchmarks share.
 
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -30,7 +30,14 @@ export function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
 }
 
-/** Milliseconds for each of `runs` calls of the JavaScript API. */
+/** Returns the HTML of a figure that draws a triangular domain with all of its `size * (size - 1)` dependence arrows. */
+export function triangleWithArrows(size: number): string {
+  const text = 'for (i = 0; i < N; i++) for (j = 0; j <= i; j++) A[i][j] = A[i-1][j] + A[i][j-1];';
+  const state = { version: 1, text, parameters: { N: size }, view: { domain: { arrows: { all: true } } } };
+  return `<loop-scope views="domain" height="800" state='${JSON.stringify(state)}'></loop-scope>`;
+}
+
+/** Calls a function of the JavaScript API `runs` times, and returns the milliseconds of each call. */
 export function apiTimes(page: Page, call: string, text: string, options: object, runs: number): Promise<number[]> {
   return page.evaluate(
     async ({ call, text, options, runs }) => {
@@ -39,7 +46,7 @@ export function apiTimes(page: Page, call: string, text: string, options: object
       const times = [];
       while (times.length < runs) {
         const start = performance.now();
-        await api[call]?.(text, options);
+        await api[call]!(text, options);
         times.push(performance.now() - start);
       }
       return times;
@@ -48,20 +55,22 @@ export function apiTimes(page: Page, call: string, text: string, options: object
   );
 }
 
-export type Gesture = { set: number } | 'click' | { scroll: [number, number] };
+export type Gesture = { set: number } | 'click' | { hover: [number, number] } | { scroll: [number, number] };
 
 export interface Reaction {
-  /** From the gesture until every view is up to date and its pixels exist. */
+  /** The time from the gesture until every view is up to date and has been painted. */
   ms: number;
-  /** Main-thread tasks over 50 ms. */
+  /** The durations of the main thread's tasks that took over 50 ms. */
   longTasks: number[];
 }
 
-/** Makes one gesture after another on `control`, each in a new frame. */
+/** Makes one gesture after another on `control`, each in a new frame, and measures the page's reaction to each. */
 export function reactions(control: Locator, gestures: Gesture[]): Promise<Reaction[]> {
   return control.evaluate(async (control: HTMLInputElement, gestures) => {
     const root = control.getRootNode() as ShadowRoot;
-    const observer = new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((it) => it.duration)));
+    const observer = new PerformanceObserver((list) =>
+      longTasks.push(...list.getEntries().map((task) => task.duration)),
+    );
     const longTasks: number[] = [];
     observer.observe({ type: 'longtask' });
     const nextTask = () =>
@@ -75,9 +84,14 @@ export function reactions(control: Locator, gestures: Gesture[]): Promise<Reacti
         new MutationObserver((_, self) => done(self.disconnect())).observe(root.host, { attributes: true });
       });
     const nextFrame = () => new Promise(requestAnimationFrame).then(nextTask);
-    // The pointer arrives half a second before it acts. Frames then come in step with the screen.
-    control.dispatchEvent(new PointerEvent('pointerover', { bubbles: true }));
-    for (let frame = 0; frame < 30; frame++) await nextFrame();
+    const point = (type: string, [dx = 0, dy = 0]: number[], buttons: number) => {
+      const { x, y } = control.getBoundingClientRect();
+      control.dispatchEvent(
+        new PointerEvent(type, { clientX: x + dx, clientY: y + dy, bubbles: true, pointerId: 1, buttons }),
+      );
+    };
+    // An idle page produces no frames. After a few have been requested, they come in step with the screen.
+    for (let frame = 0; frame < 5; frame++) await nextFrame();
     longTasks.length = 0;
     const reactions = [];
     for (const gesture of gestures) {
@@ -87,16 +101,16 @@ export function reactions(control: Locator, gestures: Gesture[]): Promise<Reacti
         control.click();
       } else if ('set' in gesture) {
         control.value = String(gesture.set);
+        // A slider clamps a value outside its range, and the benchmark would then time a gesture that changes nothing.
+        if (Number(control.value) !== gesture.set) throw new Error(`The control cannot be set to ${gesture.set}.`);
         control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+      } else if ('hover' in gesture) {
+        point('pointermove', gesture.hover, 0);
       } else {
-        const { x, y } = control.getBoundingClientRect();
-        const at = (type: string, [dx, dy]: number[]) => {
-          const place = { clientX: x + 200 + (dx ?? 0), clientY: y + 300 + (dy ?? 0) };
-          control.dispatchEvent(new PointerEvent(type, { ...place, bubbles: true, pointerId: 1, buttons: 1 }));
-        };
-        at('pointerdown', [0, 0]);
-        at('pointermove', gesture.scroll);
-        at('pointerup', gesture.scroll);
+        const end = [200 + gesture.scroll[0], 300 + gesture.scroll[1]];
+        point('pointerdown', [200, 300], 1);
+        point('pointermove', end, 1);
+        point('pointerup', end, 1);
       }
       for (await nextTask(); root.host.hasAttribute('busy'); await nextTask()) await attributeChange();
       // Reading a pixel makes the browser finish the drawing that it has queued.

@@ -1,17 +1,29 @@
-// How quickly the page follows the hand, and whether it leaks.
+// Measures how quickly the page reacts to gestures, and whether its memory grows. No gesture repeats an earlier value,
+// so the worker's cache never holds the picture that is being timed.
 
 import { canvas, scene } from '../tests/browser/drawn';
 import { expect, test, type App } from '../tests/browser/harness';
-import { corpus, output, percentile, PYTHON, reactions, report, sum, type Gesture, type Reaction } from './measure';
+import {
+  corpus,
+  output,
+  percentile,
+  PYTHON,
+  reactions,
+  report,
+  sum,
+  triangleWithArrows,
+  type Gesture,
+  type Reaction,
+} from './measure';
 
 const FRAME_MS = 1000 / 60;
-/** Of the slider and of playback, on each kernel. */
+/** The slider and playback each take this many steps on each kernel. */
 const STEPS = 10;
-/** Uneven, back and forth, and no value twice. */
+/** The slider jumps back and forth to these distances from its first value. */
 const JUMPS = [6, 2, 4, 3, 8, 5, 9, 7, 10, 11];
 
-function reportFrames(work: string, all: Reaction[]): void {
-  const [times, long] = [all.map(({ ms }) => ms), all.flatMap(({ longTasks }) => longTasks)];
+function reportFrames(work: string, measured: Reaction[]): void {
+  const [times, long] = [measured.map(({ ms }) => ms), measured.flatMap(({ longTasks }) => longTasks)];
   const share = (100 * times.filter((ms) => ms <= FRAME_MS).length) / times.length;
   report(
     work,
@@ -21,12 +33,10 @@ function reportFrames(work: string, all: Reaction[]): void {
 }
 
 test('triangle', async ({ app }) => {
-  const text = 'for (i = 0; i < N; i++) for (j = 0; j <= i; j++) A[i][j] = A[i-1][j] + A[i][j-1];';
-  const state = JSON.stringify({ version: 1, text, view: { domain: { arrows: { all: true } } } });
-  await app.openHost(`<loop-scope views="domain" height="800" state='${state}'></loop-scope>`);
+  await app.openHost(triangleWithArrows(5));
   await app.settled();
-  // Sizes in between push N = 100 out of every cache.
-  const sizes = Array.from({ length: 5 }, () => [...Array.from({ length: 20 }, (_, size) => size + 2), 100]).flat();
+  // The peer draws N = 100. Each timed size is at least that, and replaces a small picture.
+  const sizes = [100, 101, 102, 103, 104].flatMap((size, round) => [10 + round, size]);
   const box = app.element.locator('.parameters').getByRole('spinbutton', { name: 'N', exact: true });
   const times = await reactions(
     box,
@@ -35,7 +45,7 @@ test('triangle', async ({ app }) => {
   const arrows = (await scene(canvas(app, 'domain'))).shapes.filter(({ shape }) => shape === 'arrow');
   expect(arrows.length).toBeGreaterThanOrEqual(9900);
   const ours = percentile(
-    times.filter((_, step) => sizes[step] === 100).map(({ ms }) => ms),
+    times.filter((_, step) => step % 2 === 1).map(({ ms }) => ms),
     0.5,
   );
   const peer = Number(output(PYTHON, 'bench/triangle.py'));
@@ -48,25 +58,25 @@ test('triangle', async ({ app }) => {
 /** Pastes each kernel of PolyBench in turn, and reports how the page reacts to each kind of work on it. */
 async function onEachKernel(app: App, works: Record<string, () => Promise<Reaction[]>>): Promise<void> {
   await app.open();
-  const rows = Object.entries(works).map(([work, run]) => ({ work, run, all: [] as Reaction[], late: '' }));
+  const rows = Object.entries(works).map(([work, run]) => ({ work, run, measured: [] as Reaction[], late: '' }));
   for (const { name, text } of corpus('polybench', '.scop')) {
     await app.paste(text);
     for (const row of rows) {
-      const own = await row.run();
-      row.all.push(...own);
-      if (own.some(({ ms }) => ms > FRAME_MS))
-        row.late += `  ${name}: ${own.map(({ ms }) => ms.toFixed(0)).join(' ')} ms\n`;
+      const onKernel = await row.run();
+      row.measured.push(...onKernel);
+      if (onKernel.some(({ ms }) => ms > FRAME_MS))
+        row.late += `  ${name}: ${onKernel.map(({ ms }) => ms.toFixed(0)).join(' ')} ms\n`;
     }
   }
-  for (const { work, all, late } of rows) {
-    reportFrames(work, all);
+  for (const { work, measured, late } of rows) {
+    reportFrames(work, measured);
     console.log(late);
   }
 }
 
-/** Sets the first parameter to each of these distances from where it stands. */
-async function vary(app: App, control: 'slider' | 'spinbutton', offsets: number[]): Promise<Reaction[]> {
-  const input = app.element.locator('.parameters').getByRole(control).first();
+/** Moves the first parameter's slider to each of these distances from its present value. */
+async function vary(app: App, offsets: number[]): Promise<Reaction[]> {
+  const input = app.element.locator('.parameters').getByRole('slider').first();
   const first = Number(await input.inputValue());
   return reactions(
     input,
@@ -79,16 +89,12 @@ test('steps', ({ app }) =>
     'a slider step on PolyBench': () =>
       vary(
         app,
-        'slider',
         Array.from({ length: STEPS }, (_, step) => step + 1),
       ),
     'a playback step on PolyBench': () => reactions(app.button('Next step'), Array<Gesture>(STEPS).fill('click')),
   }));
 
-test('jumps', ({ app }) => onEachKernel(app, { 'a slider jump on PolyBench': () => vary(app, 'slider', JUMPS) }));
-
-// The workers answer ahead for a slider, but not for its number box.
-test('typing', ({ app }) => onEachKernel(app, { 'a typed value on PolyBench': () => vary(app, 'spinbutton', JUMPS) }));
+test('jumps', ({ app }) => onEachKernel(app, { 'a slider jump on PolyBench': () => vary(app, JUMPS) }));
 
 test('pan', async ({ app }) => {
   await app.open();

@@ -1,4 +1,4 @@
-// The benchmarks borrow the browser tests' runner and harness. They print figures and judge nothing.
+// The benchmarks use the browser tests' runner and harness. They print their figures, and set no limit on a time.
 
 import { defineConfig } from '@playwright/test';
 import tests from '../playwright.config';

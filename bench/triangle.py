@@ -1,4 +1,4 @@
-"""The peer for the triangle: prints the milliseconds that islpy and matplotlib need from the sets to pixels."""
+"""Prints the milliseconds that islpy and matplotlib take to draw the triangle of page.bench.ts."""
 
 import time
 
@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 
 def points(of: isl.Set) -> list[list[int]]:
-    found: list[list[int]] = []
+    rows: list[list[int]] = []
     dims = range(of.dim(isl.dim_type.set))
-    of.foreach_point(lambda point: found.append([point.get_coordinate_val(isl.dim_type.set, k).to_python() for k in dims]))
-    return found
+    of.foreach_point(lambda point: rows.append([point.get_coordinate_val(isl.dim_type.set, k).to_python() for k in dims]))
+    return rows
 
 
 start = time.perf_counter()

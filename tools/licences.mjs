@@ -1,4 +1,4 @@
-// The licences of the crates and packages that go into loopscope.js, which must travel with it.
+// Collects the licences of the crates and packages in loopscope.js, which must be distributed with it.
 
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';

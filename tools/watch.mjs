@@ -17,7 +17,7 @@ import { compileEngine, pageHtml } from './quick-build.mjs';
 /** The examples are compiled into the engine. */
 const RUST_SOURCES = ['src', 'crates', 'www/examples', 'build.rs', 'Cargo.toml', 'Cargo.lock'];
 const PAGE_SOURCES = ['www/src', 'www/styles', 'www/public', 'index.html'];
-/** Editors' swap and backup files. */
+/** This matches the swap and backup files of editors, which must not start a build. */
 const SCRATCH_FILE = /(^|\/)[.#][^/]*$|~$/;
 const DEBOUNCE_MS = 60;
 

@@ -1,4 +1,4 @@
-// axe-core over every view, the keyboard, and touch.
+// Checks every view with axe-core, and tests the keyboard and touch gestures.
 
 import axe from 'axe-core';
 import { canvas, scene } from './drawn';
@@ -10,8 +10,10 @@ async function expectNoSeriousViolation(app: App, where: string): Promise<void> 
   await app.page.evaluate(axe.source);
   const { violations } = await app.page.evaluate<axe.AxeResults>('axe.run()');
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.any[0]?.message}`));
-  expect.soft(found, where).toEqual([]);
+  const problems = serious.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.any[0]?.message}`),
+  );
+  expect.soft(problems, where).toEqual([]);
 }
 
 for (const colorScheme of ['light', 'dark'] as const) {
@@ -68,7 +70,7 @@ test.describe(() => {
       await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
       await app.settled();
     };
-    /** Where the tick labelled 3 and its neighbour stand on the axis across. */
+    /** Returns the position of the tick labelled 3 on the horizontal axis, and its distance to the next tick. */
     const ticks = async () => {
       const labels = (await scene(picture)).shapes as unknown as { text?: string; at: [number, number] }[];
       const lowest = (text: string) =>

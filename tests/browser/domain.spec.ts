@@ -1,4 +1,6 @@
-import { canvas, colourAt, onScreen, scene, texts, type Pixel, type Scene, type Shape } from './drawn';
+// Tests the iteration domain's picture: its marks and arrows, the pointer and the keys, and repainting.
+
+import { canvas, colourAt, onScreen, recordRepaints, scene, texts, type Pixel, type Scene, type Shape } from './drawn';
 import { expect, Scope, test, type App } from './harness';
 
 const TRIANGLE = 'for (i = 0; i < N; i++)\n  for (j = 0; j <= i; j++)\n    S: A[i][j] = A[i-1][j] + 1;';
@@ -30,7 +32,7 @@ statements:
         value: 7
 `;
 
-/** The legend is drawn last, and starts with the marker before the statement's name. */
+/** Returns the shapes without the legend, which is drawn last and starts with the marker before the statement's name. */
 function plotted({ shapes }: Scene, statement = 'S'): Shape[] {
   const name = shapes.findLastIndex(({ shape, text }) => shape === 'text' && text === statement);
   return shapes.slice(0, name - 1);
@@ -153,7 +155,7 @@ for (const reducedMotion of ['no-preference', 'reduce'] as const) {
   test(`marks ${reducedMotion === 'reduce' ? 'jump' : 'glide'} to their new loops`, async ({ app }) => {
     await app.page.emulateMedia({ reducedMotion });
     await start(app, SWEEP, 5);
-    // With the clock stopped, a glide stays at its first frame.
+    // With the clock stopped, the animation stays at its first frame.
     await app.page.clock.setFixedTime(1_000_000);
     await setSteps(app, 'skew j i');
     const columns = async () => new Set(marks(await shown(app)).map(([x]) => Math.round(x))).size;
@@ -191,8 +193,8 @@ test('playback tells done, running and waiting instances apart', async ({ app })
   const state = JSON.stringify({ text: TRIANGLE, parameters: { N: 4 }, view: { playback: { step: 3 } } });
   await app.openHost(`<loop-scope views="domain" state='${state}'></loop-scope>`);
   const drawn = await shown(app);
-  const own = plotted(drawn).filter(({ paint }) => JSON.stringify(paint?.role) === '{"Series":0}');
-  const markers = own.filter(({ shape }) => shape === 'marker');
+  const ofStatement = plotted(drawn).filter(({ paint }) => JSON.stringify(paint?.role) === '{"Series":0}');
+  const markers = ofStatement.filter(({ shape }) => shape === 'marker');
   expect(markers.map(({ filled }) => filled)).toEqual([true, true, true, ...Array<boolean>(7).fill(false)]);
   expect(await colourAt(canvas(app, 'domain'), markers[3]!.centre)).toBe('#7a2fe0');
 });
@@ -207,16 +209,28 @@ test('repainting only what a step changed gives the pixels of a whole repaint', 
         (red) => String.fromCharCode(red),
       ).join('');
     });
-  for (let step = 0; step < 9; step++) {
+  const step = async () => {
     await app.button('Next step').click();
     await app.settled();
-  }
+  };
+  // The first step changes every mark, so it repaints the whole picture.
+  await step();
+  const first = await pixels();
+  const repaints = await recordRepaints(canvas(app, 'domain'));
+  for (let count = 0; count < 8; count++) await step();
   const patched = await pixels();
+  expect(new Set(await repaints())).toEqual(new Set(['areas']));
+  expect(patched === first, 'the steps change no pixel').toBe(false);
+
+  // Switching the theme there and back paints the same scene from scratch.
   for (let turn = 0; turn < 2; turn++) await app.button('Switch between light and dark').click();
+  await app.settled();
+  expect((await repaints()).at(-1)).toBe('whole');
   const whole = await pixels();
   const width = await canvas(app, 'domain').evaluate((element: HTMLCanvasElement) => element.width);
   const difference = (at: number) => Math.abs(whole.charCodeAt(at) - patched.charCodeAt(at));
-  // Smoothed edges differ a little with the shapes that they are drawn with, but only along a line.
+  // Anti-aliasing depends a little on which shapes are drawn together. So a faint difference is tolerated along a thin
+  // line, but not over a square of two by two pixels.
   const isPatch = (at: number) => [0, 1, width, width + 1].every((offset) => difference(at + offset) > 8);
   expect([...whole].flatMap((_, at) => (difference(at) > 64 || isPatch(at) ? [at] : []))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-// What a canvas shows, for tests that check a picture.
+// These helpers read the shapes and pixels of a canvas, for tests that check a picture.
 
 import type { Locator } from '@playwright/test';
 import type { Scope, View } from './harness';
@@ -44,18 +44,44 @@ export function texts({ shapes }: Scene): string[] {
   return shapes.filter(({ shape }) => shape === 'text').map(({ text }) => text);
 }
 
-/** Where a pixel of the scene lies in the window, however the canvas is scaled. */
+/** Returns the position in the window of a point of the scene, however the canvas is scaled. */
 export async function onScreen(target: Locator, [x, y]: Pixel): Promise<Pixel> {
   const [box, { width, height }] = await Promise.all([target.boundingBox(), scene(target)]);
   if (!box) throw new Error('the canvas is not shown');
   return [box.x + (x * box.width) / width, box.y + (y * box.height) / height];
 }
 
-/** The colour that the canvas really has at a pixel of the scene, as `#rrggbb`. */
+/** Returns the colour that was painted at a point of the scene, as `#rrggbb`. */
 export function colourAt(target: Locator, at: Pixel): Promise<string> {
   return target.evaluate((element: HTMLCanvasElement, [x, y]) => {
     const density = element.width / element.clientWidth;
     const rgba = element.getContext('2d')!.getImageData(x * density, y * density, 1, 1).data;
     return `#${[...rgba.slice(0, 3)].map((channel) => channel.toString(16).padStart(2, '0')).join('')}`;
   }, at);
+}
+
+export type Repaint = 'areas' | 'whole';
+
+/**
+ * Starts to record how the canvas is repainted, and returns a function that gives the repaints since its last call.
+ * Every repaint clears the canvas once, and one that is limited to the changed areas sets a clipping path first.
+ */
+export async function recordRepaints(target: Locator): Promise<() => Promise<Repaint[]>> {
+  const log = await target.evaluateHandle((element: HTMLCanvasElement) => {
+    const context = element.getContext('2d')!;
+    const [clip, clearRect] = [context.clip.bind(context), context.clearRect.bind(context)];
+    const repaints: Repaint[] = [];
+    let isClipped = false;
+    context.clip = () => {
+      isClipped = true;
+      clip();
+    };
+    context.clearRect = (...area) => {
+      repaints.push(isClipped ? 'areas' : 'whole');
+      isClipped = false;
+      clearRect(...area);
+    };
+    return repaints;
+  });
+  return () => log.evaluate((repaints) => repaints.splice(0));
 }

@@ -1,4 +1,4 @@
-// The `<loop-scope>` element, and each way in which a host page breaks widgets.
+// Tests the `<loop-scope>` element, including the things that host pages do which commonly break widgets.
 
 import { canvas, onScreen, scene } from './drawn';
 import { expect, Scope, test, type App } from './harness';
@@ -20,19 +20,19 @@ test('the program comes from src, from a child or from a fence', async ({ app, p
   await app.openHost(`<loop-scope src="graph.dot" height="200"></loop-scope>${figure('parameters="N=3" height="300"')}
     <pre><code class="language-loopscope">{ [i] : 0 &lt;= i &lt; 7 }</code></pre>`);
   const nth = (index: number) => new Scope(page.locator('loop-scope').nth(index));
-  await expect(nth(0).twin('cfg')).toContainText('3 blocks');
-  await expect(nth(1).twin()).toContainText('6 instances');
-  await expect(nth(2).twin()).toContainText('7 ');
+  await expect(nth(0).description('cfg')).toContainText('3 blocks');
+  await expect(nth(1).description()).toContainText('6 instances');
+  await expect(nth(2).description()).toContainText('7 ');
 });
 
 test('changing an attribute updates the figure', async ({ app }) => {
   await app.openHost(figure('views="domain" parameters="N=3"'));
-  await expect(app.twin()).toContainText('6 instances');
+  await expect(app.description()).toContainText('6 instances');
   await expect(app.element.locator('[data-panel]')).toHaveCount(1);
   await setAttribute(app, 'parameters', 'N = 4');
-  await expect(app.twin()).toContainText('10 instances');
+  await expect(app.description()).toContainText('10 instances');
   await setAttribute(app, 'axes', 'i,j');
-  await expect(app.twin()).toContainText('i across');
+  await expect(app.description()).toContainText('i across');
   await setAttribute(app, 'views', 'source schedule');
   await setAttribute(app, 'steps', 'tile i 2; reverse j');
   await expect(app.panel('schedule')).toContainText('i_tile');
@@ -49,7 +49,7 @@ test('the procedure attribute picks a graph', async ({ app }) => {
   await app.openHost(
     `<loop-scope procedure="g"><script type="text/plain">digraph f { a -> b } ${GRAPH}</script></loop-scope>`,
   );
-  await expect(app.twin('cfg')).toContainText('3 blocks');
+  await expect(app.description('cfg')).toContainText('3 blocks');
 });
 
 test('a wrong attribute or a missing file gets a message', async ({ app, page }) => {
@@ -75,7 +75,7 @@ test('it emits events, resets, and opens the full view with its state', async ({
   expect(await full.document()).toEqual(await app.document());
 
   await app.button('Reset').click();
-  await expect(app.twin()).toContainText('6 instances');
+  await expect(app.description()).toContainText('6 instances');
 });
 
 test('a figure in closed details draws when they open, and again on resize', async ({ app, page }) => {
@@ -105,7 +105,7 @@ test('it follows a book’s theme, and starts in pages that arrive without a rel
   const chapter = '<pre><code class="language-loopscope">{ [i] : 0 &lt;= i &lt; 7 }</code></pre>';
   for (const html of [figure(), chapter]) {
     await page.locator('main').evaluate((main, html) => (main.innerHTML = html), html);
-    await expect(app.twin()).toContainText('Iteration domain');
+    await expect(app.description()).toContainText('Iteration domain');
   }
   await expect(app.element.locator('.loopscope')).toHaveAttribute('data-theme', 'light');
   await page.evaluate(() => document.documentElement.classList.add('night'));
@@ -159,7 +159,7 @@ test('twenty figures share one module and two workers, and start when they are s
   for (const [index, size] of sizes.entries()) {
     const scope = new Scope(page.locator('loop-scope').nth(index));
     await scope.element.scrollIntoViewIfNeeded();
-    await expect(scope.twin()).toContainText(`${(size * (size + 1)) / 2} instances`);
+    await expect(scope.description()).toContainText(`${(size * (size + 1)) / 2} instances`);
   }
   expect(page.workers().length).toBe(2);
   expect(await page.evaluate('compilations')).toBe(1);

@@ -1,4 +1,4 @@
-// The main path in Firefox. Playwright drives only its own build of it, so Puppeteer drives the installed one.
+// Tests the main features in Firefox. It uses Puppeteer, because Playwright can drive only its own build of Firefox.
 
 import { pathToFileURL } from 'node:url';
 import { launch, type Page } from 'puppeteer-core';

@@ -1,9 +1,11 @@
-// What every browser test starts from. A test fails on an uncaught error, a panic or a request that leaves our server.
+// This is the fixture of every browser test. It fails a test on an uncaught error, a panic, a violation of the
+// Content-Security-Policy, or a request to another server.
 
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { onPath } from '../../tools/browsers.mjs';
 import { serve } from '../../tools/static-server.mjs';
 
 export { expect };
@@ -31,7 +33,7 @@ export interface Document {
   selection: unknown;
 }
 
-/** One `<loop-scope>`, driven as a user would. */
+/** Drives one `<loop-scope>` element as a user would. */
 export class Scope {
   constructor(readonly element: Locator) {}
 
@@ -43,8 +45,8 @@ export class Scope {
     return this.element.locator(`[data-panel="${view}"]`);
   }
 
-  /** A picture in words. */
-  twin(view: View = 'domain'): Locator {
+  /** Finds the text alternative of a view's picture. */
+  description(view: View = 'domain'): Locator {
     return this.panel(view).locator('.picture-twin');
   }
 
@@ -52,12 +54,12 @@ export class Scope {
     return this.element.getByRole('button', { name, exact: true });
   }
 
-  /** Waits until it has started, and every question has its answer. */
+  /** Waits until the element has started and every question has been answered. */
   async settled(): Promise<void> {
     await this.element.locator('.panels').waitFor({ state: 'attached' });
     await this.element.evaluate(async (element) => {
-      // An answer may lead to a new question when it is rendered.
-      for (let calm = 0; calm < 3; calm = element.hasAttribute('busy') ? 0 : calm + 1) {
+      // Rendering an answer may raise a new question, so the element must be idle three times in a row.
+      for (let idle = 0; idle < 3; idle = element.hasAttribute('busy') ? 0 : idle + 1) {
         await new Promise((next) => setTimeout(next, 20));
       }
     });
@@ -95,7 +97,7 @@ export class Scope {
     ) as Document;
   }
 
-  /** The file that a click on this entry of the Export menu saves. */
+  /** Clicks an entry of the Export menu, and returns the file that it saves. */
   async exported(entry: string | RegExp): Promise<Buffer> {
     await this.button('Export').click();
     const [download] = await Promise.all([this.element.page().waitForEvent('download'), this.button(entry).click()]);
@@ -103,11 +105,11 @@ export class Scope {
   }
 }
 
-/** The application's page, and a host's pages beside it. */
+/** Drives the application's page, or a page of a host that embeds it. */
 export class App extends Scope {
   constructor(
     readonly page: Page,
-    /** Where dist/ is served, under a sub-path. */
+    /** The address of dist/. It is not the server's root, so that an absolute path in the page would fail. */
     readonly url: string,
     /** The folder of this test's own files, which is served at `../host/`. */
     readonly folder: string,
@@ -121,7 +123,7 @@ export class App extends Scope {
     if (text !== undefined) await this.paste(text);
   }
 
-  /** Writes a file of the host's site, and gives its address. */
+  /** Writes a file into the host's site, and returns its address. */
   hostFile(name: string, content: string | Buffer): string {
     const path = resolve(this.folder, name);
     mkdirSync(dirname(path), { recursive: true });
@@ -154,3 +156,8 @@ export const test = base.extend<{ app: App }>({
     expect(faults).toEqual([]);
   },
 });
+
+/** Skips the running test if the program is not on the PATH. In CI the test runs anyway, and so it fails. */
+export function skipIfMissing(program: string): void {
+  test.skip(!onPath(program) && !process.env.CI, `${program} is not installed`);
+}

@@ -1,12 +1,11 @@
-// The examples of www/hosts in their real hosts. reveal.js and mdBook are part of the toolchain; each of the other
-// generators is tested where it is on the PATH.
+// Tests each example of www/hosts in its real host. `.ci/run` installs the site generators. Elsewhere, a test is
+// skipped if its generator is not on the PATH.
 
 import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { onPath } from '../../tools/browsers.mjs';
 import { canvas, scene, texts } from './drawn';
-import { DIST, Scope, expect, test, type App } from './harness';
+import { DIST, Scope, expect, skipIfMissing, test, type App } from './harness';
 
 /** Copies an example to the test's site, with the script in the folder where its recipe wants it. */
 function copyExample(app: App, example: string, scriptFolder = '.'): void {
@@ -24,7 +23,7 @@ async function visit(app: App, path: string): Promise<void> {
   await app.page.goto(new URL(`../host/${path}`, app.url).href);
 }
 
-/** The figure has the example's text, and draws what its parameter says. */
+/** Checks that the figure has the example's text, and that its picture follows a change of the parameter. */
 async function expectLiveTriangle(figure: Scope): Promise<void> {
   await figure.element.scrollIntoViewIfNeeded();
   await figure.settled();
@@ -75,7 +74,7 @@ test('reveal.js: a hidden, scaled slide draws, and keeps the keys that it uses',
 });
 
 test('mdBook: a fence becomes a figure that follows the book’s theme', async ({ app, page }) => {
-  test.skip(!onPath('mdbook') && !process.env.CI, 'mdbook is not installed');
+  skipIfMissing('mdbook');
   copyExample(app, 'mdbook');
   generate(app, 'mdbook', 'build');
   await visit(app, 'book/triangle.html');
@@ -85,7 +84,7 @@ test('mdBook: a fence becomes a figure that follows the book’s theme', async (
   await page.getByRole('menuitem', { name: 'Navy' }).click();
   await expect(app.element.locator('.loopscope')).toHaveAttribute('data-theme', 'dark');
 
-  // The book opens its search on this key.
+  // mdBook opens its search on the key S, so the editor must keep that key to itself.
   await app.show('source');
   await app.editor.press('ControlOrMeta+End');
   await app.editor.press('s');
@@ -109,7 +108,7 @@ const GENERATORS = [
 for (const { example, script, command, page } of GENERATORS) {
   const [program = '', ...parameters] = command;
   test(`${program} makes a live figure`, async ({ app }) => {
-    test.skip(!onPath(program), `${program} is not installed`);
+    skipIfMissing(program);
     copyExample(app, example, script);
     generate(app, program, ...parameters);
     await visit(app, page);

@@ -1,4 +1,4 @@
-// The readers in WebAssembly, whose stack is small and whose integers are narrower.
+// Tests the readers in WebAssembly, where the stack is smaller and `usize` is narrower than in the Rust tests.
 
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
@@ -10,12 +10,12 @@ const ODD = ['0 ', '-1 ', '4294967296 ', '99999999999999999999 ', '≤', '“', 
 
 type Api = { analyse: (text: string) => Promise<{ statements: { text: string | null }[] }> };
 
-/** For each text the first statement's text, or the message of its refusal. A trap fails the test. */
+/** Reads each text, and returns its first statement or the message of its refusal. A trap fails the test. */
 function outcomes(page: Page, texts: string[]): Promise<string[]> {
-  return page.evaluate(async (all) => {
+  return page.evaluate(async (texts) => {
     const { analyse } = (window as unknown as { loopscope: Api }).loopscope;
     const results = [];
-    for (const text of all) {
+    for (const text of texts) {
       try {
         results.push((await analyse(text)).statements[0]?.text ?? 'read');
       } catch (error) {
@@ -28,7 +28,7 @@ function outcomes(page: Page, texts: string[]): Promise<string[]> {
   }, texts);
 }
 
-/** Whole numbers below a bound, the same on every run. */
+/** Returns a generator of random integers below a bound, which gives the same sequence on every run. */
 function seeded(): (bound: number) => number {
   let state = 1;
   return (bound) => (state = (state * 48271) % 2147483647) % bound;

@@ -1,4 +1,4 @@
-// The hosted page as a web app, and under its Content-Security-Policy.
+// Tests the hosted page as an installed web app, and under its Content-Security-Policy.
 
 import { cpSync, readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
@@ -22,7 +22,7 @@ test('after one visit the page loads with its server gone', async ({ app, page }
   server.close();
   await page.goto('about:blank');
   await page.goto(`${server.origin}/course/${fragment({ text: TRIANGLE, parameters: { N: 4 } })}`);
-  await expect(app.twin()).toContainText('10 instances');
+  await expect(app.description()).toContainText('10 instances');
 });
 
 test('a new release replaces the old one whole', async ({ app, page }) => {
@@ -40,7 +40,7 @@ test('a new release replaces the old one whole', async ({ app, page }) => {
   await expect.poll(cacheNames).toEqual([`${old.slice(0, -16)}next`]);
   await page.reload();
   await expect(page).toHaveTitle('New loopscope');
-  await expect(app.twin()).toContainText('instances');
+  await expect(app.description()).toContainText('instances');
 });
 
 test('the zip holds a page that works', async ({ app, page }) => {
@@ -48,14 +48,14 @@ test('the zip holds a page that works', async ({ app, page }) => {
     app.hostFile(name, Buffer.from(content));
   }
   await page.goto(`file://${app.folder}/loopscope/index.html`);
-  await expect(app.twin()).toContainText('instances');
+  await expect(app.description()).toContainText('instances');
 });
 
 test('the page’s policy allows no inline script and no eval', async ({ app, page }) => {
   await app.open();
   const policy = await page.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute('content');
   expect(policy).toContain("script-src 'self' 'wasm-unsafe-eval';");
-  await expect(app.twin()).toContainText('instances');
+  await expect(app.description()).toContainText('instances');
 });
 
 test('a host whose policy forbids the worker is told what to allow', async ({ browser, app }) => {

@@ -1,4 +1,4 @@
-// The tarball of `npm pack`, installed outside the checkout, in Node, under tsc and through a bundler.
+// Installs the tarball of `npm pack` outside the checkout, and uses it from Node, from tsc and through a bundler.
 
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -17,7 +17,7 @@ function run(program: string, parameters: string[], input?: string): string {
   return execFileSync(program, parameters, { cwd: project, env, input, encoding: 'utf8', stdio: 'pipe' });
 }
 
-/** The value of `expression` in a module that imports the package. */
+/** Evaluates `expression` in a Node module that imports the package. */
 function inNode(expression: string): unknown {
   const module = `import { analyse, mount, renderSvg } from 'loopscope';
     const text = ${JSON.stringify(TEXT)};
@@ -28,7 +28,7 @@ function inNode(expression: string): unknown {
 
 test.beforeAll(() => {
   project = mkdtempSync(join(tmpdir(), 'loopscope-'));
-  // dist/ is built already.
+  // The package's `prepack` script is skipped, because dist/ has been built already.
   const tarball = run('npm', ['pack', '--silent', '--ignore-scripts', resolve('.')]).trim();
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
   run('npm', ['install', '--offline', '--no-audit', '--no-fund', `./${tarball}`]);

@@ -1,4 +1,4 @@
-// The frame of the page: editing, opening, the draft, the panels and the workers.
+// Tests the page around the views: editing, opening files, the draft, the panels and the workers.
 
 import { canvas } from './drawn';
 import { expect, test } from './harness';
@@ -8,13 +8,13 @@ for (const transport of ['http', 'file'] as const) {
   test(`a program and a graph each get their own views, over ${transport}`, async ({ app }) => {
     await app.open(TRIANGLE, transport);
     await app.element.getByRole('slider', { name: 'N', exact: true }).fill('5');
-    await expect(app.twin()).toContainText('15 instances');
+    await expect(app.description()).toContainText('15 instances');
     await expect(app.panel('source')).toContainText('C · 1 statement');
     await expect(app.panel('schedule')).toContainText('for j');
 
     await app.paste(GRAPH);
     await expect(app.element.locator('[data-panel]')).toHaveCount(2);
-    await expect(app.twin('cfg')).toContainText('3 blocks');
+    await expect(app.description('cfg')).toContainText('3 blocks');
     expect((await app.document()).parameters).toEqual({});
   });
 }
@@ -38,7 +38,7 @@ test('the draft survives a reload', async ({ app, page }) => {
   await app.open(TRIANGLE);
   await app.setParameter('N', 3);
   await page.reload();
-  await expect(app.twin()).toContainText('6 instances');
+  await expect(app.description()).toContainText('6 instances');
   expect((await app.document()).text).toBe(TRIANGLE);
 });
 
@@ -49,7 +49,7 @@ test('a draft of version 1 opens, and a damaged one gives way to the example', a
     await app.open();
   };
   await openOn(JSON.stringify({ version: 1, text: TRIANGLE, parameters: { N: 2 } }));
-  await expect(app.twin()).toContainText('3 instances');
+  await expect(app.description()).toContainText('3 instances');
   await openOn('{"version":1,"te');
   await expect(app.panel('source')).toContainText('C · 1 statement');
 });
@@ -99,7 +99,7 @@ test('on a phone the memory view has the sliders and the playback bar', async ({
   await app.show('memory');
   await app.setParameter('N', 3);
   await app.button('Next step').click();
-  await expect(app.twin('memory')).toContainText('S(0, 0)');
+  await expect(app.description('memory')).toContainText('S(0, 0)');
   await expect(app.element.locator('.playback-status')).toContainText('1/6');
 });
 
@@ -134,7 +134,7 @@ test('a slider that moves faster than the workers answer ends on the right pictu
     );
     await app.settled();
     const size = sizes.at(-1)!;
-    await expect(app.twin()).toContainText(`${(size * (size + 1)) / 2} instances`);
+    await expect(app.description()).toContainText(`${(size * (size + 1)) / 2} instances`);
     await expect(app.panel('schedule').locator('.count')).toHaveText(`${(size * (size + 1)) / 2}×`);
   }
 });
@@ -160,7 +160,7 @@ test('a worker that traps is replaced', async ({ app, page }) => {
   await app.open(TRIANGLE);
   for (const worker of page.workers()) {
     await worker.evaluate(() => {
-      // The engine copies each question with this.
+      // The bindings copy each question into the engine with this method, so the next question throws.
       Uint8Array.prototype.set = () => {
         throw new WebAssembly.RuntimeError('unreachable');
       };
@@ -170,7 +170,7 @@ test('a worker that traps is replaced', async ({ app, page }) => {
   await app.setParameter('N', 3);
   await expect.poll(() => page.workers()).not.toContain(broken);
   await app.setParameter('N', 4);
-  await expect(app.twin()).toContainText('10 instances');
+  await expect(app.description()).toContainText('10 instances');
 });
 
 test('a worker that hangs is replaced once the question has changed', async ({ app, page }) => {
@@ -179,7 +179,7 @@ test('a worker that hangs is replaced once the question has changed', async ({ a
   const box = app.element.getByRole('spinbutton', { name: 'N', exact: true });
   await box.fill('3');
   await box.fill('4');
-  await expect(app.twin()).toContainText('10 instances');
+  await expect(app.description()).toContainText('10 instances');
 });
 
 test('a click on a message puts the cursor at its place', async ({ app, page }) => {

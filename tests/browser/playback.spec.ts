@@ -19,7 +19,7 @@ const status = (app: App): Locator => app.element.locator('.playback-status');
 const scrubber = (app: App): Locator => app.element.getByRole('slider', { name: 'Step', exact: true });
 const memory = (app: App): Locator => canvas(app, 'memory');
 
-/** Each marked cell with the letter that is drawn in it, such as `A[1][1] W`. */
+/** Lists each marked cell with the letter that is drawn in it, such as `A[1][1] W`. */
 async function marks(app: App): Promise<string[]> {
   await app.settled();
   const { shapes, hotspots } = await scene(memory(app));
@@ -62,7 +62,7 @@ test('a run of a billion instances can be scrubbed', async ({ app }) => {
   await openMemory(app, MULTIPLY, 1000);
   await scrubber(app).fill('987654321');
   await expect(status(app)).toHaveText('987,654,322/1,000,000,000 · S(987, 654, 321)');
-  await expect(app.twin('memory')).toContainText('writes C[987][654]');
+  await expect(app.description('memory')).toContainText('writes C[987][654]');
 });
 
 test('the parallel mode runs the iterations of parallel loops at once', async ({ app }) => {
@@ -80,9 +80,9 @@ test('an element is selected by a click or by the keyboard', async ({ app }) => 
   const { area } = (await scene(memory(app))).hotspots.find(({ tooltip }) => tooltip.startsWith('A[1][1]'))!;
   await app.button('Leave playback').click();
   await memory(app).click({ position: { x: area.x + area.width / 2, y: area.y + area.height / 2 } });
-  await expect(app.twin('memory')).toContainText('A[1][1] is read by 2 instances and written by 1 instance');
+  await expect(app.description('memory')).toContainText('A[1][1] is read by 2 instances and written by 1 instance');
   await memory(app).press('ArrowUp');
-  await expect(app.twin('memory')).toContainText('A[0][1] is read by 1 instance');
+  await expect(app.description('memory')).toContainText('A[0][1] is read by 1 instance');
 });
 
 test('tiling cuts the misses, and playback marks them', async ({ app }) => {
@@ -90,7 +90,7 @@ test('tiling cuts the misses, and playback marks them', async ({ app }) => {
   await app.setParameter('N', 8);
   await app.element.evaluate((element) => element.setAttribute('steps', 'tile i 4 j 4 k 4'));
   await app.show('cache');
-  await expect(app.twin('cache')).toContainText(/^Cache: \d+ → \d+ misses \(−[3-9]\d%\) in 2,048 accesses/);
+  await expect(app.description('cache')).toContainText(/^Cache: \d+ → \d+ misses \(−[3-9]\d%\) in 2,048 accesses/);
   await app.button('Watch').click();
   await expect.poll(() => marks(app)).toEqual(['A[0][0] M', 'B[0][0] M', 'C[0][0] M']);
   await app.button('Next step').click();
@@ -106,7 +106,7 @@ test('a long simulation waits to be asked, shows progress and can be cancelled',
   await app.button('Cancel').click();
   await expect(app.panel('cache')).toContainText('Cancelled.');
   await app.setParameter('N', 4);
-  await expect(app.twin('cache')).toContainText('in 256 accesses');
+  await expect(app.description('cache')).toContainText('in 256 accesses');
 });
 
 test('the exported animation shows one step after the other', async ({ app, page }) => {

@@ -1,11 +1,10 @@
-// Links, snippets, export and the saved page.
+// Tests links, embedding snippets, export and the saved page.
 
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { onPath } from '../../tools/browsers.mjs';
 import { canvas, scene, texts } from './drawn';
-import { DIST, expect, Scope, test, type App, type Document } from './harness';
+import { DIST, expect, skipIfMissing, Scope, test, type App, type Document } from './harness';
 import { fragment, GRAPH, HOSTILE, TRIANGLE } from './samples';
 
 const HOSTILE_GRAPH = `digraph { a [label="${HOSTILE.replace('\\', '\\\\').replace('&', '&amp;')}"];\n\n a -> b }`;
@@ -19,7 +18,7 @@ async function shared(app: App, kind: 'Link' | 'Embed' | 'Iframe'): Promise<stri
   return text;
 }
 
-/** Opens a document that has something in each of its parts. */
+/** Opens a document in which no part has its default value. */
 async function openWork(app: App): Promise<Document> {
   await app.page.goto(app.url + fragment({ text: TRIANGLE, steps: 'tile i 2\nreverse j' }));
   await app.setParameter('N', 4);
@@ -44,7 +43,7 @@ test('Share copies a link that restores the whole document', async ({ app, page,
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(link);
   await page.goto('about:blank');
   await page.goto(link);
-  await expect(app.twin()).toContainText('10 instances');
+  await expect(app.description()).toContainText('10 instances');
   expect(await app.document()).toEqual(document);
 });
 
@@ -66,7 +65,7 @@ test('a link leaves the draft alone, and changes to it survive a reload', async 
   await page.goto('about:blank');
   await openWork(app);
   await page.reload();
-  await expect(app.twin()).toContainText('10 instances');
+  await expect(app.description()).toContainText('10 instances');
   await page.goto('about:blank');
   await app.open();
   expect((await app.document()).text).toBe(GRAPH);
@@ -85,7 +84,7 @@ test('a cut, damaged, huge or newer link gets a message', async ({ app, page }) 
     await page.goto('about:blank');
     await page.goto(app.url + link);
     await expect(page.getByRole('alert')).toContainText(message);
-    await expect(app.twin()).toContainText('instances');
+    await expect(app.description()).toContainText('instances');
   }
 });
 
@@ -97,7 +96,7 @@ test('the snippets give the same figure in another page', async ({ app, page }) 
     await figure.settled();
     expect(await figure.document()).toEqual(document);
     await figure.show('domain');
-    await expect(figure.twin()).toContainText('10 instances');
+    await expect(figure.description()).toContainText('10 instances');
   }
 });
 
@@ -120,7 +119,7 @@ test('every view exports, also from behind a tab', async ({ app }) => {
 });
 
 test('TeX compiles the TikZ, and takes no label for a command', async ({ app }) => {
-  test.skip(!onPath('pdflatex') && !process.env.CI, 'needs pdflatex with TikZ');
+  skipIfMissing('pdflatex');
   await app.open(`// ${HOSTILE}\n${TRIANGLE.replace('+ 1', '+ f_g("\\\\input{x} $%#~^é")')}`);
   app.hostFile('domain.tex', await app.exported('Iteration domain as TikZ'));
   expect(texts(await scene(canvas(app, 'domain'))).join()).toContain('\\input{x}');
@@ -136,19 +135,19 @@ test('TeX compiles the TikZ, and takes no label for a command', async ({ app }) 
 test('the saved page opens offline, and can be saved again', async ({ app }) => {
   const document = await openWork(app);
   await openSaved(app, await app.exported(/^Save as one HTML file/));
-  await expect(app.twin()).toContainText('10 instances');
+  await expect(app.description()).toContainText('10 instances');
   expect(await app.document()).toEqual(document);
   await app.setParameter('N', 5);
   const again = await app.exported(/^Save as one HTML file/);
   await app.page.goto('about:blank');
   await openSaved(app, again);
-  await expect(app.twin()).toContainText('15 instances');
+  await expect(app.description()).toContainText('15 instances');
 });
 
 test('`loopscope bundle` makes a page that opens offline', async ({ app }) => {
   const flags = ['bundle', '-', '-p', 'N=4', '--app', DIST];
   await openSaved(app, execFileSync('target/debug/loopscope', flags, { input: TRIANGLE, maxBuffer: 1e8 }));
-  await expect(app.twin()).toContainText('10 instances');
+  await expect(app.description()).toContainText('10 instances');
 });
 
 test('hostile text stays text in the page, the SVG, the snippet and the saved page', async ({ app, page }) => {

@@ -1,4 +1,4 @@
-// C in the page: the examples, messages in place, and the link between the editor and the pictures.
+// Tests C in the page: the examples, the positions of messages, and the link between the editor and the pictures.
 
 import { readdirSync } from 'node:fs';
 import { expect, test, type App } from './harness';

@@ -1,39 +1,39 @@
 export type ViewName = 'source' | 'domain' | 'schedule' | 'cfg' | 'memory' | 'code' | 'cache';
 
-/** What the command line's common flags say. */
+/** These options correspond to the flags that all commands of the command line share. */
 export interface ProgramOptions {
-  /** Those left out get small values. */
+  /** A parameter that is left out gets a small value. */
   parameters?: Record<string, number | bigint>;
-  /** Which scop of the text, counting from 0. */
+  /** Selects one scop of the text, counting from 0. */
   region?: number;
   /** An isl schedule tree or union map that replaces the program's own schedule. */
   schedule?: string;
-  /** Transformation steps, one a line. */
+  /** The transformation steps to apply, one on each line. */
   steps?: string;
 }
 
 export interface AnalyseOptions<C extends Command = Command> extends ProgramOptions {
   /** The command whose JSON is wanted; `info` by default. */
   command?: C;
-  /** For `cfg`: only this procedure. */
+  /** Restricts `cfg` to this procedure. */
   procedure?: string;
-  /** For `points`: the statement to project, where there are several. */
+  /** The statement that `points` projects, if there are several. */
   statement?: string;
-  /** For `points`: one to three iterators, by name or position. */
+  /** The one to three iterators that `points` projects onto, by name or position. */
   axes?: (string | number)[];
 }
 
 export interface PictureOptions extends ProgramOptions {
   axes?: (string | number)[];
-  /** Which control-flow graph; the first by default. */
+  /** Selects a control-flow graph by name. The default is the first. */
   procedure?: string;
   theme?: 'light' | 'dark';
 }
 
 export interface SvgOptions extends PictureOptions {
-  /** By default a program's domain, or a graph's control flow. */
+  /** The default is the domain for a program, and the control flow for a graph. */
   view?: Exclude<ViewName, 'source' | 'code'>;
-  /** In pixels, from 100; by default as the picture needs. */
+  /** The size is in pixels, and at least 100. By default the picture takes the size that it needs. */
   width?: number;
   height?: number;
 }
@@ -43,18 +43,18 @@ export interface MountOptions extends PictureOptions {
   /** An address to fetch the text from. */
   src?: string;
   views?: ViewName[];
-  /** Pixels, or a CSS length. */
+  /** The height is a number of pixels or a CSS length. */
   height?: number | string;
   editable?: boolean;
 }
 
-/** A statement's name, then the values of its iterators. */
+/** An instance is a statement's name followed by the values of its iterators. */
 export type Instance = [statement: string, ...iterators: number[]];
 
 export interface Diagnostic {
   severity: 'error' | 'warning' | 'note';
   message: string;
-  /** Both count from 1. */
+  /** Lines and columns count from 1. */
   line: number;
   column: number;
 }
@@ -70,7 +70,7 @@ export interface Info {
     name: string;
     iterators: string[];
     domain: string;
-    /** `null` if there are infinitely many. */
+    /** This is `null` if there are infinitely many. */
     instances: number | null;
     reads: string;
     writes: string;
@@ -85,7 +85,7 @@ export interface Dependences {
   war: string;
   waw: string;
   flow: string;
-  /** For each band in preorder, one value for each of its loops. */
+  /** Lists the bands in preorder, and says for each loop of a band whether it is parallel. */
   parallel: boolean[][];
 }
 
@@ -118,7 +118,7 @@ export interface Procedure {
   irreducible: boolean;
 }
 
-/** What each command answers. */
+/** Maps each command to the type of its answer. */
 export interface Answers {
   info: Info;
   /** Each point is its coordinates, then the number of instances behind it (`null` if infinite). */
@@ -132,7 +132,7 @@ export interface Answers {
 
 export type Command = keyof Answers;
 
-/** What the promises are rejected with. The place is given where a text is at fault. */
+/** Refused input rejects a promise with this error. It has a position if the mistake is in one of the texts. */
 export interface InputError extends Error {
   origin?: 'text' | 'schedule' | 'steps';
   line?: number;
@@ -155,14 +155,14 @@ export interface EventDetail {
 export interface LoopScopeElement extends HTMLElement {
   /** The whole document as JSON, as the `state` attribute takes it; `null` until the element starts. */
   readonly state: string | null;
-  /** Goes back to what the attributes and children say. */
+  /** Discards the reader's changes, and loads the document that the attributes and children describe. */
   reset(): void;
 }
 
-/** What `loopscope COMMAND --json` prints. */
+/** Resolves to the JSON that `loopscope COMMAND --json` prints. */
 export function analyse<C extends Command = 'info'>(text: string, options?: AnalyseOptions<C>): Promise<Answers[C]>;
 
-/** What `loopscope draw` prints: a self-contained SVG. */
+/** Resolves to the self-contained SVG that `loopscope draw` prints. */
 export function renderSvg(text: string, options?: SvgOptions): Promise<string>;
 
 /** Replaces the children of `element` by a live figure, and returns that. It needs a browser. */

@@ -1,12 +1,13 @@
-// Keeps one release's files together in one cache. A new release fills its own cache whole before it takes over.
+// The service worker lets the page load offline. Each release has a cache of its own, and fills it completely before it
+// takes over, so a page never mixes the files of two releases.
 
 declare const self: ServiceWorkerGlobalScope;
-// Both are set by tools/site.mjs.
+// tools/site.mjs defines these two names when it bundles this file.
 declare const RELEASE: string;
 declare const FILES: string[];
 
 const { scope } = self.registration;
-// Other copies of loopscope may share the origin.
+// The scope is part of the name, because other copies of loopscope may be hosted on the same origin.
 const family = `loopscope ${scope} `;
 const cacheName = family + RELEASE;
 

@@ -3,7 +3,7 @@
 import type * as Api from '../package/index';
 import { compiledModule, newEngine, type Engine } from './engine';
 
-/** Apart from the one that runs the figures, so that a fault here cannot stop them. */
+/** The API has its own instance of the engine, so that a trap in it cannot stop the figures on the page. */
 let instance: Engine | undefined;
 
 async function withEngine<T>(work: (rust: Engine) => T): Promise<T> {
@@ -16,7 +16,7 @@ async function withEngine<T>(work: (rust: Engine) => T): Promise<T> {
   try {
     return work(instance);
   } catch (error) {
-    // After a trap the memory cannot be trusted.
+    // A trap or a stack overflow may leave the engine's memory inconsistent, so the next call starts a new instance.
     if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) instance = undefined;
     throw error;
   }

@@ -1,14 +1,14 @@
-// What the element's attributes and children say.
+// Reads the attributes and children of a `<loop-scope>` element. docs/embedding.md lists them.
 
 import type { DocumentOptions } from './engine';
 import { decode } from './files';
 
 const VIEWS = ['source', 'domain', 'schedule', 'cfg', 'memory', 'code', 'cache'];
 
-/** The attributes that set a part of the document. Each reads the empty string as its default. */
+/** Holds a parser for each attribute that sets a part of the document. The empty string gives that part's default. */
 const PARTS = {
   parameters: (value) => ({ parameters: Object.fromEntries(words(value.replace(/\s*=\s*/g, '=')).map(parameter)) }),
-  steps: (value) => ({ steps: value.replace(/#.*|;\s*/g, (found) => (found.startsWith('#') ? found : '\n')) }),
+  steps: (value) => ({ steps: value.replace(/#.*|;\s*/g, (match) => (match.startsWith('#') ? match : '\n')) }),
   schedule: (schedule) => ({ schedule }),
   axes: (value) => ({ axes: words(value) }),
   procedure: (procedure) => ({ procedure }),
@@ -36,14 +36,14 @@ export function optionsOf(element: Element, names: Part[]): DocumentOptions {
   return names.reduce((options, name) => ({ ...options, ...PARTS[name](element.getAttribute(name) ?? '') }), {});
 }
 
-export function viewsOf(element: Element): { views: string[]; complaint?: string } {
+export function viewsOf(element: Element): { views: string[]; warning?: string } {
   const named = [...new Set(words(element.getAttribute('views') ?? ''))];
   const unknown = named.find((view) => !VIEWS.includes(view));
-  const complaint = unknown && `There is no view “${unknown}”. The views are ${VIEWS.join(', ')}.`;
-  return { views: named.filter((view) => VIEWS.includes(view)), complaint };
+  const warning = unknown && `There is no view “${unknown}”. The views are ${VIEWS.join(', ')}.`;
+  return { views: named.filter((view) => VIEWS.includes(view)), warning };
 }
 
-/** A bare number counts pixels. */
+/** Returns the `height` attribute as a CSS length. A number without a unit is in pixels. */
 export function heightOf(element: Element): string {
   return (element.getAttribute('height') ?? '').replace(/^[\d.]+$/, '$&px');
 }
@@ -64,7 +64,7 @@ async function fetchText(url: string): Promise<string> {
   return decode(await response.arrayBuffer());
 }
 
-/** Takes away the indentation that the text owes to the HTML around it. */
+/** Removes the indentation that all lines share, which comes from the HTML around the text. */
 function dedent(text: string): string {
   const indents = text.match(/^[ \t]*(?=\S)/gm) ?? [];
   const least = indents.reduce((shortest, indent) => Math.min(shortest, indent.length), text.length);

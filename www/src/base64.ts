@@ -1,4 +1,4 @@
-// Base64, for the module inside the script and for the document inside a link.
+// Converts between bytes and base64, which carries the module inside the script and the document inside a link.
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   const characters = atob(text);

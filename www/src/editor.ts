@@ -1,4 +1,4 @@
-// CodeMirror, behind the small interface that the source panel uses.
+// Wraps CodeMirror in the small `Editor` interface through which the Rust source panel drives it.
 
 import { history, historyKeymap, isolateHistory, standardKeymap } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
@@ -26,7 +26,9 @@ const marks = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** A paste over all of the old text leaves nothing for the old parameters and steps to refer to. */
+/**
+ * Tells whether a paste replaces the whole text. That makes a new program, so the old parameters and steps are dropped.
+ */
 function replacesAll(transaction: Transaction): boolean {
   const { startState } = transaction;
   const { from, to } = startState.selection.main;
@@ -35,7 +37,7 @@ function replacesAll(transaction: Transaction): boolean {
   );
 }
 
-/** Unlike CodeMirror's own scrolling, this never moves the host's page. */
+/** Scrolls the editor to a position. CodeMirror's own scrolling would also move the host's page. */
 function reveal(view: EditorView, position: number): void {
   const { top, bottom } = view.lineBlockAt(position);
   const { scrollTop, clientHeight } = view.scrollDOM;
@@ -66,7 +68,7 @@ export function createEditor(parent: Element, onText: OnText, onCursor: OnCursor
     readOnly.of([]),
     EditorView.contentAttributes.of({ 'aria-label': 'Source text', tabindex: '0' }),
     EditorView.updateListener.of(listen),
-    // The element opens dropped files itself, in whatever encoding they have.
+    // CodeMirror must ignore dropped files, because the element opens them itself and detects their encoding.
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
   ];
   const view = new EditorView({ parent, extensions, root: parent.getRootNode() as ShadowRoot });
@@ -74,7 +76,7 @@ export function createEditor(parent: Element, onText: OnText, onCursor: OnCursor
     setText(insert) {
       if (insert !== text) {
         const changes = { from: 0, to: view.state.doc.length, insert: (text = insert) };
-        // A step of undo by itself, however soon it follows the last edit.
+        // The replacement is an undo step of its own, however soon it follows the last edit.
         const annotations = [fromDocument.of(true), isolateHistory.of('full')];
         if (isFilled) view.dispatch({ changes, selection: { anchor: 0 }, annotations });
         else view.setState(EditorState.create({ doc: insert, extensions }));

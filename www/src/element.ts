@@ -16,10 +16,10 @@ import {
 import { acceptDrops, chooseFiles, readFiles, save, savePng } from './files';
 import { createLanes } from './lanes';
 import { toFragment } from './link';
-import { serveMenus } from './menus';
+import { enableMenus } from './menus';
 import { Page } from './page';
 import { share } from './share';
-import { serveSplitters } from './splitters';
+import { enableSplitters } from './splitters';
 import { themeAround, watchTheme } from './theme';
 import { startWorker } from './worker';
 
@@ -27,7 +27,7 @@ const lanes = createLanes(startWorker);
 
 let sheet: CSSStyleSheet | undefined;
 
-/** Keys that a control uses must not also turn the host's slides. */
+/** Stops the key events that a control uses from reaching the host, where they might turn a slide. */
 function keepHandledKeys(root: ShadowRoot): void {
   const stop = (event: Event) => {
     const { key, target, defaultPrevented } = event as KeyboardEvent;
@@ -40,24 +40,24 @@ function keepHandledKeys(root: ShadowRoot): void {
   for (const type of ['keydown', 'keypress', 'keyup']) root.addEventListener(type, stop);
 }
 
-/** Node and workers load this script for its API, and have no elements. */
+/** Node and workers load this script for its API. They have no `HTMLElement`, so the class needs another base there. */
 const Base = typeof HTMLElement === 'undefined' ? (Object as unknown as typeof HTMLElement) : HTMLElement;
 
 export class LoopScope extends Base {
   static observedAttributes = ['src', 'state', ...DOCUMENT_ATTRIBUTES, ...SETTING_ATTRIBUTES];
 
   readonly #root = document.createElement('div');
-  /** Aborted when the element leaves the page. */
+  /** This is aborted when the element leaves the page, which removes its listeners and observers. */
   #connection?: AbortController;
   #hasStarted = false;
   #mounted?: Mounted;
-  /** The application's link, draft and theme; a figure has none. */
+  /** This manages the link, the draft and the theme of the whole application. An embedded figure has none. */
   #page?: Page;
-  /** The document that the element had when it left the page, in case it returns. */
-  #parked?: string;
+  /** This keeps the document while the element is out of the page, so that it resumes if it is put back. */
+  #suspendedDocument?: string;
   #notice?: string;
   #unanswered = 0;
-  /** Changes of the document wait for one another, so that they apply in the order in which they were made. */
+  /** Changes to the document are chained on this promise, so that they apply in the order in which they were made. */
   #work = Promise.resolve();
 
   constructor() {
@@ -68,8 +68,8 @@ export class LoopScope extends Base {
     shadow.append(this.#root);
     this.#root.className = 'loopscope';
     keepHandledKeys(shadow);
-    serveMenus(this.#root);
-    serveSplitters(this.#root);
+    enableMenus(this.#root);
+    enableSplitters(this.#root);
     acceptDrops(this.#root, () => this.#settings().editable, this.#open);
   }
 
@@ -81,32 +81,32 @@ export class LoopScope extends Base {
   connectedCallback(): void {
     if (this.#connection) return;
     const { signal } = (this.#connection = new AbortController());
-    // reveal.js would take a drag in a picture for a swipe.
+    // Without this attribute, reveal.js would treat a drag in a picture as a swipe to the next slide.
     this.toggleAttribute('data-prevent-swipe', true);
     if (this.hasAttribute('app')) {
       this.#page = new Page(this, signal, { reload: () => this.reset(), notify: this.#notify });
     }
     this.#configure();
     watchTheme(this, this.#configure, signal);
-    const sighting = new IntersectionObserver(
+    const visibility = new IntersectionObserver(
       (entries) => {
         if (!entries.some((entry) => entry.isIntersecting)) return;
-        sighting.disconnect();
+        visibility.disconnect();
         this.#start(signal);
       },
       { rootMargin: '200px' },
     );
     if (this.#page) this.#start(signal);
-    else sighting.observe(this);
-    signal.addEventListener('abort', () => sighting.disconnect());
+    else visibility.observe(this);
+    signal.addEventListener('abort', () => visibility.disconnect());
   }
 
   disconnectedCallback(): void {
-    // An element that is only being moved is back before this runs.
+    // Moving an element disconnects and reconnects it at once. Waiting for a microtask lets it keep running then.
     queueMicrotask(() => {
       if (this.isConnected) return;
       this.#connection?.abort();
-      this.#parked = this.state ?? this.#parked;
+      this.#suspendedDocument = this.state ?? this.#suspendedDocument;
       this.#mounted?.destroy();
       this.#connection = this.#mounted = undefined;
       this.#hasStarted = false;
@@ -120,7 +120,7 @@ export class LoopScope extends Base {
     else this.#load((rust, current) => rust.compose(current, optionsOf(this, [name as Part])));
   }
 
-  /** Goes back to what the attributes and children say. */
+  /** Discards the reader's changes, and loads the document that the attributes and children describe. */
   reset(): void {
     this.#load((rust) => this.#initialDocument(rust));
   }
@@ -132,10 +132,10 @@ export class LoopScope extends Base {
       if (document.readyState === 'loading')
         await new Promise((parsed) => addEventListener('DOMContentLoaded', parsed));
       const start =
-        this.#parked ??
+        this.#suspendedDocument ??
         (await this.#initialDocument(rust).catch((error: unknown) => {
           this.#notify(error);
-          return this.#page?.lastResort(rust) ?? '{}';
+          return this.#page?.draftOrExample(rust) ?? '{}';
         }));
       if (!signal.aborted) this.#mounted = new rust.Mounted(this.#root, this.#host(), this.#settings(), start);
     });
@@ -145,17 +145,17 @@ export class LoopScope extends Base {
     return this.#documentFrom(rust, await this.#page?.linkedDocument());
   }
 
-  /** A linked document takes the place of `state`, `src` and the children. */
+  /** Builds the document from the attributes. A document from a link replaces `state`, `src` and the children. */
   async #documentFrom(rust: Engine, linked: string | undefined): Promise<string> {
     const state = linked ?? this.getAttribute('state');
     const text = linked ? undefined : await textOf(this);
-    if (state === null && text === undefined && this.#page) return this.#page.lastResort(rust);
+    if (state === null && text === undefined && this.#page) return this.#page.draftOrExample(rust);
     const given = DOCUMENT_ATTRIBUTES.filter((name) => this.hasAttribute(name));
     return rust.compose(state ?? '{}', { text, ...optionsOf(this, given) });
   }
 
   #load(make: (rust: Engine, current: string) => string | Promise<string>): void {
-    this.#parked = undefined;
+    this.#suspendedDocument = undefined;
     if (!this.#hasStarted) return;
     this.#queue(async (rust) => {
       const made = await make(rust, this.state ?? '{}');
@@ -180,7 +180,7 @@ export class LoopScope extends Base {
     if (files.length > 0) this.#load(async (rust) => rust.compose('{}', { text: await readFiles(files) }));
   };
 
-  /** Shows a message, or the one of an error, above the panels; `undefined` takes it away. */
+  /** Shows a string or an error's message above the panels. Passing `undefined` removes the message. */
   readonly #notify = (cause: unknown): void => {
     this.#notice = cause instanceof Error ? cause.message : typeof cause === 'string' ? cause : undefined;
     this.#configure();
@@ -193,10 +193,10 @@ export class LoopScope extends Base {
   }
 
   #settings(): Settings {
-    const { views, complaint } = viewsOf(this);
+    const { views, warning } = viewsOf(this);
     const embedded = this.#page?.isFramed ?? true;
     const editable = this.getAttribute('editable') !== 'false';
-    return { theme: this.#theme(), embedded, editable, views, notice: this.#notice ?? complaint };
+    return { theme: this.#theme(), embedded, editable, views, notice: this.#notice ?? warning };
   }
 
   readonly #configure = (): void => {
@@ -229,7 +229,10 @@ export class LoopScope extends Base {
     this.toggleAttribute('busy', (this.#unanswered += change) > 0);
   }
 
-  /** Listeners run after Rust has returned, so that they may call back. The detail is made only if it is read. */
+  /**
+   * Dispatches an event once Rust has returned, so that listeners may call back into it. The detail uses getters,
+   * because serialising the document is wasted work unless a listener reads it.
+   */
   #announce(type: 'loopscope-change' | 'loopscope-select'): void {
     const current = () => JSON.parse(this.state ?? '{}') as { selection?: unknown };
     const detail = {
@@ -257,7 +260,7 @@ export class LoopScope extends Base {
     'full-view': () => {
       this.#queue(async (rust) => {
         const app = this.#page?.url ?? this.getAttribute('full-view');
-        // A host often has only the script, so by default the full view is a page made on the spot.
+        // A host often serves only the script and not the application, so by default the page is generated here.
         const url =
           app === null ? URL.createObjectURL(this.#standalonePage(rust)) : app + (await toFragment(this.state ?? '{}'));
         window.open(url, '_blank', 'noopener');

@@ -1,4 +1,4 @@
-// The WebAssembly module: what it exports, what it expects of us, and how it is loaded.
+// Declares the interface between TypeScript and the engine, which is the Rust compiled to WebAssembly, and loads it.
 
 import { XzReadableStream } from 'xz-decompress';
 import { fromBase64 } from './base64';
@@ -6,7 +6,7 @@ import type { InputKey, Reply, Ticket } from './protocol';
 
 export type Theme = 'light' | 'dark';
 
-/** `Settings` in src/web/app.rs. */
+/** This mirrors the Rust struct `Settings`, which holds what the element decides and the document does not. */
 export interface Settings {
   theme: Theme;
   embedded: boolean;
@@ -15,7 +15,7 @@ export interface Settings {
   notice?: string;
 }
 
-/** `Options` in src/query/options.rs. */
+/** This mirrors the Rust struct `Options`, in src/document/options.rs. */
 export interface DocumentOptions {
   text?: string;
   parameters?: Record<string, number | bigint>;
@@ -45,7 +45,7 @@ export type OnCursor = (position: number) => void;
 export type Command = 'open' | 'theme' | 'reset' | 'full-view' | 'save-page' | 'dismiss';
 export type ShareKind = 'link' | 'element' | 'iframe';
 
-/** Described in src/web/host.rs. */
+/** The element offers these services to Rust. src/web/host.rs describes each one. */
 export interface Host {
   ask(isProof: boolean, name: string, question: Uint8Array, input: InputKey, reply: (reply: Reply) => void): Ticket;
   createEditor(parent: Element, onText: OnText, onCursor: OnCursor): Editor;
@@ -58,7 +58,10 @@ export interface Host {
   savePng(name: string, svg: string): void;
 }
 
-/** Documents cross as JSON text, because JavaScript's numbers would round their 64-bit integers. */
+/**
+ * This is the Rust application running in one element. Documents cross as JSON text, because JavaScript's numbers would
+ * round their 64-bit integers.
+ */
 export interface Mounted {
   configure(settings: Settings): void;
   document(): string;
@@ -83,7 +86,10 @@ export interface Engine {
 declare const program: () => void;
 /** Makes a new, unstarted engine. It refers to nothing outside itself, so a worker can run its source. */
 declare const glue: () => Engine;
-/** The packed module in base64. A release uses xz, a quarter smaller than gzip; a debug build gzip, for speed. */
+/**
+ * This is the compressed module in base64. A release build uses xz, which downloads faster, and a quick build uses
+ * gzip, which compresses faster.
+ */
 declare const wasm: string;
 declare const IS_RELEASE: boolean;
 
@@ -97,12 +103,14 @@ export function newEngineSource(): string {
   return `(${glue.toString()})()`;
 }
 
-/** The text of this very script, which a page on `file://` could not fetch. */
+/** Returns the source of this script. It is rebuilt from its functions, because a page on `file://` cannot fetch it. */
 export function ownSource(): string {
   return `(${program.toString()})(${glue.toString()},"${wasm}")`;
 }
 
-/** A macrotask later. Unlike a timer, a message is not slowed in a hidden tab. */
+/**
+ * Resolves in the next task of the event loop. It uses a message, because browsers slow timers down in a hidden tab.
+ */
 function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   port2.postMessage(null);
@@ -112,7 +120,7 @@ function nextTask(): Promise<void> {
 function decompress(): Promise<ArrayBuffer> {
   const packed = new Blob([fromBase64(wasm)]).stream();
   const unpacked = IS_RELEASE ? new XzReadableStream(packed) : packed.pipeThrough(new DecompressionStream('gzip'));
-  // The host's page stays responsive between chunks.
+  // Yielding after each chunk keeps the host's page responsive.
   const pauses = new TransformStream<Uint8Array, Uint8Array>({
     async transform(chunk, stream) {
       stream.enqueue(chunk);
@@ -125,12 +133,12 @@ function decompress(): Promise<ArrayBuffer> {
 let compiled: Promise<WebAssembly.Module> | undefined;
 let started: Promise<Engine> | undefined;
 
-/** Compiled once, however many elements and workers use it. */
+/** Returns the module, which is compiled once for all the elements and workers of a page. */
 export function compiledModule(): Promise<WebAssembly.Module> {
   return (compiled ??= decompress().then((bytes) => WebAssembly.compile(bytes)));
 }
 
-/** The instance on this thread. */
+/** Returns the engine instance that runs the elements on the main thread. */
 export function engine(): Promise<Engine> {
   return (started ??= (async () => {
     const instance = newEngine();

@@ -1,4 +1,4 @@
-// Turns the code blocks that Markdown's ```loopscope fences become into elements, now and as more arrive.
+// Turns the code blocks of Markdown's ```loopscope fences into elements, including those that the host adds later.
 
 const FENCE = '.language-loopscope';
 

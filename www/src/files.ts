@@ -1,17 +1,20 @@
-// Opening and saving files.
+// Opens the files that the user chooses or drops, and saves files as downloads.
 
 import { engine } from './engine';
 
-/** More than the reader takes even in UTF-16, so that it does the refusing of all but absurd files. */
-const MOST_BYTES = 48e6;
+/**
+ * Files above this size are refused before they are loaded into memory. It exceeds the engine's limit of 20 MB even for
+ * UTF-16, so the engine still makes the exact check.
+ */
+const MAX_BYTES = 48e6;
 
 export async function decode(buffer: ArrayBuffer): Promise<string> {
   return (await engine()).decode(new Uint8Array(buffer));
 }
 
-/** Several files become one text, and so several procedures or regions. */
+/** Joins the files into one text, in which each becomes its own procedure or region. */
 export async function readFiles(files: File[]): Promise<string> {
-  if (files.reduce((bytes, file) => bytes + file.size, 0) > MOST_BYTES) {
+  if (files.reduce((bytes, file) => bytes + file.size, 0) > MAX_BYTES) {
     throw new Error('That is too large to open: loopscope reads up to 20 MB of text.');
   }
   const texts = await Promise.all(files.map(async (file) => decode(await file.arrayBuffer())));
@@ -40,7 +43,7 @@ export function save(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** At twice the size, to stay sharp on a slide. */
+/** Saves an SVG picture as a PNG of twice its size, so that it stays sharp on a slide. */
 export async function savePng(name: string, svg: string): Promise<void> {
   const image = new Image();
   image.src = URL.createObjectURL(new Blob([svg], { type: 'image/svg+xml' }));

@@ -1,4 +1,5 @@
-// Syntax colours and wrapping for the visible text. Every format gets by with one pattern, so no grammar is downloaded.
+// Colours and wraps the visible part of the text. One regular expression for each format is enough for that, and it
+// works on broken text too.
 
 import { RangeSetBuilder, StateEffect, StateField, type Extension } from '@codemirror/state';
 import { Decoration, EditorView, ViewPlugin, type DecorationSet, type ViewUpdate } from '@codemirror/view';
@@ -12,7 +13,10 @@ const YAML_KEY = /\b[a-z_]+(?=:(?:\s|$))(?<=(?:^|[{,-])\s{0,80}[a-z_]+)/;
 const C_WORD =
   /\b(?:for|while|do|if|else|switch|case|default|break|continue|goto|return|sizeof|struct|union|enum|typedef|static|extern|inline|const|restrict|void|char|short|int|long|float|double|signed|unsigned|size_t)\b/;
 
-/** Each token's name is its CSS class. The earliest match wins, then the first listed. */
+/**
+ * Joins token patterns into one, with a group named after each token's CSS class. If two tokens match at the same
+ * position, the one that is listed first wins.
+ */
 function syntax(tokens: Record<string, RegExp>): RegExp {
   const groups = Object.entries(tokens).map(([name, pattern]) => `(?<${name}>${pattern.source})`);
   return new RegExp(groups.join('|'), 'gm');
@@ -48,7 +52,7 @@ const format = StateField.define<string>({
 });
 
 function colour(view: EditorView): DecorationSet {
-  // Far enough back to see where a comment of ordinary length opens.
+  // The scan starts this many characters before the visible text, to find a comment that opens above it.
   const LOOK_BACK = 3000;
   const pattern = SYNTAXES[view.state.field(format)];
   if (!pattern) return Decoration.none;
@@ -70,7 +74,7 @@ function colour(view: EditorView): DecorationSet {
   return marks.finish();
 }
 
-/** Decorations that are made anew when the text, its format or the part in view changes. */
+/** Makes an extension that recomputes its decorations when the text, its format or the visible range changes. */
 function decorating(decorate: (view: EditorView) => DecorationSet): Extension {
   return ViewPlugin.define(
     (view) => ({
@@ -85,18 +89,18 @@ function decorating(decorate: (view: EditorView) => DecorationSet): Extension {
   );
 }
 
-/** What people write is wrapped, to be read whole. Tools' dumps keep one line to a line. */
+/** Formats that people write by hand are wrapped, so that they can be read whole. The output of tools is not. */
 const wrapping = EditorView.contentAttributes.from(format, (name) => ({
   class: ['c', 'isl-set', 'isl-map', 'isl-tree'].includes(name) ? 'cm-lineWrapping' : '',
 }));
 
-/** The rest of a wrapped line stands under its start, not at the margin. */
+/** Indents the continuation of a wrapped line a little more than the line's first word. */
 function hangingIndents({ state, viewport }: EditorView): DecorationSet {
   const DEEPEST = 16;
   const lines = new RangeSetBuilder<Decoration>();
   for (let position = viewport.from; position < viewport.to;) {
     const { from, to, text } = state.doc.lineAt(position);
-    // A negative indent would move the tab stops.
+    // A line with tabs is left alone, because a hanging indent would move its tab stops.
     const hanging = text.includes('\t') ? 0 : Math.min(text.search(/\S|$/) + 2, DEEPEST);
     lines.add(from, from, Decoration.line({ attributes: { style: `--hanging:${hanging}ch` } }));
     position = to + 1;

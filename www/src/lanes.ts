@@ -40,9 +40,9 @@ type Timer = ReturnType<typeof setTimeout>;
 interface Job {
   question: Question;
   reply: (reply: Reply) => void;
-  /** Called exactly once, whether the job was answered or dropped. */
+  /** This is called exactly once, whether the job was answered or dropped. */
   done: () => void;
-  /** False once the job has been superseded or cancelled. */
+  /** This becomes false when the job is superseded or cancelled. */
   isWanted: boolean;
 }
 
@@ -173,7 +173,7 @@ class Lane {
       this.abortJob(reply);
     } else {
       this.finishJob(reply);
-      this.carryOn();
+      this.advance();
     }
   }
 
@@ -191,7 +191,7 @@ class Lane {
     const rest = this.sent.splice(0);
     this.waiting.unshift(...rest.filter((job) => job.isWanted));
     for (const job of rest) if (!job.isWanted) this.outbox.add(job);
-    this.carryOn();
+    this.advance();
   }
 
   private finishJob(reply?: Reply): void {
@@ -202,8 +202,8 @@ class Lane {
     if (job) this.outbox.add(job, reply);
   }
 
-  /** Turns to the next job of the batch, or else to the next batch. */
-  private carryOn(): void {
+  /** Moves on to the next job of the batch, or else to the next batch. */
+  private advance(): void {
     if (this.sent.length > 0) this.startTimers();
     else this.sendBatch();
     this.outbox.deliverSoon();

@@ -1,12 +1,12 @@
-// A document in a URL's fragment, which no server sees. docs/sharing.md defines the format.
+// Stores a document in a URL's fragment, which browsers never send to a server. docs/sharing.md defines the format.
 
 import { fromBase64, toBase64 } from './base64';
 
 const VERSION = 1;
-/** The reader's limit on text, with room for JSON's escapes. */
-const MOST_INFLATED_BYTES = 32e6;
+/** This is the engine's limit on text plus room for JSON's escapes. It stops a small link from filling the memory. */
+const MAX_INFLATED_BYTES = 32e6;
 
-/** The fragment, with its `#`, for the JSON of a document. */
+/** Returns the fragment, including its `#`, that holds the JSON of a document. */
 export async function toFragment(json: string): Promise<string> {
   const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream('deflate'));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
@@ -27,10 +27,13 @@ export async function fromFragment(fragment: string): Promise<string> {
   return json;
 }
 
-/** `undefined` past the limit. zlib's checksum makes any damage an error. */
+/**
+ * Decompresses the payload, or returns `undefined` if it exceeds the limit. A damaged payload fails zlib's checksum,
+ * and then the promise rejects.
+ */
 async function inflate(payload: string): Promise<string | undefined> {
   const bytes = fromBase64(payload.replaceAll('-', '+').replaceAll('_', '/'));
-  // A browser inflates each chunk whole, to up to a thousand times its size.
+  // A browser inflates each chunk whole, to up to a thousand times its size. Small chunks let us stop near the limit.
   const CHUNK = 4096;
   let fed = 0;
   const chunks = new ReadableStream<BufferSource>({
@@ -44,7 +47,7 @@ async function inflate(payload: string): Promise<string | undefined> {
   let size = 0;
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
     size += part.value.length;
-    if (size > MOST_INFLATED_BYTES) {
+    if (size > MAX_INFLATED_BYTES) {
       await reader.cancel();
       return undefined;
     }

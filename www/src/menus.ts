@@ -1,8 +1,8 @@
-// Placing and keys for the popovers of `Menu` in src/web/controls.rs.
+// Positions the popovers of the Rust component `Menu`, and lets the arrow keys move through their buttons.
 
 const MARGIN = 8;
 
-/** Opens towards the larger part of the window, which needs no measuring of the content. */
+/** Opens the popover towards the larger part of the window, so that its content need not be measured. */
 function place(popover: HTMLElement): void {
   const button = popover.previousElementSibling?.getBoundingClientRect();
   if (!button) return;
@@ -25,15 +25,15 @@ function place(popover: HTMLElement): void {
   });
 }
 
-function prepare(event: Event): void {
+function beforeToggle(event: Event): void {
   const popover = event.target as HTMLElement;
   if (!popover.matches(':popover-open')) place(popover);
-  // Browsers do not hand the focus back inside a shadow root.
+  // When a popover closes inside a shadow root, browsers do not return the focus to its button.
   else if (popover.matches(':focus-within'))
     (popover.previousElementSibling as HTMLElement).focus({ preventScroll: true });
 }
 
-function walk(event: KeyboardEvent): void {
+function moveFocus(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const popover = target.closest('.menu')?.querySelector(':popover-open');
@@ -43,9 +43,9 @@ function walk(event: KeyboardEvent): void {
   event.preventDefault();
 }
 
-export function serveMenus(root: HTMLElement): void {
-  root.addEventListener('beforetoggle', prepare, true);
-  root.addEventListener('keydown', walk);
+export function enableMenus(root: HTMLElement): void {
+  root.addEventListener('beforetoggle', beforeToggle, true);
+  root.addEventListener('keydown', moveFocus);
   root.addEventListener('click', ({ target }) => {
     const choice = (target as Element).closest('[popover] > button, [popover] .closes');
     choice?.closest<HTMLElement>('[popover]')?.hidePopover();

@@ -2,11 +2,14 @@
 
 import { scriptUrl } from './share';
 
-/** Only for the page that was built with the service worker, not for others that use the `app` attribute. */
+/**
+ * Registers the service worker, if this is our own index.html. Other pages that use the `app` attribute do not have
+ * one.
+ */
 export function workOffline(): void {
   const isOurPage = document.documentElement.hasAttribute('data-installable');
   if (!isOurPage || !location.protocol.startsWith('http') || !isSecureContext) return;
-  // Added here because a page on `file://` may not fetch a manifest.
+  // The link is added here and not in the HTML, because a page on `file://` may not fetch a manifest.
   const href = new URL('manifest.webmanifest', scriptUrl).href;
   document.head.append(Object.assign(document.createElement('link'), { rel: 'manifest', href }));
   // Some private windows have no service workers; the page then simply needs the network.

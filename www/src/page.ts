@@ -1,4 +1,5 @@
-// What only the whole application does: links, the draft, the chosen theme, and living in an iframe.
+// Handles what the whole application does and an embedded figure does not: opening links, saving the draft, remembering
+// the theme, and running in an iframe.
 
 import { DOCUMENT_ATTRIBUTES, SETTING_ATTRIBUTES } from './attributes';
 import type { Engine, Theme } from './engine';
@@ -11,7 +12,7 @@ const DRAFT = 'loopscope.draft';
 const UNSAVED = 'loopscope.unsaved';
 const THEME = 'loopscope.theme';
 
-/** Storage is missing in a sandboxed frame, and may be full. */
+/** Returns `undefined` if `use` throws, since storage is forbidden in a sandboxed frame and may be full anywhere. */
 function tryStorage<T>(
   use: (storage: Storage) => T,
   kind: 'localStorage' | 'sessionStorage' = 'localStorage',
@@ -64,7 +65,7 @@ export class Page {
         if (!this.#pendingSave) return;
         this.#save();
         const { state } = element;
-        if (state !== null && this.#isBorrowed())
+        if (state !== null && this.#isShared())
           tryStorage((storage) => storage.setItem(UNSAVED, state), 'sessionStorage');
       },
       { signal },
@@ -80,24 +81,27 @@ export class Page {
     tryStorage((storage) => storage.setItem(THEME, theme));
   }
 
-  /** The link's document, or what the reader has made of it in this tab. */
+  /** Returns the link's document, with any changes that the reader has made to it in this tab. */
   async linkedDocument(): Promise<string | undefined> {
     const edited = (history.state as { loopscope?: string } | null)?.loopscope;
     return edited ?? (isLink(location.hash) ? fromFragment(location.hash) : undefined);
   }
 
-  /** The draft or, failing that, the opening example. */
-  lastResort(rust: Engine): string {
+  /** Returns the saved draft, or the opening example if there is no readable draft. */
+  draftOrExample(rust: Engine): string {
     const draft = this.isFramed ? undefined : tryStorage((storage) => rust.compose(storage.getItem(DRAFT) ?? '', {}));
     return draft ?? rust.compose('{}', { text: rust.openingText() });
   }
 
-  /** Does the document come from a link or a saved page? */
-  #isBorrowed(): boolean {
+  /** Tells whether the document comes from a link or a saved page, rather than from the user's own draft. */
+  #isShared(): boolean {
     return isLink(location.hash) || this.element.hasAttribute('state');
   }
 
-  /** A reload takes the history entry as it was before the page could save its last changes. */
+  /**
+   * Restores the changes of the last moments before a reload. The browser reads the history entry before `pagehide` can
+   * update it, so those changes travel through session storage.
+   */
   #recoverUnsaved(): void {
     tryStorage((storage) => {
       const state = storage.getItem(UNSAVED);
@@ -107,13 +111,16 @@ export class Page {
     }, 'sessionStorage');
   }
 
-  /** Work on someone else's document stays in this tab's history entry, where it cannot displace the draft. */
+  /**
+   * Saves the document as the draft. A shared document goes into this tab's history entry instead, so that opening a
+   * link never overwrites the draft.
+   */
   #save(): void {
     this.#pendingSave = undefined;
     const { state } = this.element;
     if (state === null) return;
     try {
-      if (this.#isBorrowed()) history.replaceState({ loopscope: state }, '');
+      if (this.#isShared()) history.replaceState({ loopscope: state }, '');
       else localStorage.setItem(DRAFT, state);
     } catch {
       if (!this.#warnedOfLoss) this.actions.notify('The browser would not store this text, so a reload will lose it.');
@@ -130,7 +137,7 @@ export class Page {
       const height = this.element.offsetHeight;
       if (height === 0) return;
       parent.postMessage({ type: 'loopscope-height', height }, '*');
-      // The message that Canvas and other LTI platforms resize a frame by.
+      // Canvas and other LTI learning platforms resize a frame when they get this message.
       parent.postMessage({ subject: 'lti.frameResize', height }, '*');
     });
     sizing.observe(this.element);

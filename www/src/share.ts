@@ -1,9 +1,13 @@
-// What the Share menu copies: a link, an element, or an iframe.
+// Makes what the Share menu copies to the clipboard: a link, an element or an iframe.
 
 import { engine, type ShareKind } from './engine';
 import { toFragment } from './link';
+import { elementSnippet, iframeSnippet } from './snippets';
 
-/** Empty where the script stands in the page itself. It can only be asked for while the script first runs. */
+/**
+ * This is the script's address, or empty if the script is inline. It is read here because `currentScript` is only set
+ * while the script first runs.
+ */
 export const scriptUrl =
   typeof document === 'undefined' ? '' : ((document.currentScript as HTMLScriptElement | null)?.src ?? '');
 
@@ -11,52 +15,13 @@ export function pageUrl(): string {
   return location.href.replace(/[?#].*/, '');
 }
 
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '"': '&quot;', "'": '&#39;', '\n': '&#10;' };
-
-/** A line break before a blank line is escaped too, since in Markdown that would end the HTML. */
-function escapeHtml(text: string, quote = ''): string {
-  return text.replace(new RegExp(`[&<${quote}]|\\n(?=\\s*\\n)`, 'g'), (character) => ENTITIES[character] ?? character);
-}
-
-/** In the kind of quotes that keeps JSON readable. */
-function quoted(value: string): string {
-  const quote = value.includes('"') ? "'" : '"';
-  return quote + escapeHtml(value, quote) + quote;
-}
-
-/** What `value` has that `usual` has not; `undefined` if they are alike. */
-function difference(value: unknown, usual: unknown): unknown {
-  const isRecord = (candidate: unknown): candidate is Record<string, unknown> => candidate?.constructor === Object;
-  if (JSON.stringify(value) === JSON.stringify(usual)) return undefined;
-  if (!isRecord(value) || !isRecord(usual)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, difference(field, usual[key])]));
-}
-
-async function elementSnippet(json: string): Promise<string> {
-  const { text, parameters, steps, ...rest } = JSON.parse(json) as { text: string; parameters: object; steps: string };
-  const state = difference(rest, JSON.parse((await engine()).compose('{}', {})));
-  const attributes = {
-    parameters: Object.entries(parameters)
-      .map(([name, value]) => `${name}=${String(value)}`)
-      .join(' '),
-    steps,
-    state: JSON.stringify(state ?? {}).replace(/^\{\}$/, ''),
-  };
-  const written = Object.entries(attributes).map(([name, value]) => value && ` ${name}=${quoted(value)}`);
-  const script = scriptUrl.startsWith('http') ? scriptUrl : 'loopscope.js';
-  return `<script src=${quoted(script)}></script>
-<loop-scope${written.join('')}>
-<pre><code class="language-loopscope">${escapeHtml(text)}</code></pre>
-</loop-scope>
-`;
-}
-
 async function textToShare(kind: ShareKind, json: string): Promise<string> {
-  if (kind === 'element') return elementSnippet(json);
+  if (kind === 'element') {
+    const defaults = (await engine()).compose('{}', {});
+    return elementSnippet(json, defaults, scriptUrl.startsWith('http') ? scriptUrl : 'loopscope.js');
+  }
   const fragment = await toFragment(json);
-  if (kind === 'link') return pageUrl() + fragment;
-  const source = quoted(`${pageUrl()}?embed${fragment}`);
-  return `<iframe src=${source} title="loopscope" width="100%" height="520" style="border:0" loading="lazy"></iframe>\n`;
+  return kind === 'link' ? pageUrl() + fragment : iframeSnippet(pageUrl(), fragment);
 }
 
 function advice(kind: ShareKind, text: string): string {

@@ -1,4 +1,4 @@
-/** All of www/styles as one string, put together by tools/bundle.mjs. */
+/** tools/bundle.mjs provides this module, which holds all of www/styles as one string. */
 declare module 'loopscope:styles' {
   const styles: string;
   export default styles;

@@ -1,4 +1,4 @@
-// Light or dark, as the surroundings are.
+// Chooses the light or the dark theme to match the page around the element.
 
 import type { Theme } from './engine';
 
@@ -10,9 +10,12 @@ export function systemTheme(): Theme {
 
 let probe: CanvasRenderingContext2D | null | undefined;
 
-/** Hosts name their themes in many ways, but all write light text on a dark page. */
+/**
+ * Infers the theme from the colour of the text. Hosts name their themes in many ways, but dark ones all have light
+ * text.
+ */
 export function themeAround(element: Element): Theme {
-  // Painting it understands every way of writing a colour.
+  // CSS has many notations for a colour. Painting one pixel converts any of them to red, green and blue.
   probe ??= document.createElement('canvas').getContext('2d', { willReadFrequently: true });
   if (!probe) return 'light';
   probe.clearRect(0, 0, 1, 1);

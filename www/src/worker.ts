@@ -3,7 +3,9 @@
 import { compiledModule, newEngineSource, type Engine } from './engine';
 import type { WorkerRequest } from './protocol';
 
-/** Runs in the worker, from its own source text, so it refers to nothing outside itself. */
+/**
+ * This is the worker's main function. The worker gets only its source text, so it must not refer to anything outside.
+ */
 function inWorker(engine: Engine): void {
   let panic: string | undefined;
   let lastProgress = 0;

@@ -34,7 +34,7 @@ pub(crate) fn loop_moves(session: &Session, id: LoopId) -> Result<LoopMoves> {
     }
     let attempt = |step: Step| match Editor::clone(&editor).apply(&step) {
         Ok(()) => Ok(Move { step, rejection: None }),
-        Err(StepError::Rejected(rejection)) => Ok(Move { step, rejection: Some(rejection) }),
+        Err(StepError::Rejected(rejection)) => Ok(Move { step, rejection: Some(*rejection) }),
         Err(StepError::Sets(error)) => Err(error),
     };
     let moves = budget::within(PICTURE, || {

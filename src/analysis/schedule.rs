@@ -89,7 +89,7 @@ pub(super) fn editor_after(session: &Session, steps: &[(Step, Span)]) -> Result<
 
 fn in_script(error: StepError, line: Span) -> Failure {
     match error {
-        StepError::Rejected(rejection) => Failure::Step(rejection.span().unwrap_or(line), Box::new(rejection)),
+        StepError::Rejected(rejection) => Failure::Step(rejection.span().unwrap_or(line), rejection),
         StepError::Sets(error) => error.into(),
     }
 }

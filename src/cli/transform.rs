@@ -45,7 +45,7 @@ impl Transform {
         self.source.with(|session, mut document| {
             if let Some(aim) = self.suggest {
                 let goal = if matches!(aim, Aim::Tileable) { Goal::Tileable } else { Goal::Parallel };
-                let nest = self.nest.as_deref().map(steps::loop_name).transpose();
+                let nest = self.nest.as_deref().map(str::parse::<steps::LoopName>).transpose();
                 let suggestion = suggest(session, nest.map_err(|error| Error::Message(error.message))?.as_ref(), goal)?;
                 tell(&explain::moves::suggestion(&suggestion));
                 document.steps = steps::extended(&document.steps, &suggestion.steps());

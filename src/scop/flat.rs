@@ -21,7 +21,6 @@ use indexmap::IndexMap;
 use presburger::{Aff, Constraint, Map, Result, Set};
 
 use super::{Ends, LoopId, PlaceId, Scop, StmtId, Tree};
-use crate::source::Span;
 
 /// A loop, which is one member of a band in the schedule tree.
 #[derive(Clone, Debug)]
@@ -34,8 +33,6 @@ pub(crate) struct Loop {
     pub name: String,
     /// The number of loops around it.
     pub depth: usize,
-    /// The loop's header in the source.
-    pub span: Option<Span>,
 }
 
 /// Some instances of one statement that reach one leaf of the tree, and for which the iteration of each enclosing loop
@@ -96,7 +93,6 @@ impl FlatSchedule {
             let depth = outer.map_or(0, |outer| outer.depth + 1);
             loops.extend(node.members().iter().enumerate().map(|(position, member)| Loop {
                 id: member.id,
-                span: member.span,
                 path: path.clone(),
                 member: position,
                 name: member.name.clone(),

@@ -156,7 +156,7 @@ impl From<presburger::Error> for Failure {
 impl From<StepError> for Failure {
     fn from(error: StepError) -> Failure {
         match error {
-            StepError::Rejected(rejection) => Refusal::Search(Box::new(rejection)).into(),
+            StepError::Rejected(rejection) => Refusal::Search(rejection).into(),
             StepError::Sets(error) => error.into(),
         }
     }

@@ -23,10 +23,6 @@ impl Body {
         if self.nodes.is_empty() { ";".into() } else { self.write(Statement(self.root()), iterators) }
     }
 
-    pub fn expression_to_c(&self, id: NodeId, iterators: &[String]) -> String {
-        self.write(Expression(id), iterators)
-    }
-
     fn write<'a>(&'a self, start: Part<'a>, iterators: &'a [String]) -> String {
         let mut line = String::new();
         let mut pending = vec![start];

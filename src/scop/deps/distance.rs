@@ -120,11 +120,6 @@ impl Distance {
         self.0.is_empty()
     }
 
-    /// Returns each loop's distance where it is constant.
-    pub fn constants(&self) -> Vec<Option<i64>> {
-        self.0.iter().map(|entry| entry.constant).collect()
-    }
-
     /// Returns the direction vector, which says how the source's iteration compares with the sink's in each loop.
     pub fn directions(&self) -> Vec<&'static str> {
         self.0.iter().map(|entry| entry.sign.into()).collect()

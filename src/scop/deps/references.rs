@@ -1,7 +1,7 @@
 //! Collects the array references of a scop in the form that the dependence analysis works on.
 
 use index_vec::IndexVec;
-use presburger::{Aff, Atom, Map, Result, Set, Space};
+use presburger::{Atom, Map, Result, Set, Space};
 
 use super::expansion::ArrayExpansion;
 use crate::scop::{Access, ArrayId, Direction, FlatSchedule, Place, PlaceId, RefId, Scop};

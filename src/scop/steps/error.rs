@@ -8,7 +8,7 @@ use crate::source::Span;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum StepError {
     /// The step does not fit the schedule.
-    Rejected(Rejection),
+    Rejected(Box<Rejection>),
     /// A computation on integer sets failed, so it is not known whether the step fits.
     Sets(presburger::Error),
 }
@@ -88,7 +88,7 @@ impl Rejection {
 
 impl From<Rejection> for StepError {
     fn from(rejection: Rejection) -> StepError {
-        StepError::Rejected(rejection)
+        StepError::Rejected(Box::new(rejection))
     }
 }
 

@@ -20,5 +20,5 @@ pub(crate) use bookkeeping::adopt;
 pub(crate) use error::{FirstFew, Rejection, StepError};
 pub(crate) use legality::Legality;
 pub(crate) use naming::{address, resolve};
-pub(crate) use script::{LoopName, Step, extended, loop_name, parse};
-pub(crate) use suggest::{Goal, Outcome, suggest};
+pub(crate) use script::{LoopName, Step, extended, parse};
+pub(crate) use suggest::{Goal, suggest};

@@ -11,7 +11,7 @@ pub(crate) fn resolve(scop: &Scop, schedule: &FlatSchedule, operand: &LoopName) 
     if let Some(name) = statement.filter(|name| scop.statement(name).is_none_or(Statement::is_bookkeeping)) {
         let computations = Vec::from_iter(scop.statements.iter().filter(|statement| !statement.is_bookkeeping()));
         let (operand, statements) = (operand.clone(), FirstFew::of(&computations, |statement| statement.name.clone()));
-        return Err(StepError::Rejected(match scop.statement(name) {
+        return Err(StepError::from(match scop.statement(name) {
             Some(_) => Rejection::BookkeepingStatement { operand, statements },
             None => Rejection::UnknownStatement { operand, statements },
         }));
@@ -20,7 +20,7 @@ pub(crate) fn resolve(scop: &Scop, schedule: &FlatSchedule, operand: &LoopName) 
     let named = Vec::from_iter(around.iter().copied().filter(|id| schedule.loops[id].name == operand.name));
     let addresses = |ids: &[LoopId]| FirstFew::of(ids, |&id| address(scop, schedule, id));
     let operand = operand.clone();
-    Err(StepError::Rejected(match named[..] {
+    Err(StepError::from(match named[..] {
         [id] => return Ok(id),
         [] if around.is_empty() => Rejection::NoLoops { operand },
         [] => Rejection::UnknownLoop { operand, loops: addresses(&around) },

@@ -1,6 +1,7 @@
 //! Parses and prints transformation scripts. A script has one step on each line, and `#` starts a comment.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
@@ -46,6 +47,14 @@ pub(crate) struct LoopName {
     pub span: Span,
 }
 
+impl FromStr for LoopName {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<LoopName, Diagnostic> {
+        Word::within(text, text).loop_name()
+    }
+}
+
 /// One transformation of the loops.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Step {
@@ -83,11 +92,6 @@ pub(crate) fn parse(script: &str) -> (Vec<(Step, Span)>, Option<Diagnostic>) {
         }
     }
     (steps, None)
-}
-
-/// Parses the name of a loop on its own.
-pub(crate) fn loop_name(text: &str) -> Result<LoopName, Diagnostic> {
-    Word::within(text, text).loop_name()
 }
 
 /// Returns `script` with `steps` added at its end.

@@ -46,6 +46,7 @@ use presburger::{Aff, Map, Piece, Result, Set, Space};
 use super::analysis::Flow;
 use super::references::Reference;
 use super::{Dependence, DependenceKind, Dependences};
+use crate::budget::{self, PROOF};
 use crate::scop::flat::{CarriedPairs, Wanted};
 use crate::scop::{ArrayId, Ends, PlaceId, RefId};
 
@@ -126,7 +127,8 @@ impl Dependences {
             }
             Ok(flow)
         };
-        self.flow.get_or_init(compute).as_ref().map_err(Clone::clone)
+        // The result is kept, so it must not depend on how much of its budget the first caller had left.
+        self.flow.get_or_init(|| budget::fresh(PROOF, compute)).as_ref().map_err(Clone::clone)
     }
 
     /// Returns the pairs in which `first` touches an element before `second` does.

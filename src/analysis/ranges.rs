@@ -1,14 +1,14 @@
 //! The range of each loop, and the condition on each statement that the ranges of its loops do not imply.
 //!
-//! A schedule tree does not store loop bounds. They are recovered by projecting the instances in a loop onto that loop
-//! and those around it, and keeping the constraints that mention the loop itself. For `S[i, j] : 0 <= j <= i < N`, loop
-//! `i` gets `0 ≤ i < N` and loop `j` gets `0 ≤ j ≤ i`. A second statement that runs only on the diagonal lies within the
-//! same ranges, so its condition is what remains of its domain once they are assumed: `j = i`.
+//! [`crate::scop::loop_bounds`] recovers the ranges. For `S[i, j] : 0 <= j <= i < N`, loop `i` gets `0 ≤ i < N` and loop
+//! `j` gets `0 ≤ j ≤ i`. A second statement that runs only on the diagonal lies within the same ranges, so its condition
+//! is what remains of its domain once they are assumed: `j = i`.
 
 use indexmap::IndexMap;
 use presburger::{Aff, Atom, Map, Name, Result, Set, Space, Style};
 
 use crate::budget;
+use crate::scop::loop_bounds::stated_range;
 use crate::scop::{FlatSchedule, LoopId, Place, Scop};
 
 /// A range is only a help to the reader, so one that takes more work than this is left out.
@@ -101,18 +101,8 @@ impl<'a> Ranges<'a> {
             let projection = Map::from_affs(&place.instances, space.clone(), &self.counters(place, depth))?;
             images.extend(projection.range()?.coalesce()?.basic_sets());
         }
-        // Images with equalities come last, because the others mostly contain them.
-        images.sort_by_cached_key(|image| image.disjuncts().concat().iter().filter(|each| each.is_equality).count());
-        let mut iterations = Set::empty(space.clone());
-        for image in images {
-            if !image.is_subset(&iterations)? {
-                let outer = image.project_out(depth..depth + 1)?.embed_at(space.clone(), 0);
-                let mut bounds = image.gist(&outer)?.disjuncts().concat();
-                bounds.retain(|constraint| constraint.aff.involves_dim(depth));
-                iterations = iterations.union(&Set::from_constraints(space.clone(), &bounds)?)?;
-            }
-        }
-        Ok(Some(iterations.coalesce()?).filter(|set| !set.is_empty() && !set.plain_is_universe()))
+        let iterations = stated_range(space, images)?;
+        Ok(Some(iterations).filter(|set| !set.is_empty() && !set.plain_is_universe()))
     }
 
     fn find_condition(&self, place: &Place) -> Result<Option<Set>> {

@@ -10,7 +10,7 @@ use presburger::{Aff, Atom, Constraint, Map, Piece, Set, Space};
 use super::ast::{Code, ForHeader};
 use super::error::{CodegenError, Unbounded};
 use super::guards::{self, Guarded};
-use crate::scop::loop_bounds::{LoopRange, covering_range};
+use crate::scop::loop_bounds::{CoveringRange, covering_range};
 use crate::scop::{Member, Scop, Statement, Tree};
 
 type Result<T> = std::result::Result<T, CodegenError>;
@@ -176,7 +176,7 @@ impl Cursor<'_> {
             .map_or_else(|| statements[0].statement.dim_names()[self.member].to_string(), |member| member.name.clone());
         let counts_down = member.is_some_and(|member| counts_down(member, &statements));
         let id = member.map(|member| member.id);
-        let LoopRange { lower, upper, stride, mut known } = covering_range(projection, context)?;
+        let CoveringRange { lower, upper, stride, mut known } = covering_range(projection, context)?;
         let start = lower.ok_or_else(|| CodegenError::Unbounded(Unbounded::Loop(name.clone())))?;
         let mut header = ForHeader { name, id, start, end: upper, step: stride };
         if counts_down {

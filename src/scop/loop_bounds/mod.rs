@@ -11,4 +11,4 @@ mod range;
 mod stride;
 
 pub(crate) use bound::{Bound, Side};
-pub(crate) use range::{LoopRange, covering_range};
+pub(crate) use range::{CoveringRange, covering_range, stated_range};

@@ -1,6 +1,6 @@
 //! The range that a loop runs through.
 
-use presburger::{Aff, Constraint, Int, Result, Set};
+use presburger::{Aff, Constraint, Int, Result, Set, Space};
 
 use super::bound::{Bound, Side};
 use super::stride::Lattice;
@@ -10,7 +10,7 @@ use super::stride::Lattice;
 const MOST_KNOWN_BASIC_SETS: usize = 8;
 
 /// The values from `lower` to `upper` inclusive, in steps of `stride`.
-pub(crate) struct LoopRange {
+pub(crate) struct CoveringRange {
     pub lower: Option<Bound>,
     pub upper: Option<Bound>,
     pub stride: Int,
@@ -20,7 +20,7 @@ pub(crate) struct LoopRange {
 
 /// Returns a range that a C loop can run through and that contains the last dimension of `projection`, given that
 /// `context` holds of the other dimensions. The range may contain further values, which guards must then exclude.
-pub(crate) fn covering_range(projection: &Set, context: &Set) -> Result<LoopRange> {
+pub(crate) fn covering_range(projection: &Set, context: &Set) -> Result<CoveringRange> {
     let dim = context.dims();
     let mut known = context.embed_at(projection.space().clone(), 0);
     let relaxed = projection.remove_locals_involving(dim)?;
@@ -50,5 +50,24 @@ pub(crate) fn covering_range(projection: &Set, context: &Set) -> Result<LoopRang
             *value = lattice.first_from(value, context)?;
         }
     }
-    Ok(LoopRange { lower, upper, stride: lattice.stride, known })
+    Ok(CoveringRange { lower, upper, stride: lattice.stride, known })
+}
+
+/// Returns the constraints on the last dimension of a projection in `space`, which is given as its basic sets.
+///
+/// This is the range as it is stated to a reader. Unlike a [`covering_range`], it keeps gaps and alternatives.
+pub(crate) fn stated_range(space: Space, mut basic_sets: Vec<Set>) -> Result<Set> {
+    let dim = space.dims() - 1;
+    // Basic sets with equalities come last, because the others mostly contain them.
+    basic_sets.sort_by_cached_key(|set| set.disjuncts().concat().iter().filter(|each| each.is_equality).count());
+    let mut range = Set::empty(space.clone());
+    for set in basic_sets {
+        if !set.is_subset(&range)? {
+            let outer = set.project_out(dim..dim + 1)?.embed_at(space.clone(), 0);
+            let mut bounds = set.gist(&outer)?.disjuncts().concat();
+            bounds.retain(|constraint| constraint.aff.involves_dim(dim));
+            range = range.union(&Set::from_constraints(space.clone(), &bounds)?)?;
+        }
+    }
+    range.coalesce()
 }

@@ -12,4 +12,4 @@ mod plan;
 mod search;
 mod tileable;
 
-pub(crate) use goal::{Goal, Outcome, suggest};
+pub(crate) use goal::{Goal, suggest};

@@ -115,3 +115,26 @@ test("the keys walk, select and fold the tree, and isl's words are one click awa
   await panel.getByLabel("isl's words").check();
   await expect(rows.first()).toContainText('domain');
 });
+
+test('the selection and a fold stay with their loops through steps, undo and edits', async ({ app }) => {
+  const panel = await opened(app, PRODUCT);
+  const rows = panel.getByRole('treeitem');
+  const selected = panel.getByRole('treeitem', { selected: true });
+  await rows.nth(1).press('Enter');
+  await expect(selected).toContainText('for j');
+  await app.button('Steps').click();
+  await panel.getByRole('textbox', { name: 'Script' }).fill('interchange i j');
+  await expect(rows.first()).toContainText('for j');
+  await expect(selected).toContainText('for j');
+  await panel.getByRole('button', { name: 'Undo' }).click();
+  await expect(rows.first()).toContainText('for i');
+  await expect(selected).toContainText('for j');
+
+  // A new nest in front takes over the path that the folded loop had.
+  await rows.nth(2).locator('.folds').click();
+  await expect(rows).toHaveCount(3);
+  await app.editor.press('ControlOrMeta+Home');
+  await app.page.keyboard.insertText('for (p = 0; p < N; p++) for (q = 0; q < N; q++) for (r = 0; r < N; r++) x++;\n');
+  await expect(rows).toContainText(['for p', 'for q', 'for r', 'x++', 'for i', 'for j', 'for k']);
+  await expect(rows).toHaveCount(7);
+});

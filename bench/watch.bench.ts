@@ -50,7 +50,7 @@ function fileToEdit({ folder, original }: Edit): string {
 async function waitForMark(page: Page, mark: string): Promise<void> {
   const isShown = (mark: string) => {
     const root = document.querySelector('loop-scope:not([busy])')?.shadowRoot?.querySelector('.loopscope');
-    if (!root?.querySelector('.picture-twin')?.textContent.includes('instances')) return false;
+    if (!root?.querySelector('.picture-description')?.textContent.includes('instances')) return false;
     return (root.innerHTML + getComputedStyle(root).getPropertyValue('--mark')).includes(mark);
   };
   await page.waitForFunction(isShown, mark, { polling: 50, timeout: BUILD_TIMEOUT_MS });

@@ -96,7 +96,7 @@ test('the keys walk, zoom and fit', async ({ app }) => {
   expect(marks(await shown(app))).toEqual(before);
   for (const key of ['ArrowUp', 'ArrowUp', 'ArrowRight']) await picture.press(key);
   await expect(app.panel('domain').locator('.picture-spoken')).toContainText('S(1, 1)');
-  await expect(app.panel('domain').locator('.picture-twin')).toContainText('21 instances');
+  await expect(app.panel('domain').locator('.picture-description')).toContainText('21 instances');
 });
 
 test('a sweep lists its two distances, and each filters the arrows', async ({ app }) => {

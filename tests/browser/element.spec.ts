@@ -116,7 +116,7 @@ test('a notebook may load the script twice, repeat ids and move the element', as
   const cell = `<script src="${app.url}loopscope.js"></script>${figure('id="same" views="domain" parameters="N=3" height="300"')}`;
   await app.openHost(cell + cell);
   await app.setParameter('N', 4);
-  await expect(page.locator('.picture-twin')).toContainText(['10 instances', '6 instances']);
+  await expect(page.locator('.picture-description')).toContainText(['10 instances', '6 instances']);
   expect(await page.evaluate(() => document.querySelectorAll('[id]:not(#same), style').length)).toBe(0);
 
   await app.element.evaluate(async (element) => {
@@ -124,14 +124,14 @@ test('a notebook may load the script twice, repeat ids and move the element', as
     await new Promise((later) => setTimeout(later));
     document.body.append(element);
   });
-  await expect(page.locator('.picture-twin')).toContainText(['6 instances', '10 instances']);
+  await expect(page.locator('.picture-description')).toContainText(['6 instances', '10 instances']);
 });
 
 test('a sandboxed iframe draws its link and reports its height', async ({ app, page }) => {
   const source = `${app.url}?embed&views=domain&height=321${fragment({ text: TRIANGLE, parameters: { N: 3 } })}`;
   await app.openHost(`<script>heard = []; onmessage = ({ data }) => heard.push(data);</script>
     <iframe sandbox="allow-scripts" src="${source}" width="700"></iframe>`);
-  await expect(page.frameLocator('iframe').locator('.picture-twin')).toContainText('6 instances');
+  await expect(page.frameLocator('iframe').locator('.picture-description')).toContainText('6 instances');
   expect(await page.evaluate('heard')).toContainEqual({ subject: 'lti.frameResize', height: 321 });
 });
 

@@ -16,7 +16,7 @@ const FILES: Record<string, Buffer> = {
 };
 
 async function expectProgram(app: App): Promise<void> {
-  await expect(app.twin()).toContainText('7 instances');
+  await expect(app.description()).toContainText('7 instances');
   expect((await app.document()).text).toBe(PROGRAM);
 }
 
@@ -30,7 +30,7 @@ for (const [encoding, buffer] of Object.entries(FILES)) {
     await expectProgram(app);
 
     await app.paste(otherProgram);
-    await expect(app.twin('cfg')).toContainText('2 blocks');
+    await expect(app.description('cfg')).toContainText('2 blocks');
     const dataTransfer = await page.evaluateHandle(
       (bytes) => {
         const transfer = new DataTransfer();

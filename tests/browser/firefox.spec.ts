@@ -22,13 +22,13 @@ async function typeOver(page: Page, selector: string, text: string): Promise<voi
 
 async function walkMainPath(page: Page, url: string): Promise<void> {
   await page.goto(url);
-  await expectText(page, '.picture-twin', 'instances');
+  await expectText(page, '.picture-description', 'instances');
   await typeOver(page, '.cm-content', GRAPH);
-  await expectText(page, '[data-panel=cfg] .picture-twin', '3 blocks');
+  await expectText(page, '[data-panel=cfg] .picture-description', '3 blocks');
   await typeOver(page, '.cm-content', TRIANGLE.replaceAll('\n', ''));
   await expectText(page, '[data-panel=schedule]', 'parallel');
   await typeOver(page, '.parameters [type=number]', '4');
-  await expectText(page, '.picture-twin', '10 instances');
+  await expectText(page, '.picture-description', '10 instances');
   const colours = await page.$eval('loop-scope >>> canvas', (canvas) => {
     const { data } = canvas.getContext('2d')!.getImageData(0, 0, canvas.width, canvas.height);
     return new Set(new Uint32Array(data.buffer)).size;
@@ -52,12 +52,12 @@ test('the page, a link and the element work in Firefox, over HTTP and from a fil
     await expect.poll(link).toContain('#v1=');
     const reader = await (await browser.createBrowserContext()).newPage();
     await reader.goto(await link());
-    await expectText(reader, '.picture-twin', '10 instances');
+    await expectText(reader, '.picture-description', '10 instances');
 
     await reader.goto(
       app.hostFile('notes.html', `<script src="${app.url}loopscope.js"></script>${figure('parameters="N=3"')}`),
     );
-    await expectText(reader, '.picture-twin', '6 instances');
+    await expectText(reader, '.picture-description', '6 instances');
   } finally {
     await browser.close();
   }

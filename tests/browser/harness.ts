@@ -47,7 +47,7 @@ export class Scope {
 
   /** Finds the text alternative of a view's picture. */
   description(view: View = 'domain'): Locator {
-    return this.panel(view).locator('.picture-twin');
+    return this.panel(view).locator('.picture-description');
   }
 
   button(name: string | RegExp): Locator {

@@ -26,7 +26,7 @@ test('broken text is marked in place, and the last good picture stays, dimmed', 
   await app.editor.pressSequentially('B[0] = ;');
   await expect(app.element.locator('.diagnostics')).toContainText('error 5:8');
   await expect(app.element.locator('.cm-lintRange-error')).toHaveText(';');
-  await expect(app.panel('domain').locator('.stale .picture-twin')).toContainText('10 instances');
+  await expect(app.panel('domain').locator('.stale .picture-description')).toContainText('10 instances');
 
   await app.editor.press('ArrowLeft');
   await app.editor.pressSequentially('1');

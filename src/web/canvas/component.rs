@@ -148,7 +148,7 @@ impl Component for Canvas {
                     onpointerup={link.callback(Message::Up)} onpointercancel={link.callback(Message::Up)}
                     onpointerleave={link.callback(Message::Leave)} onwheel={link.callback(Message::Wheel)}
                     onkeydown={link.callback(Message::Key)} />
-                <p class="picture-twin">{&self.description}</p>
+                <p class="picture-description">{&self.description}</p>
                 <p class="picture-spoken" aria-live="polite">{self.selection_in_words()}</p>
                 <div class="picture-zoom">
                     {button("Zoom in", "+", link.callback(|_| Message::Zoom(ZOOM_STEP)))}

@@ -94,10 +94,10 @@ impl Polyhedron {
             let next = directions.len();
             let direction = rows[next].direction_hash();
             match (0..next).find(|&k| directions[k] == direction && rows[k].coefficients == rows[next].coefficients) {
-                Some(twin) => {
+                Some(parallel) => {
                     let constant = rows.swap_remove(next).constant;
-                    if constant < rows[twin].constant {
-                        rows[twin].constant = constant;
+                    if constant < rows[parallel].constant {
+                        rows[parallel].constant = constant;
                     }
                 }
                 None => directions.push(direction),

@@ -229,18 +229,20 @@ impl System {
         if row.involved() == 0 {
             return if row.constant < 0 { Err(Stop::Empty) } else { Ok(()) };
         }
-        let mut twin = None;
+        let mut parallel = None;
         for (position, known) in self.inequalities.iter().enumerate() {
             if known.involved() != row.involved() {
                 continue;
             } else if self.are_parallel(known, 1, &row) {
-                twin = Some(position);
+                parallel = Some(position);
             } else if known.constant + row.constant < 0 && self.are_parallel(known, -1, &row) {
                 return Err(Stop::Empty);
             }
         }
-        match twin {
-            Some(twin) => self.inequalities[twin].constant = self.inequalities[twin].constant.min(row.constant),
+        match parallel {
+            Some(parallel) => {
+                self.inequalities[parallel].constant = self.inequalities[parallel].constant.min(row.constant)
+            }
             None => self.inequalities.push(row),
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use crate::scop::deps::{DependenceKind, Pair};
 
-/// Says why the source has to run first: "S(0) writes A[1], which S(1) then reads".
+/// Says why the source has to run first: `S(0) writes A[1], which S(1) then reads`.
 pub(crate) fn need(pair: &Pair) -> String {
     let (first, second) = match (pair.kind, pair.may) {
         (DependenceKind::Flow | DependenceKind::Raw, false) => ("writes", "then reads"),

@@ -1,7 +1,7 @@
 //! Loop transformations, which we call *steps*.
 //!
 //! [`parse`] reads a script of steps, an [`Editor`] applies them to a schedule tree, and [`Legality`] checks the result
-//! against the dependences. [`suggest`] searches for steps that make a nest tileable or parallel.
+//! against the dependences. [`suggest()`] searches for steps that make a nest tileable or parallel.
 
 mod apply;
 mod bookkeeping;

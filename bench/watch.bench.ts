@@ -11,7 +11,17 @@ import { percentile, report } from './measure';
 
 /** The copy finds node_modules in the checkout above it, and keeps its own Cargo cache between runs. */
 const COPY = 'target/bench/watch';
-const SOURCES = ['src', 'crates', 'www', 'tools', 'build.rs', 'Cargo.toml', 'Cargo.lock', 'index.html', 'tsconfig.json'];
+const SOURCES = [
+  'src',
+  'crates',
+  'www',
+  'tools',
+  'build.rs',
+  'Cargo.toml',
+  'Cargo.lock',
+  'index.html',
+  'tsconfig.json',
+];
 const EDITS_PER_LANGUAGE = 5;
 const BUILD_TIMEOUT_MS = 1_200_000;
 

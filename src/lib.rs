@@ -10,6 +10,8 @@ mod source;
 
 mod cfg;
 
+mod ir;
+
 mod scop;
 
 mod read;

@@ -12,9 +12,10 @@ use quote::ToTokens;
 use syn::{Item, UseTree};
 
 /// From the top down. Modules of one layer know nothing of each other.
-const LAYERS: [&[&str]; 14] = [
+const LAYERS: [&[&str]; 15] = [
     &["budget", "names", "source"],
     &["cfg"],
+    &["ir"],
     &["scop"],
     &["read"],
     &["scene"],

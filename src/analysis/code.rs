@@ -50,7 +50,7 @@ fn advice(session: &Session) -> Result<Advice> {
             on_array.any(|flow| is_inside(flow.places.0) != is_inside(flow.places.1))
         };
         let advice = LoopAdvice {
-            is_parallel: may_run_at_once(verdict),
+            is_parallel: may_run_at_once(verdict) && !dependences.scop.needs_one_thread,
             local: verdict.local.iter().copied().filter(|&array| !crosses_boundary(array)).collect(),
             private: verdict.private.clone(),
             last_private: verdict.last_private.clone(),

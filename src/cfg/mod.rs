@@ -5,6 +5,7 @@
 
 mod adjacency;
 mod analysis;
+mod builder;
 mod depth_first;
 mod dominators;
 mod graph;
@@ -17,6 +18,7 @@ pub(crate) mod text;
 
 pub(crate) use adjacency::Adjacency;
 pub(crate) use analysis::{CfgAnalysis, CfgSummary, LoopKind, Reachability};
+pub(crate) use builder::{Builder, PendingEdges};
 pub(crate) use graph::{Block, BlockId, Cfg, Edge, EdgeId, EdgeKind};
 pub(crate) use loops::{CfgLoopId, LoopForest};
 pub(crate) use outline::{CfgOutlineRow, OutlineKind, outline};

@@ -32,6 +32,7 @@ impl ArrayTable {
             element_type: String::new(),
             element_size: None,
             has_members: false,
+            is_pinned: false,
             declared_depth: None,
             live_out: true,
             span,

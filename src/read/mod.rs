@@ -23,6 +23,7 @@ mod notation;
 mod openscop;
 mod pasted;
 mod pet;
+mod program;
 mod reading;
 mod records;
 mod rewritten;

@@ -14,6 +14,7 @@ pub(crate) mod cache;
 pub(crate) mod codegen;
 pub(crate) mod deps;
 mod ends;
+pub(crate) mod extract;
 mod flat;
 mod ids;
 pub(crate) mod loop_bounds;
@@ -28,7 +29,7 @@ pub(crate) mod steps;
 mod time_vectors;
 mod tree;
 
-pub(crate) use body::{Binary, Body, Node, NodeId, Precedence, Unary};
+pub(crate) use body::{Body, Node, NodeId};
 pub(crate) use ends::Ends;
 pub(crate) use flat::{FlatSchedule, Loop, Place};
 pub(crate) use ids::{ArrayId, LoopId, PlaceId, RefId, StmtId};

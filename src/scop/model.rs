@@ -30,6 +30,8 @@ pub(crate) struct Scop {
     pub accesses: AccessKnowledge,
     /// The parts of accesses that were removed because they lie outside their arrays.
     pub overruns: Vec<Overrun>,
+    /// Whether the region uses a thread-local variable, so that other threads would compute something else.
+    pub needs_one_thread: bool,
 }
 
 /// How much the source says about memory.
@@ -56,6 +58,8 @@ pub(crate) struct Statement {
     /// The accesses in the order in which one instance makes them, as far as that is known: the operands of an
     /// assignment come before its target. The target of `+=` is listed twice, as a read and as a write.
     pub accesses: Vec<Access>,
+    /// Whether it stores a real number in an integer. The order of such updates matters, so they are no reduction.
+    pub truncates: bool,
     pub span: Span,
 }
 
@@ -115,6 +119,9 @@ pub(crate) struct Array {
     /// Whether this is a struct whose members are listed as arrays of their own. No access relation ends in such a
     /// struct.
     pub has_members: bool,
+    /// Whether it is also reached without its name, as by a called function or through a pointer. No private copy can then
+    /// take its place.
+    pub is_pinned: bool,
     /// If it is declared inside the region, the number of loops around the declaration.
     pub declared_depth: Option<usize>,
     /// Whether code after the region can see its values.
@@ -167,6 +174,7 @@ impl Scop {
             independences: Vec::new(),
             accesses: AccessKnowledge::Complete,
             overruns: Vec::new(),
+            needs_one_thread: false,
         }
     }
 
@@ -196,7 +204,16 @@ impl Statement {
     /// Creates a computation of which only the instances are known.
     pub fn new(domain: Set, span: Span) -> Statement {
         let name = domain.space().name().to_owned();
-        Statement { name, domain, role: Role::Computation, may_run: None, body: None, accesses: Vec::new(), span }
+        Statement {
+            name,
+            domain,
+            role: Role::Computation,
+            may_run: None,
+            body: None,
+            accesses: Vec::new(),
+            truncates: false,
+            span,
+        }
     }
 
     /// Returns distinct names for the dimensions of the domain.

@@ -93,6 +93,9 @@ impl Scop {
     pub fn overrun_examples(&self, values: &Bindings) -> Result<Vec<OverrunExample>> {
         let mut examples = Vec::new();
         for overrun in &self.overruns {
+            if self.is_due_to_a_smaller_size(overrun)? {
+                continue;
+            }
             let point = match overrun.outside.wrap().bind(values)?.sample()? {
                 Some(point) => Some(Point { parameters: values.clone(), ..point }),
                 None if overrun.is_unavoidable()? => overrun.outside.wrap().sample()?,
@@ -103,6 +106,16 @@ impl Scop {
             }
         }
         Ok(examples)
+    }
+
+    /// Returns whether the source fixes the size of the array, as `int n = 300; int A[n];` does, and the access is within
+    /// that size. A picture may be drawn with a smaller `n`, which is no fault of the program.
+    fn is_due_to_a_smaller_size(&self, overrun: &Overrun) -> Result<bool> {
+        let sizes = Vec::from_iter(overrun.extent.disjuncts().concat().iter().flat_map(|each| each.aff.parameters()));
+        let is_size = |name: &str| sizes.iter().any(|size| **size == *name);
+        let stated = self.suggested.iter().filter(|(name, _)| is_size(name));
+        let stated = Vec::from_iter(stated.map(|(name, value)| Constraint::zero(Aff::param(name.as_str()) - *value)));
+        Ok(!stated.is_empty() && overrun.outside.wrap().constrain(&stated)?.is_empty())
     }
 }
 

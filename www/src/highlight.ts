@@ -11,7 +11,7 @@ const NUMBER = /\b\d[\w.]*/;
 const ISL_WORD = /\b(?:and|or|not|implies|exists|mod|floor|ceil|min|max|true|false)\b|->/;
 const YAML_KEY = /\b[a-z_]+(?=:(?:\s|$))(?<=(?:^|[{,-])\s{0,80}[a-z_]+)/;
 const C_WORD =
-  /\b(?:for|while|do|if|else|switch|case|default|break|continue|goto|return|sizeof|struct|union|enum|typedef|static|extern|inline|const|restrict|void|char|short|int|long|float|double|signed|unsigned|size_t)\b/;
+  /\b(?:for|while|do|if|else|switch|case|default|break|continue|goto|return|sizeof|struct|union|enum|typedef|static|extern|inline|const|restrict|void|char|short|int|long|float|double|signed|unsigned|size_t|bool|auto|class|namespace|template|typename|using)\b/;
 
 /**
  * Joins token patterns into one, with a group named after each token's CSS class. If two tokens match at the same

@@ -39,6 +39,15 @@ impl<'a> Token<'a> {
     pub fn is(&self, text: &str) -> bool {
         self.text == text
     }
+
+    /// Returns 1 for an opening bracket, -1 for a closing one, and otherwise 0.
+    pub fn nesting(&self) -> i32 {
+        match &*self.text {
+            "(" | "[" | "{" => 1,
+            ")" | "]" | "}" => -1,
+            _ => 0,
+        }
+    }
 }
 
 /// The operators of several characters, longest first so that the first match is the longest one.
@@ -108,7 +117,12 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
         '"' => quoted(text, TokenKind::Text),
         '\'' => quoted(text, TokenKind::Character),
         '/' if text.starts_with("/*") => (TokenKind::Invalid, text.len()),
-        _ if is_letter(first) => (TokenKind::Name, text.find(|c| !is_letter(c)).unwrap_or(text.len())),
+        _ if is_letter(first) => {
+            let length = text.find(|c| !is_letter(c)).unwrap_or(text.len());
+            prefixed(&text[..length], &text[length..])
+                .map_or((TokenKind::Name, length), |(kind, rest)| (kind, length + rest))
+        }
+        ':' if text.starts_with("::") => (TokenKind::Punctuation, 2),
         '(' | ')' | '[' | ']' | '{' | '}' | ';' | ',' | '?' | ':' | '~' => (TokenKind::Punctuation, 1),
         _ if "+-*/%<>=!&|^.#".contains(first) => (
             TokenKind::Punctuation,
@@ -122,9 +136,24 @@ fn number(text: &str) -> usize {
     let bytes = text.as_bytes();
     let belongs = |at: usize| match bytes[at] {
         b'+' | b'-' => matches!(bytes[at - 1], b'e' | b'E' | b'p' | b'P'),
+        b'\'' => bytes.get(at + 1).is_some_and(u8::is_ascii_alphanumeric),
         byte => byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_'),
     };
     (1..bytes.len()).find(|&at| !belongs(at)).unwrap_or(bytes.len())
+}
+
+/// Returns the string or the character that `text` starts with, if `prefix` belongs to it, as in `L'x'` or `R"(a\b)"`.
+fn prefixed(prefix: &str, text: &str) -> Option<(TokenKind, usize)> {
+    match (prefix, text.chars().next()?) {
+        ("L" | "u" | "U" | "u8", '"') => Some(quoted(text, TokenKind::Text)),
+        ("L" | "u" | "U" | "u8", '\'') => Some(quoted(text, TokenKind::Character)),
+        ("R" | "LR" | "uR" | "UR" | "u8R", '"') => {
+            let (delimiter, _) = text[1..text.floor_char_boundary(18)].split_once('(')?;
+            let end = format!("){delimiter}\"");
+            Some(text.find(&end).map_or((TokenKind::Invalid, text.len()), |at| (TokenKind::Text, at + end.len())))
+        }
+        _ => None,
+    }
 }
 
 fn quoted(text: &str, kind: TokenKind) -> (TokenKind, usize) {

@@ -1,9 +1,8 @@
 //! Runs C's preprocessor directives. `#include` is skipped, so the names that a header would declare stay undeclared.
 
-use super::constant::{self, Builtin};
 use super::lex::{self, Token, TokenKind};
 use super::macros::Macros;
-use super::parse;
+use super::{library, parse};
 use crate::source::{Diagnostic, Parsed, Span};
 
 /// An `#if` whose `#endif` has not been reached.
@@ -58,7 +57,7 @@ impl<'a> Preprocessor<'a> {
                 let active = self.is_active() && self.holds(word, rest, span)?;
                 self.conditionals.push(Conditional { span, active, settled: active || !self.is_active() });
             }
-            "elif" | "else" => {
+            "elif" | "elifdef" | "elifndef" | "else" => {
                 let open = self.conditionals.pop().ok_or_else(unmatched)?;
                 let active = !open.settled && (word.is("else") || self.holds(word, rest, span)?);
                 self.conditionals.push(Conditional { span: open.span, active, settled: open.settled || active });
@@ -72,7 +71,7 @@ impl<'a> Preprocessor<'a> {
                 Some("endscop") => self.output.push(Token::new(TokenKind::ScopEnd, "#pragma endscop", span)),
                 _ => {}
             },
-            "include" | "line" | "warning" | "error" | "ident" => {}
+            "include" | "include_next" | "import" | "line" | "warning" | "error" | "ident" => {}
             _ if word.kind == TokenKind::Number => {}
             other => return Err(Diagnostic::error(span, format!("`#{other}` is no directive of C"))),
         }
@@ -84,7 +83,7 @@ impl<'a> Preprocessor<'a> {
     /// is expanded like any other.
     fn define(&mut self, name: &Token<'a>, rest: &[Token<'a>]) -> Parsed<()> {
         self.macros.define(name, rest)?;
-        if let Some(builtin) = Builtin::named(&name.text)
+        if let Some(builtin) = library::builtin(&name.text)
             && builtin.is_computed_by(|a, b| self.evaluate_macro(name, a, b))
         {
             self.macros.leave_unexpanded(&name.text);
@@ -98,13 +97,13 @@ impl<'a> Preprocessor<'a> {
         let probe = format!("1 - 2 * {}({a} | 0, {b} | 0)", name.text);
         let owned = |token: Token| Token::new(token.kind, token.text.into_owned(), name.span);
         let expanded = self.macros.expand(lex::tokens(&probe).map(owned).collect()).ok()?;
-        let value = constant::integer(&parse::expression(expanded).ok()?, &|_| None)?;
+        let value = parse::constant_value(expanded)?;
         (value % 2 != 0).then(|| (1 - value) / 2)
     }
 
     fn holds(&mut self, word: &Token, rest: &[Token<'a>], span: Span) -> Parsed<bool> {
-        if word.is("ifdef") || word.is("ifndef") {
-            return Ok(self.macros.is_defined(&macro_name(word, rest, span)?.text) == word.is("ifdef"));
+        if word.text.ends_with("def") {
+            return Ok(self.macros.is_defined(&macro_name(word, rest, span)?.text) != word.text.ends_with("ndef"));
         }
         let mut condition = Vec::new();
         let mut tokens = rest.iter().peekable();
@@ -118,10 +117,28 @@ impl<'a> Preprocessor<'a> {
                 condition.push(token.clone());
             }
         }
-        let expression = parse::expression(self.macros.expand(condition)?).ok();
-        let value = expression.and_then(|expression| constant::integer(&expression, &|_| Some(0)));
+        let value = parse::directive_value(without_calls(self.macros.expand(condition)?));
         value.map(|value| value != 0).ok_or_else(|| Diagnostic::error(span, "this condition is no integer constant"))
     }
+}
+
+/// Replaces each use of a macro that a header or the compiler would define, such as `__has_include(<omp.h>)`, by 0, as
+/// an undefined name is.
+fn without_calls(tokens: Vec<Token>) -> Vec<Token> {
+    let (mut kept, mut depth) = (Vec::<Token>::new(), 0);
+    for token in tokens {
+        let is_unknown = |name: &Token| {
+            name.kind == TokenKind::Name
+                && library::builtin(&name.text).is_none()
+                && !matches!(&*name.text, "and" | "or" | "not")
+        };
+        if depth > 0 || token.is("(") && kept.last().is_some_and(is_unknown) {
+            depth += token.nesting();
+        } else {
+            kept.push(token);
+        }
+    }
+    kept
 }
 
 fn macro_name<'t, 'a>(word: &Token, rest: &'t [Token<'a>], span: Span) -> Parsed<&'t Token<'a>> {

@@ -4,8 +4,9 @@
 
 use super::access::{AccessContext, AccessRecord};
 use super::salvage::{FRAGMENTS, MISSING};
+use crate::ir::{Binary, Unary};
 use crate::read::records::{Record, RecordId};
-use crate::scop::{Access, Binary, Body, Node, NodeId, Unary};
+use crate::scop::{Access, Body, Node, NodeId};
 use crate::source::{Diagnostic, Parsed, Span};
 
 pub(super) struct Builder<'a> {

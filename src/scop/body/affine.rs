@@ -2,7 +2,8 @@
 
 use presburger::{Aff, Atom, Constraint, Int, Piece, PwAff, Set};
 
-use super::{Binary, Body, Node, NodeId, Unary};
+use super::{Body, Node, NodeId};
+use crate::ir::{Binary, Unary};
 
 impl Body {
     /// Adds `aff` in the form that a person would write, such as `2 * i + N - 1`, with the positive terms first. Its

@@ -2,10 +2,8 @@
 
 mod affine;
 mod node;
-mod operator;
 mod print;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use node::{Body, Node, NodeId};
-pub(crate) use operator::{Binary, Precedence, Unary};

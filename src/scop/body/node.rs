@@ -3,7 +3,7 @@
 //! The nodes are stored in one list in which every node comes after its operands, so `a + 1` is the list `[a, 1, +]`.
 //! Every pass over a body is therefore a plain loop, and a sum of many thousand terms cannot overflow the stack.
 
-use super::operator::{Binary, Unary};
+use crate::ir::{Binary, Unary};
 
 /// Identifies a node by its position in a [`Body`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

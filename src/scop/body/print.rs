@@ -1,7 +1,7 @@
 //! Prints a body as one line of C, with only the parentheses that its meaning needs.
 
-use super::operator::Precedence;
-use super::{Binary, Body, Node, NodeId};
+use super::{Body, Node, NodeId};
+use crate::ir::{Binary, Precedence};
 
 /// Something that remains to be written. The printer keeps these on a stack, so that it need not recurse.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 use presburger::Aff;
 
 use super::*;
+use crate::ir::{Binary, Unary};
 
 fn names(names: &[&str]) -> Vec<String> {
     names.iter().map(|name| name.to_string()).collect()

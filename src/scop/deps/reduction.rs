@@ -8,7 +8,8 @@
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use crate::scop::body::{Binary, Body, Node, NodeId, Unary};
+use crate::ir::Binary;
+use crate::scop::body::{Body, Node, NodeId};
 use crate::scop::{Direction, Statement};
 
 /// An associative and commutative operator with which a reduction accumulates. Subtraction counts as `Add`. The
@@ -31,22 +32,56 @@ pub(crate) enum ReductionOperator {
     Max,
 }
 
-/// Returns the operator with which a statement such as `s += e`, `s = s * e`, `s = max(s, e)` or `s++` accumulates into
-/// the one element that it writes. The caller must still check, from the dependences, that `e` does not read `s`.
-pub(super) fn operator(statement: &Statement) -> Option<ReductionOperator> {
-    let body = statement.body.as_ref()?;
+/// How a statement accumulates into the one element that it writes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Reduction {
+    pub operator: ReductionOperator,
+    /// How often this form of statement reads that element. Any further read makes it no reduction.
+    pub reads: usize,
+}
+
+/// Recognises a statement such as `s += e`, `s = s * e`, `s = max(s, e)` or `s++`, which may stand under a condition. The
+/// caller must still check, from the dependences, that neither `e` nor the condition reads `s`.
+pub(super) fn of(statement: &Statement) -> Option<Reduction> {
+    let body = statement.body.as_ref().filter(|_| !statement.truncates)?;
     if statement.accesses.iter().filter(|access| access.direction == Direction::Write).count() != 1 {
         return None;
     }
-    match &body[body.root()] {
-        Node::Assign { operator: Some(operator), .. } => reduction_operator(*operator),
-        Node::Unary(Unary::PreIncrement | Unary::PostIncrement | Unary::PreDecrement | Unary::PostDecrement, _) => {
-            Some(ReductionOperator::Add)
+    let (guard, update) = match &body[body.root()] {
+        Node::If { condition, then, otherwise: None } => (Some(*condition), &body[*then]),
+        unguarded => (None, unguarded),
+    };
+    let operator = match *update {
+        Node::Assign { operator: Some(operator), .. } => reduction_operator(operator),
+        Node::Unary(operator, _) => operator.step().map(|_| ReductionOperator::Add),
+        Node::Assign { operator: None, target, value }
+            if let Node::Conditional { condition, then, otherwise } = body[value] =>
+        {
+            let is_target = |node| body.is_same_expression(node, target);
+            let operator =
+                extremum(body, condition, then, otherwise).filter(|_| is_target(then) || is_target(otherwise))?;
+            return Some(Reduction { operator, reads: 2 });
         }
-        Node::Assign { operator: None, target, value } => accumulating_operator(body, *target, *value),
-        Node::Text(_) => in_unparsed_text(&statement.text()),
+        Node::Assign { operator: None, target, value } => {
+            let last_test =
+                guard.map(|guard| if let Node::Binary(Binary::And, _, last) = body[guard] { last } else { guard });
+            accumulating_operator(body, target, value).or_else(|| extremum(body, last_test?, value, target))
+        }
+        Node::Text(_) if guard.is_none() => in_unparsed_text(&statement.text()),
         _ => None,
-    }
+    };
+    Some(Reduction { operator: operator?, reads: 1 })
+}
+
+/// Returns `Min` or `Max` if `test ? then : otherwise` picks the lesser or the greater of its two alternatives.
+fn extremum(body: &Body, test: NodeId, then: NodeId, otherwise: NodeId) -> Option<ReductionOperator> {
+    let (lesser, greater) = match body[test] {
+        Node::Binary(Binary::Less | Binary::LessOrEqual, left, right) => (left, right),
+        Node::Binary(Binary::Greater | Binary::GreaterOrEqual, left, right) => (right, left),
+        _ => return None,
+    };
+    let are = |a, b| body.is_same_expression(then, a) && body.is_same_expression(otherwise, b);
+    are(lesser, greater).then_some(ReductionOperator::Min).or(are(greater, lesser).then_some(ReductionOperator::Max))
 }
 
 fn reduction_operator(operator: Binary) -> Option<ReductionOperator> {
@@ -72,7 +107,7 @@ impl Operation {
         let (operator, operands) = match node {
             Node::Binary(Binary::Subtract, left, _) => (ReductionOperator::Add, vec![*left]),
             Node::Binary(operator, left, right) => (reduction_operator(*operator)?, vec![*left, *right]),
-            Node::Call(name, arguments) => match name.as_str() {
+            Node::Call(name, arguments) => match name.trim_start_matches("std::") {
                 "min" | "MIN" | "fmin" | "fminf" => (ReductionOperator::Min, arguments.clone()),
                 "max" | "MAX" | "fmax" | "fmaxf" => (ReductionOperator::Max, arguments.clone()),
                 _ => return None,
@@ -133,7 +168,7 @@ mod tests {
         ] {
             let text = format!("for (i = 0; i < n; i++) for (j = 0; j < n; j++) S: {statement}");
             let scop = crate::read::read(&text).scops.remove(0);
-            assert_eq!(operator(scop.statement("S").unwrap()), expected, "{statement}");
+            assert_eq!(of(scop.statement("S").unwrap()).map(|found| found.operator), expected, "{statement}");
         }
     }
 }

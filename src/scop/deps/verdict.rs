@@ -135,8 +135,9 @@ impl Dependences {
         ends.sort();
         ends.dedup();
         let mut operators = ends.into_iter().map(|id| {
-            let target = Some(&self.references[id]).filter(|reference| reference.writes && reference.reads == 1)?;
-            reduction::operator(&self.scop.statements[self.statement_of(target)])
+            let target = Some(&self.references[id]).filter(|reference| reference.writes)?;
+            let reduction = reduction::of(&self.scop.statements[self.statement_of(target)])?;
+            (target.reads == reduction.reads).then_some(reduction.operator)
         });
         let first = operators.next()??;
         operators.all(|operator| operator == Some(first)).then_some(first)
@@ -144,6 +145,9 @@ impl Dependences {
 
     /// Decides from the flow of values whether each iteration of the loop can have its own copy of the array.
     pub(super) fn privatisation(&self, array: ArrayId, id: LoopId) -> Result<Privatisation> {
+        if self.scop.arrays[array].is_pinned {
+            return Ok(Privatisation::Impossible);
+        }
         let is_in_loop =
             |reference: RefId| self.array_of(reference) == array && self.is_inside(self.place_of(reference), id);
         let depth = self.order.loops[&id].depth;

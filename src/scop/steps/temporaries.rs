@@ -33,10 +33,10 @@ struct Web {
 
 impl Temporary {
     /// Finds the webs of `array`. Returns `None` if it is an array that is visible after the region, because its
-    /// elements are results.
+    /// elements are results, or if no copy can take its place.
     pub fn new(source: &Dependences, array: ArrayId) -> Result<Option<Temporary>> {
         let variable = &source.scop.arrays[array];
-        if variable.live_out && variable.extent.dims() > 0 {
+        if variable.is_pinned || variable.live_out && variable.extent.dims() > 0 {
             return Ok(None);
         }
         // A variable that is declared inside loops is a new one in each of their iterations, so they carry no value of

@@ -1,282 +1,183 @@
-//! Parses declarations and function definitions.
+//! Parses declarations and the bodies of functions.
 
-use std::rc::Rc;
-
-use super::parser::{Binding, Parser};
-use super::{size, types};
-use crate::read::c::constant;
-use crate::read::c::lex::{Token, TokenKind};
-use crate::read::c::syntax::{
-    Base, Declarator, ExprKind, Function, IntegerType, Layer, Record, Simple, Stmt, StmtKind, Type,
-};
-use crate::read::limits::MAX_DIMENSIONS;
+use super::declarator::Declarator;
+use super::parser::{OpenFunction, Parser};
+use super::specifiers::Specifiers;
+use super::symbols::Binding;
+use super::typing;
+use crate::ir::{Base, Declaration, Expr, ExprKind, Function, Layer, Routine, Storage, Type, VarId};
+use crate::read::c::builtins;
 use crate::source::{Diagnostic, Parsed};
 
-/// The declaration specifiers: the storage class and the base type that precede the declared names.
-#[derive(Default)]
-pub(super) struct Specifiers {
-    of_type: Type,
-    is_static: bool,
-    is_typedef: bool,
-    /// Whether struct members are being declared. They do not enter the scope of ordinary names.
-    is_member: bool,
-}
-
 impl Parser<'_> {
-    pub(super) fn top_level(&mut self) -> Parsed<()> {
-        let start = self.at;
-        let has_type_on_own_line = types::is_identifier(self.peek()) && self.starts_definition(1);
-        let statement = if self.starts_declaration() || has_type_on_own_line || self.starts_definition(0) {
-            let specifiers = if self.starts_definition(0) { Specifiers::default() } else { self.specifiers()? };
-            let head = self.declarator(&specifiers)?;
-            if head.of_type.parameters().is_some() && self.peek().is("{") {
-                let outer = self.scopes.enter();
-                head.of_type.parameters().into_iter().flatten().for_each(|parameter| self.declare_parameter(parameter));
-                let body = self.block()?;
-                self.scopes.leave(outer);
-                self.unit.functions.push(Function { head, body });
-                return Ok(());
-            }
-            let declaration = Simple::Declaration(self.declarators(&specifiers, head)?);
-            self.expect(";")?;
-            let kind = StmtKind::Simple(self.quote(start, declaration));
-            Stmt { labels: Vec::new(), kind, span: self.span_from(start) }
-        } else {
-            self.statement()?
-        };
-        self.unit.outside.push(statement);
-        Ok(())
-    }
-
-    /// Returns whether `name(a, b) {` starts `distance` tokens ahead.
-    fn starts_definition(&self, distance: usize) -> bool {
-        let length =
-            || (distance + 2..).take_while(|at| !["(", ")", ";", ""].contains(&&*self.ahead(*at).text)).count();
-        types::is_identifier(self.ahead(distance))
-            && self.ahead(distance + 1).is("(")
-            && self.ahead(distance + length() + 2).is(")")
-            && self.ahead(distance + length() + 3).is("{")
-    }
-
-    pub(super) fn is_type_word(&self, token: &Token) -> bool {
-        let is_keyword = token.kind == TokenKind::Name && (types::is_basic(token) || types::is_qualifier(token));
-        is_keyword
-            || types::is_tag(token)
-            || matches!(self.scopes.get(&token.text), Some(Binding::Typedef(_)))
-            || types::standard(&token.text).is_some()
-    }
-
-    /// Returns whether a declaration comes next. `T x` and `T *x` count even if `T` is undeclared, because they would
-    /// be useless as expressions.
-    pub(super) fn starts_declaration(&self) -> bool {
-        let stars = (1..).take_while(|distance| self.ahead(*distance).is("*")).count();
-        let declared = self.ahead(1 + stars);
-        let declares = !declared.starts_line && (types::is_identifier(declared) || types::is_qualifier(declared));
-        self.is_type_word(self.peek()) || types::is_identifier(self.peek()) && declares
-    }
-
     /// Parses a declaration up to, but not including, its `;`.
-    pub(super) fn declaration(&mut self) -> Parsed<Vec<Declarator>> {
+    pub(super) fn declaration(&mut self) -> Parsed<Vec<Declaration>> {
         let specifiers = self.specifiers()?;
         let first = self.declarator(&specifiers)?;
         self.declarators(&specifiers, first)
     }
 
-    fn declarators(&mut self, specifiers: &Specifiers, mut next: Declarator) -> Parsed<Vec<Declarator>> {
-        let mut declarators = Vec::new();
+    /// Parses the rest of a declaration whose first declarator has been parsed.
+    pub(super) fn declarators(&mut self, specifiers: &Specifiers, mut next: Declarator) -> Parsed<Vec<Declaration>> {
+        let mut declarations = Vec::new();
         loop {
-            if self.eat(":") {
-                // The width of a bit-field is parsed and ignored.
-                self.assignment()?;
-            } else if next.name.is_empty() && !self.peek().is(";") {
-                return Err(self.expected("a name"));
-            } else if self.eat("=") {
-                let first = self.at;
-                let value = self.initialiser()?;
-                // With a designator such as `[9] = 1`, the number of items is not the size of the array.
-                if !self.tokens[first..self.at].iter().any(|token| token.is("=")) {
-                    size::count_elements(&mut next.of_type, &value);
-                }
-                let is_array = matches!(next.of_type.layers.first(), Some(Layer::Array(_)));
-                if is_array && !matches!(value.kind, ExprKind::List(_) | ExprKind::Literal(_) | ExprKind::Name(_)) {
-                    return Err(Diagnostic::error(value.span, "an array's first values stand in braces"));
-                }
-                next.span = next.span.to(value.span);
-                next.value = Some(value);
-            }
-            if specifiers.is_typedef {
-                self.scopes.declare(&next.name, Binding::Typedef(next.of_type));
+            if next.name.last.is_empty() {
+                return if self.peek().is(";") { Ok(declarations) } else { Err(self.expected("a name")) };
+            } else if specifiers.is_typedef {
+                self.symbols.scopes.declare(&next.name.last, Binding::Type(next.of_type));
             } else {
-                if !specifiers.is_member {
-                    self.declare_variable(&next);
-                }
-                declarators.push(next);
+                declarations.push(self.initialised(specifiers, next)?);
             }
             if !self.eat(",") {
-                return Ok(declarators);
+                return Ok(declarations);
             }
             next = self.declarator(specifiers)?;
         }
     }
 
-    pub(super) fn specifiers(&mut self) -> Parsed<Specifiers> {
-        let mut specifiers = Specifiers::default();
-        let mut words: Vec<String> = Vec::new();
-        let mut named = None;
-        loop {
-            if types::is_qualifier(self.peek()) {
-                let word = self.qualifier()?;
-                specifiers.is_static |= word == "static" || word == "extern";
-                specifiers.is_typedef |= word == "typedef";
-                specifiers.of_type.constant |= word == "const";
-            } else if types::is_basic(self.peek()) {
-                words.push(self.advance());
-            } else if types::is_tag(self.peek()) {
-                named = Some(self.tagged_type()?);
-            } else if words.is_empty() && named.is_none() && types::is_identifier(self.peek()) {
-                named = Some(self.named_type());
-            } else {
-                break;
+    /// Declares one variable, and parses its initial value.
+    fn initialised(&mut self, specifiers: &Specifiers, declarator: Declarator) -> Parsed<Declaration> {
+        let variable = self.declare_named(specifiers, &declarator);
+        let value = self.initial_value(&declarator)?;
+        if let Some(value) = &value {
+            let mut of_type = declarator.of_type;
+            if specifiers.is_inferred {
+                of_type = self.inferred_type(of_type, value);
             }
+            typing::count_elements(&mut of_type, value);
+            self.program.variables[variable].of_type = Some(of_type);
+            // Pasted snippets may define one name twice, and each definition is then a variable of its own.
+            self.defined.insert(variable);
         }
-        let basic = || Type { base: types::basic(&words), spelling: words.join(" "), ..Type::default() };
-        let of_type = named.filter(|_| words.is_empty()).unwrap_or_else(basic);
-        specifiers.of_type = Type { constant: specifiers.of_type.constant || of_type.constant, ..of_type };
-        Ok(specifiers)
+        let span = value.as_ref().map_or(declarator.span, |value| declarator.span.to(value.span));
+        self.program.variables[variable].span = span;
+        Ok(Declaration { variable, value, is_static: specifiers.storage.is_some(), span })
     }
 
-    fn qualifier(&mut self) -> Parsed<String> {
-        let word = self.advance();
-        if ["__attribute__", "_Alignas", "__declspec"].contains(&word.as_str()) {
-            self.skip_brackets()?;
+    pub(super) fn declare_named(&mut self, specifiers: &Specifiers, declarator: &Declarator) -> VarId {
+        let Declarator { name, of_type, span, .. } = declarator;
+        let is_function = of_type.parameters().is_some();
+        let storage = specifiers.storage.unwrap_or(self.storage);
+        let key = match self.symbols.owners.last() {
+            Some(owner)
+                if self.storage == Storage::Static && (!is_function || self.program.records.contains_key(owner)) =>
+            {
+                format!("{owner}::{}", name.qualified)
+            }
+            _ => name.qualified.clone(),
+        };
+        let is_redefined =
+            self.peek().is("=") && self.symbols.linked.get(&key).is_some_and(|id| self.defined.contains(id));
+        if !(is_function || specifiers.is_extern || self.storage == Storage::Static) || is_redefined {
+            return self.declare(&name.last, of_type.clone(), storage, *span);
         }
-        Ok(word)
+        let variable = self.declare_linked(&key, name, of_type.clone(), *span);
+        if storage == Storage::ThreadLocal {
+            self.program.variables[variable].storage = storage;
+        }
+        if declarator.never_returns {
+            self.program.variables[variable].routine = Routine::NeverReturns;
+        }
+        variable
     }
 
-    fn skip_qualifiers(&mut self) -> Parsed<()> {
-        while types::is_qualifier(self.peek()) {
-            self.qualifier()?;
+    fn initial_value(&mut self, declarator: &Declarator) -> Parsed<Option<Expr>> {
+        let of_type = &declarator.of_type;
+        let is_constructed = of_type.parameters().is_none() && !of_type.is_reference && self.has_constructor(of_type);
+        let value =
+            if self.eat("=") || self.peek().is("{") && !self.peek().starts_line && of_type.parameters().is_none() {
+                self.initialiser()?
+            } else if self.peek().is("(") {
+                let start = self.at;
+                let items = self.arguments()?.into_iter().map(|item| (String::new(), item)).collect();
+                self.node(ExprKind::List(items), self.span_from(start))?
+            } else {
+                return Ok(is_constructed.then(|| Expr::new(ExprKind::Opaque(Vec::new()), declarator.span)));
+            };
+        let is_array = matches!(of_type.layers.first(), Some(Layer::Array(_)));
+        let is_single =
+            of_type.scalar().is_some() || of_type.is_reference || matches!(of_type.layers[..], [Layer::Pointer, ..]);
+        Ok(Some(match value.kind {
+            ExprKind::List(mut items) if items.len() == 1 && (is_single || of_type.spelling == "auto") => {
+                Expr { span: value.span, ..items.remove(0).1 }
+            }
+            _ if is_constructed => self.node(ExprKind::Opaque(vec![value]), declarator.span)?,
+            ExprKind::List(_) | ExprKind::Literal(_) | ExprKind::Variable(_) => value,
+            _ if is_array && !self.is_cpp => {
+                return Err(Diagnostic::error(value.span, "an array's first values stand in braces"));
+            }
+            _ => value,
+        }))
+    }
+
+    /// Returns whether making a variable of this type runs code.
+    fn has_constructor(&self, of_type: &Type) -> bool {
+        let is_class = matches!(of_type.base, Base::Object)
+            || self.program.record(of_type).is_some_and(|record| record.has_operators)
+            || of_type.is_unknown() && self.peek().is("(") && of_type.spelling != "auto";
+        match of_type.layers.iter().find(|layer| !matches!(layer, Layer::Array(_))) {
+            Some(layer) => matches!(layer, Layer::Vector),
+            None => is_class,
         }
+    }
+
+    /// Returns whether the body of the function that has just been declared comes next.
+    pub(super) fn starts_body(&self, declarator: &Declarator) -> bool {
+        declarator.of_type.parameters().is_some()
+            && (self.peek().is("{") || self.is_cpp && self.peek().is(":") || self.declares_parameters(self.at))
+    }
+
+    /// Parses what follows the head of a function's definition, and adds the function to the program.
+    pub(super) fn function_body(&mut self, variable: VarId, name: String, parameters: Vec<VarId>) -> Parsed<()> {
+        let outer = (self.function.replace(OpenFunction::default()), std::mem::replace(&mut self.recovers, true));
+        let body = self.scoped(Storage::Argument, |parser| {
+            for &parameter in &parameters {
+                parser.symbols.scopes.declare(&parser.program.variables[parameter].name, Binding::Variable(parameter));
+            }
+            parser.old_style_parameters(&parameters)?;
+            parser.skip_member_initialisers()?;
+            parser.block()
+        });
+        let open = std::mem::replace(&mut self.function, outer.0).unwrap_or_default();
+        self.recovers = outer.1;
+        let function = Function { name, variable, parameters, body: body?, addressed_labels: open.addressed_labels };
+        self.program.variables[variable].routine = match self.program.variables[variable].routine {
+            Routine::Builtin(builtin) if builtins::computes(&function, builtin, &self.program) => {
+                Routine::Builtin(builtin)
+            }
+            Routine::NeverReturns => Routine::NeverReturns,
+            _ => Routine::Defined,
+        };
+        self.program.functions.push(function);
         Ok(())
     }
 
-    fn named_type(&mut self) -> Type {
-        let spelling = self.advance();
-        match self.scopes.get(&spelling) {
-            Some(Binding::Typedef(known)) if known.layers.is_empty() => Type { spelling, ..known.clone() },
-            Some(Binding::Typedef(known)) => known.clone(),
-            _ => Type { base: types::standard(&spelling).unwrap_or_default(), spelling, ..Type::default() },
-        }
-    }
-
-    fn tagged_type(&mut self) -> Parsed<Type> {
-        let keyword = self.advance();
-        self.skip_qualifiers()?;
-        let tag = if self.peek().is("{") { format!("#{}", self.at) } else { self.name()? };
-        let spelling = if tag.starts_with('#') { keyword.clone() } else { format!("{keyword} {tag}") };
-        if self.peek().is("{") {
-            let opened = self.open("{")?;
-            if keyword == "enum" {
-                self.enumerators()?;
-            } else {
-                let record = Record { members: self.members()?, is_union: keyword == "union" };
-                self.unit.records.insert(tag.clone(), record);
+    /// Parses the declarations in `f(a, n) double *a; int n; {`.
+    fn old_style_parameters(&mut self, parameters: &[VarId]) -> Parsed<()> {
+        while self.type_at(self.at).is_some() {
+            let specifiers = self.specifiers()?;
+            loop {
+                let declarator = self.declarator(&specifiers)?;
+                let mut listed =
+                    parameters.iter().filter(|&&each| self.program.variables[each].name == declarator.name.last);
+                let parameter =
+                    *listed.next().ok_or_else(|| Diagnostic::error(declarator.span, "this is no parameter"))?;
+                self.program.variables[parameter].of_type = Some(declarator.of_type);
+                if !self.eat(",") {
+                    break;
+                }
             }
-            self.close("}", opened)?;
-        }
-        let base = if keyword == "enum" { Base::Integer(IntegerType::INT) } else { Base::Record(tag) };
-        Ok(Type { base, spelling, ..Type::default() })
-    }
-
-    fn members(&mut self) -> Parsed<Vec<Declarator>> {
-        let mut members = Vec::new();
-        while !self.peek().is("}") && self.peek().kind != TokenKind::End {
-            let specifiers = Specifiers { is_member: true, ..self.specifiers()? };
-            let first = self.declarator(&specifiers)?;
-            members.append(&mut self.declarators(&specifiers, first)?);
             self.expect(";")?;
         }
-        Ok(members)
-    }
-
-    fn enumerators(&mut self) -> Parsed<()> {
-        let mut value = Some(0);
-        while !self.peek().is("}") {
-            let name = self.name()?;
-            if self.eat("=") {
-                value = constant::integer(&self.assignment()?, &|_| None);
-            }
-            self.scopes.declare(&name, value.map_or(Binding::Variable(Type::default()), Binding::Enumerator));
-            value = value.and_then(|value| value.checked_add(1));
-            if !self.eat(",") {
-                break;
-            }
-        }
         Ok(())
     }
 
-    /// Parses a declarator. Its name may be missing, as it is in a cast.
-    pub(super) fn declarator(&mut self, specifiers: &Specifiers) -> Parsed<Declarator> {
-        let start = self.at;
-        let (name, mut layers) = self.layers()?;
-        layers.extend(specifiers.of_type.layers.iter().cloned());
-        let span = self.span_from(start);
-        if layers.len() > MAX_DIMENSIONS {
-            return Err(Diagnostic::error(span, format!("this type has more than {MAX_DIMENSIONS} dimensions")));
+    /// Skips a constructor's `: a(1), b{2}`.
+    pub(super) fn skip_member_initialisers(&mut self) -> Parsed<()> {
+        while self.eat(":") || self.eat(",") {
+            self.qualified_name()?;
+            self.skip_brackets()?;
         }
-        let of_type = Type { layers, ..specifiers.of_type.clone() };
-        Ok(Declarator { name, of_type, value: None, is_static: specifiers.is_static, span })
-    }
-
-    fn layers(&mut self) -> Parsed<(String, Vec<Layer>)> {
-        let mut pointers = 0;
-        while self.eat("*") {
-            pointers += 1;
-            self.skip_qualifiers()?;
-        }
-        let (name, mut layers) = if self.peek().is("(") && self.ahead(1).is("*") {
-            let opened = self.open("(")?;
-            let inner = self.layers()?;
-            self.close(")", opened)?;
-            inner
-        } else {
-            (if types::is_identifier(self.peek()) { self.advance() } else { String::new() }, Vec::new())
-        };
-        while self.peek().is("[") || self.peek().is("(") {
-            layers.push(if self.peek().is("[") { self.array_layer()? } else { self.function_layer()? });
-        }
-        while self.peek().is("__attribute__") {
-            self.qualifier()?;
-        }
-        layers.extend(std::iter::repeat_n(Layer::Pointer, pointers));
-        Ok((name, layers))
-    }
-
-    fn array_layer(&mut self) -> Parsed<Layer> {
-        let opened = self.open("[")?;
-        self.skip_qualifiers()?;
-        let size = if self.eat("*") || self.peek().is("]") { None } else { Some(Rc::new(self.assignment()?)) };
-        self.close("]", opened)?;
-        Ok(Layer::Array(size))
-    }
-
-    fn function_layer(&mut self) -> Parsed<Layer> {
-        let opened = self.open("(")?;
-        let mut parameters = Vec::new();
-        while !self.peek().is(")") {
-            // An unexpanded macro from a header, as in `DATA_TYPE ARRAY_2D(A, 8, n + 1)`, looks like a function
-            // declarator, so expressions are accepted among the parameters.
-            if self.starts_declaration() {
-                let specifiers = self.specifiers()?;
-                parameters.push(self.declarator(&specifiers)?);
-            } else if !self.eat("...") {
-                self.assignment()?;
-            }
-            if !self.eat(",") {
-                break;
-            }
-        }
-        self.close(")", opened)?;
-        Ok(Layer::Function(parameters.into()))
+        Ok(())
     }
 }

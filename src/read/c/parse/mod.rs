@@ -1,43 +1,62 @@
-//! A recursive-descent parser for C.
+//! A recursive-descent parser that translates C and C++ into the loop IR in one pass.
 //!
-//! People paste loops without their function or their headers. So the parser accepts statements outside functions, and
-//! guesses from the context which undeclared names are types.
+//! The grammar depends on what names mean: `a * b` declares a pointer if `a` is a type. So names are resolved as they are
+//! met. People paste code without its headers, so the parser guesses from the context which undeclared names are types,
+//! and it accepts statements outside functions. What it cannot parse inside a function, `recovery` makes opaque.
 
+mod calls;
 mod declaration;
+mod declarator;
+mod dialect;
 mod expression;
+mod file;
+mod literal;
+mod lookahead;
+mod loops;
+mod names;
 mod parser;
-mod size;
+mod primary;
+mod records;
+mod recovery;
+mod specifiers;
 mod statement;
-mod types;
+mod symbols;
+mod typing;
+mod words;
 
 use self::parser::Parser;
 use super::lex::{Token, TokenKind};
-use super::syntax::{Expr, Unit};
+use crate::ir::{Program, constant};
 use crate::source::{Diagnostic, Parsed};
 
-/// Parses a translation unit. If the text has a `#pragma scop`, a function without one that cannot be parsed is
-/// skipped, and a warning for it is returned. Any other syntax error fails the parse.
-pub(super) fn unit<'a>(source: &'a str, tokens: Vec<Token<'a>>) -> Parsed<(Unit, Vec<Diagnostic>)> {
-    let is_marked = tokens.iter().any(|token| token.kind == TokenKind::ScopStart);
-    let mut parser = Parser::new(source, tokens);
-    let mut warnings = Vec::new();
-    while parser.peek().kind != TokenKind::End {
-        let (start, mark) = (parser.at, parser.scopes.enter());
-        if let Err(error) = parser.top_level() {
-            let Some(end) = is_marked.then(|| parser.end_of_unmarked_function(start)).flatten() else {
-                return Err(error);
-            };
-            (parser.at, parser.depth, parser.brackets) = (end, 0, 0);
-            parser.scopes.leave(mark);
-            warnings.push(Diagnostic::warning(error.span, format!("{}; this function is skipped", error.message)));
-        }
-    }
-    Ok((parser.unit, warnings))
+/// A translation unit, that is, the whole text.
+pub(super) struct Unit {
+    pub program: Program,
+    /// The parser's guesses, and a warning for each fault that it recovered from.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The first of those faults, as an error.
+    pub first_fault: Option<Diagnostic>,
 }
 
-/// Parses tokens that form exactly one expression, such as the condition of an `#if`.
-pub(super) fn expression(tokens: Vec<Token>) -> Parsed<Expr> {
-    let mut parser = Parser::new("", tokens);
-    let expression = parser.expression()?;
-    if parser.peek().kind == TokenKind::End { Ok(expression) } else { Err(parser.expected("an operator")) }
+pub(super) fn unit<'a>(source: &'a str, tokens: Vec<Token<'a>>) -> Parsed<Unit> {
+    let tokens = dialect::without_attributes(tokens);
+    let is_cpp = dialect::is_cpp(&tokens);
+    let mut parser = Parser { is_cpp, ..Parser::new(source, tokens) };
+    parser.file()?;
+    Ok(Unit { program: parser.program, diagnostics: parser.diagnostics, first_fault: parser.first_fault })
+}
+
+/// Evaluates tokens as the preprocessor does the condition of an `#if`: every name is 0, and every integer has 64 bits.
+pub(super) fn directive_value(tokens: Vec<Token>) -> Option<i128> {
+    evaluate(Parser { least_bits: 64, ..Parser::new("", tokens) }, Some(0))
+}
+
+/// Evaluates tokens that form one constant expression.
+pub(super) fn constant_value(tokens: Vec<Token>) -> Option<i128> {
+    evaluate(Parser::new("", tokens), None)
+}
+
+fn evaluate(mut parser: Parser, value_of_names: Option<i128>) -> Option<i128> {
+    let expression = parser.expression().ok().filter(|_| parser.peek().kind == TokenKind::End)?;
+    constant::integer_with(&expression, &parser.program, &|_| value_of_names)
 }

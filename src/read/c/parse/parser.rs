@@ -1,73 +1,120 @@
 //! The parser's state, and its operations on the token stream. The grammar is in the neighbouring files.
 
-use super::types;
+use rustc_hash::FxHashSet;
+
+use super::symbols::Symbols;
+use super::{dialect, words};
+use crate::ir::{Expr, ExprKind, Program, Quoted, Storage, VarId};
 use crate::read::c::lex::{self, Token, TokenKind};
-use crate::read::c::scopes::Scopes;
-use crate::read::c::syntax::{Quoted, Type, Unit};
+use crate::read::c::library::Library;
 use crate::read::limits::MAX_NESTING;
 use crate::source::{Diagnostic, Parsed, Span};
 
 /// The limit on the depth of recursion and of the syntax tree. One pair of brackets can add three levels, as in
 /// `(a + -(`.
-pub(super) const MAX_TREE_DEPTH: usize = 3 * MAX_NESTING + 20;
+const MAX_TREE_DEPTH: usize = 3 * MAX_NESTING + 20;
 
-/// What an identifier is declared as. Variables, typedefs and enumerators share one namespace in C, so each can hide
-/// the others.
-pub(super) enum Binding {
-    Variable(Type),
-    Typedef(Type),
-    Enumerator(i128),
+/// The function whose body is being parsed.
+#[derive(Default)]
+pub(super) struct OpenFunction {
+    pub addressed_labels: Vec<String>,
 }
 
 pub(super) struct Parser<'a> {
-    source: &'a str,
+    pub source: &'a str,
     /// The tokens, of which the last is always of the kind `End`.
     pub tokens: Vec<Token<'a>>,
+    /// For each token that opens a bracket, the index after the one that closes it.
+    pub bracket_ends: Vec<Option<usize>>,
     /// The index of the next token.
     pub at: usize,
     pub depth: usize,
     pub brackets: usize,
-    pub scopes: Scopes<Binding>,
-    pub unit: Unit,
+    /// Whether the text has shown itself to be C++, which has more keywords.
+    pub is_cpp: bool,
+    /// The width of the narrowest type that a number can have.
+    pub least_bits: u32,
+
+    pub symbols: Symbols,
+    pub library: Library,
+    /// The storage of a variable that is declared here, unless it states another.
+    pub storage: Storage,
+    pub function: Option<OpenFunction>,
+    /// The variables that the enclosing `for` loops step.
+    pub counters: Vec<VarId>,
+    /// The variables that have been given an initial value.
+    pub defined: FxHashSet<VarId>,
+    pub program: Program,
+
+    /// Whether a statement that cannot be parsed becomes opaque instead of failing the text.
+    pub recovers: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    pub first_fault: Option<Diagnostic>,
+    /// The first fault outside any function.
+    pub skipped_outside: Option<Diagnostic>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(source: &'a str, mut tokens: Vec<Token<'a>>) -> Parser<'a> {
         let last = tokens.last().map(|last| last.span).unwrap_or_default();
         tokens.push(Token { starts_line: true, ..Token::new(TokenKind::End, "", last) });
-
-        Parser { source, tokens, at: 0, depth: 0, brackets: 0, scopes: Scopes::default(), unit: Unit::default() }
+        let mut program = Program::new();
+        Parser {
+            source,
+            bracket_ends: dialect::bracket_ends(&tokens),
+            tokens,
+            at: 0,
+            depth: 0,
+            brackets: 0,
+            is_cpp: false,
+            least_bits: 32,
+            symbols: Symbols::default(),
+            library: Library::new(&mut program),
+            storage: Storage::Static,
+            function: None,
+            counters: Vec::new(),
+            defined: FxHashSet::default(),
+            program,
+            recovers: false,
+            diagnostics: Vec::new(),
+            first_fault: None,
+            skipped_outside: None,
+        }
     }
 
-    /// Returns the index of the token after the function that starts at `start`. Returns `None` if that is no function
-    /// or holds a scop pragma, and so must not be skipped.
-    pub fn end_of_unmarked_function(&self, start: usize) -> Option<usize> {
-        let is_loop = ["for", "while", "do", "if", "switch", "{"].contains(&&*self.tokens[start].text);
-        let mut braces = 0;
-        for (at, token) in self.tokens.iter().enumerate().skip(start) {
-            braces += i32::from(token.is("{")) - i32::from(token.is("}"));
-            if is_loop
-                || matches!(token.kind, TokenKind::ScopStart | TokenKind::ScopEnd)
-                || braces == 0 && token.is(";")
-            {
-                return None;
-            } else if braces == 0 && token.is("}") {
-                return Some(at + 1);
-            }
-        }
-        None
+    pub fn token(&self, at: usize) -> &Token<'a> {
+        &self.tokens[at.min(self.tokens.len() - 1)]
     }
 
     pub fn peek(&self) -> &Token<'a> {
-        self.ahead(0)
+        self.token(self.at)
     }
 
     pub fn ahead(&self, distance: usize) -> &Token<'a> {
-        &self.tokens[(self.at + distance).min(self.tokens.len() - 1)]
+        self.token(self.at + distance)
+    }
+
+    /// Returns the position after the bracket that closes the one at `open`, or `None` if there is none.
+    pub fn after_brackets(&self, open: usize) -> Option<usize> {
+        *self.bracket_ends.get(open)?
+    }
+
+    pub fn is_inside_braces(&self) -> bool {
+        !self.peek().is("}") && self.peek().kind != TokenKind::End
+    }
+
+    /// Returns the text of the tokens from `start` up to `end`.
+    pub fn spell(&self, start: usize, end: usize) -> String {
+        lex::spell((start..end).map(|at| self.token(at).clone()))
+    }
+
+    /// Builds an expression as [`Expr::new`] does, and fails if the tree gets too deep.
+    pub fn node(&self, kind: ExprKind, mark: Span) -> Parsed<Expr> {
+        Some(Expr::new(kind, mark)).filter(|expr| expr.height <= MAX_TREE_DEPTH).ok_or_else(|| too_deep(mark))
     }
 
     pub fn previous(&self) -> &Token<'a> {
-        &self.tokens[self.at.saturating_sub(1)]
+        self.token(self.at.saturating_sub(1))
     }
 
     pub fn advance(&mut self) -> String {
@@ -92,7 +139,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn name(&mut self) -> Parsed<String> {
-        if types::is_identifier(self.peek()) { Ok(self.advance()) } else { Err(self.expected("a name")) }
+        if words::is_identifier(self.peek()) { Ok(self.advance()) } else { Err(self.expected("a name")) }
     }
 
     /// Returns the error for a missing `what`. If the next token is on a later line, the error points at the end of
@@ -122,7 +169,7 @@ impl<'a> Parser<'a> {
 
     /// Returns the span from the token at `start` to the last token that was consumed.
     pub fn span_from(&self, start: usize) -> Span {
-        self.tokens[start].span.to(self.previous().span)
+        self.token(start).span.to(self.previous().span)
     }
 
     /// Counts one more level of recursion, and fails past the limit. The caller decrements `depth` when it is done.
@@ -146,15 +193,36 @@ impl<'a> Parser<'a> {
         self.expect(bracket)
     }
 
-    /// Skips a pair of parentheses with everything inside it.
+    /// Skips a pair of brackets with everything inside it.
     pub fn skip_brackets(&mut self) -> Parsed<()> {
-        let opened = self.open("(")?;
-        let mut inner = 0;
-        while self.peek().kind != TokenKind::End && (inner > 0 || !self.peek().is(")")) {
-            inner += i32::from(self.peek().is("(")) - i32::from(self.peek().is(")"));
-            self.at += 1;
+        let open = self.peek();
+        let fault = || match open.nesting() {
+            1 => Diagnostic::error(open.span, format!("this `{}` is never closed", open.text)),
+            _ => self.expected("`(`"),
+        };
+        self.at = self.after_brackets(self.at).ok_or_else(fault)?;
+        Ok(())
+    }
+
+    /// Skips to the next `,`, `;` or closing bracket that is not inside other brackets.
+    pub fn skip_item(&mut self) -> Parsed<()> {
+        while !matches!(&*self.peek().text, "," | ";" | "") && self.peek().nesting() >= 0 {
+            match self.name_at(self.at) {
+                Some((_, end)) => self.at = end,
+                None if self.peek().nesting() > 0 => self.skip_brackets()?,
+                None => self.at += 1,
+            }
         }
-        self.close(")", opened)
+        Ok(())
+    }
+
+    /// Skips the rest of a declaration, with its `;`.
+    pub fn skip_to_semicolon(&mut self) -> Parsed<()> {
+        self.skip_item()?;
+        while self.eat(",") {
+            self.skip_item()?;
+        }
+        self.expect(";")
     }
 
     /// Pairs `item` with the text of the tokens from `start` up to here. That is the text as the user wrote it, unless
@@ -179,6 +247,6 @@ fn short(token: &Token) -> String {
     token.text.chars().take(40).collect()
 }
 
-pub(super) fn too_deep(span: Span) -> Diagnostic {
+fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::error(span, format!("the code nests more than {MAX_NESTING} deep"))
 }

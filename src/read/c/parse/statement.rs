@@ -1,21 +1,22 @@
-//! Parses statements.
+//! Parses statements other than loops.
 
 use super::parser::Parser;
-use super::types;
+use super::words;
+use crate::ir::{Expr, Jump, Label, Precedence, Quoted, Simple, Stmt, StmtKind, Storage};
 use crate::read::c::lex::TokenKind;
-use crate::read::c::syntax::{Expr, Jump, Label, Loop, Quoted, Simple, SourceLoopId, Stmt, StmtKind};
-use crate::scop::Precedence;
 use crate::source::{Diagnostic, Parsed};
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Parsed<Vec<Stmt>> {
-        let (opened, outer) = (self.open("{")?, self.scopes.enter());
-        let mut statements = Vec::new();
-        while !self.peek().is("}") && self.peek().kind != TokenKind::End {
-            statements.push(self.statement()?);
-        }
+        let opened = self.open("{")?;
+        let statements = self.scoped(Storage::Local, |parser| {
+            let mut statements = Vec::new();
+            while parser.is_inside_braces() {
+                statements.push(parser.statement_or_opaque()?);
+            }
+            Ok(statements)
+        })?;
         self.close("}", opened)?;
-        self.scopes.leave(outer);
         Ok(statements)
     }
 
@@ -29,15 +30,22 @@ impl Parser<'_> {
             "for" | "while" => self.loop_statement(),
             "do" => self.do_loop(),
             "switch" => self.switch(),
+            "try" if self.is_cpp => self.try_block(),
             "#pragma scop" => self.region(),
             "}" if !labels.is_empty() => Ok(StmtKind::Empty),
+            _ if self.starts_loop_macro() => self.loop_macro(),
             _ => self.plain_statement(),
         }?;
         self.depth -= 1;
         Ok(Stmt { labels, kind, span: self.span_from(start) })
     }
 
-    fn labels(&mut self) -> Parsed<Vec<Quoted<Label>>> {
+    /// Parses the body of a loop or a branch.
+    pub(super) fn substatement(&mut self) -> Parsed<Stmt> {
+        self.scoped(Storage::Local, Parser::statement_or_opaque)
+    }
+
+    pub(super) fn labels(&mut self) -> Parsed<Vec<Quoted<Label>>> {
         let mut labels = Vec::new();
         loop {
             let start = self.at;
@@ -49,7 +57,7 @@ impl Parser<'_> {
                 self.quote(start + 1, Label::Case)
             } else if self.eat("default") {
                 self.quote(start, Label::Default)
-            } else if self.ahead(1).is(":") && types::is_identifier(self.peek()) {
+            } else if self.ahead(1).is(":") && words::is_identifier(self.peek()) {
                 Quoted { item: Label::Name, span: self.peek().span, text: self.advance() }
             } else {
                 return Ok(labels);
@@ -69,7 +77,7 @@ impl Parser<'_> {
             "" | "}" | ")" | "]" => return Err(self.expected_here("a statement")),
             _ => {}
         }
-        if self.eat(";") {
+        if self.eat(";") || self.scope_directive()? {
             Ok(StmtKind::Empty)
         } else if let Some(jump) = self.jump()? {
             self.expect(";")?;
@@ -82,104 +90,105 @@ impl Parser<'_> {
     }
 
     fn jump(&mut self) -> Parsed<Option<Jump>> {
+        if self.is_cpp && self.peek().is("throw") {
+            return Ok(Some(Jump::Return(Some(self.expression()?))));
+        }
         Ok(Some(match self.eat_any(&["break", "continue", "goto", "return"]) {
             None => return Ok(None),
             Some("break") => Jump::Break,
             Some("continue") => Jump::Continue,
+            Some("goto") if self.eat("*") => Jump::ComputedGoto(self.expression()?),
             Some("goto") => Jump::Goto(self.name()?),
-            Some(_) => Jump::Return(if self.peek().is(";") { None } else { Some(self.expression()?) }),
+            Some(_) if self.peek().is(";") => Jump::Return(None),
+            Some(_) => Jump::Return(Some(if self.peek().is("{") { self.initialiser()? } else { self.expression()? })),
         }))
     }
 
-    fn simple(&mut self) -> Parsed<Simple> {
-        if self.starts_declaration() {
+    pub(super) fn simple(&mut self) -> Parsed<Simple> {
+        if words::is_asm(self.peek()) && !self.ahead(1).is("=") {
+            let open = (self.at + 1..self.at + 4).find(|&at| self.token(at).is("("));
+            let end =
+                open.and_then(|open| self.after_brackets(open)).ok_or_else(|| self.expected("assembly in brackets"))?;
+            self.at += 1;
+            Ok(Simple::Expression(self.opaque_until(end)))
+        } else if self.starts_declaration() {
             self.declaration().map(Simple::Declaration)
         } else {
             self.expression().map(Simple::Expression)
         }
     }
 
-    fn quoted_expression(&mut self) -> Parsed<Quoted<Expr>> {
+    pub(super) fn quoted_expression(&mut self) -> Parsed<Quoted<Expr>> {
         let start = self.at;
         let expression = self.expression()?;
         Ok(self.quote(start, expression))
     }
 
-    fn bracketed_expression(&mut self) -> Parsed<Quoted<Expr>> {
-        let opened = self.open("(")?;
-        let expression = self.quoted_expression()?;
-        self.close(")", opened)?;
-        Ok(expression)
+    /// Parses the parentheses after `if`, `while` or `switch`.
+    pub(super) fn condition(&mut self) -> Parsed<Quoted<Expr>> {
+        let parsed = self.header_or_end(|parser| {
+            let opened = parser.open("(")?;
+            let expression = parser.quoted_expression()?;
+            parser.close(")", opened).map(|()| expression)
+        })?;
+        Ok(parsed.unwrap_or_else(|close| self.opaque_header(close)))
+    }
+
+    /// Takes the parentheses that come next, up to the one at `close`, for a condition whose meaning is not known.
+    pub(super) fn opaque_header(&mut self, close: usize) -> Quoted<Expr> {
+        self.at += 1;
+        let (start, opaque) = (self.at, self.opaque_until(close));
+        let quoted = self.quote(start, opaque);
+        self.at += 1;
+        quoted
     }
 
     fn conditional_statement(&mut self) -> Parsed<StmtKind> {
         let mut arms = Vec::new();
         while self.eat("if") {
-            arms.push((self.bracketed_expression()?, self.statement()?));
+            self.eat("constexpr");
+            arms.push((self.condition()?, self.substatement()?));
             if !self.eat("else") {
                 return Ok(StmtKind::If { arms, otherwise: None });
             }
         }
-        Ok(StmtKind::If { arms, otherwise: Some(self.statement()?.into()) })
-    }
-
-    fn loop_statement(&mut self) -> Parsed<StmtKind> {
-        let outer = self.scopes.enter();
-        let mut head = self.loop_head()?;
-        head.body = self.statement()?;
-        self.scopes.leave(outer);
-        Ok(StmtKind::Loop(head))
-    }
-
-    /// Parses the header of a `for` or `while` loop, and returns the loop with an empty body.
-    fn loop_head(&mut self) -> Parsed<Box<Loop>> {
-        let first = self.at;
-        let (mut start, mut condition, mut step) = (None, None, None);
-        let keyword = if self.advance() == "for" { "for" } else { "while" };
-        if keyword == "while" {
-            condition = Some(self.bracketed_expression()?);
-        } else {
-            let opened = self.open("(")?;
-            if !self.peek().is(";") {
-                let simple = self.simple()?;
-                start = Some(self.quote(opened + 1, simple));
-            }
-            self.expect(";")?;
-            if !self.peek().is(";") {
-                condition = Some(self.quoted_expression()?);
-            }
-            self.expect(";")?;
-            if !self.peek().is(")") {
-                step = Some(self.quoted_expression()?);
-            }
-            self.close(")", opened)?;
-        }
-        let header = self.span_from(first);
-        let body = Stmt { labels: Vec::new(), kind: StmtKind::Empty, span: header };
-        Ok(Box::new(Loop { id: SourceLoopId(first), keyword, header, start, condition, step, body }))
-    }
-
-    fn do_loop(&mut self) -> Parsed<StmtKind> {
-        let (id, header) = (SourceLoopId(self.at), self.peek().span);
-        self.at += 1;
-        let body = self.statement()?;
-        self.expect("while")?;
-        let condition = Some(self.bracketed_expression()?);
-        self.expect(";")?;
-        Ok(StmtKind::Loop(Box::new(Loop { id, keyword: "do", header, start: None, condition, step: None, body })))
+        Ok(StmtKind::If { arms, otherwise: Some(self.substatement()?.into()) })
     }
 
     fn switch(&mut self) -> Parsed<StmtKind> {
         self.at += 1;
-        Ok(StmtKind::Switch(self.bracketed_expression()?, self.statement()?.into()))
+        Ok(StmtKind::Switch(self.condition()?, self.substatement()?.into()))
     }
 
+    /// Parses `try` and its handlers. Each handler becomes a branch after the block, on a condition that is not known.
+    fn try_block(&mut self) -> Parsed<StmtKind> {
+        self.at += 1;
+        let (body, first, mut arms) = (self.substatement()?, self.at, Vec::new());
+        while self.peek().is("catch") && self.ahead(1).is("(") {
+            let (start, end) = (self.at, self.after_brackets(self.at + 1).ok_or_else(|| self.expected("`)`"))?);
+            let caught = self.opaque_until(end);
+            arms.push((self.quote(start, caught), self.substatement()?));
+        }
+        if arms.is_empty() {
+            return Err(self.expected("`catch`"));
+        }
+        Ok(StmtKind::Block(vec![body, Stmt::new(StmtKind::If { arms, otherwise: None }, self.span_from(first))]))
+    }
+
+    /// Parses a marked region. The user has asked for exactly this code, so a fault in it is an error.
     fn region(&mut self) -> Parsed<StmtKind> {
+        let recovers = std::mem::replace(&mut self.recovers, false);
+        let statements = self.marked_statements();
+        self.recovers = recovers;
+        statements.map(StmtKind::Region)
+    }
+
+    fn marked_statements(&mut self) -> Parsed<Vec<Stmt>> {
         let pragma = self.peek().span;
         self.at += 1;
         let mut statements = Vec::new();
         while !self.eat("#pragma endscop") {
-            if self.peek().is("}") || matches!(self.peek().kind, TokenKind::End | TokenKind::ScopStart) {
+            if !self.is_inside_braces() || self.peek().kind == TokenKind::ScopStart {
                 return Err(Diagnostic::error(
                     pragma,
                     "this `#pragma scop` lacks a `#pragma endscop` in the same block",
@@ -187,6 +196,6 @@ impl Parser<'_> {
             }
             statements.push(self.statement()?);
         }
-        Ok(StmtKind::Region(statements))
+        Ok(statements)
     }
 }

@@ -37,6 +37,9 @@ fn loops_give_their_exact_domains() {
         ("short a[] = {1, 2, 3}; for (i=0;i<sizeof a/sizeof(a[0]);i++) a[i]=0;", "{ [0:2] }"),
         ("int a[9]; void f(int a[9]) { for (i=0;i<sizeof(a)/sizeof(int);i++) a[i]=0; }", "{ [0:1] }"),
         ("for (i=0;i<m->rows;i++) m->data[i]=0;", "[m_rows] -> { [i] : 0 <= i < m_rows }"),
+        ("for (i=0;i<sizeof(int_fast16_t)+sizeof(int_least16_t);i++) A[i]=0;", "{ [0:9] }"),
+        ("void f(unsigned n) { for (long i=-2;i<n;i++) A[i]=0; }", "[n] -> { [i] : -2 <= i < n }"),
+        ("for (i=0;i<1'0;i++) A[i]=0;", "{ [0:9] }"),
         ("for (i=0;i<9&&i<m->rows;i++) m->rows--;", "{ [0:8] }"),
     ];
     for (text, domain) in cases {
@@ -63,6 +66,9 @@ fn macros_are_expanded() {
             "#define MAX(a,b) ((a)>(b)?(a):(b))\n#ifndef MAX\n#define MAX(a,b) 1\n#endif\nfor (i=0;i<MAX(3,4);i++) A[i]=0;",
             "{ [0:3] }",
         ),
+        ("#define B\n#ifdef A\n#elifndef B\n#elifdef B\n#define N 3\n#endif\nfor (i=0;i<N;i++) A[i]=0;", "{ [0:2] }"),
+        ("#if -1 > 0u && 0u - 1 > 0xffffffff\n#define N 3\n#endif\nfor (i=0;i<N;i++) A[i]=0;", "{ [0:2] }"),
+        ("#if !__has_include(<omp.h>)\n#define N 3\n#endif\nfor (i=0;i<N;i++) A[i]=0;", "{ [0:2] }"),
         // These have the names of built-in functions but compute something else.
         ("#define floord(n,d) ((n)/(d))\nfor (i=floord(-3,2);i<0;i++) A[i]=0;", "{ [-1] }"),
         ("#define min(a,b) a<b?a:b\nfor (i=0;i<(2*min(3,4));i++) A[i]=0;", "{ [i] : 0 <= i < 4 }"),
@@ -225,6 +231,8 @@ fn accesses_outside_an_array_name_an_instance() {
     assert_eq!(warnings("int A[n]; for (i=0;i<n;i++) A[2*i]=0;", 1).len(), 1);
     assert_eq!(warnings("int A[n]; for (i=0;i<n;i++) A[i] = i>0 && A[i-1] ? A[B[i]] : A[n-1-i];", 4), [""; 0]);
     assert_eq!(warnings("for (i=0;i<n;i++) A[i-1]=0;", 4), [""; 0]);
+    let sized = |index| format!("int n = 50; int A[n]; for (i=0;i<n;i++) A[i]=A[{index}];");
+    assert_eq!([49, 50].map(|index| warnings(&sized(index), 4).len()), [0, 1]);
 }
 
 #[test]
@@ -232,4 +240,32 @@ fn a_long_sum_is_ordinary() {
     let terms: Vec<String> = (0..500).map(|k| format!("A[i+{k}]")).collect();
     let scop = scop(&format!("for (i=0;i<n;i++) s = {};", terms.join(" + ")));
     assert_eq!(scop.statements[0].accesses.len(), 501);
+}
+
+#[test]
+fn handouts_may_use_commas_in_subscripts_and_need_no_loop() {
+    assert_touches("for (i=0;i<2;i++) a[i, 3] = 0;", Write, "{ S_0[i] -> a[i, 3] : 0 <= i < 2 }");
+    assert!(scop("void f() { for (i=0;i<2;i++) a[i, 3] = 0; }").statements[0].accesses[0].data_dependent);
+    assert_eq!(texts(&scop("x = y + 1; y = 2 * x;")), ["x = y + 1;", "y = 2 * x;"]);
+}
+
+#[test]
+fn designators_stay_in_the_text_of_a_statement() {
+    let scop = scop("struct p { int a, b; }; for (i=0;i<n;i++) { struct p v = {.b = i}; A[i] = v.b; }");
+    assert_eq!(texts(&scop)[0], "struct p v = {.b = i};");
+}
+
+#[test]
+fn defining_the_type_of_a_header_renames_no_statement() {
+    let function = "void f(T k) { for (i=0;i<n;i++) { if (k > 0 && k < 9) break; A[i] = 0; } }";
+    for text in [function.to_owned(), format!("typedef int T; {function}")] {
+        assert_eq!(scop(&text).statements.last().unwrap().name, "S_0");
+    }
+}
+
+#[test]
+fn a_condition_is_stored_first_if_its_statements_may_change_it_through_a_pointer() {
+    let scop = scop("int *p = A; for (i=0;i<n;i++) if (A[i]) { p[i] = 0; B[i] = 1; }");
+    assert_eq!(texts(&scop), ["int test = A[i] != 0;", "if (test) p[i] = 0;", "if (test) B[i] = 1;"]);
+    assert_eq!(scop.statements[1].name, "S_0");
 }

@@ -59,7 +59,6 @@ fn what_cannot_be_modelled_is_named_in_place() {
         ("for (i=0;i<9;i++) if (0<i<5) A[i] = 0;", "0<i<5", "compares from the left"),
         ("for (i=0;i<n;i++) switch (i) { case 0: x = 1; }", "i", "`switch`"),
         ("union u { int a; float b; } v; for (i=0;i<n;i++) v.a = 0;", "v.a", "union"),
-        ("double A[9], *p = A + 1; for (i=0;i<8;i++) p[i] = A[i];", "A + 1", "may point into `A`"),
         ("for (i=0;i<n;i++) if (A[i]) break; x = i;", "i", "leaves in `i`"),
         ("for (i=0;i<n;i++) A[i] = 0; i += A[0];", "i", "leaves in `i`"),
     ];
@@ -71,8 +70,14 @@ fn what_cannot_be_modelled_is_named_in_place() {
 
 #[test]
 fn what_is_over_approximated_is_named_in_place() {
-    assert_says("for (i=0;i<n;i++) A[i*n] = 0;", Severity::Note, "i*n", "multiplies two variables");
+    assert_says("for (i=0;i<n;i++) A[i*m] = 0;", Severity::Note, "i*m", "multiplies two variables");
     assert_says("for (i=0;i<n;i++) A[B[i]+1] = 0;", Severity::Note, "B[i]", "depends on data");
+    let aliased = "double A[9], *p = A + 1; for (i=0;i<8;i++) p[i] = A[i];";
+    assert_says(aliased, Severity::Note, "A + 1", "may point into `A`");
+    let indirect = "int g(void) { return h(); } void f(int *A) { for (int i=0;i<9;i++) A[i] = g(); }";
+    assert_says(indirect, Severity::Note, "g", "`h`, which `g` may call, is taken to touch nothing");
+    assert_says("void f(index n) { for (i=0;i<n;i++) A[i] = 0; }", Severity::Note, "n", "taken for an integer");
+    assert_says("for (i=0;i<n;i++) A[i] = (g)(i);", Severity::Note, "(g)", "taken for a type");
     assert_says("for (i=0;i<n;i++) A[i] = f(i);", Severity::Note, "f", "nothing but its arguments");
 }
 

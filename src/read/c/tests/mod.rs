@@ -1,7 +1,10 @@
 mod control_flow;
+mod dialects;
+mod flat;
 mod meaning;
 mod messages;
 mod running;
+mod verdicts;
 
 use presburger::{Bindings, Int};
 

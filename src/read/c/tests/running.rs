@@ -7,8 +7,8 @@ use fastrand::Rng;
 use presburger::Bindings;
 
 use super::{read, values};
-use crate::read::c::syntax::{Expr, ExprKind, Jump, Simple, Stmt, StmtKind};
-use crate::read::c::{constant, parse, preprocess};
+use crate::ir::{Expr, ExprKind, Jump, Program, Simple, Stmt, StmtKind, constant};
+use crate::read::c::{parse, preprocess};
 use crate::scop::{Direction, Scop};
 
 fn expression(rng: &mut Rng, names: &[&str], depth: u32) -> String {
@@ -66,16 +66,17 @@ fn statement(rng: &mut Rng, loops: usize, depth: u32) -> String {
     }
 }
 
-#[derive(Default)]
-struct Machine {
+struct Machine<'p> {
+    program: &'p Program,
     variables: HashMap<String, i128>,
     /// For each executed statement, its offset in the text and the element that it wrote.
     written: Vec<(usize, i64)>,
 }
 
-impl Machine {
+impl Machine<'_> {
     fn value(&self, expr: &Expr) -> i128 {
-        constant::integer(expr, &|name| self.variables.get(name).copied()).expect("a value")
+        constant::integer_with(expr, self.program, &|id| self.variables.get(&self.program.variables[id].name).copied())
+            .expect("a value")
     }
 
     fn assign(&mut self, expr: &Expr) {
@@ -84,12 +85,9 @@ impl Machine {
             return self.written.push((expr.span.start, self.value(subscript) as i64));
         }
         let value = self.value(value);
-        let value = if operator.is_empty() {
-            value
-        } else {
-            constant::arithmetic(operator, self.value(target), value).unwrap()
-        };
-        self.variables.insert(target.name().unwrap().into(), value);
+        let value =
+            operator.map_or(value, |operator| constant::arithmetic(operator, self.value(target), value).unwrap());
+        self.variables.insert(self.program.variables[target.variable().unwrap()].name.clone(), value);
     }
 
     fn run<'a>(&mut self, statement: &'a Stmt) -> Option<&'a Jump> {
@@ -134,10 +132,11 @@ fn random_nests_write_what_running_them_writes() {
         let text = statement(&mut Rng::with_seed(seed), 0, 1);
         let reading = read(&text);
         assert_eq!(reading.diagnostics, [], "{text}");
-        let (unit, _) = parse::unit(&text, preprocess::preprocess(&text).unwrap()).unwrap();
+        let program = &parse::unit(&text, preprocess::preprocess(&text).unwrap()).unwrap().program;
         for n in [-3, 0, 4] {
-            let mut machine = Machine { variables: HashMap::from([("n".into(), n.into())]), ..Machine::default() };
-            machine.run(&unit.outside[0]);
+            let mut machine =
+                Machine { program, variables: HashMap::from([("n".into(), n.into())]), written: Vec::new() };
+            machine.run(&program.outside[0]);
             let modelled = reading.scops.first().map_or(Vec::new(), |scop| modelled_writes(scop, &values(&[("n", n)])));
             assert_eq!(modelled, machine.written, "n = {n} in {text}");
             compared += modelled.len();

@@ -1,0 +1,119 @@
+//! Builds, walks and compares expressions.
+
+use super::operator::{Binary, Unary};
+use super::tree::{Expr, ExprKind, VarId};
+use crate::source::Span;
+
+impl Expr {
+    /// Builds an expression whose span covers its operands and `mark`, the span of its other tokens.
+    pub fn new(kind: ExprKind, mark: Span) -> Expr {
+        let operands = kind.operands();
+        let span = operands.iter().fold(mark, |span, operand| span.to(operand.span));
+        let height = 1 + operands.iter().map(|operand| operand.height).max().unwrap_or(0);
+        Expr { kind, span, height }
+    }
+
+    /// Returns the variable, if the expression is nothing else.
+    pub fn variable(&self) -> Option<VarId> {
+        match self.kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// Yields each mention of a variable or a function.
+    pub fn variables(&self) -> impl Iterator<Item = VarId> {
+        self.descendants().filter_map(Expr::variable)
+    }
+
+    /// Yields this expression and all its subexpressions in pre-order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
+        preorder(self, |expr| expr.kind.operands())
+    }
+
+    /// Returns the operand that this expression assigns to, increments or decrements.
+    pub fn assigned_operand(&self) -> Option<&Expr> {
+        match &self.kind {
+            ExprKind::Assign(_, target, _) => Some(target),
+            ExprKind::Unary(operator, target) if operator.step().is_some() => Some(target),
+            _ => None,
+        }
+    }
+
+    /// Returns the operand whose address this expression takes.
+    pub fn addressed_operand(&self) -> Option<&Expr> {
+        match &self.kind {
+            ExprKind::Unary(Unary::AddressOf, operand) | ExprKind::ByReference(operand) => Some(operand),
+            _ => None,
+        }
+    }
+
+    /// Returns the operand that this expression modifies. Taking an address counts too, because the operand may then be
+    /// modified through it.
+    pub fn changed_operand(&self) -> Option<&Expr> {
+        self.assigned_operand().or_else(|| self.addressed_operand())
+    }
+
+    /// Returns the base of an lvalue, such as the `p` of `p[i].x` or `*p`.
+    pub fn root(&self) -> &Expr {
+        match &self.kind {
+            ExprKind::Index(of, _) | ExprKind::Member { of, .. } | ExprKind::Unary(Unary::Dereference, of) => of.root(),
+            _ => self,
+        }
+    }
+
+    /// Returns whether both expressions apply the same operators to the same variables and constants.
+    pub fn is_same_as(&self, other: &Expr) -> bool {
+        let is_same_operator = match (&self.kind, &other.kind) {
+            (ExprKind::Variable(a), ExprKind::Variable(b)) => a == b,
+            (ExprKind::Integer { value: a, .. }, ExprKind::Integer { value: b, .. }) => a == b,
+            (ExprKind::Unary(a, _), ExprKind::Unary(b, _)) => a == b,
+            (ExprKind::Chain(_, a), ExprKind::Chain(_, b)) => {
+                a.iter().map(|link| link.0).eq(b.iter().map(|link| link.0))
+            }
+            (ExprKind::Call(_, a), ExprKind::Call(_, b)) => a.len() == b.len(),
+            (ExprKind::Conditional(_), ExprKind::Conditional(_)) => true,
+            _ => false,
+        };
+        is_same_operator && self.kind.operands().iter().zip(other.kind.operands()).all(|(a, b)| a.is_same_as(b))
+    }
+
+    /// Splits the expression at `operator`, so that `a && (b && c)` gives `a`, `b` and `c`. Any other expression gives
+    /// just itself.
+    pub fn split(&self, operator: Binary) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Chain(_, rest) if rest[0].0 == operator => {
+                self.kind.operands().into_iter().flat_map(|operand| operand.split(operator)).collect()
+            }
+            _ => vec![self],
+        }
+    }
+}
+
+impl ExprKind {
+    pub fn operands(&self) -> Vec<&Expr> {
+        match self {
+            ExprKind::Variable(_) | ExprKind::Integer { .. } | ExprKind::Literal(_) => vec![],
+            ExprKind::Member { of: a, .. }
+            | ExprKind::Length(a)
+            | ExprKind::ByReference(a)
+            | ExprKind::Unary(_, a)
+            | ExprKind::Cast(_, a) => vec![a],
+            ExprKind::Index(a, b) | ExprKind::Assign(_, a, b) => vec![a, b],
+            ExprKind::Call(callee, arguments) => std::iter::once(&**callee).chain(arguments).collect(),
+            ExprKind::Chain(first, rest) => std::iter::once(&**first).chain(rest.iter().map(|link| &link.1)).collect(),
+            ExprKind::Conditional(parts) => parts.iter().collect(),
+            ExprKind::List(items) => items.iter().map(|item| &item.1).collect(),
+            ExprKind::Opaque(operands) => operands.iter().collect(),
+        }
+    }
+}
+
+pub(super) fn preorder<'a, T>(root: &'a T, children: fn(&'a T) -> Vec<&'a T>) -> impl Iterator<Item = &'a T> {
+    let mut pending = vec![root];
+    std::iter::from_fn(move || {
+        let node = pending.pop()?;
+        pending.extend(children(node).into_iter().rev());
+        Some(node)
+    })
+}

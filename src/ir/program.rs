@@ -1,0 +1,136 @@
+//! A whole text: its variables, records and functions.
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+
+use super::routine::Routine;
+use super::tree::{Base, Expr, Stmt, Type, VarId};
+use crate::source::Span;
+
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub variables: IndexVec<VarId, Variable>,
+    pub records: FxHashMap<String, Record>,
+    pub functions: Vec<Function>,
+    /// Everything outside functions: the declarations of a file, or bare statements.
+    pub outside: Vec<Stmt>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    /// `None` if the text does not declare the variable.
+    pub of_type: Option<Type>,
+    /// The types of the other functions of this name. A call may be to any of them.
+    pub overloads: Vec<Type>,
+    pub storage: Storage,
+    pub routine: Routine,
+    /// The declaration, or else the first use.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Storage {
+    /// The variable outlasts any call: a global, a static local, or a member that a method uses.
+    Static,
+    /// Like `Static`, but each thread has its own.
+    ThreadLocal,
+    Argument,
+    Local,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Record {
+    pub fields: Vec<Field>,
+    pub is_union: bool,
+    /// Whether operators on a whole record, or copying it, may run code of the program's own.
+    pub has_operators: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub name: String,
+    pub of_type: Type,
+    /// Fields with the same number here share storage, as adjacent bit-fields and those of an anonymous union do.
+    pub cell: Option<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    /// The name to show, such as `Image::blur`.
+    pub name: String,
+    pub variable: VarId,
+    pub parameters: Vec<VarId>,
+    pub body: Vec<Stmt>,
+    /// The labels that a computed `goto` may jump to.
+    pub addressed_labels: Vec<String>,
+}
+
+impl Program {
+    /// The pseudo-variable that records whether the current function has returned.
+    pub const RETURNED: VarId = VarId::from_raw_unchecked(0);
+
+    pub fn new() -> Program {
+        let variables = IndexVec::from_vec(vec![Variable::undeclared("returned", Span::default())]);
+        Program { variables, records: FxHashMap::default(), functions: Vec::new(), outside: Vec::new() }
+    }
+
+    /// Returns what a call of `callee` does.
+    pub fn routine(&self, callee: &Expr) -> Routine {
+        callee.variable().map_or(Routine::Unknown, |function| self.variables[function].routine)
+    }
+
+    pub fn type_of(&self, variable: VarId) -> Option<&Type> {
+        self.variables[variable].of_type.as_ref()
+    }
+
+    /// Returns the definition of the record that is the base of `of_type`.
+    pub fn record(&self, of_type: &Type) -> Option<&Record> {
+        match &of_type.base {
+            Base::Record(tag) => self.records.get(tag),
+            _ => None,
+        }
+    }
+
+    pub fn field(&self, of_type: &Type, name: &str) -> Option<&Field> {
+        self.record(of_type)?.fields.iter().find(|field| field.name == name)
+    }
+
+    /// Returns the declared type of a variable or of a member within it. `path` starts with an empty name for the
+    /// variable itself.
+    pub fn type_at(&self, variable: VarId, path: &[&str]) -> Option<&Type> {
+        path[1..].iter().try_fold(self.type_of(variable)?, |outer, name| Some(&self.field(outer, name)?.of_type))
+    }
+
+    /// Yields the statements outside functions and then those of each function, with all that are nested in them.
+    pub fn statements(&self) -> impl Iterator<Item = &Stmt> {
+        let bodies = self.functions.iter().flat_map(|function| &function.body);
+        self.outside.iter().chain(bodies).flat_map(Stmt::descendants)
+    }
+
+    /// Returns whether statements stand outside any function, as they do in a handout.
+    pub fn has_bare_statements(&self) -> bool {
+        !self.outside.iter().all(Stmt::is_declaration)
+    }
+}
+
+impl Variable {
+    /// Creates a variable that the text uses without declaring it. Another file would, so it is a global.
+    pub fn undeclared(name: &str, span: Span) -> Variable {
+        let (overloads, routine) = Default::default();
+        Variable { name: name.into(), of_type: None, overloads, storage: Storage::Static, routine, span }
+    }
+
+    pub fn is_static(&self) -> bool {
+        matches!(self.storage, Storage::Static | Storage::ThreadLocal)
+    }
+
+    pub fn is_declared_function(&self) -> bool {
+        self.of_type.as_ref().is_some_and(|of| of.parameters().is_some())
+    }
+
+    /// Yields the type of the parameter at `position` in each of the function's declarations that has one.
+    pub fn parameter_types(&self, position: usize) -> impl Iterator<Item = &Type> {
+        self.of_type.iter().chain(&self.overloads).filter_map(move |of| of.parameters()?.get(position))
+    }
+}

@@ -1,0 +1,103 @@
+//! Walks statements.
+
+use super::expression::preorder;
+use super::tree::{Declaration, Expr, Jump, Loop, Simple, Stmt, StmtKind};
+use crate::source::Span;
+
+impl Stmt {
+    /// Builds a statement without labels.
+    pub fn new(kind: StmtKind, span: Span) -> Stmt {
+        Stmt { labels: Vec::new(), kind, span }
+    }
+
+    pub fn children(&self) -> Vec<&Stmt> {
+        match &self.kind {
+            StmtKind::Empty | StmtKind::Simple(_) | StmtKind::Jump(_) => vec![],
+            StmtKind::Block(statements) | StmtKind::Region(statements) => statements.iter().collect(),
+            StmtKind::If { arms, otherwise } => arms.iter().map(|arm| &arm.1).chain(otherwise.as_deref()).collect(),
+            StmtKind::Loop(inner) => vec![&inner.body],
+            StmtKind::Switch(_, body) => vec![body],
+        }
+    }
+
+    /// Yields this statement and all statements nested in it in pre-order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Stmt> {
+        preorder(self, Stmt::children)
+    }
+
+    pub fn jump(&self) -> Option<&Jump> {
+        match &self.kind {
+            StmtKind::Jump(jump) => Some(&jump.item),
+            _ => None,
+        }
+    }
+
+    /// Returns whether the statement does nothing but declare variables, if anything.
+    pub fn is_declaration(&self) -> bool {
+        match &self.kind {
+            StmtKind::Simple(simple) => matches!(simple.item, Simple::Declaration(_)),
+            other => matches!(other, StmtKind::Empty),
+        }
+    }
+
+    /// Returns the top-level expressions of this statement, without those of nested statements.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match &self.kind {
+            StmtKind::Simple(simple) => simple.item.expressions(),
+            StmtKind::If { arms, .. } => arms.iter().map(|arm| &arm.0.item).collect(),
+            StmtKind::Loop(inner) => {
+                let mut expressions = inner.start.as_ref().map_or(Vec::new(), |start| start.item.expressions());
+                expressions.extend([&inner.condition, &inner.step].into_iter().flatten().map(|part| &part.item));
+                expressions
+            }
+            StmtKind::Switch(value, _) => vec![&value.item],
+            _ => match self.jump() {
+                Some(Jump::Return(Some(value)) | Jump::ComputedGoto(value)) => vec![value],
+                _ => vec![],
+            },
+        }
+    }
+
+    /// Yields every expression and subexpression of this statement and of the statements nested in it.
+    pub fn all_expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.descendants().flat_map(Stmt::expressions).flat_map(Expr::descendants)
+    }
+
+    /// Returns what this statement declares, if it is a declaration.
+    pub fn declarations(&self) -> &[Declaration] {
+        match &self.kind {
+            StmtKind::Simple(simple) => simple.item.declarations(),
+            _ => &[],
+        }
+    }
+
+    /// Returns what a declaration declares, or what a loop declares at its start.
+    pub fn declarations_with_counters(&self) -> &[Declaration] {
+        match &self.kind {
+            StmtKind::Loop(inner) => inner.declarations(),
+            _ => self.declarations(),
+        }
+    }
+}
+
+impl Loop {
+    pub fn declarations(&self) -> &[Declaration] {
+        self.start.as_ref().map_or(&[], |start| start.item.declarations())
+    }
+}
+
+impl Simple {
+    pub fn declarations(&self) -> &[Declaration] {
+        match self {
+            Simple::Declaration(declarations) => declarations,
+            Simple::Expression(_) => &[],
+        }
+    }
+
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Simple::Expression(expr) => vec![expr],
+            Simple::Declaration(declarations) => declarations.iter().flat_map(|each| &each.value).collect(),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Derives the scops and the control-flow graphs of a program in the loop IR, whatever language it was written in.
+
+use rustc_hash::FxHashSet;
+
+use super::limits::MAX_BLOCKS;
+use super::reading::{Format, Reading};
+use crate::ir::Program;
+use crate::ir::graph::{self, Procedure};
+use crate::scop::extract::{self, Excerpt};
+use crate::source::{Diagnostic, Parsed, Span};
+
+/// The name of the control-flow graph of the statements that are outside any function.
+const TOP_LEVEL_NAME: &str = "program";
+
+pub(super) fn read(format: Format, text: &str, program: &Program, excerpt: Excerpt) -> Parsed<Reading> {
+    let (scops, diagnostics) = extract::scops(text, program, excerpt);
+    let mut statements = Vec::from_iter(scops.iter().flat_map(|scop| &scop.statements));
+    statements.sort_by_key(|statement| statement.span.start);
+    let statements_at = &|line: Span| {
+        let first = statements.partition_point(|statement| statement.span.start < line.start);
+        let starting_here = statements[first..].iter().take_while(|statement| statement.span.start < line.end);
+        starting_here.map(|statement| statement.name.clone()).collect()
+    };
+    let outside =
+        Procedure { program, name: TOP_LEVEL_NAME, body: &program.outside, addressed_labels: &[], statements_at };
+    let functions = program.functions.iter().map(|function| Procedure {
+        name: &function.name,
+        body: &function.body,
+        addressed_labels: &function.addressed_labels,
+        ..outside
+    });
+    let procedures = program.has_bare_statements().then_some(outside).into_iter().chain(functions);
+    let procedures = procedures.map(|procedure| graph::build(procedure, MAX_BLOCKS)).collect::<Parsed<_>>()?;
+    let mut reading = Reading { format, scops, procedures, ..Reading::default() };
+    add_diagnostics(&mut reading, diagnostics);
+    Ok(reading)
+}
+
+/// Adds diagnostics in the order of the text. A region may be extracted several times, so repeated ones are dropped.
+pub(super) fn add_diagnostics(reading: &mut Reading, mut diagnostics: Vec<Diagnostic>) {
+    diagnostics.append(&mut reading.diagnostics);
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.message.clone())));
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    reading.diagnostics = diagnostics;
+}

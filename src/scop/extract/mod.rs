@@ -1,0 +1,55 @@
+//! Extracts the polyhedral model from the loop IR, after Verdoolaege and Grosser, "Polyhedral Extraction Tool" (IMPACT
+//! 2012).
+//!
+//! The extractor walks the statements in order, and keeps the set of loop iterations that reach the current point. A
+//! loop adds a dimension to that set, an affine condition constrains it, and an assignment becomes a statement with the
+//! set as its domain:
+//!
+//! ```text
+//! for (i = 0; i < n; i++)      { [i] : 0 <= i < n }
+//!   if (i >= 2)                { [i] : 2 <= i < n }
+//!     A[i] = A[i - 2];         S_0[i] writes A[i] and reads A[i - 2]
+//! ```
+//!
+//! An expression is called exact if it is a piecewise quasi-affine function of the loop counters and the parameters,
+//! and inexact otherwise. An inexact condition such as `A[i] > 0` cannot constrain the set. It becomes a guard on each
+//! statement under it instead, as in Benabderrahmane et al., "The Polyhedral Model Is More Widely Applicable Than You
+//! Think" (CC 2010).
+//!
+//! `whole_program` finds aliases and the effects of calls, `regions` chooses the statements of each scop, and `usage`
+//! classifies their variables.
+//! `extractor` holds the state of the walk, whose methods are spread by topic over `control`, `loops`, `statements`,
+//! `effects`, `evaluate` and their neighbours.
+
+mod aliases;
+mod arguments;
+mod arrays;
+mod calls;
+mod control;
+mod delinearise;
+mod effects;
+mod evaluate;
+mod extents;
+mod extractor;
+mod facts;
+mod fault;
+mod increments;
+mod integers;
+mod loops;
+mod lvalue;
+mod opaque;
+mod parameters;
+mod polynomial;
+mod regions;
+mod schedule;
+mod shapes;
+mod state;
+mod statements;
+mod subscripts;
+mod usage;
+mod value;
+mod variables;
+mod whole_program;
+
+pub(crate) use extractor::Excerpt;
+pub(crate) use regions::scops;

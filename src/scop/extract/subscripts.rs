@@ -156,9 +156,8 @@ impl<'a> Extractor<'a> {
                 Shape::find(&subscripts, &factors)
             })?
         };
-        self.flat_subscripts
-            .iter()
-            .filter_map(|(place, subscripts)| Some((place.clone(), shape(subscripts)?)))
-            .collect()
+        // Generated code declares the region's own arrays from their extents, so those must stay as they are written.
+        let outside = self.flat_subscripts.iter().filter(|(place, _)| !self.declared_depths.contains_key(&place.0));
+        outside.filter_map(|(place, subscripts)| Some((place.clone(), shape(subscripts)?))).collect()
     }
 }

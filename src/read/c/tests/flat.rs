@@ -35,6 +35,7 @@ fn a_subscript_is_split_where_the_bounds_prove_it() {
         "A[i * n + j] = A[j * m + i];",
         "A[i * lda + j] = 0;",
         "A[i * j] = 0;",
+        "double t[99]; t[i * n + j] = 0;",
         "A[first + i * n + j] = A[i * n + j];",
         "int at = i * n; if (x[j]) at = 0; A[at + j] = 0;",
     ] {

@@ -7,8 +7,9 @@ use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
 use super::memory::accesses;
+use super::model::source_scop;
 use super::parameters::parameter_values;
-use super::program::{array_names, source_scop};
+use super::program::array_names;
 use super::runs::{sequential_run, source_run};
 use super::schedule::is_transformed;
 use crate::budget::{PICTURE, UNLIMITED};

@@ -2,21 +2,63 @@
 
 use std::rc::Rc;
 
-use super::dependences::{dependences, required_expansions};
+use super::assumptions::{Assumptions, has_same_loops};
+use super::dependences::{dependences, required_storage};
+use super::legality::{LegalityVerdict, legality_verdict};
+use super::model::{has_other_models, source_scop};
 use super::parallelism::{may_run_at_once, verdicts};
-use super::program::source_scop;
-use super::schedule::{scheduled_scop, tree_of};
+use super::program::sound_reading;
+use super::schedule::{is_transformed, scheduled_scop, tree_of};
 use crate::budget::{self, PICTURE, PROOF};
 use crate::cfg::Cfg;
-use crate::scop::codegen::{self, Advice, Listing, LoopAdvice};
-use crate::scop::{AccessKnowledge, ArrayId, PlaceId};
-use crate::session::{Result, Session};
+use crate::scop::codegen::{self, Advice, File, Listing, LoopAdvice};
+use crate::scop::{AccessKnowledge, Array, ArrayId, PlaceId};
+use crate::session::{Model, Refusal, Result, Session};
+
+/// What the reader of generated code must be told.
+pub(crate) struct Caveats {
+    /// The verdict on the schedule, if it is not known to be legal.
+    pub verdict: Option<LegalityVerdict>,
+    /// The condition on the parameters under which the code is right.
+    pub condition: Option<String>,
+}
+
+/// Runs `work` on the model to generate code from. That is the general one, unless it lacks some loops or only the values
+/// in use show the schedule to be legal.
+pub(crate) fn with_code_model<T>(session: &Session, work: impl FnOnce(&Session) -> T) -> Result<T> {
+    let shown = scheduled_scop(session)?;
+    if !has_other_models(session)? {
+        return Ok(work(session));
+    }
+    let is_legal = |session: &Session| caveats(session).is_ok_and(|caveats| caveats.verdict.is_none());
+    let suits = |other: &Session| {
+        scheduled_scop(other).is_ok_and(|scop| has_same_loops(&shown, &scop)) && (is_legal(other) || !is_legal(session))
+    };
+    let model = [Model::General, Model::Specialised].into_iter().find(|model| session.with_model(*model, suits));
+    Ok(session.with_model(model.unwrap_or(Model::Shown), work))
+}
+
+pub(crate) fn caveats(session: &Session) -> Result<Caveats> {
+    let scop = source_scop(session)?;
+    let is_checked = is_transformed(session) && scop.accesses == AccessKnowledge::Complete;
+    let verdict = is_checked.then(|| legality_verdict(session));
+    let verdict = verdict.filter(|it| matches!(it, LegalityVerdict::Illegal(_) | LegalityVerdict::Unknown(_)));
+    Ok(Caveats { verdict, condition: Assumptions::on_parameters(&scop).condition })
+}
 
 /// Returns loops around the statements' own text, with OpenMP directives on those that are parallel.
 pub(crate) fn generated_program(session: &Session) -> Result<Listing> {
     let scop = scheduled_scop(session)?;
     let (tree, advice) = (tree_of(&scop)?, advice(session)?);
     Ok(budget::within(PROOF, || codegen::program(&scop, tree, &advice))?)
+}
+
+/// Returns the whole text with those loops in the place of the region, under the lines of `heading`.
+pub(crate) fn rewritten_text(session: &Session, heading: &[String]) -> Result<String> {
+    let (scop, reading) = (scheduled_scop(session)?, sound_reading(session)?);
+    let region = (&*scop, scop.frame.as_ref().ok_or(Refusal::NoFile)?, tree_of(&scop)?);
+    let (file, advice) = (File { text: session.text(), directives: &reading.directives }, advice(session)?);
+    Ok(budget::within(PROOF, || codegen::rewritten(region, &advice, file, heading))?)
 }
 
 /// Returns loops in which every statement, bookkeeping included, is a call.
@@ -49,13 +91,23 @@ fn advice(session: &Session) -> Result<Advice> {
                 flows.iter().filter(|flow| flow.array == array && dependences.is_between_computations(flow));
             on_array.any(|flow| is_inside(flow.places.0) != is_inside(flow.places.1))
         };
+        // Such a variable would have to be declared in the loop, for each thread to have its own.
+        let is_stuck_outside = |(array, variable): (ArrayId, &Array)| {
+            variable.is_pinned
+                && variable.declared_depth > Some(0)
+                && dependences.users(array).into_iter().any(is_inside)
+        };
+        let scop = &dependences.scop;
         let advice = LoopAdvice {
-            is_parallel: may_run_at_once(verdict) && !dependences.scop.needs_one_thread,
+            is_parallel: may_run_at_once(verdict)
+                && !scop.needs_one_thread
+                && !scop.arrays.iter_enumerated().any(is_stuck_outside),
             local: verdict.local.iter().copied().filter(|&array| !crosses_boundary(array)).collect(),
             private: verdict.private.clone(),
             last_private: verdict.last_private.clone(),
         };
         (id, advice)
     });
-    Ok(Advice { loops: loops.collect(), expansions: required_expansions(session)?.to_vec() })
+    let (expansions, last_writes) = Rc::unwrap_or_clone(required_storage(session)?);
+    Ok(Advice { loops: loops.collect(), expansions, last_writes })
 }

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use presburger::{Map, UnionMap};
 
-use super::program::source_scop;
+use super::model::source_scop;
 use super::schedule::{flat_schedule, is_transformed, scheduled_scop, tree_of};
 use crate::budget::{self, PROOF};
-use crate::scop::deps::{ArrayExpansion, DependenceKind, Dependences, Distance};
+use crate::scop::deps::{ArrayExpansion, DependenceKind, Dependences, Distance, LastWrites};
 use crate::scop::steps::Legality;
 use crate::scop::{AccessKnowledge, ArrayId, Scop, StmtId};
 use crate::session::{Refusal, Result, Session};
@@ -40,21 +40,22 @@ pub(crate) fn dependences(session: &Session) -> Result<Rc<Dependences>> {
 
 fn expansions(session: &Session) -> Result<Rc<Vec<ArrayExpansion>>> {
     session.cached(PROOF, (), |session, ()| {
-        let (source, required) = (source_dependences(session)?, required_expansions(session)?);
+        let (source, required) = (source_dependences(session)?, required_storage(session)?);
+        let required = &required.0;
         let mut declared = ArrayExpansion::declared(&source.scop, &source.order);
         declared.retain(|declared| required.iter().all(|required| required.array != declared.array));
         Ok(required.iter().cloned().chain(declared).collect())
     })
 }
 
-/// Returns the temporaries that code for the schedule has to expand. Each entry becomes one new array.
-pub(crate) fn required_expansions(session: &Session) -> Result<Rc<Vec<ArrayExpansion>>> {
+/// Returns the temporaries that code for the schedule has to expand, and the scalars whose last values it has to save.
+pub(crate) fn required_storage(session: &Session) -> Result<Rc<(Vec<ArrayExpansion>, Vec<LastWrites>)>> {
     session.cached(PROOF, (), |session, ()| {
         if !is_transformed(session) {
-            return Ok(Vec::new());
+            return Ok(Default::default());
         }
         let (legality, scop) = (legality(session)?, scheduled_scop(session)?);
-        Ok(legality.expansions(tree_of(&scop)?)?)
+        Ok(legality.storage(tree_of(&scop)?)?)
     })
 }
 

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::assumptions::{Assumptions, in_general};
 use super::dependences::{legality, source_dependences};
 use super::parameters::parameter_values;
 use super::schedule::{editor_after, is_transformed, scheduled_scop};
@@ -19,9 +20,10 @@ pub(crate) enum LegalityVerdict {
     /// Every dependence is respected, for all values of the parameters if the scop has any.
     Legal {
         has_parameters: bool,
+        assumptions: Assumptions,
     },
     /// Only the reuse of these temporaries is out of order, which giving each iteration a copy avoids.
-    NeedsPrivate(Vec<PrivateVariable>),
+    NeedsPrivate(Vec<PrivateVariable>, Assumptions),
     Illegal(Violation),
     /// Neither a proof nor a counterexample was found.
     Unknown(Failure),
@@ -54,25 +56,28 @@ pub(crate) struct StepVerdict {
 
 /// Returns the verdict on the schedule in effect.
 pub(crate) fn legality_verdict(session: &Session) -> LegalityVerdict {
-    verdict_on(session, legality(session))
+    verdict_on(session, &legality)
 }
 
 /// Returns, for each step, the verdict on the script up to and including it.
 pub(crate) fn step_verdicts(session: &Session) -> Result<Vec<StepVerdict>> {
     scheduled_scop(session)?;
-    // Only the examples depend on the parameter values, so the proofs are cached apart from them.
-    let proofs = session.cached(0, (), |session, ()| {
+    let (steps, _) = steps::parse(session.script());
+    let verdicts = steps.iter().enumerate().map(|(position, (_, span))| StepVerdict {
+        line: span.line_and_column(session.script()).0,
+        verdict: verdict_on(session, &|session| step_proofs(session)?[position].clone()),
+    });
+    Ok(verdicts.collect())
+}
+
+/// Only the examples depend on the parameter values, so the proofs are cached apart from them.
+fn step_proofs(session: &Session) -> Result<Rc<Vec<Result<Rc<Legality>>>>> {
+    session.cached(0, (), |session, ()| {
         let (steps, _) = steps::parse(session.script());
         let proof =
             |length| if length == steps.len() { legality(session) } else { legality_after(session, &steps[..length]) };
         Ok(Vec::from_iter((1..=steps.len()).map(proof)))
-    })?;
-    let (steps, _) = steps::parse(session.script());
-    let verdicts = steps.iter().zip(proofs.iter()).map(|((_, span), proof)| StepVerdict {
-        line: span.line_and_column(session.script()).0,
-        verdict: verdict_on(session, proof.clone()),
-    });
-    Ok(verdicts.collect())
+    })
 }
 
 /// The steps are the key, so the proof is kept when later steps are edited.
@@ -83,8 +88,8 @@ fn legality_after(session: &Session, steps: &[(Step, Span)]) -> Result<Rc<Legali
     })
 }
 
-fn verdict_on(session: &Session, proof: Result<Rc<Legality>>) -> LegalityVerdict {
-    let verdict = proof.and_then(|legality| {
+fn verdict_on(session: &Session, proof: &dyn Fn(&Session) -> Result<Rc<Legality>>) -> LegalityVerdict {
+    let verdict = proof(session).and_then(|legality| {
         if !legality.is_legal() {
             return Ok(LegalityVerdict::Illegal(smallest_violation(session, &legality)?.ok_or(Failure::Unknown)?));
         }
@@ -93,9 +98,14 @@ fn verdict_on(session: &Session, proof: Result<Rc<Legality>>) -> LegalityVerdict
             name: scop.arrays[array].display_name(),
             loses_last_value,
         });
+        let general = in_general(session, proof).filter(|general| general.is_legal());
+        let proven = general.as_ref().map_or(scop, |general| general.scop());
+        let assumptions = Assumptions::of(proven, proven.statements.indices());
         Ok(match Vec::from_iter(private) {
-            private if private.is_empty() => LegalityVerdict::Legal { has_parameters: !scop.parameters.is_empty() },
-            private => LegalityVerdict::NeedsPrivate(private),
+            private if private.is_empty() => {
+                LegalityVerdict::Legal { has_parameters: !scop.parameters.is_empty(), assumptions }
+            }
+            private => LegalityVerdict::NeedsPrivate(private, assumptions),
         })
     });
     verdict.unwrap_or_else(LegalityVerdict::Unknown)

@@ -7,8 +7,9 @@ use indexmap::IndexMap;
 use presburger::{Aff, Constraint, Set};
 use serde::{Deserialize, Serialize};
 
+use super::model::source_scop;
 use super::parameters::parameter_values;
-use super::program::{shown_statements, source_scop};
+use super::program::shown_statements;
 use super::schedule::no_instances;
 use crate::budget::{self, PICTURE};
 use crate::scop::memory::{self, BoundAccess};

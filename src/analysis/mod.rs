@@ -3,6 +3,7 @@
 //! The algorithms are in `scop` and `cfg`. This layer decides what they are run on and with which budget, and returns
 //! enums and structs. It makes no sentences: `explain` does that.
 
+pub(crate) mod assumptions;
 pub(crate) mod cache;
 pub(crate) mod code;
 pub(crate) mod cone;
@@ -12,6 +13,7 @@ pub(crate) mod domain_notes;
 pub(crate) mod identity;
 pub(crate) mod legality;
 pub(crate) mod memory;
+pub(crate) mod model;
 pub(crate) mod moves;
 pub(crate) mod parallelism;
 pub(crate) mod parameters;

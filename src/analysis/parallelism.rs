@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use presburger::Bindings;
 use serde::{Deserialize, Serialize};
 
+use super::assumptions::{Assumptions, in_general};
 use super::dependences::dependences;
 use super::parameters::parameter_values;
 use super::program::array_names;
@@ -31,6 +32,7 @@ pub(crate) struct LoopVerdict {
     pub carried: Option<CarriedDependence>,
     /// Given for the outermost loop of each perfect nest.
     pub tiling: Option<TilingVerdict>,
+    pub assumptions: Assumptions,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,6 +58,7 @@ pub(crate) struct TilingVerdict {
     /// The runs of two or more adjacent loops that can be tiled together.
     pub bands: Vec<Vec<String>>,
     pub obstacle: Option<TilingObstacle>,
+    pub assumptions: Assumptions,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,23 +71,44 @@ pub(crate) enum TilingObstacle {
 
 /// Returns the verdicts on the loops around the user's own statements, in preorder.
 pub(crate) fn loop_verdicts(session: &Session) -> Result<Vec<LoopVerdict>> {
+    let mut verdicts = verdicts_of_model(session)?;
+    for general in in_general(session, verdicts_of_model).into_iter().flatten() {
+        let Some(shown) = verdicts.iter_mut().find(|shown| shown.id == general.id) else { continue };
+        if shown.parallelism == general.parallelism && general.carried.is_none() {
+            shown.assumptions = general.assumptions;
+        }
+        if let (Some(shown), Some(general)) = (&mut shown.tiling, general.tiling)
+            && shown.bands == general.bands
+        {
+            shown.assumptions = general.assumptions;
+        }
+    }
+    Ok(verdicts)
+}
+
+fn verdicts_of_model(session: &Session) -> Result<Vec<LoopVerdict>> {
     let (dependences, verdicts, nests) = (dependences(session)?, verdicts(session)?, nests(session)?);
     let (distances, values) = (obstacle_distances(session)?, parameter_values(session)?);
     let names = |arrays: &[_]| array_names(&dependences.scop, arrays);
     let name = |array: ArrayId| dependences.scop.arrays[array].display_name();
     let describe = |(&id, verdict): (&LoopId, &Verdict)| {
         let carried = verdict.obstacle.as_ref().map(|obstacle| -> Result<_> {
+            let example = dependences.smallest_pair(obstacle, &obstacle.pairs, &values)?;
             Ok(CarriedDependence {
                 kind: obstacle.kind,
                 array: name(obstacle.array),
                 distance: distances[&id].clone(),
-                may: obstacle.may,
-                example: dependences.smallest_pair(obstacle, &obstacle.pairs, &values)?,
+                may: example.as_ref().map_or(obstacle.may, |pair| pair.may),
+                example,
             })
         });
         let nest = nests.iter().find(|nest| nest.loops[0] == id);
         let reductions = verdict.reductions.iter().map(|&(array, operator)| Reduction { array: name(array), operator });
         Ok(LoopVerdict {
+            assumptions: match carried {
+                Some(_) => Assumptions::on_parameters(&dependences.scop),
+                None => assumptions(&dependences, id),
+            },
             id,
             name: dependences.order.loops[&id].name.clone(),
             parallelism: verdict.parallelism(),
@@ -112,10 +136,19 @@ fn tiling_verdict(dependences: &Dependences, nest: &Nest, values: &Bindings) -> 
         }),
         None => nest.is_imperfect.then_some(TilingObstacle::ImperfectNest),
     };
-    Ok(TilingVerdict { nest: names(&nest.loops), bands: nest.bands.iter().map(names).collect(), obstacle })
+    Ok(TilingVerdict {
+        nest: names(&nest.loops),
+        bands: nest.bands.iter().map(names).collect(),
+        obstacle,
+        assumptions: assumptions(dependences, nest.loops[0]),
+    })
 }
 
-/// Returns the verdict on every loop of the schedule in effect, in preorder. It holds for all parameter values.
+fn assumptions(dependences: &Dependences, id: LoopId) -> Assumptions {
+    Assumptions::of(&dependences.scop, dependences.order.inside(id).map(|place| place.statement))
+}
+
+/// Returns the verdict on every loop of the schedule in effect, in preorder. It holds wherever the model does.
 pub(crate) fn verdicts(session: &Session) -> Result<Rc<IndexMap<LoopId, Verdict>>> {
     session.cached(PROOF, (), |session, ()| {
         let dependences = dependences(session)?;

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use presburger::{Bindings, Int};
 use serde::{Deserialize, Serialize};
 
-use super::program::source_scop;
+use super::model::{completed, slider_values, source_scop};
+use super::program::first_scop;
 use crate::budget::PICTURE;
-use crate::session::{Refusal, Result, Session};
+use crate::session::{Result, Session};
 
 /// A parameter with its slider. The slider's ends do not move with the value, so a typed value may lie beyond them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,24 +20,23 @@ pub(crate) struct Parameter {
     pub step: i64,
 }
 
-/// Returns the values that the user chose, and small ones for the other parameters. Chosen values for names that the
-/// scop lacks are ignored, because the text may have been edited since.
+/// Returns the values of all parameters of the model, including those that are derived from others.
 pub(crate) fn parameter_values(session: &Session) -> Result<Rc<Bindings>> {
+    let (scop, values) = (source_scop(session)?, slider_values(session)?);
+    if Rc::ptr_eq(&scop, &first_scop(session)?) {
+        return Ok(values);
+    }
     session.cached(PICTURE, (), |session, ()| {
-        let scop = source_scop(session)?;
-        let chosen = session.chosen_parameters().iter().filter(|(name, _)| scop.parameters.contains(name));
-        let bindings = chosen.clone().map(|(name, value)| (name.as_str().into(), Int::from(*value))).collect();
-        let Some(condition) = scop.broken_condition(&bindings)? else { return Ok(scop.parameter_values(&bindings)?) };
-        let at_fault = chosen.filter(|(name, _)| condition.parameters.contains(name));
-        let values = at_fault.map(|(name, value)| (name.clone(), *value)).collect();
-        Err(Refusal::OutsideContext { condition, values }.into())
+        let (first, mut values) = (first_scop(session)?, Bindings::clone(&*slider_values(session)?));
+        values.retain(|name, _| first.derived.iter().all(|derived| derived.name != *name));
+        completed(&*source_scop(session)?, values)
     })
 }
 
 /// Returns the sliders. It succeeds even while a chosen value is refused, so that the slider is there to mend it.
 pub(crate) fn sliders(session: &Session) -> Result<Vec<Parameter>> {
     let defaults = default_sliders(session)?;
-    let in_use = parameter_values(session).unwrap_or_default();
+    let in_use = slider_values(session).unwrap_or_default();
     let current = |parameter: &Parameter| {
         let chosen = session.chosen_parameters().get(&parameter.name).copied();
         let value = chosen.or_else(|| in_use.get(parameter.name.as_str())?.to_i64());
@@ -47,7 +47,7 @@ pub(crate) fn sliders(session: &Session) -> Result<Vec<Parameter>> {
 
 fn default_sliders(session: &Session) -> Result<Rc<Vec<Parameter>>> {
     session.cached(PICTURE, (), |session, ()| {
-        let scop = source_scop(session)?;
+        let scop = first_scop(session)?;
         let values = scop.parameter_values(&Bindings::new())?;
         let slider = |name: &String| {
             let value = values.get(name.as_str()).and_then(Int::to_i64).unwrap_or(i64::MAX);

@@ -6,14 +6,31 @@ use index_vec::IndexVec;
 
 use crate::budget::UNLIMITED;
 use crate::read::{self, Reading};
+use crate::scop::extract::{Reach, Request};
 use crate::scop::{ArrayId, Scop, StmtId};
 use crate::session::{Failure, Origin, Refusal, Result, Session};
-use crate::source::Severity;
+use crate::source::{Diagnostic, Severity, Span};
 
 /// Returns what came of reading the text, errors included.
 pub(crate) fn reading(session: &Session) -> Rc<Reading> {
+    let full = reading_with(session, Reach::Specialised);
+    if !session.has_basic_regions() || full.source.is_none() {
+        return full;
+    }
+    let basic = reading_with(session, Reach::Basic);
+    let span = |reading: &Reading| reading.scops.get(session.region()).map(|scop| scop.span);
+    if span(&basic).is_none() || span(&basic) == span(&full) { full } else { basic }
+}
+
+fn reading_with(session: &Session, reach: Reach) -> Rc<Reading> {
     // The readers set their own limits, so that running out is reported at a place in the text.
-    session.cached(UNLIMITED, (), |session, ()| Ok(read::read(session.text()))).unwrap_or_default()
+    let reading = session.cached(UNLIMITED, reach, |session, &reach| {
+        let mut reading = read::read_with(session.text(), Request { reach, ..Request::PROVISIONAL });
+        let message = "this document was saved when fewer kinds of loop were read; edit the text to have them all read";
+        reading.diagnostics.extend((reach == Reach::Basic).then(|| Diagnostic::note(Span::default(), message)));
+        Ok(reading)
+    });
+    reading.unwrap_or_default()
 }
 
 /// Returns the reading, or fails with its first error.
@@ -25,8 +42,8 @@ pub(crate) fn sound_reading(session: &Session) -> Result<Rc<Reading>> {
     }
 }
 
-/// Returns the chosen region, with the schedule that the text gives it.
-pub(crate) fn source_scop(session: &Session) -> Result<Rc<Scop>> {
+/// Returns the chosen region as the reader modelled it, without knowing the values of the parameters.
+pub(crate) fn first_scop(session: &Session) -> Result<Rc<Scop>> {
     session.cached(0, (), |session, ()| {
         let (reading, region) = (sound_reading(session)?, session.region());
         match (reading.scops.get(region), reading.scops.len()) {

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::model::source_scop;
 use super::parallelism::{may_run_at_once, verdicts};
 use super::parameters::parameter_values;
-use super::program::{reading, shown_statements, source_scop};
+use super::program::{reading, shown_statements};
 use super::schedule::scheduled_scop;
 use crate::budget::PICTURE;
 use crate::read::Notation;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use index_vec::IndexVec;
 use presburger::Set;
 
-use super::program::source_scop;
+use super::model::source_scop;
 use crate::budget::PICTURE;
 use crate::read;
 use crate::scop::steps::{self, Editor, Step, StepError};

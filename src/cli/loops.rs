@@ -4,7 +4,8 @@ use clap::Args;
 
 use super::input::Source;
 use super::output::{Error, print};
-use crate::analysis::code::{generated_calls, generated_program};
+use crate::analysis::code::generated_calls;
+use crate::views::code::compute::listing;
 
 #[derive(Args)]
 pub(super) struct Loops {
@@ -19,7 +20,7 @@ pub(super) struct Loops {
 impl Loops {
     pub fn run(self) -> Result<(), Error> {
         self.source.with(|session, _| {
-            let listing = if self.calls { generated_calls(session)? } else { generated_program(session)? };
+            let listing = if self.calls { generated_calls(session)? } else { listing(session)? };
             print(|out| Ok(write!(out, "{listing}")?))
         })
     }

@@ -13,6 +13,7 @@ mod order;
 mod output;
 mod png;
 mod points;
+mod rewrite;
 mod run_flags;
 mod transform;
 mod view_flags;
@@ -49,6 +50,8 @@ enum Command {
     Cfg(cfg::Cfg),
     /// Print C loops that run the schedule, for all parameter values
     Loops(loops::Loops),
+    /// Print the whole C or C++ file, with those loops in the place of the region
+    Rewrite(rewrite::Rewrite),
     /// Draw a view as a picture
     Draw(draw::Draw),
     /// Save the page with this program as one HTML file that opens offline
@@ -66,6 +69,7 @@ impl Command {
             Command::Transform(command) => command.run(),
             Command::Cfg(command) => command.run(),
             Command::Loops(command) => command.run(),
+            Command::Rewrite(command) => command.run(),
             Command::Draw(command) => command.run(),
             Command::Bundle(command) => command.run(),
         }

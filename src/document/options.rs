@@ -26,7 +26,7 @@ impl Options {
                 *field = value;
             }
         }
-        set(&mut document.text, self.text.map(Into::into));
+        self.text.into_iter().for_each(|text| document.set_text(text.into()));
         set(&mut document.parameters, self.parameters);
         set(&mut document.schedule, self.schedule);
         set(&mut document.steps, self.steps);
@@ -46,7 +46,8 @@ impl Document {
         if document.version > Document::VERSION {
             return Err(OpenError::Newer);
         }
-        Ok(document)
+        let has_basic_regions = document.has_basic_regions || document.version == 1;
+        Ok(Document { version: Document::VERSION, has_basic_regions, ..document })
     }
 }
 

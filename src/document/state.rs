@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::cache::CacheSettings;
 use crate::scene::target::Target;
-use crate::session::{Input, Origin};
+use crate::session::{Input, Model, Origin};
 use crate::views::cfg::settings::CfgSettings;
 use crate::views::domain::settings::DomainSettings;
 use crate::views::memory::settings::MemorySettings;
@@ -28,12 +28,15 @@ pub(crate) struct Document {
     pub schedule: String,
     /// The transformation script, one step a line.
     pub steps: String,
+    /// Set when a document of version 1 is opened, until its text is edited. Its region, steps and selection were chosen
+    /// when fewer kinds of loop were read, so its regions are numbered and bounded as they were then.
+    pub has_basic_regions: bool,
     pub view: View,
     pub selection: Option<Target>,
 }
 
 impl Document {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     pub fn new(text: &str) -> Document {
         Document {
@@ -42,9 +45,15 @@ impl Document {
             parameters: BTreeMap::new(),
             schedule: String::new(),
             steps: String::new(),
+            has_basic_regions: false,
             view: View::default(),
             selection: None,
         }
+    }
+
+    pub fn set_text(&mut self, text: Rc<str>) {
+        self.has_basic_regions &= text == self.text;
+        self.text = text;
     }
 
     pub fn focus(&self) -> Focus {
@@ -72,6 +81,8 @@ impl From<&Document> for Input {
         Input {
             text: document.text.clone(),
             region: document.view.region,
+            has_basic_regions: document.has_basic_regions,
+            model: Model::Shown,
             parameters: document.parameters.clone(),
             schedule: document.schedule.clone(),
             steps: document.steps.clone(),

@@ -15,6 +15,9 @@ pub(crate) fn located(failure: &Failure) -> Option<(Origin, Diagnostic)> {
     match failure {
         Failure::Syntax(origin, diagnostic) => Some((*origin, diagnostic.clone())),
         Failure::Step(span, _) => Some((Origin::Steps, Diagnostic::error(*span, failure.to_string()))),
+        Failure::Refused(Refusal::NotReplaceable(obstacle)) => {
+            Some((Origin::Text, Diagnostic::error(obstacle.span, failure.to_string())))
+        }
         _ => None,
     }
 }
@@ -67,6 +70,11 @@ fn refusal(refusal: &Refusal) -> String {
         Refusal::NoCode(Unbounded::Array(name)) => {
             format!("there is no C for this schedule: no size is large enough for `{name}`")
         }
+        Refusal::NoCode(Unbounded::Exit(name)) => {
+            format!("there is no C for this schedule: only data end loop {name}, and it leaves no place to test them")
+        }
+        Refusal::NoFile => "only C and C++ can be rewritten; `loops` gives the code for this input".into(),
+        Refusal::NotReplaceable(obstacle) => format!("the file cannot be rewritten: {}", obstacle.message),
         Refusal::InfiniteSet => presburger::Error::Unbounded.to_string(),
         Refusal::Overflow => presburger::Error::Overflow.to_string(),
         Refusal::MissingParameter(name) => presburger::Error::MissingParameter(name.as_str().into()).to_string(),

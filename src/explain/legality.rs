@@ -1,5 +1,6 @@
 //! The verdict on a schedule in words.
 
+use super::assumptions::qualified;
 use super::badge::{Badge, Tone};
 use super::pairs::need;
 use super::words::listed_in_full;
@@ -9,7 +10,7 @@ use crate::session::Failure;
 /// Returns the verdict in a word or three, for the margin of the script.
 pub(crate) fn headline(verdict: &LegalityVerdict) -> &'static str {
     match verdict {
-        LegalityVerdict::Legal { .. } | LegalityVerdict::NeedsPrivate(_) => "legal",
+        LegalityVerdict::Legal { .. } | LegalityVerdict::NeedsPrivate(..) => "legal",
         LegalityVerdict::Illegal(violation) if violation.pair.may => "may be illegal",
         LegalityVerdict::Illegal(_) => "illegal",
         LegalityVerdict::Unknown(_) => "unknown",
@@ -18,11 +19,15 @@ pub(crate) fn headline(verdict: &LegalityVerdict) -> &'static str {
 
 pub(crate) fn badge(verdict: &LegalityVerdict) -> Badge {
     let (tone, reason) = match verdict {
-        LegalityVerdict::Legal { has_parameters } => {
-            let always = if *has_parameters { ", for all parameter values" } else { "" };
-            (Tone::Good, format!("Every dependence is kept in order{always}."))
+        LegalityVerdict::Legal { has_parameters, assumptions } => {
+            let always =
+                if *has_parameters && assumptions.condition.is_none() { ", for all parameter values" } else { "" };
+            let reason = format!("Every dependence is kept in order{always}.");
+            return qualified(Badge { text: headline(verdict).to_owned(), tone: Tone::Good, reason }, assumptions);
         }
-        LegalityVerdict::NeedsPrivate(variables) => return needs_private(variables),
+        LegalityVerdict::NeedsPrivate(variables, assumptions) => {
+            return qualified(needs_private(variables), assumptions);
+        }
         LegalityVerdict::Illegal(violation) => (Tone::Bad, counterexample(violation)),
         LegalityVerdict::Unknown(Failure::Unknown) => {
             (Tone::Plain, "No proof and no counterexample was found within the work budget.".to_owned())

@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
+use super::assumptions::qualified;
 use super::badge::{Badge, Tone};
 use super::pairs::need;
 use super::words::listed_in_full;
+use crate::analysis::assumptions::Assumptions;
 use crate::analysis::parallelism::{CarriedDependence, LoopVerdict, TilingObstacle, TilingVerdict};
 use crate::analysis::ranges::{Extent, Guard, LoopRange, ValueGroup};
 use crate::scop::deps::Pair;
@@ -26,7 +28,7 @@ pub(crate) fn all_badges(verdict: &LoopVerdict) -> Vec<Badge> {
 pub(crate) fn parallelism(verdict: &LoopVerdict) -> Badge {
     let LoopVerdict { name, local, private, last_private, reductions, .. } = verdict;
     if let Some(carried) = &verdict.carried {
-        return sequential(name, carried);
+        return qualified(sequential(name, carried), &Assumptions { proviso: None, ..verdict.assumptions.clone() });
     }
     let (text, tone, mut reason) = if !reductions.is_empty() {
         let arrays = Vec::from_iter(reductions.iter().map(|reduction| &reduction.array));
@@ -55,7 +57,7 @@ pub(crate) fn parallelism(verdict: &LoopVerdict) -> Badge {
     if !local.is_empty() {
         reason += &format!(" {} already: each iteration has its own.", are_private(local));
     }
-    Badge { text, tone, reason }
+    qualified(Badge { text, tone, reason }, &verdict.assumptions)
 }
 
 fn are_private(variables: &[String]) -> String {
@@ -74,7 +76,7 @@ fn for_example(pair: Option<&Pair>) -> String {
 }
 
 /// Returns `None` for a single loop with no others inside, of which there is nothing to say.
-pub(crate) fn tiling(TilingVerdict { nest, bands, obstacle }: &TilingVerdict) -> Option<Badge> {
+pub(crate) fn tiling(TilingVerdict { nest, bands, obstacle, assumptions }: &TilingVerdict) -> Option<Badge> {
     let can_be_tiled = bands.iter().map(|band| format!("Loops {} can be tiled together.", listed_in_full(band)));
     let cannot = obstacle.iter().map(|obstacle| match obstacle {
         TilingObstacle::BackwardDependence { carrier, against, may, example } => format!(
@@ -93,11 +95,8 @@ pub(crate) fn tiling(TilingVerdict { nest, bands, obstacle }: &TilingVerdict) ->
         Some(widest) => (format!("{} tileable", widest.join(", ")), Tone::Good),
         None => ("not tileable".to_owned(), Tone::Plain),
     };
-    (!bands.is_empty() || obstacle.is_some()).then(|| Badge {
-        text,
-        tone,
-        reason: can_be_tiled.chain(cannot).join(" "),
-    })
+    let badge = Badge { text, tone, reason: can_be_tiled.chain(cannot).join(" ") };
+    if bands.is_empty() { obstacle.is_some().then_some(badge) } else { Some(qualified(badge, assumptions)) }
 }
 
 /// Returns `0 ≤ j ≤ i` for a loop over an iterator, and otherwise what the loop called `name` runs over.

@@ -2,9 +2,11 @@
 //!
 //! Words come last: no code reads what this module returns, except to show it. To decide something, match on the fact.
 
+mod assumptions;
 pub(crate) mod badge;
 pub(crate) mod bounds;
 pub(crate) mod cfg;
+pub(crate) mod code;
 pub(crate) mod domain;
 pub(crate) mod failure;
 pub(crate) mod instances;

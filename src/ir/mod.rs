@@ -13,6 +13,7 @@ mod routine;
 mod statement;
 mod tree;
 mod types;
+mod typing;
 
 pub(crate) use operator::{Binary, Precedence, Unary};
 pub(crate) use program::{Field, Function, Program, Record, Storage, Variable};

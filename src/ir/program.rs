@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::routine::Routine;
-use super::tree::{Base, Expr, Stmt, Type, VarId};
+use super::tree::{Base, Expr, IntegerType, Layer, Stmt, Type, VarId};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -25,6 +25,10 @@ pub(crate) struct Variable {
     pub overloads: Vec<Type>,
     pub storage: Storage,
     pub routine: Routine,
+    /// Whether its subscripts are written as a call, as in `a(i, j)`.
+    pub is_matrix: bool,
+    /// For what may be a pointer, a variable that can hold its distance from the start of an array.
+    pub offset: Option<VarId>,
     /// The declaration, or else the first use.
     pub span: Span,
 }
@@ -37,6 +41,8 @@ pub(crate) enum Storage {
     ThreadLocal,
     Argument,
     Local,
+    /// The variable is the [`Variable::offset`] of another, and is not in the text.
+    Offset,
 }
 
 #[derive(Debug, Default)]
@@ -73,6 +79,23 @@ impl Program {
     pub fn new() -> Program {
         let variables = IndexVec::from_vec(vec![Variable::undeclared("returned", Span::default())]);
         Program { variables, records: FxHashMap::default(), functions: Vec::new(), outside: Vec::new() }
+    }
+
+    /// Gives a [`Variable::offset`] to each pointer, and to each variable without a type.
+    pub fn add_offsets(&mut self) {
+        for id in self.variables.indices() {
+            let Variable { name, of_type, storage, span, .. } = &self.variables[id];
+            let is_pointer = of_type.as_ref().is_none_or(|of| match of.layers.first() {
+                Some(Layer::Pointer) => !of.is_reference,
+                layer => matches!(layer, Some(Layer::Array(_))) && *storage == Storage::Argument,
+            });
+            if is_pointer {
+                let of_type = Some(Type::of_integer(IntegerType::LONG));
+                let offset = Variable::undeclared(&format!("{name}_offset"), *span);
+                self.variables[id].offset =
+                    Some(self.variables.push(Variable { of_type, storage: Storage::Offset, ..offset }));
+            }
+        }
     }
 
     /// Returns what a call of `callee` does.
@@ -117,8 +140,8 @@ impl Program {
 impl Variable {
     /// Creates a variable that the text uses without declaring it. Another file would, so it is a global.
     pub fn undeclared(name: &str, span: Span) -> Variable {
-        let (overloads, routine) = Default::default();
-        Variable { name: name.into(), of_type: None, overloads, storage: Storage::Static, routine, span }
+        let (of_type, overloads, routine, is_matrix, offset) = Default::default();
+        Variable { name: name.into(), of_type, overloads, storage: Storage::Static, routine, is_matrix, offset, span }
     }
 
     pub fn is_static(&self) -> bool {

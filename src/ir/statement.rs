@@ -1,7 +1,7 @@
 //! Walks statements.
 
 use super::expression::preorder;
-use super::tree::{Declaration, Expr, Jump, Loop, Simple, Stmt, StmtKind};
+use super::tree::{Declaration, Expr, Jump, Loop, Quoted, Simple, Stmt, StmtKind};
 use crate::source::Span;
 
 impl Stmt {
@@ -30,6 +30,17 @@ impl Stmt {
             StmtKind::Jump(jump) => Some(&jump.item),
             _ => None,
         }
+    }
+
+    /// Returns the `break` and `continue` statements in this one that belong to a loop or a `switch` around it.
+    pub fn escaping_jumps(&self) -> Vec<&Jump> {
+        let mut jumps = match &self.kind {
+            StmtKind::Loop(_) => Vec::new(),
+            _ => self.children().into_iter().flat_map(Stmt::escaping_jumps).chain(self.jump()).collect(),
+        };
+        let keeps_break = !matches!(self.kind, StmtKind::Switch(..));
+        jumps.retain(|jump| matches!(jump, Jump::Continue) || keeps_break && matches!(jump, Jump::Break));
+        jumps
     }
 
     /// Returns whether the statement does nothing but declare variables, if anything.
@@ -80,7 +91,23 @@ impl Stmt {
     }
 }
 
+impl<T> Quoted<T> {
+    /// Wraps a piece that has no text of its own.
+    pub fn made_up(item: T, span: Span) -> Quoted<T> {
+        Quoted { item, text: String::new(), span }
+    }
+
+    /// Returns another piece with the text and the place of this one.
+    pub fn with<U>(&self, item: U) -> Quoted<U> {
+        Quoted { item, text: self.text.clone(), span: self.span }
+    }
+}
+
 impl Loop {
+    pub fn has_continue(&self) -> bool {
+        self.body.escaping_jumps().iter().any(|jump| matches!(jump, Jump::Continue))
+    }
+
     pub fn declarations(&self) -> &[Declaration] {
         self.start.as_ref().map_or(&[], |start| start.item.declarations())
     }

@@ -37,8 +37,8 @@ pub(crate) enum ExprKind {
         name: String,
         arrow: bool,
     },
-    /// The number of elements of a vector.
-    Length(Box<Expr>),
+    /// The size of a vector or a matrix, with the name of the method that gives it.
+    Length(Box<Expr>, String),
     Call(Box<Expr>, Vec<Expr>),
     /// An argument that the function may assign to.
     ByReference(Box<Expr>),
@@ -103,7 +103,7 @@ pub(crate) enum Layer {
 }
 
 /// The point at which a variable comes into being, with its initial value.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Declaration {
     pub variable: VarId,
     pub value: Option<Expr>,
@@ -114,28 +114,29 @@ pub(crate) struct Declaration {
 
 /// A piece of the program together with its source text, which the control-flow graph shows. The text is empty if the
 /// front end made the piece up.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Quoted<T> {
     pub item: T,
     pub text: String,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Stmt {
     pub labels: Vec<Quoted<Label>>,
     pub kind: StmtKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Label {
     Name,
-    Case,
+    /// The value is `None` for a range of values.
+    Case(Option<Expr>),
     Default,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum StmtKind {
     Empty,
     Simple(Quoted<Simple>),
@@ -152,13 +153,13 @@ pub(crate) enum StmtKind {
 }
 
 /// A statement without control flow, which may also be the start of a loop.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Simple {
     Expression(Expr),
     Declaration(Vec<Declaration>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Jump {
     Break,
     Continue,
@@ -182,7 +183,7 @@ pub(crate) enum LoopKind {
     Do,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Loop {
     pub id: SourceLoopId,
     pub kind: LoopKind,

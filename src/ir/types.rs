@@ -9,6 +9,16 @@ pub(crate) enum Scalar {
 }
 
 impl Type {
+    pub fn of_integer(of_type: IntegerType) -> Type {
+        let spelling = match (of_type.bits > 32, of_type.unsigned) {
+            (false, false) => "int",
+            (false, true) => "unsigned",
+            (true, false) => "long",
+            (true, true) => "unsigned long",
+        };
+        Type { base: Base::Integer(of_type), spelling: spelling.into(), ..Type::default() }
+    }
+
     pub fn scalar(&self) -> Option<Scalar> {
         match (&self.base, self.layers.is_empty()) {
             (Base::Integer(integer), true) => Some(Scalar::Integer(*integer)),
@@ -59,6 +69,7 @@ impl Type {
 
 impl IntegerType {
     pub const INT: IntegerType = IntegerType { bits: 32, unsigned: false };
+    pub const LONG: IntegerType = IntegerType { bits: 64, unsigned: false };
     /// The type of sizes and lengths.
     pub const SIZE: IntegerType = IntegerType { bits: 64, unsigned: true };
 

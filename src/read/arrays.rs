@@ -25,18 +25,7 @@ impl ArrayTable {
             self.by_name.entry(tuple.name().into()).or_default().push(self.arrays.len());
             outer = tuple.as_pair().map(|(structure, _)| structure);
         }
-        self.arrays.push(Array {
-            name: extent.space().name().into(),
-            path: path(extent.space()),
-            extent,
-            element_type: String::new(),
-            element_size: None,
-            has_members: false,
-            is_pinned: false,
-            declared_depth: None,
-            live_out: true,
-            span,
-        });
+        self.arrays.push(Array::new(path(extent.space()), extent, span));
         self.arrays.last_mut().expect("one was just added")
     }
 

@@ -2,18 +2,25 @@
 
 use super::reading::{Format, Reading};
 use super::tidy::Tidied;
-use super::{c, dot, jscop, limits, names, notation, openscop, pet, spans, tree};
+use super::{c, dot, jscop, limits, names, notation, openscop, pet, program, spans, tree};
 use crate::budget;
-use crate::source::{Diagnostic, Span};
+use crate::scop::Scop;
+use crate::scop::extract::Request;
+use crate::source::{Diagnostic, Parsed, Span};
+
+#[cfg(test)]
+pub(crate) fn read(text: &str) -> Reading {
+    read_with(text, Request::PROVISIONAL)
+}
 
 /// Reads a text of any format. A failure is reported among the diagnostics of the result. All spans in the result refer
-/// to `text` as it was given.
-pub(crate) fn read(text: &str) -> Reading {
+/// to `text` as it was given. `request` says how to model the regions of a program.
+pub(crate) fn read_with(text: &str, request: Request) -> Reading {
     if let Err(error) = limits::check_size(text) {
         return Reading::refused(Format::Unknown, error);
     }
     let tidied = Tidied::new(text);
-    let mut reading = budget::within(limits::steps_for(text), || read_tidy(&tidied));
+    let mut reading = budget::within(limits::steps_for(text), || read_tidy(&tidied, request));
     names::number_overloads(&mut reading.procedures);
     if let Some(&gap) = tidied.gaps.first() {
         let message = "the line numbers skip here, so lines are missing";
@@ -25,11 +32,26 @@ pub(crate) fn read(text: &str) -> Reading {
     reading
 }
 
+/// Makes another model of one region of a program that has been read, and returns it with the diagnostics about it.
+pub(crate) fn model(text: &str, reading: &Reading, region: usize, request: Request) -> Parsed<(Scop, Vec<Diagnostic>)> {
+    let (tidied, first) = (Tidied::new(text), &reading.scops[region]);
+    let Some(source) = &reading.source else { return Ok((first.clone(), Vec::new())) };
+    let excerpt = &|span| c::excerpt(tidied.text(), span);
+    let outcome = budget::within(limits::steps_for(text), || {
+        source.sites[region].model(tidied.text(), &source.program, excerpt, request)
+    });
+    let (scop, diagnostics) = outcome.map_err(|error| Diagnostic { span: tidied.origin(error.span), ..error })?;
+    let mut model = Reading { scops: vec![Scop { name: first.name.clone(), ..scop }], ..Reading::default() };
+    program::add_diagnostics(&mut model, diagnostics);
+    spans::move_spans(&mut model, |span| tidied.origin(span));
+    Ok((model.scops.remove(0), model.diagnostics))
+}
+
 /// Runs the reader of the detected format. The spans in the result refer to the tidied text.
-pub(super) fn read_tidy(tidied: &Tidied) -> Reading {
+pub(super) fn read_tidy(tidied: &Tidied, request: Request) -> Reading {
     let text = tidied.text();
     let result = match tidied.format {
-        Format::C => c::read(text),
+        Format::C => c::read(text, request),
         Format::IslSet | Format::IslMap => notation::read(text),
         Format::IslTree => tree::read(text),
         Format::Pet => pet::read(text, &tidied.gaps),

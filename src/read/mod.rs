@@ -34,6 +34,8 @@ mod tidy;
 mod tree;
 
 pub(crate) use decode::decode;
+#[cfg(test)]
 pub(crate) use dispatch::read;
+pub(crate) use dispatch::{model, read_with};
 pub(crate) use pasted::schedule;
 pub(crate) use reading::{Format, Notation, Reading};

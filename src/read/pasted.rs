@@ -10,6 +10,7 @@ use super::rewritten::Rewritten;
 use super::tidy::Tidied;
 use super::{Format, finish, spans, tree};
 use crate::budget;
+use crate::scop::extract::Request;
 use crate::scop::{Kind, Scop, Statement, Tree};
 use crate::source::{Diagnostic, Parsed, Severity, Span};
 
@@ -80,7 +81,7 @@ fn written(tidied: &Tidied, scop: &Scop, whole: Span) -> Parsed<Tree> {
             Rewritten::parse_with(&from_pluto(text, scop)?, |text| from_map(text, scop, Span::new(0, text.len())))
         }
         Format::Pet | Format::Jscop | Format::Openscop => {
-            let reading = read_tidy(tidied);
+            let reading = read_tidy(tidied, Request::PROVISIONAL);
             let error = reading.diagnostics.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
             let tree = reading.scops.into_iter().next().and_then(|scop| scop.schedule);
             tree.ok_or_else(|| error.unwrap_or_else(|| Diagnostic::error(whole, "this scop has no schedule")))

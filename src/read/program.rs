@@ -1,19 +1,22 @@
 //! Derives the scops and the control-flow graphs of a program in the loop IR, whatever language it was written in.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
 use super::limits::MAX_BLOCKS;
-use super::reading::{Format, Reading};
-use crate::ir::Program;
+use super::reading::{Format, Reading, Source};
 use crate::ir::graph::{self, Procedure};
-use crate::scop::extract::{self, Excerpt};
+use crate::scop::extract::{self, Excerpt, Regions, Request};
 use crate::source::{Diagnostic, Parsed, Span};
 
 /// The name of the control-flow graph of the statements that are outside any function.
 const TOP_LEVEL_NAME: &str = "program";
 
-pub(super) fn read(format: Format, text: &str, program: &Program, excerpt: Excerpt) -> Parsed<Reading> {
-    let (scops, diagnostics) = extract::scops(text, program, excerpt);
+pub(super) fn read(text: &str, mut source: Source, excerpt: Excerpt, request: Request) -> Parsed<Reading> {
+    source.program.add_offsets();
+    let program = &source.program;
+    let Regions { scops, sites, diagnostics } = extract::scops(text, program, excerpt, request);
     let mut statements = Vec::from_iter(scops.iter().flat_map(|scop| &scop.statements));
     statements.sort_by_key(|statement| statement.span.start);
     let statements_at = &|line: Span| {
@@ -31,7 +34,13 @@ pub(super) fn read(format: Format, text: &str, program: &Program, excerpt: Excer
     });
     let procedures = program.has_bare_statements().then_some(outside).into_iter().chain(functions);
     let procedures = procedures.map(|procedure| graph::build(procedure, MAX_BLOCKS)).collect::<Parsed<_>>()?;
-    let mut reading = Reading { format, scops, procedures, ..Reading::default() };
+    let mut reading = Reading {
+        format: Format::C,
+        scops,
+        procedures,
+        source: Some(Rc::new(Source { sites, ..source })),
+        ..Reading::default()
+    };
     add_diagnostics(&mut reading, diagnostics);
     Ok(reading)
 }

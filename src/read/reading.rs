@@ -1,10 +1,15 @@
 //! The result of reading a text.
 
+use std::rc::Rc;
+
 use presburger::{UnionMap, UnionSet};
 use serde::{Deserialize, Serialize};
 
 use crate::cfg::Cfg;
+use crate::ir::Program;
 use crate::scop::Scop;
+use crate::scop::extract::Site;
+use crate::scop::frame::Directive;
 use crate::source::Diagnostic;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,11 +47,32 @@ pub(crate) struct Reading {
     pub procedures: Vec<Cfg>,
     pub notation: Option<Notation>,
     pub diagnostics: Vec<Diagnostic>,
+    pub directives: Vec<Directive>,
+    /// This is set if the text is a program in the loop IR.
+    pub source: Option<Rc<Source>>,
+}
+
+/// What is needed to make another model of a region. Its spans refer to the tidied text.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub(super) program: Program,
+    /// One for each scop of the reading.
+    pub(super) sites: Vec<Site>,
+    pub is_cpp: bool,
 }
 
 impl Reading {
     pub fn refused(format: Format, error: Diagnostic) -> Reading {
         Reading { format, diagnostics: vec![error], ..Reading::default() }
+    }
+
+    /// Returns the name of the format or language as it is shown to the user.
+    pub fn title(&self) -> &'static str {
+        if self.is_cpp() { "C++" } else { self.format.title() }
+    }
+
+    pub fn is_cpp(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.is_cpp)
     }
 
     #[cfg(test)]

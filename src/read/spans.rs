@@ -2,18 +2,21 @@
 //! that is added to a scop or a graph must be added here too.
 
 use super::Reading;
+use crate::scop::frame::Frame;
 use crate::scop::{Kind, Member, Scop, Tree};
 use crate::source::Span;
 
 pub(super) fn move_spans(reading: &mut Reading, moved: impl Fn(Span) -> Span) {
     let mut change = |span: &mut Span| *span = moved(*span);
     reading.diagnostics.iter_mut().for_each(|diagnostic| change(&mut diagnostic.span));
+    reading.directives.iter_mut().for_each(|directive| change(&mut directive.span));
     reading.procedures.iter_mut().flat_map(|procedure| procedure.spans_mut()).for_each(change);
     reading.scops.iter_mut().for_each(|scop| visit_scop(scop, &mut change));
 }
 
 fn visit_scop(scop: &mut Scop, change: &mut impl FnMut(&mut Span)) {
     change(&mut scop.span);
+    scop.frame.iter_mut().flat_map(Frame::spans_mut).for_each(&mut *change);
     scop.arrays.iter_mut().for_each(|array| change(&mut array.span));
     scop.overruns.iter_mut().for_each(|overrun| change(&mut overrun.span));
     for statement in &mut scop.statements {

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use crate::analysis::parameters::parameter_values;
 use crate::analysis::program::sound_reading;
-use crate::analysis::program::source_scop;
+use crate::analysis::schedule::scheduled_scop;
 use crate::budget;
 use crate::read::{Format, Notation};
 use crate::scop::{Array, Direction, Statement};
@@ -17,6 +17,8 @@ use crate::views::source::diagnostics::diagnostics;
 #[derive(Default, Serialize)]
 pub(crate) struct Summary {
     pub format: Format,
+    #[serde(skip)]
+    pub title: &'static str,
     pub diagnostics: Vec<Message>,
     pub regions: Vec<String>,
     pub procedures: Vec<String>,
@@ -88,6 +90,7 @@ pub(crate) fn info(session: &Session) -> Result<Summary> {
     let reading = sound_reading(session)?;
     let mut summary = Summary {
         format: reading.format,
+        title: reading.title(),
         diagnostics: messages(&diagnostics(session), session.text()),
         regions: reading.scops.iter().map(|scop| scop.name.clone()).collect(),
         procedures: reading.procedures.iter().map(|procedure| procedure.name.clone()).collect(),
@@ -100,7 +103,7 @@ pub(crate) fn info(session: &Session) -> Result<Summary> {
     if reading.scops.is_empty() {
         return Ok(summary);
     }
-    let (scop, parameters) = (source_scop(session)?, parameter_values(session)?);
+    let (scop, parameters) = (scheduled_scop(session)?, parameter_values(session)?);
     summary.context = Some(scop.context.to_string());
     summary.parameters = parameters.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
     summary.schedule = scop.schedule.as_ref().map(ToString::to_string);

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use presburger::Int;
 use serde::Serialize;
 
+use crate::analysis::model::source_scop;
 use crate::analysis::parameters::parameter_values;
-use crate::analysis::program::source_scop;
 use crate::budget;
 use crate::scop::{Scop, Statement};
 use crate::session::{Failure, Refusal, Result, Session};

@@ -13,9 +13,11 @@ mod body;
 pub(crate) mod cache;
 pub(crate) mod codegen;
 pub(crate) mod deps;
+mod derived;
 mod ends;
 pub(crate) mod extract;
 mod flat;
+pub(crate) mod frame;
 mod ids;
 pub(crate) mod loop_bounds;
 mod loop_names;
@@ -29,11 +31,15 @@ pub(crate) mod steps;
 mod time_vectors;
 mod tree;
 
-pub(crate) use body::{Body, Node, NodeId};
+pub(crate) use body::{AsWritten, Body, Node, NodeId};
+pub(crate) use derived::{Derived, Formula};
 pub(crate) use ends::Ends;
 pub(crate) use flat::{FlatSchedule, Loop, Place};
 pub(crate) use ids::{ArrayId, LoopId, PlaceId, RefId, StmtId};
-pub(crate) use model::{Access, AccessKnowledge, Array, Direction, Independence, Level, Role, Scop, Statement};
+pub(crate) use model::{
+    Access, AccessKnowledge, Array, Direction, FedRead, Independence, Indirection, Level, LoopTest, Proviso, Role,
+    Scop, Statement,
+};
 pub(crate) use overruns::OverrunExample;
 pub(crate) use parameters::BrokenCondition;
 pub(crate) use tree::{Band, Kind, LoopIds, Member, Tree};

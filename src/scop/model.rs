@@ -4,6 +4,8 @@ use index_vec::IndexVec;
 use presburger::{Map, Set, Space, UnionMap};
 
 use super::body::{Body, NodeId};
+use super::derived::Derived;
+use super::frame::Frame;
 use super::ids::{ArrayId, StmtId};
 use super::tree::Tree;
 use crate::source::Span;
@@ -32,6 +34,21 @@ pub(crate) struct Scop {
     pub overruns: Vec<Overrun>,
     /// Whether the region uses a thread-local variable, so that other threads would compute something else.
     pub needs_one_thread: bool,
+    /// The parameters whose values follow from those of others. They are not among `parameters`.
+    pub derived: Vec<Derived>,
+    /// This is set if the model is exact only at some of the values that the parameters may have.
+    pub proviso: Option<Proviso>,
+    /// This is set if the region is a part of a program's text, which generated code can replace.
+    pub frame: Option<Frame>,
+}
+
+/// The limits of a model that was made with the parameters' values in mind.
+#[derive(Clone, Debug)]
+pub(crate) struct Proviso {
+    /// The values at which the model holds, such as `n <= lda` or `stride = 2`. The scop's context includes this.
+    pub condition: Set,
+    /// The context without the condition. Any of these values may be chosen, and gets a model of its own.
+    pub allowed: Set,
 }
 
 /// How much the source says about memory.
@@ -60,14 +77,42 @@ pub(crate) struct Statement {
     pub accesses: Vec<Access>,
     /// Whether it stores a real number in an integer. The order of such updates matters, so they are no reduction.
     pub truncates: bool,
+    /// The functions without a definition that it calls. They are taken to touch only their arguments.
+    pub unknown_calls: Vec<String>,
+    pub fed_reads: Vec<FedRead>,
+    pub loop_tests: Vec<LoopTest>,
     pub span: Span,
 }
 
-/// What a statement is for. Every role but `Computation` is *bookkeeping*, which pet adds and the programmer did not
+/// Says that whenever an instance reads a scalar, an earlier instance in the same iteration has written it. The access
+/// relations do not show this if data decide whether the two run.
+#[derive(Clone, Debug)]
+pub(crate) struct FedRead {
+    pub array: ArrayId,
+    /// The number of leading iterators in which the writer and the reader agree.
+    pub depth: usize,
+    /// No statement before this one can be the writer.
+    pub first_writer: StmtId,
+}
+
+/// A condition on data that a statement tests, and that ends one of its loops: it stays false once it has failed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LoopTest {
+    /// The position of the loop's iterator.
+    pub dim: usize,
+    /// 1 if the loop counts up, and -1 if it counts down.
+    pub direction: i64,
+    /// The condition, in the statement's body.
+    pub node: NodeId,
+}
+
+/// What a statement is for. Every role but the first two is *bookkeeping*, which pet adds and the programmer did not
 /// write as a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Computation,
+    /// Steps a variable whose value follows from the iterators, as `k += 2` may. It touches no memory and needs no code.
+    SecondCounter,
     /// Marks the values of a variable as dead.
     Kill,
     /// Initialises or steps a loop counter that nothing reads from memory.
@@ -122,11 +167,24 @@ pub(crate) struct Array {
     /// Whether it is also reached without its name, as by a called function or through a pointer. No private copy can then
     /// take its place.
     pub is_pinned: bool,
+    /// Whether the region reads it, but its values are known and have been put in place of those reads.
+    pub is_substituted: bool,
+    pub indirection: Indirection,
     /// If it is declared inside the region, the number of loops around the declaration.
     pub declared_depth: Option<usize>,
     /// Whether code after the region can see its values.
     pub live_out: bool,
     pub span: Span,
+}
+
+/// Which pointers lead to the elements of an array. The model assumes that they do not lead into other memory in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Indirection {
+    None,
+    /// The array is a pointer or a reference.
+    Whole,
+    /// Each of its rows is a pointer.
+    Rows,
 }
 
 /// A variable or member name, with the number of subscripts that follow it.
@@ -175,6 +233,9 @@ impl Scop {
             accesses: AccessKnowledge::Complete,
             overruns: Vec::new(),
             needs_one_thread: false,
+            derived: Vec::new(),
+            proviso: None,
+            frame: None,
         }
     }
 
@@ -212,6 +273,9 @@ impl Statement {
             body: None,
             accesses: Vec::new(),
             truncates: false,
+            unknown_calls: Vec::new(),
+            fed_reads: Vec::new(),
+            loop_tests: Vec::new(),
             span,
         }
     }
@@ -222,7 +286,7 @@ impl Statement {
     }
 
     pub fn is_bookkeeping(&self) -> bool {
-        self.role != Role::Computation
+        !matches!(self.role, Role::Computation | Role::SecondCounter)
     }
 
     /// Returns the statement as C, or as a call such as `S(i, j);` if the source has no text for it.
@@ -241,6 +305,24 @@ impl Statement {
 }
 
 impl Array {
+    /// Creates an array of unknown type that exists before and after the region.
+    pub fn new(path: Vec<Level>, extent: Set, span: Span) -> Array {
+        Array {
+            name: extent.space().name().into(),
+            path,
+            extent,
+            element_type: String::new(),
+            element_size: None,
+            has_members: false,
+            is_pinned: false,
+            is_substituted: false,
+            indirection: Indirection::None,
+            declared_depth: None,
+            live_out: true,
+            span,
+        }
+    }
+
     /// Returns the name as a programmer writes it, such as `p.x`.
     pub fn display_name(&self) -> String {
         self.path.iter().map(|level| level.name.as_str()).collect::<Vec<_>>().join(".")

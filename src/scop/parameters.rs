@@ -8,7 +8,7 @@
 use presburger::{Aff, Bindings, Constraint, Int, Name, Result, Set, Space, Style};
 use serde::{Deserialize, Serialize};
 
-use super::Scop;
+use super::{Derived, Scop};
 
 /// A value that the source gives to a parameter is used if it is at most this large.
 const LARGEST_SUGGESTION: u64 = 100;
@@ -33,10 +33,25 @@ pub(crate) struct BrokenCondition {
 }
 
 impl Scop {
+    /// Adds the values of the derived parameters to those of the others. One that is undefined there gets 0.
+    pub fn with_derived(&self, mut values: Bindings) -> Bindings {
+        for Derived { name, formula } in &self.derived {
+            values.insert(name.clone(), formula.value(&values).unwrap_or(Int::ZERO));
+        }
+        values
+    }
+
     /// Returns the allowed parameter values. An empty context allows all values, because the reader has already warned
     /// about it and the program should still be drawn.
     fn allowed(&self) -> Set {
-        if self.context.is_empty() { Set::universe(Space::params()) } else { self.context.clone() }
+        let context = self.proviso.as_ref().map_or(&self.context, |proviso| &proviso.allowed);
+        if context.is_empty() { Set::universe(Space::params()) } else { context.clone() }
+    }
+
+    /// Returns the values to choose from, besides the `given` ones. Those at which the model holds are preferred.
+    fn choices(&self, given: &Bindings) -> Result<Set> {
+        let modelled = self.context.bind(given)?;
+        if modelled.is_empty() { self.allowed().bind(given) } else { Ok(modelled) }
     }
 
     /// Returns a condition of the context that the `given` values violate, whatever values the other parameters take.
@@ -65,19 +80,28 @@ impl Scop {
     pub fn parameter_values(&self, given: &Bindings) -> Result<Bindings> {
         let preferred: Vec<(Name, Int)> =
             self.preferred_values().into_iter().filter(|(name, _)| given.get(name).is_none()).collect();
-        let mut values = given.clone();
-        values.extend(preferred.iter().cloned());
-        if preferred.is_empty() || self.suits(&values)? {
+        let mut values = self.with_derived(given.clone().into_iter().chain(preferred.iter().cloned()).collect());
+        if preferred.is_empty() || self.suits(&values, given)? {
             return Ok(values);
         }
         let mut feasible = self.feasible_values(given, &preferred)?;
-        for (name, preference) in preferred {
+        for (name, preference) in preferred.iter().cloned() {
             let value = nearest(&project_onto_parameters(&feasible, std::slice::from_ref(&name))?, &preference)?
                 .unwrap_or(preference);
             feasible = feasible.bind(&Bindings::from([(name.clone(), value.clone())]))?;
             values.insert(name, value);
         }
-        Ok(values)
+        // The search took the derived parameters for free ones. If their real values do not suit, one operand may be too small.
+        for (factor, (name, _)) in itertools::iproduct!([1, 2, 4, 16], &preferred).filter(|_| !self.derived.is_empty())
+        {
+            let mut larger = values.clone();
+            larger.insert(name.clone(), &values[name] * &Int::from(factor));
+            let larger = self.with_derived(larger);
+            if self.suits(&larger, given)? {
+                return Ok(larger);
+            }
+        }
+        Ok(self.with_derived(values))
     }
 
     /// Returns the preferred value of each parameter. The values are smaller in deeper nests, and they differ from one
@@ -111,19 +135,19 @@ impl Scop {
     }
 
     /// Returns whether the context allows `values` and every computation has instances there.
-    fn suits(&self, values: &Bindings) -> Result<bool> {
+    fn suits(&self, values: &Bindings, given: &Bindings) -> Result<bool> {
         for domain in self.shown_domains() {
             if domain.bind(values)?.is_empty() {
                 return Ok(false);
             }
         }
-        Ok(self.allowed().contains(&[], values) == Ok(true))
+        Ok(self.choices(given)?.contains(&[], values) == Ok(true))
     }
 
     /// Returns the allowed values of the `free` parameters at which the statements have instances. If not all
     /// statements can have instances at once, those in deeper nests take priority.
     fn feasible_values(&self, given: &Bindings, free: &[(Name, Int)]) -> Result<Set> {
-        let allowed = self.allowed().bind(given)?;
+        let allowed = self.choices(given)?;
         let mut domains: Vec<&Set> = self.shown_domains().collect();
         domains.sort_by_key(|domain| std::cmp::Reverse(domain.dims()));
         let conditions: Vec<Set> = domains.iter().map(|domain| domain.bind(given)?.params()).collect::<Result<_>>()?;

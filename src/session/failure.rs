@@ -65,6 +65,10 @@ pub(crate) enum Refusal {
     Search(Box<Rejection>),
     /// The schedule cannot be written as C.
     NoCode(Unbounded),
+    /// The input is not the text of a program, so there is nothing to put generated code into.
+    NoFile,
+    /// Generated code cannot take the region's place, because of what the diagnostic points at.
+    NotReplaceable(Diagnostic),
 
     /// The question needs a finite set.
     InfiniteSet,
@@ -166,6 +170,7 @@ impl From<CodegenError> for Failure {
     fn from(error: CodegenError) -> Failure {
         match error {
             CodegenError::Unbounded(unbounded) => Refusal::NoCode(unbounded).into(),
+            CodegenError::Obstacle(diagnostic) => Refusal::NotReplaceable(diagnostic).into(),
             CodegenError::Sets(error) => error.into(),
         }
     }

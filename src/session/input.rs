@@ -17,6 +17,22 @@ pub(crate) struct Input {
     pub schedule: String,
     /// The transformation script.
     pub steps: String,
+    /// Whether the region and the steps refer to the regions of the basic model, as those of old documents do.
+    pub has_basic_regions: bool,
+    pub model: Model,
+}
+
+/// Which model of a region questions are about. They differ only if the region is affine just at some parameter values, or
+/// if a counter's final value has no formula.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Model {
+    /// The most exact one at the values in use.
+    #[default]
+    Shown,
+    /// One to generate code from that holds for as many values as possible.
+    General,
+    /// One to generate code from that is as exact as the one shown.
+    Specialised,
 }
 
 bitflags::bitflags! {
@@ -28,6 +44,7 @@ bitflags::bitflags! {
         const PARAMETERS = 1 << 2;
         const SCHEDULE = 1 << 3;
         const STEPS = 1 << 4;
+        const MODEL = 1 << 5;
     }
 }
 
@@ -40,12 +57,15 @@ impl Input {
     /// Tells whether the two inputs are equal in the given fields. This is the one definition of "the same input".
     pub fn agrees_with(&self, other: &Input, fields: Reads) -> bool {
         // The pattern names every field, so that a new one does not compile until it is compared here.
-        let Input { text, region, parameters, schedule, steps } = self;
+        let Input { text, region, parameters, schedule, steps, has_basic_regions, model } = self;
         let is_ignored = |field| !fields.contains(field);
         (is_ignored(Reads::REGION) || *region == other.region)
             && (is_ignored(Reads::PARAMETERS) || *parameters == other.parameters)
             && (is_ignored(Reads::SCHEDULE) || *schedule == other.schedule)
             && (is_ignored(Reads::STEPS) || *steps == other.steps)
-            && (is_ignored(Reads::TEXT) || Rc::ptr_eq(text, &other.text) || *text == other.text)
+            && (is_ignored(Reads::MODEL) || *model == other.model)
+            && (is_ignored(Reads::TEXT)
+                || *has_basic_regions == other.has_basic_regions
+                    && (Rc::ptr_eq(text, &other.text) || *text == other.text))
     }
 }

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use super::cache::Cache;
 use super::failure::Result;
-use super::input::{Input, Reads};
+use super::input::{Input, Model, Reads};
 use crate::budget;
 
 pub(crate) struct Session {
@@ -60,6 +60,22 @@ impl Session {
 
     pub fn script(&self) -> &str {
         &self.read(Reads::STEPS).steps
+    }
+
+    pub fn has_basic_regions(&self) -> bool {
+        self.read(Reads::TEXT).has_basic_regions
+    }
+
+    pub fn model(&self) -> Model {
+        self.read(Reads::MODEL).model
+    }
+
+    /// Runs `work` on another model of the same input. What it reads of the input counts as read here.
+    pub fn with_model<T>(&self, model: Model, work: impl FnOnce(&Session) -> T) -> T {
+        let other = self.about(Input { model, ..Input::clone(&self.input) });
+        let (result, reads) = other.recording(|| work(&other));
+        self.read(reads.difference(Reads::MODEL));
+        result
     }
 
     fn read(&self, fields: Reads) -> &Input {

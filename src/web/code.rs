@@ -1,5 +1,8 @@
 //! The panel of generated loops.
 
+use std::rc::Rc;
+
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
 use super::app::{App, use_app, use_store};
@@ -7,8 +10,10 @@ use super::asking::use_query;
 use super::canvas::Swatch;
 use super::controls::expression;
 use super::shared::Shared;
+use crate::explain::failure::sentence;
 use crate::scene::target::Target;
 use crate::scop::codegen::Line;
+use crate::session::{Failure, Refusal};
 use crate::views::code::compute::{Code, GeneratedCode, LineLink};
 use crate::views::code::markup::{Markup, markup};
 
@@ -27,13 +32,34 @@ struct Props {
 #[function_component]
 fn Listing(Props { code: Shared(code), selection }: &Props) -> Html {
     let app = App::of(&use_store());
+    // What came of copying is shown until the code changes.
+    let copying = use_state(|| None::<(Shared<Code>, String)>);
     if code.listing.lines.is_empty() {
         return html! { <p class="note">{"No statement ever runs, so there is no code."}</p> };
     }
-    let text = code.listing.to_string();
-    let uses_floord = text.contains("floord(");
+    let listing = code.listing.to_string();
+    let uses_floord = listing.contains("floord(");
+    let (name, language) = if code.is_cpp { ("loops.cpp", "C++") } else { ("loops.c", "C") };
+    let (text, remark) = match &code.file {
+        Ok(file) => {
+            (Rc::<str>::from(file.as_str()), "Copy and Save give your whole file with these loops in it.".into())
+        }
+        Err(Failure::Refused(Refusal::NoFile)) => (listing.into(), String::new()),
+        Err(failure) => (listing.into(), format!("{} Copy and Save give only these loops.", sentence(failure))),
+    };
+    let outcome = copying.as_ref().filter(|(of, _)| Rc::ptr_eq(&of.0, code)).map(|(_, outcome)| outcome.clone());
+    let (copied, store, of) = (text.clone(), app.store.clone(), code.clone());
+    let copy = move |_| {
+        let (done, copying, of) = (JsFuture::from(store.host.copy_text(&copied)), copying.setter(), Shared(of.clone()));
+        spawn_local(async move { copying.set(done.await.ok().and_then(|it| Some((of, it.as_string()?)))) });
+    };
     let store = app.store.clone();
-    let save = move |_| store.host.save_text("loops.c", "text/x-c", &text);
+    let save = move |_| store.host.save_text(name, "text/x-c", &text);
+    let validity = match (&code.condition, &code.file) {
+        (None, _) => "For all parameter values.".into(),
+        (Some(condition), Ok(_)) => format!("If {condition}; the file tests that, and else runs the original."),
+        (Some(condition), Err(_)) => format!("Only if {condition}."),
+    };
     html! {
         <>
             <div class="fill scroll code" role="group" aria-label="Generated loops" tabindex="0">
@@ -41,10 +67,12 @@ fn Listing(Props { code: Shared(code), selection }: &Props) -> Html {
             </div>
             <div class="toolbar code-foot">
                 <span class="gap">
-                    {"For all parameter values."}
+                    {validity}
                     if uses_floord { {" floord(a, b) is a/b rounded down."} }
+                    {" "}<span role="status">{outcome.unwrap_or(remark)}</span>
                 </span>
-                <button onclick={save}>{"Save as C"}</button>
+                <button onclick={copy}>{"Copy"}</button>
+                <button onclick={save}>{"Save as "}{language}</button>
             </div>
         </>
     }

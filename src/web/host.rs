@@ -43,6 +43,10 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn share(this: &Host, kind: &str) -> Promise;
 
+    /// Copies to the clipboard, and resolves to a sentence that says whether that worked.
+    #[wasm_bindgen(method, js_name = copyText)]
+    pub fn copy_text(this: &Host, text: &str) -> Promise;
+
     #[wasm_bindgen(method, js_name = saveText)]
     pub fn save_text(this: &Host, name: &str, media_type: &str, text: &str);
 

@@ -29,13 +29,18 @@ fn a_temporary_is_kept_private_or_expanded() {
     assert!(answer(&["loops", "-", "--script", "reverse i"], shared).contains("private(conditional: t)"));
     let split =
         answer(&["loops", "-", "--script", "distribute i"], "for (i = 0; i < N; i++) { int t = A[i]; B[i] = t; }");
-    assert!(split.starts_with("int t_copy[max(N, 1)];") && split.contains("B[i] = t_copy[i];"), "{split}");
+    assert!(
+        split.starts_with("int *t_copy = ")
+            && split.ends_with("free(t_copy);\n")
+            && split.contains("B[i] = t_copy[i];"),
+        "{split}"
+    );
 }
 
 #[test]
-fn a_loop_that_only_data_end_says_so() {
+fn a_loop_that_only_data_end_tests_them() {
     let code = answer(&["loops", "-"], "for (i = 0; i < N; i++) for (j = 0; j < L[i]; j++) s++;");
-    assert!(code.contains("for (int j = 0; /* until the data end it */; j++)"), "{code}");
+    assert!(code.contains("for (int j = 0; j < L[i]; j++)\n    s++;"), "{code}");
 }
 
 /// Nests with temporaries, conditions on data and backward loops, which the examples lack.
@@ -57,7 +62,7 @@ fn examples() -> Vec<String> {
     texts.filter(|text| !text.contains("while")).map(loops).collect()
 }
 
-fn random_step(rng: &mut Rng, statements: &[serde_json::Value]) -> String {
+pub fn random_step(rng: &mut Rng, statements: &[serde_json::Value]) -> String {
     let [first, second] = [(); 2].map(|()| rng.choice(statements).unwrap());
     let name =
         |statement: &serde_json::Value, iterator: &str| format!("{}.{iterator}", statement["name"].as_str().unwrap());

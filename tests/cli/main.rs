@@ -3,6 +3,8 @@
 mod cfg;
 mod info;
 mod loops;
+mod nests;
+mod rewrite;
 mod runs;
 mod schedule;
 mod traps;

@@ -18,7 +18,7 @@ import { createLanes } from './lanes';
 import { toFragment } from './link';
 import { enableMenus } from './menus';
 import { Page } from './page';
-import { share } from './share';
+import { copy, share } from './share';
 import { enableSplitters } from './splitters';
 import { themeAround, watchTheme } from './theme';
 import { startWorker } from './worker';
@@ -220,6 +220,7 @@ export class LoopScope extends Base {
       command: (name) => this.#commands[name](),
       notify: this.#notify,
       share: (kind) => share(kind, this.state ?? '{}'),
+      copyText: copy,
       saveText: (name, type, text) => save(name, new Blob([text], { type })),
       savePng: (name, svg) => void savePng(name, svg).catch(this.#notify),
     };

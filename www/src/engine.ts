@@ -54,6 +54,7 @@ export interface Host {
   command(name: Command): void;
   notify(message: string): void;
   share(kind: ShareKind): Promise<{ kind: ShareKind; text: string; remark: string }>;
+  copyText(text: string): Promise<string>;
   saveText(name: string, mediaType: string, text: string): void;
   savePng(name: string, svg: string): void;
 }

@@ -36,6 +36,16 @@ function advice(kind: ShareKind, text: string): string {
     : 'For platforms that strip scripts.';
 }
 
+/** Copies text to the clipboard, and returns a sentence that says whether that worked. */
+export async function copy(text: string): Promise<string> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return 'Copied.';
+  } catch {
+    return 'The browser does not allow copying here. Save the file instead.';
+  }
+}
+
 export async function share(kind: ShareKind, json: string) {
   const text = await textToShare(kind, json);
   let outcome = 'Copied.';

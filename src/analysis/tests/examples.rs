@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{GAUSS_SEIDEL, SCALED_PRODUCT, document, legality_badge, session};
-use crate::analysis::dependences::{legality, required_expansions};
+use crate::analysis::dependences::{legality, required_storage};
 use crate::analysis::legality::violation;
 use crate::analysis::parallelism::{loop_verdicts, verdicts};
 use crate::analysis::suggestions::suggest;
@@ -112,7 +112,7 @@ fn a_temporary_is_no_counterexample_and_is_expanded_only_if_need_be() {
         let session = session(ROWS, steps);
         assert_eq!(legality_badge(&session).text, "legal, with a private f");
         assert!(!legality(&session).unwrap().is_strictly_legal());
-        assert_eq!((violation(&session).unwrap(), required_expansions(&session).unwrap().len()), (None, copies));
+        assert_eq!((violation(&session).unwrap(), required_storage(&session).unwrap().0.len()), (None, copies));
     }
     assert_eq!(violation(&session(ROWS, "reverse k")).unwrap().unwrap().element.chars().next(), Some('A'));
     assert_eq!(legality_badge(&session("for (int i = 0; i < N; i++) s = A[i];", "reverse i")).text, "illegal");

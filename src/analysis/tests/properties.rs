@@ -10,17 +10,17 @@ use fastrand::Rng;
 use super::document;
 use super::programs::{Element, Event, Program};
 use crate::analysis::dependences::legality;
-use crate::analysis::dependences::required_expansions;
+use crate::analysis::dependences::required_storage;
 use crate::analysis::dependences::unexpanded_dependences;
 use crate::analysis::dependences::{LiveAccesses, live_accesses};
 use crate::analysis::legality::strict_violation;
+use crate::analysis::model::source_scop;
 use crate::analysis::moves::loop_moves;
 use crate::analysis::parallelism::carried_pair;
 use crate::analysis::parallelism::loop_verdicts;
 use crate::analysis::parallelism::nests;
 use crate::analysis::parallelism::verdicts;
 use crate::analysis::parameters::parameter_values;
-use crate::analysis::program::source_scop;
 use crate::analysis::schedule::flat_schedule;
 use crate::analysis::suggestions::suggest;
 use crate::scop::deps::{DependenceKind, Pair, Parallelism};
@@ -240,8 +240,11 @@ fn check_legality(program: &Program, session: &Session) -> (bool, bool) {
         }
     }
     if legality.is_legal() {
-        let (scop, expansions, values) =
-            (source_scop(session).unwrap(), required_expansions(session).unwrap(), parameter_values(session).unwrap());
+        let (scop, expansions, values) = (
+            source_scop(session).unwrap(),
+            required_storage(session).unwrap().0.clone(),
+            parameter_values(session).unwrap(),
+        );
         let copy = |event: &Event, array: &str| {
             let point = Vec::from_iter(event.point.iter().map(|&value| Int::from(value)));
             let own = expansions.iter().enumerate().filter(|(_, copies)| scop.arrays[copies.array].name == array);

@@ -13,15 +13,19 @@ mod scopes;
 #[cfg(test)]
 mod tests;
 
-use super::{Format, Reading, program};
+use super::reading::Source;
+use super::{Reading, program};
+use crate::scop::extract::Request;
 use crate::source::{Diagnostic, Parsed, Span};
 
 /// A piece of code in a message is cut after this many characters.
 const LONGEST_QUOTE: usize = 60;
 
-pub(super) fn read(text: &str) -> Parsed<Reading> {
-    let unit = parse::unit(text, preprocess::preprocess(text)?)?;
-    let mut reading = program::read(Format::C, text, &unit.program, &|span| excerpt(text, span))?;
+pub(super) fn read(text: &str, request: Request) -> Parsed<Reading> {
+    let (tokens, directives) = preprocess::preprocess(text)?;
+    let unit = parse::unit(text, tokens)?;
+    let source = Source { program: unit.program, sites: Vec::new(), is_cpp: unit.is_cpp };
+    let mut reading = Reading { directives, ..program::read(text, source, &|span| excerpt(text, span), request)? };
     // If a fault has cost all there was to see, the user is probably still typing. An error keeps the last picture.
     if let Some(fault) = unit.first_fault.filter(|_| reading.scops.is_empty() && reading.procedures.len() <= 1) {
         return Err(fault);
@@ -34,7 +38,7 @@ pub(super) fn read(text: &str) -> Parsed<Reading> {
 }
 
 /// Returns the code at `span` on one line and without comments, shortened if it is long.
-fn excerpt(text: &str, span: Span) -> String {
+pub(super) fn excerpt(text: &str, span: Span) -> String {
     let code = lex::spell(lex::tokens(&text[span.start..span.end]).take(LONGEST_QUOTE));
     let ellipsis = if code.chars().count() > LONGEST_QUOTE { "…" } else { "" };
     code.chars().take(LONGEST_QUOTE).chain(ellipsis.chars()).collect()

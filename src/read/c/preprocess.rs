@@ -3,6 +3,7 @@
 use super::lex::{self, Token, TokenKind};
 use super::macros::Macros;
 use super::{library, parse};
+use crate::scop::frame::{Directive, DirectiveKind};
 use crate::source::{Diagnostic, Parsed, Span};
 
 /// An `#if` whose `#endif` has not been reached.
@@ -18,10 +19,12 @@ struct Preprocessor<'a> {
     macros: Macros<'a>,
     conditionals: Vec<Conditional>,
     output: Vec<Token<'a>>,
+    directives: Vec<Directive>,
 }
 
-/// Returns the tokens after preprocessing. `#pragma scop` and `#pragma endscop` are kept, each as a single token.
-pub(super) fn preprocess(text: &str) -> Parsed<Vec<Token<'_>>> {
+/// Returns the tokens after preprocessing, and the directives that matter to whoever replaces a part of the text.
+/// `#pragma scop` and `#pragma endscop` are kept, each as a single token.
+pub(super) fn preprocess(text: &str) -> Parsed<(Vec<Token<'_>>, Vec<Directive>)> {
     let mut state = Preprocessor::default();
     let mut tokens = lex::tokens(text).peekable();
     let starts_directive = |token: &Token| token.starts_line && token.is("#");
@@ -40,7 +43,7 @@ pub(super) fn preprocess(text: &str) -> Parsed<Vec<Token<'_>>> {
     }
     match state.conditionals.last() {
         Some(open) => Err(Diagnostic::error(open.span, "this `#if` lacks its `#endif`")),
-        None => Ok(state.output),
+        None => Ok((state.output, state.directives)),
     }
 }
 
@@ -51,6 +54,8 @@ impl<'a> Preprocessor<'a> {
 
     fn directive(&mut self, span: Span, line: &[Token<'a>]) -> Parsed<()> {
         let Some((word, rest)) = line.split_first() else { return Ok(()) };
+        let kind = directive_kind(&Vec::from_iter(line.iter().map(|token| &*token.text)));
+        self.directives.extend((kind != DirectiveKind::Other || self.is_active()).then_some(Directive { span, kind }));
         let unmatched = || Diagnostic::error(span, format!("this `#{}` has no `#if`", word.text));
         match &*word.text {
             "if" | "ifdef" | "ifndef" => {
@@ -119,6 +124,24 @@ impl<'a> Preprocessor<'a> {
         }
         let value = parse::directive_value(without_calls(self.macros.expand(condition)?));
         value.map(|value| value != 0).ok_or_else(|| Diagnostic::error(span, "this condition is no integer constant"))
+    }
+}
+
+fn directive_kind(words: &[&str]) -> DirectiveKind {
+    match words {
+        ["if" | "ifdef" | "ifndef", ..] => DirectiveKind::Conditional(1),
+        ["elif" | "elifdef" | "elifndef" | "else", ..] => DirectiveKind::Conditional(0),
+        ["endif", ..] => DirectiveKind::Conditional(-1),
+        ["pragma", "omp", "parallel", "for" | "loop", ..]
+        | ["pragma", "omp", "simd" | "unroll" | "tile", ..]
+        | ["pragma", "acc", "parallel" | "kernels", "loop", ..]
+        | ["pragma", "acc" | "clang", "loop", ..]
+        | ["pragma", "GCC", "ivdep" | "unroll" | "novector", ..]
+        | ["pragma", "unroll" | "nounroll" | "ivdep" | "simd" | "vector" | "novector" | "loop", ..] => {
+            DirectiveKind::LoopPragma
+        }
+        ["pragma", "omp" | "acc", ..] => DirectiveKind::ThreadPragma,
+        _ => DirectiveKind::Other,
     }
 }
 

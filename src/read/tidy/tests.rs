@@ -4,7 +4,7 @@ use crate::read::tests::{PET, SAMPLES, SET, TREE, refusal};
 
 /// Describes everything that is read from `text` except the spans, so that two spellings can be compared.
 fn meaning(text: &str) -> String {
-    let mut reading = read(text);
+    let mut reading = crate::read::Reading { source: None, ..read(text) };
     crate::read::spans::move_spans(&mut reading, |_| Default::default());
     format!("{reading:?}")
 }

@@ -1,6 +1,6 @@
 //! Adds affine expressions and conditions to a body as C, and substitutes for the variables of a body.
 
-use presburger::{Aff, Atom, Constraint, Int, Piece, PwAff, Set};
+use presburger::{Aff, Atom, Constraint, Int, Name, Piece, PwAff, Set};
 
 use super::{Body, Node, NodeId};
 use crate::ir::{Binary, Unary};
@@ -9,6 +9,11 @@ impl Body {
     /// Adds `aff` in the form that a person would write, such as `2 * i + N - 1`, with the positive terms first. Its
     /// dimensions stand for the iterators.
     pub fn push_affine(&mut self, aff: &Aff) -> NodeId {
+        self.push_sum(None, aff)
+    }
+
+    /// Does the same as [`Body::push_affine`], but continues the `sum` if there is one.
+    pub fn push_sum(&mut self, mut sum: Option<NodeId>, aff: &Aff) -> NodeId {
         let mut terms: Vec<(Option<&Atom>, &Int)> =
             aff.terms().iter().map(|(atom, factor)| (Some(atom), factor)).collect();
         terms.sort_by_key(|(_, factor)| factor.is_negative());
@@ -17,7 +22,6 @@ impl Body {
             let leads = constant.is_positive() && terms.first().is_some_and(|first| first.1.is_negative());
             terms.insert(if leads { 0 } else { terms.len() }, (None, constant));
         }
-        let mut sum = None;
         for (atom, factor) in terms {
             sum = Some(match sum {
                 None => self.push_term(atom, factor),
@@ -134,6 +138,12 @@ impl Body {
         self.push(node)
     }
 
+    pub fn parameters(&self) -> Vec<Name> {
+        let names =
+            self.nodes.iter().filter_map(|node| if let Node::Parameter(name) = node { Some(name) } else { None });
+        names.map(|name| name.as_str().into()).collect()
+    }
+
     /// Returns the value of each node that is affine in the iterators and parameters.
     fn affine_values(&self) -> Vec<Option<Aff>> {
         let mut values: Vec<Option<Aff>> = Vec::with_capacity(self.nodes.len());
@@ -184,18 +194,6 @@ impl Body {
                     copy.push(Node::Index(array, subscript))
                 })
             }
-            other => copy.push(other),
-        })
-    }
-
-    /// If the body is a declaration, returns the assignment of its initial value, or an empty block if it has none. Any
-    /// other body is returned unchanged.
-    pub fn without_declaration(&self) -> Body {
-        self.rebuilt(&|copy, id, node| match node {
-            Node::Declaration { variable, value, .. } if id == self.root() => copy.push(match value {
-                Some(value) => Node::Assign { operator: None, target: variable, value },
-                None => Node::Block(Vec::new()),
-            }),
             other => copy.push(other),
         })
     }

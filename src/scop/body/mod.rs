@@ -1,9 +1,11 @@
 //! The body of a statement, which is what the statement computes, as a C syntax tree.
 
 mod affine;
+mod declarations;
 mod node;
 mod print;
+mod spelling;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use node::{Body, Node, NodeId};
+pub(crate) use node::{AsWritten, Body, Node, NodeId};

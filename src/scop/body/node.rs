@@ -64,6 +64,10 @@ pub(crate) enum Node {
         condition: NodeId,
         body: NodeId,
     },
+    DoWhile {
+        body: NodeId,
+        condition: NodeId,
+    },
     /// A `break`, `continue` or `return` statement. A `return` may have a value.
     Jump(&'static str, Option<NodeId>),
     /// Source text that was not parsed, including its `;`. The children alternate between literal text and the names
@@ -74,6 +78,18 @@ pub(crate) enum Node {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Body {
     pub(super) nodes: Vec<Node>,
+    pub(super) as_written: Vec<(NodeId, AsWritten)>,
+}
+
+/// How the source differs from a node, in ways that matter to a compiler and would only distract a reader.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum AsWritten {
+    /// The node is the value of a variable of this type.
+    Type(String),
+    /// The node is this parameter, whose type bounds do not compute in.
+    Parameter(String),
+    /// The constant, variable or function is spelled so.
+    Name(String),
 }
 
 impl Body {
@@ -111,6 +127,16 @@ impl Body {
         self.root()
     }
 
+    /// Records how the source has the node that was added last.
+    pub fn annotate(&mut self, how: AsWritten) {
+        self.as_written.push((self.root(), how));
+    }
+
+    /// Returns the body whose root is `root`.
+    pub fn up_to(&self, root: NodeId) -> Body {
+        Body { nodes: self.nodes[..=root.0 as usize].to_vec(), as_written: self.as_written.clone() }
+    }
+
     pub fn root(&self) -> NodeId {
         NodeId(self.nodes.len().saturating_sub(1) as u32)
     }
@@ -118,6 +144,16 @@ impl Body {
     /// Returns every node, each after its operands.
     pub fn nodes(&self) -> impl Iterator<Item = (NodeId, &Node)> {
         self.nodes.iter().enumerate().map(|(position, node)| (NodeId(position as u32), node))
+    }
+
+    /// Yields the nodes that are a part of the root.
+    pub fn reachable(&self) -> impl Iterator<Item = &Node> {
+        let mut pending = Vec::from_iter(self.nodes.last());
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.clone().operands_mut().into_iter().map(|operand| &self[*operand]));
+            Some(node)
+        })
     }
 
     /// Returns whether this can be the body of a loop without braces. The answer is `false` in case of doubt.
@@ -150,7 +186,7 @@ impl Body {
 
     /// Returns a copy in which `change` may replace any node. It receives the copy so far, the node's old id, and the
     /// node with its operands already copied. It pushes the replacement and returns that node's id. Node ids of this
-    /// body are not valid in the copy.
+    /// body are not valid in the copy, and it has no annotations.
     pub(super) fn rebuilt(&self, change: &dyn Fn(&mut Body, NodeId, Node) -> NodeId) -> Body {
         let mut copy = Body::default();
         let mut copied: Vec<NodeId> = Vec::with_capacity(self.nodes.len());
@@ -184,13 +220,14 @@ impl std::ops::Index<NodeId> for Body {
 }
 
 impl Node {
-    fn operands_mut(&mut self) -> Vec<&mut NodeId> {
+    pub(super) fn operands_mut(&mut self) -> Vec<&mut NodeId> {
         match self {
             Node::Literal(_) | Node::Iterator(_) | Node::Parameter(_) | Node::Variable(_) => vec![],
             Node::Member { of: a, .. } | Node::Unary(_, a) | Node::Cast(_, a) => vec![a],
             Node::Index(a, b)
             | Node::Binary(_, a, b)
             | Node::Assign { target: a, value: b, .. }
+            | Node::DoWhile { body: a, condition: b }
             | Node::While { condition: a, body: b } => vec![a, b],
             Node::Conditional { condition, then, otherwise } => vec![condition, then, otherwise],
             Node::Call(_, children) | Node::Block(children) | Node::Text(children) => children.iter_mut().collect(),

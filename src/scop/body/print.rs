@@ -23,6 +23,11 @@ impl Body {
         if self.nodes.is_empty() { ";".into() } else { self.write(Statement(self.root()), iterators) }
     }
 
+    /// Prints a body that is an expression, without a `;`.
+    pub fn to_expression(&self, iterators: &[String]) -> String {
+        self.write(Expression(self.root()), iterators)
+    }
+
     fn write<'a>(&'a self, start: Part<'a>, iterators: &'a [String]) -> String {
         let mut line = String::new();
         let mut pending = vec![start];
@@ -146,6 +151,9 @@ impl Body {
             }
             Node::While { condition, body } => {
                 add(&[Text("while ("), Expression(*condition), Text(") "), Statement(*body)])
+            }
+            Node::DoWhile { body, condition } => {
+                add(&[Text("do "), Statement(*body), Text(" while ("), Expression(*condition), Text(");")])
             }
             Node::Jump(keyword, None) => add(&[Text(keyword), Text(";")]),
             Node::Jump(keyword, Some(value)) => add(&[Text(keyword), Text(" "), Expression(*value), Text(";")]),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::scop::deps::ArrayExpansion;
+use crate::scop::deps::{ArrayExpansion, LastWrites};
 use crate::scop::{ArrayId, LoopId};
 
 /// What the dependences say about the loops and variables. With the default advice the code is sequential.
@@ -11,6 +11,8 @@ pub(crate) struct Advice {
     pub loops: BTreeMap<LoopId, LoopAdvice>,
     /// The variables that must become arrays of copies.
     pub expansions: Vec<ArrayExpansion>,
+    /// The scalars that would be left with another value than in the source.
+    pub last_writes: Vec<LastWrites>,
 }
 
 #[derive(Default)]
@@ -31,4 +33,6 @@ pub(crate) struct Remarks {
     pub depends_on_data: &'static str,
     /// Stands in for the condition of a loop that only data can end.
     pub ends_on_data: &'static str,
+    /// Stands above code that replaces text with an `#if` in it.
+    pub one_configuration: &'static str,
 }

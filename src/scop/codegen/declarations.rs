@@ -1,20 +1,26 @@
-//! The variables that generated code declares, which are those that the region itself declares and the arrays of copies
-//! that expansion needs.
+//! The variables that generated code declares, which are those that the region itself declares, the arrays of copies
+//! that expansion needs, and those that keep the last values of scalars.
 
 use indexmap::IndexMap;
-use presburger::{Aff, Map, Set, Space, Style};
+use itertools::Itertools;
+use presburger::{Aff, Map, Set, Space};
 
 use super::advice::Advice;
+use super::dialect::Dialect;
 use super::error::{CodegenError, Unbounded};
-use super::names::TakenNames;
-use crate::scop::deps::ArrayExpansion;
+use crate::scop::deps::{ArrayExpansion, LastWrites};
 use crate::scop::loop_bounds::{Bound, Side};
 use crate::scop::{Array, Body, Node, Scop};
+
+/// Copies with more elements than this, or with a number that depends on parameters, are put on the heap.
+const MOST_ON_STACK: i64 = 4096;
 
 pub(super) struct Variable {
     pub name: String,
     /// The declaration as C, such as `double t[4];`.
     pub declaration: String,
+    /// The statement that frees it, if it is on the heap.
+    pub release: Option<String>,
 }
 
 /// A variable that some statements replace by an element of an array of copies.
@@ -25,66 +31,147 @@ struct ExpandedVariable {
     subscripts: IndexMap<String, Vec<Aff>>,
 }
 
+/// A variable that keeps the value which the source leaves in a scalar.
+struct SavedValue {
+    original: String,
+    name: String,
+    /// For each statement that may write that value, by name, the condition on its iterators under which it does.
+    writers: IndexMap<String, Set>,
+}
+
 #[derive(Default)]
 pub(super) struct Variables {
     pub declared: Vec<Variable>,
     expansions: Vec<ExpandedVariable>,
+    saved: Vec<SavedValue>,
+    /// The statements that put the saved values back.
+    pub restorations: Vec<Body>,
 }
 
+/// Reserves a name that is like its argument.
+type Reserve<'a> = &'a mut dyn FnMut(&str) -> String;
+
 impl Variables {
-    pub fn new(scop: &Scop, advice: &Advice, taken: &mut TakenNames) -> Result<Variables, CodegenError> {
+    pub fn new(scop: &Scop, advice: &Advice, dialect: Dialect, reserve: Reserve) -> Result<Variables, CodegenError> {
         let mut variables = Variables::default();
-        for array in scop.arrays.iter().filter(|array| array.declared_depth.is_some() && array.path.len() == 1) {
+        let kept = dialect.frame.iter().filter(|_| dialect.is_in_place).flat_map(|frame| frame.kept_declarations());
+        let kept = Vec::from_iter(kept.flat_map(|declaration| &declaration.variables));
+        let own =
+            scop.arrays.iter().filter(|array| array.declared_depth.is_some() && !kept.contains(&&array.path[0].name));
+        for array in own.sorted_by_key(|array| array.path.len() > 1).unique_by(|array| &array.path[0].name) {
             let name = array.path[0].name.clone();
-            // An array of unknown size is left for the surrounding code to declare, like the arrays that the region
-            // receives.
-            match declaration(array, &name, "") {
-                Ok(declaration) => variables.declared.push(Variable { name, declaration }),
-                Err(CodegenError::Unbounded(_)) => {}
+            let declaration = match sizes(array, dialect) {
+                Ok(sizes) => Some(format!("{} {name}{};", element_type(array, dialect), subscripts(&sizes))),
+                Err(CodegenError::Unbounded(_)) => dialect.frame.and_then(|frame| frame.locals.get(&name).cloned()),
                 Err(error) => return Err(error),
+            };
+            // In an excerpt, an array of unknown size is left for the surrounding code to declare, like the arrays that
+            // the region receives.
+            if declaration.is_none() && dialect.is_in_place {
+                return Err(CodegenError::Unbounded(Unbounded::Array(name)));
             }
+            variables.declared.extend(declaration.map(|declaration| Variable { name, declaration, release: None }));
         }
         for expansion in &advice.expansions {
-            variables.expand(scop, expansion, taken)?;
+            variables.expand(scop, expansion, dialect, reserve)?;
+        }
+        for writes in &advice.last_writes {
+            variables.save(scop, writes, dialect, reserve)?;
         }
         Ok(variables)
     }
 
     /// Declares an array with room for all the copies that the computations use.
-    fn expand(&mut self, scop: &Scop, expansion: &ArrayExpansion, taken: &mut TakenNames) -> Result<(), CodegenError> {
-        let original = &scop.arrays[expansion.array].path[0].name;
+    fn expand(
+        &mut self,
+        scop: &Scop,
+        expansion: &ArrayExpansion,
+        dialect: Dialect,
+        reserve: Reserve,
+    ) -> Result<(), CodegenError> {
+        let array = &scop.arrays[expansion.array];
+        let original = &array.path[0].name;
         let copies = expansion.subscripts.iter().map(|(statement, copy)| (&scop.statements[*statement], copy));
         let copies = Vec::from_iter(copies.filter(|(statement, _)| !statement.is_bookkeeping()));
         let root = scop.arrays.iter().find(|array| array.path.len() == 1 && array.path[0].name == *original);
-        let (Some(root), Some((_, first))) = (root, copies.first()) else { return Ok(()) };
+        let Some((_, first)) = copies.first() else { return Ok(()) };
+        let root = root.ok_or_else(|| CodegenError::Unbounded(Unbounded::Array(array.display_name())))?;
         let mut used = Set::empty(Space::anonymous(first.len()));
         for (statement, copy) in &copies {
             used = used.union(&Map::from_affs(&statement.domain, used.space().clone(), copy)?.range()?)?;
         }
-        let (mut sizes, mut origins) = (String::new(), Vec::new());
+        let (mut all_sizes, mut origins) = (Vec::new(), Vec::new());
         for dim in 0..used.dims() {
             let IndexRange { first, last } = IndexRange::of(&used, dim, original)?;
             let size = last - &first + 1;
-            let text = size.text(&[], Style::C);
+            let text = dialect.text(&size, &[]);
             // C requires a positive size even at parameter values at which the loops do not run.
-            sizes += &if size.as_constant().is_none() { format!("[max({text}, 1)]") } else { format!("[{text}]") };
+            all_sizes.push(if size.as_constant().is_none() {
+                format!("{}({text}, 1)", dialect.helper("max"))
+            } else {
+                text
+            });
             origins.push(first);
         }
-        let name = taken.fresh(&format!("{original}_copy"), &[]);
-        taken.insert(name.clone());
-        self.declared.push(Variable { declaration: declaration(root, &name, &sizes)?, name: name.clone() });
+        all_sizes.append(&mut sizes(root, dialect)?);
+        let name = reserve(&format!("{original}_copy"));
+        self.declared.push(allocated(&element_type(root, dialect), name.clone(), &all_sizes));
         let from_zero = |copy: &[Aff]| copy.iter().zip(&origins).map(|(value, origin)| value - origin).collect();
         let subscripts = copies.iter().map(|(statement, copy)| (statement.name.clone(), from_zero(copy))).collect();
         self.expansions.push(ExpandedVariable { original: original.clone(), name, subscripts });
         Ok(())
     }
 
-    /// Returns the `body` of the statement called `name`, with its expanded variables replaced by their copies.
-    pub fn rewritten(&self, name: &str, body: &Body) -> Body {
-        self.expansions.iter().fold(body.clone(), |body, expansion| match expansion.subscripts.get(name) {
-            Some(copy) if declared_by(&body) == Some(&expansion.original) => {
-                body.without_declaration().with_variable(&expansion.original, &expansion.name, copy)
+    /// Declares a variable for the last value of a scalar, which is put back at the end.
+    fn save(
+        &mut self,
+        scop: &Scop,
+        writes: &LastWrites,
+        dialect: Dialect,
+        reserve: Reserve,
+    ) -> Result<(), CodegenError> {
+        let array = &scop.arrays[writes.array];
+        let (original, name) = (array.display_name(), reserve(&format!("{}_last", array.name)));
+        let declaration = format!("{} {name} = 0;", element_type(array, dialect));
+        self.declared.push(Variable { name: name.clone(), declaration, release: None });
+        let (mut writers, mut happens) = (IndexMap::new(), Set::empty(Space::params()));
+        for (statement, instances) in &writes.instances {
+            let statement = &scop.statements[*statement];
+            let condition = instances.coalesce()?.gist(&statement.domain.intersect_params(&scop.context)?)?;
+            writers.insert(statement.name.clone(), condition);
+            happens = happens.union(&instances.params()?)?;
+        }
+        let mut restoration = Body::default();
+        push_assignment(&mut restoration, &original, &name, &happens.coalesce()?.gist(&scop.context)?);
+        self.restorations.push(restoration);
+        self.saved.push(SavedValue { original, name, writers });
+        Ok(())
+    }
+
+    pub fn is_expanded(&self, variable: &str, statement: &str) -> bool {
+        self.expansions.iter().any(|it| it.original == variable && it.subscripts.contains_key(statement))
+    }
+
+    /// Returns whether a name may be that of a flag, or of the copies of one.
+    pub fn may_be_flag(&self, name: &str, scop: &Scop) -> bool {
+        scop.array(name).is_none_or(|array| array.declared_depth.is_some() && array.extent.dims() == 0)
+    }
+
+    /// Returns the `body` of the statement called `name`, which also saves last values and uses the copies.
+    pub fn rewritten(&self, name: &str, mut body: Body) -> Body {
+        for saved in &self.saved {
+            if let Some(condition) = saved.writers.get(name) {
+                let statement = body.root();
+                push_assignment(&mut body, &saved.name, &saved.original, condition);
+                body.push(Node::Block(vec![statement, body.root()]));
             }
+        }
+        self.with_copies(name, body)
+    }
+
+    /// Replaces the expanded variables in a part of the statement called `name` by their copies.
+    pub fn with_copies(&self, name: &str, body: Body) -> Body {
+        self.expansions.iter().fold(body, |body, expansion| match expansion.subscripts.get(name) {
             Some(copy) => body.with_variable(&expansion.original, &expansion.name, copy),
             None => body,
         })
@@ -99,26 +186,57 @@ impl Variables {
     }
 }
 
-/// Returns the scalar that `body` declares, if it is a declaration.
-pub(super) fn declared_by(body: &Body) -> Option<&str> {
-    match body.nodes().last()? {
-        (_, Node::Declaration { variable, .. }) => match &body[*variable] {
-            Node::Variable(name) => Some(name),
-            _ => None,
-        },
-        _ => None,
+/// Adds `if (condition) target = value;`.
+fn push_assignment(body: &mut Body, target: &str, value: &str, condition: &Set) {
+    let [target, value] = [target, value].map(|name| body.push(Node::Variable(name.into())));
+    let then = body.push(Node::Assign { operator: None, target, value });
+    if !condition.plain_is_universe() {
+        let condition = body.push_condition(condition);
+        body.push(Node::If { condition, then, otherwise: None });
     }
 }
 
-/// Writes the declaration of a variable called `name` that has the type of `array`, after some `leading_sizes`.
-fn declaration(array: &Array, name: &str, leading_sizes: &str) -> Result<String, CodegenError> {
-    let mut sizes = leading_sizes.to_owned();
-    for dim in 0..array.extent.dims() {
-        let size = IndexRange::of(&array.extent, dim, name)?.last + 1;
-        sizes += &format!("[{}]", size.text(&[], Style::C));
+/// Declares an array of copies. The built-in functions of GCC and Clang need no header.
+fn allocated(element: &str, name: String, sizes: &[String]) -> Variable {
+    let count = sizes.iter().try_fold(1_i64, |count, size| count.checked_mul(size.parse().ok()?));
+    let [outermost, inner @ ..] = sizes else {
+        return Variable { declaration: format!("{element} {name};"), name, release: None };
+    };
+    if count.is_some_and(|count| count <= MOST_ON_STACK) {
+        return Variable { declaration: format!("{element} {name}{};", subscripts(sizes)), name, release: None };
     }
-    let element = if array.element_type.is_empty() { "double" } else { &array.element_type };
-    Ok(format!("{element} {name}{sizes};"))
+    let pointer = |name: &str| match inner {
+        [] => format!("{element} *{name}"),
+        _ => format!("{element} (*{name}){}", subscripts(inner)),
+    };
+    let declaration =
+        format!("{} = ({})__builtin_malloc(sizeof *{name} * ({outermost}));", pointer(&name), pointer(""));
+    Variable { declaration, release: Some(format!("__builtin_free({name});")), name }
+}
+
+fn subscripts(sizes: &[String]) -> String {
+    sizes.iter().map(|size| format!("[{size}]")).collect()
+}
+
+/// Returns the sizes of a variable. It fails for a member, which is not declared by itself.
+fn sizes(array: &Array, dialect: Dialect) -> Result<Vec<String>, CodegenError> {
+    let name = &array.path[0].name;
+    if array.path.len() > 1 {
+        return Err(CodegenError::Unbounded(Unbounded::Array(name.clone())));
+    }
+    let size = |dim| Ok(dialect.text(&(IndexRange::of(&array.extent, dim, name)?.last + 1), &[]));
+    (0..array.extent.dims()).map(size).collect()
+}
+
+fn element_type(array: &Array, dialect: Dialect) -> String {
+    let is_in_function = dialect.frame.is_some_and(|frame| !frame.is_fragment);
+    match array.element_type.as_str() {
+        "" if is_in_function && dialect.is_in_place => {
+            format!("__typeof__({})", array.element(&vec![0; array.extent.dims()]))
+        }
+        "" => "double".into(),
+        known => known.into(),
+    }
 }
 
 /// Expressions of the parameters between which a subscript lies, inclusive.

@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::source::Diagnostic;
+
 #[derive(Debug)]
 pub(crate) enum CodegenError {
     /// The schedule cannot be written in C.
     Unbounded(Unbounded),
+    /// Something in the program's text keeps the code from taking the region's place.
+    Obstacle(Diagnostic),
     /// A computation on integer sets failed.
     Sets(presburger::Error),
 }
@@ -15,6 +19,8 @@ pub(crate) enum CodegenError {
 pub(crate) enum Unbounded {
     /// The loop with this name has no first iteration.
     Loop(String),
+    /// Only data end the loop with this name, and the schedule leaves no place to test them.
+    Exit(String),
     /// No size is large enough for the array with this name.
     Array(String),
 }

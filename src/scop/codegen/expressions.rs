@@ -1,8 +1,10 @@
 //! Writes affine bounds and conditions as C expressions.
 
-use presburger::{Aff, Atom, Constraint, Int, Name, Style};
+use presburger::{Aff, Atom, Constraint, Int, Name, Set, Style};
 
 use super::ast::Condition;
+use super::dialect::Dialect;
+use crate::scop::Scop;
 use crate::scop::loop_bounds::{Bound, Side};
 
 /// Returns whether `value` contains a number so large that a loop with this bound could overflow an `int`.
@@ -16,7 +18,7 @@ pub(super) fn needs_long(value: &Aff) -> bool {
 
 /// Writes the test that keeps `variable` within its inclusive bound `end`. The comparison is made strict where that
 /// gives smaller constants, as `i < n` does for `i <= n - 1`.
-pub(super) fn loop_test(variable: &str, end: &Bound, side: Side, names: &[Name]) -> String {
+pub(super) fn loop_test(variable: &str, end: &Bound, side: Side, names: &[Name], dialect: Dialect) -> String {
     let exclusive = end.map(&|value| value - side.sign());
     let constants = |bound: &Bound| -> Int {
         bound.values().filter(|value| value.as_constant().is_none()).map(|value| value.constant_term().abs()).sum()
@@ -27,17 +29,18 @@ pub(super) fn loop_test(variable: &str, end: &Bound, side: Side, names: &[Name])
         Side::Lower if constants(&exclusive) < constants(end) => (">", &exclusive),
         Side::Lower => (">=", end),
     };
-    format!("{variable} {comparison} {}", bound_text(end, side, names))
+    format!("{variable} {comparison} {}", bound_text(end, side, names, dialect))
 }
 
 /// Writes a bound with nested calls of `min` and `max`.
-pub(super) fn bound_text(bound: &Bound, side: Side, names: &[Name]) -> String {
+pub(super) fn bound_text(bound: &Bound, side: Side, names: &[Name], dialect: Dialect) -> String {
     let (tightest, loosest) = if side == Side::Lower { ("max", "min") } else { ("min", "max") };
     let nested = |function: &str, texts: Vec<String>| {
+        let function = dialect.helper(function);
         texts.into_iter().reduce(|left, right| format!("{function}({left}, {right})")).unwrap_or_default()
     };
     let alternative =
-        |values: &Vec<Aff>| nested(tightest, values.iter().map(|value| value.text(names, Style::C)).collect());
+        |values: &Vec<Aff>| nested(tightest, values.iter().map(|value| dialect.text(value, names)).collect());
     nested(loosest, bound.alternatives.iter().map(alternative).collect())
 }
 
@@ -47,17 +50,27 @@ pub(super) fn call_text(statement: &str, values: &[Aff], names: &[Name]) -> Stri
 }
 
 /// Writes the conjunction of `conditions`.
-pub(super) fn test_text(conditions: &[Condition], names: &[Name]) -> String {
+pub(super) fn test_text(conditions: &[Condition], names: &[Name], dialect: Dialect) -> String {
     let joined = |parts: Vec<String>, operator: &str, is_operand: bool| {
         if parts.len() > 1 && is_operand { format!("({})", parts.join(operator)) } else { parts.join(operator) }
     };
     let condition = |alternatives: &Condition| {
         let conjunction = |tests: &Vec<Constraint>| {
-            joined(tests.iter().map(|test| constraint_text(test, names)).collect(), " && ", alternatives.len() > 1)
+            let texts = tests.iter().map(|test| constraint_text(&test.map(|aff| dialect.spelled(aff)), names));
+            joined(texts.map(|text| dialect.with_helpers(text)).collect(), " && ", alternatives.len() > 1)
         };
         joined(alternatives.iter().map(conjunction).collect(), " || ", conditions.len() > 1)
     };
     joined(conditions.iter().map(condition).collect(), " && ", false)
+}
+
+/// Writes a condition on the parameters. A quotient is computed only after the test of its divisor.
+pub(super) fn condition_text(condition: &Set, scop: &Scop, dialect: Dialect) -> String {
+    let mut disjuncts = condition.disjuncts();
+    let latest_derived =
+        |test: &Constraint| scop.derived.iter().rposition(|it| test.aff.parameters().contains(&it.name));
+    disjuncts.iter_mut().for_each(|tests| tests.sort_by_key(latest_derived));
+    test_text(&[disjuncts], &[], dialect)
 }
 
 /// Writes one constraint. A congruence becomes a test for a remainder of zero, because C's `%` disagrees with the

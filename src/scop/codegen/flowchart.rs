@@ -33,6 +33,7 @@ fn add(builder: &mut Builder, scop: &Scop, code: &[Syntax]) {
                 builder.connect(again, header);
                 builder.join(done);
             }
+            Syntax::Block(inner) => add(builder, scop, inner),
             Syntax::If { test, then, otherwise } => {
                 let condition = builder.line(format!("if ({test})"), None);
                 let fails = builder.branch(condition);

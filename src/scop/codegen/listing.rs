@@ -35,7 +35,13 @@ impl Listing {
         for syntax in block {
             match syntax {
                 Syntax::Line { text, statement, .. } => {
-                    self.lines.push(Line { statement: statement.clone(), ..line(text.clone()) })
+                    let lines = text.split('\n').map(|text| Line { statement: statement.clone(), ..line(text.into()) });
+                    self.lines.extend(lines)
+                }
+                Syntax::Block(inner) => {
+                    self.lines.push(line("{".into()));
+                    self.block(inner, depth + 1);
+                    self.lines.push(line("}".into()));
                 }
                 Syntax::For { id, pragma, start, test, step, body } => {
                     self.lines.extend(pragma.clone().map(line));

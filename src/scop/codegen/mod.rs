@@ -7,16 +7,20 @@
 //! imply, and guards move outwards as far as they can.
 //!
 //! [`scanner`] builds a tree of loops and conditions over affine expressions, and [`syntax`] writes its parts as C.
-//! [`listing`] arranges these parts in lines, and [`flowchart`] arranges them in basic blocks.
+//! [`listing`] arranges these parts in lines, and [`flowchart`] arranges them in basic blocks. [`in_place`] puts
+//! the result into the program's own text.
 
 mod advice;
 mod ast;
 mod declarations;
+mod dialect;
 mod error;
+mod exits;
 mod expressions;
 mod flowchart;
 mod generate;
 mod guards;
+mod in_place;
 mod listing;
 mod names;
 mod scanner;
@@ -28,5 +32,6 @@ pub(crate) use advice::{Advice, LoopAdvice};
 pub(crate) use error::{CodegenError, Unbounded};
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use generate::calls;
-pub(crate) use generate::{control_flow, program};
+pub(crate) use generate::{control_flow, program, rewritten};
+pub(crate) use in_place::File;
 pub(crate) use listing::{Line, Listing};

@@ -24,16 +24,28 @@ impl TakenNames {
     pub fn with_bodies(scop: &Scop) -> TakenNames {
         let mut names = TakenNames::new(scop);
         let computations = scop.statements.iter().filter(|statement| !statement.is_bookkeeping());
-        for (_, node) in computations.flat_map(|statement| &statement.body).flat_map(|body| body.nodes()) {
-            if let Node::Variable(name) | Node::Call(name, _) | Node::Parameter(name) = node {
-                names.insert(name.clone());
+        for body in computations.flat_map(|statement| &statement.body) {
+            for (_, node) in body.nodes() {
+                if let Node::Variable(name) | Node::Call(name, _) | Node::Parameter(name) = node {
+                    names.0.insert(name.clone());
+                }
             }
+            names.0.extend(body.written_names().map(String::from));
+        }
+        // A member's name follows a `.` or a `->`, and is no variable.
+        for text in scop.frame.iter().flat_map(|frame| frame.spellings.values()) {
+            let operands = text.split([' ', '(', ')', '*']).filter_map(|operand| operand.split(['.', '-', '[']).next());
+            names.0.extend(operands.map(String::from));
         }
         names
     }
 
-    pub fn insert(&mut self, name: String) {
-        self.0.insert(name);
+    /// Takes and returns a name like `wanted` that the text `surrounding` does not contain either.
+    pub fn reserve(&mut self, wanted: &str, surrounding: &str) -> String {
+        let name =
+            crate::names::fresh(&self.fresh(wanted, &[]), "_", |it| self.0.contains(it) || surrounding.contains(it));
+        self.0.insert(name.clone());
+        name
     }
 
     /// Turns `wanted` into a C identifier, and numbers it if it is taken or is among `also`.

@@ -1,15 +1,20 @@
 //! Writes the parts of generated code as C: declarations, loop headers, conditions, statements and pragmas.
 
+use itertools::Itertools;
 use presburger::{Aff, Name};
 
 use super::advice::{Advice, LoopAdvice, Remarks};
 use super::ast::{Code, ForHeader};
-use super::declarations::{Variables, declared_by};
-use super::error::CodegenError;
+use super::declarations::Variables;
+use super::dialect::Dialect;
+use super::error::{CodegenError, Unbounded};
+use super::exits::exit_tests;
 use super::expressions::{bound_text, call_text, loop_test, needs_long, test_text};
 use super::names::TakenNames;
 use crate::scop::loop_bounds::{Bound, Side};
 use crate::scop::{ArrayId, Body, LoopId, Node, Scop};
+
+type Result<T> = std::result::Result<T, CodegenError>;
 
 /// C text in the parts that a listing and a flowchart arrange differently.
 pub(super) enum Syntax {
@@ -26,6 +31,7 @@ pub(super) enum Syntax {
         then: Vec<Syntax>,
         otherwise: Vec<Syntax>,
     },
+    Block(Vec<Syntax>),
     /// A statement or a declaration.
     Line {
         text: String,
@@ -34,6 +40,13 @@ pub(super) enum Syntax {
         /// Whether the line can be a body without braces. A declaration cannot, and neither can `a = 0; b = 0;`.
         is_one_statement: bool,
     },
+}
+
+impl Syntax {
+    /// Wraps text that runs no statement of the scop.
+    pub fn verbatim(text: String) -> Syntax {
+        Syntax::Line { text, statement: None, is_one_statement: false }
+    }
 }
 
 /// How the statements are written.
@@ -47,34 +60,31 @@ pub(super) enum Statements<'a> {
 }
 
 /// Writes `code` without pragmas and declarations.
-pub(super) fn bare_loops(scop: &Scop, code: &[Code], statements: Statements) -> Vec<Syntax> {
+pub(super) fn bare_loops(scop: &Scop, code: &[Code], statements: Statements) -> Result<Vec<Syntax>> {
     let taken = match statements {
         Statements::Calls => TakenNames::new(scop),
         Statements::Bodies(_) => TakenNames::with_bodies(scop),
     };
-    let writer = Writer { scop, advice: &Advice::default(), variables: Variables::default(), taken, statements };
-    writer.block(code, &Scope::default(), Vec::new())
+    let (advice, variables, dialect) = Default::default();
+    Writer { scop, advice: &advice, variables, taken, statements, dialect }.block(code, &Scope::default(), Vec::new())
 }
 
-/// Writes `code` with the statements' own text, and with the declarations and pragmas that it needs.
-pub(super) fn program(
-    scop: &Scop,
-    advice: &Advice,
-    code: &[Code],
-    remarks: &Remarks,
-) -> Result<Vec<Syntax>, CodegenError> {
-    let mut taken = TakenNames::with_bodies(scop);
-    let variables = Variables::new(scop, advice, &mut taken)?;
-    let writer = Writer { scop, advice, variables, taken, statements: Statements::Bodies(remarks) };
-    Ok(writer.block(code, &Scope::default(), writer.undeclared(code)))
-}
-
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     scop: &'a Scop,
     advice: &'a Advice,
     variables: Variables,
     taken: TakenNames,
     statements: Statements<'a>,
+    dialect: Dialect<'a>,
+}
+
+pub(super) struct Segments {
+    /// The declarations of the variables that several blocks use.
+    pub opening: Vec<Syntax>,
+    /// The last block ends by storing the final values.
+    pub blocks: Vec<Vec<Syntax>>,
+    /// The statements that release the variables of `opening`.
+    pub closing: Vec<Syntax>,
 }
 
 /// What the enclosing loops mean for the code inside them.
@@ -86,6 +96,8 @@ struct Scope {
     is_parallel: bool,
     /// Whether the values of one of them may not fit an `int`.
     is_long: bool,
+    /// The conditions on data that they test, and that hold throughout an iteration.
+    tested: Vec<String>,
 }
 
 impl Scope {
@@ -94,53 +106,99 @@ impl Scope {
     }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// Prepares to write the statements' own text, with the declarations and pragmas that it needs. New variables get
+    /// names that `surrounding` does not contain.
+    pub fn new(
+        scop: &'a Scop,
+        advice: &'a Advice,
+        dialect: Dialect<'a>,
+        remarks: &'a Remarks,
+        surrounding: &str,
+    ) -> Result<Writer<'a>> {
+        let mut taken = TakenNames::with_bodies(scop);
+        let variables = Variables::new(scop, advice, dialect, &mut |wanted| taken.reserve(wanted, surrounding))?;
+        Ok(Writer { scop, advice, variables, taken, statements: Statements::Bodies(remarks), dialect })
+    }
+
+    /// Writes pieces of code that run one after another.
+    pub fn segments(&self, codes: &[Vec<Code>]) -> Result<Segments> {
+        let counters = self.dialect.frame.iter().flat_map(|frame| &frame.final_values);
+        let counters = counters.filter(|value| value.is_used || self.dialect.is_in_place);
+        let counters = counters.map(|value| self.dialect.typed(&value.body, &[]));
+        let ending = Vec::from_iter(self.variables.restorations.iter().cloned().chain(counters));
+        let mut used = Vec::from_iter(codes.iter().map(|code| self.undeclared(code)));
+        let at_end = Vec::from_iter(ending.iter().flat_map(|body| self.variables.used_by(body)));
+        let (last, earlier) = used.split_last().expect("there is at least one piece");
+        let last = last.iter().chain(&at_end).unique();
+        let shared = Vec::from_iter(earlier.iter().flatten().chain(last).copied().duplicates().sorted());
+        used.iter_mut().for_each(|variables| variables.retain(|variable| !shared.contains(variable)));
+        let releases = |variables: &[usize]| {
+            let releases = variables.iter().filter_map(|variable| self.variables.declared[*variable].release.clone());
+            Vec::from_iter(releases.map(Syntax::verbatim))
+        };
+        let mut blocks = Vec::new();
+        for (position, (code, own)) in codes.iter().zip(used).enumerate() {
+            let mut block = self.block(code, &Scope::default(), own.clone())?;
+            let ending = ending.iter().filter(|_| position + 1 == codes.len());
+            block.extend(ending.map(|body| Syntax::verbatim(self.dialect.finished(body).to_c(&[]))));
+            block.append(&mut releases(&own));
+            blocks.push(block);
+        }
+        let declarations = shared.iter().map(|variable| self.variables.declared[*variable].declaration.clone());
+        Ok(Segments { opening: declarations.map(Syntax::verbatim).collect(), blocks, closing: releases(&shared) })
+    }
+
     /// Writes `block`. Each of the variables that are `due` is declared just before its first use.
-    fn block(&self, block: &[Code], scope: &Scope, mut due: Vec<usize>) -> Vec<Syntax> {
+    fn block(&self, block: &[Code], scope: &Scope, mut due: Vec<usize>) -> Result<Vec<Syntax>> {
         let mut written = Vec::new();
         for code in block {
-            let body = self.body_of(code);
-            let declared_here = body.as_ref().and_then(declared_by);
+            let declared_here = self.body_of(code, true).and_then(|body| body.declared().map(str::to_owned));
             // A statement that is a declaration stays one only if this is where its variable is due.
             let mut keeps_declaration = false;
             let needed = if due.is_empty() { Vec::new() } else { self.undeclared(std::slice::from_ref(code)) };
             for variable in due.extract_if(.., |variable| needed.contains(variable)) {
                 let variable = &self.variables.declared[variable];
-                if declared_here == Some(&variable.name) {
+                if declared_here.as_ref() == Some(&variable.name) {
                     keeps_declaration = true;
                 } else {
-                    let text = variable.declaration.clone();
-                    written.push(Syntax::Line { text, statement: None, is_one_statement: false });
+                    written.push(Syntax::verbatim(variable.declaration.clone()));
                 }
             }
             written.push(match code {
-                Code::For(header, body) => self.for_loop(header, body, scope),
+                Code::For(header, body) => self.for_loop(header, body, scope)?,
                 Code::If { conditions, then, otherwise } => Syntax::If {
-                    test: test_text(conditions, &scope.names()),
-                    then: self.block(then, scope, Vec::new()),
-                    otherwise: self.block(otherwise, scope, Vec::new()),
+                    test: test_text(conditions, &scope.names(), self.dialect),
+                    then: self.block(then, scope, Vec::new())?,
+                    otherwise: self.block(otherwise, scope, Vec::new())?,
                 },
                 Code::Run(space, values) => {
-                    let body = body.map(|body| if keeps_declaration { body } else { body.without_declaration() });
-                    self.line(code, space.name(), body, values, scope)
+                    self.line(code, space.name(), self.body_of(code, keeps_declaration), values, scope)
                 }
             });
         }
-        written
+        Ok(written)
     }
 
     /// Writes one instance of the statement `name`, whose iterators have these `values`.
     fn line(&self, code: &Code, name: &str, body: Option<Body>, values: &[Aff], scope: &Scope) -> Syntax {
-        let mut text = match &body {
-            Some(body) => body.substituted(values).to_c(&scope.loops),
-            None => call_text(name, values, &scope.names()),
+        let body = body.map(|body| self.dialect.finished(&body.substituted(values)));
+        let guard = body.as_ref().and_then(|body| match body.nodes().last()?.1 {
+            Node::If { condition, then, .. } => Some((body.up_to(*condition), body.up_to(*then))),
+            _ => None,
+        });
+        let mut text = match (&body, &guard) {
+            (_, Some((test, rest))) if scope.tested.contains(&test.to_expression(&scope.loops)) => {
+                rest.to_c(&scope.loops)
+            }
+            (Some(body), _) => body.to_c(&scope.loops),
+            (None, _) => call_text(name, values, &scope.names()),
         };
-        // The reader must be told of a condition on data, unless the body itself tests it.
-        let tests_condition =
-            || self.body_of(code).is_some_and(|body| matches!(body.nodes().last(), Some((_, Node::If { .. }))));
+        // The reader must be told of a condition on data, unless the text itself has it.
         if let Statements::Bodies(remarks) = self.statements
             && self.may_be_skipped(std::slice::from_ref(code))
-            && !tests_condition()
+            && guard.is_none()
+            && self.scop.frame.is_none()
         {
             text += &format!(" /* {} */", remarks.depends_on_data);
         }
@@ -149,9 +207,12 @@ impl Writer<'_> {
     }
 
     /// Returns the body to write for a statement, with its expanded variables replaced by their copies.
-    fn body_of(&self, code: &Code) -> Option<Body> {
-        let (Code::Run(space, _), Statements::Bodies(_)) = (code, self.statements) else { return None };
-        let body = self.scop.statement(space.name())?.body.as_ref()?;
+    fn body_of(&self, code: &Code, keeps_declaration: bool) -> Option<Body> {
+        let (Code::Run(space, values), Statements::Bodies(_)) = (code, self.statements) else { return None };
+        let mut body = self.dialect.typed(self.scop.statement(space.name())?.body.as_ref()?, values);
+        if !keeps_declaration || body.declared().is_some_and(|name| self.variables.is_expanded(name, space.name())) {
+            body = body.without_declaration(&|wanted| self.taken.fresh(wanted, &[]));
+        }
         Some(self.variables.rewritten(space.name(), body))
     }
 
@@ -176,7 +237,7 @@ impl Writer<'_> {
                     self.undeclared(body).into_iter().filter(|&variable| !self.is_local(variable, header)).collect()
                 }
                 Code::If { then, otherwise, .. } => [self.undeclared(then), self.undeclared(otherwise)].concat(),
-                Code::Run(..) => self.body_of(code).map(|body| self.variables.used_by(&body)).unwrap_or_default(),
+                Code::Run(..) => self.body_of(code, true).map(|body| self.variables.used_by(&body)).unwrap_or_default(),
             });
         }
         undeclared.sort();
@@ -188,29 +249,31 @@ impl Writer<'_> {
         self.advice.loops.get(header.id.as_ref()?)
     }
 
-    /// Returns whether a variable can be declared inside the loop.
+    /// Returns whether a variable can be declared inside the loop. A struct can if all its members can.
     fn is_local(&self, variable: usize, header: &ForHeader) -> bool {
         let local = self.advice_on(header).map_or(&[][..], |advice| &advice.local);
-        local.iter().any(|&array| self.scop.arrays[array].path[0].name == self.variables.declared[variable].name)
+        let arrays = self.scop.arrays.iter_enumerated().filter(|(_, array)| !array.has_members);
+        let mut parts =
+            arrays.filter(|(_, array)| array.path[0].name == self.variables.declared[variable].name).peekable();
+        parts.peek().is_some() && parts.all(|(id, _)| local.contains(&id))
     }
 
-    fn for_loop(&self, header: &ForHeader, body: &[Code], outer: &Scope) -> Syntax {
+    fn for_loop(&self, header: &ForHeader, body: &[Code], outer: &Scope) -> Result<Syntax> {
         let name = self.taken.fresh(&header.name, &outer.loops);
         let names = outer.names();
         let pragma = self.pragma(header).filter(|_| !outer.is_parallel);
         let mut values = header.start.values().chain(header.end.iter().flat_map(Bound::values));
-        let is_long = outer.is_long || values.any(needs_long);
-        let loops = [&outer.loops[..], std::slice::from_ref(&name)].concat();
-        let inner = Scope { loops, is_parallel: outer.is_parallel || pragma.is_some(), is_long };
+        let mut inner = outer.clone();
+        inner.loops.push(name.clone());
+        inner.is_parallel |= pragma.is_some();
+        inner.is_long |= self.dialect.is_wide() || values.any(needs_long);
 
         let goes_up = header.step.is_positive();
         let start_side = if goes_up { Side::Lower } else { Side::Upper };
         let test = match (&header.end, self.statements) {
-            (Some(end), _) => loop_test(&name, end, start_side.opposite(), &names),
-            (None, Statements::Bodies(remarks)) if self.may_be_skipped(body) => {
-                format!("/* {} */", remarks.ends_on_data)
-            }
-            (None, _) => String::new(),
+            (Some(end), _) => loop_test(&name, end, start_side.opposite(), &names, self.dialect),
+            (None, Statements::Bodies(remarks)) => self.exit(header, body, &mut inner, remarks)?,
+            (None, Statements::Calls) => String::new(),
         };
         let step = match (header.step.is_unit(), goes_up) {
             (true, true) => format!("{name}++"),
@@ -220,12 +283,39 @@ impl Writer<'_> {
         };
         let start = format!(
             "{} {name} = {}",
-            if is_long { "long" } else { "int" },
-            bound_text(&header.start, start_side, &names)
+            if inner.is_long { "long" } else { "int" },
+            bound_text(&header.start, start_side, &names, self.dialect)
         );
         let local = self.undeclared(body).into_iter().filter(|&variable| self.is_local(variable, header));
-        let body = self.block(body, &inner, local.collect());
-        Syntax::For { id: header.id, pragma, start, test, step, body }
+        let body = self.block(body, &inner, local.collect())?;
+        Ok(Syntax::For { id: header.id, pragma, start, test, step, body })
+    }
+
+    /// Returns the test of a loop without a bound, and notes in `scope` what its statements need not test again.
+    fn exit(&self, header: &ForHeader, body: &[Code], scope: &mut Scope, remarks: &Remarks) -> Result<String> {
+        let tests = match exit_tests(self.scop, header, body, scope.loops.len() - 1) {
+            None if self.dialect.is_in_place => {
+                return Err(CodegenError::Unbounded(Unbounded::Exit(header.name.clone())));
+            }
+            tests => tests.unwrap_or_default(),
+        };
+        let tests = tests.iter().filter_map(|test| {
+            let condition = self.dialect.typed(&test.statement.body.as_ref()?.up_to(test.node), &test.values);
+            let condition = self.variables.with_copies(&test.statement.name, condition);
+            // A flag can change within an iteration.
+            let is_flag =
+                |node: &Node| matches!(node, Node::Variable(name) if self.variables.may_be_flag(name, self.scop));
+            let is_lasting = !condition.reachable().any(is_flag);
+            Some((self.dialect.finished(&condition.substituted(&test.values)).to_expression(&scope.loops), is_lasting))
+        });
+        let tests = Vec::from_iter(tests.unique());
+        if let [(only, true)] = &tests[..] {
+            scope.tested.push(only.clone());
+        }
+        Ok(match tests.is_empty() && self.may_be_skipped(body) {
+            true => format!("/* {} */", remarks.ends_on_data),
+            false => tests.into_iter().map(|(test, _)| test).join(" || "),
+        })
     }
 
     /// Returns the OpenMP pragma for a loop that is parallel and has an end.

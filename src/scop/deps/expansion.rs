@@ -1,6 +1,6 @@
 //! Array expansion, which gives a variable a separate copy for each iteration of some loops.
 
-use presburger::Aff;
+use presburger::{Aff, Set};
 
 use crate::scop::{Access, ArrayId, FlatSchedule, Place, Scop, StmtId};
 
@@ -12,6 +12,13 @@ pub(crate) struct ArrayExpansion {
     /// For each of these statements, the subscripts of the copy that an instance uses, as expressions of its iterators.
     /// All statements have the same number of subscripts.
     pub subscripts: Vec<(StmtId, Vec<Aff>)>,
+}
+
+/// The instances that give a scalar the value that it has after the region.
+#[derive(Clone, Debug)]
+pub(crate) struct LastWrites {
+    pub array: ArrayId,
+    pub instances: Vec<(StmtId, Set)>,
 }
 
 impl ArrayExpansion {

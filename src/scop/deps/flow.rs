@@ -37,18 +37,18 @@
 //! # Writes that may not happen
 //!
 //! A write under a condition on data hides no earlier write and resolves no read. Each of its instances is a possible
-//! source unless a certain write follows it. A kill competes like a certain write, but no value flows from it.
+//! source unless a certain write follows it, or the read is known to be fed within its own iteration. A kill competes like a certain write, but no value flows from it.
 
 use std::collections::BTreeMap;
 
-use presburger::{Aff, Map, Piece, Result, Set, Space};
+use presburger::{Aff, Constraint, Map, Piece, Result, Set, Space};
 
 use super::analysis::Flow;
 use super::references::Reference;
 use super::{Dependence, DependenceKind, Dependences};
 use crate::budget::{self, PROOF};
 use crate::scop::flat::{CarriedPairs, Wanted};
-use crate::scop::{ArrayId, Ends, PlaceId, RefId};
+use crate::scop::{ArrayId, Ends, FedRead, PlaceId, RefId};
 
 /// How shortly before a read a group of writes runs. Every write of a greater group runs after every write of a lesser
 /// one, while the writes within one group may interleave.
@@ -162,7 +162,7 @@ impl Dependences {
             }
         }
         // A variable that is declared inside the region has no value from before it.
-        if self.scop.arrays[self.array_of(read)].declared_depth.is_none() {
+        if self.scop.arrays[self.array_of(read)].declared_depth.is_none() && self.feed_of(read).is_none() {
             flow.live_in.push((read, self.references[read].restricted(&unresolved)?));
         }
         Ok(())
@@ -173,25 +173,42 @@ impl Dependences {
     fn candidates(&self, read: RefId, per_element: &Reference) -> Result<BTreeMap<Nearness, Vec<Candidate>>> {
         let mut candidates: BTreeMap<Nearness, Vec<Candidate>> = BTreeMap::new();
         let mut add = |reference: RefId, carrier, pairs: &Map| {
+            let pairs = &self.feeding(reference, read, pairs)?;
             let nearness = self.nearness(Ends { source: self.place_of(reference), sink: per_element.place }, carrier);
             candidates.entry(nearness).or_default().push(Candidate { reference, carrier, writers: pairs.reverse() });
+            Result::Ok(())
         };
         // The RAW dependences already list the writes, unless the read's instances had to be split by element.
         let can_reuse_raw = per_element.relation.input() == self.references[read].relation.input();
         if can_reuse_raw {
             for raw in self.memory().iter().filter(|raw| raw.kind == DependenceKind::Raw && raw.references.sink == read)
             {
-                add(raw.references.source, raw.carrier, &raw.pairs);
+                add(raw.references.source, raw.carrier, &raw.pairs)?;
             }
         }
         for (id, other) in self.references.iter_enumerated().filter(|(_, other)| other.storage == per_element.storage) {
             if other.kills || (other.writes && !can_reuse_raw) {
                 for CarriedPairs { carrier, pairs } in self.forward_conflicts(other, per_element)? {
-                    add(id, carrier, &pairs);
+                    add(id, carrier, &pairs)?;
                 }
             }
         }
         Ok(candidates)
+    }
+
+    fn feed_of(&self, read: RefId) -> Option<&FedRead> {
+        let statement = &self.scop.statements[self.statement_of(&self.references[read])];
+        statement.fed_reads.iter().find(|fed| fed.array == self.array_of(read))
+    }
+
+    /// Returns those of the `pairs` of a write and a read in which the write can be the source.
+    fn feeding(&self, write: RefId, read: RefId, pairs: &Map) -> Result<Map> {
+        let Some(&FedRead { depth, first_writer, .. }) = self.feed_of(read) else { return Ok(pairs.clone()) };
+        if self.statement_of(&self.references[write]) < first_writer || pairs.input().dims() < depth {
+            return Ok(Map::empty(pairs.input().clone(), pairs.output().clone()));
+        }
+        let (writer, reader) = (pairs.input_affs(), pairs.output_affs());
+        pairs.constrain(&Vec::from_iter((0..depth).map(|dim| Constraint::equal(&writer[dim], &reader[dim]))))
     }
 
     /// Returns the nearness of the writes at the source place to the reads at the sink place, given the carrying loop.

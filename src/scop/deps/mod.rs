@@ -17,7 +17,7 @@ mod verdict;
 pub(crate) use analysis::Dependences;
 pub(crate) use dependence::{Dependence, DependenceKind, LocatedPairs, distinct};
 pub(crate) use distance::Distance;
-pub(crate) use expansion::ArrayExpansion;
+pub(crate) use expansion::{ArrayExpansion, LastWrites};
 pub(crate) use pair::{Instance, Pair};
 pub(crate) use reduction::ReductionOperator;
 pub(crate) use tiling::{Nest, perfect_nests};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use presburger::{Aff, Bindings, Int, Map, Point, Result, Set};
+use presburger::{Aff, Bindings, Int, Map, Name, Point, Result, Set};
 use serde::{Deserialize, Serialize};
 
 use super::{Dependence, DependenceKind, Dependences};
@@ -36,15 +36,11 @@ impl Dependences {
     pub fn smallest_pair(&self, dependence: &Dependence, pairs: &Map, in_use: &Bindings) -> Result<Option<Pair>> {
         let sample = pairs.wrap().bind(in_use)?.sample()?.filter(|point| point.parameters.is_empty());
         let at_values_in_use = sample.is_some() && self.scop.context.contains(&[], in_use) == Ok(true);
-        let Some(Point { parameters, coordinates }) = (match sample.filter(|_| at_values_in_use) {
-            Some(point) => Some(Point { parameters: in_use.clone(), ..point }),
-            None => {
-                let names = Vec::from_iter(self.scop.parameters.iter().map(|name| name.as_str().into()));
-                pairs.wrap().with_parameters(&names).intersect_params(&self.scop.context)?.sample()?
-            }
-        }) else {
-            return Ok(None);
+        let (point, is_real) = match sample.filter(|_| at_values_in_use) {
+            Some(point) => (Some(Point { parameters: in_use.clone(), ..point }), true),
+            None => self.sample_elsewhere(pairs, in_use)?,
         };
+        let Some(Point { parameters, coordinates }) = point else { return Ok(None) };
         let (source, sink) = coordinates.split_at(pairs.input().dims());
         let touched =
             |reference: RefId, point| touched_at(&self.references[reference].relation.bind(&parameters)?, point);
@@ -61,10 +57,34 @@ impl Dependences {
             source: instance(dependence.source, source)?,
             sink: instance(dependence.sink, sink)?,
             element: self.scop.arrays[dependence.array].element(&index),
-            may: dependence.may,
+            may: dependence.may || !is_real,
             parameters: named.collect::<Result<_>>()?,
             at_values_in_use,
         }))
+    }
+
+    /// Returns a pair at any values that the context allows, and whether the derived parameters have the values of their
+    /// formulas there. No solver can ensure that, so values near those of a first sample and those `in_use` are tried.
+    fn sample_elsewhere(&self, pairs: &Map, in_use: &Bindings) -> Result<(Option<Point>, bool)> {
+        let names = Vec::from_iter(self.scop.parameters.iter().map(|name| name.as_str().into()));
+        let possible = pairs.wrap().with_parameters(&names).intersect_params(&self.scop.context)?;
+        let sample = possible.sample()?;
+        let Some(first) = sample.as_ref().filter(|_| !self.scop.derived.is_empty()) else { return Ok((sample, true)) };
+        let changed = |start: &Bindings, name: &Name, value: Int| {
+            start.clone().into_iter().chain([(name.clone(), value)]).collect::<Bindings>()
+        };
+        let mut candidates = vec![first.parameters.clone()];
+        for (start, name) in itertools::iproduct!([&first.parameters, in_use], &names) {
+            let larger = start.get(name).into_iter().flat_map(|value| [4, 16].map(|factor| value * &Int::from(factor)));
+            candidates
+                .extend([1, 2, 0].map(Int::from).into_iter().chain(larger).map(|value| changed(start, name, value)));
+        }
+        for parameters in candidates.into_iter().map(|values| self.scop.with_derived(values)) {
+            if let Some(point) = possible.bind(&parameters)?.sample()?.filter(|point| point.parameters.is_empty()) {
+                return Ok((Some(Point { parameters, ..point }), true));
+            }
+        }
+        Ok((sample, false))
     }
 }
 

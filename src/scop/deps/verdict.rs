@@ -166,17 +166,23 @@ impl Dependences {
             }
         }
 
-        // A value may leave only from the last iteration, and only if it is certain to be written there. An array that
-        // the loop never reads is a result and not a temporary, so none of its values may leave.
+        // A value may leave only from the last iteration, and only if it is certain to be written there. For a scalar that
+        // is written under a condition, OpenMP can find the last iteration that does. An array that the loop never reads
+        // is a result and not a temporary, so none of its values may leave.
         let live_out = self.live_out(&|other| other == array)?;
         let leaving = crossing.iter().map(|flow| (flow.references.source, &flow.pairs));
         let leaving = leaving.chain(live_out.iter().map(|(reference, writes)| (*reference, writes)));
-        let is_temporary =
-            self.references.iter_enumerated().any(|(read, reference)| is_in_loop(read) && reference.reads > 0);
+        let variable = &self.scop.arrays[array];
+        let is_temporary = variable.is_substituted
+            || self.references.iter_enumerated().any(|(read, reference)| is_in_loop(read) && reference.reads > 0);
         let mut privatisation = Privatisation::Private;
         for (write, instances) in leaving.filter(|(write, _)| is_in_loop(*write)) {
             if self.occurs(instances)? {
-                if !is_temporary || self.references[write].may || !self.is_last_iteration(write, instances, id)? {
+                let is_last = match self.references[write].may {
+                    true => variable.extent.dims() == 0,
+                    false => self.is_last_iteration(write, instances, id)?,
+                };
+                if !is_temporary || !is_last {
                     return Ok(Privatisation::Impossible);
                 }
                 privatisation = Privatisation::LastPrivate;

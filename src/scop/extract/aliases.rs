@@ -11,7 +11,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lvalue::{Lvalue, MemberPath};
-use crate::ir::{Base, Binary, Expr, ExprKind, Function, Jump, Layer, Program, Stmt, Type, VarId};
+use crate::ir::{Base, Binary, Expr, ExprKind, Function, Jump, Layer, Program, Stmt, Type, Unary, VarId};
 use crate::source::Span;
 
 /// `p = p->next` has ever longer origins. They are cut at this many names, and then stand for all that lies below.
@@ -60,7 +60,15 @@ impl<'a> Aliases<'a> {
         let (ranks, with_members, addressed, copies, returned, allocators) = Default::default();
         let mut aliases = Aliases { program, ranks, with_members, addressed, copies, returned, allocators };
         let expressions = program.statements().flat_map(Stmt::expressions).flat_map(Expr::descendants);
-        for lvalue in expressions.filter_map(Lvalue::of) {
+        for expr in expressions {
+            // `*p++` shows `p` to be a pointer, although it is no lvalue that starts from `p`.
+            if let ExprKind::Unary(Unary::Dereference, of) = &expr.kind
+                && let Some(pointer) = Lvalue::leading(of.assigned_operand().unwrap_or(of))
+            {
+                let rank = aliases.ranks.entry(pointer.place()).or_default();
+                *rank = (pointer.last_subscripts() + 1).max(*rank);
+            }
+            let Some(lvalue) = Lvalue::of(expr) else { continue };
             let rank = aliases.ranks.entry(lvalue.place()).or_default();
             *rank = lvalue.last_subscripts().max(*rank);
             aliases.with_members.insert((lvalue.variable, lvalue.path()[..lvalue.levels.len() - 1].to_vec()));
@@ -169,7 +177,7 @@ impl<'a> Aliases<'a> {
                 let passed = among(arguments.iter().filter(|_| !is_allocator).collect(), Position::Other);
                 returned.into_iter().flatten().cloned().chain(passed).collect()
             }
-            ExprKind::Length(_) => Vec::new(),
+            ExprKind::Length(..) => Vec::new(),
             ExprKind::Chain(..) | ExprKind::Opaque(_) => among(expr.kind.operands(), Position::Other),
             ExprKind::Index(of, _) => self.targets(of, position),
             _ => among(expr.kind.operands(), position),
@@ -191,6 +199,12 @@ impl<'a> Aliases<'a> {
 
     pub fn is_subscripted(&self, variable: VarId) -> bool {
         self.ranks.get(&(variable, vec![""])).is_some_and(|rank| *rank > 0)
+    }
+
+    /// Returns whether the text anywhere applies a further subscript to what `lvalue` names.
+    pub fn is_followed(&self, lvalue: &Lvalue) -> bool {
+        let ranks: &FxHashMap<MemberPath, usize> = &self.ranks;
+        ranks.get(&lvalue.place()).is_some_and(|rank| *rank > lvalue.last_subscripts())
     }
 
     /// Returns whether a pointer is followed after the first `subscripts` of a name. If its type is not known, any further

@@ -5,7 +5,7 @@ use super::extractor::Extractor;
 use super::fault::{Attempt, Fault};
 use super::lvalue::Lvalue;
 use crate::ir::{Expr, ExprKind, Routine, Unary};
-use crate::scop::{Direction, Node, NodeId};
+use crate::scop::{AsWritten, Direction, Node, NodeId};
 use crate::source::Diagnostic;
 
 impl<'a> Extractor<'a> {
@@ -23,6 +23,7 @@ impl<'a> Extractor<'a> {
         }
         let summary = self.whole.calls.effects(callee, arguments);
         for unknown in summary.unknown.into_iter().map(|function| self.whole.name(function)) {
+            effects.unknown_calls.push(unknown.into());
             if self.assumed.insert(unknown) {
                 let caller = if unknown == name { String::new() } else { format!(", which `{name}` may call,") };
                 let message = format!("`{unknown}`{caller} is taken to touch nothing but its arguments");
@@ -42,8 +43,10 @@ impl<'a> Extractor<'a> {
                 self.touch_whole(effects, variable, Direction::Write, callee.span)?;
             }
         }
-        let name = if self.whole.builtin(callee).is_some() { name.to_lowercase() } else { name.into() };
-        Ok(effects.body.push(Node::Call(name, nodes)))
+        let shown = if self.whole.builtin(callee).is_some() { name.to_lowercase() } else { name.into() };
+        let node = effects.body.push(Node::Call(shown, nodes));
+        effects.body.annotate(AsWritten::Name(name.into()));
+        Ok(node)
     }
 
     /// Returns whether `expr` calls a function whose result may differ between two calls with the same arguments.

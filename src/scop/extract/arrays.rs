@@ -6,6 +6,7 @@
 
 use presburger::parse::MAX_DIMENSIONS;
 use presburger::{Map, Set, Space, UnionMap};
+use rustc_hash::FxHashSet;
 
 use super::effects::Effects;
 use super::extractor::Extractor;
@@ -13,8 +14,8 @@ use super::fault::{Attempt, Fault};
 use super::lvalue::{Lvalue, MemberPath};
 use super::state::VariableState;
 use super::value::Value;
-use crate::ir::{Type, VarId};
-use crate::scop::{Access, Array, Direction, Level, Node, NodeId};
+use crate::ir::{Layer, Type, VarId};
+use crate::scop::{Access, Array, Direction, Indirection, Level, Node, NodeId};
 use crate::source::{Diagnostic, Span};
 
 const MAX_MEMBERS: usize = 256;
@@ -78,36 +79,61 @@ impl<'a> Extractor<'a> {
             tuple = tuple.named(&name);
         }
         let of_type = self.whole.program.type_at(variable, members);
-        let declared_depth = self.declared_depths.get(&variable).copied();
         self.scop.arrays.push(Array {
-            name: tuple.name().into(),
-            path,
-            extent: Set::universe(tuple),
             element_type: of_type.map(|of| of.spelling.clone()).unwrap_or_default(),
             element_size: of_type.and_then(Type::element_size),
-            has_members: false,
-            is_pinned: false,
-            declared_depth,
-            live_out: declared_depth.is_none_or(|depth| depth == 0),
-            span: self.whole.program.variables[variable].span,
+            indirection: self.indirection(variable, members),
+            ..Array::new(path, Set::universe(tuple), self.whole.program.variables[variable].span)
         });
         self.arrays.insert(key, self.scop.arrays.len() - 1);
         Ok(self.scop.arrays.len() - 1)
     }
 
+    fn indirection(&self, variable: VarId, path: &[&'a str]) -> Indirection {
+        let known = &self.whole.program.variables[variable];
+        let (Some(own), layers) = (&known.of_type, self.whole.program.type_at(variable, path).map(|of| &of.layers[..]))
+        else {
+            return Indirection::None;
+        };
+        let is_pointer = |layer: &Layer| matches!(layer, Layer::Pointer);
+        match layers {
+            Some([_, inner @ ..]) if inner.iter().any(is_pointer) => Indirection::Rows,
+            Some([Layer::Pointer, ..]) => Indirection::Whole,
+            _ if own.is_reference || known.offset.is_some() => Indirection::Whole,
+            None | Some([]) if self.rank(variable, path) > 0 => Indirection::Whole,
+            _ => Indirection::None,
+        }
+    }
+
+    /// Sets what can be said of each array only once the whole region is known: where it is declared, and whether its
+    /// values matter afterwards. A scalar that the region never reads counts as a result even if nothing uses it.
+    pub(super) fn finish_arrays(&mut self) {
+        let reads = self.scop.statements.iter().flat_map(|statement| statement.touched(Direction::Read));
+        let read = FxHashSet::from_iter(reads.map(|map| map.output().name().to_owned()));
+        for ((variable, path), &position) in &self.arrays {
+            let is_replaced = self.is_tracked(*variable)
+                && !self.facts.stored_counters.contains(variable)
+                && !matches!(self.states.get(variable), None | Some(VariableState::InMemory));
+            let array = &mut self.scop.arrays[position];
+            array.declared_depth = self.declared_depths.get(variable).copied();
+            array.is_substituted = self.substituted.contains(variable);
+            let is_temporary = path.len() == 1
+                && self.usage.shapes.is_scalar(*variable)
+                && (array.is_substituted || read.contains(&array.name));
+            array.live_out = array.declared_depth.is_none_or(|depth| depth == 0)
+                && !is_replaced
+                && (!is_temporary || self.surroundings.is_live(*variable));
+        }
+    }
+
     /// Adds the array for a generated flag variable, local to the current iteration, and returns its index.
     pub(super) fn add_flag(&mut self, name: String, extent: Set, span: Span) -> usize {
         self.scop.arrays.push(Array {
-            path: vec![Level { name: name.clone(), rank: 0 }],
-            name,
-            extent,
             element_type: "int".into(),
             element_size: Some(4),
-            has_members: false,
-            is_pinned: false,
             declared_depth: Some(self.loops.len()),
             live_out: false,
-            span,
+            ..Array::new(vec![Level { name, rank: 0 }], extent, span)
         });
         self.scop.arrays.len() - 1
     }
@@ -192,7 +218,7 @@ impl<'a> Extractor<'a> {
     /// Sees to it that a counter is kept in memory if it is read from there.
     fn check_stored(&mut self, variable: VarId, direction: Direction, span: Span) -> Attempt<()> {
         let is_in_memory = matches!(self.states.get(&variable), None | Some(VariableState::InMemory));
-        if direction == Direction::Read && self.is_counter(variable) && !is_in_memory {
+        if direction == Direction::Read && self.is_tracked(variable) && !is_in_memory {
             self.need_in_memory(variable, span)
         } else {
             Ok(())

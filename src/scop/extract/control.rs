@@ -62,12 +62,14 @@ impl<'a> Extractor<'a> {
         let (mut after, outer_guards) = (self.domain.clone(), self.guards.len());
         let branches = whole.children();
         let has_side_effect = arms.iter().any(|arm| !self.usage.written_in(&arm.0.item).is_empty());
+        let (before, mut assigned) = (self.assigned.clone(), Vec::new());
         for (position, (condition, then)) in arms.iter().enumerate() {
             let has_alternative = position + 1 < branches.len();
             let guarded = if has_side_effect { std::slice::from_ref(&whole) } else { &branches[position..] };
             let (holds, fails, guard) = self.condition(condition, guarded, has_alternative)?;
             self.guards.extend(guard);
             after = self.branch(then, holds, after)?;
+            assigned.push(std::mem::replace(&mut self.assigned, before.clone()));
             if let Some(last) = self.guards.last_mut().filter(|_| guard.is_some()) {
                 last.is_negated = true;
             }
@@ -76,6 +78,7 @@ impl<'a> Extractor<'a> {
         if let Some(otherwise) = otherwise {
             after = self.branch(otherwise, self.domain.clone(), after)?;
         }
+        assigned.iter().for_each(|branch| self.assigned.meet(branch));
         self.guards.truncate(outer_guards);
         self.domain = after;
         Ok(())
@@ -124,7 +127,7 @@ impl<'a> Extractor<'a> {
         if self.has_unknown_call(expr) || expr.variables().any(|variable| written.binary_search(&variable).is_ok()) {
             return false;
         }
-        let is_in_doubt = self.usage.is_changed_indirectly(expr, statements);
+        let is_in_doubt = self.usage.is_changed_indirectly(expr, statements, &written);
         self.facts.doubtful_conditions.extend(is_in_doubt.then_some(span));
         !is_in_doubt
     }
@@ -216,5 +219,5 @@ pub(super) fn unmodelled_goto(span: Span) -> Fault {
 }
 
 pub(super) fn unmodelled_switch(value: &Quoted<Expr>) -> Fault {
-    Fault::refused(value.span, "`switch` cannot be modelled (`if` and `else` can)")
+    Fault::refused(value.span, "this `switch` cannot be read as `if` and `else`")
 }

@@ -3,15 +3,16 @@
 //! Operands that are evaluated conditionally get a smaller set of instances. In `i > 0 ? A[i - 1] : 0`, only the
 //! instances with `i > 0` read `A[i - 1]`. If the condition depends on data, the read becomes a may-access.
 
-use presburger::Set;
+use presburger::{Aff, Set};
 
 use super::extractor::Extractor;
 use super::fault::{Attempt, Fault};
 use super::lvalue::Lvalue;
+use super::polynomial::Polynomial;
 use super::state::VariableState;
 use super::value::Value;
-use crate::ir::{Base, Binary, Expr, ExprKind, Math, Routine, Scalar, Type, Unary, VarId};
-use crate::scop::{Access, Body, Direction, Node, NodeId};
+use crate::ir::{Base, Binary, Expr, ExprKind, IntegerType, Math, Routine, Scalar, Type, Unary, VarId};
+use crate::scop::{Access, AsWritten, Body, Direction, Node, NodeId};
 use crate::source::Span;
 
 /// The body and the accesses of the statement that is being built.
@@ -24,11 +25,13 @@ pub(super) struct Effects {
     pub is_certain: bool,
     /// Whether a real number is stored in an integer.
     pub truncates: bool,
+    pub unknown_calls: Vec<String>,
 }
 
 impl Effects {
     pub fn new(domain: Set) -> Effects {
-        Effects { body: Body::default(), accesses: Vec::new(), within: domain, is_certain: true, truncates: false }
+        let (body, accesses, unknown_calls) = Default::default();
+        Effects { body, accesses, within: domain, is_certain: true, truncates: false, unknown_calls }
     }
 }
 
@@ -37,12 +40,20 @@ impl<'a> Extractor<'a> {
     pub(super) fn read(&mut self, effects: &mut Effects, expr: &'a Expr) -> Attempt<NodeId> {
         match &expr.kind {
             ExprKind::Integer { value, spelling, .. } if spelling.starts_with(char::is_alphabetic) => {
-                Ok(effects.body.push(Node::Literal(value.to_string())))
+                let node = effects.body.push(Node::Literal(value.to_string()));
+                effects.body.annotate(AsWritten::Name(spelling.clone()));
+                Ok(node)
             }
             ExprKind::Integer { spelling: text, .. } | ExprKind::Literal(text) => {
                 Ok(effects.body.push(Node::Literal(text.clone())))
             }
-            ExprKind::Variable(variable) => self.read_variable(effects, *variable, expr),
+            ExprKind::Variable(variable) => self.read_variable(effects, *variable, expr, 0),
+            ExprKind::Unary(operator, operand)
+                if let (Some(change), Some(variable)) = (self.embedded_change(expr), operand.variable()) =>
+            {
+                let is_before = matches!(operator, Unary::PreIncrement | Unary::PreDecrement);
+                self.read_variable(effects, variable, operand, if is_before { change } else { 0 })
+            }
             ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(Unary::Dereference, _) => {
                 self.element(effects, expr, &[Direction::Read])
             }
@@ -58,7 +69,7 @@ impl<'a> Extractor<'a> {
                 let operand = self.read(effects, operand)?;
                 Ok(effects.body.push(Node::Cast(to.name(), operand)))
             }
-            ExprKind::Length(vector) => self.length(effects, vector, expr.span),
+            ExprKind::Length(vector, method) => self.length(effects, vector, method, expr.span),
             ExprKind::Opaque(_) => Err(self.not_understood(expr.span)),
             ExprKind::Chain(first, rest) => self.operations(effects, first, rest),
             ExprKind::Conditional(parts) => self.conditional_expression(effects, parts),
@@ -68,23 +79,51 @@ impl<'a> Extractor<'a> {
         }
     }
 
-    fn read_variable(&mut self, effects: &mut Effects, variable: VarId, expr: &'a Expr) -> Attempt<NodeId> {
-        match self.state(variable, expr.span)? {
-            VariableState::Known(Value::Affine(aff)) => Ok(effects.body.push_affine(&aff)),
-            VariableState::Known(value) if self.is_counter(variable) => {
-                Ok(effects.body.push_piecewise(&value.on(&effects.within)?.gist(&effects.within)?))
+    /// Adds the value of a variable plus `change`. If that has a formula, the variable is not read.
+    fn read_variable(
+        &mut self,
+        effects: &mut Effects,
+        variable: VarId,
+        expr: &'a Expr,
+        change: i32,
+    ) -> Attempt<NodeId> {
+        let node = match self.state(variable, expr.span)? {
+            VariableState::Known(Value::Affine(aff)) => effects.body.push_affine(&(aff + i64::from(change))),
+            VariableState::Known(value) if self.is_tracked(variable) => {
+                effects.body.push_piecewise(&value.offset(change).on(&effects.within)?.gist(&effects.within)?)
             }
-            _ => self.element(effects, expr, &[Direction::Read]),
+            VariableState::Polynomial(value) if self.is_tracked(variable) => {
+                (value + Polynomial::from(&Aff::constant(change))).push(&mut effects.body)
+            }
+            _ => return self.element(effects, expr, &[Direction::Read]),
+        };
+        self.substituted.insert(variable);
+        let type_name = self.whole.type_of(variable).filter(|of| of.spelling != "auto").map(|of| match of.integer() {
+            Some(integer @ (IntegerType::INT | IntegerType::LONG))
+                if !of.spelling.contains("long long") && !of.spelling.starts_with("enum") =>
+            {
+                Type::of_integer(integer).spelling
+            }
+            _ => of.spelling.clone(),
+        });
+        match &effects.body[node] {
+            Node::Parameter(name) if self.usage.is_parameter(variable) => {
+                if self.spellings.contains_key(name.as_str()) {
+                    effects.body.annotate(AsWritten::Parameter(self.whole.name(variable).into()));
+                }
+            }
+            _ => effects.body.annotate(AsWritten::Type(type_name.unwrap_or_else(|| "int".into()))),
         }
+        Ok(node)
     }
 
     /// Adds the length of a vector. That is no access, because a region in which a length may change is refused.
-    fn length(&mut self, effects: &mut Effects, vector: &'a Expr, span: Span) -> Attempt<NodeId> {
+    fn length(&mut self, effects: &mut Effects, vector: &'a Expr, method: &str, span: Span) -> Attempt<NodeId> {
         if Lvalue::of(vector).is_none_or(|vector| self.usage.resized.contains(&vector.variable)) {
             return Err(Fault::refused(span, format!("{} may change as the program runs", self.quote(span))));
         }
         let of = self.reference_node(effects, vector)?;
-        Ok(effects.body.push(Node::Member { of, name: "size()".into(), arrow: false }))
+        Ok(effects.body.push(Node::Member { of, name: format!("{method}()"), arrow: false }))
     }
 
     fn operations(&mut self, effects: &mut Effects, first: &'a Expr, rest: &'a [(Binary, Expr)]) -> Attempt<NodeId> {
@@ -142,25 +181,19 @@ impl<'a> Extractor<'a> {
         Ok(effects.body.push(Node::Assign { operator, target, value }))
     }
 
-    /// Returns whether the text shows `expr` to be a real number.
+    /// Returns whether the text shows `expr` to be a real number. One real operand is enough, whatever the others are.
     fn is_real(&self, expr: &Expr) -> bool {
-        let is_real_type = |of_type: Option<Type>| matches!(of_type.and_then(|of| of.scalar()), Some(Scalar::Real));
-        let has_real_operand =
-            |skipped| expr.kind.operands().into_iter().skip(skipped).any(|operand| self.is_real(operand));
-        match &expr.kind {
-            _ if let Some(lvalue) = Lvalue::of(expr) => is_real_type(self.whole.aliases.type_of(&lvalue)),
-            ExprKind::Literal(text) => text.starts_with(|c: char| c.is_ascii_digit() || c == '.'),
-            ExprKind::Cast(to, _) => is_real_type(Some(to.clone())),
-            ExprKind::Chain(_, rest) if rest[0].0.is_test() => false,
-            ExprKind::Unary(Unary::Not, _) => false,
-            ExprKind::Conditional(_) => has_real_operand(1),
-            ExprKind::Call(callee, _) => match self.whole.program.routine(callee) {
-                Routine::Builtin(_) | Routine::Math(Math::Abs) => has_real_operand(1),
-                Routine::Math(_) => true,
-                _ => is_real_type(callee.variable().and_then(|function| self.whole.type_of(function)?.subscripted(1))),
+        let operands = match (self.whole.program.value_type(expr), &expr.kind) {
+            (Some(of_type), _) => return matches!(of_type.scalar(), Some(Scalar::Real)),
+            (None, ExprKind::Call(callee, arguments)) => match self.whole.program.routine(callee) {
+                Routine::Builtin(_) | Routine::Math(Math::Abs) => arguments.iter().collect(),
+                routine => return matches!(routine, Routine::Math(_)),
             },
-            _ => has_real_operand(0),
-        }
+            (None, ExprKind::Conditional(parts)) => vec![&parts[1], &parts[2]],
+            (None, _) if expr.is_lvalue() => return false,
+            (None, other) => other.operands(),
+        };
+        operands.into_iter().any(|operand| self.is_real(operand))
     }
 
     fn list(&mut self, effects: &mut Effects, items: &'a [(String, Expr)]) -> Attempt<NodeId> {
@@ -200,6 +233,21 @@ impl<'a> Extractor<'a> {
     /// Adds the nodes of an lvalue. It records the reads in its subscripts, but no access to the lvalue itself.
     pub(super) fn reference_node(&mut self, effects: &mut Effects, expr: &'a Expr) -> Attempt<NodeId> {
         let node = match &expr.kind {
+            ExprKind::Index(..) if let Some(matrix) = Lvalue::of(expr).filter(|it| self.is_matrix_element(it)) => {
+                let subscripts = matrix.subscripts().map(|subscript| self.read(effects, subscript));
+                let subscripts = subscripts.collect::<Attempt<_>>()?;
+                Node::Call(self.whole.name(matrix.variable).into(), subscripts)
+            }
+            ExprKind::Variable(variable) => {
+                let (name, written) = (self.name_of(*variable), self.whole.name(*variable));
+                let is_inner = self.usage.declared.contains(variable) && !self.outermost_variables.contains(variable);
+                let is_respelled = name != written && !is_inner;
+                let node = effects.body.push(Node::Variable(name));
+                if is_respelled {
+                    effects.body.annotate(AsWritten::Name(written.into()));
+                }
+                return Ok(node);
+            }
             ExprKind::Index(of, subscript) => {
                 Node::Index(self.reference_node(effects, of)?, self.read(effects, subscript)?)
             }
@@ -207,9 +255,15 @@ impl<'a> Extractor<'a> {
                 Node::Member { of: self.reference_node(effects, of)?, name: name.clone(), arrow: *arrow }
             }
             ExprKind::Unary(_, of) => Node::Unary(Unary::Dereference, self.reference_node(effects, of)?),
-            _ => Node::Variable(expr.variable().map(|variable| self.name_of(variable)).unwrap_or_default()),
+            _ => return Err(self.pointer_arithmetic(expr.span)),
         };
         Ok(effects.body.push(node))
+    }
+
+    fn is_matrix_element(&self, reference: &Lvalue) -> bool {
+        reference.levels.len() == 1
+            && reference.last_subscripts() > 0
+            && self.whole.program.variables[reference.variable].is_matrix
     }
 
     /// Records a may-access to all of a variable that does not appear in the statement's text, such as a global that a
@@ -227,7 +281,9 @@ impl<'a> Extractor<'a> {
     /// Fails if `reference` applies a subscript to an object, or takes a whole one as a value. Either runs the code of a class.
     pub(super) fn refuse_objects(&self, reference: &Lvalue, span: Span) -> Attempt<()> {
         let (program, path) = (self.whole.program, reference.path());
-        for (level, (_, subscripts)) in reference.levels.iter().enumerate() {
+        for (level, (_, subscripts)) in
+            reference.levels.iter().enumerate().filter(|_| !self.is_matrix_element(reference))
+        {
             let Some(of_type) = program.type_at(reference.variable, &path[..=level]) else { break };
             let has_operators =
                 matches!(of_type.base, Base::Object) || program.record(of_type).is_some_and(|each| each.has_operators);

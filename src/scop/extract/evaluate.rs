@@ -12,7 +12,7 @@ use presburger::{Int, Set};
 use super::extractor::Extractor;
 use super::fault::{Attempt, Fault, Inexact, if_exact};
 use super::state::{OverflowCondition, VariableState};
-use super::value::Value;
+use super::value::{Value, invariant};
 use crate::ir::{Binary, Builtin, Expr, ExprKind, IntegerType, Math, Routine, Unary, VarId, constant};
 use crate::source::Span;
 
@@ -61,7 +61,18 @@ impl Extractor<'_> {
     /// Evaluates an integer expression, or fails with [`Fault::Inexact`]. The result is valid only for the iterations
     /// in `within`.
     pub(super) fn integer(&mut self, expr: &Expr, within: &Set) -> Attempt<Integer> {
+        // Pinning a parameter is of no use if the expression stays inexact.
+        let pins = self.pins.len();
+        self.evaluate(expr, within).inspect_err(|_| self.pins.truncate(pins))
+    }
+
+    fn evaluate(&mut self, expr: &Expr, within: &Set) -> Attempt<Integer> {
         match &expr.kind {
+            ExprKind::Unary(operator, operand) if let Some(change) = self.embedded_change(expr) => {
+                let Integer { value, of_type } = self.integer(operand, within)?;
+                let is_before = matches!(operator, Unary::PreIncrement | Unary::PreDecrement);
+                Ok(Integer { value: value.offset(if is_before { change } else { 0 }), of_type })
+            }
             ExprKind::Integer { value, of_type, .. } => {
                 Ok(Integer { value: Value::constant(*value), of_type: *of_type })
             }
@@ -79,7 +90,9 @@ impl Extractor<'_> {
             ExprKind::Member { .. } if let Some((parameter, of_type)) = self.member_parameter(expr)? => {
                 Ok(Integer { value: Value::Affine(parameter), of_type })
             }
-            ExprKind::Length(vector) if let Some(parameter) = self.length_parameter(vector, expr.span)? => {
+            ExprKind::Length(vector, method)
+                if let Some(parameter) = self.length_parameter(vector, method, expr.span)? =>
+            {
                 Ok(Integer { value: Value::Affine(parameter), of_type: IntegerType::SIZE })
             }
             ExprKind::Literal(_) => inexact(expr.span, "is no integer constant"),
@@ -92,7 +105,11 @@ impl Extractor<'_> {
     pub(super) fn current_value(&mut self, variable: VarId, span: Span) -> Attempt<Integer> {
         let of_type = self.integer_type(variable).map_or(IntegerType::INT, IntegerType::promoted);
         match self.state(variable, span)? {
-            VariableState::Known(value) => Ok(Integer { value, of_type }),
+            VariableState::Known(value) | VariableState::Computed(value) => Ok(Integer { value, of_type }),
+            VariableState::Polynomial(value) => match self.linearised(&value, span)? {
+                Some(value) => Ok(Integer { value: Value::Affine(value), of_type }),
+                None => inexact(span, "multiplies two variables"),
+            },
             _ if self.usage.integers.is_in_doubt(&(variable, vec![""])) => inexact(span, IN_DOUBT),
             _ if self.usage.shapes.may_be_integer(variable) => inexact(span, "changes as the program runs"),
             _ => inexact(span, "is no integer"),
@@ -140,12 +157,9 @@ impl Extractor<'_> {
             operator,
             Binary::Multiply | Binary::Divide | Binary::Remainder | Binary::ShiftLeft | Binary::ShiftRight
         ) && b.as_constant().is_none()
+            && (operator != Binary::Multiply || a.as_constant().is_none())
         {
-            match (operator, a.as_constant()) {
-                (Binary::Multiply, Some(_)) => {}
-                (Binary::Multiply, None) => [a, b].into_iter().for_each(|factor| self.request_constant(factor)),
-                _ => self.request_constant(b),
-            }
+            return Ok(Integer { value: self.nonaffine(operator, [left, right], span, within)?, of_type });
         }
         let small = |value: &Value| value.as_constant()?.to_i64().map(i128::from);
         let power = small(b).filter(|bits| (0..64).contains(bits)).map(|bits| Int::from(1_i128 << bits));
@@ -156,12 +170,10 @@ impl Extractor<'_> {
             (Binary::Subtract, ..) => a.minus(b),
             (Binary::Multiply, _, Some(factor), _) => a.times(factor),
             (Binary::Multiply, Some(factor), ..) => b.times(factor),
-            (Binary::Multiply, ..) => return inexact(span, "multiplies two variables"),
             (Binary::Divide | Binary::Remainder, _, Some(divisor), _) if !divisor.is_zero() => {
                 self.divided(operator, a, divisor, within)?
             }
-            (Binary::Divide | Binary::Remainder, _, Some(_), _) => return inexact(span, "divides by zero"),
-            (Binary::Divide | Binary::Remainder, ..) => return inexact(span, "divides by a variable"),
+            (Binary::Divide | Binary::Remainder, ..) => return inexact(span, "divides by zero"),
             (Binary::ShiftLeft, .., Some(power)) => a.times(&power),
             (Binary::ShiftRight, .., Some(power)) => a.floor_div(&power),
             (Binary::BitAnd, ..) if let Some(mask) = small(b).filter(|mask| *mask >= 0 && mask & (mask + 1) == 0) => {
@@ -170,6 +182,37 @@ impl Extractor<'_> {
             _ => return inexact(span, "is not affine"),
         };
         Ok(Integer { value, of_type })
+    }
+
+    /// Evaluates a product, a quotient or a shift whose operands are not constant.
+    fn nonaffine(&mut self, operator: Binary, mut operands: [&Integer; 2], span: Span, within: &Set) -> Attempt<Value> {
+        let [a, b] = operands.map(|operand| &operand.value);
+        if operator == Binary::Multiply {
+            self.request_factors(a, b)
+        } else {
+            self.request_constant(b)
+        }
+        if let Some(value) = self.derived_value(operator, [a, b], span)? {
+            return Ok(Value::Affine(value));
+        }
+        if operator == Binary::Multiply && invariant(b).is_none() {
+            operands.reverse();
+        }
+        let pinned = match invariant(&operands[1].value).filter(|_| self.may_pin && self.goes_beyond_basic()) {
+            Some(divisor) if matches!(operator, Binary::Divide | Binary::Remainder) => {
+                self.pinned_positive(divisor, span)?
+            }
+            factor => factor.and_then(|factor| self.pinned(factor, span)),
+        };
+        match (pinned, operator) {
+            (Some(value), _) => {
+                let right = Integer { value: Value::constant(value), of_type: operands[1].of_type };
+                Ok(self.arithmetic(operator, operands[0], &right, span, within)?.value)
+            }
+            (_, Binary::Multiply) => inexact(span, "multiplies two variables"),
+            (_, Binary::Divide | Binary::Remainder) => inexact(span, "divides by a variable"),
+            _ => inexact(span, "is not affine"),
+        }
     }
 
     /// Evaluates `/` or `%` by a non-zero constant. C rounds towards zero, so a negative dividend needs a case of its
@@ -258,6 +301,7 @@ impl Extractor<'_> {
 
     /// Evaluates a condition on the iterations in `within`. Both sets of the result are subsets of `within`.
     pub(super) fn truth(&mut self, expr: &Expr, within: &Set) -> Attempt<Truth> {
+        let pins = self.pins.len();
         let exact = match &expr.kind {
             ExprKind::Unary(Unary::Not, operand) => return self.truth(operand, within)?.negated(within),
             ExprKind::Chain(_, rest) if rest[0].0 == Binary::And => {
@@ -269,7 +313,7 @@ impl Extractor<'_> {
             ExprKind::Chain(first, rest) if rest[0].0.is_test() => self.comparisons(first, rest, within),
             _ => self.integer(expr, within).and_then(|value| Ok(within.subtract(&value.value.zero(within)?)?)),
         };
-        Ok(if_exact(exact)?.map_or_else(
+        Ok(if_exact(exact)?.inspect_err(|_| self.pins.truncate(pins)).map_or_else(
             |why| Truth {
                 may_hold: within.clone(),
                 must_hold: Set::empty(within.space().clone()),

@@ -11,7 +11,7 @@ impl<'a> Extractor<'a> {
     /// Sets the extent of each array from its declaration, reports accesses outside it, and restricts the accesses to
     /// it.
     pub(super) fn confine_to_arrays(&mut self) -> Attempt<()> {
-        let mut arrays = Vec::from_iter(std::mem::take(&mut self.arrays));
+        let mut arrays = Vec::from_iter(self.arrays.clone());
         // A size may introduce a parameter. Sorting by variable lists such parameters in order of declaration.
         arrays.sort();
         let mut indirect = IndexSet::new();
@@ -65,7 +65,7 @@ impl<'a> Extractor<'a> {
                 limits.last_mut().into_iter().for_each(Vec::clear);
                 for size in shape.sizes.iter().rev() {
                     let index = Aff::dim(limits.len());
-                    limits.push(vec![Constraint::non_negative(index.clone()), Constraint::less(&index, size)]);
+                    limits.push(vec![Constraint::non_negative(index.clone()), Constraint::less(&index, &size.value)]);
                 }
             }
         }
@@ -89,7 +89,10 @@ impl<'a> Extractor<'a> {
         if !size.variables().all(is_usable) {
             return Ok(None);
         }
-        let size = if_exact(self.integer(size, &Set::universe(Space::anonymous(0))))?;
+        // A derived parameter would be unrelated to the loops too.
+        let may_derive = std::mem::replace(&mut self.may_derive, false);
+        let size = if_exact(self.unpinned(|extractor| extractor.integer(size, &Set::universe(Space::anonymous(0)))))?;
+        self.may_derive = may_derive;
         Ok(size.ok().and_then(|size| size.value.as_aff().cloned()))
     }
 }

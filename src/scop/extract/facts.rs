@@ -10,6 +10,7 @@ use presburger::Set;
 use super::delinearise::Shape;
 use super::lvalue::MemberPath;
 use crate::ir::{SourceLoopId, VarId};
+use crate::scop::Derived;
 use crate::source::Span;
 
 /// The facts found by earlier passes over a region.
@@ -25,6 +26,12 @@ pub(super) struct Facts<'a> {
     /// The counters that are read where their value is unknown. They must be stored like ordinary variables, so their
     /// loops cannot become dimensions.
     pub counters_in_memory: IndexSet<VarId>,
+    /// The induction variables that are no loop's counter. Like counters, they are replaced by their formulas.
+    pub second_counters: IndexSet<VarId>,
+    /// The counters that also get statements which store them, since their final values have no formula.
+    pub stored_counters: IndexSet<VarId>,
+    /// The derived parameters, each with the first expression that needs it.
+    pub derived: Vec<(Derived, Span)>,
     /// The variables that are replaced by their one known value, because a parameter would not be affine where they are
     /// used: as a stride, a factor or a divisor.
     pub constants: IndexMap<VarId, i64>,

@@ -144,7 +144,7 @@ pub(super) fn is_free_of_data(expr: &Expr, shapes: &Shapes, whole: &WholeProgram
     let are_free = |operands: Vec<&Expr>| operands.into_iter().all(|operand| is_free_of_data(operand, shapes, whole));
     match &expr.kind {
         ExprKind::Literal(_) | ExprKind::Opaque(_) => false,
-        ExprKind::Length(_) => true,
+        ExprKind::Length(..) => true,
         ExprKind::Call(callee, arguments) => {
             matches!(whole.program.routine(callee), Routine::Builtin(_) | Routine::Math(Math::Abs))
                 && are_free(arguments.iter().collect())

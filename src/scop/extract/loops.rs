@@ -1,5 +1,4 @@
-//! Extracts loops. A loop is countable if it steps a counter by a constant from an exact start, and it then becomes a
-//! dimension of the domain.
+//! Extracts loops. One that is countable becomes a dimension of the domain.
 //!
 //! The candidates are the values that the counter would take if the loop never ended. For `for (i = 1; i < n; i += 2)`
 //! they are the odd `i >= 1`. The loop runs the candidates for which the condition holds and has not failed before. The
@@ -11,29 +10,25 @@
 use presburger::parse::MAX_DIMENSIONS;
 use presburger::{Aff, Constraint, Int, Set, Space};
 
+use super::counters::{Counter, Stepped};
 use super::extractor::Extractor;
-use super::fault::{Attempt, Fault, if_exact};
-use super::increments::{Increment, steps_and_body};
+use super::fault::{Attempt, Fault};
+use super::increments::steps_and_body;
+use super::inductions::{Induction, Iteration};
+use super::lvalue::Lvalue;
 use super::schedule::NestItem;
 use super::state::{Guard, GuardTest, OpenLoop, OverflowCondition, VariableState};
 use super::value::Value;
-use crate::ir::{Binary, Expr, ExprKind, Jump, Loop, LoopKind, Quoted, Simple, Stmt, VarId};
-use crate::scop::Member;
-use crate::source::{Diagnostic, Span};
-
-struct Counter {
-    variable: VarId,
-    start: Value,
-    stride: Int,
-    step: Span,
-}
-
-/// The place and the reason why a loop is not countable.
-type NotCountable = (Span, String);
+use super::variables::final_value;
+use crate::ir::{Binary, Expr, ExprKind, IntegerType, Jump, Loop, LoopKind, Stmt, Type, VarId};
+use crate::scop::{Direction, Member, Node};
+use crate::source::Diagnostic;
 
 /// The iterations that a loop's header describes. The counter is the last dimension of both sets.
 struct Iterations<'a> {
     counter: Counter,
+    /// The other induction variables, each with its state before the loop.
+    inductions: Vec<(Induction, VariableState)>,
     name: String,
     /// The iterations that run, unless a condition on data ends the loop sooner.
     domain: Set,
@@ -52,7 +47,9 @@ impl<'a> Extractor<'a> {
             return Err(self.not_understood(inner.header));
         }
         let (steps, body) = steps_and_body(inner);
-        let counters = match self.counters(inner, &steps, &body)? {
+        let written = self.usage.written_by(&[whole]);
+        let iteration = Iteration { inner, steps: &steps, body: &body, written: &written };
+        let (counter, inductions) = match self.counters(inner, iteration)? {
             Ok(counters) => counters,
             Err((span, cause)) if self.loops.is_empty() && !self.is_marked => {
                 // A `while` loop without a counter is not expected to have a domain, so it gets only a note and no
@@ -71,115 +68,34 @@ impl<'a> Extractor<'a> {
         };
         let is_return = |statement: &&Stmt| matches!(statement.jump(), Some(Jump::Return(_)));
         self.returns = self.returns.or(whole.descendants().find(is_return).map(|statement| statement.span));
-        let iterations = self.iterations(inner, counters)?;
+        let mut starts = Vec::new();
+        for induction in inductions {
+            let start = self.state_or_entry_value(induction.variable, induction.span, true)?;
+            starts.push((induction, start.unwrap_or(VariableState::Lost)));
+        }
+        let iterations = self.iterations(inner, counter, starts)?;
+        let assigned = self.assigned.clone();
         self.run_body(inner, &iterations, &body, whole)?;
+        self.assigned = assigned;
         for declaration in inner.declarations() {
             self.states.swap_remove(&declaration.variable);
         }
         Ok(())
     }
 
-    /// Finds the loop's counters, and extracts its initialisation only if the loop is countable. The counter that the
-    /// condition tests comes first in the result.
-    fn counters(
-        &mut self,
-        inner: &'a Loop,
-        steps: &[&'a Expr],
-        body: &[&Stmt],
-    ) -> Attempt<Result<Vec<Counter>, NotCountable>> {
-        let is_continue = |statement: &Stmt| matches!(statement.jump(), Some(Jump::Continue));
-        let may_skip_step = inner.step.is_none() && inner.body.descendants().any(is_continue);
-        if inner.kind == LoopKind::Do || steps.is_empty() || may_skip_step {
-            return Ok(Err((inner.header, format!("this `{}` loop steps no counter of its own", inner.kind))));
-        }
-        let mut counters: Vec<Counter> = Vec::new();
-        for step in steps {
-            match self.counter(inner, step, body)? {
-                Ok(counter) if counters.iter().all(|other| other.variable != counter.variable) => {
-                    counters.push(counter)
-                }
-                Ok(_) => {
-                    return Ok(Err((step.span, format!("{} steps the counter a second time", self.quote(step.span)))));
-                }
-                Err(not_countable) => return Ok(Err(not_countable)),
-            }
-        }
-        if let Some(start) = &inner.start {
-            self.simple(start)?;
-        }
-        let tested: Vec<VarId> = inner.condition.iter().flat_map(|test| test.item.variables()).collect();
-        counters.sort_by_key(|counter| !tested.contains(&counter.variable));
-        Ok(Ok(counters))
-    }
-
-    fn counter(&mut self, inner: &'a Loop, expr: &'a Expr, body: &[&Stmt]) -> Attempt<Result<Counter, NotCountable>> {
-        let not_countable = |span, cause: String| Ok(Err((span, cause)));
-        let no_step = format!("{} is no step by a constant integer", self.quote(expr.span));
-        let step = Increment::of(expr).filter(|step| self.usage.counters.contains(&step.variable));
-        let Some(Increment { variable, amount, operator }) = step else { return not_countable(expr.span, no_step) };
-        let name = self.whole.name(variable);
-        let written = self.usage.written_by(body);
-        let is_written_in = |test: &Quoted<Expr>| self.usage.written_in(&test.item).contains(&variable);
-        if written.contains(&variable) || inner.condition.as_ref().is_some_and(is_written_in) {
-            let changes = self.whole.changes[variable].iter().map(|change| change.span);
-            let inside = changes
-                .filter(|span| span.start >= inner.body.span.start && *span != expr.span)
-                .min_by_key(|s| s.start);
-            let span = inside.filter(|span| span.end <= inner.body.span.end).unwrap_or(inner.header);
-            return not_countable(span, format!("the counter `{name}` is also changed inside its loop"));
-        }
-        if !self.is_counter(variable) {
-            return not_countable(inner.header, format!("the counter `{name}` is used where data decide its value"));
-        }
-        let amount = match amount {
-            Some(amount) if amount.variables().any(|other| self.usage.written.contains(&other)) => None,
-            Some(amount) => if_exact(self.integer(amount, &self.domain.clone()))?.ok().map(|amount| amount.value),
-            None => Some(Value::constant(1)),
-        };
-        amount.iter().for_each(|amount| self.request_constant(amount));
-        let Some(size) = amount.as_ref().and_then(Value::as_constant).filter(|size| !size.is_zero()) else {
-            return not_countable(expr.span, no_step);
-        };
-        let stride = if operator == Binary::Subtract { -size } else { size.clone() };
-        match self.start_value(inner, variable)? {
-            Some(start) => Ok(Ok(Counter { variable, start, stride, step: expr.span })),
-            None => {
-                let span = inner.start.as_ref().map_or(inner.header, |start| start.span);
-                not_countable(span, format!("the first value of `{name}` depends on data or is not affine"))
-            }
-        }
-    }
-
-    /// Returns the value that `variable` has after the loop's initialisation, if that is exact. It adds no statement
-    /// and leaves the variables as they were.
-    fn start_value(&mut self, inner: &'a Loop, variable: VarId) -> Attempt<Option<Value>> {
-        let before = self.states.clone();
-        for declaration in inner.declarations() {
-            let declared = declaration.variable;
-            let value = declaration.value.as_ref().map_or(Ok(None), |value| self.stored(declared, value))?;
-            self.states.insert(declared, value.map_or(VariableState::InMemory, VariableState::Known));
-        }
-        if let Some(Quoted { item: Simple::Expression(start), .. }) = &inner.start {
-            for expr in start.split(Binary::Comma) {
-                self.track_assignments(expr)?;
-            }
-        }
-        let value = match self.states.get(&variable) {
-            Some(VariableState::Known(_) | VariableState::Ended { .. }) => {
-                Some(self.current_value(variable, inner.header)?.value)
-            }
-            _ => None,
-        };
-        self.states = before;
-        self.rule_out_overflow(&self.domain.clone())?;
-        Ok(value)
-    }
-
     /// Computes the loop's iterations. The first counter becomes the new dimension, and the others become functions of
     /// it.
-    fn iterations(&mut self, inner: &'a Loop, mut counters: Vec<Counter>) -> Attempt<Iterations<'a>> {
+    fn iterations(
+        &mut self,
+        inner: &'a Loop,
+        counter: Counter,
+        inductions: Vec<(Induction, VariableState)>,
+    ) -> Attempt<Iterations<'a>> {
         self.forget(self.usage.written_by(&[&inner.body]));
-        let counter = counters.remove(0);
+        self.loosely_stepped.extend(inductions.iter().map(|(induction, _)| induction.variable));
+        self.loosely_stepped.extend((counter.stepped != Stepped::AfterBody).then_some(counter.variable));
+        let counted_in = self.whole.type_of(counter.variable).map_or(Some(IntegerType::INT), Type::integer);
+        self.has_wide_counter |= counted_in.map(IntegerType::promoted) != Some(IntegerType::INT);
         let name = self.counter_name(counter.variable);
         let tuple = Space::new("", self.domain.space().dim_names().into_iter().chain([name.as_str().into()]));
         let position = Value::Affine(Aff::dim(self.loops.len()));
@@ -188,12 +104,13 @@ impl<'a> Extractor<'a> {
         if !counter.stride.is_unit() {
             candidates = travelled.modulo(&counter.stride.abs()).zero(&candidates)?;
         }
-        self.states.insert(counter.variable, VariableState::Known(position));
-        for other in &counters {
-            let value = other.start.plus(&travelled.floor_div(&counter.stride.abs()).times(&other.stride));
-            self.states.insert(other.variable, VariableState::Known(value));
+        for (induction, start) in &inductions {
+            let state = induction.after(start, &travelled.floor_div(&counter.stride.abs()), self);
+            // Its steps become no statements, so a variable without a formula must not be read.
+            self.states.insert(induction.variable, state.unwrap_or(VariableState::Lost));
         }
-        let (holds, inexact) = self.loop_condition(inner, &candidates)?;
+        let (holds, inexact) = self.loop_condition(inner, &counter, &candidates)?;
+        self.states.insert(counter.variable, VariableState::Known(position));
         let failures = candidates.subtract(&holds)?;
         // Usually a condition stays false once it has failed. That is cheap to check, and the bounds can then stay as
         // written. Otherwise every candidate after a failure is removed.
@@ -203,8 +120,9 @@ impl<'a> Extractor<'a> {
             domain = domain.subtract(cut_off_by_break)?;
         }
         let domain = domain.coalesce()?;
-        self.check_counters(inner, &counter, &counters, &domain, &candidates)?;
-        Ok(Iterations { counter, name, domain, failures, inexact })
+        let iterations = Iterations { counter, inductions, name, domain, failures, inexact };
+        self.check_counters(inner, &iterations, &candidates)?;
+        Ok(iterations)
     }
 
     fn has_flags(&self, inner: &Loop) -> bool {
@@ -225,36 +143,56 @@ impl<'a> Extractor<'a> {
     }
 
     /// Returns the candidates for which the condition may hold, and the conjuncts of the condition that depend on data.
-    fn loop_condition(&mut self, inner: &'a Loop, candidates: &Set) -> Attempt<(Set, Vec<&'a Expr>)> {
-        let (mut holds, mut inexact) = (candidates.clone(), Vec::new());
+    fn loop_condition(
+        &mut self,
+        inner: &'a Loop,
+        counter: &Counter,
+        candidates: &Set,
+    ) -> Attempt<(Set, Vec<&'a Expr>)> {
+        let position = Value::Affine(Aff::dim(self.loops.len()));
+        let untested = match inner.kind {
+            LoopKind::Do => Some(position.minus(&counter.start).zero(candidates)?),
+            _ => None,
+        };
+        let mut holds = untested.as_ref().map_or(Ok(candidates.clone()), |first| candidates.subtract(first))?;
+        // A condition that steps the counter finds it one step behind.
+        self.stepping = Vec::from_iter((counter.stepped == Stepped::InCondition).then_some(counter.variable));
+        let behind = if self.stepping.is_empty() { Int::ZERO } else { -counter.stride.clone() };
+        self.states.insert(counter.variable, VariableState::Known(position.offset(behind)));
+        let mut inexact = Vec::new();
         for part in inner.condition.as_ref().map_or(Vec::new(), |condition| condition.item.split(Binary::And)) {
-            if !self.usage.written_in(part).is_empty() {
+            let (written, truth) = (self.usage.written_in(part), self.truth(part, &holds)?);
+            if !written.is_empty() && (written != self.stepping || truth.inexact.is_some()) {
                 return Err(Fault::refused(part.span, "a loop condition with a side effect cannot be modelled"));
             }
-            let truth = self.truth(part, &holds)?;
             if let Some(why) = truth.inexact {
+                if untested.is_some() {
+                    return Err(Fault::refused(part.span, "a `do` loop that data end cannot be modelled"));
+                }
                 self.note_inexact(why, "the loop's iterations are marked “may run”");
                 inexact.push(part);
             }
             holds = truth.may_hold;
         }
-        Ok((holds, inexact))
+        self.stepping.clear();
+        Ok((untested.map_or(Ok(holds.clone()), |first| first.union(&holds))?, inexact))
     }
 
     /// Rules out overflow of the counters, and within the condition, wherever the condition is tested: at the start and
     /// after each iteration.
-    fn check_counters(
-        &mut self,
-        inner: &Loop,
-        first: &Counter,
-        others: &[Counter],
-        domain: &Set,
-        candidates: &Set,
-    ) -> Attempt<()> {
-        for counter in std::iter::once(first).chain(others) {
-            let value = self.current_value(counter.variable, counter.step)?.value;
-            let wraps = self.out_of_range(&value, self.integer_type(counter.variable), candidates)?;
-            self.overflow_conditions.insert(0, OverflowCondition { points: wraps, span: counter.step });
+    fn check_counters(&mut self, inner: &Loop, iterations: &Iterations, candidates: &Set) -> Attempt<()> {
+        let Iterations { counter: first, inductions, domain, .. } = iterations;
+        let others = inductions.iter().map(|(induction, _)| (induction.variable, induction.span));
+        for (variable, span) in [(first.variable, first.step)].into_iter().chain(others) {
+            let Some(VariableState::Known(value)) = self.states.get(&variable) else { continue };
+            // The last test of `n--` may wrap the counter around, which does not change the outcome.
+            let is_stepped_last = variable == first.variable && first.stepped == Stepped::InCondition;
+            let points = self.out_of_range(
+                value,
+                self.integer_type(variable),
+                if is_stepped_last { domain } else { candidates },
+            )?;
+            self.overflow_conditions.insert(0, OverflowCondition { points, span });
         }
         self.overflow_conditions.retain(|condition| !condition.points.is_empty());
         if self.overflow_conditions.is_empty() {
@@ -287,13 +225,23 @@ impl<'a> Extractor<'a> {
         self.guards.extend(bounds.iter().map(|bound| guard(GuardTest::Condition(bound), bound.span)));
         self.guards.extend(running.zip(stop).map(|(flag, span)| guard(GuardTest::Flag(flag), span)));
         let breaking = Set::empty(domain.space().clone());
-        self.loops.push(OpenLoop { id, outer_guards, running, proceeding: None, breaking });
+        let (ending_guards, direction) = (self.guards.len(), counter.stride.sign());
+        self.loops.push(OpenLoop { id, outer_guards, ending_guards, direction, running, proceeding: None, breaking });
+        let last_values = std::mem::take(&mut self.last_values);
         for (flag, test) in tests.iter().filter_map(|test| running.zip(Some(test))) {
             self.set_flag(flag, test.span, Some(test))?;
         }
         self.open_iteration(inner)?;
         self.iteration(body)?;
+        let is_exact = stop.is_none() && inexact.is_empty();
+        let is_stored = self.facts.stored_counters.contains(&counter.variable) && counter.stepped == Stepped::AfterBody;
+        if is_stored && !is_exact {
+            self.guards.truncate(ending_guards);
+            self.domain = domain.subtract(&self.loops[self.loops.len() - 1].breaking)?;
+            self.store_counter(counter, &Value::Affine(Aff::dim(self.loops.len() - 1)).offset(&counter.stride))?;
+        }
         let breaking = self.loops.pop().map(|open| open.breaking).filter(|breaking| !breaking.is_empty());
+        self.close_last_values(last_values, counter.stride.is_positive());
         self.guards.truncate(outer_guards);
         self.domain = outer.0;
         let inside = std::mem::replace(&mut self.nest, outer.1);
@@ -302,7 +250,59 @@ impl<'a> Extractor<'a> {
             self.nest.push(NestItem::Loop { member, time: Aff::dim(self.loops.len()) * counter.stride.sign(), inside });
         }
         self.forget(self.usage.written_by(&[whole]));
-        if stop.is_none() && inexact.is_empty() { self.close_exact_loop(inner, iterations, breaking) } else { Ok(()) }
+        let final_state = is_exact.then(|| self.close_exact_loop(inner, iterations, &breaking)).transpose()?;
+        if let Some(VariableState::Ended { failures, upward }) = final_state.as_ref().filter(|_| is_stored) {
+            self.store_counter(counter, &final_value(failures, *upward)?)?;
+        }
+        self.close_inductions(inner, iterations, final_state.unwrap_or(VariableState::Lost), breaking.is_some())
+    }
+
+    /// Adds a statement that stores `value` in the counter.
+    fn store_counter(&mut self, counter: &Counter, value: &Value) -> Attempt<()> {
+        self.label = None;
+        self.emit(counter.step, |extractor, effects| {
+            let value = effects.body.push_piecewise(&value.on(&effects.within)?.gist(&effects.within)?);
+            let target = effects.body.push(Node::Variable(extractor.name_of(counter.variable)));
+            extractor.touch(effects, &Lvalue::whole(counter.variable), Some(target), Direction::Write, counter.step)?;
+            Ok(effects.body.push(Node::Assign { operator: None, target, value }))
+        })
+    }
+
+    /// Gives the counter its state after the loop, and the other induction variables theirs.
+    fn close_inductions(
+        &mut self,
+        inner: &Loop,
+        iterations: &Iterations,
+        state: VariableState,
+        has_break: bool,
+    ) -> Attempt<()> {
+        let Iterations { counter, inductions, .. } = iterations;
+        let count = match &state {
+            VariableState::Ended { failures, upward } if !has_break && !inductions.is_empty() => {
+                let travelled = final_value(failures, *upward)?.minus(&counter.start);
+                Some(travelled.times(&counter.stride.sign().into()).floor_div(&counter.stride.abs()))
+            }
+            _ => None,
+        };
+        for (induction, start) in inductions {
+            let mut after = count.as_ref().and_then(|count| induction.after(start, count, self));
+            if let (Some(_), None) = (&count, &after)
+                && let Some(trip_count) = self.trip_count(inner, &self.usage.written_by(&[&inner.body]))?
+            {
+                let value = induction.after(start, &Value::Affine(trip_count.clone()), self);
+                let value = value.and_then(|value| self.as_polynomial(&value));
+                after = value.map(|value| VariableState::Advanced { value, trip_count, header: inner.header });
+            }
+            self.set_state(induction.variable, after.unwrap_or(VariableState::Lost))?;
+        }
+        // A `break` may come before or after a step in the body, and an unsigned `n--` ends by wrapping around.
+        let is_unknown = counter.stepped == Stepped::InBody && has_break;
+        self.set_state(counter.variable, if is_unknown { VariableState::Lost } else { state })?;
+        if counter.stepped == Stepped::InCondition && self.integer_type(counter.variable).is_some_and(|of| of.unsigned)
+        {
+            self.forget(vec![counter.variable]);
+        }
+        Ok(())
     }
 
     fn open_iteration(&mut self, inner: &Loop) -> Attempt<()> {
@@ -325,21 +325,27 @@ impl<'a> Extractor<'a> {
             [Binary::Greater, Binary::GreaterOrEqual]
         };
         left.variable() == Some(counter.variable)
+            && counter.stepped == Stepped::AfterBody
             && towards.contains(operator)
             && self.is_invariant(limit, part.span, &[whole])
     }
 
     /// Finishes a loop whose end does not depend on data. It records the iterations that a `break` cuts off, checks
-    /// that the loop terminates, and keeps what is needed to compute the counter's final value.
-    fn close_exact_loop(&mut self, inner: &Loop, iterations: &Iterations, breaking: Option<Set>) -> Attempt<()> {
+    /// that the loop terminates, and returns the counter's state after it.
+    fn close_exact_loop(
+        &mut self,
+        inner: &Loop,
+        iterations: &Iterations,
+        breaking: &Option<Set>,
+    ) -> Attempt<VariableState> {
         let Iterations { counter, domain, failures, .. } = iterations;
-        if let Some(breaking) = &breaking
+        if let Some(breaking) = breaking
             && !self.facts.cut_off_by_break.contains_key(&inner.id)
         {
             self.facts.cut_off_by_break.insert(inner.id, later_than(breaking, &counter.stride)?);
             self.has_new_facts = true;
         }
-        let failures = breaking.map_or(Ok(failures.clone()), |breaking| failures.union(&breaking))?;
+        let failures = breaking.as_ref().map_or(Ok(failures.clone()), |breaking| failures.union(breaking))?;
         if self.returns.is_none() && !domain.is_bounded()? {
             let ends = failures.project_to(self.domain.space().clone(), &Vec::from_iter(0..self.loops.len()))?;
             let endless = self.domain.subtract(&ends)?;
@@ -347,8 +353,7 @@ impl<'a> Extractor<'a> {
                 self.warn(inner.header, "this loop never ends");
             }
         }
-        self.states.insert(counter.variable, VariableState::Ended { failures, upward: counter.stride.is_positive() });
-        Ok(())
+        Ok(VariableState::Ended { failures, upward: counter.stride.is_positive() })
     }
 }
 

@@ -50,6 +50,11 @@ impl<'a> Lvalue<'a> {
         (self.variable, self.path())
     }
 
+    /// Returns whether `outer`, which starts from the same variable, may be this lvalue or something around it.
+    pub fn lies_within(&self, outer: &Lvalue) -> bool {
+        self.path().starts_with(&outer.path()) && outer.last_subscripts() <= self.levels[outer.levels.len() - 1].1.len()
+    }
+
     /// Returns the number of subscripts after the last name.
     pub fn last_subscripts(&self) -> usize {
         self.levels.last().map_or(0, |level| level.1.len())

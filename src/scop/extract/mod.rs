@@ -17,15 +17,18 @@
 //! Think" (CC 2010).
 //!
 //! `whole_program` finds aliases and the effects of calls, `regions` chooses the statements of each scop, and `usage`
-//! classifies their variables.
+//! classifies their variables. `normalise` first rewrites pointers and `switch` statements. `nonaffine` deals with products
+//! of variables, and `framing` with what generated code needs to take a region's place.
 //! `extractor` holds the state of the walk, whose methods are spread by topic over `control`, `loops`, `statements`,
 //! `effects`, `evaluate` and their neighbours.
 
 mod aliases;
 mod arguments;
 mod arrays;
+mod assigned;
 mod calls;
 mod control;
+mod counters;
 mod delinearise;
 mod effects;
 mod evaluate;
@@ -33,23 +36,34 @@ mod extents;
 mod extractor;
 mod facts;
 mod fault;
+mod final_values;
+mod framing;
 mod increments;
+mod inductions;
 mod integers;
+mod liveness;
 mod loops;
 mod lvalue;
+mod names;
+mod nonaffine;
+mod normalise;
 mod opaque;
 mod parameters;
+mod pointers;
 mod polynomial;
 mod regions;
+mod request;
 mod schedule;
 mod shapes;
 mod state;
 mod statements;
 mod subscripts;
+mod switches;
 mod usage;
 mod value;
 mod variables;
 mod whole_program;
 
 pub(crate) use extractor::Excerpt;
-pub(crate) use regions::scops;
+pub(crate) use regions::{Regions, Site, scops};
+pub(crate) use request::{Reach, Request};

@@ -16,7 +16,8 @@ impl<'a> Extractor<'a> {
         let written = self.usage.written_by(&[whole]);
         let private = self.private_variables(whole);
         for variable in written.iter().filter(|variable| !private.contains(variable)) {
-            if self.is_counter(*variable) {
+            self.overwritten.insert(*variable);
+            if self.is_tracked(*variable) {
                 self.has_new_facts |= self.facts.counters_in_memory.insert(*variable);
             }
             self.states.insert(*variable, VariableState::InMemory);
@@ -26,8 +27,8 @@ impl<'a> Extractor<'a> {
             effects.is_certain = false;
             extractor.statement_node(effects, whole)
         })?;
-        self.states.extend(private.iter().map(|variable| (*variable, VariableState::Lost)));
-        Ok(())
+        self.whole_loops.push(self.scop.statements.last_idx());
+        private.into_iter().try_for_each(|variable| self.set_state(variable, VariableState::Lost))
     }
 
     /// Returns the variables whose values do not outlive `whole`: those that it declares, and the counters that its
@@ -36,7 +37,9 @@ impl<'a> Extractor<'a> {
         let mut private = Vec::new();
         for statement in whole.descendants() {
             let declared = statement.declarations_with_counters().iter().map(|local| local.variable);
-            private.extend(declared.filter(|local| self.whole.program.variables[*local].storage == Storage::Local));
+            private.extend(declared.filter(|local| {
+                matches!(self.whole.program.variables[*local].storage, Storage::Local | Storage::Offset)
+            }));
             if let StmtKind::Loop(inner) = &statement.kind
                 && let Some(start) = &inner.start
             {
@@ -116,7 +119,7 @@ impl<'a> Extractor<'a> {
     }
 
     fn loop_node(&mut self, effects: &mut Effects, inner: &'a Loop) -> Attempt<NodeId> {
-        if inner.kind == LoopKind::Do {
+        if inner.kind == LoopKind::Do && !self.goes_beyond_basic() {
             return Err(Fault::refused(inner.header, "a `do` loop cannot be modelled (`for` and `while` can)"));
         }
         let nothing = effects.body.push(Node::Literal(String::new()));
@@ -134,11 +137,10 @@ impl<'a> Extractor<'a> {
             inner.condition.as_ref().map_or(Ok(nothing), |condition| self.read(effects, &condition.item))?;
         let body = self.statement_node(effects, &inner.body)?;
         let step = inner.step.as_ref().map_or(Ok(nothing), |step| self.read(effects, &step.item))?;
-        let is_while = inner.kind == LoopKind::While;
-        Ok(effects.body.push(if is_while {
-            Node::While { condition, body }
-        } else {
-            Node::For { start, condition, step, body }
+        Ok(effects.body.push(match inner.kind {
+            LoopKind::While => Node::While { condition, body },
+            LoopKind::Do => Node::DoWhile { body, condition },
+            LoopKind::For => Node::For { start, condition, step, body },
         }))
     }
 }

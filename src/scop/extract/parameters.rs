@@ -4,14 +4,14 @@
 //! The context excludes the values for which the model would be wrong. With an unsigned `n`, the bound in `i < n - 1`
 //! wraps around at `n = 0`, so `n >= 1` is assumed and a warning says so.
 
-use presburger::{Aff, Constraint, Set, Style};
+use presburger::{Aff, Constraint, Name, Set, Style};
 
 use super::extractor::Extractor;
 use super::fault::{Attempt, Fault};
 use super::lvalue::Lvalue;
 use super::state::OverflowCondition;
 use super::value::Value;
-use crate::ir::{Expr, ExprKind, IntegerType, VarId, constant};
+use crate::ir::{Expr, ExprKind, IntegerType, Type, VarId, constant};
 use crate::source::{Diagnostic, Span};
 
 impl Extractor<'_> {
@@ -22,18 +22,51 @@ impl Extractor<'_> {
         }
         let name = self.name_of(variable);
         if !self.scop.parameters.contains(&name) {
-            self.scop.suggested.extend(self.earlier_constant(variable).map(|value| (name.clone(), value)));
+            let constant = self.earlier_constant(variable);
+            self.scop.suggested.extend(constant.map(|value| (name.clone(), value)));
+            if constant.is_some() && self.whole.changes[variable].is_empty() {
+                self.constant_parameters.insert(name.as_str().into());
+            }
             self.note_integer_type(variable);
-            self.add_parameter(&name, self.integer_type(variable).is_some_and(|of| of.unsigned))?;
+            self.add_parameter(&name, self.whole.name(variable), self.whole.type_of(variable))?;
         }
         Ok(Aff::param(name))
     }
 
-    fn add_parameter(&mut self, name: &str, is_unsigned: bool) -> Attempt<()> {
-        if is_unsigned {
-            self.scop.context = self.scop.context.constrain(&[Constraint::non_negative(Aff::param(name))])?;
+    /// Returns the parameter for the value that a counter has when the region begins.
+    pub(super) fn entry_parameter(&mut self, variable: VarId, span: Span, upward: bool) -> Attempt<Aff> {
+        if let Some(name) = self.entry_values.get(&variable) {
+            return Ok(Aff::param(name.clone()));
         }
+        let written = self.whole.name(variable);
+        let name = self.fresh_name(&format!("{}_start", written.replace("::", "_")));
+        let default = self.earlier_constant(variable).or(upward.then_some(0));
+        self.scop.suggested.extend(default.map(|value| (name.clone(), value)));
+        self.add_parameter(&name, written, self.whole.type_of(variable))?;
+        let message = format!("the value that `{written}` has before these loops is the parameter `{name}`");
+        self.diagnostics.push(Diagnostic::note(span, message));
+        self.entry_values.insert(variable, name.as_str().into());
+        Ok(Aff::param(name))
+    }
+
+    /// Adds a parameter that stands for the expression `written`.
+    fn add_parameter(&mut self, name: &str, written: &str, of_type: Option<&Type>) -> Attempt<()> {
+        let integer = of_type.map_or(Some(IntegerType::INT), Type::integer);
+        if integer.is_some_and(|of| of.unsigned) {
+            self.know_non_negative(&name.into())?;
+        }
+        let integer = integer.map(IntegerType::promoted);
+        let spelling = if integer.is_some_and(|of| !of.unsigned) { written.into() } else { format!("(long){written}") };
+        self.spellings.extend((spelling != name).then(|| (name.into(), spelling)));
+        self.wide_parameters.extend((integer != Some(IntegerType::INT)).then(|| Name::from(name)));
         self.scop.parameters.push(name.into());
+        Ok(())
+    }
+
+    /// Records a fact that holds whatever the caller does.
+    pub(super) fn know_non_negative(&mut self, name: &Name) -> Attempt<()> {
+        let fact = [Constraint::non_negative(Aff::param(name.clone()))];
+        (self.scop.context, self.certain) = (self.scop.context.constrain(&fact)?, self.certain.constrain(&fact)?);
         Ok(())
     }
 
@@ -58,11 +91,13 @@ impl Extractor<'_> {
             && !self.usage.may_change(&place)
             && !self.usage.integers.is_in_doubt(&place);
         let Some(of_type) = of_type.filter(|_| is_fixed) else { return Ok(None) };
-        Ok(Some((self.named_parameter(place.0, place.1.join("."), expr.span, of_type)?, of_type)))
+        let known = self.whole.program.type_at(place.0, &place.1).cloned().unwrap_or_default();
+        let key = (place.0, place.1.join("."));
+        Ok(Some((self.named_parameter(key, self.spelled(expr), expr.span, &known)?, of_type)))
     }
 
     /// Returns the parameter for the length of a vector, unless that may change in the region or differs between rows.
-    pub(super) fn length_parameter(&mut self, vector: &Expr, span: Span) -> Attempt<Option<Aff>> {
+    pub(super) fn length_parameter(&mut self, vector: &Expr, method: &str, span: Span) -> Attempt<Option<Aff>> {
         let Some(reference) = Lvalue::of(vector).filter(|each| !self.usage.resized.contains(&each.variable)) else {
             return Ok(None);
         };
@@ -70,19 +105,33 @@ impl Extractor<'_> {
             .subscripts()
             .map(|row| Some(format!(".{}", u64::try_from(constant::integer(row, self.whole.program)?).ok()?)));
         let Some(rows) = rows.collect::<Option<String>>() else { return Ok(None) };
-        let path = format!("{}{rows}.size", reference.path().join("."));
-        self.named_parameter(reference.variable, path, span, IntegerType::SIZE).map(Some)
+        let key = (reference.variable, format!("{}{rows}.{method}", reference.path().join(".")));
+        let written = format!("{}.{method}()", self.spelled(vector));
+        self.named_parameter(key, written, span, &Type::of_integer(IntegerType::SIZE)).map(Some)
     }
 
-    /// Returns the parameter that stands for the expression at `span`, which is `path` within `variable`.
-    fn named_parameter(&mut self, variable: VarId, path: String, span: Span, of_type: IntegerType) -> Attempt<Aff> {
-        let key = (variable, path);
+    /// Writes an lvalue whose subscripts are constants.
+    fn spelled(&self, expr: &Expr) -> String {
+        match &expr.kind {
+            ExprKind::Member { of, name, arrow } => {
+                format!("{}{}{name}", self.spelled(of), if *arrow { "->" } else { "." })
+            }
+            ExprKind::Unary(_, of) => format!("(*{})", self.spelled(of)),
+            ExprKind::Index(of, row) => {
+                format!("{}[{}]", self.spelled(of), constant::integer(row, self.whole.program).unwrap_or_default())
+            }
+            _ => expr.variable().map_or("", |variable| self.whole.name(variable)).into(),
+        }
+    }
+
+    /// Returns the parameter for the expression at `span`. `key` is its variable and its path within that.
+    fn named_parameter(&mut self, key: (VarId, String), written: String, span: Span, of_type: &Type) -> Attempt<Aff> {
         if let Some(name) = self.member_names.get(&key) {
             return Ok(Aff::param(name.as_str()));
         }
         let name =
-            self.fresh_name(&format!("{}{}", self.whole.name(variable), key.1).replace("::", "_").replace('.', "_"));
-        self.add_parameter(&name, of_type.unsigned)?;
+            self.fresh_name(&format!("{}{}", self.whole.name(key.0), key.1).replace("::", "_").replace('.', "_"));
+        self.add_parameter(&name, &written, Some(of_type))?;
         self.diagnostics.push(Diagnostic::note(span, format!("{} is the parameter `{name}`", self.quote(span))));
         self.member_names.insert(key, name.clone());
         Ok(Aff::param(name))
@@ -105,7 +154,7 @@ impl Extractor<'_> {
         let Some(aff) = value.as_aff().filter(|aff| !(0..=self.loops.len()).any(|dim| aff.involves_dim(dim))) else {
             return;
         };
-        let fixed = |name: &presburger::Name| {
+        let fixed = |name: &Name| {
             let (variable, _) = self.scop_names.iter().find(|(_, given)| **given == **name)?;
             let value = self.earlier_constant(*variable).filter(|_| self.whole.changes[*variable].is_empty());
             let fits = |value: &i64| self.integer_type(*variable).is_some_and(|of| of.holds((*value).into()));
@@ -113,6 +162,13 @@ impl Extractor<'_> {
         };
         for (variable, value) in aff.parameters().iter().map(fixed).collect::<Option<Vec<_>>>().unwrap_or_default() {
             self.has_new_facts |= self.facts.constants.insert(variable, value).is_none();
+        }
+    }
+
+    /// Does the same as [`Extractor::request_constant`] for both factors of a product, unless one is a constant already.
+    pub(super) fn request_factors(&mut self, a: &Value, b: &Value) {
+        if a.as_constant().is_none() && b.as_constant().is_none() {
+            [a, b].into_iter().for_each(|factor| self.request_constant(factor));
         }
     }
 

@@ -4,7 +4,11 @@
 use std::collections::BTreeMap;
 use std::ops::{Add, Neg, Sub};
 
+use itertools::Itertools;
 use presburger::{Aff, Atom, Int, Name};
+
+use crate::ir::Binary;
+use crate::scop::{Body, Node, NodeId};
 
 /// Products are not multiplied out beyond this many terms, or this many parameters in one term.
 const MOST_TERMS: usize = 64;
@@ -53,6 +57,12 @@ impl Add for Polynomial {
     }
 }
 
+impl std::iter::Sum for Polynomial {
+    fn sum<T: Iterator<Item = Polynomial>>(terms: T) -> Polynomial {
+        terms.flat_map(|term| term.0).collect()
+    }
+}
+
 impl Neg for Polynomial {
     type Output = Polynomial;
 
@@ -95,6 +105,45 @@ impl Polynomial {
         })
     }
 
+    /// Yields each term as its parameters and what they are multiplied by.
+    pub fn terms(&self) -> impl Iterator<Item = (&[Name], Aff)> {
+        self.0.iter().map(|(monomial, factor)| {
+            let rest = monomial.varying.clone().map(|atom| Aff::from_terms([(atom, factor.clone())], Int::ZERO));
+            (&monomial.parameters[..], rest.unwrap_or_else(|| Aff::constant(factor)))
+        })
+    }
+
+    /// Replaces each parameter for which `factors` has some by their product.
+    pub fn expanded(self, factors: &dyn Fn(&Name) -> Option<Vec<Name>>) -> Polynomial {
+        let expand = |(Monomial { parameters, varying }, coefficient)| {
+            let parameters = parameters.into_iter().flat_map(|name| factors(&name).unwrap_or_else(|| vec![name]));
+            (Monomial { parameters: parameters.sorted().collect(), varying }, coefficient)
+        };
+        self.0.into_iter().map(expand).collect()
+    }
+
+    /// Adds the polynomial to a body, with the products before the affine terms.
+    pub fn push(&self, body: &mut Body) -> NodeId {
+        let is_affine = |factors: &[Name], rest: &Aff| factors.len() + usize::from(rest.as_constant().is_none()) <= 1;
+        let (mut sum, mut affine) = (None, Aff::constant(0));
+        for (factors, rest) in self.terms() {
+            if is_affine(factors, &rest) {
+                affine = affine
+                    + factors.first().map_or(rest.clone(), |name| Aff::param(name.clone()) * rest.constant_term());
+                continue;
+            }
+            let is_subtracted =
+                sum.is_some() && rest.terms().first().map_or(rest.constant_term(), |it| &it.1).is_negative();
+            let rest = Some(if is_subtracted { -rest } else { rest }).filter(|rest| *rest != Aff::constant(1));
+            let operands = rest.into_iter().chain(factors.iter().map(|name| Aff::param(name.clone())));
+            let operands = Vec::from_iter(operands.map(|operand| body.push_affine(&operand)));
+            let product = operands.into_iter().reduce(|a, b| body.push(Node::Binary(Binary::Multiply, a, b)));
+            let operator = if is_subtracted { Binary::Subtract } else { Binary::Add };
+            sum = sum.into_iter().chain(product).reduce(|a, b| body.push(Node::Binary(operator, a, b)));
+        }
+        body.push_sum(sum, &affine)
+    }
+
     /// Returns the value as an expression of the parameters alone, if it is an affine one.
     pub fn as_size(&self) -> Option<Aff> {
         self.as_aff().filter(|_| self.0.keys().all(|monomial| monomial.varying.is_none()))
@@ -108,26 +157,35 @@ impl Polynomial {
         self.0.iter().filter(is_shared).map(|(monomial, factor)| (monomial.clone(), factor.clone())).collect()
     }
 
-    /// Returns a quotient `q` such that `self - q * size` is free of the first parameter of `size`. For a constant size,
+    /// Returns a quotient `q` such that `self - q * size` is free of the leading term of `size`. For a constant size,
     /// it is free of the terms that the size divides.
-    pub fn quotient(&self, size: &Aff) -> Option<Polynomial> {
-        let Some((Atom::Param(leading), factor)) = size.terms().first() else {
+    pub fn quotient(&self, size: &Polynomial) -> Option<Polynomial> {
+        let Some((leading, factor)) = size
+            .0
+            .iter()
+            .rev()
+            .max_by_key(|(monomial, _)| monomial.parameters.len())
+            .filter(|it| !it.0.parameters.is_empty())
+        else {
+            let size = size.as_aff()?;
             let size = size.as_constant().filter(|size| size.is_positive())?;
             let is_constant = |monomial: &Monomial| monomial.varying.is_none() && monomial.parameters.is_empty();
             let divisible =
                 self.0.iter().filter(|(monomial, factor)| is_constant(monomial) || factor.is_multiple_of(size));
             return Some(divisible.map(|(monomial, factor)| (monomial.clone(), factor.floor_div(size))).collect());
         };
-        // This is long division. Each round lowers the highest power of the leading parameter.
+        // This is long division. Each round lowers the highest power of the leading term.
         let (mut quotient, mut rest) = (Polynomial::default(), self.clone());
         for _ in 0..HIGHEST_DEGREE {
             let divided = rest.0.iter().filter_map(|(monomial, coefficient)| {
                 let mut monomial = monomial.clone();
-                monomial.parameters.remove(monomial.parameters.iter().position(|name| name == leading)?);
+                for divisor in &leading.parameters {
+                    monomial.parameters.remove(monomial.parameters.iter().position(|name| name == divisor)?);
+                }
                 coefficient.is_multiple_of(factor).then(|| (monomial, coefficient.floor_div(factor)))
             });
             let part = Polynomial::from_iter(divided);
-            rest = rest - part.times(&size.into())?;
+            rest = rest - part.times(size)?;
             quotient = quotient + part;
         }
         Some(quotient)

@@ -2,57 +2,135 @@
 //!
 //! If the text has `#pragma scop`, the pragmas mark the regions. Otherwise each maximal run of statements that holds a
 //! loop and can be modelled is a region. A statement that cannot be modelled gets a warning, and the search continues
-//! inside it and after it. So two loop nests with a `printf` between them give two scops, and a `do` loop around a nest
-//! gives the scop of that nest.
+//! inside it and after it. So two loop nests with a `printf` between them give two scops, and a loop with a `goto` around a
+//! nest gives the scop of that nest.
+
+use std::cell::Cell;
+use std::rc::Rc;
 
 use indexmap::IndexSet;
 
 use super::control::unmodelled_goto;
-use super::extractor::{Excerpt, Extracted, Region, extract};
+use super::extractor::{Excerpt, Extracted, Region, Setting, extract};
 use super::fault::Fault;
 use super::integers::is_free_of_data;
+use super::names::Names;
+use super::request::{Reach, Request};
 use super::usage::Usage;
 use super::whole_program::WholeProgram;
 use crate::budget;
-use crate::ir::{Expr, ExprKind, Jump, Label, Program, Quoted, Simple, Stmt, StmtKind};
+use crate::ir::{Expr, ExprKind, Jump, Label, Program, Quoted, Routine, Simple, Stmt, StmtKind};
 use crate::scop::Scop;
-use crate::source::{Diagnostic, LineIndex, Span};
+use crate::source::{Diagnostic, LineIndex, Parsed, Span};
 
+/// The regions of a text, with the diagnostics about them.
+#[derive(Default)]
+pub(crate) struct Regions {
+    pub scops: Vec<Scop>,
+    /// One for each scop.
+    pub sites: Vec<Site>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Where a region stands in its program, so that another model can be made of it.
+#[derive(Debug)]
+pub(crate) struct Site {
+    /// The position of its function, or `None` outside all functions.
+    function: Option<usize>,
+    /// The spans of its statements.
+    statements: Vec<Span>,
+    span: Span,
+    is_marked: bool,
+    names: Rc<Names>,
+}
+
+/// The search in one function.
 struct Search<'a> {
-    excerpt: Excerpt<'a>,
+    setting: Setting<'a>,
     whole: &'a WholeProgram<'a>,
-    /// The labels that the current function jumps to.
+    /// The labels that the function jumps to.
     targets: IndexSet<&'a str>,
-    scops: Vec<Scop>,
-    next_number: usize,
-    diagnostics: Vec<Diagnostic>,
+    found: Regions,
+    names: Names,
     warned: IndexSet<Span>,
 }
 
-/// Returns the scops of all functions and of the statements outside functions, with the diagnostics about them.
-pub(crate) fn scops(source: &str, program: &Program, excerpt: Excerpt) -> (Vec<Scop>, Vec<Diagnostic>) {
-    let whole = &WholeProgram::new(program);
-    let (targets, scops, diagnostics, warned) = Default::default();
-    let mut search = Search { excerpt, whole, targets, scops, next_number: 0, diagnostics, warned };
-    let functions = program
-        .functions
-        .iter()
-        .map(|function| (function.name.as_str(), &function.body, &function.addressed_labels[..]));
-    let bodies: Vec<_> = [("", &program.outside, &[][..])].into_iter().chain(functions).collect();
-    let is_marked = bodies.iter().any(|(_, body, _)| marked_regions(body).next().is_some());
-    let lines = LineIndex::new(source);
-    for (name, body, addressed_labels) in bodies {
-        let first = search.scops.len();
-        let outcome = search.function(body, addressed_labels, is_marked);
-        name_scops(&mut search.scops[first..], name, &lines);
+/// Returns the regions of all functions and of the statements outside functions.
+pub(crate) fn scops(source: &str, program: &Program, excerpt: Excerpt, request: Request) -> Regions {
+    let (whole, lines, mut regions) = (&WholeProgram::new(program), LineIndex::new(source), Regions::default());
+    let is_marked = program.statements().any(|statement| matches!(statement.kind, StmtKind::Region(_)));
+    for position in [None].into_iter().chain((0..program.functions.len()).map(Some)) {
+        let function = position.map(|position| &program.functions[position]);
+        let (body, is_beyond_basic) = (function.map_or(&program.outside, |it| &it.body), &Cell::new(false));
+        let setting = Setting { source, excerpt, whole, body, request, names: None, is_beyond_basic };
+        let labels = function.map_or(&[][..], |function| &function.addressed_labels);
+        let (mut found, names, outcome) = search_with_basic_names(setting, labels, is_marked);
+        name_scops(&mut found.scops, function.map_or("", |function| &function.name), &lines);
+        let names = Rc::new(names);
+        regions.scops.append(&mut found.scops);
+        regions.sites.extend(found.sites.into_iter().map(|site| Site {
+            function: position,
+            names: names.clone(),
+            ..site
+        }));
+        regions.diagnostics.append(&mut found.diagnostics);
         if let Err(span) = outcome {
-            search
-                .diagnostics
-                .push(Diagnostic::error(span, format!("these loops are too intricate: {}", presburger::Error::Budget)));
+            regions.diagnostics.push(too_intricate(span));
             break;
         }
     }
-    (search.scops, search.diagnostics)
+    regions
+}
+
+fn too_intricate(span: Span) -> Diagnostic {
+    Diagnostic::error(span, format!("these loops are too intricate: {}", presburger::Error::Budget))
+}
+
+fn search(setting: Setting, addressed_labels: &[String], is_marked: bool) -> (Regions, Names, WithinBudget) {
+    let (targets, found, mut names, warned): (_, _, Names, _) = Default::default();
+    names.next_number = setting.names.map_or(0, |known| known.next_number);
+    let mut search = Search { setting, whole: setting.whole, targets, found, names, warned };
+    let outcome = search.function(setting.body, addressed_labels, is_marked);
+    (search.found, search.names, outcome)
+}
+
+/// Searches a function, and again if its statements must be renamed to keep the names that the basic model gives them.
+fn search_with_basic_names(setting: Setting, labels: &[String], is_marked: bool) -> (Regions, Names, WithinBudget) {
+    let first = search(setting, labels, is_marked);
+    if first.2.is_err() || !setting.is_beyond_basic.get() {
+        return first;
+    }
+    match search(Setting { request: Request::BASIC, ..setting }, labels, is_marked).1 {
+        basic if basic.next_number == 0 || basic.agrees_with(&first.1) => first,
+        basic => search(Setting { names: Some(&basic), ..setting }, labels, is_marked),
+    }
+}
+
+impl Site {
+    /// Makes the requested model of the region. Its statements keep their names.
+    pub fn model(
+        &self,
+        source: &str,
+        program: &Program,
+        excerpt: Excerpt,
+        request: Request,
+    ) -> Parsed<(Scop, Vec<Diagnostic>)> {
+        let body = self.function.map_or(&program.outside, |position| &program.functions[position].body);
+        let nested = body.iter().flat_map(Stmt::descendants).map(Stmt::children);
+        let mut sequences = [Vec::from_iter(body)].into_iter().chain(nested).map(|mut sequence| {
+            sequence.retain(|statement| self.statements.contains(&statement.span));
+            sequence
+        });
+        let statements = &sequences.find(|sequence| sequence.len() == self.statements.len()).unwrap_or_default();
+        let (whole, names, is_beyond_basic) = (&WholeProgram::new(program), Some(&*self.names), &Cell::new(false));
+        let region =
+            Region { statements, span: self.span, is_marked: self.is_marked, first_number: self.names.next_number };
+        match extract(Setting { source, excerpt, whole, body, request, names, is_beyond_basic }, &region) {
+            Ok(Extracted { scop, diagnostics, .. }) => Ok((scop, diagnostics)),
+            Err((_, Fault::Refused(why))) => Err(Diagnostic::error(why.span, why.message)),
+            Err(_) => Err(too_intricate(self.span)),
+        }
+    }
 }
 
 /// Names the scops of one function after that function, adding their line numbers if there are several.
@@ -86,19 +164,21 @@ impl<'a> Search<'a> {
             _ => None,
         });
         let gotos: Vec<(&str, Span)> = gotos.collect();
-        self.next_number = 0;
         self.targets = gotos.iter().map(|goto| goto.0).chain(addressed_labels.iter().map(String::as_str)).collect();
         if is_marked {
             return marked_regions(body).try_for_each(|region| self.marked(region));
         }
         if self.is_straight_line_handout(body) {
             let (statements, span) = (Vec::from_iter(body), body[0].span.to(body[body.len() - 1].span));
-            self.attempt(&statements, span, false)?.into_iter().for_each(|extracted| self.keep(extracted, false));
+            self.attempt(&statements, span, false)?
+                .into_iter()
+                .for_each(|extracted| self.keep(extracted, &statements, false));
         }
         self.unmarked(&Vec::from_iter(body))?;
 
         if let Some((_, span)) = gotos.first().filter(|_| !gotos.iter().any(|goto| self.warned.contains(&goto.1))) {
-            self.diagnostics
+            self.found
+                .diagnostics
                 .push(Diagnostic::note(*span, "`goto` shows in the control flow, but in no iteration domain"));
         }
         Ok(())
@@ -116,7 +196,7 @@ impl<'a> Search<'a> {
     fn marked(&mut self, region: &'a Stmt) -> WithinBudget {
         let statements = region.children();
         match self.attempt(&statements, region.span, true)? {
-            Ok(extracted) => self.keep(extracted, true),
+            Ok(extracted) => self.keep(extracted, &statements, true),
             Err(_) => self.unmarked(&statements)?,
         }
         Ok(())
@@ -131,7 +211,7 @@ impl<'a> Search<'a> {
         let only_declares =
             |statement: &Stmt| matches!(statement.kind, StmtKind::Simple(_)) && statement.expressions().is_empty();
         let statements = &Vec::from_iter(statements.iter().copied().filter(|statement| !only_declares(statement)));
-        let usage = Usage::of(statements, self.whole);
+        let usage = Usage::of(statements, self.whole, true);
         let mut written_later = IndexSet::new();
         let mut is_separator = vec![false; statements.len()];
         for (position, statement) in statements.iter().enumerate().rev() {
@@ -159,10 +239,21 @@ impl<'a> Search<'a> {
         statement.descendants().any(|inner| match &inner.kind {
             StmtKind::Jump(_) | StmtKind::Switch(..) => true,
             StmtKind::Simple(Quoted { item: Simple::Expression(expr), .. }) => {
-                matches!(expr.kind, ExprKind::Call(..) | ExprKind::Variable(_) | ExprKind::Opaque(_))
+                !self.is_handout_statement(expr)
+                    && matches!(expr.kind, ExprKind::Call(..) | ExprKind::Variable(_) | ExprKind::Opaque(_))
             }
             _ => false,
         })
+    }
+
+    /// Returns whether `expr` is a call of an unknown function among bare statements. A handout or a code generator writes
+    /// its statements so.
+    fn is_handout_statement(&self, expr: &Expr) -> bool {
+        let is_statement = matches!(&expr.kind, ExprKind::Call(callee, _) if self.whole.program.routine(callee) == Routine::Unknown)
+            && std::ptr::eq(self.setting.body, &self.whole.program.outside[..])
+            && self.setting.request.reach != Reach::Basic;
+        self.setting.is_beyond_basic.update(|before| before || is_statement);
+        is_statement
     }
 
     /// Returns whether the statement computes a size from other integers, as `m = n / 2` does. Such a statement stays
@@ -208,7 +299,7 @@ impl<'a> Search<'a> {
             }
             match self.attempt(prefix, prefix[0].span.to(prefix[length - 1].span), false)? {
                 Ok(extracted) if is_last => {
-                    self.keep(extracted, false);
+                    self.keep(extracted, prefix, false);
                     return Ok(refused);
                 }
                 Ok(_) => length = statements.len().min(4 * length),
@@ -217,10 +308,20 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn keep(&mut self, Extracted { scop, mut diagnostics, next_number }: Extracted, even_if_empty: bool) {
-        self.diagnostics.append(&mut diagnostics);
-        self.next_number = next_number;
-        self.scops.extend((even_if_empty || !scop.statements.is_empty()).then_some(scop));
+    fn keep(&mut self, Extracted { scop, mut diagnostics, names }: Extracted, statements: &[&Stmt], is_marked: bool) {
+        self.found.diagnostics.append(&mut diagnostics);
+        self.names.append(names);
+        if is_marked || !scop.statements.is_empty() {
+            let statements = statements.iter().map(|statement| statement.span).collect();
+            self.found.sites.push(Site {
+                function: None,
+                statements,
+                span: scop.span,
+                is_marked,
+                names: Rc::default(),
+            });
+            self.found.scops.push(scop);
+        }
     }
 
     /// Tries to extract `statements` as one scop. If one of them cannot be modelled, it adds a warning and returns that
@@ -232,8 +333,8 @@ impl<'a> Search<'a> {
         is_marked: bool,
     ) -> Result<Result<Extracted, usize>, Span> {
         budget::spend(span.end - span.start).map_err(|_| span)?;
-        let region = Region { statements, span, is_marked, first_number: self.next_number };
-        match self.jump_target(statements).map_or_else(|| extract(self.excerpt, self.whole, &region), Err) {
+        let region = Region { statements, span, is_marked, first_number: self.names.next_number };
+        match self.jump_target(statements).map_or_else(|| extract(self.setting, &region), Err) {
             Ok(extracted) => Ok(Ok(extracted)),
             Err((position, Fault::Refused(mut warning))) => {
                 let what = if has_loop(statements[position]) { "loop" } else { "statement" };
@@ -244,7 +345,7 @@ impl<'a> Search<'a> {
                     matches!(statements[position].kind, StmtKind::Block(_)) && has_loop(statements[position]);
                 let matters =
                     is_marked || !is_block && statements[..=position].iter().any(|statement| has_loop(statement));
-                self.diagnostics.extend((matters && self.warned.insert(warning.span)).then_some(warning));
+                self.found.diagnostics.extend((matters && self.warned.insert(warning.span)).then_some(warning));
                 Ok(Err(position))
             }
             Err((position, _)) => Err(statements.get(position).map_or(span, |statement| statement.span)),

@@ -8,11 +8,12 @@ use presburger::{Set, Space};
 use super::effects::Effects;
 use super::extractor::Extractor;
 use super::fault::{Attempt, Fault};
+use super::increments::{Increment, embedded_increment};
 use super::lvalue::Lvalue;
 use super::schedule::NestItem;
 use super::state::VariableState;
-use crate::ir::{Binary, Declaration, Expr, ExprKind, Jump, Layer, Quoted, Simple, Type, Unary};
-use crate::scop::{Direction, Node, NodeId, Statement};
+use crate::ir::{Binary, Declaration, Expr, ExprKind, Jump, Layer, Quoted, Simple, Storage, Type, Unary, VarId};
+use crate::scop::{Direction, LoopTest, Node, NodeId, Role, Statement};
 use crate::source::Span;
 
 impl<'a> Extractor<'a> {
@@ -23,8 +24,11 @@ impl<'a> Extractor<'a> {
         span: Span,
         build: impl FnOnce(&mut Self, &mut Effects) -> Attempt<NodeId>,
     ) -> Attempt<()> {
-        let name = self.label.take().map_or_else(|| format!("S_{}", self.next_number), str::to_owned);
-        self.next_number += 1;
+        let is_free = |name: &&String| !self.statement_names.contains(*name);
+        let known = self.setting.names.and_then(|names| names.candidates(span).find(is_free)).cloned();
+        let number = self.next_number;
+        self.next_number += usize::from(known.is_none());
+        let name = self.label.take().map(str::to_owned).or(known).unwrap_or_else(|| format!("S_{number}"));
         self.emit_named(name, span, build)
     }
 
@@ -57,10 +61,22 @@ impl<'a> Extractor<'a> {
         let mut effects = Effects::new(domain.clone());
         let guards = self.guard_nodes(&mut effects)?;
         let then = build(self, &mut effects)?;
-        let conjunction = guards.into_iter().reduce(|a, b| effects.body.push(Node::Binary(Binary::And, a, b)));
-        if let Some(condition) = conjunction {
+        let mut conjunctions: Vec<NodeId> = Vec::new();
+        for guard in guards {
+            let all =
+                conjunctions.last().map_or(guard, |all| effects.body.push(Node::Binary(Binary::And, *all, guard)));
+            conjunctions.push(all);
+        }
+        if let Some(&condition) = conjunctions.last() {
             effects.body.push(Node::If { condition, then, otherwise: None });
         }
+        let ending = self.loops.iter().enumerate().filter(|(_, open)| open.ending_guards > open.outer_guards);
+        let loop_tests = ending.map(|(dim, open)| LoopTest {
+            dim,
+            direction: open.direction,
+            node: conjunctions[open.ending_guards - 1],
+        });
+        let loop_tests = loop_tests.collect();
         self.rule_out_overflow(&self.domain.clone())?;
         let may_run = self.guards.last().map(|guard| guard.span).or(self.returns);
         if may_run.is_some() {
@@ -72,6 +88,9 @@ impl<'a> Extractor<'a> {
             body,
             accesses,
             truncates: effects.truncates,
+            unknown_calls: effects.unknown_calls,
+            fed_reads: self.fed_reads(),
+            loop_tests,
             ..Statement::new(domain, span)
         });
         self.nest.push(NestItem::Statement(position));
@@ -91,22 +110,46 @@ impl<'a> Extractor<'a> {
         }
     }
 
-    /// Updates the states of the variables that `expr` assigns to. Returns `true` if it only gives a counter an exact
-    /// value, and so needs no statement.
-    pub(super) fn track_assignments(&mut self, expr: &Expr) -> Attempt<bool> {
-        let assigned = self.assignment(expr)?;
-        let state = match (assigned, &expr.kind) {
-            (Some((variable, Some(value))), _) => Some((variable, VariableState::Known(value))),
-            (Some((variable, None)), ExprKind::Assign(None, _, value)) => {
-                Some((variable, self.inexact_state(variable, value)?))
+    /// Returns whether giving a variable this state needs no statement.
+    fn is_silent(&self, variable: VarId, state: &VariableState) -> bool {
+        let is_offset = self.whole.program.variables[variable].storage == Storage::Offset;
+        matches!(state, VariableState::Known(_) | VariableState::Polynomial(_))
+            && self.is_tracked(variable)
+            && (is_offset || self.is_counter(variable) && !self.facts.stored_counters.contains(&variable))
+    }
+
+    /// Runs `work` on a statement in which `expr` stands. Each `k++` in it that steps a formula gives the right value
+    /// meanwhile, and takes effect afterwards.
+    fn with_increments(&mut self, expr: &Expr, work: impl FnOnce(&mut Self) -> Attempt<()>) -> Attempt<()> {
+        let mut after = Vec::new();
+        for variable in self.usage.written_in(expr) {
+            let has_formula = matches!(
+                self.states.get(&variable),
+                Some(
+                    VariableState::Known(_)
+                        | VariableState::Polynomial(_)
+                        | VariableState::Advanced { .. }
+                        | VariableState::Ended { .. }
+                )
+            );
+            if let Some(step) = embedded_increment(expr, variable).filter(|_| has_formula && self.is_tracked(variable))
+                && !self.facts.stored_counters.contains(&variable)
+                && self.goes_beyond_basic()
+            {
+                after.push((variable, self.stepped(&step, expr.span)?));
             }
-            (assigned, _) => assigned.map(|(variable, _)| (variable, VariableState::InMemory)),
-        };
-        self.forget(self.usage.written_in(expr));
-        let Some((variable, state)) = state else { return Ok(false) };
-        let only_counts = matches!(state, VariableState::Known(_)) && self.is_counter(variable);
-        self.states.insert(variable, state);
-        Ok(only_counts)
+        }
+        self.stepping = after.iter().map(|(variable, _)| *variable).collect();
+        work(self)?;
+        self.stepping.clear();
+        after.into_iter().try_for_each(|(variable, state)| self.set_state(variable, state))
+    }
+
+    /// Forgets the variables that `expr` modifies, except for those that it steps as formulas.
+    fn forget_written(&mut self, expr: &Expr) {
+        let mut written = self.usage.written_in(expr);
+        written.retain(|variable| !self.stepping.contains(variable));
+        self.forget(written);
     }
 
     fn expression_statement(&mut self, expr: &'a Expr, span: Span) -> Attempt<()> {
@@ -121,18 +164,36 @@ impl<'a> Extractor<'a> {
         {
             return Err(self.not_understood(expr.span));
         }
-        let before = self.states.clone();
-        if self.track_assignments(expr)? {
-            return self.rule_out_overflow(&self.domain.clone());
+        let is_increment = Increment::of(expr).is_some_and(|step| step.amount.is_none());
+        if is_increment {
+            self.assigning(expr, span)
+        } else {
+            self.with_increments(expr, |it| it.assigning(expr, span))
         }
-        let after = std::mem::replace(&mut self.states, before);
-        // A variable that a subexpression modifies has no single value throughout the statement.
-        for operand in expr.kind.operands() {
-            self.forget(self.usage.written_in(operand));
+    }
+
+    fn assigning(&mut self, expr: &'a Expr, span: Span) -> Attempt<()> {
+        let assigned = self.assignment(expr)?;
+        match &assigned {
+            Some((variable, state)) if self.is_silent(*variable, state) => {
+                self.rule_out_overflow(&self.domain.clone())?
+            }
+            Some((variable, VariableState::Known(_) | VariableState::Polynomial(_)))
+                if self.is_tracked(*variable) && !self.is_counter(*variable) && Increment::of(expr).is_some() =>
+            {
+                let text = (self.setting.excerpt)(expr.span);
+                self.emit(span, |_, effects| Ok(effects.body.push(Node::Literal(text))))?;
+                self.scop.statements.last_mut().into_iter().for_each(|added| added.role = Role::SecondCounter);
+            }
+            _ => {
+                // A variable that a subexpression modifies has no single value throughout the statement.
+                expr.kind.operands().into_iter().for_each(|operand| self.forget_written(operand));
+                self.emit(span, |extractor, effects| extractor.read(effects, expr))?;
+                self.note_assignments(expr);
+            }
         }
-        self.emit(span, |extractor, effects| extractor.read(effects, expr))?;
-        self.states = after;
-        Ok(())
+        self.forget_written(expr);
+        assigned.map_or(Ok(()), |(variable, state)| self.set_state(variable, state))
     }
 
     fn declaration(&mut self, declaration: &'a Declaration, span: Span) -> Attempt<()> {
@@ -142,39 +203,47 @@ impl<'a> Extractor<'a> {
             return Ok(());
         }
         let Some(value) = &declaration.value else {
-            self.declared_depths.insert(variable, self.loops.len());
+            self.note_declaration(variable);
             self.states.swap_remove(&variable);
             return Ok(());
         };
         let is_table = of_type.constant || self.loops.is_empty();
         let is_constant = value.variables().next().is_none();
         match of_type.layers.first() {
-            _ if of_type.is_reference && self.loops.is_empty() => return Ok(()),
+            _ if of_type.is_reference && self.loops.is_empty() => return self.leave_as_written(variable),
             _ if of_type.is_reference => {
                 return Err(Fault::refused(declaration.span, "a reference that is bound in a loop cannot be modelled"));
             }
             // Outside all loops, initialising a pointer only says where an array is, so it needs no statement.
-            Some(Layer::Pointer) if self.loops.is_empty() => return Ok(()),
+            Some(Layer::Pointer) if self.loops.is_empty() => return self.leave_as_written(variable),
             Some(Layer::Pointer) => return Err(self.moved_pointer(declaration.span)),
             _ if matches!(value.kind, ExprKind::Opaque(_)) => return Err(self.not_understood(declaration.span)),
-            _ if is_table && is_constant && !self.usage.shapes.is_scalar(variable) => return Ok(()),
-            _ => self.declared_depths.insert(variable, self.loops.len()),
+            _ if is_table && is_constant && !self.usage.shapes.is_scalar(variable) => {
+                return self.leave_as_written(variable);
+            }
+            _ => self.note_declaration(variable),
         };
-        let known = if self.usage.integers.control_variables.contains(&variable) {
-            self.stored(variable, value)?
-        } else {
-            None
-        };
-        self.forget(self.usage.written_in(value));
-        if known.is_some() && self.is_counter(variable) {
-            self.rule_out_overflow(&self.domain.clone())?;
-        } else {
-            self.emit(span, |extractor, effects| extractor.declaration_node(effects, declaration))?;
-        }
-        let state =
-            known.map_or_else(|| self.inexact_state(variable, value), |known| Ok(VariableState::Known(known)))?;
-        self.states.insert(variable, state);
+        self.with_increments(value, |extractor| {
+            let state = extractor.state_after(variable, value)?;
+            extractor.forget_written(value);
+            if extractor.is_silent(variable, &state) {
+                extractor.rule_out_overflow(&extractor.domain.clone())?;
+            } else {
+                extractor.emit(span, |extractor, effects| extractor.declaration_node(effects, declaration))?;
+            }
+            extractor.set_state(variable, state)
+        })
+    }
+
+    fn leave_as_written(&mut self, variable: VarId) -> Attempt<()> {
+        self.left_as_written.insert(variable);
         Ok(())
+    }
+
+    /// Records the depth of a declaration. An offset may have several, of which the outermost counts.
+    fn note_declaration(&mut self, variable: VarId) {
+        let depth = self.declared_depths.entry(variable).or_insert(self.loops.len());
+        *depth = self.loops.len().min(*depth);
     }
 
     fn declared_type(&self, declaration: &Declaration) -> &'a Type {
@@ -198,7 +267,8 @@ impl<'a> Extractor<'a> {
             let size = self.read(effects, size)?;
             variable = effects.body.push(Node::Index(variable, size));
         }
-        let is_alone = is_private || self.guards.is_empty() || !of_type.layers.is_empty();
+        let is_list = matches!(declaration.value, Some(Expr { kind: ExprKind::List(_), .. }));
+        let is_alone = is_private || is_list || self.guards.is_empty() || !of_type.layers.is_empty();
         Ok(effects.body.push(match value.filter(|_| !is_alone) {
             Some(value) => Node::Assign { operator: None, target: variable, value },
             None => Node::Declaration { type_name: of_type.spelling.clone(), variable, value },

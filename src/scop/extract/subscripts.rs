@@ -5,13 +5,14 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use presburger::{Aff, Set, Style};
+use presburger::{Aff, Int, Set, Style};
 
-use super::delinearise::{FlatSubscript, Shape};
+use super::delinearise::{FlatSubscript, Shape, Size};
 use super::extractor::Extractor;
-use super::fault::{Attempt, Fault, Inexact, if_exact};
+use super::fault::{Attempt, Fault, if_exact};
 use super::lvalue::{Lvalue, MemberPath};
 use super::polynomial::Polynomial;
+use super::request::{Reach, Request};
 use super::state::VariableState;
 use super::value::Value;
 use crate::budget;
@@ -38,12 +39,10 @@ impl<'a> Extractor<'a> {
             }
             let mut values = Vec::new();
             for (position, subscript) in subscripts.iter().enumerate() {
-                let value = subscript.map_or(Ok(Value::constant(0).into()), |expr| self.integer(expr, within));
-                let value = if_exact(value)?.map(|integer| integer.value);
                 if position + 1 < rank {
-                    values.push(self.or_any(value));
+                    values.push(self.single_subscript(*subscript, within)?);
                 } else {
-                    values.append(&mut self.last_subscript(&place, *subscript, value, within)?);
+                    values.append(&mut self.last_subscript(&place, *subscript, within)?);
                 }
             }
             levels.push(values);
@@ -51,37 +50,42 @@ impl<'a> Extractor<'a> {
         Ok(levels)
     }
 
-    fn or_any(&mut self, value: Result<Value, Inexact>) -> Option<Value> {
-        value.map_err(|why| self.note_inexact(why, "this subscript may have any value")).ok()
+    fn single_subscript(&mut self, subscript: Option<&Expr>, within: &Set) -> Attempt<Option<Value>> {
+        let Some(expr) = subscript else { return Ok(Some(Value::constant(0))) };
+        let value = if_exact(self.integer(expr, within))?.map(|integer| integer.value);
+        Ok(value.map_err(|why| self.note_inexact(why, "this subscript may have any value")).ok())
     }
 
-    /// Returns the indices that the last subscript of `place` stands for. `value` is what it is as a single one.
+    /// Returns the indices that the last subscript of `place` stands for.
     fn last_subscript(
         &mut self,
         place: &MemberPath<'a>,
         subscript: Option<&Expr>,
-        value: Result<Value, Inexact>,
         within: &Set,
     ) -> Attempt<Vec<Option<Value>>> {
-        let flat = match (&value, subscript) {
-            (Err(_), Some(expr)) => self.polynomial(expr, within)?,
-            _ => value.as_ref().ok().and_then(Value::as_aff).map(Polynomial::from),
+        // Whether an array is split depends on all its subscripts, so none pins a parameter before that is settled.
+        let shape = self.shape_of(place).cloned();
+        if shape.is_none() && self.facts.shapes.is_some() {
+            return Ok(vec![self.single_subscript(subscript, within)?]);
+        }
+        let flat = subscript.map_or(Ok(Some(Polynomial::default())), |expr| self.polynomial(expr, within))?;
+        let Some(shape) = shape else {
+            let value = self.unpinned(|extractor| extractor.single_subscript(subscript, within))?;
+            self.may_need_pins |= value.is_none();
+            let flat = flat.map(|value| FlatSubscript { value, instances: within.clone() });
+            self.flat_subscripts.entry(place.clone()).or_default().push(flat);
+            return Ok(vec![value]);
         };
-        let Some(shape) = self.shape_of(place).cloned() else {
-            self.flat_subscripts
-                .entry(place.clone())
-                .or_default()
-                .push(flat.map(|value| FlatSubscript { value, instances: within.clone() }));
-            return Ok(vec![self.or_any(value)]);
-        };
+        let is_flat = flat.as_ref().is_some_and(|flat| flat.as_aff().is_none());
         let instances = within.intersect_params(&self.scop.context)?;
         let Some(indices) = flat.map(|value| shape.indices(&FlatSubscript { value, instances })).transpose()?.flatten()
         else {
             return Ok(vec![None; shape.sizes.len() + 1]);
         };
-        if let Some(expr) = subscript.filter(|_| value.is_err() && self.noted_shapes.insert(place.clone())) {
+        if let Some(expr) = subscript.filter(|_| is_flat && self.noted_shapes.insert(place.clone())) {
             self.note_shape(place, &shape, &indices, within, expr.span);
         }
+        self.split_condition = self.split_condition.intersect(&shape.condition)?;
         Ok(indices.into_iter().map(|index| Some(Value::Affine(index))).collect())
     }
 
@@ -89,15 +93,14 @@ impl<'a> Extractor<'a> {
         let name = format!("{}{}", self.whole.name(place.0), place.1.join("."));
         let leading = "[…]".repeat(self.usage.shapes.rank(place.0, &place.1) - 1);
         let indices = indices.iter().map(|index| format!("[{}]", index.text(&within.dim_names(), Style::C))).join("");
-        let origin = if shape.origin == Polynomial::default() {
-            ""
-        } else {
-            ", counting from the offset that all its subscripts share"
-        };
-        self.diagnostics.push(Diagnostic::note(
-            span,
-            format!("{} is read as `{name}{leading}{indices}`{origin}", self.quote(span)),
-        ));
+        let mut message = format!("{} is read as `{name}{leading}{indices}`", self.quote(span));
+        if shape.origin != Polynomial::default() {
+            message += ", counting from the offset that all its subscripts share";
+        }
+        if !shape.condition.plain_is_universe() {
+            message += &format!(", where {}", shape.condition.condition(&[], Style::C));
+        }
+        self.diagnostics.push(Diagnostic::note(span, message));
     }
 
     pub(super) fn shape_of(&self, place: &MemberPath<'a>) -> Option<&Shape> {
@@ -108,8 +111,14 @@ impl<'a> Extractor<'a> {
     /// Returns the value of an expression that may multiply counters by parameters.
     pub(super) fn polynomial(&mut self, expr: &Expr, within: &Set) -> Attempt<Option<Polynomial>> {
         match &expr.kind {
-            ExprKind::Variable(variable) if let Some(VariableState::Polynomial(value)) = self.states.get(variable) => {
-                Ok(Some(value.clone()))
+            ExprKind::Variable(variable) => {
+                let state = self.state(*variable, expr.span)?;
+                Ok(self.as_polynomial(&state))
+            }
+            ExprKind::Unary(operator, operand) if let Some(change) = self.embedded_change(expr) => {
+                let is_before = matches!(operator, Unary::PreIncrement | Unary::PreDecrement);
+                let change = Polynomial::from(&Aff::constant(if is_before { change } else { 0 }));
+                Ok(self.polynomial(operand, within)?.map(|value| value + change))
             }
             ExprKind::Unary(Unary::Negate, operand) => Ok(self.polynomial(operand, within)?.map(|value| -value)),
             ExprKind::Cast(to, operand) if to.integer().is_some_and(|to| to == to.promoted()) => {
@@ -126,38 +135,58 @@ impl<'a> Extractor<'a> {
                         Binary::Subtract => Some(a - b),
                         _ => {
                             self.factors.extend([&a, &b].into_iter().filter_map(Polynomial::as_size));
+                            if let (Some(a), Some(b)) = (a.as_aff(), b.as_aff()) {
+                                self.request_factors(&Value::Affine(a), &Value::Affine(b));
+                            }
                             a.times(&b)
                         }
                     });
                 }
                 Ok(left)
             }
-            _ => Ok(if_exact(self.integer(expr, within))?
-                .ok()
-                .and_then(|integer| integer.value.as_aff().map(Polynomial::from))),
+            _ => {
+                let integer = if_exact(self.unpinned(|extractor| extractor.integer(expr, within)))?;
+                Ok(integer.ok().and_then(|integer| Some(self.expanded(integer.value.as_aff()?))))
+            }
+        }
+    }
+
+    pub(super) fn as_polynomial(&self, state: &VariableState) -> Option<Polynomial> {
+        match state {
+            VariableState::Known(value) | VariableState::Computed(value) => Some(self.expanded(value.as_aff()?)),
+            VariableState::Polynomial(value) => Some(value.clone()),
+            _ => None,
         }
     }
 
     /// Returns a shape for each array that needs one and has one, judging by the accesses of this pass.
     pub(super) fn find_shapes(&self) -> IndexMap<MemberPath<'a>, Shape> {
         // A size that is a parameter is tried first, so that `i * 2 * n + j` does not get a dimension of two.
-        let factors = self
-            .factors
-            .iter()
-            .filter(|size| size.as_constant().is_none_or(|size| size.to_i64().is_some_and(|size| size > 1)));
-        let factors = Vec::from_iter(factors.sorted_by_key(|size| size.as_constant().is_some()).cloned());
-        let shape = |subscripts: &[Option<FlatSubscript>]| {
+        let factors =
+            self.factors.iter().filter(|size| size.as_constant().is_none_or(|size| *size > Int::ONE)).cloned();
+        let products = self.facts.derived.iter().map(|(derived, _)| Aff::param(derived.name.clone()));
+        let named = self.flat_subscripts.values().flatten().flatten().flat_map(|subscript| subscript.value.terms());
+        let named = named.filter(|(_, rest)| rest.as_constant().is_none()).flat_map(|(names, _)| names).cloned();
+        let factors = factors.chain(named.map(Aff::param)).chain(products).unique();
+        let factors = factors.sorted_by_key(|size| size.as_constant().is_some());
+        let factors = Vec::from_iter(factors.map(|value| Size { expanded: self.expanded(&value), value }));
+        let Request { reach, values, .. } = self.setting.request;
+        let shape = |place: &MemberPath<'a>, subscripts: &[Option<FlatSubscript>]| {
             let mut subscripts = subscripts.iter().cloned().collect::<Option<Vec<_>>>()?;
             subscripts.iter().find(|subscript| subscript.value.as_aff().is_none())?;
+            let values = values.filter(|_| reach == Reach::Specialised).cloned().unwrap_or_default();
+            let accepts = |condition: &Set| Ok(!condition.intersect(&self.scop.context)?.bind(&values)?.is_empty());
+            // A condition on an array that is only read would improve no verdict.
+            let may_assume = reach == Reach::Specialised || reach == Reach::General && self.usage.may_change(place);
             budget::attempt(STEPS_FOR_A_SHAPE, || {
                 for subscript in &mut subscripts {
                     subscript.instances = subscript.instances.intersect_params(&self.scop.context)?;
                 }
-                Shape::find(&subscripts, &factors)
+                Shape::find(&subscripts, &factors, may_assume.then_some(&accepts))
             })?
         };
         // Generated code declares the region's own arrays from their extents, so those must stay as they are written.
         let outside = self.flat_subscripts.iter().filter(|(place, _)| !self.declared_depths.contains_key(&place.0));
-        outside.filter_map(|(place, subscripts)| Some((place.clone(), shape(subscripts)?))).collect()
+        outside.filter_map(|(place, subscripts)| Some((place.clone(), shape(place, subscripts)?))).collect()
     }
 }

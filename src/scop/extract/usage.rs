@@ -7,12 +7,12 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::aliases::overlap;
-use super::increments::{Increment, steps_and_body};
+use super::increments::{Increment, steps_and_body, tested_and_stepped};
 use super::integers::Integers;
 use super::lvalue::{Lvalue, MemberPath, lvalues_in};
 use super::shapes::Shapes;
 use super::whole_program::WholeProgram;
-use crate::ir::{Expr, ExprKind, Routine, Stmt, StmtKind, VarId, constant};
+use crate::ir::{Expr, ExprKind, Routine, Stmt, StmtKind, Storage, VarId, constant};
 
 /// What is known about all the variables that share one name, which decides whether one of them must be renamed.
 #[derive(Default)]
@@ -45,15 +45,18 @@ pub(super) struct Usage<'a> {
 }
 
 impl<'a> Usage<'a> {
-    pub fn of(region: &[&'a Stmt], whole: &'a WholeProgram<'a>) -> Usage<'a> {
+    /// With `is_basic`, only a step at the end of an iteration makes a counter.
+    pub fn of(region: &[&'a Stmt], whole: &'a WholeProgram<'a>, is_basic: bool) -> Usage<'a> {
         let statements: Vec<&Stmt> = region.iter().flat_map(|statement| statement.descendants()).collect();
         let expressions: Vec<&Expr> = region.iter().flat_map(|statement| statement.all_expressions()).collect();
         let shapes = Shapes::of(&expressions, whole);
-        let steps = statements.iter().flat_map(|statement| match &statement.kind {
-            StmtKind::Loop(inner) => steps_and_body(inner).0,
+        let counters = statements.iter().flat_map(|statement| match &statement.kind {
+            StmtKind::Loop(inner) => {
+                let steps = steps_and_body(inner).0.into_iter().filter_map(Increment::of).map(|step| step.variable);
+                steps.chain(if is_basic { Vec::new() } else { tested_and_stepped(inner) }).collect()
+            }
             _ => Vec::new(),
         });
-        let counters = steps.filter_map(Increment::of).map(|step| step.variable);
         let counters = counters.filter(|&variable| shapes.may_be_integer(variable)).collect();
         let integers = Integers::of(&statements, &expressions, &counters, &shapes, whole);
         let declarations = statements.iter().flat_map(|statement| statement.declarations_with_counters());
@@ -132,7 +135,8 @@ impl<'a> Usage<'a> {
             let value = declaration.value.as_ref().and_then(|value| constant::integer(value, self.whole.program));
             let is_integer = self.whole.type_of(variable).is_some_and(|of| of.integer().is_some());
             let is_changed = !self.whole.changes[variable].is_empty() || self.aliased_scalars.contains_key(&variable);
-            if value.is_some() && is_integer && !is_changed {
+            let is_offset = self.whole.program.variables[variable].storage == Storage::Offset;
+            if value.is_some() && is_integer && !is_changed && !is_offset {
                 self.preset_parameters.insert(variable);
                 self.written.swap_remove(&variable);
             }
@@ -190,9 +194,15 @@ impl<'a> Usage<'a> {
         [Vec::from_iter(aliased.copied()), written].concat()
     }
 
+    /// Returns whether `statements`, which write the variables `written`, may change what `expr` reads.
+    pub fn is_changed_by(&self, expr: &Expr, statements: &[&Stmt], written: &[VarId]) -> bool {
+        expr.variables().any(|variable| written.contains(&variable))
+            || self.is_changed_indirectly(expr, statements, written)
+    }
+
     /// Returns whether `expr` reads memory that `statements` may write under another name, or through a [`Usage::handle`].
-    pub fn is_changed_indirectly(&self, expr: &Expr, statements: &[&Stmt]) -> bool {
-        let (mut indirect, written) = (lvalues_in(expr), self.written_by(statements));
+    pub fn is_changed_indirectly(&self, expr: &Expr, statements: &[&Stmt], written: &[VarId]) -> bool {
+        let mut indirect = lvalues_in(expr);
         let aliases: &IndexMap<MemberPath, Vec<MemberPath>> = &self.aliases;
         if indirect
             .iter()

@@ -4,7 +4,7 @@
 //! Arithmetic is pushed down to the leaves: `i < min(n, m)` becomes `min(n - i - 1, m - i - 1) >= 0`, which is the
 //! conjunction of two constraints. Splitting on `n <= m` would give a union of two sets.
 
-use presburger::{Aff, Constraint, Int, PwAff, Set};
+use presburger::{Aff, Atom, Constraint, Int, Name, PwAff, Set};
 
 use crate::budget;
 
@@ -59,6 +59,16 @@ impl Value {
 
     pub fn as_constant(&self) -> Option<&Int> {
         self.as_aff()?.as_constant()
+    }
+
+    /// Returns the parameters of the leaves.
+    pub fn parameters(&self) -> Vec<Name> {
+        match self {
+            Value::Affine(aff) => aff.parameters(),
+            Value::Min(both) | Value::Max(both) | Value::Choice(_, both) => {
+                both.iter().flat_map(Value::parameters).collect()
+            }
+        }
     }
 
     /// Returns the number of leaves.
@@ -179,4 +189,13 @@ impl Value {
         }
         Ok(function)
     }
+}
+
+pub(super) fn used_parameters(set: &Set) -> Vec<Name> {
+    set.drop_unused_parameters().parameters().to_vec()
+}
+
+/// Returns the value as an affine expression, if it depends on no counter.
+pub(super) fn invariant(value: &Value) -> Option<&Aff> {
+    value.as_aff().filter(|aff| !aff.any_atom(&mut |atom| matches!(atom, Atom::Dim(_))))
 }

@@ -42,6 +42,19 @@ impl<'a> WholeProgram<'a> {
         self.program.type_of(variable)
     }
 
+    /// Returns whether the variable itself can be reached through a pointer or a reference.
+    pub fn is_shared(&self, variable: VarId) -> bool {
+        let of_type = self.type_of(variable);
+        of_type.is_some_and(|of| of.is_reference)
+            || self.changes[variable].iter().any(|change| change.addressed_operand().is_some())
+            || self.aliases.is_addressed(variable) && !self.may_be_pointer(variable)
+    }
+
+    /// Returns whether a variable is declared as a pointer or an array, or has no declaration and is used as one.
+    pub fn may_be_pointer(&self, variable: VarId) -> bool {
+        self.type_of(variable).map_or(self.aliases.is_subscripted(variable), |of| !of.layers.is_empty())
+    }
+
     pub fn builtin(&self, callee: &Expr) -> Option<Builtin> {
         match self.program.routine(callee) {
             Routine::Builtin(builtin) => Some(builtin),

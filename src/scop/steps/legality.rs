@@ -10,7 +10,7 @@ use std::rc::Rc;
 use presburger::{Bindings, Map, Result, UnionMap};
 
 use super::temporaries::Temporary;
-use crate::scop::deps::{ArrayExpansion, Dependence, Dependences, LocatedPairs, Pair, distinct};
+use crate::scop::deps::{ArrayExpansion, Dependence, Dependences, LastWrites, LocatedPairs, Pair, distinct};
 use crate::scop::flat::Wanted;
 use crate::scop::{ArrayId, FlatSchedule, Scop, Tree};
 
@@ -95,21 +95,40 @@ impl Legality {
         Ok(pairs.into_iter().min_by_key(|(pair, _)| pair.rank()))
     }
 
-    /// Returns the expansions that generated code needs for the legal schedule `tree`. A temporary needs none if every
-    /// read still gets its value from the same write without one.
-    pub fn expansions(&self, tree: &Tree) -> Result<Vec<ArrayExpansion>> {
-        let mut expansions = Vec::new();
+    /// Returns what generated code must do about the temporaries under the legal schedule `tree`.
+    pub fn storage(&self, tree: &Tree) -> Result<(Vec<ArrayExpansion>, Vec<LastWrites>)> {
+        let (mut expansions, mut last_writes) = (Vec::new(), Vec::new());
         for temporary in self.temporaries.iter().filter(|_| self.is_legal()) {
             let is_temporary = |array| array == temporary.array;
             let after = Dependences::on_arrays(self.source.scop.clone(), tree, &[], &is_temporary)?;
-            let before = self.source.flow()?.iter().filter(|flow| is_temporary(flow.array));
-            let flows = [Vec::from_iter(before), Vec::from_iter(after.flow()?)]
-                .map(|flows| UnionMap::from_iter(flows.into_iter().map(|flow| flow.pairs.clone())));
-            if temporary.is_partly_shared || !flows[0].is_equal(&flows[1])? {
+            let is_expanded = temporary.is_partly_shared || !self.keeps_flow(temporary, &after)?;
+            if is_expanded {
                 expansions.extend(temporary.expansions(&self.source));
             }
+            let live_out = |dependences: &Dependences| -> Result<UnionMap> {
+                Ok(dependences.live_out(&is_temporary)?.into_iter().map(|(_, writes)| writes).collect())
+            };
+            if !temporary.last_writes.is_empty()
+                && (is_expanded || !live_out(&self.source)?.is_equal(&live_out(&after)?)?)
+            {
+                last_writes.push(LastWrites { array: temporary.array, instances: temporary.last_writes.clone() });
+            }
         }
-        Ok(expansions)
+        Ok((expansions, last_writes))
+    }
+
+    /// Returns whether every read of a temporary still gets its value from the same write, without any copies.
+    fn keeps_flow(&self, temporary: &Temporary, after: &Dependences) -> Result<bool> {
+        let before = Vec::from_iter(self.source.flow()?.iter().filter(|flow| flow.array == temporary.array));
+        // The flow does not show an uncertain write coming between, so the lifetimes of the copies must not overlap at all.
+        if before.iter().any(|flow| flow.may) {
+            let mut violated = self.violated.iter().filter(|violated| violated.dependence.array == temporary.array);
+            return Ok(violated.all(|violated| temporary.is_within_a_web(&violated.dependence))
+                && temporary.has_iterations_to_itself(&self.source, &after.order)?);
+        }
+        let flows = [before, Vec::from_iter(after.flow()?)]
+            .map(|flows| UnionMap::from_iter(flows.into_iter().map(|flow| flow.pairs.clone())));
+        flows[0].is_equal(&flows[1])
     }
 
     /// Returns whether a violation is between computations and remains after expansion.

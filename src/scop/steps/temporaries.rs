@@ -9,10 +9,10 @@
 //! iteration of `i`. So `t` can become `t[i]`, which removes the WAR and WAW dependences that `i` carries and makes it
 //! legal to distribute the loop.
 
-use presburger::Result;
+use presburger::{Map, Result, Set, Space};
 
 use crate::scop::deps::{ArrayExpansion, Dependence, Dependences};
-use crate::scop::{ArrayId, Ends, PlaceId, RefId};
+use crate::scop::{ArrayId, Ends, FlatSchedule, Place, PlaceId, RefId, StmtId};
 
 /// A variable, with those of its webs that can be expanded.
 pub(super) struct Temporary {
@@ -20,8 +20,9 @@ pub(super) struct Temporary {
     webs: Vec<Web>,
     /// Whether some places must keep using the variable itself.
     pub is_partly_shared: bool,
-    /// Whether this is a scalar that is visible after the region, where it may then hold the value of another
-    /// iteration.
+    /// The writes in those webs whose values are certain to be the last, and are seen after the region.
+    pub last_writes: Vec<(StmtId, Set)>,
+    /// Whether data decide which write is the last, so that the variable may be left with the value of another iteration.
     pub loses_last_value: bool,
 }
 
@@ -48,18 +49,34 @@ impl Temporary {
             let on_array = references.filter(|&reference| source.array_of(reference) == array);
             Vec::from_iter(on_array.map(|reference| source.place_of(reference)))
         };
-        let (entering, leaving) = (places_of(source.live_in()?), places_of(&source.live_out(&|other| other == array)?));
-        let mut temporary = Temporary { array, webs: Vec::new(), is_partly_shared: false, loses_last_value: false };
+        let live_out = source.live_out(&|other| other == array)?;
+        let (entering, leaving) = (places_of(source.live_in()?), places_of(&live_out));
+        let statement_at = |place: PlaceId| source.order.places[place].statement;
+        let is_last_known = leaving.iter().all(|&place| source.scop.statements[statement_at(place)].may_run.is_none());
+        // In a whole program the last value must be kept, and so must a declaration that later code may refer to.
+        let frame = source.scop.frame.as_ref();
+        let may_lose = frame.is_none_or(|frame| frame.is_fragment);
+        let kept = Vec::from_iter(frame.iter().flat_map(|it| it.kept_declarations()).flat_map(|it| &it.statements));
+        let (webs, last_writes) = Default::default();
+        let mut temporary = Temporary { array, webs, is_partly_shared: false, last_writes, loses_last_value: false };
         for places in webs_of(source, array, &flows) {
             let web_flows = Vec::from_iter(flows.iter().filter(|flow| places.contains(&flow.ends().source)));
             let shared = places.iter().map(|&place| source.order.shared_depth(Ends { source: places[0], sink: place }));
             let depth = shared.chain(web_flows.iter().filter_map(|flow| flow.carrier)).min().unwrap_or(0);
             let has_any = |chosen: &[PlaceId]| places.iter().any(|place| chosen.contains(place));
-            let is_result = has_any(&leaving) && (depth == 0 || web_flows.is_empty());
-            if is_result || has_any(&entering) || places.iter().any(|&place| !source.order.places[place].is_whole) {
+            let is_result = has_any(&leaving)
+                && (depth == 0 || web_flows.is_empty() && !variable.is_substituted || !is_last_known && !may_lose);
+            let is_fixed =
+                |place: &PlaceId| !source.order.places[*place].is_whole || kept.contains(&&statement_at(*place));
+            if is_result || has_any(&entering) || places.iter().any(is_fixed) {
                 temporary.is_partly_shared = true;
             } else {
-                temporary.loses_last_value |= has_any(&leaving);
+                temporary.loses_last_value |= has_any(&leaving) && !is_last_known;
+                for (write, instances) in
+                    live_out.iter().filter(|it| is_last_known && places.contains(&source.place_of(it.0)))
+                {
+                    temporary.last_writes.push((statement_at(source.place_of(*write)), instances.domain()?));
+                }
                 temporary.webs.push(Web { places, depth });
             }
         }
@@ -76,6 +93,34 @@ impl Temporary {
                 }
                 (first, second) => first != second,
             }
+    }
+
+    /// Returns whether each copy lives in one iteration of the loops that `schedule` puts around its web, and has that
+    /// iteration to itself. One variable then serves for all copies of a web.
+    pub fn has_iterations_to_itself(&self, source: &Dependences, schedule: &FlatSchedule) -> Result<bool> {
+        for ArrayExpansion { subscripts, .. } in self.expansions(source) {
+            let copy_of = |place: &Place| subscripts.iter().find(|it| it.0 == place.statement).map(|it| &it.1);
+            let places =
+                Vec::from_iter(schedule.places.iter_enumerated().filter(|(_, place)| copy_of(place).is_some()));
+            let shared =
+                places.iter().map(|(sink, _)| schedule.shared_depth(Ends { source: places[0].0, sink: *sink })).min();
+            let (copies, times) = (Space::anonymous(subscripts[0].1.len()), Space::anonymous(shared.unwrap_or(0)));
+            let mut when = Map::empty(copies.clone(), times.clone());
+            for (copy, place) in places.iter().filter_map(|(_, place)| Some((copy_of(place)?, place))) {
+                let time = Map::from_affs(&place.instances, times.clone(), &place.values[..times.dims()])?;
+                when =
+                    when.union(&Map::from_affs(&place.instances, copies.clone(), copy)?.reverse().apply_range(&time)?)?;
+            }
+            if !when.is_single_valued()? || !when.is_injective()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Returns whether both ends of a dependence lie in one web.
+    pub fn is_within_a_web(&self, dependence: &Dependence) -> bool {
+        self.webs.iter().any(|web| dependence.ends().both(|place| web.places.contains(&place)))
     }
 
     /// Returns the expansion of each web.

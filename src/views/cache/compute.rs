@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::figure::{CacheFigure, Misses};
 use crate::analysis::cache::{CacheSettings, MissComparison, compare_misses};
-use crate::analysis::program::source_scop;
+use crate::analysis::model::source_scop;
 use crate::analysis::runs::sequential_run;
 use crate::explain;
 use crate::session::{Lane, Query, Result, Session};

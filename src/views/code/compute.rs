@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::figure::{ListingFigure, ListingLine};
-use crate::analysis::code::generated_program;
+use crate::analysis::code::{caveats, generated_program, rewritten_text, with_code_model};
+use crate::analysis::program::reading;
 use crate::analysis::schedule::{flat_schedule, scheduled_scop};
+use crate::explain;
 use crate::scene::target::Target;
 use crate::scop::codegen::{Line, Listing};
 use crate::session::{Lane, Query, Result, Session};
@@ -18,6 +20,11 @@ pub(crate) struct Code {
     pub listing: Listing,
     /// One for each line of the listing.
     pub links: Vec<LineLink>,
+    /// The condition on the parameters under which the listing is right.
+    pub condition: Option<String>,
+    /// The whole text with the region replaced.
+    pub file: Result<String>,
+    pub is_cpp: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,8 +40,7 @@ impl Query for GeneratedCode {
     const LANE: Lane = Lane::Proof;
 
     fn answer(&self, session: &Session) -> Result<Code> {
-        let (listing, scop, schedule) =
-            (generated_program(session)?, scheduled_scop(session)?, flat_schedule(session)?);
+        let (listing, scop, schedule) = (listing(session)?, scheduled_scop(session)?, flat_schedule(session)?);
         let series = all_series(&scop);
         let link = |line: &Line| match &line.statement {
             Some(name) => LineLink {
@@ -45,12 +51,31 @@ impl Query for GeneratedCode {
                 LineLink { target: line.opens.and_then(|id| schedule.loops.get(&id)).map(Target::from), series: None }
             }
         };
-        Ok(Code { links: listing.lines.iter().map(link).collect(), listing })
+        Ok(Code {
+            links: listing.lines.iter().map(link).collect(),
+            listing,
+            condition: with_code_model(session, caveats)??.condition,
+            file: rewritten_file(session),
+            is_cpp: reading(session).is_cpp(),
+        })
     }
 }
 
+/// Returns the generated loops under their caveats.
+pub(crate) fn listing(session: &Session) -> Result<Listing> {
+    with_code_model(session, |session| {
+        let heading =
+            explain::code::heading(&caveats(session)?).into_iter().map(|text| Line { text, ..Line::default() });
+        Ok(Listing { lines: heading.chain(generated_program(session)?.lines).collect() })
+    })?
+}
+
+pub(crate) fn rewritten_file(session: &Session) -> Result<String> {
+    with_code_model(session, |session| rewritten_text(session, &explain::code::warning(&caveats(session)?)))?
+}
+
 pub(crate) fn figure(session: &Session) -> Result<ListingFigure> {
-    let Code { listing, links } = GeneratedCode.answer(session)?;
+    let Code { listing, links, .. } = GeneratedCode.answer(session)?;
     let line = |(text, link): (&str, LineLink)| ListingLine { text: text.to_owned(), series: link.series };
     Ok(ListingFigure { lines: listing.to_string().lines().zip(links).map(line).collect() })
 }

@@ -2,7 +2,7 @@
 
 use super::figure::Outline;
 use super::folding::{Fold, visible_rows};
-use crate::analysis::program::source_scop;
+use crate::analysis::model::source_scop;
 use crate::analysis::schedule::{flat_schedule, instances_under};
 use crate::analysis::tests::{SCALED_PRODUCT, WITH_COUNTERS, document, session};
 use crate::document::Document;

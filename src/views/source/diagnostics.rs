@@ -1,16 +1,28 @@
 //! The messages that the editor and the command line show about the text.
 
+use crate::analysis::model::{remodelled, source_scop};
 use crate::analysis::parameters::parameter_values;
-use crate::analysis::program::{reading, source_scop};
+use crate::analysis::program::{first_scop, reading};
 use crate::budget::{self, PICTURE};
 use crate::explain;
 use crate::session::Session;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Severity};
 
 /// Returns the reader's messages, and warnings of accesses in the chosen region that leave their arrays. The warnings
 /// depend on the parameter values: an array of 10 elements is long enough until `n` is 11.
 pub(crate) fn diagnostics(session: &Session) -> Vec<Diagnostic> {
     let mut diagnostics = reading(session).diagnostics.clone();
+    // What there is to note about a region may depend on the values too.
+    if first_scop(session).is_ok_and(|first| first.proviso.is_some())
+        && let Ok(model) = remodelled(session)
+    {
+        let is_note = |diagnostic: &Diagnostic| {
+            diagnostic.severity == Severity::Note && model.0.span.to(diagnostic.span) == model.0.span
+        };
+        diagnostics.retain(|diagnostic| !is_note(diagnostic));
+        diagnostics.extend(model.1.iter().filter(|diagnostic| is_note(diagnostic)).cloned());
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    }
     if let Some(scop) = source_scop(session).ok().filter(|scop| !scop.overruns.is_empty())
         && let Ok(values) = parameter_values(session)
     {

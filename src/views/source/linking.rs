@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::memory::is_point;
+use crate::analysis::model::source_scop;
 use crate::analysis::parameters::parameter_values;
 use crate::analysis::program::sound_reading;
-use crate::analysis::program::source_scop;
 use crate::analysis::schedule::scheduled_scop;
 use crate::budget::{self, PICTURE};
 use crate::cfg::Block;

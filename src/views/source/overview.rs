@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::diagnostics::diagnostics;
 use crate::analysis::parameters::{Parameter, sliders};
-use crate::analysis::program::{reading, sound_reading, source_scop};
+use crate::analysis::program::{first_scop, reading, sound_reading};
 use crate::explain::words::counted;
 use crate::read::Format;
 use crate::scop::{AccessKnowledge, Scop};
@@ -19,6 +19,8 @@ pub(crate) struct Check;
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct Checked {
     pub format: Format,
+    /// The name of the format or the language.
+    pub title: String,
     /// The most severe first.
     pub diagnostics: Vec<Diagnostic>,
     pub regions: Vec<String>,
@@ -34,7 +36,7 @@ impl Query for Check {
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
         diagnostics.truncate(MOST_DIAGNOSTICS);
         let regions = reading.scops.iter().map(|scop| scop.name.clone()).collect();
-        Ok(Checked { format: reading.format, diagnostics, regions })
+        Ok(Checked { format: reading.format, title: reading.title().into(), diagnostics, regions })
     }
 }
 
@@ -78,7 +80,7 @@ impl Query for Survey {
             let size = Size::Graphs { procedures: reading.procedures.len() };
             return Ok(Contents { views: vec![ViewName::Cfg], size, has_parameters: false });
         }
-        let scop = source_scop(session)?;
+        let scop = first_scop(session)?;
         let has_schedule =
             reading.notation.is_none() && (scop.schedule.is_some() || session.pasted_schedule().is_some());
         let bookkeeping = scop.statements.iter().filter(|statement| statement.is_bookkeeping()).count();

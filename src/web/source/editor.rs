@@ -27,7 +27,7 @@ pub(super) fn use_editor(app: &App, parent: &NodeRef, cursor: UseStateSetter<Opt
                 let store = store.clone();
                 move |text: String, is_new_program| match is_new_program {
                     true => store.change(Change::Edit, |document| *document = Document::new(&text)),
-                    false => store.change(Change::Keystroke, |document| document.text = text.into()),
+                    false => store.change(Change::Keystroke, |document| document.set_text(text.into())),
                 }
             });
             let on_cursor = Closure::<dyn Fn(usize)>::new({

@@ -64,7 +64,7 @@ fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Content
                 </ul>
             }
             <div class="status">
-                <span role="status">{checked.format.title()}{summary}</span>
+                <span role="status">{&checked.title}{summary}</span>
                 if checked.regions.len() > 1 {
                     <Select label="Region" options={checked.regions.iter().enumerate().map(region).collect::<Vec<_>>()}
                         selected={app.document.view.region} on_change={choose_region} />

@@ -11,13 +11,6 @@ fn by_reference(argument: Expr) -> Expr {
     Expr::new(ExprKind::ByReference(argument.into()), span)
 }
 
-fn is_lvalue(expr: &Expr) -> bool {
-    matches!(
-        expr.kind,
-        ExprKind::Variable(_) | ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Unary(Unary::Dereference, _)
-    )
-}
-
 impl Parser<'_> {
     pub(super) fn call(&mut self, callee: Expr) -> Parsed<Expr> {
         let arguments = self.arguments()?;
@@ -36,7 +29,7 @@ impl Parser<'_> {
 
     /// Returns whether the function may take this argument as a reference and assign to it.
     fn may_assign(&self, callee: &Expr, position: usize, argument: &Expr) -> bool {
-        let Some(function) = callee.variable().filter(|_| self.is_cpp && is_lvalue(argument)) else { return false };
+        let Some(function) = callee.variable().filter(|_| self.is_cpp && argument.is_lvalue()) else { return false };
         let function = &self.program.variables[function];
         if function.of_type.is_some() {
             return function.parameter_types(position).any(|of| of.is_reference && !of.constant);
@@ -50,7 +43,7 @@ impl Parser<'_> {
     fn unknown_call(&mut self, object: Expr, arguments: Vec<Expr>) -> Parsed<Expr> {
         let is_counter = |expr: &Expr| expr.variable().is_some_and(|variable| self.counters.contains(&variable));
         let pass =
-            |operand: Expr| if is_lvalue(&operand) && !is_counter(&operand) { by_reference(operand) } else { operand };
+            |operand: Expr| if operand.is_lvalue() && !is_counter(&operand) { by_reference(operand) } else { operand };
         let operands = std::iter::once(object).chain(arguments).map(pass).collect();
         self.node(ExprKind::Opaque(operands), self.previous().span)
     }

@@ -182,10 +182,7 @@ impl Parser<'_> {
 
 fn assignable(target: Expr) -> Parsed<Box<Expr>> {
     match target.kind {
-        ExprKind::Variable(_)
-        | ExprKind::Index(..)
-        | ExprKind::Member { .. }
-        | ExprKind::Unary(Unary::Dereference, _) => Ok(target.into()),
+        _ if target.is_lvalue() => Ok(target.into()),
         // What looks like a call may be an unexpanded macro that stands for an element, or may return a reference.
         ExprKind::Call(..) | ExprKind::Opaque(_) => Ok(target.into()),
         _ => Err(Diagnostic::error(target.span, "only a variable or an element can be assigned to")),

@@ -6,10 +6,10 @@
 use super::declarator::Declarator;
 use super::parser::Parser;
 use super::symbols::Binding;
-use super::{typing, words};
+use super::words;
 use crate::ir::{
     Binary, Declaration, Expr, ExprKind, IntegerType, Layer, Loop, LoopKind, Quoted, Simple, SourceLoopId, Stmt,
-    StmtKind, Storage, Unary,
+    StmtKind, Storage, Type, Unary,
 };
 use crate::read::c::lex::TokenKind;
 use crate::source::{Diagnostic, Parsed, Span};
@@ -42,10 +42,6 @@ impl Header {
         }
         StmtKind::Loop(Box::new(Loop { id: SourceLoopId(keyword), kind, header, start, condition, step, body }))
     }
-}
-
-fn made_up<T>(item: T, span: Span) -> Quoted<T> {
-    Quoted { item, text: String::new(), span }
 }
 
 impl Parser<'_> {
@@ -114,15 +110,18 @@ impl Parser<'_> {
             let variable = self.declare(&name.last, of_type, Storage::Local, span);
             let element =
                 Simple::Declaration(vec![Declaration { variable, value: Some(all.clone()), is_static: false, span }]);
-            return Ok(Header { element: Some(made_up(element, span)), ..Header::testing(self.quote(start, all)) });
+            return Ok(Header {
+                element: Some(Quoted::made_up(element, span)),
+                ..Header::testing(self.quote(start, all))
+            });
         }
         let index = format!("{}_index", name.last);
         let counter = self.scoped(Storage::Local, |parser| {
-            Ok(parser.declare(&index, typing::integer(IntegerType::SIZE), Storage::Local, span))
+            Ok(parser.declare(&index, Type::of_integer(IntegerType::SIZE), Storage::Local, span))
         })?;
         let at = |kind| Expr::new(kind, span);
         let current = || Box::new(at(ExprKind::Variable(counter)));
-        let first = Declaration { variable: counter, value: Some(typing::number(0, span)), is_static: false, span };
+        let first = Declaration { variable: counter, value: Some(Expr::number(0, span)), is_static: false, span };
         let test = at(ExprKind::Chain(current(), vec![(Binary::Less, self.length(range.clone(), span))]));
         let value = self.node(ExprKind::Index(range.into(), current()), span)?;
         if is_inferred {
@@ -133,15 +132,15 @@ impl Parser<'_> {
             None
         } else {
             let variable = self.declare(&name.last, of_type, Storage::Local, span);
-            Some(made_up(
+            Some(Quoted::made_up(
                 Simple::Declaration(vec![Declaration { variable, value: Some(value), is_static: false, span }]),
                 span,
             ))
         };
         Ok(Header {
-            start: Some(made_up(Simple::Declaration(vec![first]), span)),
+            start: Some(Quoted::made_up(Simple::Declaration(vec![first]), span)),
             condition: Some(self.quote(start, test)),
-            step: Some(made_up(at(ExprKind::Unary(Unary::PostIncrement, current())), span)),
+            step: Some(Quoted::made_up(at(ExprKind::Unary(Unary::PostIncrement, current())), span)),
             element,
         })
     }

@@ -32,6 +32,7 @@ use crate::source::{Diagnostic, Parsed};
 /// A translation unit, that is, the whole text.
 pub(super) struct Unit {
     pub program: Program,
+    pub is_cpp: bool,
     /// The parser's guesses, and a warning for each fault that it recovered from.
     pub diagnostics: Vec<Diagnostic>,
     /// The first of those faults, as an error.
@@ -43,7 +44,12 @@ pub(super) fn unit<'a>(source: &'a str, tokens: Vec<Token<'a>>) -> Parsed<Unit> 
     let is_cpp = dialect::is_cpp(&tokens);
     let mut parser = Parser { is_cpp, ..Parser::new(source, tokens) };
     parser.file()?;
-    Ok(Unit { program: parser.program, diagnostics: parser.diagnostics, first_fault: parser.first_fault })
+    Ok(Unit {
+        program: parser.program,
+        is_cpp: parser.is_cpp,
+        diagnostics: parser.diagnostics,
+        first_fault: parser.first_fault,
+    })
 }
 
 /// Evaluates tokens as the preprocessor does the condition of an `#if`: every name is 0, and every integer has 64 bits.

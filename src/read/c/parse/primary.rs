@@ -3,7 +3,7 @@
 use super::lookahead::Typeness;
 use super::parser::Parser;
 use super::symbols::{Binding, Name};
-use super::{literal, typing, words};
+use super::{literal, words};
 use crate::ir::{Expr, ExprKind, IntegerType, Type};
 use crate::read::c::lex::TokenKind;
 use crate::source::{Parsed, Span};
@@ -171,7 +171,7 @@ impl Parser<'_> {
         };
         let is_number = to.scalar().is_some() || to.is_unknown();
         Ok(match arguments.len() {
-            0 if is_number => ExprKind::Cast(to, typing::number(0, span).into()),
+            0 if is_number => ExprKind::Cast(to, Expr::number(0, span).into()),
             1 if is_number => ExprKind::Cast(to, arguments.remove(0).into()),
             _ => ExprKind::Opaque(arguments),
         })

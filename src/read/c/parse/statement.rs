@@ -50,11 +50,9 @@ impl Parser<'_> {
         loop {
             let start = self.at;
             labels.push(if self.eat("case") {
-                self.binary(Precedence::Conditional)?;
-                if self.eat("...") {
-                    self.binary(Precedence::Conditional)?;
-                }
-                self.quote(start + 1, Label::Case)
+                let value = self.binary(Precedence::Conditional)?;
+                let last = self.eat("...").then(|| self.binary(Precedence::Conditional)).transpose()?;
+                self.quote(start + 1, Label::Case(last.is_none().then_some(value)))
             } else if self.eat("default") {
                 self.quote(start, Label::Default)
             } else if self.ahead(1).is(":") && words::is_identifier(self.peek()) {

@@ -15,7 +15,7 @@ fn reading(body: &str) -> Option<String> {
 }
 
 #[test]
-fn a_subscript_is_split_where_the_bounds_prove_it() {
+fn a_subscript_is_split_where_the_bounds_prove_it_or_a_caller_can_promise_it() {
     for (body, expected) in [
         ("A[i * n + j] = 0;", "A[i][j]"),
         ("A[i + m * j] = 0;", "A[j][i]"),
@@ -25,6 +25,7 @@ fn a_subscript_is_split_where_the_bounds_prove_it() {
         ("A[3 * (i * n + j) + 2] = 0;", "A[i][j][2]"),
         ("int at = i * n; A[at + j] = 0;", "A[i][j]"),
         ("A[first + i * n + j] = 0;", "A[i][j]"),
+        ("A[i * lda + j] = 0;", "A[i][j]"),
         ("A[p * q + j] = 0;", "A[j]"),
         ("s->pixel[i * n + j].red = 0;", "s.pixel[i][j]"),
     ] {
@@ -33,7 +34,7 @@ fn a_subscript_is_split_where_the_bounds_prove_it() {
     for body in [
         "A[i * n + j] = A[i * n + j - 1];",
         "A[i * n + j] = A[j * m + i];",
-        "A[i * lda + j] = 0;",
+        "A[i * n + 2 * j] = 0;",
         "A[i * j] = 0;",
         "double t[99]; t[i * n + j] = 0;",
         "A[first + i * n + j] = A[i * n + j];",
@@ -58,8 +59,9 @@ fn two_accesses_have_the_same_indices_exactly_if_they_have_the_same_flat_subscri
             format!("A[(i + {row}) * (n + {padding}) + {sign} * j + {column} + {whole} * n]")
         });
         let text = format!("for (i = 0; i < m; i++) for (j = {margin}; j < n - {margin}; j++) {write} = {read};");
-        let statement = &scop(&text).statements[0];
-        if statement.accesses.iter().any(|access| access.data_dependent) {
+        let scop = scop(&text);
+        let statement = &scop.statements[0];
+        if scop.proviso.is_some() {
             flat += 1;
             continue;
         }

@@ -265,7 +265,7 @@ fn defining_the_type_of_a_header_renames_no_statement() {
 
 #[test]
 fn a_condition_is_stored_first_if_its_statements_may_change_it_through_a_pointer() {
-    let scop = scop("int *p = A; for (i=0;i<n;i++) if (A[i]) { p[i] = 0; B[i] = 1; }");
+    let scop = scop("int *p = n ? A : C; for (i=0;i<n;i++) if (A[i]) { p[i] = 0; B[i] = 1; }");
     assert_eq!(texts(&scop), ["int test = A[i] != 0;", "if (test) p[i] = 0;", "if (test) B[i] = 1;"]);
     assert_eq!(scop.statements[1].name, "S_0");
 }

@@ -40,15 +40,14 @@ fn half_typed_text_is_an_error_at_the_gap() {
 fn what_cannot_be_modelled_is_named_in_place() {
     let cases = [
         ("for (i=0;i<n;i++) if (A[i]) goto out; out: ;", "goto out;", "`goto`"),
-        ("for (i=0;i<n;i++) *(A+i) = 0;", "*(A+i)", "pointer arithmetic"),
-        ("for (i=0;i<n;i++) *p++ = 0;", "*p++", "pointer arithmetic"),
-        ("for (i=0;i<n;i++) { p[0] = 0; p++; }", "p", "pointer arithmetic"),
-        ("for (i=0;i<n;i++) { double *row = A[i]; row[0] = 0; }", "*row = A[i]", "sets a pointer"),
+        ("for (i=0;i<n;i++) *(char *)A = 0;", "*(char *)A", "pointer arithmetic"),
+        ("for (i=0;i<n;i++) { p[0] = 0; p = next(p); }", "p", "pointer arithmetic"),
+        ("for (i=0;i<n;i++) { double *row = i ? A : B; row[0] = 0; }", "*row = i ? A : B", "sets a pointer"),
         ("for (i=0;i<n;i++) { A[i] = 0; i += B[i]; }", "i += B[i]", "also changed inside its loop"),
         (r"for (i='\xff';i<n;i++) A[i] = 0;", r"i='\xff'", "first value"),
         ("for (i='ab';i<n;i++) A[i] = 0;", "i='ab'", "first value"),
         ("for (i=1;i<n;i*=2) A[i] = 0;", "i*=2", "no step by a constant"),
-        ("for (i=0;i<n;i+=k) A[i] = 0;", "i+=k", "no step by a constant"),
+        ("for (i=0;i<n;i+=K[0]) A[i] = 0;", "i+=K[0]", "no step by a constant"),
         ("for (double x=0;x<1;x+=1) s += x;", "x+=1", "no step by a constant"),
         ("for (i=0;i<n--;i++) A[i] = 0;", "i<n--", "side effect"),
         ("for (unsigned i=9;i>=0;i--) A[i] = 0;", "i--", "wraps around"),
@@ -57,7 +56,7 @@ fn what_cannot_be_modelled_is_named_in_place() {
         ("for (i=0;i<n;i--) A[i] = 0;", "for (i=0;i<n;i--)", "never ends"),
         ("for (i=0;i!=n;i++) A[i] = 0;", "for (i=0;i!=n;i++)", "never ends unless n >= 0"),
         ("for (i=0;i<9;i++) if (0<i<5) A[i] = 0;", "0<i<5", "compares from the left"),
-        ("for (i=0;i<n;i++) switch (i) { case 0: x = 1; }", "i", "`switch`"),
+        ("for (i=0;i<n;i++) switch (i) { case 0: if (x) break; x = 1; }", "i", "`switch`"),
         ("union u { int a; float b; } v; for (i=0;i<n;i++) v.a = 0;", "v.a", "union"),
         ("for (i=0;i<n;i++) if (A[i]) break; x = i;", "i", "leaves in `i`"),
         ("for (i=0;i<n;i++) A[i] = 0; i += A[0];", "i", "leaves in `i`"),
@@ -70,9 +69,11 @@ fn what_cannot_be_modelled_is_named_in_place() {
 
 #[test]
 fn what_is_over_approximated_is_named_in_place() {
-    assert_says("for (i=0;i<n;i++) A[i*m] = 0;", Severity::Note, "i*m", "multiplies two variables");
+    assert_says("for (i=0;i<n;i++) A[i*i] = 0;", Severity::Note, "i*i", "multiplies two variables");
+    assert_says("for (i=0;i<n;i++) A[i%m] = 0;", Severity::Note, "i%m", "at the value of `m` in use");
+    assert_says("for (i=0;i<n*m;i++) A[i] = 0;", Severity::Note, "n*m", "is the parameter `m_n`");
     assert_says("for (i=0;i<n;i++) A[B[i]+1] = 0;", Severity::Note, "B[i]", "depends on data");
-    let aliased = "double A[9], *p = A + 1; for (i=0;i<8;i++) p[i] = A[i];";
+    let aliased = "double A[9], *p = A + 1; puts(s); for (i=0;i<8;i++) p[i] = A[i];";
     assert_says(aliased, Severity::Note, "A + 1", "may point into `A`");
     let indirect = "int g(void) { return h(); } void f(int *A) { for (int i=0;i<9;i++) A[i] = g(); }";
     assert_says(indirect, Severity::Note, "g", "`h`, which `g` may call, is taken to touch nothing");

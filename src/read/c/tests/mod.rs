@@ -13,7 +13,7 @@ use crate::scop::{Direction, Scop};
 
 fn read(text: &str) -> Reading {
     let steps = crate::read::limits::steps_for(text);
-    let reading = crate::budget::within(steps, || super::read(text));
+    let reading = crate::budget::within(steps, || super::read(text, crate::scop::extract::Request::PROVISIONAL));
     reading.unwrap_or_else(|error| Reading::refused(crate::read::Format::C, error))
 }
 

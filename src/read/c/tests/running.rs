@@ -132,7 +132,7 @@ fn random_nests_write_what_running_them_writes() {
         let text = statement(&mut Rng::with_seed(seed), 0, 1);
         let reading = read(&text);
         assert_eq!(reading.diagnostics, [], "{text}");
-        let program = &parse::unit(&text, preprocess::preprocess(&text).unwrap()).unwrap().program;
+        let program = &parse::unit(&text, preprocess::preprocess(&text).unwrap().0).unwrap().program;
         for n in [-3, 0, 4] {
             let mut machine =
                 Machine { program, variables: HashMap::from([("n".into(), n.into())]), written: Vec::new() };

@@ -15,12 +15,14 @@ pub(crate) struct Builder {
     arriving: PendingEdges,
     /// The block to which the next line can be appended, or `None` if that line must start a new block.
     open: Option<BlockId>,
+    /// The number of the last block that is no subdivision, and how many subdivisions have followed it.
+    last_id: Option<(usize, usize)>,
 }
 
 impl Builder {
     /// Starts a graph in its entry block.
     pub fn new(name: &str) -> Builder {
-        let mut builder = Builder { cfg: Cfg::new(name), arriving: Vec::new(), open: None };
+        let mut builder = Builder { cfg: Cfg::new(name), arriving: Vec::new(), open: None, last_id: None };
         builder.start_block("entry");
         builder
     }
@@ -34,7 +36,19 @@ impl Builder {
     }
 
     pub fn start_block(&mut self, name: &str) -> BlockId {
+        self.start(name, (self.last_id.map_or(0, |last| last.0 + 1), 0))
+    }
+
+    /// Starts a block that exists only because an expression has branches. Links store the ids of blocks, so it is called
+    /// `B4.1`, `B4.2` and so on, and leaves the numbers of the others as they are.
+    pub fn start_subdivision(&mut self) -> BlockId {
+        self.start("", self.last_id.map_or((0, 0), |(number, parts)| (number, parts + 1)))
+    }
+
+    fn start(&mut self, name: &str, (number, part): (usize, usize)) -> BlockId {
         let block = self.cfg.add_block(name);
+        self.cfg.blocks[block].id = if part == 0 { format!("B{number}") } else { format!("B{number}.{part}") };
+        self.last_id = Some((number, part));
         let arriving = std::mem::replace(&mut self.arriving, vec![(block, EdgeKind::Plain)]);
         self.connect(arriving, block);
         self.open = Some(block);

@@ -31,6 +31,16 @@ pub(crate) struct Block {
     pub span: Option<Span>,
     /// The scop statements in the block, each as the position of its line in `lines` and its name.
     pub statements: Vec<(usize, String)>,
+    /// One for each line, or none if the input does not say what its lines do.
+    pub instructions: Vec<Instruction>,
+}
+
+/// What one line does to variables. It reads before it assigns.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Instruction {
+    pub span: Span,
+    pub defines: Vec<String>,
+    pub uses: Vec<String>,
 }
 
 impl Block {
@@ -104,6 +114,8 @@ impl Cfg {
     }
 
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
-        self.blocks.iter_mut().filter_map(|block| block.span.as_mut())
+        self.blocks
+            .iter_mut()
+            .flat_map(|block| block.span.iter_mut().chain(block.instructions.iter_mut().map(|it| &mut it.span)))
     }
 }

@@ -19,7 +19,7 @@ pub(crate) mod text;
 pub(crate) use adjacency::Adjacency;
 pub(crate) use analysis::{CfgAnalysis, CfgSummary, LoopKind, Reachability};
 pub(crate) use builder::{Builder, PendingEdges};
-pub(crate) use graph::{Block, BlockId, Cfg, Edge, EdgeId, EdgeKind};
+pub(crate) use graph::{Block, BlockId, Cfg, Edge, EdgeId, EdgeKind, Instruction};
 pub(crate) use loops::{CfgLoopId, LoopForest};
 pub(crate) use outline::{CfgOutlineRow, OutlineKind, outline};
 pub(crate) use relations::{BlockNote, BlockRelation, BlockRelations, ListedBlock};

@@ -20,6 +20,7 @@ use crate::views::{Focus, ViewName};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Document {
+    #[serde(default = "first_version")]
     pub version: u32,
     pub text: Rc<str>,
     /// The values that the user chose; the other parameters get defaults.
@@ -33,6 +34,11 @@ pub(crate) struct Document {
     pub has_basic_regions: bool,
     pub view: View,
     pub selection: Option<Target>,
+}
+
+/// A document need not state its version, and one that a script made before there were several does not.
+fn first_version() -> u32 {
+    1
 }
 
 impl Document {

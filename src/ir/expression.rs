@@ -31,7 +31,7 @@ impl Expr {
             ExprKind::Member { of, name, arrow } => {
                 ExprKind::Member { of: change(of).into(), name: name.clone(), arrow: *arrow }
             }
-            ExprKind::Length(of, method) => ExprKind::Length(change(of).into(), method.clone()),
+            ExprKind::Length(of, accessor) => ExprKind::Length(change(of).into(), accessor.clone()),
             ExprKind::Call(callee, arguments) => {
                 ExprKind::Call(change(callee).into(), arguments.iter().map(change).collect())
             }

@@ -1,10 +1,16 @@
 //! Builds the control-flow graph of a function, with its basic blocks in source order.
 //!
 //! `break`, `continue`, `return` and `goto` park their edges in lists of their own until their targets are reached.
+//!
+//! `&&`, `||` and `?:` are branches too. In a condition each operand gets a block whose edges lead straight to the
+//! outcome. In a value the operands come first, and then the line that uses the result: `x = c ? a : b;` has the lines
+//! `c`, `a`, `b` and itself. An operator that comes from a macro has no text to show, and stays within its line.
 
 use rustc_hash::FxHashMap;
 
 use super::constant;
+use super::instructions::{Code, Variables};
+use super::operator::{Binary, Unary};
 use super::program::Program;
 use super::routine::Routine;
 use super::tree::{Expr, ExprKind, Jump, Label, Loop, LoopKind, Quoted, Simple, Stmt, StmtKind};
@@ -19,6 +25,8 @@ pub(crate) struct Procedure<'a> {
     pub body: &'a [Stmt],
     /// The labels that a computed `goto` may jump to.
     pub addressed_labels: &'a [String],
+    /// Gives the code at a span, on one line.
+    pub text_at: &'a dyn Fn(Span) -> String,
     /// Gives the names of the scop statements that start within a span of the source.
     pub statements_at: &'a dyn Fn(Span) -> Vec<String>,
 }
@@ -27,6 +35,7 @@ struct Walk<'a> {
     procedure: Procedure<'a>,
     most_blocks: usize,
     builder: Builder,
+    variables: Variables<'a>,
     breaks: Vec<PendingEdges>,
     continues: Vec<PendingEdges>,
     /// The block of each enclosing `switch`, and whether its `default` has been seen.
@@ -40,7 +49,9 @@ struct Walk<'a> {
 pub(crate) fn build(procedure: Procedure, most_blocks: usize) -> Parsed<Cfg> {
     let (breaks, continues, switches, returns, labels, gotos) = Default::default();
     let builder = Builder::new(procedure.name);
-    let mut walk = Walk { procedure, most_blocks, builder, breaks, continues, switches, returns, labels, gotos };
+    let variables = Variables::new(procedure.program);
+    let mut walk =
+        Walk { procedure, most_blocks, builder, variables, breaks, continues, switches, returns, labels, gotos };
     walk.builder.end_block();
     for statement in procedure.body {
         walk.statement(statement)?;
@@ -65,17 +76,128 @@ impl<'a> Walk<'a> {
         Ok(self.builder.cfg)
     }
 
-    fn line(&mut self, text: String, span: Span) -> BlockId {
-        let id = self.builder.line(text, (self.procedure.statements_at)(span));
+    /// Adds a line, after the branches within its code. It holds the scop's statements that start in `span` if `is_whole`.
+    fn line(&mut self, text: String, span: Span, mut code: Code<'a>, is_whole: bool) -> BlockId {
+        let is_static = code.declarations.iter().any(|declaration| declaration.is_static);
+        for expr in code.expressions.clone().into_iter().filter(|_| !is_static) {
+            self.branches_within(expr, &mut code.evaluated);
+        }
+        let id = self.builder.line(text, if is_whole { (self.procedure.statements_at)(span) } else { Vec::new() });
         let block = &mut self.builder.cfg.blocks[id];
         block.span = Some(block.span.map_or(span, |earlier| earlier.to(span)));
+        block.instructions.push(self.variables.instruction(&code, span));
         id
     }
 
-    /// Adds a condition and continues on its true edge. Returns its false edge.
-    fn branch(&mut self, text: String, span: Span) -> PendingEdges {
-        let block = self.line(text, span);
+    fn quoted_line<T>(&mut self, quoted: &Quoted<T>, text: String, expressions: Vec<&'a Expr>) -> BlockId {
+        self.line(text, quoted.span, Code { expressions, ..Code::default() }, true)
+    }
+
+    /// Returns the text of an operand, without the parentheses around it.
+    fn operand_text(&self, operand: &Expr) -> String {
+        let text = (self.procedure.text_at)(operand.span);
+        let is_enclosed = operand.kind.operands().last().is_some_and(|last| last.span.end < operand.span.end)
+            && matches!(operand.kind, ExprKind::Chain(..) | ExprKind::Assign(..) | ExprKind::Conditional(_));
+        let inner = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|_| is_enclosed);
+        inner.map_or(text.clone(), |inner| inner.trim().into())
+    }
+
+    /// Adds the blocks that evaluate the conditional parts of a value, and lists those parts in `evaluated`.
+    fn branches_within(&mut self, expr: &'a Expr, evaluated: &mut Vec<&'a Expr>) {
+        let operands = expr.kind.operands();
+        let mut done = match (&expr.kind, operands.split_last()) {
+            (ExprKind::Conditional(parts), _) if is_written_out(expr) => {
+                let fails = self.condition(&parts[0], &|text| text, false);
+                self.operand(&parts[1]);
+                let done = self.builder.leave();
+                self.builder.join(fails);
+                self.operand(&parts[2]);
+                done
+            }
+            (_, Some((last, earlier))) if let Some(operator) = logical_operator(expr) => {
+                let decided = self.short_circuit(operator, earlier, &|text| text, false);
+                self.operand(last);
+                decided
+            }
+            (ExprKind::Conditional(_) | ExprKind::Opaque(_), _) => return,
+            (ExprKind::Chain(_, rest), _) if rest[0].0.is_logical() => return,
+            _ => return operands.into_iter().for_each(|operand| self.branches_within(operand, evaluated)),
+        };
+        done.append(&mut self.builder.leave());
+        self.builder.join(done);
+        self.builder.start_subdivision();
+        evaluated.push(expr);
+    }
+
+    fn operand(&mut self, operand: &'a Expr) {
+        self.builder.start_subdivision();
+        self.line(
+            self.operand_text(operand),
+            operand.span,
+            Code { expressions: vec![operand], ..Code::default() },
+            false,
+        );
+    }
+
+    /// Adds the test of a statement and continues on its true edges. Returns its false edges. `shown` makes a line of the
+    /// text of the test, or of one of its operands.
+    fn test(&mut self, test: &'a Quoted<Expr>, shown: &dyn Fn(String) -> String) -> PendingEdges {
+        if is_divided(&test.item) {
+            return self.condition(&test.item, shown, true);
+        }
+        let block = self.quoted_line(test, shown(test.text.clone()), vec![&test.item]);
         self.builder.branch(block)
+    }
+
+    /// Does the same as [`Walk::test`] for any expression.
+    fn condition(&mut self, expr: &'a Expr, shown: &dyn Fn(String) -> String, is_whole: bool) -> PendingEdges {
+        let operands = expr.kind.operands();
+        match (logical_operator(expr), operands.split_last()) {
+            (Some(operator), Some((last, earlier))) => {
+                let mut decided = self.short_circuit(operator, earlier, shown, is_whole);
+                self.builder.start_subdivision();
+                let fails = self.condition(last, shown, is_whole);
+                if operator == Binary::Or {
+                    self.builder.join(std::mem::take(&mut decided));
+                }
+                [decided, fails].concat()
+            }
+            (None, Some((negated, _))) if is_divided(expr) => {
+                let holds = self.condition(negated, shown, is_whole);
+                let fails = self.builder.leave();
+                self.builder.join(holds);
+                fails
+            }
+            _ => {
+                let code = Code { expressions: vec![expr], ..Code::default() };
+                let block = self.line(shown(self.operand_text(expr)), expr.span, code, is_whole);
+                self.builder.branch(block)
+            }
+        }
+    }
+
+    /// Tests the leading operands of `&&` or `||`, and continues where they leave the outcome open. Returns the edges on
+    /// which they decide it.
+    fn short_circuit(
+        &mut self,
+        operator: Binary,
+        operands: &[&'a Expr],
+        shown: &dyn Fn(String) -> String,
+        is_whole: bool,
+    ) -> PendingEdges {
+        let mut decided = PendingEdges::new();
+        for (position, operand) in operands.iter().enumerate() {
+            if position > 0 {
+                self.builder.start_subdivision();
+            }
+            let mut fails = self.condition(operand, shown, is_whole);
+            if operator == Binary::Or {
+                let holds = self.builder.leave();
+                self.builder.join(std::mem::replace(&mut fails, holds));
+            }
+            decided.append(&mut fails);
+        }
+        decided
     }
 
     fn statement(&mut self, statement: &'a Stmt) -> Parsed<()> {
@@ -110,11 +232,16 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn simple(&mut self, simple: &Quoted<Simple>) {
+    fn simple(&mut self, simple: &'a Quoted<Simple>) {
         if simple.text.is_empty() || simple.item.expressions().is_empty() {
             return;
         }
-        self.line(simple.text.clone(), simple.span);
+        let code = Code {
+            expressions: simple.item.expressions(),
+            declarations: simple.item.declarations(),
+            evaluated: Vec::new(),
+        };
+        self.line(simple.text.clone(), simple.span, code, true);
         if let Simple::Expression(Expr { kind: ExprKind::Call(callee, _), .. }) = &simple.item
             && self.procedure.program.routine(callee) == Routine::NeverReturns
         {
@@ -125,7 +252,7 @@ impl<'a> Walk<'a> {
     fn if_statement(&mut self, arms: &'a [(Quoted<Expr>, Stmt)], otherwise: Option<&'a Stmt>) -> Parsed<()> {
         let mut done = PendingEdges::new();
         for (condition, then) in arms {
-            let fails = self.branch(format!("if ({})", condition.text), condition.span);
+            let fails = self.test(condition, &|text| format!("if ({text})"));
             self.statement(then)?;
             done.extend(self.builder.leave());
             self.builder.join(fails);
@@ -143,19 +270,17 @@ impl<'a> Walk<'a> {
         let tests_last = inner.kind == LoopKind::Do;
         let runs_once = tests_last && value == Some(0);
         let head = (!runs_once).then(|| self.builder.start_block(""));
-        let fails = test.filter(|_| !tests_last).map(|test| self.branch(test.text.clone(), test.span));
+        let fails = test.filter(|_| !tests_last).map(|test| self.test(test, &|text| text));
         self.breaks.push(fails.unwrap_or_default());
         self.continues.push(PendingEdges::new());
         self.statement(&inner.body)?;
         let (continues, mut done) = (self.continues.pop().unwrap_or_default(), self.breaks.pop().unwrap_or_default());
         self.builder.join(continues);
         if let Some(step) = inner.step.as_ref().filter(|step| !step.text.is_empty()) {
-            self.line(step.text.clone(), step.span);
+            self.quoted_line(step, step.text.clone(), vec![&step.item]);
         }
         if let Some(head) = head {
-            done.extend(
-                test.filter(|_| tests_last).into_iter().flat_map(|test| self.branch(test.text.clone(), test.span)),
-            );
+            done.extend(test.filter(|_| tests_last).into_iter().flat_map(|test| self.test(test, &|text| text)));
             let again = self.builder.leave();
             self.builder.connect(again, head);
         }
@@ -163,8 +288,8 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn switch(&mut self, value: &Quoted<Expr>, body: &'a Stmt) -> Parsed<()> {
-        let block = self.line(format!("switch ({})", value.text), value.span);
+    fn switch(&mut self, value: &'a Quoted<Expr>, body: &'a Stmt) -> Parsed<()> {
+        let block = self.quoted_line(value, format!("switch ({})", value.text), vec![&value.item]);
         self.builder.leave();
         self.switches.push((block, false));
         self.breaks.push(PendingEdges::new());
@@ -178,7 +303,7 @@ impl<'a> Walk<'a> {
     }
 
     fn jump(&mut self, jump: &'a Quoted<Jump>) -> Parsed<()> {
-        let block = self.line(jump.text.clone(), jump.span);
+        let block = self.quoted_line(jump, jump.text.clone(), Vec::from_iter(jump.item.value()));
         let exits = self.builder.leave();
         let stray = |message| Diagnostic::error(jump.span, message);
         match &jump.item {
@@ -201,5 +326,26 @@ impl<'a> Walk<'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// Returns whether each operand has a place of its own in the text, which those from a macro's body have not.
+fn is_written_out(expr: &Expr) -> bool {
+    expr.kind.operands().windows(2).all(|pair| pair[0].span.end < pair[1].span.start)
+}
+
+/// Returns the `&&` or `||` of an expression whose operands get blocks of their own.
+fn logical_operator(expr: &Expr) -> Option<Binary> {
+    match &expr.kind {
+        ExprKind::Chain(_, rest) if rest[0].0.is_logical() && is_written_out(expr) => Some(rest[0].0),
+        _ => None,
+    }
+}
+
+/// Returns whether a condition is such an expression, or the negation of one.
+fn is_divided(condition: &Expr) -> bool {
+    match &condition.kind {
+        ExprKind::Unary(Unary::Not, operand) => is_divided(operand),
+        _ => logical_operator(condition).is_some(),
     }
 }

@@ -7,6 +7,7 @@
 pub(crate) mod constant;
 mod expression;
 pub(crate) mod graph;
+mod instructions;
 mod operator;
 mod program;
 mod routine;
@@ -19,7 +20,7 @@ pub(crate) use operator::{Binary, Precedence, Unary};
 pub(crate) use program::{Field, Function, Program, Record, Storage, Variable};
 pub(crate) use routine::{Builtin, Math, Routine};
 pub(crate) use tree::{
-    Base, Declaration, Expr, ExprKind, IntegerType, Jump, Label, Layer, Loop, LoopKind, Quoted, Simple, SourceLoopId,
-    Stmt, StmtKind, Type, VarId,
+    Accessor, Base, Declaration, Expr, ExprKind, IntegerType, Jump, Label, Layer, Loop, LoopKind, Quoted, Simple,
+    SourceLoopId, Stmt, StmtKind, Type, VarId,
 };
 pub(crate) use types::Scalar;

@@ -62,10 +62,7 @@ impl Stmt {
                 expressions
             }
             StmtKind::Switch(value, _) => vec![&value.item],
-            _ => match self.jump() {
-                Some(Jump::Return(Some(value)) | Jump::ComputedGoto(value)) => vec![value],
-                _ => vec![],
-            },
+            _ => Vec::from_iter(self.jump().and_then(Jump::value)),
         }
     }
 
@@ -100,6 +97,15 @@ impl<T> Quoted<T> {
     /// Returns another piece with the text and the place of this one.
     pub fn with<U>(&self, item: U) -> Quoted<U> {
         Quoted { item, text: self.text.clone(), span: self.span }
+    }
+}
+
+impl Jump {
+    pub fn value(&self) -> Option<&Expr> {
+        match self {
+            Jump::Return(Some(value)) | Jump::ComputedGoto(value) => Some(value),
+            _ => None,
+        }
     }
 }
 

@@ -37,8 +37,8 @@ pub(crate) enum ExprKind {
         name: String,
         arrow: bool,
     },
-    /// The size of a vector or a matrix, with the name of the method that gives it.
-    Length(Box<Expr>, String),
+    /// The size of a vector or a matrix, or another integer that an object holds and hands out.
+    Length(Box<Expr>, Accessor),
     Call(Box<Expr>, Vec<Expr>),
     /// An argument that the function may assign to.
     ByReference(Box<Expr>),
@@ -55,6 +55,14 @@ pub(crate) enum ExprKind {
     List(Vec<(String, Expr)>),
     /// Code whose meaning is not known, such as inline assembly. The operands say which variables it may use and change.
     Opaque(Vec<Expr>),
+}
+
+/// How an object is asked for a size.
+#[derive(Clone, Debug)]
+pub(crate) struct Accessor {
+    /// What follows the `.`, such as `size()` or `n_rows`.
+    pub text: String,
+    pub of_type: Type,
 }
 
 #[derive(Clone, Debug, Default)]

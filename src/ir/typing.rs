@@ -24,7 +24,7 @@ impl Program {
             }
             ExprKind::Index(of, _) | ExprKind::Unary(Unary::Dereference, of) => self.value_type(of)?.subscripted(1),
             ExprKind::Member { of, name, .. } => self.field(&self.value_type(of)?, name)?.of_type.subscripted(0),
-            ExprKind::Length(..) => Some(Type::of_integer(IntegerType::SIZE)),
+            ExprKind::Length(_, accessor) => Some(accessor.of_type.clone()),
             ExprKind::Unary(Unary::AddressOf, operand) => self.value_type(operand).map(pointer_to),
             ExprKind::Unary(Unary::Not, _) => Some(Type::of_integer(IntegerType::INT)),
             ExprKind::Unary(Unary::Negate | Unary::Complement, operand) => {

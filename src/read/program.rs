@@ -13,7 +13,13 @@ use crate::source::{Diagnostic, Parsed, Span};
 /// The name of the control-flow graph of the statements that are outside any function.
 const TOP_LEVEL_NAME: &str = "program";
 
-pub(super) fn read(text: &str, mut source: Source, excerpt: Excerpt, request: Request) -> Parsed<Reading> {
+/// `excerpt` gives the code at a span for a message, and `text_at` gives all of it.
+pub(super) fn read(
+    text: &str,
+    mut source: Source,
+    [excerpt, text_at]: [Excerpt; 2],
+    request: Request,
+) -> Parsed<Reading> {
     source.program.add_offsets();
     let program = &source.program;
     let Regions { scops, sites, diagnostics } = extract::scops(text, program, excerpt, request);
@@ -24,8 +30,14 @@ pub(super) fn read(text: &str, mut source: Source, excerpt: Excerpt, request: Re
         let starting_here = statements[first..].iter().take_while(|statement| statement.span.start < line.end);
         starting_here.map(|statement| statement.name.clone()).collect()
     };
-    let outside =
-        Procedure { program, name: TOP_LEVEL_NAME, body: &program.outside, addressed_labels: &[], statements_at };
+    let outside = Procedure {
+        program,
+        name: TOP_LEVEL_NAME,
+        body: &program.outside,
+        addressed_labels: &[],
+        text_at,
+        statements_at,
+    };
     let functions = program.functions.iter().map(|function| Procedure {
         name: &function.name,
         body: &function.body,

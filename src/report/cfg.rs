@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::analysis::procedures::{Procedure, analyse, named_or_all_procedures};
 use crate::cfg::text::demangled_signature;
-use crate::cfg::{BlockId, Edge, EdgeKind};
+use crate::cfg::{Block, BlockId, Edge, EdgeKind, Instruction};
 use crate::session::{Result, Session};
 use crate::views::cfg::compute::lay_out;
 use crate::views::cfg::figure::RoutedEdge;
@@ -44,6 +44,15 @@ struct NodeReport {
     idom: Option<SharedId>,
     ipdom: Option<SharedId>,
     reachable: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    instructions: Vec<InstructionReport>,
+}
+
+#[derive(Serialize)]
+struct InstructionReport {
+    text: String,
+    defines: Vec<String>,
+    uses: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -82,6 +91,11 @@ pub(crate) fn cfg_report(session: &Session, name: Option<&str>) -> Result<CfgRep
     Ok(CfgReport { procedures: procedures.iter().map(|cfg| procedure_report(session, cfg)).collect::<Result<_>>()? })
 }
 
+fn instructions(block: &Block) -> Vec<InstructionReport> {
+    let report = |(text, Instruction { defines, uses, .. })| InstructionReport { text, defines, uses };
+    block.lines.iter().cloned().zip(block.instructions.iter().cloned()).map(report).collect()
+}
+
 fn procedure_report(session: &Session, cfg: &Procedure) -> Result<ProcedureReport> {
     let analysis = analyse(session, cfg)?;
     // With the default settings nothing is folded or merged, so the figure has every edge, in the graph's own order.
@@ -100,6 +114,7 @@ fn procedure_report(session: &Session, cfg: &Procedure) -> Result<ProcedureRepor
             idom: analysis.dominators.immediate(block).map(id),
             ipdom: analysis.immediate_post_dominator(block).map(id),
             reachable: analysis.is_reachable(block),
+            instructions: instructions(&cfg.blocks[block]),
         }
     };
     let edge = |(edge, route): (&Edge, &RoutedEdge)| {

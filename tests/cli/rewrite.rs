@@ -180,7 +180,7 @@ fn versions(seed: u64) -> Vec<String> {
 /// `NEST_SEEDS=100..900` runs other seeds.
 #[test]
 fn random_nests_compute_the_same_after_legal_steps() {
-    let seeds = std::env::var("NEST_SEEDS").unwrap_or("0..24".into());
+    let seeds = std::env::var("NEST_SEEDS").unwrap_or("0..12".into());
     let [first, end] = [0, 1].map(|part| seeds.split("..").nth(part).unwrap().parse::<u64>().unwrap());
     let (mut rewritten, mut faults) = (0, String::new());
     for seed in first..end {

@@ -25,7 +25,15 @@ pub(super) fn read(text: &str, request: Request) -> Parsed<Reading> {
     let (tokens, directives) = preprocess::preprocess(text)?;
     let unit = parse::unit(text, tokens)?;
     let source = Source { program: unit.program, sites: Vec::new(), is_cpp: unit.is_cpp };
-    let mut reading = Reading { directives, ..program::read(text, source, &|span| excerpt(text, span), request)? };
+    let mut reading = Reading {
+        directives,
+        ..program::read(
+            text,
+            source,
+            [&|span| excerpt(text, span), &|span| lex::spell(lex::tokens(&text[span.start..span.end]))],
+            request,
+        )?
+    };
     // If a fault has cost all there was to see, the user is probably still typing. An error keeps the last picture.
     if let Some(fault) = unit.first_fault.filter(|_| reading.scops.is_empty() && reading.procedures.len() <= 1) {
         return Err(fault);

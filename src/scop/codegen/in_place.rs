@@ -237,10 +237,11 @@ impl File<'_> {
             text += &separator;
         }
         text += &code.lines().join(&separator);
-        if code.lines().next_back().is_some_and(|line| line.starts_with('#')) {
-            text += newline;
+        let rest = &self.text[span.end..];
+        if code.lines().next_back().is_some_and(|line| line.starts_with('#')) && !rest.starts_with(['\r', '\n']) {
+            text += &separator;
         }
-        text + &self.text[span.end..]
+        text + rest
     }
 }
 

@@ -203,9 +203,15 @@ fn single_values(projection: &Set, context: &Set) -> presburger::Result<Option<V
     if !reachable.is_single_valued()? {
         return Ok(None);
     }
-    Ok(Some(
-        reachable.coalesce()?.lexmin_pw_multi_aff()?.into_pieces().into_iter().flat_map(|piece| piece.value).collect(),
-    ))
+    let cases = reachable.coalesce()?.lexmin_pw_multi_aff()?.into_pieces().into_iter().flat_map(|piece| piece.value);
+    let cases = Vec::from_iter(cases);
+    // A piece of a union may have a simpler value, such as 0 where `i` is 0, although another piece's value would do.
+    for value in cases.iter().filter(|_| cases.len() > 1) {
+        if reachable.is_subset(&reachable.constrain(&[Constraint::equal(&Aff::dim(context.dims()), value)])?)? {
+            return Ok(Some(vec![value.clone()]));
+        }
+    }
+    Ok(Some(cases))
 }
 
 /// Returns whether the member runs over the negative of an iterator. Such a loop is easier to read if it counts down

@@ -15,7 +15,7 @@ impl<'a> Extractor<'a> {
         callee: &'a Expr,
         arguments: &'a [Expr],
     ) -> Attempt<NodeId> {
-        let Some(name) = callee.variable().map(|function| self.whole.name(function)) else {
+        let Some((function, name)) = callee.variable().map(|function| (function, self.whole.name(function))) else {
             return Err(Fault::refused(callee.span, "a call through a pointer cannot be modelled"));
         };
         if matches!(self.whole.program.routine(callee), Routine::NeverReturns | Routine::Unwinds) {
@@ -45,7 +45,7 @@ impl<'a> Extractor<'a> {
         }
         let shown = if self.whole.builtin(callee).is_some() { name.to_lowercase() } else { name.into() };
         let node = effects.body.push(Node::Call(shown, nodes));
-        effects.body.annotate(AsWritten::Name(name.into()));
+        effects.body.annotate(AsWritten::Name(self.written_name(function, callee.span).into()));
         Ok(node)
     }
 
@@ -71,7 +71,7 @@ impl<'a> Extractor<'a> {
     ) -> Attempt<NodeId> {
         let pointee = argument.addressed_operand().unwrap_or(argument);
         if let Some(function) = pointee.variable().filter(|_| self.whole.calls.is_function(pointee)) {
-            return Ok(effects.body.push(Node::Literal(self.whole.name(function).into())));
+            return Ok(effects.body.push(Node::Literal(self.written_name(function, pointee.span).into())));
         }
         let is_address = matches!(argument.kind, ExprKind::Unary(Unary::AddressOf, _));
         let is_shared = |reference: &Lvalue| {

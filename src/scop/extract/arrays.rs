@@ -25,6 +25,13 @@ impl<'a> Extractor<'a> {
     /// those that the region uses.
     fn innermost(&self, variable: VarId, path: Vec<&'a str>, span: Span) -> Attempt<Vec<Vec<&'a str>>> {
         let record = |path: &[&str]| self.whole.program.record(self.whole.program.type_at(variable, path)?);
+        // The elements of a matrix are not the fields of its class.
+        if self.whole.program.variables[variable].is_matrix
+            && path.len() == 1
+            && self.usage.shapes.rank(variable, &path) > 0
+        {
+            return Ok(vec![path]);
+        }
         let (mut pending, mut paths) = (vec![path], Vec::new());
         while let Some(path) = pending.pop() {
             if (1..=path.len()).any(|length| record(&path[..length]).is_some_and(|record| record.is_union)) {

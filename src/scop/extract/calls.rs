@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aliases::Aliases;
 use super::lvalue::{Lvalue, MemberPath, lvalues_in};
@@ -42,8 +42,10 @@ pub(super) struct Calls<'a> {
     /// The variables that are functions, whether they are declared as such or only called.
     functions: FxHashSet<VarId>,
     summaries: IndexMap<Callee, Summary>,
-    /// The functions, each with the position of a parameter through which its definition may write.
-    written_parameters: FxHashSet<(VarId, usize)>,
+    /// The variables through which some function may write.
+    written_through: FxHashSet<VarId>,
+    /// The parameters of the functions of each name that the text defines.
+    parameters: FxHashMap<VarId, Vec<&'a [VarId]>>,
 }
 
 impl<'a> Calls<'a> {
@@ -55,9 +57,9 @@ impl<'a> Calls<'a> {
             let is_library = matches!(variable.routine, Routine::Stateful { .. });
             variable.is_declared_function() || variable.of_type.is_none() && (called.contains(id) || is_library)
         });
-        let (summaries, written_parameters) = Default::default();
+        let (summaries, written_through, parameters) = Default::default();
         let mut calls =
-            Calls { program, functions: functions.map(|(id, _)| id).collect(), summaries, written_parameters };
+            Calls { program, functions: functions.map(|(id, _)| id).collect(), summaries, written_through, parameters };
 
         let mut callers: IndexMap<Callee, Vec<Callee>> = IndexMap::new();
         let callees = FxHashSet::from_iter(callees.into_iter().map(std::ptr::from_ref));
@@ -132,8 +134,8 @@ impl<'a> Calls<'a> {
             )
         };
         let (read, written) = (variables(read), variables(written));
-        let parameters = function.parameters.iter().enumerate().filter(|(_, parameter)| written.contains(parameter));
-        self.written_parameters.extend(parameters.map(|(position, _)| (function.variable, position)));
+        self.written_through.extend(&written);
+        self.parameters.entry(function.variable).or_default().push(&function.parameters);
         let accesses = read.into_iter().map(|variable| (variable, false));
         let accesses = accesses.chain(written.into_iter().chain(assigned).map(|variable| (variable, true)));
         let is_static =
@@ -206,11 +208,18 @@ impl<'a> Calls<'a> {
 
     /// Returns whether a function may write through the pointer that it is passed at `position`.
     pub fn may_write_through(&self, callee: &Expr, position: usize, aliases: &Aliases) -> bool {
-        self.is_writable(callee, position, aliases) || self.is_seen_to_write(callee, position)
+        let is_known = |function: VarId| {
+            let has_parameter =
+                self.parameters.get(&function).is_some_and(|all| all.iter().all(|it| position < it.len()));
+            has_parameter && self.program.variables[function].overloads.is_empty()
+        };
+        self.is_seen_to_write(callee, position)
+            || !callee.variable().is_some_and(is_known) && self.is_writable(callee, position, aliases)
     }
 
     pub fn is_seen_to_write(&self, callee: &Expr, position: usize) -> bool {
-        callee.variable().is_some_and(|function| self.written_parameters.contains(&(function, position)))
+        let definitions = callee.variable().and_then(|function| self.parameters.get(&function));
+        definitions.into_iter().flatten().filter_map(|it| it.get(position)).any(|it| self.written_through.contains(it))
     }
 }
 

@@ -69,7 +69,7 @@ impl<'a> Extractor<'a> {
                 let operand = self.read(effects, operand)?;
                 Ok(effects.body.push(Node::Cast(to.name(), operand)))
             }
-            ExprKind::Length(vector, method) => self.length(effects, vector, method, expr.span),
+            ExprKind::Length(vector, accessor) => self.length(effects, vector, &accessor.text, expr.span),
             ExprKind::Opaque(_) => Err(self.not_understood(expr.span)),
             ExprKind::Chain(first, rest) => self.operations(effects, first, rest),
             ExprKind::Conditional(parts) => self.conditional_expression(effects, parts),
@@ -109,7 +109,7 @@ impl<'a> Extractor<'a> {
         match &effects.body[node] {
             Node::Parameter(name) if self.usage.is_parameter(variable) => {
                 if self.spellings.contains_key(name.as_str()) {
-                    effects.body.annotate(AsWritten::Parameter(self.whole.name(variable).into()));
+                    effects.body.annotate(AsWritten::Parameter(self.written_name(variable, expr.span).into()));
                 }
             }
             _ => effects.body.annotate(AsWritten::Type(type_name.unwrap_or_else(|| "int".into()))),
@@ -118,12 +118,12 @@ impl<'a> Extractor<'a> {
     }
 
     /// Adds the length of a vector. That is no access, because a region in which a length may change is refused.
-    fn length(&mut self, effects: &mut Effects, vector: &'a Expr, method: &str, span: Span) -> Attempt<NodeId> {
+    fn length(&mut self, effects: &mut Effects, vector: &'a Expr, accessor: &str, span: Span) -> Attempt<NodeId> {
         if Lvalue::of(vector).is_none_or(|vector| self.usage.resized.contains(&vector.variable)) {
             return Err(Fault::refused(span, format!("{} may change as the program runs", self.quote(span))));
         }
         let of = self.reference_node(effects, vector)?;
-        Ok(effects.body.push(Node::Member { of, name: format!("{method}()"), arrow: false }))
+        Ok(effects.body.push(Node::Member { of, name: accessor.into(), arrow: false }))
     }
 
     fn operations(&mut self, effects: &mut Effects, first: &'a Expr, rest: &'a [(Binary, Expr)]) -> Attempt<NodeId> {
@@ -239,7 +239,7 @@ impl<'a> Extractor<'a> {
                 Node::Call(self.whole.name(matrix.variable).into(), subscripts)
             }
             ExprKind::Variable(variable) => {
-                let (name, written) = (self.name_of(*variable), self.whole.name(*variable));
+                let (name, written) = (self.name_of(*variable), self.written_name(*variable, expr.span));
                 let is_inner = self.usage.declared.contains(variable) && !self.outermost_variables.contains(variable);
                 let is_respelled = name != written && !is_inner;
                 let node = effects.body.push(Node::Variable(name));

@@ -90,10 +90,11 @@ impl Extractor<'_> {
             ExprKind::Member { .. } if let Some((parameter, of_type)) = self.member_parameter(expr)? => {
                 Ok(Integer { value: Value::Affine(parameter), of_type })
             }
-            ExprKind::Length(vector, method)
-                if let Some(parameter) = self.length_parameter(vector, method, expr.span)? =>
+            ExprKind::Length(vector, accessor)
+                if let Some(parameter) = self.length_parameter(vector, accessor, expr.span)? =>
             {
-                Ok(Integer { value: Value::Affine(parameter), of_type: IntegerType::SIZE })
+                let of_type = accessor.of_type.integer().map_or(IntegerType::INT, IntegerType::promoted);
+                Ok(Integer { value: Value::Affine(parameter), of_type })
             }
             ExprKind::Literal(_) => inexact(expr.span, "is no integer constant"),
             ExprKind::Member { .. } if self.usage.is_doubtful(expr) => inexact(expr.span, IN_DOUBT),

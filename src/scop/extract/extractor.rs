@@ -320,6 +320,17 @@ impl<'a> Extractor<'a> {
         name
     }
 
+    /// Returns the name of a variable or a function as it is written at `span`, with any qualifiers and template arguments.
+    pub fn written_name(&self, variable: VarId, span: Span) -> &'a str {
+        let (name, written) = (self.whole.name(variable), &self.setting.source[span.start..span.end]);
+        let ends_in_name = |text: &str| {
+            text.strip_suffix(name).is_some_and(|it| it.is_empty() || it.ends_with("::") || it == "this->")
+        };
+        let is_name =
+            ends_in_name(written) || written.ends_with('>') && written.split('<').next().is_some_and(ends_in_name);
+        if is_name && !written.contains(['(', '[', '\n']) { written } else { name }
+    }
+
     /// Keeps the region on one thread if it uses a variable of which other threads have their own.
     pub fn note_storage(&mut self, variable: VarId) {
         let Variable { name, storage: Storage::ThreadLocal, span, .. } = &self.whole.program.variables[variable] else {

@@ -169,6 +169,7 @@ impl Extractor<'_> {
                 is_sound = is_sound && self.assume_non_negative(&count, span)?;
             }
             if is_sound {
+                self.factors.extend(induction.amount.as_size());
                 self.has_new_facts |= !self.is_tracked(variable) && self.facts.second_counters.insert(variable);
                 inductions.push(induction);
             }

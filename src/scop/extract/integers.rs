@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::lvalue::{Lvalue, MemberPath, lvalues_in};
 use super::shapes::Shapes;
 use super::whole_program::WholeProgram;
-use crate::ir::{Binary, Expr, ExprKind, Math, Routine, Stmt, StmtKind, Unary, VarId};
+use crate::ir::{Binary, Expr, ExprKind, Math, Routine, Stmt, StmtKind, Storage, Unary, VarId};
 
 #[derive(Default)]
 pub(super) struct Integers<'a> {
@@ -60,7 +60,13 @@ impl<'a> Integers<'a> {
         bounds.iter().chain(&subscripts).for_each(|expr| integers.add_members(expr));
         let is_integer = |expr: &&&Expr| is_free_of_data(expr, shapes, whole);
         let sure = bounds.iter().filter(is_integer).chain(&subscripts).flat_map(|expr| expr.variables());
-        integers.add_variables(counters.iter().copied().chain(sure).collect(), &mut values, shapes, whole);
+        let offsets = values.keys().copied().filter(|it| whole.program.variables[*it].storage == Storage::Offset);
+        integers.add_variables(
+            counters.iter().copied().chain(sure).chain(offsets).collect(),
+            &mut values,
+            shapes,
+            whole,
+        );
         integers.find_doubtful(&conditions, whole);
         let tested = conditions.iter().filter(is_integer).flat_map(|expr| expr.variables());
         integers.add_variables(tested.collect(), &mut values, shapes, whole);

@@ -101,6 +101,10 @@ impl<'a> Extractor<'a> {
         let position = Value::Affine(Aff::dim(self.loops.len()));
         let travelled = position.minus(&counter.start).times(&counter.stride.sign().into());
         let mut candidates = travelled.non_negative(&self.domain.embed_at(tuple, 0))?;
+        // `while (n--)` would otherwise go on for ever at values that the type of `n` rules out.
+        if counter.stepped == Stepped::InCondition {
+            candidates = candidates.intersect_params(&self.certain)?;
+        }
         if !counter.stride.is_unit() {
             candidates = travelled.modulo(&counter.stride.abs()).zero(&candidates)?;
         }
@@ -278,7 +282,9 @@ impl<'a> Extractor<'a> {
     ) -> Attempt<()> {
         let Iterations { counter, inductions, .. } = iterations;
         let count = match &state {
-            VariableState::Ended { failures, upward } if !has_break && !inductions.is_empty() => {
+            VariableState::Ended { failures, upward }
+                if !has_break && !inductions.is_empty() && self.goes_beyond_basic() =>
+            {
                 let travelled = final_value(failures, *upward)?.minus(&counter.start);
                 Some(travelled.times(&counter.stride.sign().into()).floor_div(&counter.stride.abs()))
             }

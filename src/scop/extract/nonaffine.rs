@@ -182,11 +182,11 @@ impl Extractor<'_> {
                 self.scop.suggested.push((name.to_string(), SMALL_FACTOR));
             }
         }
-        for (span, pinned) in &pins.iter().chunk_by(|(_, (_, span))| *span) {
-            let names = pinned.map(|(name, _)| format!("`{name}`")).join(" and ");
+        if let Some((_, (_, span))) = pins.first() {
+            let names = pins.iter().map(|(name, _)| format!("`{name}`")).join(", ");
             let message =
-                format!("{} is read at the value of {names} in use, so answers hold for that", self.quote(span));
-            self.diagnostics.push(Diagnostic::note(span, message));
+                format!("because of {}, answers hold only for the values in use of {names}", self.quote(*span));
+            self.diagnostics.push(Diagnostic::note(*span, message));
         }
         self.keep_derived(bounding.into_iter().chain(in_code).chain(used_parameters(&condition)).collect());
         if !pins.is_empty() || !condition.plain_is_universe() {
@@ -194,7 +194,22 @@ impl Extractor<'_> {
             self.scop.context = allowed.intersect(&condition)?;
             self.scop.proviso = Some(Proviso { condition, allowed });
         }
-        self.relate_derived()
+        self.relate_derived()?;
+        if is_provisional || pins.is_empty() { Ok(()) } else { self.confine_to_pins() }
+    }
+
+    /// Puts the pinned values into the access relations. They hold only there, and with large factors in them the
+    /// dependences would be slow to find for all values.
+    fn confine_to_pins(&mut self) -> Attempt<()> {
+        let equalities = self.scop.context.simple_hull()?.disjuncts().concat().into_iter().filter(|it| it.is_equality);
+        let pinned = Set::from_constraints(Space::params(), &Vec::from_iter(equalities))?;
+        for access in self.scop.statements.iter_mut().flat_map(|statement| &mut statement.accesses) {
+            for relation in [&mut access.may, &mut access.must] {
+                let parts = relation.parts().iter().map(|map| map.intersect_params(&pinned));
+                *relation = parts.collect::<presburger::Result<_>>()?;
+            }
+        }
+        Ok(())
     }
 
     /// Lists the derived parameters that the scop mentions, directly or through others, and projects out the rest.

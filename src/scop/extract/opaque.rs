@@ -53,7 +53,8 @@ impl<'a> Extractor<'a> {
     /// not use.
     fn restarted_counter<'s>(&self, start: &'s Simple) -> Option<(VarId, &'s Expr)> {
         let Simple::Expression(Expr { kind: ExprKind::Assign(None, target, value), .. }) = start else { return None };
-        let counter = target.variable().filter(|counter| self.is_counter(*counter))?;
+        let counter =
+            target.variable().filter(|it| self.is_counter(*it) && !self.facts.stored_counters.contains(it))?;
         value.variables().all(|other| other != counter).then_some((counter, &**value))
     }
 

@@ -11,12 +11,12 @@ use super::fault::{Attempt, Fault};
 use super::lvalue::Lvalue;
 use super::state::OverflowCondition;
 use super::value::Value;
-use crate::ir::{Expr, ExprKind, IntegerType, Type, VarId, constant};
+use crate::ir::{Accessor, Expr, ExprKind, IntegerType, Type, VarId, constant};
 use crate::source::{Diagnostic, Span};
 
 impl Extractor<'_> {
     /// Returns the parameter for `variable`, adding it on first use, or its value if it has been made a constant.
-    pub(super) fn parameter(&mut self, variable: VarId) -> Attempt<Aff> {
+    pub(super) fn parameter(&mut self, variable: VarId, span: Span) -> Attempt<Aff> {
         if let Some(value) = self.facts.constants.get(&variable) {
             return Ok(Aff::constant(*value));
         }
@@ -28,7 +28,7 @@ impl Extractor<'_> {
                 self.constant_parameters.insert(name.as_str().into());
             }
             self.note_integer_type(variable);
-            self.add_parameter(&name, self.whole.name(variable), self.whole.type_of(variable))?;
+            self.add_parameter(&name, self.written_name(variable, span), self.whole.type_of(variable))?;
         }
         Ok(Aff::param(name))
     }
@@ -88,7 +88,7 @@ impl Extractor<'_> {
             None => Some(IntegerType::INT),
         };
         let is_fixed = reference.subscripts().next().is_none()
-            && !self.usage.may_change(&place)
+            && (!self.usage.may_change(&place) || self.usage.only_passes(&place) && self.goes_beyond_basic())
             && !self.usage.integers.is_in_doubt(&place);
         let Some(of_type) = of_type.filter(|_| is_fixed) else { return Ok(None) };
         let known = self.whole.program.type_at(place.0, &place.1).cloned().unwrap_or_default();
@@ -97,7 +97,7 @@ impl Extractor<'_> {
     }
 
     /// Returns the parameter for the length of a vector, unless that may change in the region or differs between rows.
-    pub(super) fn length_parameter(&mut self, vector: &Expr, method: &str, span: Span) -> Attempt<Option<Aff>> {
+    pub(super) fn length_parameter(&mut self, vector: &Expr, accessor: &Accessor, span: Span) -> Attempt<Option<Aff>> {
         let Some(reference) = Lvalue::of(vector).filter(|each| !self.usage.resized.contains(&each.variable)) else {
             return Ok(None);
         };
@@ -105,9 +105,12 @@ impl Extractor<'_> {
             .subscripts()
             .map(|row| Some(format!(".{}", u64::try_from(constant::integer(row, self.whole.program)?).ok()?)));
         let Some(rows) = rows.collect::<Option<String>>() else { return Ok(None) };
-        let key = (reference.variable, format!("{}{rows}.{method}", reference.path().join(".")));
-        let written = format!("{}.{method}()", self.spelled(vector));
-        self.named_parameter(key, written, span, &Type::of_integer(IntegerType::SIZE)).map(Some)
+        let key = (
+            reference.variable,
+            format!("{}{rows}.{}", reference.path().join("."), accessor.text.trim_end_matches("()")),
+        );
+        let written = format!("{}.{}", self.spelled(vector), accessor.text);
+        self.named_parameter(key, written, span, &accessor.of_type).map(Some)
     }
 
     /// Writes an lvalue whose subscripts are constants.
@@ -120,7 +123,7 @@ impl Extractor<'_> {
             ExprKind::Index(of, row) => {
                 format!("{}[{}]", self.spelled(of), constant::integer(row, self.whole.program).unwrap_or_default())
             }
-            _ => expr.variable().map_or("", |variable| self.whole.name(variable)).into(),
+            _ => expr.variable().map_or("", |variable| self.written_name(variable, expr.span)).into(),
         }
     }
 

@@ -14,8 +14,10 @@ pub(super) struct AccessShape<'a> {
     pub rank: usize,
     /// The members of it that are used, in alphabetical order.
     pub members: Vec<&'a str>,
-    /// Whether it is assigned to or passed to a function.
+    /// Whether it is assigned to, or its address is taken.
     is_changed: bool,
+    /// Whether it is passed to a function, which may then change what it points to.
+    is_passed: bool,
 }
 
 pub(super) struct Shapes<'a> {
@@ -36,7 +38,7 @@ impl<'a> Shapes<'a> {
         expr.changed_operand().and_then(Lvalue::of).iter().for_each(|target| self.note_change(target));
         if let ExprKind::Call(callee, arguments) = &expr.kind {
             let passed = arguments.iter().filter(|_| self.whole.builtin(callee).is_none());
-            Vec::from_iter(passed.filter_map(Lvalue::of)).iter().for_each(|argument| self.note_change(argument));
+            Vec::from_iter(passed.filter_map(Lvalue::of)).iter().for_each(|argument| self.note_passing(argument));
             for (variable, is_written) in self.whole.calls.effects(callee, arguments).statics {
                 self.shapes.entry((variable, vec![""])).or_default().is_changed |= is_written;
             }
@@ -55,12 +57,16 @@ impl<'a> Shapes<'a> {
         }
     }
 
-    pub fn note_change(&mut self, changed: &Lvalue<'a>) {
+    pub fn note_passing(&mut self, passed: &Lvalue<'a>) {
+        self.shapes.entry(passed.place()).or_default().is_passed = true;
+    }
+
+    fn note_change(&mut self, changed: &Lvalue<'a>) {
         self.shapes.entry(changed.place()).or_default().is_changed = true;
     }
 
     pub fn get(&self, variable: VarId, path: &[&'a str]) -> &AccessShape<'a> {
-        const UNUSED: &AccessShape = &AccessShape { rank: 0, members: Vec::new(), is_changed: false };
+        const UNUSED: &AccessShape = &AccessShape { rank: 0, members: Vec::new(), is_changed: false, is_passed: false };
         self.shapes.get(&(variable, path.to_vec())).unwrap_or(UNUSED)
     }
 
@@ -71,7 +77,16 @@ impl<'a> Shapes<'a> {
 
     /// Returns whether a name, or a struct around it, is assigned to or passed to a function.
     pub fn is_changed(&self, (variable, path): &MemberPath<'a>) -> bool {
-        (1..=path.len()).any(|end| self.get(*variable, &path[..end]).is_changed)
+        (1..=path.len()).map(|end| self.get(*variable, &path[..end])).any(|shape| shape.is_changed || shape.is_passed)
+    }
+
+    /// Returns whether a number keeps its value under this name. A function that gets it, or a struct around it, has a copy.
+    pub fn is_fixed_number(&self, (variable, path): &MemberPath<'a>) -> bool {
+        let is_behind_pointer = |start: usize| (start..=path.len()).any(|end| self.rank(*variable, &path[..end]) > 0);
+        (1..=path.len()).all(|end| {
+            let shape = self.get(*variable, &path[..end]);
+            !shape.is_changed && !(shape.is_passed && is_behind_pointer(end))
+        })
     }
 
     /// Returns whether the variable is neither an array, a pointer nor a struct.

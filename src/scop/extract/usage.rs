@@ -94,7 +94,7 @@ impl<'a> Usage<'a> {
             self.resized.extend(self.whole.written_by_call(callee, arguments));
             for (position, argument) in arguments.iter().enumerate() {
                 changed.extend(Lvalue::of(argument).filter(|_| self.whole.may_write_through(callee, position)));
-                self.handle(callee, position, argument).iter().for_each(|handle| self.shapes.note_change(handle));
+                self.handle(callee, position, argument).iter().for_each(|handle| self.shapes.note_passing(handle));
             }
         }
         let is_container = |lvalue: &&Lvalue<'a>| lvalue.last_subscripts() == 0 || self.shapes.lacks_subscripts(lvalue);
@@ -151,6 +151,12 @@ impl<'a> Usage<'a> {
         let aliases: &IndexMap<MemberPath, Vec<MemberPath>> = &self.aliases;
         let mut names = aliases.get(place).into_iter().flatten().chain([place]);
         self.declared.contains(&place.0) || names.any(|name| self.shapes.is_changed(name))
+    }
+
+    /// Returns whether the region leaves a member alone that it uses as a number, although it passes it to functions.
+    pub fn only_passes(&self, place: &MemberPath) -> bool {
+        let aliases: &IndexMap<MemberPath, Vec<MemberPath>> = &self.aliases;
+        !self.declared.contains(&place.0) && !aliases.contains_key(place) && self.shapes.is_fixed_number(place)
     }
 
     /// Returns whether the variable is an integer that the region neither declares nor writes. One of unknown type

@@ -31,7 +31,7 @@ impl Extractor<'_> {
     /// Returns the state of a variable that is read at `span`. The result is not `Ended`, `Advanced` or `Lost`.
     pub(super) fn state(&mut self, variable: VarId, span: Span) -> Attempt<VariableState> {
         if self.usage.is_parameter(variable) {
-            return Ok(VariableState::Known(Value::Affine(self.parameter(variable)?)));
+            return Ok(VariableState::Known(Value::Affine(self.parameter(variable, span)?)));
         }
         match self.states.get(&variable).cloned().unwrap_or(VariableState::InMemory) {
             VariableState::Ended { failures, upward } => Ok(VariableState::Known(final_value(&failures, upward)?)),

@@ -17,7 +17,7 @@ impl Parser<'_> {
         let is_function = |layer: &Layer| matches!(layer, Layer::Function(_));
         // Calling an object, such as a lambda, runs code that may change the object and whatever it has captured.
         if self.is_cpp && self.type_of(&callee).is_some_and(|of| !of.layers.iter().any(is_function)) {
-            return self.unknown_call(callee, arguments);
+            return self.matrix_element(&callee, &arguments)?.map_or_else(|| self.unknown_call(callee, arguments), Ok);
         }
         let pass = |(position, argument)| match self.may_assign(&callee, position, &argument) {
             true => by_reference(argument),
@@ -77,6 +77,13 @@ impl Parser<'_> {
             let object = if arrow { self.node(ExprKind::Unary(Unary::Dereference, of.into()), span)? } else { of };
             return self.method_call(object, &name);
         }
+        let is_changed = matches!(
+            &*self.peek().text,
+            "=" | "++" | "--" | "+=" | "-=" | "*=" | "/=" | "%=" | "<<=" | ">>=" | "&=" | "|=" | "^="
+        );
+        if let Some(size) = self.size_of_object(&of, &name, false).filter(|_| self.is_cpp && !arrow && !is_changed) {
+            return Ok(size);
+        }
         self.node(ExprKind::Member { of: of.into(), name, arrow }, self.previous().span)
     }
 
@@ -89,6 +96,7 @@ impl Parser<'_> {
             ("size", 0) if is_container || of_type.as_ref().is_none_or(|of| of.is_unknown()) => {
                 Ok(self.length(object, span))
             }
+            (_, 0) if let Some(size) = self.size_of_object(&object, name, true) => Ok(size),
             ("at", 1) if is_container => self.node(ExprKind::Index(object.into(), arguments.remove(0).into()), span),
             _ => {
                 // Naming the method lets its effects on globals count.

@@ -59,6 +59,7 @@ pub(super) fn is_cpp(tokens: &[Token]) -> bool {
         match (&*window[0].text, &*window[1].text, &*window[2].text) {
             ("::", ..) => is_before_name,
             ("template" | "static_cast" | "reinterpret_cast" | "const_cast" | "dynamic_cast", "<", _) => true,
+            ("<", "int" | "long" | "float" | "double" | "char" | "bool", ">" | ",") => true,
             ("vector", "<", _) => window[2].kind == TokenKind::Name,
             ("using", "namespace", _) | ("using", _, "=") | ("namespace", "{", _) | ("try", "{", _) => true,
             ("namespace" | "class", _, "{" | ":" | "final") => is_before_name,

@@ -13,6 +13,7 @@ mod file;
 mod literal;
 mod lookahead;
 mod loops;
+mod matrices;
 mod names;
 mod parser;
 mod primary;

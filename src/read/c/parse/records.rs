@@ -86,7 +86,9 @@ impl Parser<'_> {
             bases.iter().for_each(|base| parser.symbols.import(base));
             let opened = parser.open("{")?;
             while parser.is_inside_braces() {
-                parser.member(&mut open)?;
+                // Nothing is known of what a skipped member does when the object is used.
+                let is_read = parser.member_or_skip(|parser| parser.member(&mut open))?;
+                open.record.has_operators |= !is_read;
             }
             parser.close("}", opened)?;
             parser.finish_record(open, bases)
@@ -108,8 +110,8 @@ impl Parser<'_> {
             open.record.fields.extend(base.fields.iter().cloned());
             open.record.has_operators |= base.has_operators;
         }
-        self.program.records.insert(open.tag, open.record);
-        let end = self.at;
+        self.program.records.insert(open.tag.clone(), open.record);
+        let (end, first_method) = (self.at, self.program.functions.len());
         for Method { variable, name, parameters, at, bindings } in open.methods {
             self.at = at;
             self.scoped(Storage::Static, |parser| {
@@ -118,6 +120,7 @@ impl Parser<'_> {
             })?;
         }
         self.at = end;
+        self.study_methods(&open.tag, first_method);
         Ok(())
     }
 

@@ -73,6 +73,15 @@ impl Parser<'_> {
         Ok(Err(end - 1))
     }
 
+    /// Runs `parse` on a member of a class. If that fails, skips the member and returns `false`.
+    pub(super) fn member_or_skip(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<bool> {
+        let Err(fault) = self.attempt(parse) else { return Ok(true) };
+        let Some(end) = self.end_of_construct().filter(|_| self.is_cpp) else { return Err(fault) };
+        self.report(fault, "this member is skipped");
+        self.at = end;
+        Ok(false)
+    }
+
     pub(super) fn top_level_or_skip(&mut self) -> Parsed<()> {
         let Err(fault) = self.attempt(Parser::top_level) else { return Ok(()) };
         let start = self.at;

@@ -45,6 +45,10 @@ pub(super) struct Symbols {
     pub owners: Vec<String>,
     /// The undeclared names that have been used as types.
     pub header_types: FxHashSet<String>,
+    /// The classes whose `operator()` gives an element.
+    pub matrices: FxHashSet<String>,
+    /// The methods that only return an integer field, by class and name, with their types.
+    pub getters: FxHashMap<(String, String), Type>,
 }
 
 impl Symbols {

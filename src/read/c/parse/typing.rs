@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::lookahead::Typeness;
 use super::parser::Parser;
-use crate::ir::{Expr, ExprKind, IntegerType, Layer, Type, constant};
+use crate::ir::{Accessor, Expr, ExprKind, IntegerType, Layer, Type, constant};
 use crate::source::{Parsed, Span};
 
 const POINTER_BYTES: i128 = 8;
@@ -48,7 +48,10 @@ impl Parser<'_> {
                 let kind = ExprKind::Integer { value, of_type: IntegerType::SIZE, spelling: value.to_string() };
                 Expr::new(kind, of.span.to(span))
             }
-            None => Expr::new(ExprKind::Length(of.into(), "size".into()), span),
+            None => {
+                let accessor = Accessor { text: "size()".into(), of_type: Type::of_integer(IntegerType::SIZE) };
+                Expr::new(ExprKind::Length(of.into(), accessor), span)
+            }
         }
     }
 

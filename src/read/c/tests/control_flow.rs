@@ -32,6 +32,11 @@ fn each_construct_has_its_blocks_and_edges() {
         ),
         ("x(); do y(); while (a);", "entry > 1 | x(); > 2 | y(); a > T2 F3 | exit >"),
         ("do { x(); } while (0); y();", "entry > 1 | x(); y(); > 2 | exit >"),
+        ("if (a && (b || c)) x();", "entry > 1 | if (a) > T2 F5 | if (b) > T4 F3 | if (c) > T4 F5 | x(); > 5 | exit >"),
+        ("while (!(a < 1 || (b > 2))) x();", "entry > 1 | a < 1 > T4 F2 | b > 2 > T4 F3 | x(); > 1 | exit >"),
+        ("y(); x = c ? a : b; z();", "entry > 1 | y(); c > T2 F3 | a > 4 | b > 4 | x = c ? a : b; z(); > 5 | exit >"),
+        ("f(a || b);", "entry > 1 | a > T3 F2 | b > 3 | f(a || b); > 4 | exit >"),
+        ("#define BOTH(a,b) (a && b ? 1 : 0)\nx = BOTH(p, q);", "entry > 1 | x = BOTH(p, q); > 2 | exit >"),
         ("while (1) x();", "entry > 1 | x(); > 1"),
         (
             "switch (v) { case 1: case 2: x(); case 3: break; }",
@@ -59,6 +64,21 @@ fn each_function_is_a_procedure_whose_blocks_know_their_statements() {
     let held = |cfg: &Cfg| Vec::from_iter(cfg.blocks.iter().flat_map(|block| block.statements.clone()));
     let procedures = Vec::from_iter(reading.procedures.iter().map(|cfg| (cfg.name.as_str(), held(cfg))));
     assert_eq!(procedures, [("f", vec![(0, "S_0".to_owned())]), ("h", vec![(0, "S_0".to_owned())])]);
+}
+
+#[test]
+fn branches_within_expressions_leave_the_ids_of_other_blocks_alone() {
+    let blocks = &read("if (a && b) x = c ? 1 : 2; y();").procedures[0].blocks;
+    let ids = Vec::from_iter(blocks.iter().map(|block| block.id.as_str()));
+    assert_eq!(ids, ["B0", "B1", "B1.1", "B2", "B2.1", "B2.2", "B2.3", "B3", "B4"]);
+}
+
+#[test]
+fn each_line_says_what_it_defines_and_uses() {
+    let text = "void f(int x, int *A) { int y = x + g(x); A[y] = x++; y += 1; { int x = y; y = x ? (y = 1) : 2; } }";
+    let instructions = read(text).procedures.remove(0).blocks.into_iter().flat_map(|block| block.instructions);
+    let lines = Vec::from_iter(instructions.map(|it| format!("{} <- {}", it.defines.join(" "), it.uses.join(" "))));
+    assert_eq!(lines, ["y <- x", "x <- A y x", "y <- y", "x (2) <- y", " <- x (2)", "y <- ", " <- ", "y <- "]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn what_cannot_be_modelled_is_named_in_place() {
 #[test]
 fn what_is_over_approximated_is_named_in_place() {
     assert_says("for (i=0;i<n;i++) A[i*i] = 0;", Severity::Note, "i*i", "multiplies two variables");
-    assert_says("for (i=0;i<n;i++) A[i%m] = 0;", Severity::Note, "i%m", "at the value of `m` in use");
+    assert_says("for (i=0;i<n;i++) A[i%m] = 0;", Severity::Note, "i%m", "for the values in use of `m`");
     assert_says("for (i=0;i<n*m;i++) A[i] = 0;", Severity::Note, "n*m", "is the parameter `m_n`");
     assert_says("for (i=0;i<n;i++) A[B[i]+1] = 0;", Severity::Note, "B[i]", "depends on data");
     let aliased = "double A[9], *p = A + 1; puts(s); for (i=0;i<8;i++) p[i] = A[i];";

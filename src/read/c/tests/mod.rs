@@ -1,6 +1,7 @@
 mod control_flow;
 mod dialects;
 mod flat;
+mod idioms;
 mod meaning;
 mod messages;
 mod running;

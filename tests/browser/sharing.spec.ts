@@ -55,7 +55,7 @@ for (const name of readdirSync('tests/fixtures/links')) {
     };
     await page.goto(app.url + link);
     await app.settled();
-    expect(await app.document()).toMatchObject(document);
+    expect(await app.document()).toMatchObject({ ...document, version: 2 });
     await expect(app.element.locator('.notice, .remark')).toHaveCount(0);
   });
 }

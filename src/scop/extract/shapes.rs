@@ -85,7 +85,8 @@ impl<'a> Shapes<'a> {
         let is_behind_pointer = |start: usize| (start..=path.len()).any(|end| self.rank(*variable, &path[..end]) > 0);
         (1..=path.len()).all(|end| {
             let shape = self.get(*variable, &path[..end]);
-            !shape.is_changed && !(shape.is_passed && is_behind_pointer(end))
+            let may_change = shape.is_changed || (shape.is_passed && is_behind_pointer(end));
+            !may_change
         })
     }
 

@@ -83,6 +83,9 @@ fn advice(session: &Session) -> Result<Advice> {
     }
     let (dependences, verdicts) = (dependences(session)?, verdicts(session)?);
     let flows = budget::within(PROOF, || dependences.flow())?;
+    let (expansions, last_writes) = Rc::unwrap_or_clone(required_storage(session)?);
+    // The copies of an expanded variable lie in one array, which a clause that names the variable would leave shared.
+    let is_expanded = |array: &ArrayId| expansions.iter().any(|expansion| expansion.array == *array);
     let loops = verdicts.iter().map(|(&id, verdict)| {
         let is_inside = |place: PlaceId| dependences.order.places[place].loops.contains(&id);
         // A variable can be declared in the loop's body only if no value of it enters or leaves the loop.
@@ -101,6 +104,7 @@ fn advice(session: &Session) -> Result<Advice> {
         let advice = LoopAdvice {
             is_parallel: may_run_at_once(verdict)
                 && !scop.needs_one_thread
+                && !verdict.private.iter().any(is_expanded)
                 && !scop.arrays.iter_enumerated().any(is_stuck_outside),
             local: verdict.local.iter().copied().filter(|&array| !crosses_boundary(array)).collect(),
             private: verdict.private.clone(),
@@ -108,6 +112,5 @@ fn advice(session: &Session) -> Result<Advice> {
         };
         (id, advice)
     });
-    let (expansions, last_writes) = Rc::unwrap_or_clone(required_storage(session)?);
     Ok(Advice { loops: loops.collect(), expansions, last_writes })
 }

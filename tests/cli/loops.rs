@@ -155,3 +155,14 @@ fn legal_steps_leave_the_arrays_as_they_were() {
         "{legal_count} legal schedules, {caught_count} that change the arrays"
     );
 }
+
+#[test]
+fn threads_do_not_share_a_copy_of_an_expanded_scalar() {
+    let source = "for (i = 1; i < n; i++) {
+        s = 0;
+        for (j = 0; j < n; j++) { s = A[i - 1][j]; A[i][j] = s; }
+        Last: y[i] = s;
+    }";
+    let code = answer(&["loops", "-", "--script", "distribute Last.i"], source);
+    assert!(code.contains("s_copy") && !code.contains("private"), "{code}");
+}

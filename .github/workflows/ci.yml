@@ -16,11 +16,12 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
-      # The runner has Chrome and Firefox. It does not run as root, so ./dev cannot install TeX by itself.
-      - name: Install TeX for the TikZ test
+      # The runner has Chrome and Firefox. It does not run as root, so ./dev cannot install TeX and WebKit by itself.
+      - name: Install TeX and WebKit for the tests
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -qq --no-install-recommends texlive-latex-base texlive-pictures fonts-dejavu-core
+          sudo apt-get install -qq --no-install-recommends texlive-latex-base texlive-pictures fonts-dejavu-core \
+            webkit2gtk-driver xvfb xauth
       - name: Lint and test
         run: .ci/run
         shell: bash -el {0}

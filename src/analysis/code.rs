@@ -58,7 +58,13 @@ pub(crate) fn rewritten_text(session: &Session, heading: &[String]) -> Result<St
     let (scop, reading) = (scheduled_scop(session)?, sound_reading(session)?);
     let region = (&*scop, scop.frame.as_ref().ok_or(Refusal::NoFile)?, tree_of(&scop)?);
     let (file, advice) = (File { text: session.text(), directives: &reading.directives }, advice(session)?);
-    Ok(budget::within(PROOF, || codegen::rewritten(region, &advice, file, heading))?)
+    let text = budget::within(PROOF, || codegen::rewritten(region, &advice, file, heading))?;
+    // Of a list of files, only the one that holds the region is wanted. The text around it has not changed.
+    let mut files = reading.source_of(session.region()).into_iter().flat_map(|region| &region.files);
+    Ok(match files.find(|own| own.contains(&scop.span.start)) {
+        Some(own) => text[own.start..text.len() - (file.text.len() - own.end)].to_owned(),
+        None => text,
+    })
 }
 
 /// Returns loops in which every statement, bookkeeping included, is a call.

@@ -1,4 +1,4 @@
-//! Finds a loop again after the user has edited the text or the script.
+//! Finds a loop, a statement or a block again after the user has edited the text or the script.
 //!
 //! Steps keep a loop's [`LoopId`], so an edit of the script needs no work. An edit of the text can renumber the source's
 //! loops, so they are matched by where their headers start. Two texts differ in one stretch, between their common
@@ -9,7 +9,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::model::source_scop;
 use super::schedule::{flat_schedule, scop_before_steps};
+use crate::cfg::{Block, Cfg};
 use crate::scop::{LoopId, Member, Scop, Tree};
 use crate::session::{Result, Session};
 
@@ -40,6 +42,32 @@ fn same_source_loops(before: &Session, after: &Session) -> Result<FxHashMap<u32,
     let pairs =
         members(&old).filter_map(|member| Some((member.id.source, *by_start.get(&edit.moved(member.span?.start)?)?)));
     Ok(pairs.collect())
+}
+
+/// Returns the name that a statement has after the edit. Statements without a label are numbered in the order of the text.
+pub(crate) fn same_statement(before: &Session, after: &Session, name: &str) -> Result<Option<String>> {
+    let (old, new) = (source_scop(before)?, source_scop(after)?);
+    let Some(statement) = old.statement(name).filter(|_| before.region() == after.region()) else { return Ok(None) };
+    if old.statements.len() == new.statements.len() && new.statement(name).is_some() {
+        return Ok(Some(name.into()));
+    }
+    let start = TextEdit::between(before.text(), after.text()).moved(statement.span.start);
+    Ok(new.statements.iter().find(|each| Some(each.span.start) == start).map(|each| each.name.clone()))
+}
+
+/// Returns the id that a block of `old` has in `new`.
+pub(crate) fn same_block(before: &Session, after: &Session, [old, new]: [&Cfg; 2], id: &str) -> Option<String> {
+    let block = old.blocks.iter().find(|block| block.id == id)?;
+    // The blocks of a DOT graph have names of their own. Those made from code are numbered in its order.
+    let is_named = block.span.is_some() && block.instructions.is_empty() && block.statements.is_empty();
+    if is_named || old.edges == new.edges {
+        return new.blocks.iter().any(|block| block.id == id).then(|| id.to_owned());
+    }
+    let edit = TextEdit::between(before.text(), after.text());
+    // A keyword's span starts with the blank before it, so its end is the better mark.
+    let marks = |block: &Block| Vec::from_iter(block.places().filter_map(|place| place.end.checked_sub(1)));
+    let mut moved = marks(block).into_iter().filter_map(|mark| edit.moved(mark));
+    moved.find_map(|mark| new.blocks.iter().find(|block| marks(block).contains(&mark))).map(|block| block.id.clone())
 }
 
 fn members(scop: &Scop) -> impl Iterator<Item = &Member> {

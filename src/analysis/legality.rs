@@ -10,7 +10,7 @@ use super::parameters::parameter_values;
 use super::schedule::{editor_after, is_transformed, scheduled_scop};
 use crate::budget::{self, PROOF};
 use crate::scop::FlatSchedule;
-use crate::scop::deps::Pair;
+use crate::scop::deps::{Pair, Shown};
 use crate::scop::steps::{self, Legality, Step};
 use crate::session::{Failure, Result, Session};
 use crate::source::Span;
@@ -117,6 +117,12 @@ pub(crate) fn violation(session: &Session) -> Result<Option<Pair>> {
         return Ok(None);
     }
     strict_violation(session)
+}
+
+/// As [`violation`], but only among the `shown` instances.
+pub(crate) fn shown_violation(session: &Session, shown: Shown) -> Result<Option<Pair>> {
+    let (legality, values) = (legality(session)?, parameter_values(session)?);
+    Ok(budget::within(PROOF, || legality.shown_violation(&values, shown))?)
 }
 
 /// As [`violation`], but taking every variable as a single location, so that the reuse of a temporary counts too.

@@ -90,14 +90,14 @@ pub(crate) struct Footprint {
     pub arrays: IndexMap<ArrayId, Set>,
 }
 
-/// Returns what `instances` access: reads, then writes, then accesses of unknown direction, each the certain ones first.
+/// Returns what `instances` access: writes, then reads, then accesses of unknown direction, each the certain ones first.
 pub(crate) fn footprints(
     accesses: &[BoundAccess],
     instances: &IndexSlice<StmtId, [Set]>,
 ) -> presburger::Result<Vec<Footprint>> {
     let mut footprints = Vec::new();
     for (direction, is_certain) in
-        itertools::iproduct!([Direction::Read, Direction::Write, Direction::Unknown], [true, false])
+        itertools::iproduct!([Direction::Write, Direction::Read, Direction::Unknown], [true, false])
     {
         let mut arrays: IndexMap<ArrayId, Set> = IndexMap::new();
         let alike = accesses.iter().filter(|access| access.direction == direction && access.is_certain == is_certain);

@@ -11,7 +11,9 @@ use super::dependences::dependences;
 use super::parameters::parameter_values;
 use super::program::array_names;
 use crate::budget::{self, PROOF};
-use crate::scop::deps::{DependenceKind, Dependences, Distance, Nest, Pair, Parallelism, ReductionOperator, Verdict};
+use crate::scop::deps::{
+    Dependence, DependenceKind, Dependences, Distance, Nest, Pair, Parallelism, ReductionOperator, Shown, Verdict,
+};
 use crate::scop::{ArrayId, LoopId};
 use crate::session::{Result, Session};
 
@@ -92,12 +94,14 @@ fn verdicts_of_model(session: &Session) -> Result<Vec<LoopVerdict>> {
     let names = |arrays: &[_]| array_names(&dependences.scop, arrays);
     let name = |array: ArrayId| dependences.scop.arrays[array].display_name();
     let describe = |(&id, verdict): (&LoopId, &Verdict)| {
-        let carried = verdict.obstacle.as_ref().map(|obstacle| -> Result<_> {
+        let carried = verdict.obstacle.as_ref().map(|first| -> Result<_> {
+            let other = obstacle_at(verdict, &values)?.filter(|&other| !std::ptr::eq(other, first));
+            let obstacle = other.unwrap_or(first);
             let example = dependences.smallest_pair(obstacle, &obstacle.pairs, &values)?;
             Ok(CarriedDependence {
                 kind: obstacle.kind,
                 array: name(obstacle.array),
-                distance: distances[&id].clone(),
+                distance: other.map_or_else(|| Ok(distances[&id].clone()), |other| dependences.distance(other))?,
                 may: example.as_ref().map_or(obstacle.may, |pair| pair.may),
                 example,
             })
@@ -175,9 +179,27 @@ fn obstacle_distances(session: &Session) -> Result<Rc<IndexMap<LoopId, Distance>
     })
 }
 
-/// Returns a pair of instances that keeps the loop sequential, if it is.
-pub(crate) fn carried_pair(session: &Session, id: LoopId) -> Result<Option<Pair>> {
+/// Returns the first dependence that keeps the loop sequential and has a pair at these parameter values.
+fn obstacle_at<'a>(verdict: &'a Verdict, values: &Bindings) -> Result<Option<&'a Dependence>> {
+    for obstacle in verdict.obstacle.iter().chain(&verdict.other_obstacles) {
+        if !obstacle.pairs.bind(values)?.is_empty() {
+            return Ok(Some(obstacle));
+        }
+    }
+    Ok(None)
+}
+
+/// Returns a pair of instances that keeps the loop sequential, if it is. It is among the `shown` ones if any such pair is.
+pub(crate) fn carried_pair(session: &Session, id: LoopId, shown: Shown) -> Result<Option<Pair>> {
     let (dependences, verdicts, values) = (dependences(session)?, verdicts(session)?, parameter_values(session)?);
-    let Some(obstacle) = verdicts.get(&id).and_then(|verdict| verdict.obstacle.as_ref()) else { return Ok(None) };
-    Ok(budget::within(PROOF, || dependences.smallest_pair(obstacle, &obstacle.pairs, &values))?)
+    let Some(verdict) = verdicts.get(&id) else { return Ok(None) };
+    budget::within(PROOF, || {
+        for obstacle in verdict.obstacle.iter().chain(&verdict.other_obstacles) {
+            if let Some(pair) = dependences.shown_pair(obstacle, &obstacle.pairs, &values, shown)? {
+                return Ok(Some(pair));
+            }
+        }
+        let Some(obstacle) = obstacle_at(verdict, &values)?.or(verdict.obstacle.as_ref()) else { return Ok(None) };
+        Ok(dependences.smallest_pair(obstacle, &obstacle.pairs, &values)?)
+    })
 }

@@ -128,6 +128,7 @@ pub(crate) fn analyse(session: &Session, procedure: &Procedure) -> Result<Rc<Cfg
 pub(crate) struct ListedProcedure {
     pub name: String,
     pub demangled: String,
+    pub file: Option<String>,
     /// The number of natural loops. It is counted only where it helps to choose among the text's own procedures.
     pub loops: Option<usize>,
 }
@@ -140,6 +141,7 @@ pub(crate) fn list_procedures(session: &Session) -> Result<Rc<Vec<ListedProcedur
             ListedProcedure {
                 name: procedure.name.clone(),
                 demangled: demangled_signature(&procedure.name).into_owned(),
+                file: procedure.file.clone(),
                 // Going through `analyse` would push the shown procedure's analysis out of the cache.
                 loops: counts_loops.then(|| CfgAnalysis::new(procedure).count_loops(LoopKind::Natural)),
             }

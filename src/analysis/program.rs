@@ -5,7 +5,7 @@ use std::rc::Rc;
 use index_vec::IndexVec;
 
 use crate::budget::UNLIMITED;
-use crate::read::{self, Reading};
+use crate::read::{self, Format, Reading};
 use crate::scop::extract::{Reach, Request};
 use crate::scop::{ArrayId, Scop, StmtId};
 use crate::session::{Failure, Origin, Refusal, Result, Session};
@@ -14,7 +14,7 @@ use crate::source::{Diagnostic, Severity, Span};
 /// Returns what came of reading the text, errors included.
 pub(crate) fn reading(session: &Session) -> Rc<Reading> {
     let full = reading_with(session, Reach::Specialised);
-    if !session.has_basic_regions() || full.source.is_none() {
+    if !session.has_basic_regions() || full.format != Format::C {
         return full;
     }
     let basic = reading_with(session, Reach::Basic);

@@ -29,6 +29,8 @@ pub(crate) struct Block {
     pub lines: Vec<String>,
     /// Where the block stands in the input. Generated blocks have no such place.
     pub span: Option<Span>,
+    /// Where the words stand that lead to the block but are none of its lines, such as `else` or a label.
+    pub keywords: Vec<Span>,
     /// The scop statements in the block, each as the position of its line in `lines` and its name.
     pub statements: Vec<(usize, String)>,
     /// One for each line, or none if the input does not say what its lines do.
@@ -47,6 +49,13 @@ impl Block {
     /// Returns the heading, if there is one, and all lines.
     pub fn text(&self) -> String {
         Some(&self.name).filter(|name| !name.is_empty()).into_iter().chain(&self.lines).join("\n")
+    }
+
+    /// Returns the places in the input that make up the block. They need not be adjacent: the step of a `for` stands
+    /// above the body, but runs in its last block.
+    pub fn places(&self) -> impl Iterator<Item = Span> {
+        let whole = self.span.filter(|_| self.instructions.is_empty());
+        self.keywords.iter().copied().chain(self.instructions.iter().map(|it| it.span)).chain(whole)
     }
 
     /// Returns the heading without a label's colon, or the id if there is no heading.
@@ -85,6 +94,8 @@ pub(crate) struct Edge {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cfg {
     pub name: String,
+    /// The name of its file, if the text holds several.
+    pub file: Option<String>,
     pub entry: BlockId,
     pub blocks: IndexVec<BlockId, Block>,
     pub edges: IndexVec<EdgeId, Edge>,
@@ -114,8 +125,9 @@ impl Cfg {
     }
 
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
-        self.blocks
-            .iter_mut()
-            .flat_map(|block| block.span.iter_mut().chain(block.instructions.iter_mut().map(|it| &mut it.span)))
+        self.blocks.iter_mut().flat_map(|block| {
+            let lines = block.instructions.iter_mut().map(|it| &mut it.span);
+            block.span.iter_mut().chain(&mut block.keywords).chain(lines)
+        })
     }
 }

@@ -8,6 +8,7 @@ use super::graph::{BlockId, Cfg};
 use super::relations::{BlockNote, ListedBlock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum OutlineKind {
     /// There is a row for each reachable block.
     Dominators,

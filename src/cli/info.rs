@@ -31,7 +31,7 @@ impl Info {
 fn write_summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     let mut row =
         |label: &str, value: String| if value.is_empty() { Ok(()) } else { writeln!(out, "{label:<12}{value}") };
-    row("format", summary.title.into())?;
+    row("format", summary.title.clone())?;
     if summary.regions.len() > 1 {
         let regions =
             summary.regions.iter().enumerate().map(|(number, name)| format!("{number} {name}").trim_end().to_owned());

@@ -10,6 +10,7 @@ use super::state::Document;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Options {
+    pub name: Option<String>,
     pub text: Option<String>,
     pub parameters: Option<BTreeMap<String, i64>>,
     pub schedule: Option<String>,
@@ -26,7 +27,13 @@ impl Options {
                 *field = value;
             }
         }
-        self.text.into_iter().for_each(|text| document.set_text(text.into()));
+        match self.text {
+            // A snippet keeps its text apart from the rest of its document, so this text is no edit.
+            Some(text) if document.text.is_empty() => document.text = text.into(),
+            Some(text) => document.set_text(text.into()),
+            None => {}
+        }
+        set(&mut document.name, self.name);
         set(&mut document.parameters, self.parameters);
         set(&mut document.schedule, self.schedule);
         set(&mut document.steps, self.steps);

@@ -1,10 +1,11 @@
-//! The whole state of the page. A link, a draft, an embed, undo and the command line's flags are all this one value.
+//! The whole state of the page. A link, a stored document, an embed, undo and the command line's flags are all this one value.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::page::PageState;
 use crate::analysis::cache::CacheSettings;
 use crate::scene::target::Target;
 use crate::session::{Input, Model, Origin};
@@ -22,6 +23,8 @@ use crate::views::{Focus, ViewName};
 pub(crate) struct Document {
     #[serde(default = "first_version")]
     pub version: u32,
+    /// The name of the file or the example that the text came from, or an empty string.
+    pub name: String,
     pub text: Rc<str>,
     /// The values that the user chose; the other parameters get defaults.
     pub parameters: BTreeMap<String, i64>,
@@ -34,6 +37,15 @@ pub(crate) struct Document {
     pub has_basic_regions: bool,
     pub view: View,
     pub selection: Option<Target>,
+    /// Set if the cursor in the source made the selection.
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Cursor {
+    /// The block that the cursor stands in.
+    pub block: Option<Target>,
 }
 
 /// A document need not state its version, and one that a script made before there were several does not.
@@ -47,6 +59,7 @@ impl Document {
     pub fn new(text: &str) -> Document {
         Document {
             version: Document::VERSION,
+            name: String::new(),
             text: text.into(),
             parameters: BTreeMap::new(),
             schedule: String::new(),
@@ -54,17 +67,53 @@ impl Document {
             has_basic_regions: false,
             view: View::default(),
             selection: None,
+            cursor: None,
         }
     }
 
     pub fn set_text(&mut self, text: Rc<str>) {
         self.has_basic_regions &= text == self.text;
         self.text = text;
+        self.cursor.iter_mut().for_each(|cursor| cursor.block = None);
+    }
+
+    /// Returns a new document to take this one's place. Only the sizes of the panels carry over, since they suit the screen
+    /// and not the program.
+    pub fn successor(&self, text: &str) -> Document {
+        let mut document = Document::new(text);
+        document.view.page.borders.clone_from(&self.view.page.borders);
+        document
+    }
+
+    pub fn select(&mut self, selection: Option<Target>) {
+        (self.selection, self.cursor) = (selection, None);
+    }
+
+    /// Returns what the control-flow graph shows as selected. A loop is no part of it, but the cursor's block is.
+    pub fn graph_selection(&self) -> Option<&Target> {
+        let is_in_loop = matches!(self.selection, Some(Target::Node { .. }));
+        self.cursor.as_ref().filter(|_| is_in_loop).and_then(|it| it.block.as_ref()).or(self.selection.as_ref())
+    }
+
+    /// Shows another control-flow graph. The ids of blocks are unique only within one, so the folds go.
+    pub fn show_procedure(&mut self, name: Option<String>) {
+        self.view.procedure = name;
+        self.view.cfg.folded.clear();
+    }
+
+    /// Undoes the last thing that narrows the view, as Esc does, and tells whether there was any.
+    pub fn escape(&mut self) -> bool {
+        let View { domain, playback, expanded, .. } = &mut self.view;
+        self.selection.take().is_some()
+            || domain.arrows.matching.take().is_some()
+            || domain.arrows.array.take().is_some()
+            || playback.step.take().is_some()
+            || std::mem::take(expanded)
     }
 
     pub fn focus(&self) -> Focus {
         let (playback, bookkeeping) = (self.view.playback.position(), self.view.bookkeeping);
-        Focus { selection: self.selection.clone(), playback, bookkeeping }
+        Focus { selection: self.selection.clone(), is_from_cursor: self.cursor.is_some(), playback, bookkeeping }
     }
 
     pub fn text_of(&self, origin: Origin) -> &str {
@@ -73,12 +122,6 @@ impl Document {
             Origin::Schedule => &self.schedule,
             Origin::Steps => &self.steps,
         }
-    }
-
-    /// Returns the selection and the folds that name a node of the schedule tree by its path.
-    pub fn tree_targets(&self) -> Vec<Target> {
-        let targets = self.selection.iter().chain(&self.view.schedule.folded);
-        targets.filter(|target| matches!(target, Target::Node { .. })).cloned().collect()
     }
 }
 
@@ -122,4 +165,5 @@ pub(crate) struct View {
     pub playback: Playback,
     pub memory: MemorySettings,
     pub cache: CacheSettings,
+    pub page: PageState,
 }

@@ -47,10 +47,8 @@ pub(crate) fn edge_label(kinds: &[&EdgeKind]) -> String {
 
 /// Returns a procedure's entry in the picker, such as `scan(int) · 2 loops`.
 pub(crate) fn procedure_title(procedure: &ListedProcedure) -> String {
-    match procedure.loops {
-        None | Some(0) => procedure.demangled.clone(),
-        Some(loops) => format!("{} · {}", procedure.demangled, counted(loops, "loop")),
-    }
+    let loops = procedure.loops.filter(|&loops| loops > 0).map(|loops| counted(loops, "loop"));
+    [Some(procedure.demangled.clone()), procedure.file.clone(), loops].into_iter().flatten().join(" · ")
 }
 
 /// Returns the words that follow a block's title in a list, such as `false back` or `3 blocks, irreducible`.

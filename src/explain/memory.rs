@@ -8,7 +8,7 @@ use crate::analysis::memory::{ElementUse, Elements, Footprint};
 use crate::scop::cache::{Geometry, Simulation};
 use crate::scop::{Direction, Scop};
 
-/// Returns `reads A[1], A[2]; writes s`.
+/// Returns `writes s; reads A[1], A[2]`.
 pub(crate) fn footprints(footprints: &[(&Footprint, Vec<Elements>)]) -> String {
     let clause = |(footprint, arrays): &(&Footprint, Vec<Elements>)| {
         let verb = match (footprint.direction, footprint.is_certain) {

@@ -38,5 +38,5 @@ pub(crate) fn scene(session: &Session, document: &Document, view: ViewName, size
     let (natural_width, natural_height) = figure.natural_size();
     let (width, height) = (size.width.unwrap_or(natural_width), size.height.unwrap_or(natural_height));
     let frame = Frame { width, height, selected: document.selection.clone(), ..Frame::default() };
-    Ok(figure.scene(&Frame { camera: figure.fit(&frame), ..frame }))
+    Ok(figure.scene(&Frame { camera: figure.fit(&frame), ..frame }).without_controls())
 }

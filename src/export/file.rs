@@ -1,9 +1,12 @@
 //! A view as the text of a file.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::animation::animated_svg;
 use super::figures::{self, Size};
+use crate::analysis::procedures::shown_procedure;
+use crate::cfg::text::demangled;
 use crate::document::Document;
 use crate::scene::Scene;
 use crate::scene::draw::{self, Theme};
@@ -37,15 +40,44 @@ pub(crate) struct Export {
     pub theme: Theme,
 }
 
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Exported {
+    /// The file's name without its ending.
+    pub stem: String,
+    pub text: String,
+}
+
+/// Returns the name of the procedure in letters that any file system takes, or else the name of the view.
+pub(crate) fn file_stem(view: ViewName, procedure: Option<&str>) -> String {
+    const MOST_LETTERS: usize = 80;
+    let name = demangled(procedure.unwrap_or_default());
+    let words = name.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty()).join("-");
+    if words.is_empty() { <&str>::from(view).into() } else { words.chars().take(MOST_LETTERS).collect() }
+}
+
 impl Query for Export {
-    type Answer = String;
+    type Answer = Exported;
     const LANE: Lane = Lane::Proof;
 
-    fn answer(&self, session: &Session) -> Result<String> {
+    fn answer(&self, session: &Session) -> Result<Exported> {
+        let procedure = match self.view {
+            ViewName::Cfg => shown_procedure(session, self.settings.view.procedure.as_deref())?,
+            _ => None,
+        };
+        let name = procedure.as_ref().map(|procedure| procedure.name.clone());
+        // The page shows another procedure when the chosen one has been renamed, and that one is meant.
+        let mut settings = self.settings.clone();
+        settings.view.procedure.clone_from(&name);
+        Ok(Exported { stem: file_stem(self.view, name.as_deref()), text: self.text(session, &settings)? })
+    }
+}
+
+impl Export {
+    fn text(&self, session: &Session, settings: &Document) -> Result<String> {
         if self.is_animated {
-            return animated_svg(session, &self.settings, self.view, Size::default(), self.theme);
+            return animated_svg(session, settings, self.view, Size::default(), self.theme);
         }
-        let scene = figures::scene(session, &self.settings, self.view, Size::default())?;
+        let scene = figures::scene(session, settings, self.view, Size::default())?;
         Ok(self.language.write(&scene, self.theme))
     }
 }

@@ -12,8 +12,22 @@ pub(crate) fn page(script: &str, document: &Document) -> Result<String, WrongScr
     if !script.contains("loop-scope") || lowercase.contains("</script") || script.contains("<!--") {
         return Err(WrongScript);
     }
-    let state = document.to_json().replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;");
-    Ok(format!(
+    Ok(around(document, &format!("<script>{script}</script>")))
+}
+
+/// Returns a page that loads the script from an address. A Content-Security-Policy may allow that but no inline script.
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn page_that_loads(address: &str, document: &Document) -> String {
+    around(document, &format!("<script src=\"{}\"></script>", escaped(address)))
+}
+
+fn escaped(value: &str) -> String {
+    value.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;")
+}
+
+fn around(document: &Document, script: &str) -> String {
+    let state = escaped(&document.to_json());
+    format!(
         r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -23,7 +37,7 @@ pub(crate) fn page(script: &str, document: &Document) -> Result<String, WrongScr
 <link rel="icon" href="data:,">
 <body style="margin: 0">
 <loop-scope app state="{state}"></loop-scope>
-<script>{script}</script>
+{script}
 "#
-    ))
+    )
 }

@@ -22,6 +22,8 @@ use crate::source::{Diagnostic, Parsed, Span};
 pub(crate) struct Procedure<'a> {
     pub program: &'a Program,
     pub name: &'a str,
+    /// Where the name is declared.
+    pub name_span: Option<Span>,
     pub body: &'a [Stmt],
     /// The labels that a computed `goto` may jump to.
     pub addressed_labels: &'a [String],
@@ -43,15 +45,29 @@ struct Walk<'a> {
     returns: PendingEdges,
     labels: FxHashMap<&'a str, BlockId>,
     gotos: Vec<(&'a str, Span, PendingEdges)>,
+    /// The keywords that belong to the block of the next line.
+    keywords: Vec<Span>,
 }
 
 /// Fails at a jump that has no target, and if the graph outgrows `most_blocks`.
 pub(crate) fn build(procedure: Procedure, most_blocks: usize) -> Parsed<Cfg> {
-    let (breaks, continues, switches, returns, labels, gotos) = Default::default();
+    let (breaks, continues, switches, returns, labels, gotos, keywords) = Default::default();
     let builder = Builder::new(procedure.name);
     let variables = Variables::new(procedure.program);
-    let mut walk =
-        Walk { procedure, most_blocks, builder, variables, breaks, continues, switches, returns, labels, gotos };
+    let mut walk = Walk {
+        procedure,
+        most_blocks,
+        builder,
+        variables,
+        breaks,
+        continues,
+        switches,
+        returns,
+        labels,
+        gotos,
+        keywords,
+    };
+    walk.builder.cfg.blocks[BlockId::new(0)].keywords.extend(procedure.name_span);
     walk.builder.end_block();
     for statement in procedure.body {
         walk.statement(statement)?;
@@ -85,8 +101,14 @@ impl<'a> Walk<'a> {
         let id = self.builder.line(text, if is_whole { (self.procedure.statements_at)(span) } else { Vec::new() });
         let block = &mut self.builder.cfg.blocks[id];
         block.span = Some(block.span.map_or(span, |earlier| earlier.to(span)));
+        block.keywords.append(&mut self.keywords);
         block.instructions.push(self.variables.instruction(&code, span));
         id
+    }
+
+    /// Takes the text between two parts of a statement for a keyword. The parts that a macro expands to have none.
+    fn keyword(&mut self, start: usize, end: usize) {
+        self.keywords.extend((start < end).then(|| Span::new(start, end)));
     }
 
     fn quoted_line<T>(&mut self, quoted: &Quoted<T>, text: String, expressions: Vec<&'a Expr>) -> BlockId {
@@ -201,16 +223,24 @@ impl<'a> Walk<'a> {
     }
 
     fn statement(&mut self, statement: &'a Stmt) -> Parsed<()> {
+        // The span of a `case` is only its value, so the word is taken from the start of the statement.
+        if let Some((first, last)) = statement.labels.first().zip(statement.labels.last()) {
+            self.keyword(statement.span.start.min(first.span.start), last.span.end);
+        }
         statement.labels.iter().try_for_each(|label| self.label(label))?;
+        let start = statement.labels.last().map_or(statement.span.start, |label| label.span.end);
         match &statement.kind {
             StmtKind::Empty => {}
             StmtKind::Simple(simple) => self.simple(simple),
             StmtKind::Block(statements) | StmtKind::Region(statements) => {
                 statements.iter().try_for_each(|inner| self.statement(inner))?
             }
-            StmtKind::If { arms, otherwise } => self.if_statement(arms, otherwise.as_deref())?,
-            StmtKind::Loop(inner) => self.loop_statement(inner)?,
-            StmtKind::Switch(value, body) => self.switch(value, body)?,
+            StmtKind::If { arms, otherwise } => self.if_statement(start, arms, otherwise.as_deref())?,
+            StmtKind::Loop(inner) => self.loop_statement(start, inner)?,
+            StmtKind::Switch(value, body) => {
+                self.keyword(start, value.span.start);
+                self.switch(value, body)?
+            }
             StmtKind::Jump(jump) => self.jump(jump)?,
         }
         Ok(())
@@ -220,6 +250,7 @@ impl<'a> Walk<'a> {
         if let Label::Name = label.item {
             let block = self.builder.start_block(&format!("{}:", label.text));
             self.builder.cfg.blocks[block].span = Some(label.span);
+            self.builder.cfg.blocks[block].keywords.append(&mut self.keywords);
             return match self.labels.insert(&label.text, block) {
                 Some(_) => Err(Diagnostic::error(label.span, format!("the label `{}` is used twice", label.text))),
                 None => Ok(()),
@@ -249,20 +280,30 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn if_statement(&mut self, arms: &'a [(Quoted<Expr>, Stmt)], otherwise: Option<&'a Stmt>) -> Parsed<()> {
+    fn if_statement(
+        &mut self,
+        mut start: usize,
+        arms: &'a [(Quoted<Expr>, Stmt)],
+        otherwise: Option<&'a Stmt>,
+    ) -> Parsed<()> {
         let mut done = PendingEdges::new();
         for (condition, then) in arms {
+            self.keyword(start, condition.span.start);
+            start = then.span.end;
             let fails = self.test(condition, &|text| format!("if ({text})"));
             self.statement(then)?;
             done.extend(self.builder.leave());
             self.builder.join(fails);
         }
-        otherwise.map_or(Ok(()), |otherwise| self.statement(otherwise))?;
+        if let Some(otherwise) = otherwise {
+            self.keyword(start, otherwise.span.start);
+            self.statement(otherwise)?;
+        }
         self.builder.join(done);
         Ok(())
     }
 
-    fn loop_statement(&mut self, inner: &'a Loop) -> Parsed<()> {
+    fn loop_statement(&mut self, start: usize, inner: &'a Loop) -> Parsed<()> {
         inner.start.iter().for_each(|start| self.simple(start));
         let program = self.procedure.program;
         let value = inner.condition.as_ref().map_or(Some(1), |condition| constant::integer(&condition.item, program));
@@ -270,6 +311,9 @@ impl<'a> Walk<'a> {
         let tests_last = inner.kind == LoopKind::Do;
         let runs_once = tests_last && value == Some(0);
         let head = (!runs_once).then(|| self.builder.start_block(""));
+        let parts =
+            inner.start.iter().map(|it| it.span).chain(inner.condition.iter().chain(&inner.step).map(|it| it.span));
+        self.keyword(start, parts.map(|part| part.start).fold(inner.body.span.start, usize::min));
         let fails = test.filter(|_| !tests_last).map(|test| self.test(test, &|text| text));
         self.breaks.push(fails.unwrap_or_default());
         self.continues.push(PendingEdges::new());
@@ -280,6 +324,7 @@ impl<'a> Walk<'a> {
             self.quoted_line(step, step.text.clone(), vec![&step.item]);
         }
         if let Some(head) = head {
+            test.iter().filter(|_| tests_last).for_each(|test| self.keyword(inner.body.span.end, test.span.start));
             done.extend(test.filter(|_| tests_last).into_iter().flat_map(|test| self.test(test, &|text| text)));
             let again = self.builder.leave();
             self.builder.connect(again, head);

@@ -1,8 +1,10 @@
 //! The entry point for reading: it tidies a text and hands it to the reader of its format.
 
-use super::reading::{Format, Reading};
+use std::ops::Range;
+
+use super::reading::{Format, Reading, SourceRegion};
 use super::tidy::Tidied;
-use super::{c, dot, jscop, limits, names, notation, openscop, pet, program, spans, tree};
+use super::{c, dot, files, jscop, limits, names, notation, openscop, pet, program, spans, tree};
 use crate::budget;
 use crate::scop::Scop;
 use crate::scop::extract::Request;
@@ -19,9 +21,19 @@ pub(crate) fn read_with(text: &str, request: Request) -> Reading {
     if let Err(error) = limits::check_size(text) {
         return Reading::refused(Format::Unknown, error);
     }
-    let tidied = Tidied::new(text);
-    let mut reading = budget::within(limits::steps_for(text), || read_tidy(&tidied, request));
+    let mut reading = match files::split(text) {
+        Some(files) => files::read(&files, |parts| read_parts(text, parts, request)),
+        None => read_parts(text, &[], request),
+    };
     names::number_overloads(&mut reading.procedures);
+    reading
+}
+
+/// Reads some parts of a text as if they stood alone, or all of it if there are none.
+fn read_parts(text: &str, parts: &[Range<usize>], request: Request) -> Reading {
+    let tidied = Tidied::new(text, parts);
+    let mut reading = budget::within(limits::steps_for(tidied.text()), || read_tidy(&tidied, request));
+    reading.sources.iter_mut().flatten().for_each(|region| region.files = parts.to_vec());
     if let Some(&gap) = tidied.gaps.first() {
         let message = "the line numbers skip here, so lines are missing";
         reading.diagnostics.insert(0, Diagnostic::warning(Span::new(gap, gap), message));
@@ -34,12 +46,14 @@ pub(crate) fn read_with(text: &str, request: Request) -> Reading {
 
 /// Makes another model of one region of a program that has been read, and returns it with the diagnostics about it.
 pub(crate) fn model(text: &str, reading: &Reading, region: usize, request: Request) -> Parsed<(Scop, Vec<Diagnostic>)> {
-    let (tidied, first) = (Tidied::new(text), &reading.scops[region]);
-    let Some(source) = &reading.source else { return Ok((first.clone(), Vec::new())) };
+    let first = &reading.scops[region];
+    let Some(SourceRegion { source, site, files }) = reading.source_of(region) else {
+        return Ok((first.clone(), Vec::new()));
+    };
+    let tidied = Tidied::new(text, files);
     let excerpt = &|span| c::excerpt(tidied.text(), span);
-    let outcome = budget::within(limits::steps_for(text), || {
-        source.sites[region].model(tidied.text(), &source.program, excerpt, request)
-    });
+    let outcome =
+        budget::within(limits::steps_for(text), || site.model(tidied.text(), &source.program, excerpt, request));
     let (scop, diagnostics) = outcome.map_err(|error| Diagnostic { span: tidied.origin(error.span), ..error })?;
     let mut model = Reading { scops: vec![Scop { name: first.name.clone(), ..scop }], ..Reading::default() };
     program::add_diagnostics(&mut model, diagnostics);

@@ -3,7 +3,7 @@
 //! A scop (static control part) is a loop nest in the polyhedral model: statements with their iteration domains, array
 //! accesses and schedule. A text goes through these stages:
 //!
-//! 1. [`decode()`] turns the bytes of a file into text.
+//! 1. [`decode()`] turns the bytes of a file into text, and `files` divides a text that lists several files.
 //! 2. `tidy` removes what copying has added, such as line numbers and curly quotes, and `detect` finds the format.
 //! 3. `dispatch` calls that format's reader: `c`, `pet`, `openscop`, `jscop`, `tree`, `notation` or `dot`.
 //! 4. `spans` maps every position in the resulting [`Reading`] back to the text as the user gave it.
@@ -15,6 +15,7 @@ mod detect;
 mod dispatch;
 mod dot;
 mod embedded;
+mod files;
 mod finish;
 mod jscop;
 mod limits;

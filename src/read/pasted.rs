@@ -21,7 +21,7 @@ use crate::source::{Diagnostic, Parsed, Severity, Span};
 /// error refers to `text`.
 pub(crate) fn schedule(text: &str, scop: &Scop) -> Parsed<Tree> {
     limits::check_size(text)?;
-    let tidied = Tidied::new(text);
+    let tidied = Tidied::new(text, &[]);
     let result = budget::within(limits::steps_for(text), || fitted(&tidied, scop));
     result.map_err(|error| Diagnostic { span: tidied.origin(error.span), ..error })
 }

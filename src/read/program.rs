@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::limits::MAX_BLOCKS;
-use super::reading::{Format, Reading, Source};
+use super::reading::{Format, Reading, Source, SourceRegion};
 use crate::ir::graph::{self, Procedure};
 use crate::scop::extract::{self, Excerpt, Regions, Request};
 use crate::source::{Diagnostic, Parsed, Span};
@@ -33,6 +33,7 @@ pub(super) fn read(
     let outside = Procedure {
         program,
         name: TOP_LEVEL_NAME,
+        name_span: None,
         body: &program.outside,
         addressed_labels: &[],
         text_at,
@@ -40,17 +41,21 @@ pub(super) fn read(
     };
     let functions = program.functions.iter().map(|function| Procedure {
         name: &function.name,
+        name_span: Some(program.variables[function.variable].span),
         body: &function.body,
         addressed_labels: &function.addressed_labels,
         ..outside
     });
     let procedures = program.has_bare_statements().then_some(outside).into_iter().chain(functions);
     let procedures = procedures.map(|procedure| graph::build(procedure, MAX_BLOCKS)).collect::<Parsed<_>>()?;
+    let (is_cpp, source) = (source.is_cpp, Rc::new(source));
+    let region = |site| Some(SourceRegion { source: source.clone(), site, files: Vec::new() });
     let mut reading = Reading {
         format: Format::C,
+        is_cpp,
         scops,
         procedures,
-        source: Some(Rc::new(Source { sites, ..source })),
+        sources: sites.into_iter().map(region).collect(),
         ..Reading::default()
     };
     add_diagnostics(&mut reading, diagnostics);

@@ -1,5 +1,6 @@
 //! The result of reading a text.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use presburger::{UnionMap, UnionSet};
@@ -48,17 +49,27 @@ pub(crate) struct Reading {
     pub notation: Option<Notation>,
     pub diagnostics: Vec<Diagnostic>,
     pub directives: Vec<Directive>,
-    /// This is set if the text is a program in the loop IR.
-    pub source: Option<Rc<Source>>,
+    /// For each scop, where it lies in a program in the loop IR. Other scops have `None`, or no entry at all.
+    pub sources: Vec<Option<SourceRegion>>,
+    pub is_cpp: bool,
+    /// The number of files, if the text is a list of several.
+    pub files: Option<usize>,
 }
 
-/// What is needed to make another model of a region. Its spans refer to the tidied text.
+/// A program in the loop IR. Its spans refer to the tidied text.
 #[derive(Debug)]
 pub(crate) struct Source {
     pub(super) program: Program,
-    /// One for each scop of the reading.
-    pub(super) sites: Vec<Site>,
     pub is_cpp: bool,
+}
+
+/// What is needed to make another model of a region.
+#[derive(Clone, Debug)]
+pub(crate) struct SourceRegion {
+    pub source: Rc<Source>,
+    pub(super) site: Site,
+    /// The parts of the text that were read as the program: its headers, then its own file. None means all the text.
+    pub files: Vec<Range<usize>>,
 }
 
 impl Reading {
@@ -67,12 +78,16 @@ impl Reading {
     }
 
     /// Returns the name of the format or language as it is shown to the user.
-    pub fn title(&self) -> &'static str {
-        if self.is_cpp() { "C++" } else { self.format.title() }
+    pub fn title(&self) -> String {
+        match self.files {
+            Some(files @ 2..) => format!("{files} files"),
+            _ if self.is_cpp => "C++".into(),
+            _ => self.format.title().into(),
+        }
     }
 
-    pub fn is_cpp(&self) -> bool {
-        self.source.as_ref().is_some_and(|source| source.is_cpp)
+    pub fn source_of(&self, region: usize) -> Option<&SourceRegion> {
+        self.sources.get(region)?.as_ref()
     }
 
     #[cfg(test)]

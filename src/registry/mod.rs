@@ -6,6 +6,8 @@ mod tests;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::document::attributes::CheckAttributes;
+use crate::document::follow::Follow;
 use crate::export::file::Export;
 use crate::session::{Failure, Query, Reply, Result, Session};
 use crate::views::{cache, cfg, code, domain, memory, playback, schedule, source};
@@ -43,7 +45,6 @@ register! {
     memory::compute::Memory,
     playback::compute::Playhead,
     schedule::compute::ScheduleOutline,
-    schedule::follow::FollowLoops,
     schedule::queries::CheckScript,
     schedule::queries::LoopVerdicts,
     schedule::queries::Moves,
@@ -53,7 +54,9 @@ register! {
     source::overview::Check,
     source::overview::Sliders,
     source::overview::Survey,
+    CheckAttributes,
     Export,
+    Follow,
 }
 
 /// Returns the encoded [`Reply`] to the encoded `question` of the query called `name`.

@@ -11,6 +11,8 @@ use crate::analysis::program::reading;
 use crate::analysis::schedule::flat_schedule;
 use crate::analysis::tests::programs::Program;
 use crate::document::Document;
+use crate::document::attributes::CheckAttributes;
+use crate::document::follow::{Anchors, Follow};
 use crate::export::file::{Export, Language};
 use crate::scene::draw::Theme;
 use crate::scene::target::Target;
@@ -130,7 +132,8 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
         question(memory::compute::Memory::new(&view.memory, &focus)),
         question(playback::compute::Playhead::new(&view.playback, &focus)),
         question(schedule::compute::ScheduleOutline::new(&view.schedule, &focus)),
-        question(schedule::follow::FollowLoops { before: before.into(), targets: before.tree_targets() }),
+        question(Follow { before: before.into(), anchors: Anchors::of(before) }),
+        question(CheckAttributes::new(document, &["axes".into(), "parameters".into()])),
         question(schedule::queries::CheckScript),
         question(schedule::queries::LoopVerdicts),
         question(schedule::queries::Moves(LoopId::default())),
@@ -138,7 +141,7 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
         question(source::linking::Marks {
             selection: focus.selection.unwrap_or(Target::Statement { name: "S1".into() }),
         }),
-        question(source::linking::TargetAt { offset: 40 }),
+        question(source::linking::TargetAt { offset: 40, procedure: None }),
         question(source::overview::Check),
         question(source::overview::Sliders),
         question(source::overview::Survey),

@@ -18,7 +18,7 @@ use crate::views::source::diagnostics::diagnostics;
 pub(crate) struct Summary {
     pub format: Format,
     #[serde(skip)]
-    pub title: &'static str,
+    pub title: String,
     pub diagnostics: Vec<Message>,
     pub regions: Vec<String>,
     pub procedures: Vec<String>,

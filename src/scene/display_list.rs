@@ -24,12 +24,19 @@ pub(crate) struct Scene {
     pub height: f32,
     pub shapes: Vec<Shape>,
     pub hotspots: Vec<Hotspot>,
+    /// The number of shapes at the end that are controls, such as a minimap, and so do not belong in a file.
+    pub controls: usize,
 }
 
 impl Scene {
     /// Returns an empty scene of the frame's size.
     pub fn new(frame: &Frame) -> Scene {
         Scene { width: frame.width, height: frame.height, ..Scene::default() }
+    }
+
+    pub fn without_controls(mut self) -> Scene {
+        self.shapes.truncate(self.shapes.len() - std::mem::take(&mut self.controls));
+        self
     }
 
     pub fn area(&self) -> Area {

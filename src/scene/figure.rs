@@ -1,7 +1,8 @@
 //! What a view must provide to be drawn and to react to the user.
 
+use super::geometry::overlap;
 use super::target::Target;
-use super::{Camera, Direction, Frame, Hotspot, Pixel, Scene};
+use super::{Area, Camera, Direction, Frame, Hotspot, Pixel, Scene};
 
 /// The data of one picture. The costly part of it is computed once, in a worker. [`Figure::scene`] then lays it out for
 /// any size and zoom, and must be cheap enough to run in every animation frame.
@@ -29,6 +30,38 @@ pub(crate) trait Figure {
     /// Returns a camera that brings a newly selected target into view, or `None` if the camera need not move.
     fn reveal(&self, _frame: &Frame, _target: &Target) -> Option<Camera> {
         None
+    }
+
+    /// Returns a camera that brings what is running into view, or `None` if the camera need not move.
+    fn reveal_running(&self, _frame: &Frame) -> Option<Camera> {
+        None
+    }
+
+    /// Returns where a target lies in the frame. Only a figure that can be laid out anew under the user's eyes needs this.
+    fn locate(&self, _frame: &Frame, _target: &Target) -> Option<Area> {
+        None
+    }
+
+    /// Returns what the user is probably looking at, as a target that [`Figure::locate`] finds.
+    fn landmark(&self, _frame: &Frame) -> Option<Target> {
+        None
+    }
+
+    /// Returns the pixel that stays in place when a key or a button zooms, so that something stays in view.
+    fn zoom_centre(&self, frame: &Frame) -> Option<Pixel> {
+        let area = self.locate(frame, &self.landmark(frame)?)?;
+        Some(overlap(&area, &Area::new(0.0, 0.0, frame.width, frame.height)).centre())
+    }
+
+    /// Returns the zoom at which to show a target, if the frame's own is too small to read it.
+    fn readable_zoom(&self, _frame: &Frame) -> Option<f32> {
+        None
+    }
+
+    /// Returns the camera that shows in a frame of another `size` what `frame` shows.
+    fn resized(&self, frame: &Frame, size: Pixel) -> Camera {
+        let Camera { zoom, pan } = frame.camera;
+        Camera { zoom, pan: (pan.0 * size.0 / frame.width, pan.1 * size.1 / frame.height) }
     }
 
     /// Returns the new camera if the user presses or drags on a part of the figure that steers it, such as a minimap.

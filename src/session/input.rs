@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::failure::{Failure, Origin, Refusal};
+
 /// The part of a document that says what the program is, as opposed to how it is shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Input {
@@ -54,6 +56,18 @@ impl Reads {
 }
 
 impl Input {
+    /// Returns this input without the part that a failure is about, if the program can be shown without it.
+    pub fn without_cause_of(&self, failure: &Failure) -> Option<Input> {
+        let untransformed = Input { schedule: String::new(), steps: String::new(), ..self.clone() };
+        match failure {
+            Failure::Refused(Refusal::NoSuchRegion { .. }) => Some(Input { region: 0, ..untransformed }),
+            Failure::Refused(Refusal::OutsideContext { .. }) => {
+                Some(Input { parameters: BTreeMap::new(), ..self.clone() })
+            }
+            _ => matches!(failure.origin()?, Origin::Schedule | Origin::Steps).then_some(untransformed),
+        }
+    }
+
     /// Tells whether the two inputs are equal in the given fields. This is the one definition of "the same input".
     pub fn agrees_with(&self, other: &Input, fields: Reads) -> bool {
         // The pattern names every field, so that a new one does not compile until it is compared here.

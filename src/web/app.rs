@@ -1,22 +1,23 @@
 //! The state of one element, and how components read and change it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use js_sys::{JsString, Uint8Array};
 use serde::Deserialize;
 use yew::prelude::*;
 
+use super::controls::Icon;
 use super::host::Host;
 use crate::document::Document;
-use crate::document::history::{Change, History};
+use crate::document::follow::{Anchors, Follow};
+use crate::document::history::{Change, History, WorkId};
 use crate::registry;
 use crate::scene::draw::Theme;
 use crate::scene::target::Target;
 use crate::scop::steps::{self, Step};
 use crate::session::Input;
 use crate::views::ViewName;
-use crate::views::schedule::follow::{FollowLoops, Followed};
 
 /// What the element's attributes and surroundings decide, as opposed to the document.
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -28,12 +29,28 @@ pub(crate) struct Settings {
     pub editable: bool,
     /// The views that may be shown; empty for all.
     pub views: Vec<ViewName>,
-    /// A message about a link or a file that could not be opened.
-    pub notice: Option<String>,
+    /// Messages about attributes, or about a link or a file that could not be opened.
+    pub notices: Vec<String>,
+    /// Set while the document is someone else's, and not among the user's own.
+    pub visiting: Option<Visit>,
+    /// The element has so little height that controls are folded away.
+    pub is_short: bool,
+    /// The names of the attributes that set a part of the document.
+    pub given: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Visit {
+    Link,
+    /// A page that has its document in it, such as a saved one.
+    Page,
 }
 
 pub(crate) struct Store {
     pub host: Host,
+    /// Whether the attributes have been compared with the program since they last changed.
+    pub has_checked_attributes: Cell<bool>,
     history: RefCell<History>,
     settings: RefCell<Rc<Settings>>,
     /// The components that are rendered again when the state changes.
@@ -54,6 +71,7 @@ impl Store {
     pub fn new(host: Host, document: Document, settings: Settings) -> Store {
         Store {
             host,
+            has_checked_attributes: Cell::new(false),
             history: RefCell::new(History::new(document)),
             settings: RefCell::new(Rc::new(settings)),
             listeners: RefCell::default(),
@@ -64,6 +82,10 @@ impl Store {
 
     pub fn document(&self) -> Rc<Document> {
         self.history.borrow().document().clone()
+    }
+
+    pub fn work(&self) -> WorkId {
+        self.history.borrow().work()
     }
 
     pub fn configure(&self, settings: Settings) {
@@ -79,26 +101,43 @@ impl Store {
         self.update(|history| history.change(kind, document));
     }
 
-    pub fn loops_to_follow(&self) -> Option<FollowLoops> {
-        self.history.borrow().loops_to_follow()
+    pub fn end_typing(&self) {
+        self.history.borrow_mut().end_typing();
     }
 
-    pub fn follow_loops(&self, followed: &[Followed]) {
-        self.update(|history| history.follow_loops(followed));
+    pub fn undo(&self) {
+        self.update(History::undo);
+    }
+
+    pub fn redo(&self) {
+        self.update(History::redo);
+    }
+
+    pub fn to_follow(&self) -> Option<Follow> {
+        self.history.borrow().to_follow()
+    }
+
+    pub fn follow(&self, anchors: Anchors) {
+        self.update(|history| history.follow(anchors));
     }
 
     fn update(&self, update: impl FnOnce(&mut History)) {
-        let before = self.document();
+        let (before, work) = (self.document(), self.work());
         update(&mut self.history.borrow_mut());
-        let after = self.document();
+        let (after, is_other_work) = (self.document(), self.work() != work);
         if Rc::ptr_eq(&before, &after) {
             return;
+        }
+        if is_other_work && !self.settings.borrow().embedded {
+            self.host.leaving(work, &before.to_json());
         }
         self.notify();
         if after.selection != before.selection {
             self.host.selected();
         }
-        if *after != (Document { selection: after.selection.clone(), ..Document::clone(&before) }) {
+        let reselected =
+            Document { selection: after.selection.clone(), cursor: after.cursor.clone(), ..Document::clone(&before) };
+        if is_other_work || *after != reselected {
             self.host.changed();
         }
     }
@@ -141,6 +180,7 @@ impl Store {
 pub(crate) struct App {
     pub document: Rc<Document>,
     pub settings: Rc<Settings>,
+    pub work: WorkId,
     pub can_undo: bool,
     pub can_redo: bool,
     pub store: Rc<Store>,
@@ -152,36 +192,36 @@ impl App {
         App {
             document: history.document().clone(),
             settings: store.settings.borrow().clone(),
+            work: history.work(),
             can_undo: history.can_undo(),
             can_redo: history.can_redo(),
             store: store.clone(),
         }
     }
 
-    /// Changes the view or the parameters, which undo passes over.
+    /// Changes the document. A change of the text, the schedule or the steps is one step of undo.
     pub fn adjust(&self, change: impl FnOnce(&mut Document)) {
-        self.store.change(Change::Adjustment, change);
-    }
-
-    /// Changes the text, the schedule or the steps, as one step of undo.
-    pub fn edit(&self, change: impl FnOnce(&mut Document)) {
         self.store.change(Change::Edit, change);
     }
 
     pub fn select(&self, target: Option<Target>) {
-        self.adjust(|document| document.selection = target);
+        self.adjust(|document| document.select(target));
     }
 
-    /// Selects `target`, or nothing if it is selected already.
+    /// Selects `target`, or nothing if the user has picked it already.
     pub fn toggle_selection(&self, target: &Target) {
         self.adjust(|document| {
-            document.selection = (document.selection.as_ref() != Some(target)).then(|| target.clone())
+            let is_picked = document.selection.as_ref() == Some(target) && document.cursor.is_none();
+            document.select((!is_picked).then(|| target.clone()));
         });
     }
 
     pub fn add_steps(&self, steps: &[Step]) {
         if !steps.is_empty() {
-            self.edit(|document| document.steps = steps::extended(&document.steps, steps));
+            self.adjust(|document| {
+                document.steps = steps::extended(&document.steps, steps);
+                document.view.page.shows_script.take_if(|is_shown| !*is_shown);
+            });
         }
     }
 
@@ -197,12 +237,17 @@ impl App {
         Callback::from(move |_| store.host.command(name))
     }
 
-    pub fn undo(&self) {
-        self.store.update(History::undo);
-    }
-
-    pub fn redo(&self) {
-        self.store.update(History::redo);
+    /// Returns the buttons for undo and redo.
+    pub fn history_buttons(&self) -> Html {
+        let button = |icon: Icon, name: &'static str, is_enabled: bool, act: fn(&Store)| {
+            let store = self.store.clone();
+            html! {
+                <button class="icon" title={name} aria-label={name} disabled={!is_enabled} onclick={move |_| act(&store)}>
+                    {icon.html()}
+                </button>
+            }
+        };
+        html! { <>{button(Icon::UNDO, "Undo", self.can_undo, Store::undo)}{button(Icon::REDO, "Redo", self.can_redo, Store::redo)}</> }
     }
 }
 

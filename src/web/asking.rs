@@ -38,6 +38,11 @@ impl<A> Asked<A> {
         matches!(self.status, Status::Pending { .. })
     }
 
+    /// Tells whether the answer is visibly out of date, and so must not be saved or copied.
+    pub fn is_outdated(&self) -> bool {
+        self.failure().is_some() || matches!(self.status, Status::Cancelled | Status::Pending { is_slow: true, .. })
+    }
+
     /// Returns the latest failure. It is still given while the next request is under way, so that its message does not
     /// blink at every keystroke.
     pub fn failure(&self) -> Option<&Failure> {
@@ -63,7 +68,11 @@ impl<A> Asked<A> {
             }),
             // The editor shows an error in the text in place, so the panels need not repeat it.
             _ if origin == Some(Origin::Text) => None,
-            _ => self.failure().map(|failure| failure.to_string().into()),
+            _ => self.failure().map(|failure| match failure.origin() {
+                Some(Origin::Steps) => format!("In the steps: {failure}").into(),
+                Some(Origin::Schedule) => format!("In the schedule: {failure}").into(),
+                _ => failure.to_string().into(),
+            }),
         };
         let is_about_script = matches!(origin, Some(Origin::Steps | Origin::Schedule));
         let is_stale = self.failure().is_some() || self.status == Status::Cancelled;
@@ -95,9 +104,17 @@ where
     Q: Registered,
 {
     let (app, redraw) = (use_app(), use_force_update());
-    let asker = use_memo((), |()| Asker::<Q> { state: RefCell::default(), ticket: RefCell::default(), redraw });
+    let asker = use_memo((), |()| Asker::<Q> {
+        state: RefCell::default(),
+        ticket: RefCell::default(),
+        stand_in: RefCell::default(),
+        redraw,
+    });
     match &query {
-        Some(query) => asker.ask(&app, query),
+        Some(query) => {
+            asker.ask(&app, query);
+            asker.ask_for_stand_in(&app, query);
+        }
         None => asker.withdraw(QueryState::clear),
     }
     let button = |change: fn(&mut QueryState<Q>)| {
@@ -122,34 +139,68 @@ struct Asker<Q: Registered> {
     state: RefCell<QueryState<Q>>,
     /// The latest request's place with a worker.
     ticket: RefCell<Option<Ticket>>,
+    /// The request for an answer to show while there has never been a good one. It is made only once.
+    stand_in: RefCell<Option<Ticket>>,
     redraw: UseForceUpdateHandle,
 }
 
 impl<Q: Registered> Drop for Asker<Q> {
     fn drop(&mut self) {
         self.withdraw(QueryState::clear);
+        self.stand_in.take().iter().for_each(Ticket::cancel);
     }
 }
 
 impl<Q: Registered> Asker<Q> {
     fn ask(self: &Rc<Self>, app: &App, query: &Q) {
         let input = Input::from(&*app.document);
-        let Some(request) = self.state.borrow_mut().ask(query, &input) else { return };
+        let Some(request) = self.state.borrow_mut().ask(query, &input) else {
+            return;
+        };
         self.ticket.take().iter().for_each(Ticket::supersede);
-        let asker = Rc::downgrade(self);
-        let on_message = Closure::<dyn Fn(JsValue)>::new(move |message| {
-            if let Some(asker) = asker.upgrade() {
-                asker.receive(request, &message);
+        self.ticket.replace(Some(self.send(app, query, &input, move |asker, message| asker.receive(request, message))));
+    }
+
+    /// A document may arrive with a mistake in its steps or its values. The picture without them then stands in for the
+    /// last good one, so that the message does not stand alone.
+    fn ask_for_stand_in(self: &Rc<Self>, app: &App, query: &Q) {
+        let input = match &*self.state.borrow() {
+            QueryState { answer: None, status: Status::Failed(failure), .. } if Q::LANE == Lane::Picture => {
+                Input::from(&*app.document).without_cause_of(failure)
+            }
+            _ => None,
+        };
+        let Some(input) = input.filter(|_| self.stand_in.borrow().is_none()) else { return };
+        let ticket = self.send(app, query, &input, |asker, message| {
+            let bytes = message.dyn_ref::<Uint8Array>().map(Uint8Array::to_vec);
+            if let Some(Ok(Reply::<Q::Answer> { outcome: Ok(answer), .. })) =
+                bytes.map(|bytes| registry::decode(&bytes))
+            {
+                asker.state.borrow_mut().answer.get_or_insert(Rc::new(answer));
+                asker.redraw.force_update();
             }
         });
-        let ticket = app.store.host.ask(
+        self.stand_in.replace(Some(ticket));
+    }
+
+    fn send(
+        self: &Rc<Self>,
+        app: &App,
+        query: &Q,
+        input: &Input,
+        receive: impl Fn(&Self, &JsValue) + 'static,
+    ) -> Ticket {
+        let asker = Rc::downgrade(self);
+        let on_message = Closure::<dyn Fn(JsValue)>::new(move |message| {
+            asker.upgrade().iter().for_each(|asker| receive(asker, &message));
+        });
+        app.store.host.ask(
             Q::LANE == Lane::Proof,
             Q::NAME,
             registry::encode(query),
-            &app.store.encoded_input(&input),
+            &app.store.encoded_input(input),
             on_message.into_js_value().unchecked_ref::<Function>(),
-        );
-        self.ticket.replace(Some(ticket));
+        )
     }
 
     /// Takes one of the four kinds of message that `Host::ask` describes.

@@ -24,7 +24,7 @@ pub(crate) fn CachePanel() -> Html {
         (view.playback.step, view.playback.parallel) = (view.playback.step.or(Some(0)), false);
     });
     let content = asked.show(|simulated| match &**simulated {
-        Simulated::Chart(chart) => html! { <div class="fill"><Canvas name="cache" figure={Picture::new(chart.clone())} /></div> },
+        Simulated::Chart(chart) => html! { <div class="fill"><Canvas view={ViewName::Cache} figure={Picture::new(chart.clone())} /></div> },
         &Simulated::Long(steps) => html! {
             <div class="cache-long">
                 <p class="note">{format!("The run has {}, so simulating it takes a while.", words::instances(steps as f64))}</p>

@@ -60,19 +60,21 @@ pub(crate) fn Slider(props: &SliderProps) -> Html {
     let (range, number) = (use_node_ref(), use_node_ref());
     // The value is set here and not as an attribute. That way it is set after the bounds, which would clamp it, and
     // a half-typed number survives a rendering that has another cause.
-    let show = {
-        let (inputs, value) = ([range.clone(), number.clone()], props.value);
-        move || {
-            for input in inputs.iter().filter_map(NodeRef::cast::<HtmlInputElement>) {
-                if input.value().parse() != Ok(value) {
-                    input.set_value(&value.to_string());
-                }
-            }
-        }
+    let value = props.value;
+    let show = move |input: &NodeRef| {
+        let stale = input.cast::<HtmlInputElement>().filter(|input| input.value().parse() != Ok(value));
+        stale.iter().for_each(|input| input.set_value(&value.to_string()));
     };
     use_effect_with((props.value, props.min, props.max), {
-        let show = show.clone();
-        move |_| show()
+        let (range, number) = (range.clone(), number.clone());
+        move |&(_, min, max)| {
+            show(&range);
+            // On the way to 25 the box holds 2. If that is out of range the value may be clamped, but the digit must stay.
+            let focused = number.cast::<HtmlInputElement>().filter(|number| number.matches(":focus") == Ok(true));
+            if focused.is_none_or(|number| number.value().parse().is_ok_and(|typed| (min..=max).contains(&typed))) {
+                show(&number);
+            }
+        }
     });
     let oninput = props
         .on_change
@@ -86,7 +88,7 @@ pub(crate) fn Slider(props: &SliderProps) -> Html {
                 <input class="island" type="range" ref={range} aria-label={&props.label} {min} {max} {step} oninput={&oninput} />
             </span>
             <span class="digits" style={format!("--digits:{}", props.value.to_string().len().max(2))}>
-                <input class="island" type="number" ref={number} aria-label={&props.label} {oninput} onblur={move |_| show()} />
+                <input class="island" type="number" ref={number.clone()} aria-label={&props.label} {oninput} onblur={move |_| show(&number)} />
             </span>
         </span>
     }
@@ -96,13 +98,24 @@ pub(crate) fn Slider(props: &SliderProps) -> Html {
 pub(crate) struct ToggleProps {
     pub label: AttrValue,
     pub checked: bool,
+    #[prop_or_default]
+    pub disabled: bool,
     pub on_change: Callback<bool>,
 }
 
 #[function_component]
 pub(crate) fn Toggle(props: &ToggleProps) -> Html {
     let onchange = props.on_change.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
-    html! { <label class="field toggle"><input type="checkbox" checked={props.checked} {onchange} />{&props.label}</label> }
+    html! { <label class="field toggle"><input type="checkbox" checked={props.checked} disabled={props.disabled} {onchange} />{&props.label}</label> }
+}
+
+/// Returns a chip that names something which is hidden, and brings it back on a click.
+pub(crate) fn chip(label: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! {
+        <button class="chip" title="Show everything again" aria-label={format!("Clear: {label}")} {onclick}>
+            <span>{label}</span>{Icon::CLOSE.html()}
+        </button>
+    }
 }
 
 /// Takes `item` out of `list` if it is there, and otherwise adds it.
@@ -119,8 +132,6 @@ pub(crate) struct MenuProps {
     pub label: AttrValue,
     #[prop_or_default]
     pub icon: Option<Icon>,
-    #[prop_or_default]
-    pub on_open: Callback<()>,
     /// A click on a button that is a direct child closes the menu; other controls leave it open.
     pub children: Html,
 }
@@ -132,14 +143,8 @@ pub(crate) fn Menu(props: &MenuProps) -> Html {
     let id = use_memo((), |()| AttrValue::from(format!("menu-{}", MENUS.fetch_add(1, Ordering::Relaxed))));
     let open = use_state_eq(|| false);
     let ontoggle = {
-        let (open, on_open) = (open.setter(), props.on_open.clone());
-        move |event: Event| {
-            let opens = js_sys::Reflect::get(&event, &"newState".into()) == Ok(JsValue::from("open"));
-            open.set(opens);
-            if opens {
-                on_open.emit(());
-            }
-        }
+        let open = open.setter();
+        move |event: Event| open.set(js_sys::Reflect::get(&event, &"newState".into()) == Ok(JsValue::from("open")))
     };
     let name = props.icon.map(|_| props.label.clone());
     html! {
@@ -173,6 +178,7 @@ pub(crate) fn expression(text: &str) -> Html {
 pub(crate) struct Icon(pub &'static str);
 
 impl Icon {
+    pub const CLOSE: Icon = Icon("m4 4 8 8M12 4l-8 8");
     pub const MORE: Icon = Icon("M2.6 8h.8M7.6 8h.8M12.6 8h.8");
     pub const SETTINGS: Icon = Icon("M2 4.5h7m3 0h2M2 11.5h2m3 0h7M9 2.5v4M7 9.5v4");
     pub const UNDO: Icon = Icon("M5.5 3 2.5 6l3 3M3 6h7a3.5 3.5 0 0 1 0 7H7");

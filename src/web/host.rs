@@ -31,17 +31,31 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn selected(this: &Host);
 
-    /// Carries out `open`, `theme`, `reset`, `full-view`, `save-page` or `dismiss`.
+    /// Another piece of work has taken the place of this one, whose last changes may not have been stored yet.
+    #[wasm_bindgen(method)]
+    pub fn leaving(this: &Host, work: u32, document: &str);
+
+    /// Lists the stored documents, the latest first.
+    #[wasm_bindgen(method)]
+    pub fn recent(this: &Host) -> JsValue;
+
+    #[wasm_bindgen(method, js_name = openRecent)]
+    pub fn open_recent(this: &Host, id: &str);
+
+    #[wasm_bindgen(method, js_name = removeRecent)]
+    pub fn remove_recent(this: &Host, id: &str);
+
+    /// Carries out one of the commands that `Command` in `www/src/engine.ts` lists.
     #[wasm_bindgen(method)]
     pub fn command(this: &Host, name: &str);
 
-    /// Shows a message above the panels.
+    /// Shows a message above the panels, or several that are on lines of their own.
     #[wasm_bindgen(method)]
     pub fn notify(this: &Host, message: &str);
 
-    /// Copies the `link`, the `element` snippet or the `iframe` snippet, and resolves to its text.
+    /// Copies the `link`, the `element` snippet or the `iframe` snippet of a document, and resolves to its text.
     #[wasm_bindgen(method)]
-    pub fn share(this: &Host, kind: &str) -> Promise;
+    pub fn share(this: &Host, kind: &str, document: &str, views: &str) -> Promise;
 
     /// Copies to the clipboard, and resolves to a sentence that says whether that worked.
     #[wasm_bindgen(method, js_name = copyText)]
@@ -67,8 +81,9 @@ extern "C" {
     /// Positions count UTF-16 code units.
     pub type Editor;
 
+    /// Within one piece of work the cursor goes to what has changed, and otherwise to the top.
     #[wasm_bindgen(method, js_name = setText)]
-    pub fn set_text(this: &Editor, text: &JsString);
+    pub fn set_text(this: &Editor, text: &JsString, work: u32);
 
     #[wasm_bindgen(method, js_name = setEditable)]
     pub fn set_editable(this: &Editor, editable: bool);

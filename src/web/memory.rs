@@ -6,6 +6,7 @@ use super::app::use_app;
 use super::asking::use_query_if;
 use super::canvas::{Canvas, Picture};
 use crate::session::Status;
+use crate::views::ViewName;
 use crate::views::memory::compute::{CachedMemory, Memory};
 use crate::views::memory::figure::Shading;
 
@@ -26,8 +27,7 @@ pub(crate) fn MemoryPanel() -> Html {
         let onclick = app.on(move |document, _| document.view.memory.shading = shading);
         html! { <button aria-pressed={is_chosen.to_string()} {onclick}>{name}</button> }
     };
-    let (selected, on_select) =
-        (app.document.selection.clone(), app.on(|document, target| document.selection = target));
+    let (selected, on_select) = (app.document.selection.clone(), app.on(|document, target| document.select(target)));
     html! {
         <>
             <div class="toolbar">
@@ -35,7 +35,7 @@ pub(crate) fn MemoryPanel() -> Html {
             </div>
             {if is_simulating { cached } else { plain }.show(|figure| html! {
                 <div class="fill">
-                    <Canvas name="memory" figure={Picture::new(figure.clone())} {selected} {on_select} />
+                    <Canvas view={ViewName::Memory} fit_key={figure.fit_key()} figure={Picture::new(figure.clone())} {selected} {on_select} />
                     if figure.caption.is_empty() && figure.shading == Shading::Plain && !figure.grids.is_empty() {
                         <p class="note memory-hint">{"Play, or pick an instance or a cell, to see the accesses."}</p>
                     }

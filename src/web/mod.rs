@@ -17,8 +17,10 @@ mod mounted;
 mod panels;
 mod playback;
 mod schedule;
+mod scroll;
 mod shared;
 mod source;
+mod timer;
 mod worker;
 
 use wasm_bindgen::prelude::wasm_bindgen;

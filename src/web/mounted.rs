@@ -6,13 +6,14 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
-use super::app::Store;
+use super::app::{App, Store};
 use super::examples::OPENING;
 use super::frame::{Root, RootProps};
 use super::host::Host;
 use crate::document::Document;
-use crate::document::history::Change;
+use crate::document::history::{Change, WorkId};
 use crate::document::options::Options;
+use crate::document::page::Border;
 use crate::export::standalone;
 
 #[wasm_bindgen]
@@ -39,9 +40,45 @@ impl Mounted {
         self.store.document().to_json()
     }
 
-    pub fn load(&self, document: &str) -> Result<(), JsValue> {
-        let loaded = parse(document)?;
-        self.store.change(Change::Replacement, |document| *document = loaded);
+    pub fn work(&self) -> WorkId {
+        self.store.work()
+    }
+
+    /// Takes another piece of work, or a change of the present one.
+    pub fn load(&self, document: &str, is_other_work: bool) -> Result<(), JsValue> {
+        let mut loaded = parse(document)?;
+        let app = App::of(&self.store);
+        if loaded.view.page.borders.is_empty() && !app.settings.embedded {
+            loaded.view.page.borders.clone_from(&app.document.view.page.borders);
+        }
+        self.store.has_checked_attributes.set(false);
+        self.store
+            .change(if is_other_work { Change::Replacement } else { Change::Edit }, |document| *document = loaded);
+        Ok(())
+    }
+
+    pub fn undo(&self) {
+        if App::of(&self.store).settings.editable {
+            self.store.undo();
+        }
+    }
+
+    pub fn redo(&self) {
+        self.store.redo();
+    }
+
+    /// Does what Esc does, and tells whether there was anything to do.
+    pub fn escape(&self) -> bool {
+        let mut has_effect = false;
+        self.store.change(Change::Edit, |document| has_effect = document.escape());
+        has_effect
+    }
+
+    #[wasm_bindgen(js_name = moveBorder)]
+    pub fn move_border(&self, border: JsValue, percent: f32) -> Result<(), JsValue> {
+        let border: Border = serde_wasm_bindgen::from_value(border)?;
+        self.store
+            .change(Change::Edit, |document| _ = document.view.page.borders.insert(border, border.limited(percent)));
         Ok(())
     }
 
@@ -50,17 +87,17 @@ impl Mounted {
     }
 }
 
-/// Returns the JSON of the document `base` with the `options` set. Throws a message if either is invalid.
+/// Returns the JSON of the document `base`, or of a new one, with the `options` set. Throws a message if either is invalid.
 #[wasm_bindgen]
-pub fn compose(base: &str, options: JsValue) -> Result<String, JsValue> {
-    let mut document = parse(base)?;
+pub fn compose(base: Option<String>, options: JsValue) -> Result<String, JsValue> {
+    let mut document = base.as_deref().map(parse).transpose()?.unwrap_or_default();
     serde_wasm_bindgen::from_value::<Options>(options)?.apply(&mut document);
     Ok(document.to_json())
 }
 
-#[wasm_bindgen(js_name = openingText)]
-pub fn opening_text() -> String {
-    OPENING.text.to_owned()
+#[wasm_bindgen(js_name = openingDocument)]
+pub fn opening_document() -> String {
+    Document { name: OPENING.title.into(), ..Document::new(OPENING.text) }.to_json()
 }
 
 #[wasm_bindgen]
@@ -80,4 +117,9 @@ fn parse(json: &str) -> Result<Document, JsValue> {
 #[wasm_bindgen(js_name = standalonePage)]
 pub fn standalone_page(script: &str, document: &str) -> Result<String, JsValue> {
     Ok(standalone::page(script, &parse(document)?).map_err(|error| error.to_string())?)
+}
+
+#[wasm_bindgen(js_name = pageThatLoads)]
+pub fn page_that_loads(address: &str, document: &str) -> Result<String, JsValue> {
+    Ok(standalone::page_that_loads(address, &parse(document)?))
 }

@@ -1,12 +1,14 @@
 //! The bar that plays, steps and scrubs through the run.
 
-use wasm_bindgen::prelude::*;
+use std::cell::Cell;
+
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::app::{App, use_app};
 use super::asking::{use_query, use_query_if};
 use super::controls::{Icon, Menu, Select, Toggle};
+use super::timer::Timer;
 use crate::document::Document;
 use crate::explain::words;
 use crate::scene::target::Target;
@@ -20,6 +22,11 @@ const FORWARD: Icon = Icon("m6 3.5 4.5 4.5L6 12.5");
 const PLAY: Icon = Icon("M5 3v10l8-5z");
 const PAUSE: Icon = Icon("M5.5 3.5v9m5-9v9");
 const LEAVE: Icon = Icon("m4.5 4.5 7 7m0-7-7 7");
+
+/// This also fits the button that takes the status's place.
+const ROOM_FOR_INSTANCE: usize = 19;
+/// So many fit across a phone.
+const MOST_LETTERS_IN_A_LINE: usize = 44;
 
 const SPEEDS: [(u32, &str); 5] = [
     (1, "1 step a second"),
@@ -79,7 +86,7 @@ impl Player {
             "ArrowRight" => Command::Forward,
             "Home" => Command::GoTo(0),
             "End" => Command::GoTo(self.steps),
-            "Escape" => Command::Leave,
+            "Escape" if self.app.store.document().view.playback.step.is_some() => Command::Leave,
             // These keys keep their meaning for the control, but a slide deck around it must not see them.
             " " | "ArrowUp" | "ArrowDown" | "PageUp" | "PageDown" => return event.stop_propagation(),
             _ => return,
@@ -96,28 +103,7 @@ impl Player {
             return None;
         };
         let player = self.clone();
-        Timer::start(milliseconds, Closure::new(move || player.go_to(Some(step))))
-    }
-}
-
-/// A timeout that is cancelled when this is dropped.
-struct Timer {
-    handle: i32,
-    _action: Closure<dyn Fn()>,
-}
-
-impl Timer {
-    fn start(milliseconds: u32, action: Closure<dyn Fn()>) -> Option<Timer> {
-        let (window, function) = (web_sys::window()?, action.as_ref().unchecked_ref());
-        let handle =
-            window.set_timeout_with_callback_and_timeout_and_arguments_0(function, milliseconds as i32).ok()?;
-        Some(Timer { handle, _action: action })
-    }
-}
-
-impl Drop for Timer {
-    fn drop(&mut self) {
-        web_sys::window().iter().for_each(|window| window.clear_timeout_with_handle(self.handle));
+        Timer::start(milliseconds, move || player.go_to(Some(step)))
     }
 }
 
@@ -148,6 +134,7 @@ pub(crate) fn PlaybackBar() -> Html {
     let latest = use_mut_ref(|| player.clone());
     latest.replace(player.clone());
     let on_command = use_callback((), move |command, ()| Player::clone(&latest.borrow()).obey(command));
+    let longest_status = use_memo(player.steps, |_| Cell::new(0));
     let Some(played) = played else {
         return match asked.failure() {
             Some(failure) if failure.origin().is_none() => html! {
@@ -164,6 +151,10 @@ pub(crate) fn PlaybackBar() -> Html {
         scrubbed.obey(Command::GoTo(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u64));
     };
     let status = played.status();
+    // The status never shrinks during a run, so that the slider beside it stays still while it is dragged.
+    let usual = 2 * words::number(played.steps as f64).len() + ROOM_FOR_INSTANCE;
+    longest_status.set(longest_status.get().max(usual).max(status.chars().count()));
+    let (letters, wraps) = (longest_status.get(), longest_status.get() > MOST_LETTERS_IN_A_LINE);
     html! {
         <div class="playback" role="group" aria-label="Playback" onkeydown={move |event| keys.key(&event)}>
             <Transport is_playing={*player.is_playing} {on_command} />
@@ -171,7 +162,7 @@ pub(crate) fn PlaybackBar() -> Html {
                 <input class="island" type="range" ref={slider} aria-label="Step" aria-valuetext={status.clone()} min="0"
                     max={played.steps.to_string()} {oninput} />
             </span>
-            <span class="playback-status" title={status.clone()} aria-live={if *player.is_playing { "off" } else { "polite" }}>
+            <span class={classes!("playback-status", wraps.then_some("wraps"))} style={format!("--letters:{letters}")} aria-live={if *player.is_playing { "off" } else { "polite" }}>
                 <span class="island">
                     if let Some(step) = played.selected_step.filter(|&step| Some(step) != played.step) {
                         <button onclick={player.on(Command::GoTo(step))}>

@@ -15,7 +15,7 @@ digraph _ZN4maze4walkEi { step -> stop }`;
 
 const LONG = `digraph long { ${Array.from({ length: 3000 }, (_, block) => `b${block}`).join(' -> ')} }`;
 
-async function shapes(app: App): Promise<(Shape & { fill?: { role: string } })[]> {
+async function shapes(app: App): Promise<(Shape & { fill?: { role: string; opacity: number } })[]> {
   await app.settled();
   return (await scene(canvas(app, 'cfg'))).shapes;
 }
@@ -68,7 +68,9 @@ test('a click on a name marks its uses, and one on an edge travels along it', as
   await app.open(SUM);
   await clickText(app, 'total = 0');
   await expect(app.panel('cfg')).toContainText('total is in 2 blocks');
-  expect((await shapes(app)).filter((shape) => shape.fill?.role === 'Warning')).toHaveLength(3);
+  const isMarkedWord = ({ fill }: { fill?: { role: string; opacity: number } }) =>
+    fill?.role === 'Warning' && fill.opacity < 1;
+  expect((await shapes(app)).filter(isMarkedWord)).toHaveLength(3);
 
   await canvas(app, 'cfg').press('Escape');
   const [x, y] = (await shapes(app)).find((shape) => shape.stroke?.paint.role === 'FalseEdge')!.points[0]!;

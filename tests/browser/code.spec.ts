@@ -26,7 +26,7 @@ test('Copy and Save give the whole file, with the new loops in place of the old'
   await app.element.evaluate((element) => element.setAttribute('steps', 'interchange i j'));
   const panel = await app.show('code');
   await expect(panel.locator('.line').filter({ hasText: 'for (' }).first()).toContainText('int j');
-  await expect(panel).toContainText('m <= ld; the file tests that');
+  await expect(panel).toContainText('m ≤ ld; the file tests that');
 
   await app.button('Copy').click();
   await expect(panel.getByRole('status')).toContainText('Copied');

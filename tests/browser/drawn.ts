@@ -14,6 +14,7 @@ export interface Shape {
   points: Pixel[];
   at: Pixel;
   text: string;
+  size: number;
   paint: { role: unknown; opacity: number };
   stroke?: { paint: { role: unknown }; dashed: boolean };
 }

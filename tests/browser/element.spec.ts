@@ -58,6 +58,23 @@ test('a wrong attribute or a missing file gets a message', async ({ app, page })
   await expect(page.getByRole('alert')).toContainText(['N=big', 'no view “domian”', 'nowhere.c: status 404']);
 });
 
+for (const [attribute, message] of [
+  ['region="x"', 'not a number'],
+  ['region="7"', 'there is no region 7'],
+  ['state="{"', '“state” is ignored'],
+  ['axes="q"', 'there is no dimension q'],
+  ['procedure="q"', 'there is no procedure'],
+  ['theme="pink"', '“pink” is not light or dark'],
+  ['steps="tile q 4"', 'there is no loop'],
+  ['schedule="{ oops"', 'In the schedule'],
+] as const) {
+  test(`${attribute} gets its own message, and the figure stands`, async ({ app }) => {
+    await app.openHost(figure(`views="domain" parameters="N=3" ${attribute}`));
+    await expect(app.element.locator('.loopscope')).toContainText(message);
+    await expect(app.description()).toContainText('6 instances');
+  });
+}
+
 test('it emits events, resets, and opens the full view with its state', async ({ app, page }) => {
   await app.openHost(`${figure('views="domain" parameters="N=3"')}<script>
     heard = {};

@@ -56,7 +56,7 @@ export class Scope {
 
   /** Waits until the element has started and every question has been answered. */
   async settled(): Promise<void> {
-    await this.element.locator('.panels').waitFor({ state: 'attached' });
+    await this.element.locator('.panels').first().waitFor({ state: 'attached' });
     await this.element.evaluate(async (element) => {
       // Rendering an answer may raise a new question, so the element must be idle three times in a row.
       for (let idle = 0; idle < 3; idle = element.hasAttribute('busy') ? 0 : idle + 1) {
@@ -86,6 +86,34 @@ export class Scope {
     await this.settled();
   }
 
+  /** Drops files, given by name, on the editor. */
+  async drop(files: Record<string, string>): Promise<void> {
+    const dataTransfer = await this.element.page().evaluateHandle((files) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+      return transfer;
+    }, files);
+    await this.editor.dispatchEvent('drop', { dataTransfer });
+    await this.settled();
+  }
+
+  /** Puts the cursor one letter into the first occurrence of `needle`. */
+  async putCursorIn(needle: string): Promise<void> {
+    const line = this.editor.locator('.cm-line', { hasText: needle }).first();
+    const [x, y] = await line.evaluate((line, needle) => {
+      const [nodes, range] = [document.createTreeWalker(line, NodeFilter.SHOW_TEXT), new Range()];
+      let offset = line.textContent.indexOf(needle) + 1;
+      while (nodes.nextNode() && offset > nodes.currentNode.textContent!.length) {
+        offset -= nodes.currentNode.textContent!.length;
+      }
+      range.setStart(nodes.currentNode, offset);
+      const { x, y, height } = range.getBoundingClientRect();
+      return [x, y + height / 2] as const;
+    }, needle);
+    await this.element.page().mouse.click(x, y);
+    await this.settled();
+  }
+
   async setParameter(name: string, value: number): Promise<void> {
     await this.element.locator('.parameters').getByRole('spinbutton', { name, exact: true }).fill(String(value));
     await this.settled();
@@ -100,8 +128,13 @@ export class Scope {
   /** Clicks an entry of the Export menu, and returns the file that it saves. */
   async exported(entry: string | RegExp): Promise<Buffer> {
     await this.button('Export').click();
-    const [download] = await Promise.all([this.element.page().waitForEvent('download'), this.button(entry).click()]);
-    return readFileSync(await download.path());
+    return (await this.saved(entry)).content;
+  }
+
+  /** Clicks a button, and returns the file that it saves. */
+  async saved(button: string | RegExp): Promise<{ name: string; content: Buffer }> {
+    const [download] = await Promise.all([this.element.page().waitForEvent('download'), this.button(button).click()]);
+    return { name: download.suggestedFilename(), content: readFileSync(await download.path()) };
   }
 }
 

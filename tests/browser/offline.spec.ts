@@ -1,11 +1,12 @@
 // Tests the hosted page as an installed web app, and under its Content-Security-Policy.
 
 import { cpSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import type { Page } from '@playwright/test';
 import { unzipSync } from 'fflate';
-import { serve } from '../../tools/static-server.mjs';
-import { DIST, expect, test } from './harness';
-import { fragment, TRIANGLE } from './samples';
+import { listen, mediaType, serve } from '../../tools/static-server.mjs';
+import { DIST, expect, Scope, test } from './harness';
+import { figure, fragment, TRIANGLE } from './samples';
 
 async function installed(page: Page): Promise<void> {
   await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state)).toBe('activated');
@@ -23,6 +24,38 @@ test('after one visit the page loads with its server gone', async ({ app, page }
   await page.goto('about:blank');
   await page.goto(`${server.origin}/course/${fragment({ text: TRIANGLE, parameters: { N: 4 } })}`);
   await expect(app.description()).toContainText('10 instances');
+});
+
+test('the second visit works on a host that redirects index.html to its folder', async ({ app, page }) => {
+  const server = await listen(
+    createServer(({ url = '' }, response) => {
+      const name = url.slice(1) || 'index.html';
+      if (url === '/index.html') response.writeHead(308, { location: '/' }).end();
+      else response.writeHead(200, { 'content-type': mediaType(name) }).end(readFileSync(`${DIST}/${name}`));
+    }),
+    0,
+  );
+  await page.goto(server.origin);
+  await installed(page);
+  server.close();
+  await page.reload();
+  await expect(app.description()).toContainText('instances');
+});
+
+test('the full view draws under the policy that the manual gives, and shares no blob: address', async ({
+  app,
+  page,
+}) => {
+  const [policy] = /script-src 'self'.*/.exec(readFileSync('docs/sharing.md', 'utf8'))!;
+  const head = `<meta http-equiv="Content-Security-Policy" content="${policy}"><script src="${app.url}loopscope.js"></script>`;
+  await page.goto(app.hostFile('strict.html', head + figure('parameters="N=3"')));
+  const [tab] = await Promise.all([page.context().waitForEvent('page'), app.button('Open full view').click()]);
+  const full = new Scope(tab.locator('loop-scope').first());
+  await expect(full.description()).toContainText('6 instances');
+  await full.button('Share').click();
+  await expect(tab.locator('.share')).toContainText('no address to link to');
+  await full.button('Embed').click();
+  await expect(tab.getByRole('textbox', { name: 'Text to share' })).toHaveValue(/^<script src="loopscope.js">/);
 });
 
 test('a new release replaces the old one whole', async ({ app, page }) => {

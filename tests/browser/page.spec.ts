@@ -45,10 +45,14 @@ test('the draft survives a reload', async ({ app, page }) => {
 test('a draft of version 1 opens, and a damaged one gives way to the example', async ({ app, page }) => {
   const openOn = async (draft: string) => {
     await page.goto(app.hostFile('blank.html', ''));
-    await page.evaluate((stored) => localStorage.setItem('loopscope.draft', stored), draft);
+    await page.evaluate((stored) => (localStorage.clear(), localStorage.setItem('loopscope.draft', stored)), draft);
     await app.open();
   };
   await openOn(JSON.stringify({ version: 1, text: TRIANGLE, parameters: { N: 2 } }));
+  await expect(app.description()).toContainText('3 instances');
+  await app.paste(GRAPH);
+  await app.button('Recent').click();
+  await app.button(/^S: A/).click();
   await expect(app.description()).toContainText('3 instances');
   await openOn('{"version":1,"te');
   await expect(app.panel('source')).toContainText('C · 1 statement');
@@ -72,14 +76,9 @@ test('Open reads UTF-16 with Windows line ends', async ({ app, page }) => {
   expect((await app.document()).text.replace('\ufeff', '')).toBe(TRIANGLE);
 });
 
-test('several dropped files are several procedures', async ({ app, page }) => {
+test('several dropped files are several procedures', async ({ app }) => {
   await app.open();
-  const dataTransfer = await page.evaluateHandle(() => {
-    const files = new DataTransfer();
-    for (const name of ['f', 'g']) files.items.add(new File([`digraph ${name} { a -> b }`], `${name}.dot`));
-    return files;
-  });
-  await app.editor.dispatchEvent('drop', { dataTransfer });
+  await app.drop({ 'f.dot': 'digraph f { a -> b }', 'g.dot': 'digraph g { a -> b }' });
   await expect(app.panel('source')).toContainText('2 procedures');
 });
 

@@ -18,3 +18,20 @@ export function fragment(document: object): string {
 export function figure(attributes = ''): string {
   return `<loop-scope ${attributes}><script type="text/plain">${TRIANGLE}</script></loop-scope>`;
 }
+
+/** Returns a graph of loops in a row, with headers `head0`, `head1` and so on, and a chain of blocks in each. */
+export function loopsGraph(name: string, loops: number, length: number): string {
+  const loop = (_: unknown, at: number) => {
+    const body = Array.from({ length }, (_, block) => `body${at}_${block}`).join(' -> ');
+    return `head${at} -> ${body} -> head${at};\nhead${at} -> head${at + 1};`;
+  };
+  return `digraph ${name} {\nentry -> head0;\n${Array.from({ length: loops }, loop).join('\n')}\n}`;
+}
+
+/** Two nests, each with a dependence on an array of its own. */
+export const TWO_NESTS = `for (i = 1; i < N; i++)
+  for (j = 1; j < N; j++)
+    S: A[i][j] = A[i-1][j] + B[i][j];
+for (k = 1; k < N; k++)
+  T: C[k] = C[k-1];
+`;

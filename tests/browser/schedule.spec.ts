@@ -100,6 +100,14 @@ test('a typed script and a pasted schedule are judged, and a fault keeps the tex
   await expect(verdicts(panel)).toHaveText(['sequential', 'parallel']);
 });
 
+test('a semicolon separates typed steps', async ({ app }) => {
+  const panel = await opened(app, SWEEP);
+  await app.button('Steps').click();
+  await panel.getByRole('textbox', { name: 'Script' }).fill('skew j i; interchange i j # a; b');
+  await expect(verdicts(panel)).toHaveText(['sequential', 'parallel']);
+  await expect(panel.locator('.lines .badge')).toHaveText(['legal']);
+});
+
 test("the keys walk, select and fold the tree, and isl's words are one click away", async ({ app }) => {
   const panel = await opened(app, PRODUCT);
   const rows = panel.getByRole('treeitem');

@@ -91,13 +91,35 @@ test('a cut, damaged, huge or newer link gets a message', async ({ app, page }) 
 test('the snippets give the same figure in another page', async ({ app, page }) => {
   const document = await openWork(app);
   const [element, iframe] = [await shared(app, 'Embed'), await shared(app, 'Iframe')];
+  app.hostFile('loopscope.js', readFileSync(`${DIST}/loopscope.js`));
   await page.goto(app.hostFile('notes.html', element + iframe));
   for (const figure of [app, new Scope(page.frameLocator('iframe').locator('loop-scope'))]) {
     await figure.settled();
-    expect(await figure.document()).toEqual(document);
-    await figure.show('domain');
+    // The author had the Memory tab in front.
+    expect(await figure.document()).toEqual({ ...document, view: { ...document.view, tab: null } });
     await expect(figure.description()).toContainText('10 instances');
   }
+});
+
+test('Share previews the chosen views, and its snippet works offline beside the saved script', async ({
+  app,
+  page,
+}) => {
+  await openWork(app);
+  await app.button('Share').click();
+  await app.button('Embed').click();
+  for (const view of ['Source', 'Control flow', 'Memory', 'Code', 'Cache']) {
+    await page.getByRole('checkbox', { name: view, exact: true }).uncheck();
+  }
+  await expect(page.locator('.share-preview [data-panel]')).toHaveCount(2);
+  await expect(page.locator('.share-preview .picture-description')).toContainText('10 instances');
+  const field = page.getByRole('textbox', { name: 'Text to share' });
+  await expect(field).toHaveValue(/views="domain schedule"/);
+  const script = await app.saved('Save loopscope.js');
+  app.hostFile(script.name, script.content);
+  await openSaved(app, `<meta charset="utf-8">${await field.inputValue()}`);
+  await expect(app.description()).toContainText('10 instances');
+  await expect(app.element.locator('[data-panel]')).toHaveCount(2);
 });
 
 test('SVG and PNG are the picture as shown', async ({ app, page }) => {
@@ -159,6 +181,7 @@ test('hostile text stays text in the page, the SVG, the snippet and the saved pa
   await app.open(HOSTILE_GRAPH);
   await check();
   const [svg, saved] = [await app.exported('Control flow as SVG'), await app.exported(/^Save as one HTML file/)];
+  app.hostFile('loopscope.js', readFileSync(`${DIST}/loopscope.js`));
   await page.goto(app.hostFile('notes.html', await shared(app, 'Embed')));
   await check();
   await page.goto(app.hostFile('graph.svg', svg));

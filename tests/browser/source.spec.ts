@@ -59,8 +59,8 @@ test('the warning of an access outside its array follows the parameter', async (
 });
 
 test('a function that cannot be modelled keeps its graph, and says why', async ({ app }) => {
-  await app.open('void f(int n, int *p) {\n  for (int i = 0; i < n; i++)\n    *(p + i) = 0;\n}');
-  await expect(app.element.locator('.diagnostics')).toContainText(/3:5.*pointer arithmetic/);
+  await app.open('void f(int n, int *p) {\n  for (int i = 0; i < n; i++)\n    if (p[i]) goto out;\nout:;\n}');
+  await expect(app.element.locator('.diagnostics')).toContainText(/warning 3:15.*goto/);
   await expect(app.panel('cfg').locator('canvas')).toBeVisible();
 });
 

@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
 
 import { expect, test } from 'vitest';
-import { heightOf, optionsOf, textOf, viewsOf, type Part } from '../../www/src/attributes';
+import { faultsOf, heightOf, optionsOf, textOf, viewsOf, type Part } from '../../www/src/attributes';
 
 function element(attributes: Record<string, string>, children = ''): Element {
   const made = document.createElement('loop-scope');
@@ -17,7 +17,8 @@ test('parameters may be separated in several ways, and keep all their digits', (
 });
 
 test.each(['N', 'N=', '=8', 'N=1.5', 'N=1234567890123456789'])('the parameter %s is refused', (setting) => {
-  expect(() => read('parameters', setting)).toThrow(`“${setting}” is not of the form N=8`);
+  expect(read('parameters', setting)).toBeUndefined();
+  expect(faultsOf(element({ parameters: setting }))).toEqual([`The parameter “${setting}” is not of the form N=8.`]);
 });
 
 test('a semicolon separates steps, except in a comment', () => {
@@ -26,7 +27,7 @@ test('a semicolon separates steps, except in a comment', () => {
 
 test('a region is a whole number', () => {
   expect(read('region', '2')).toBe(2);
-  expect(() => read('region', '-1')).toThrow('not a number');
+  expect(faultsOf(element({ region: '-1' })).join()).toContain('not a number');
 });
 
 test('only the named attributes are read, and a missing one gives its default', () => {
@@ -35,10 +36,10 @@ test('only the named attributes are read, and a missing one gives its default', 
 });
 
 test('views keep their order, and an unknown one is left out with a warning', () => {
-  expect(viewsOf(element({ views: 'cfg source cfg' }))).toEqual({ views: ['cfg', 'source'] });
-  const { views, warning } = viewsOf(element({ views: 'domian code' }));
-  expect(views).toEqual(['code']);
-  expect(warning).toContain('no view “domian”');
+  expect(viewsOf(element({ views: 'cfg source cfg' }))).toEqual(['cfg', 'source']);
+  const misspelt = element({ views: 'domian code' });
+  expect(viewsOf(misspelt)).toEqual(['code']);
+  expect(faultsOf(misspelt).join()).toContain('no view “domian”');
 });
 
 test('a height without a unit is in pixels', () => {

@@ -7,7 +7,7 @@ import { elementSnippet, iframeSnippet } from '../../www/src/snippets';
 const DEFAULTS = { version: 1, text: '', parameters: {}, steps: '', view: { region: 0, domain: { axes: [] } } };
 
 function snippet(changes: object): string {
-  return elementSnippet(JSON.stringify({ ...DEFAULTS, ...changes }), JSON.stringify(DEFAULTS), 'loopscope.js');
+  return elementSnippet(JSON.stringify({ ...DEFAULTS, ...changes }), JSON.stringify(DEFAULTS), '');
 }
 
 function parse(html: string, selector: string): Element {
@@ -29,10 +29,10 @@ test('a snippet has no blank line, which would end it in Markdown', () => {
 test('only what differs from the defaults is written', () => {
   expect(parse(snippet({ text: 'x' }), 'loop-scope').getAttributeNames()).toEqual([]);
   const element = parse(snippet({ view: { region: 0, domain: { axes: ['j'] } } }), 'loop-scope');
-  expect(element.getAttribute('state')).toBe('{"view":{"domain":{"axes":["j"]}}}');
+  expect(element.getAttribute('state')).toBe('{"version":1,"view":{"domain":{"axes":["j"]}}}');
 });
 
 test('an iframe opens the page as a figure', () => {
-  const iframe = parse(iframeSnippet('https://example.org/a&copy/', '#v1=abc'), 'iframe');
-  expect(iframe.getAttribute('src')).toBe('https://example.org/a&copy/?embed#v1=abc');
+  const iframe = parse(iframeSnippet('https://example.org/a&copy/', '#v1=abc', 'source cfg'), 'iframe');
+  expect(iframe.getAttribute('src')).toBe('https://example.org/a&copy/?embed&views=source,cfg#v1=abc');
 });

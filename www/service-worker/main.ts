@@ -13,7 +13,14 @@ const cacheName = family + RELEASE;
 
 async function fill(): Promise<void> {
   const cache = await caches.open(cacheName);
-  await cache.addAll(FILES.map((file) => new Request(file, { cache: 'no-cache' })));
+  const keep = async (file: string) => {
+    const response = await fetch(file, { cache: 'no-cache' });
+    if (!response.ok) throw new Error(`${file}: status ${response.status}`);
+    // Many hosts redirect index.html to its folder. A browser refuses to open a page from a response that remembers a
+    // redirect, so a copy is kept.
+    await cache.put(file, new Response(response.body, response));
+  };
+  await Promise.all(FILES.map(keep));
   await self.skipWaiting();
 }
 

@@ -8,6 +8,7 @@ const VIEWS = ['source', 'domain', 'schedule', 'cfg', 'memory', 'code', 'cache']
 /** Holds a parser for each attribute that sets a part of the document. The empty string gives that part's default. */
 const PARTS = {
   parameters: (value) => ({ parameters: Object.fromEntries(words(value.replace(/\s*=\s*/g, '=')).map(parameter)) }),
+  // The script is easier to read with one step on each line.
   steps: (value) => ({ steps: value.replace(/#.*|;\s*/g, (match) => (match.startsWith('#') ? match : '\n')) }),
   schedule: (schedule) => ({ schedule }),
   axes: (value) => ({ axes: words(value) }),
@@ -32,15 +33,42 @@ function parameter(setting: string): [string, bigint] {
   return [name, BigInt(value)];
 }
 
+/** Reads the named attributes. A malformed one is left out, and `faultsOf` says why. */
 export function optionsOf(element: Element, names: Part[]): DocumentOptions {
-  return names.reduce((options, name) => ({ ...options, ...PARTS[name](element.getAttribute(name) ?? '') }), {});
+  const read = (name: Part) => {
+    try {
+      return PARTS[name](element.getAttribute(name) ?? '');
+    } catch {
+      return {};
+    }
+  };
+  return names.reduce((options, name) => ({ ...options, ...read(name) }), {});
 }
 
-export function viewsOf(element: Element): { views: string[]; warning?: string } {
-  const named = [...new Set(words(element.getAttribute('views') ?? ''))];
-  const unknown = named.find((view) => !VIEWS.includes(view));
-  const warning = unknown && `There is no view “${unknown}”. The views are ${VIEWS.join(', ')}.`;
-  return { views: named.filter((view) => VIEWS.includes(view)), warning };
+export function viewsOf(element: Element): string[] {
+  return [...new Set(words(element.getAttribute('views') ?? ''))].filter((view) => VIEWS.includes(view));
+}
+
+/** Returns a message for each attribute that is malformed. */
+export function faultsOf(element: Element): string[] {
+  const faults = words(element.getAttribute('views') ?? '')
+    .filter((view) => !VIEWS.includes(view))
+    .map((view) => `There is no view “${view}”. The views are ${VIEWS.join(', ')}.`);
+  for (const name of DOCUMENT_ATTRIBUTES) {
+    try {
+      PARTS[name](element.getAttribute(name) ?? '');
+    } catch (error) {
+      faults.push((error as Error).message);
+    }
+  }
+  const check = (name: string, isRight: (value: string) => boolean, expected: string) => {
+    const value = element.getAttribute(name);
+    if (value && !isRight(value)) faults.push(`The attribute “${name}” is ignored: “${value}” is not ${expected}.`);
+  };
+  check('theme', (value) => ['light', 'dark'].includes(value), 'light or dark');
+  check('editable', (value) => ['true', 'false', 'editable'].includes(value), 'true or false');
+  check('height', () => CSS.supports('height', heightOf(element)), 'a length such as 400 or 60vh');
+  return faults;
 }
 
 /** Returns the `height` attribute as a CSS length. A number without a unit is in pixels. */

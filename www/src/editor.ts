@@ -1,11 +1,16 @@
 // Wraps CodeMirror in the small `Editor` interface through which the Rust source panel drives it.
+//
+// The editor has no undo of its own. The document's history has it, so that undoing a paste also brings back the sliders.
 
-import { history, historyKeymap, isolateHistory, standardKeymap } from '@codemirror/commands';
+import { standardKeymap } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
 import { Annotation, Compartment, EditorState, StateEffect, StateField, type Transaction } from '@codemirror/state';
 import { Decoration, EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from '@codemirror/view';
-import type { Editor, OnCursor, OnText } from './engine';
+import type { EditKind, Editor, OnCursor, OnText } from './engine';
 import { highlighting, setFormat } from './highlight';
+
+/** Typing after a longer pause is another step of undo. */
+const TYPING_PAUSE_MS = 1500;
 
 const fromDocument = Annotation.define<true>();
 const setMarks = StateEffect.define<Uint32Array>();
@@ -26,15 +31,26 @@ const marks = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/**
- * Tells whether a paste replaces the whole text. That makes a new program, so the old parameters and steps are dropped.
- */
-function replacesAll(transaction: Transaction): boolean {
+function isKeystroke(transaction: Transaction): boolean {
+  return ['input.type', 'delete.backward', 'delete.forward'].some((event) => transaction.isUserEvent(event));
+}
+
+/** Tells whether the whole text is replaced. That starts another piece of work, without the old parameters and steps. */
+function replacement(transaction: Transaction): EditKind | undefined {
   const { startState } = transaction;
   const { from, to } = startState.selection.main;
-  return (
-    transaction.isUserEvent('input.paste') && (startState.sliceDoc(0, from) + startState.sliceDoc(to)).trim() === ''
-  );
+  const isPaste = transaction.isUserEvent('input.paste');
+  if ((!isPaste && from === to) || (startState.sliceDoc(0, from) + startState.sliceDoc(to)).trim()) return undefined;
+  return isPaste ? 'pasted-over' : 'typed-over';
+}
+
+/** Returns the one change that turns `old` into `text` and leaves most of it in place. */
+function difference(old: string, text: string): { from: number; to: number; insert: string } {
+  const most = Math.min(old.length, text.length);
+  let [before, after] = [0, 0];
+  while (before < most && old[before] === text[before]) before++;
+  while (before + after < most && old.at(-1 - after) === text.at(-1 - after)) after++;
+  return { from: before, to: old.length - after, insert: text.slice(before, text.length - after) };
 }
 
 /** Scrolls the editor to a position. CodeMirror's own scrolling would also move the host's page. */
@@ -47,21 +63,26 @@ function reveal(view: EditorView, position: number): void {
 export function createEditor(parent: Element, onText: OnText, onCursor: OnCursor): Editor {
   const readOnly = new Compartment();
   let text = '';
-  let isFilled = false;
+  let shownWork: number | undefined;
+  /** This is when the user last typed, unless they have done something else since. */
+  let lastTyped = -Infinity;
   const listen = ({ docChanged, selectionSet, state, transactions }: ViewUpdate) => {
     if (transactions.some((transaction) => transaction.annotation(fromDocument))) return;
     if (docChanged) {
-      const isNewProgram = transactions.some(replacesAll);
-      onText((text = state.doc.toString()), isNewProgram);
-      if (isNewProgram) requestAnimationFrame(() => view.scrollDOM.scrollTo(0, 0));
-    } else if (selectionSet && state.selection.main.empty) {
-      onCursor(state.selection.main.head);
+      const isTyping = transactions.every(isKeystroke);
+      const goesOn = isTyping && performance.now() - lastTyped < TYPING_PAUSE_MS;
+      const kind = transactions.map(replacement).find(Boolean) ?? (goesOn ? 'continued' : 'fresh');
+      lastTyped = isTyping ? performance.now() : -Infinity;
+      onText((text = state.doc.toString()), kind);
+      if (kind === 'pasted-over') requestAnimationFrame(() => view.scrollDOM.scrollTo(0, 0));
+    } else if (selectionSet) {
+      lastTyped = -Infinity;
+      if (state.selection.main.empty) onCursor(state.selection.main.head);
     }
   };
   const extensions = [
     lineNumbers(),
-    history(),
-    keymap.of([...standardKeymap, ...historyKeymap]),
+    keymap.of(standardKeymap),
     placeholder('Paste C loops, a scop, an isl set or a DOT graph, or drop a file.'),
     highlighting,
     marks,
@@ -73,16 +94,16 @@ export function createEditor(parent: Element, onText: OnText, onCursor: OnCursor
   ];
   const view = new EditorView({ parent, extensions, root: parent.getRootNode() as ShadowRoot });
   return {
-    setText(insert) {
-      if (insert !== text) {
-        const changes = { from: 0, to: view.state.doc.length, insert: (text = insert) };
-        // The replacement is an undo step of its own, however soon it follows the last edit.
-        const annotations = [fromDocument.of(true), isolateHistory.of('full')];
-        if (isFilled) view.dispatch({ changes, selection: { anchor: 0 }, annotations });
-        else view.setState(EditorState.create({ doc: insert, extensions }));
-        view.scrollDOM.scrollTo(0, 0);
+    setText(wanted, work) {
+      if (wanted !== text) {
+        const changes = difference(text, wanted);
+        const anchor = work === shownWork ? changes.from + changes.insert.length : 0;
+        view.dispatch({ changes, selection: { anchor }, annotations: fromDocument.of(true) });
+        if (work === shownWork) reveal(view, anchor);
+        else view.scrollDOM.scrollTo(0, 0);
+        [text, lastTyped] = [wanted, -Infinity];
       }
-      isFilled = true;
+      shownWork = work;
     },
     setEditable(editable) {
       if (view.state.readOnly === editable) {

@@ -1,7 +1,16 @@
 // The `<loop-scope>` element: a figure in any page or, with the `app` attribute, the whole application.
 
 import styles from 'loopscope:styles';
-import { DOCUMENT_ATTRIBUTES, SETTING_ATTRIBUTES, heightOf, optionsOf, textOf, viewsOf, type Part } from './attributes';
+import {
+  DOCUMENT_ATTRIBUTES,
+  SETTING_ATTRIBUTES,
+  faultsOf,
+  heightOf,
+  optionsOf,
+  textOf,
+  viewsOf,
+  type Part,
+} from './attributes';
 import { createEditor } from './editor';
 import {
   engine,
@@ -14,11 +23,14 @@ import {
   type Theme,
 } from './engine';
 import { acceptDrops, chooseFiles, readFiles, save, savePng } from './files';
+import { keepFocus } from './focus';
+import { openFullView, standalonePage } from './full-view';
+import { enableKeys } from './keys';
 import { createLanes } from './lanes';
-import { toFragment } from './link';
 import { enableMenus } from './menus';
 import { Page } from './page';
 import { copy, share } from './share';
+import * as shelf from './shelf';
 import { enableSplitters } from './splitters';
 import { themeAround, watchTheme } from './theme';
 import { startWorker } from './worker';
@@ -27,17 +39,13 @@ const lanes = createLanes(startWorker);
 
 let sheet: CSSStyleSheet | undefined;
 
-/** Stops the key events that a control uses from reaching the host, where they might turn a slide. */
-function keepHandledKeys(root: ShadowRoot): void {
-  const stop = (event: Event) => {
-    const { key, target, defaultPrevented } = event as KeyboardEvent;
-    const controls = [' ', 'Enter'].includes(key) ? 'button, summary, a, ' : '';
-    const isUsed = (target as Element).closest(
-      `${controls}input, select, textarea, .cm-editor, .menu:has(:popover-open)`,
-    );
-    if (defaultPrevented || isUsed) event.stopPropagation();
-  };
-  for (const type of ['keydown', 'keypress', 'keyup']) root.addEventListener(type, stop);
+/** Tells whether controls must fold away. The whole application has more than a figure, and on a phone they wrap. */
+function isShort({ width, height }: { width: number; height: number }, embedded: boolean): boolean {
+  return height > 0 && height < (embedded ? 360 : 480) + (width <= 480 ? 160 : 0);
+}
+
+function messageOf(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
 }
 
 /** Node and workers load this script for its API. They have no `HTMLElement`, so the class needs another base there. */
@@ -50,12 +58,16 @@ export class LoopScope extends Base {
   /** This is aborted when the element leaves the page, which removes its listeners and observers. */
   #connection?: AbortController;
   #hasStarted = false;
+  #rust?: Engine;
   #mounted?: Mounted;
-  /** This manages the link, the draft and the theme of the whole application. An embedded figure has none. */
+  /** This manages the address, the stored documents and the theme of the whole application. An embedded figure has none. */
   #page?: Page;
   /** This keeps the document while the element is out of the page, so that it resumes if it is put back. */
   #suspendedDocument?: string;
-  #notice?: string;
+  #notices: string[] = [];
+  /** These are the messages about attributes that the reader has closed. */
+  #dismissed: string[] = [];
+  #size = { width: 0, height: 0 };
   #unanswered = 0;
   /** Changes to the document are chained on this promise, so that they apply in the order in which they were made. */
   #work = Promise.resolve();
@@ -67,9 +79,9 @@ export class LoopScope extends Base {
     shadow.adoptedStyleSheets = [sheet];
     shadow.append(this.#root);
     this.#root.className = 'loopscope';
-    keepHandledKeys(shadow);
+    keepFocus(this.#root);
     enableMenus(this.#root);
-    enableSplitters(this.#root);
+    enableSplitters(this.#root, (border, percent) => this.#mounted?.moveBorder(border, percent));
     acceptDrops(this.#root, () => this.#settings().editable, this.#open);
   }
 
@@ -84,8 +96,21 @@ export class LoopScope extends Base {
     // Without this attribute, reveal.js would treat a drag in a picture as a swipe to the next slide.
     this.toggleAttribute('data-prevent-swipe', true);
     if (this.hasAttribute('app')) {
-      this.#page = new Page(this, signal, { reload: () => this.reset(), notify: this.#notify });
+      this.#page = new Page(this, signal, {
+        work: () => this.#mounted?.work(),
+        document: () => this.state,
+        reload: () => this.reset(),
+        notify: this.#notify,
+        configure: this.#configure,
+      });
     }
+    enableKeys(this.#root.getRootNode() as ShadowRoot, () => this.#mounted, { ownsPage: Boolean(this.#page), signal });
+    const sizing = new ResizeObserver(() => {
+      this.#size = { width: this.#root.offsetWidth, height: this.#root.offsetHeight };
+      this.#configure();
+    });
+    sizing.observe(this.#root);
+    signal.addEventListener('abort', () => sizing.disconnect());
     this.#configure();
     watchTheme(this, this.#configure, signal);
     const visibility = new IntersectionObserver(
@@ -117,7 +142,7 @@ export class LoopScope extends Base {
     if (old === value) return;
     if (SETTING_ATTRIBUTES.includes(name)) this.#configure();
     else if (name === 'src' || name === 'state') this.#load((rust) => this.#documentFrom(rust, undefined));
-    else this.#load((rust, current) => rust.compose(current, optionsOf(this, [name as Part])));
+    else this.#load((rust, current) => rust.compose(current, optionsOf(this, [name as Part])), false);
   }
 
   /** Discards the reader's changes, and loads the document that the attributes and children describe. */
@@ -134,33 +159,52 @@ export class LoopScope extends Base {
       const start =
         this.#suspendedDocument ??
         (await this.#initialDocument(rust).catch((error: unknown) => {
-          this.#notify(error);
-          return this.#page?.draftOrExample(rust) ?? '{}';
+          const own = this.#page?.desk?.latest(rust);
+          this.#notify(
+            own ? `${messageOf(error)} What you see instead is your own latest work, or an example.` : error,
+          );
+          return own ?? rust.compose(null, {});
         }));
-      if (!signal.aborted) this.#mounted = new rust.Mounted(this.#root, this.#host(), this.#settings(), start);
+      if (signal.aborted) return;
+      this.#rust = rust;
+      this.#mounted = new rust.Mounted(this.#root, this.#host(), this.#settings(), start);
+      this.#page?.desk?.started();
     });
   }
 
   async #initialDocument(rust: Engine): Promise<string> {
-    return this.#documentFrom(rust, await this.#page?.linkedDocument());
+    return this.#documentFrom(rust, await this.#page?.addressedDocument(rust));
   }
 
   /** Builds the document from the attributes. A document from a link replaces `state`, `src` and the children. */
   async #documentFrom(rust: Engine, linked: string | undefined): Promise<string> {
-    const state = linked ?? this.getAttribute('state');
-    const text = linked ? undefined : await textOf(this);
-    if (state === null && text === undefined && this.#page) return this.#page.draftOrExample(rust);
-    const given = DOCUMENT_ATTRIBUTES.filter((name) => this.hasAttribute(name));
-    return rust.compose(state ?? '{}', { text, ...optionsOf(this, given) });
+    const options = optionsOf(this, this.#given());
+    if (linked !== undefined) return rust.compose(linked, options);
+    const [state, text] = [this.getAttribute('state'), await textOf(this)];
+    if (state === null && text === undefined && this.#page)
+      return this.#page.desk?.latest(rust) ?? rust.openingDocument();
+    let document: string;
+    try {
+      document = rust.compose(state, { text, ...options });
+    } catch (error) {
+      if (text === undefined) throw error;
+      this.#notify(`The attribute “state” is ignored: ${messageOf(error)}.`);
+      document = rust.compose(null, { text, ...options });
+    }
+    return this.#page?.desk?.shared(rust, document) ?? document;
   }
 
-  #load(make: (rust: Engine, current: string) => string | Promise<string>): void {
+  #given(): Part[] {
+    return DOCUMENT_ATTRIBUTES.filter((name) => this.hasAttribute(name));
+  }
+
+  #load(make: (rust: Engine, current: string) => string | Promise<string>, isOtherWork = true): void {
     this.#suspendedDocument = undefined;
     if (!this.#hasStarted) return;
     this.#queue(async (rust) => {
-      const made = await make(rust, this.state ?? '{}');
-      this.#mounted?.load(made);
       this.#notify(undefined);
+      const made = await make(rust, this.state ?? '{}');
+      this.#mounted?.load(made, isOtherWork);
     });
   }
 
@@ -177,12 +221,12 @@ export class LoopScope extends Base {
   }
 
   readonly #open = (files: File[]): void => {
-    if (files.length > 0) this.#load(async (rust) => rust.compose('{}', { text: await readFiles(files) }));
+    if (files.length > 0) this.#load(async (rust) => rust.compose(null, await readFiles(files)));
   };
 
   /** Shows a string or an error's message above the panels. Passing `undefined` removes the message. */
   readonly #notify = (cause: unknown): void => {
-    this.#notice = cause instanceof Error ? cause.message : typeof cause === 'string' ? cause : undefined;
+    this.#notices = cause === undefined ? [] : messageOf(cause).split('\n');
     this.#configure();
   };
 
@@ -193,16 +237,24 @@ export class LoopScope extends Base {
   }
 
   #settings(): Settings {
-    const { views, warning } = viewsOf(this);
     const embedded = this.#page?.isFramed ?? true;
-    const editable = this.getAttribute('editable') !== 'false';
-    return { theme: this.#theme(), embedded, editable, views, notice: this.#notice ?? warning };
+    return {
+      theme: this.#theme(),
+      embedded,
+      editable: this.getAttribute('editable') !== 'false',
+      views: viewsOf(this),
+      notices: [...faultsOf(this).filter((fault) => !this.#dismissed.includes(fault)), ...this.#notices],
+      visiting: this.#page?.desk?.visiting(),
+      isShort: isShort(this.#size, embedded),
+      given: this.#given(),
+    };
   }
 
   readonly #configure = (): void => {
     const settings = this.#settings();
     this.#root.dataset.theme = settings.theme;
     this.#root.classList.toggle('embedded', settings.embedded);
+    this.#root.classList.toggle('short', settings.isShort);
     this.#root.style.height = heightOf(this);
     this.#mounted?.configure(settings);
   };
@@ -217,9 +269,13 @@ export class LoopScope extends Base {
       createEditor,
       changed: () => this.#announce('loopscope-change'),
       selected: () => this.#announce('loopscope-select'),
+      leaving: (work, document) => this.#page?.desk?.leave(work, document),
+      recent: () => this.#page?.desk?.list() ?? [],
+      openRecent: (id) => this.#load((rust, current) => this.#page?.desk?.recent(rust, id) ?? current),
+      removeRecent: shelf.remove,
       command: (name) => this.#commands[name](),
       notify: this.#notify,
-      share: (kind) => share(kind, this.state ?? '{}'),
+      share,
       copyText: copy,
       saveText: (name, type, text) => save(name, new Blob([text], { type })),
       savePng: (name, svg) => void savePng(name, svg).catch(this.#notify),
@@ -250,26 +306,21 @@ export class LoopScope extends Base {
   readonly #commands: Record<Command, () => void> = {
     open: () => chooseFiles(this.#open),
     reset: () => this.reset(),
-    dismiss: () => this.#notify(undefined),
+    dismiss: () => {
+      this.#dismissed = faultsOf(this);
+      this.#notify(undefined);
+    },
+    keep: () => this.#page?.desk?.keep(),
+    'go-back': () => this.#load((rust, current) => this.#page?.desk?.latest(rust) ?? current),
     theme: () => {
       this.#page?.chooseTheme(this.#theme() === 'dark' ? 'light' : 'dark');
       this.#configure();
     },
-    'save-page': () => {
-      this.#queue((rust) => save('loopscope.html', this.#standalonePage(rust)));
-    },
+    'save-page': () => this.#queue((rust) => save('loopscope.html', standalonePage(rust, this.state ?? '{}'))),
+    'save-script': () => save('loopscope.js', new Blob([ownSource()], { type: 'text/javascript' })),
     'full-view': () => {
-      this.#queue(async (rust) => {
-        const app = this.#page?.url ?? this.getAttribute('full-view');
-        // A host often serves only the script and not the application, so by default the page is generated here.
-        const url =
-          app === null ? URL.createObjectURL(this.#standalonePage(rust)) : app + (await toFragment(this.state ?? '{}'));
-        window.open(url, '_blank', 'noopener');
-      });
+      const app = this.#page?.url ?? this.getAttribute('full-view');
+      if (this.#rust) openFullView(this.#rust, this.state ?? '{}', app).catch(this.#notify);
     },
   };
-
-  #standalonePage(rust: Engine): Blob {
-    return new Blob([rust.standalonePage(ownSource(), this.state ?? '{}')], { type: 'text/html' });
-  }
 }

@@ -12,11 +12,25 @@ export interface Settings {
   embedded: boolean;
   editable: boolean;
   views: string[];
-  notice?: string;
+  notices: string[];
+  visiting?: Visit;
+  isShort: boolean;
+  given: string[];
+}
+
+export type Visit = 'link' | 'page';
+
+/** This is a line of the Recent menu. */
+export interface Listed {
+  id: string;
+  title: string;
+  details: string;
+  isOpen: boolean;
 }
 
 /** This mirrors the Rust struct `Options`, in src/document/options.rs. */
 export interface DocumentOptions {
+  name?: string;
   text?: string;
   parameters?: Record<string, number | bigint>;
   schedule?: string;
@@ -32,7 +46,7 @@ export interface Report {
 }
 
 export interface Editor {
-  setText(text: string): void;
+  setText(text: string, work: number): void;
   setEditable(editable: boolean): void;
   setReport(report: Report): void;
   setMarks(bounds: Uint32Array): void;
@@ -40,10 +54,19 @@ export interface Editor {
   destroy(): void;
 }
 
-export type OnText = (text: string, isNewProgram: boolean) => void;
+/** This mirrors the Rust enum `EditKind`. */
+export type EditKind = 'fresh' | 'continued' | 'pasted-over' | 'typed-over';
+export type OnText = (text: string, kind: EditKind) => void;
 export type OnCursor = (position: number) => void;
-export type Command = 'open' | 'theme' | 'reset' | 'full-view' | 'save-page' | 'dismiss';
+export type Command =
+  'open' | 'theme' | 'reset' | 'full-view' | 'save-page' | 'save-script' | 'dismiss' | 'keep' | 'go-back';
 export type ShareKind = 'link' | 'element' | 'iframe';
+
+export interface Snippet {
+  text: string;
+  outcome: string;
+  advice: string;
+}
 
 /** The element offers these services to Rust. src/web/host.rs describes each one. */
 export interface Host {
@@ -51,9 +74,13 @@ export interface Host {
   createEditor(parent: Element, onText: OnText, onCursor: OnCursor): Editor;
   changed(): void;
   selected(): void;
+  leaving(work: number, document: string): void;
+  recent(): Listed[];
+  openRecent(id: string): void;
+  removeRecent(id: string): void;
   command(name: Command): void;
   notify(message: string): void;
-  share(kind: ShareKind): Promise<{ kind: ShareKind; text: string; remark: string }>;
+  share(kind: ShareKind, document: string, views: string): Promise<Snippet>;
   copyText(text: string): Promise<string>;
   saveText(name: string, mediaType: string, text: string): void;
   savePng(name: string, svg: string): void;
@@ -66,7 +93,12 @@ export interface Host {
 export interface Mounted {
   configure(settings: Settings): void;
   document(): string;
-  load(document: string): void;
+  work(): number;
+  load(document: string, isOtherWork: boolean): void;
+  undo(): void;
+  redo(): void;
+  escape(): boolean;
+  moveBorder(border: string, percent: number): void;
   destroy(): void;
 }
 
@@ -74,10 +106,11 @@ export interface Engine {
   (source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   initSync(source: { module: WebAssembly.Module }): void;
   Mounted: new (root: Element, host: Host, settings: Settings, document: string) => Mounted;
-  compose(base: string, options: DocumentOptions): string;
-  openingText(): string;
+  compose(base: string | null, options: DocumentOptions): string;
+  openingDocument(): string;
   decode(bytes: Uint8Array): string;
   standalonePage(script: string, document: string): string;
+  pageThatLoads(address: string, document: string): string;
   analyse(options: object): string;
   renderSvg(options: object): string;
   serve(name: string, question: Uint8Array, input: InputKey | undefined, progress: (done: number) => void): Uint8Array;

@@ -12,13 +12,17 @@ export async function decode(buffer: ArrayBuffer): Promise<string> {
   return (await engine()).decode(new Uint8Array(buffer));
 }
 
-/** Joins the files into one text, in which each becomes its own procedure or region. */
-export async function readFiles(files: File[]): Promise<string> {
+/** Several files become one text, each under a line with its name. `src/read/files.rs` reads them apart again. */
+export async function readFiles(files: File[]): Promise<{ name: string; text: string }> {
   if (files.reduce((bytes, file) => bytes + file.size, 0) > MAX_BYTES) {
     throw new Error('That is too large to open: loopscope reads up to 20 MB of text.');
   }
-  const texts = await Promise.all(files.map(async (file) => decode(await file.arrayBuffer())));
-  return texts.join('\n');
+  const read = async (file: File) => decode(await file.arrayBuffer());
+  const [first, ...others] = files;
+  if (first && others.length === 0) return { name: first.name, text: await read(first) };
+  // A folder or a file that has vanished cannot be read. It is listed as empty, which the reader reports.
+  const listed = async (file: File) => `==> ${file.name} <==\n${(await read(file).catch(() => '')).trimEnd()}\n`;
+  return { name: `${first?.name} and ${others.length} more`, text: (await Promise.all(files.map(listed))).join('\n') };
 }
 
 export function chooseFiles(open: (files: File[]) => void): void {
@@ -43,13 +47,30 @@ export function save(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Saves an SVG picture as a PNG of twice its size, so that it stays sharp on a slide. */
+/** Browsers refuse a canvas with a longer side or a larger area. */
+const [MAX_SIDE, MAX_PIXELS] = [16_384, 8192 ** 2];
+/** Below this scale the text of a picture cannot be read. */
+const LEAST_SCALE = 0.6;
+
+/**
+ * Saves an SVG picture as a PNG of twice its size, so that it stays sharp on a slide. A large picture gets a smaller scale.
+ */
 export async function savePng(name: string, svg: string): Promise<void> {
+  const [width = 0, height = 0] = /width="(\d+)" height="(\d+)"/.exec(svg)?.slice(1).map(Number) ?? [];
+  const scale = Math.min(2, MAX_SIDE / width, MAX_SIDE / height, Math.sqrt(MAX_PIXELS / (width * height)));
+  if (scale < LEAST_SCALE) {
+    throw new Error(`At ${width} × ${height} pixels, the picture is too large for a readable PNG. Export it as SVG.`);
+  }
   const image = new Image();
   image.src = URL.createObjectURL(new Blob([svg], { type: 'image/svg+xml' }));
-  await image.decode();
-  const canvas = new OffscreenCanvas(2 * image.width, 2 * image.height);
-  canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  URL.revokeObjectURL(image.src);
-  save(name, await canvas.convertToBlob());
+  try {
+    await image.decode();
+    const canvas = new OffscreenCanvas(scale * width, scale * height);
+    canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
+    save(name, await canvas.convertToBlob());
+  } catch (cause) {
+    throw new Error('The browser could not make a PNG of this picture. Export it as SVG.', { cause });
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
 }

@@ -1,75 +1,37 @@
-// Handles what the whole application does and an embedded figure does not: opening links, saving the draft, remembering
-// the theme, and running in an iframe.
+// Handles what the whole application does and an embedded figure does not: following its address, remembering the theme,
+// and running in an iframe.
 
 import { DOCUMENT_ATTRIBUTES, SETTING_ATTRIBUTES } from './attributes';
+import { Desk, type DeskActions } from './desk';
 import type { Engine, Theme } from './engine';
 import { fromFragment, isLink } from './link';
 import { workOffline } from './offline';
 import { pageUrl } from './share';
+import { tryStorage } from './storage';
 import { systemTheme } from './theme';
 
-const DRAFT = 'loopscope.draft';
-const UNSAVED = 'loopscope.unsaved';
 const THEME = 'loopscope.theme';
-
-/** Returns `undefined` if `use` throws, since storage is forbidden in a sandboxed frame and may be full anywhere. */
-function tryStorage<T>(
-  use: (storage: Storage) => T,
-  kind: 'localStorage' | 'sessionStorage' = 'localStorage',
-): T | undefined {
-  try {
-    return use(window[kind]);
-  } catch {
-    return undefined;
-  }
-}
-
-interface Application extends HTMLElement {
-  readonly state: string | null;
-}
-
-interface Actions {
-  reload: () => void;
-  notify: (message: string) => void;
-}
 
 export class Page {
   readonly url = pageUrl();
   /** With `?embed` the page is a figure, and its query sets the element's attributes. */
   readonly isFramed = new URLSearchParams(location.search).has('embed');
+  /** A figure stores nothing, and has none. */
+  readonly desk?: Desk;
   #theme = tryStorage((storage) => storage.getItem(THEME));
-  #pendingSave?: number;
-  #warnedOfLoss = false;
 
   constructor(
-    private readonly element: Application,
+    private readonly element: HTMLElement,
     signal: AbortSignal,
-    private readonly actions: Actions,
+    actions: DeskActions & { reload: () => void },
   ) {
     addEventListener('hashchange', actions.reload, { signal });
     if (this.isFramed) {
       this.#becomeFigure(signal);
-      return;
+    } else {
+      workOffline();
+      this.desk = new Desk(element, signal, actions);
     }
-    workOffline();
-    this.#recoverUnsaved();
-    const saveSoon = () => {
-      clearTimeout(this.#pendingSave);
-      this.#pendingSave = setTimeout(() => this.#save(), 400);
-    };
-    element.addEventListener('loopscope-change', saveSoon, { signal });
-    element.addEventListener('loopscope-select', saveSoon, { signal });
-    addEventListener(
-      'pagehide',
-      () => {
-        if (!this.#pendingSave) return;
-        this.#save();
-        const { state } = element;
-        if (state !== null && this.#isShared())
-          tryStorage((storage) => storage.setItem(UNSAVED, state), 'sessionStorage');
-      },
-      { signal },
-    );
   }
 
   theme(): Theme {
@@ -81,51 +43,10 @@ export class Page {
     tryStorage((storage) => storage.setItem(THEME, theme));
   }
 
-  /** Returns the link's document, with any changes that the reader has made to it in this tab. */
-  async linkedDocument(): Promise<string | undefined> {
-    const edited = (history.state as { loopscope?: string } | null)?.loopscope;
-    return edited ?? (isLink(location.hash) ? fromFragment(location.hash) : undefined);
-  }
-
-  /** Returns the saved draft, or the opening example if there is no readable draft. */
-  draftOrExample(rust: Engine): string {
-    const draft = this.isFramed ? undefined : tryStorage((storage) => rust.compose(storage.getItem(DRAFT) ?? '', {}));
-    return draft ?? rust.compose('{}', { text: rust.openingText() });
-  }
-
-  /** Tells whether the document comes from a link or a saved page, rather than from the user's own draft. */
-  #isShared(): boolean {
-    return isLink(location.hash) || this.element.hasAttribute('state');
-  }
-
-  /**
-   * Restores the changes of the last moments before a reload. The browser reads the history entry before `pagehide` can
-   * update it, so those changes travel through session storage.
-   */
-  #recoverUnsaved(): void {
-    tryStorage((storage) => {
-      const state = storage.getItem(UNSAVED);
-      storage.removeItem(UNSAVED);
-      const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-      if (state !== null && arrival?.type === 'reload') history.replaceState({ loopscope: state }, '');
-    }, 'sessionStorage');
-  }
-
-  /**
-   * Saves the document as the draft. A shared document goes into this tab's history entry instead, so that opening a
-   * link never overwrites the draft.
-   */
-  #save(): void {
-    this.#pendingSave = undefined;
-    const { state } = this.element;
-    if (state === null) return;
-    try {
-      if (this.#isShared()) history.replaceState({ loopscope: state }, '');
-      else localStorage.setItem(DRAFT, state);
-    } catch {
-      if (!this.#warnedOfLoss) this.actions.notify('The browser would not store this text, so a reload will lose it.');
-      this.#warnedOfLoss = true;
-    }
+  /** Returns the document that the address and the tab's history ask for, if they do. */
+  async addressedDocument(rust: Engine): Promise<string | undefined> {
+    if (this.desk) return this.desk.resumed(rust);
+    return isLink(location.hash) ? rust.compose(await fromFragment(location.hash), {}) : undefined;
   }
 
   #becomeFigure(signal: AbortSignal): void {

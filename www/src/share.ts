@@ -1,6 +1,6 @@
 // Makes what the Share menu copies to the clipboard: a link, an element or an iframe.
 
-import { engine, type ShareKind } from './engine';
+import { engine, type ShareKind, type Snippet } from './engine';
 import { toFragment } from './link';
 import { elementSnippet, iframeSnippet } from './snippets';
 
@@ -15,18 +15,16 @@ export function pageUrl(): string {
   return location.href.replace(/[?#].*/, '');
 }
 
-async function textToShare(kind: ShareKind, json: string): Promise<string> {
-  if (kind === 'element') {
-    const defaults = (await engine()).compose('{}', {});
-    return elementSnippet(json, defaults, scriptUrl.startsWith('http') ? scriptUrl : 'loopscope.js');
-  }
+async function textToShare(kind: ShareKind, json: string, views: string): Promise<string> {
+  if (kind === 'element') return elementSnippet(json, (await engine()).compose(null, {}), views);
   const fragment = await toFragment(json);
-  return kind === 'link' ? pageUrl() + fragment : iframeSnippet(pageUrl(), fragment);
+  return kind === 'link' ? pageUrl() + fragment : iframeSnippet(pageUrl(), fragment, views);
 }
 
 function advice(kind: ShareKind, text: string): string {
   const LONG_LINK = 8000;
-  if (kind === 'element') return 'Paste it into HTML or Markdown, and keep a copy of loopscope.js with it.';
+  if (kind === 'element')
+    return 'Paste it into HTML or Markdown, and save loopscope.js beside that file. It works offline.';
   if (!location.protocol.startsWith('http') || /^(localhost|127\.)/.test(location.hostname)) {
     return 'This address works only on this computer. To send it, use Export, “Save as one HTML file”.';
   }
@@ -36,23 +34,26 @@ function advice(kind: ShareKind, text: string): string {
     : 'For platforms that strip scripts.';
 }
 
+const COPIED = 'Copied.';
+
 /** Copies text to the clipboard, and returns a sentence that says whether that worked. */
 export async function copy(text: string): Promise<string> {
   try {
     await navigator.clipboard.writeText(text);
-    return 'Copied.';
+    return COPIED;
   } catch {
-    return 'The browser does not allow copying here. Save the file instead.';
+    return 'The browser does not allow copying here. Save the file, or select the text.';
   }
 }
 
-export async function share(kind: ShareKind, json: string) {
-  const text = await textToShare(kind, json);
-  let outcome = 'Copied.';
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    outcome = 'Select the text above and copy it.';
+export async function share(kind: ShareKind, json: string, views: string): Promise<Snippet> {
+  // The page that “Open full view” makes has an address only in this tab.
+  if (kind !== 'element' && location.protocol === 'blob:') {
+    const advice = 'This page has no address to link to. Use Embed, or Export, “Save as one HTML file”.';
+    return { text: '', outcome: '', advice };
   }
-  return { kind, text, remark: `${outcome} ${advice(kind, text)}` };
+  const text = await textToShare(kind, json, views);
+  // Safari copies only in direct answer to a click. The menu's Copy button is there for that.
+  const outcome = (await copy(text)) === COPIED ? COPIED : '';
+  return { text, outcome, advice: advice(kind, text) };
 }

@@ -15,6 +15,13 @@ function quoted(value: string): string {
   return quote + escapeHtml(value, quote) + quote;
 }
 
+interface Written {
+  version: number;
+  text: string;
+  parameters: object;
+  steps: string;
+}
+
 /** Returns the parts of `value` that differ from `usual`, or `undefined` if the two are equal. */
 function difference(value: unknown, usual: unknown): unknown {
   const isRecord = (candidate: unknown): candidate is Record<string, unknown> => candidate?.constructor === Object;
@@ -27,18 +34,20 @@ function difference(value: unknown, usual: unknown): unknown {
  * Returns a script tag and a `<loop-scope>` element that show the document `json`. The text, the parameters and the
  * steps are written so that an author can edit them. Whatever else differs from the default document goes into `state`.
  */
-export function elementSnippet(json: string, defaultJson: string, script: string): string {
-  const { text, parameters, steps, ...rest } = JSON.parse(json) as { text: string; parameters: object; steps: string };
-  const state = difference(rest, JSON.parse(defaultJson));
+export function elementSnippet(json: string, defaultJson: string, views: string): string {
+  const { version, text, parameters, steps, ...rest } = JSON.parse(json) as Written;
+  const state = JSON.stringify(difference(rest, JSON.parse(defaultJson)) ?? {});
   const attributes = {
+    views,
     parameters: Object.entries(parameters)
       .map(([name, value]) => `${name}=${String(value)}`)
       .join(' '),
     steps,
-    state: JSON.stringify(state ?? {}).replace(/^\{\}$/, ''),
+    // A state that names no version has the first.
+    state: state === '{}' ? '' : JSON.stringify({ version, ...(JSON.parse(state) as object) }),
   };
   const written = Object.entries(attributes).map(([name, value]) => value && ` ${name}=${quoted(value)}`);
-  return `<script src=${quoted(script)}></script>
+  return `<script src="loopscope.js"></script>
 <loop-scope${written.join('')}>
 <pre><code class="language-loopscope">${escapeHtml(text)}</code></pre>
 </loop-scope>
@@ -46,7 +55,7 @@ export function elementSnippet(json: string, defaultJson: string, script: string
 }
 
 /** Returns an iframe that opens the application at `pageUrl` as a figure, with the document in `fragment`. */
-export function iframeSnippet(pageUrl: string, fragment: string): string {
-  const source = quoted(`${pageUrl}?embed${fragment}`);
+export function iframeSnippet(pageUrl: string, fragment: string, views: string): string {
+  const source = quoted(`${pageUrl}?embed${views && `&views=${views.replaceAll(' ', ',')}`}${fragment}`);
   return `<iframe src=${source} title="loopscope" width="100%" height="520" style="border:0" loading="lazy"></iframe>\n`;
 }

@@ -10,14 +10,8 @@ function percentAt(splitter: HTMLElement, x: number, y: number): number {
   return (100 * (splitter.dataset.sets === 'side' ? grid.right - x : x - grid.left)) / grid.width;
 }
 
-function moveTo(splitter: HTMLElement, percent: number): void {
-  const maximum = splitter.dataset.sets === 'upper' ? 90 : 48;
-  const clamped = Math.min(maximum, Math.max(10, percent));
-  splitter.parentElement?.style.setProperty(`--${splitter.dataset.sets}-length`, `${clamped}%`);
-  splitter.ariaValueNow = String(Math.round(clamped));
-}
-
-export function enableSplitters(root: HTMLElement): void {
+export function enableSplitters(root: HTMLElement, move: (border: string, percent: number) => void): void {
+  const moveTo = (splitter: HTMLElement, percent: number) => move(splitter.dataset.sets ?? '', percent);
   const splitterOf = (event: Event) => (event.target as Element).closest<HTMLElement>('.splitter');
   root.addEventListener('pointerdown', (event) => splitterOf(event)?.setPointerCapture(event.pointerId));
   root.addEventListener('pointermove', (event) => {

@@ -197,7 +197,11 @@ fn verdicts_agree_with_the_execution() {
         for (&id, verdict) in verdicts.iter() {
             seen.insert(verdict.parallelism() as u8);
             if verdict.parallelism() == Parallelism::Sequential {
-                let pair = carried_pair(session, id).unwrap().unwrap();
+                let pair = carried_pair(session, id, &|id| {
+                    scop.statements[id].domain.bind(&parameter_values(session).unwrap())
+                })
+                .unwrap()
+                .unwrap();
                 let (first, second, size) = real_pair(program, &pair);
                 assert_eq!(carrier(&order, &first, &second, size), Some(id));
             } else if !program.has_parameter {

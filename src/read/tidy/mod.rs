@@ -11,6 +11,8 @@ mod quotes;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use super::Format;
 use super::detect::detect;
 use super::rewritten::{Rewritten, lines_with_offsets};
@@ -27,8 +29,15 @@ pub(super) struct Tidied<'a> {
 }
 
 impl<'a> Tidied<'a> {
-    pub fn new(original: &'a str) -> Tidied<'a> {
+    /// Tidies these `parts` of a text as if they stood alone, or all of it if there are none.
+    pub fn new(original: &'a str, parts: &[Range<usize>]) -> Tidied<'a> {
         let mut tidied = Tidied { original, stages: Vec::new(), format: Format::Unknown, gaps: Vec::new() };
+        tidied.apply(|text| {
+            let mut kept = Rewritten::default();
+            parts.iter().for_each(|part| kept.keep(text, part.clone()));
+            (!parts.is_empty()).then_some(kept)
+        });
+        let untidied = tidied.stages.len();
         tidied.apply(characters::without_colours);
         tidied.apply(characters::plain_spaces);
         tidied.apply(lines::without_fences);
@@ -37,7 +46,7 @@ impl<'a> Tidied<'a> {
         let gaps = lines::gaps_in_numbers(tidied.text());
         tidied.apply(lines::without_line_numbers);
         tidied.apply(lines::without_diff_marks);
-        if !tidied.stages.is_empty() {
+        if tidied.stages.len() > untidied {
             tidied.apply(lines::without_fences);
             tidied.apply(preamble::without_titles);
         }

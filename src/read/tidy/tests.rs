@@ -4,7 +4,7 @@ use crate::read::tests::{PET, SAMPLES, SET, TREE, refusal};
 
 /// Describes everything that is read from `text` except the spans, so that two spellings can be compared.
 fn meaning(text: &str) -> String {
-    let mut reading = crate::read::Reading { source: None, ..read(text) };
+    let mut reading = crate::read::Reading { sources: Vec::new(), ..read(text) };
     crate::read::spans::move_spans(&mut reading, |_| Default::default());
     format!("{reading:?}")
 }
@@ -124,6 +124,6 @@ fn unicode_line_breaks_end_comments_where_there_are_no_others() {
 #[test]
 fn a_fence_inside_a_comment_is_no_fence() {
     let program = "/* Use:\n```\nf(A);\n```\n*/\nA[0] = 0;";
-    assert_eq!(Tidied::new(program).text(), program);
-    assert_eq!(Tidied::new("From src/*.c:\n```\nA[0] = 0; /* one */\n```").text().trim(), "A[0] = 0; /* one */");
+    assert_eq!(Tidied::new(program, &[]).text(), program);
+    assert_eq!(Tidied::new("From src/*.c:\n```\nA[0] = 0; /* one */\n```", &[]).text().trim(), "A[0] = 0; /* one */");
 }

@@ -10,7 +10,7 @@ mod theme;
 mod tikz;
 
 pub(crate) use animation::Animation;
-pub(crate) use painter::{SUBPIXELS, paint};
+pub(crate) use painter::{SUBPIXELS, Surface, paint};
 pub(crate) use svg::svg;
 pub(crate) use theme::{Rgb, Theme, css};
 pub(crate) use tikz::tikz;

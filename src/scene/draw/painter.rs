@@ -14,7 +14,7 @@ use crate::scene::{Anchor, Area, Paint, Pixel, Role, Scene, Shape, Stroke};
 pub(crate) const SUBPIXELS: f32 = 10.0;
 
 /// Fonts whose letters are as wide as `text_width` assumes, or narrower.
-const FONTS: &str = "Menlo, DejaVu Sans Mono, Liberation Mono, Consolas, monospace";
+pub(super) const FONTS: &str = "Menlo, DejaVu Sans Mono, Liberation Mono, Consolas, monospace";
 
 /// A marker whose radius is less than this many device pixels has no recognisable shape. It is painted as a square of
 /// the same area, which is quicker.
@@ -22,11 +22,19 @@ const SPECK: f32 = 1.6;
 
 type Drawn<B> = Result<(), DrawingErrorKind<<B as DrawingBackend>::ErrorType>>;
 
+/// A backend to paint on. plotters knows no dashed lines, so a backend that does says so here.
+pub(crate) trait Surface: DrawingBackend {
+    /// Draws a path in dashes of length `dash` that repeat after `period`, and tells whether it could.
+    fn draw_dashed(&mut self, _path: &[BackendCoord], _style: &ShapeStyle, _dash: i32, _period: i32) -> bool {
+        false
+    }
+}
+
 /// Draws the background and then the shapes, at [`SUBPIXELS`] backend units to a pixel.
 ///
 /// `density` is the number of device pixels to a pixel of the scene. It is infinite for a vector file, which can be
 /// magnified at will.
-pub(crate) fn paint<B: DrawingBackend>(scene: &Scene, theme: Theme, density: f32, backend: &mut B) -> Drawn<B> {
+pub(crate) fn paint<B: Surface>(scene: &Scene, theme: Theme, density: f32, backend: &mut B) -> Drawn<B> {
     let mut painter = Painter { backend, theme, visible: scene.area().grown(8.0), speck: SPECK / density };
     painter.rounded_box(&scene.area(), 0.0, Some(Role::Background.into()), None)?;
     for shape in &scene.shapes {
@@ -52,7 +60,7 @@ fn coord((x, y): Pixel) -> BackendCoord {
     (units(x), units(y))
 }
 
-impl<B: DrawingBackend> Painter<'_, B> {
+impl<B: Surface> Painter<'_, B> {
     fn shape(&mut self, shape: &Shape) -> Drawn<B> {
         match shape {
             Shape::Line { points, stroke } => self.line(points, stroke),
@@ -86,6 +94,10 @@ impl<B: DrawingBackend> Painter<'_, B> {
             return self.path(points, &style);
         }
         let (dash, period) = (2.5 + 1.5 * stroke.width, 4.5 + 2.5 * stroke.width);
+        let path = Vec::from_iter(points.iter().copied().map(coord));
+        if self.backend.draw_dashed(&path, &style, units(dash), units(period)) {
+            return Ok(());
+        }
         let mut travelled = 0.0;
         for pair in points.windows(2) {
             // Only what is in view is cut into dashes, so a line that zooming made very long costs no more.

@@ -1,6 +1,5 @@
-use plotters::backend::SVGBackend;
-
-use super::{Theme, svg};
+use super::svg::svg_at_density;
+use super::{Theme, svg, tikz};
 use crate::scene::{Anchor, Role, Scene, Shape, Stroke};
 
 fn empty_scene() -> Scene {
@@ -62,11 +61,7 @@ fn a_tiny_marker_keeps_its_shape_in_a_file_and_its_weight_on_a_screen() {
     let mut scene = empty_scene();
     let paint = Role::Series(0).into();
     scene.shapes.push(Shape::Marker { centre: (10.0, 20.0), radius: 1.0, series: 0, paint, filled: true });
-    let on_screen = |density| {
-        let mut drawn = String::new();
-        super::paint(&scene, Theme::Light, density, &mut SVGBackend::with_string(&mut drawn, (2000, 1000))).unwrap();
-        drawn
-    };
+    let on_screen = |density| svg_at_density(&scene, Theme::Light, density);
     assert!(svg(&scene, Theme::Light).contains("<circle") && on_screen(2.0).contains("<circle"));
     let square = on_screen(1.0);
     assert!(square.contains(r#"x="91" y="191" width="18" height="18""#) && !square.contains("<circle"), "{square}");
@@ -76,5 +71,7 @@ fn a_tiny_marker_keeps_its_shape_in_a_file_and_its_weight_on_a_screen() {
 fn a_dashed_line_costs_only_what_is_in_view() {
     let mut scene = empty_scene();
     scene.line(vec![(-1e6, 50.0), (1e6, 50.0)], Stroke::dashed(Role::Outline, 1.0));
-    assert!((25..40).contains(&svg(&scene, Theme::Light).matches("<polyline").count()));
+    assert!((25..40).contains(&tikz(&scene, Theme::Light).matches("\\draw").count()));
+    let document = svg(&scene, Theme::Light);
+    assert!(document.matches("<path").count() == 1 && document.contains("stroke-dasharray=\"40 30\""), "{document}");
 }

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use plotters_backend::text_anchor::HPos;
 use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
 
-use super::{SUBPIXELS, Theme, paint};
+use super::{SUBPIXELS, Surface, Theme, paint};
 use crate::scene::Scene;
 
 const POINTS_PER_UNIT: f32 = 0.75 / SUBPIXELS;
@@ -65,6 +65,8 @@ impl Tikz {
         Ok(())
     }
 }
+
+impl Surface for Tikz {}
 
 impl DrawingBackend for Tikz {
     type ErrorType = Infallible;

@@ -18,7 +18,7 @@ pub(crate) use analysis::Dependences;
 pub(crate) use dependence::{Dependence, DependenceKind, LocatedPairs, distinct};
 pub(crate) use distance::Distance;
 pub(crate) use expansion::{ArrayExpansion, LastWrites};
-pub(crate) use pair::{Instance, Pair};
+pub(crate) use pair::{Instance, Pair, Shown};
 pub(crate) use reduction::ReductionOperator;
 pub(crate) use tiling::{Nest, perfect_nests};
 pub(crate) use verdict::{Parallelism, Verdict};

@@ -30,6 +30,9 @@ pub(crate) struct Pair {
     pub at_values_in_use: bool,
 }
 
+/// Gives the instances of a statement that a picture shows.
+pub(crate) type Shown<'a> = &'a dyn Fn(StmtId) -> Result<Set>;
+
 impl Dependences {
     /// Returns the smallest of `pairs`, which must belong to `dependence`. It is sought at the parameter values
     /// `in_use`. If there is none, it is sought at the smallest values that the context allows.
@@ -61,6 +64,19 @@ impl Dependences {
             parameters: named.collect::<Result<_>>()?,
             at_values_in_use,
         }))
+    }
+
+    /// Returns the smallest of `pairs` whose two instances are among the `shown` ones, at the values `in_use`.
+    pub fn shown_pair(
+        &self,
+        dependence: &Dependence,
+        pairs: &Map,
+        in_use: &Bindings,
+        shown: Shown,
+    ) -> Result<Option<Pair>> {
+        let pairs = pairs.bind(in_use)?.intersect_domain(&shown(dependence.source)?)?;
+        let pairs = pairs.intersect_range(&shown(dependence.sink)?)?;
+        if pairs.is_empty() { Ok(None) } else { self.smallest_pair(dependence, &pairs, in_use) }
     }
 
     /// Returns a pair at any values that the context allows, and whether the derived parameters have the values of their

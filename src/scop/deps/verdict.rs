@@ -37,6 +37,8 @@ pub(crate) struct Verdict {
     pub reductions: Vec<(ArrayId, ReductionOperator)>,
     /// A dependence that the loop carries, and that is neither part of a reduction nor removed by privatisation.
     pub obstacle: Option<Dependence>,
+    /// More such dependences, as certain as the first, for when that has no pair at some parameter values.
+    pub other_obstacles: Vec<Dependence>,
 }
 
 /// Whether each iteration of a loop can be given its own copy of an array.
@@ -99,7 +101,11 @@ impl Dependences {
         obstacles.sort_by_key(|&obstacle| {
             (obstacle.may, self.reduction(&[obstacle]).is_some(), obstacle.kind == DependenceKind::Raw, obstacle.kind)
         });
-        verdict.obstacle = self.first_occurring(obstacles)?.cloned();
+        if let Some(first) = self.first_occurring(obstacles.iter().copied())? {
+            let later = obstacles.into_iter().skip_while(|&other| !std::ptr::eq(other, first)).skip(1);
+            verdict.other_obstacles = later.filter(|other| other.may == first.may).cloned().collect();
+            verdict.obstacle = Some(first.clone());
+        }
         Ok(verdict)
     }
 

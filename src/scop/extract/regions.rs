@@ -33,7 +33,7 @@ pub(crate) struct Regions {
 }
 
 /// Where a region stands in its program, so that another model can be made of it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Site {
     /// The position of its function, or `None` outside all functions.
     function: Option<usize>,

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use presburger::{Bindings, Map, Result, UnionMap};
 
 use super::temporaries::Temporary;
-use crate::scop::deps::{ArrayExpansion, Dependence, Dependences, LastWrites, LocatedPairs, Pair, distinct};
+use crate::scop::deps::{ArrayExpansion, Dependence, Dependences, LastWrites, LocatedPairs, Pair, Shown, distinct};
 use crate::scop::flat::Wanted;
 use crate::scop::{ArrayId, FlatSchedule, Scop, Tree};
 
@@ -93,6 +93,13 @@ impl Legality {
             pairs.extend(pair.map(|pair| (pair, violated.is_tie)));
         }
         Ok(pairs.into_iter().min_by_key(|(pair, _)| pair.rank()))
+    }
+
+    /// Returns a pair among the `shown` instances that makes the schedule illegal.
+    pub fn shown_violation(&self, in_use: &Bindings, shown: Shown) -> Result<Option<Pair>> {
+        let essential = self.violated.iter().filter(|violated| self.is_essential(violated));
+        let pairs = essential.map(|it| self.source.shown_pair(&it.dependence, &it.pairs, in_use, shown));
+        pairs.filter_map(Result::transpose).next().transpose()
     }
 
     /// Returns what generated code must do about the temporaries under the legal schedule `tree`.

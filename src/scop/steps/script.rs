@@ -1,4 +1,4 @@
-//! Parses and prints transformation scripts. A script has one step on each line, and `#` starts a comment.
+//! Parses and prints transformation scripts. Line breaks and `;` separate steps, and `#` starts a comment.
 
 use std::fmt;
 use std::str::FromStr;
@@ -74,11 +74,10 @@ pub(crate) enum Step {
     Distribute(LoopName),
 }
 
-/// Parses a script up to its first faulty line, so that the steps before that line can still be shown.
+/// Parses a script up to its first faulty step, so that the steps before it can still be shown.
 pub(crate) fn parse(script: &str) -> (Vec<(Step, Span)>, Option<Diagnostic>) {
     let mut steps = Vec::new();
-    for line in script.lines() {
-        let code = line.split('#').next().unwrap_or_default();
+    for code in script.lines().flat_map(|line| line.split('#').next().unwrap_or_default().split(';')) {
         let words = code.split(|c: char| c.is_whitespace() || c == '\u{feff}').filter(|word| !word.is_empty());
         let words: Vec<Word> = words.map(|word| Word::within(script, word)).collect();
         let (Some(first), Some(last)) = (words.first(), words.last()) else { continue };

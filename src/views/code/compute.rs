@@ -56,7 +56,7 @@ impl Query for GeneratedCode {
             listing,
             condition: with_code_model(session, caveats)??.condition,
             file: rewritten_file(session),
-            is_cpp: reading(session).is_cpp(),
+            is_cpp: reading(session).source_of(session.region()).is_some_and(|region| region.source.is_cpp),
         })
     }
 }

@@ -32,7 +32,10 @@ impl Figure for ListingFigure {
         let mut scene = Scene::new(frame);
         for (row, ListingLine { text, series }) in self.lines.iter().enumerate() {
             let y = (MARGIN + (row as f32 + 0.5) * LINE_HEIGHT) * scale;
-            scene.text(((MARGIN + GUTTER) * scale, y), text, TEXT_SIZE * scale, Anchor::Start, Role::Text);
+            // Some programs that import SVG drop leading spaces, so the indentation becomes an offset.
+            let code = text.trim_start();
+            let x = MARGIN + GUTTER + text_width(&text[..text.len() - code.len()], TEXT_SIZE);
+            scene.text((x * scale, y), code, TEXT_SIZE * scale, Anchor::Start, Role::Text);
             scene.shapes.extend(series.map(|series| Shape::Marker {
                 centre: ((MARGIN + 4.0) * scale, y),
                 radius: 4.0 * scale,

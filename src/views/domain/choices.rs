@@ -22,6 +22,14 @@ pub(crate) struct Choices {
     /// This is `None` if the loops are simply the iterators.
     pub coordinates: Option<Coordinates>,
     pub has_schedule: bool,
+    /// Set if the selected node of the schedule tree hides some instances.
+    pub only_below: Option<SelectedNode>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SelectedNode {
+    /// The name of its outermost loop, if it has loops.
+    pub first_loop: Option<String>,
 }
 
 /// A dimension that can be an axis or be sliced, with the range of its slider.

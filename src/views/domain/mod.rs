@@ -8,6 +8,7 @@ pub(crate) mod choices;
 pub(crate) mod compute;
 pub(crate) mod data;
 pub(crate) mod figure;
+pub(crate) mod filters;
 pub(crate) mod list;
 pub(crate) mod motion;
 pub(crate) mod settings;

@@ -96,7 +96,7 @@ impl Framing {
             coordinates: settings.coordinates,
             bookkeeping: focus.bookkeeping,
             node: match &focus.selection {
-                Some(Target::Node { path, .. }) => Some(path.clone()),
+                Some(Target::Node { path, .. }) if !focus.is_from_cursor => Some(path.clone()),
                 _ => None,
             },
         }

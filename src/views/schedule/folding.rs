@@ -16,6 +16,17 @@ pub(crate) struct VisibleRow<'a> {
     pub fold: Fold,
     /// The position, among the visible rows, of the row that this one lies in.
     pub parent: Option<usize>,
+    /// Its position among all rows.
+    index: usize,
+}
+
+impl VisibleRow<'_> {
+    /// Returns this row of `all`, with the rows that are folded into it.
+    pub fn with_folded<'a>(&self, all: &'a [Row]) -> &'a [Row] {
+        let inside =
+            all[self.index + 1..].iter().take_while(|row| self.fold == Fold::Closed && row.depth > self.row.depth);
+        &all[self.index..=self.index + inside.count()]
+    }
 }
 
 /// Returns those of `rows`, which are in preorder, that do not lie below a `folded` one.
@@ -23,7 +34,7 @@ pub(crate) fn visible_rows<'a>(rows: &'a [Row], folded: &[Target]) -> Vec<Visibl
     let mut visible: Vec<VisibleRow> = Vec::new();
     // The positions of the visible rows around the present one, outermost first.
     let mut ancestors: Vec<usize> = Vec::new();
-    for row in rows {
+    for (index, row) in rows.iter().enumerate() {
         ancestors.retain(|&ancestor| visible[ancestor].row.depth < row.depth);
         let parent = ancestors.last().copied();
         if let Some(parent) = parent.map(|position| &mut visible[position]) {
@@ -33,7 +44,7 @@ pub(crate) fn visible_rows<'a>(rows: &'a [Row], folded: &[Target]) -> Vec<Visibl
             }
         }
         ancestors.push(visible.len());
-        visible.push(VisibleRow { row, fold: Fold::Leaf, parent });
+        visible.push(VisibleRow { row, fold: Fold::Leaf, parent, index });
     }
     visible
 }

@@ -3,7 +3,6 @@
 pub(crate) mod compute;
 pub(crate) mod figure;
 pub(crate) mod folding;
-pub(crate) mod follow;
 pub(crate) mod queries;
 mod rows;
 pub(crate) mod settings;

@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::memory::is_point;
 use crate::analysis::model::source_scop;
 use crate::analysis::parameters::parameter_values;
+use crate::analysis::procedures::{procedures, shown_procedure};
 use crate::analysis::program::sound_reading;
 use crate::analysis::schedule::scheduled_scop;
 use crate::budget::{self, PICTURE};
-use crate::cfg::Block;
+use crate::cfg::{Block, Cfg};
 use crate::read::Reading;
 use crate::scene::target::Target;
 use crate::scop::{Kind, Scop, Tree};
@@ -36,8 +37,9 @@ impl Query for Marks {
             Target::Node { path, member } => node_spans(&*scheduled_scop(session)?, path, *member),
             Target::Element { array, index } => budget::within(PICTURE, || element_spans(session, array, index))?,
             Target::Block { procedure, id } => {
-                let blocks = reading.procedures.iter().filter(|cfg| cfg.name == *procedure).flat_map(|cfg| &cfg.blocks);
-                blocks.filter(|block| block.id == *id).filter_map(|block| block.span).collect()
+                let procedures = procedures(session).unwrap_or_default();
+                let blocks = procedures.iter().filter(|cfg| cfg.name == *procedure).flat_map(|cfg| &cfg.blocks);
+                blocks.filter(|block| block.id == *id).flat_map(|block| marked_places(block, session.text())).collect()
             }
             Target::Edge { procedure, index } => edge_spans(&reading, procedure, *index).unwrap_or_default(),
         };
@@ -46,6 +48,22 @@ impl Query for Marks {
         spans.dedup();
         Ok(spans)
     }
+}
+
+/// A keyword's span is all the text between two parts of a statement, so the punctuation around the word is trimmed.
+fn marked_places(block: &Block, text: &str) -> Vec<Span> {
+    let trimmed = |span: Span| {
+        let gap = text.get(span.start..span.end).filter(|_| block.keywords.contains(&span))?;
+        Some(Span::new(
+            span.start + gap.find(char::is_alphanumeric)?,
+            span.start + gap.trim_end_matches(is_padding).len(),
+        ))
+    };
+    block.places().map(|span| trimmed(span).unwrap_or(span)).collect()
+}
+
+fn is_padding(character: char) -> bool {
+    character.is_whitespace() || "(;):".contains(character)
 }
 
 /// Returns a loop's header. For a node that has no text of its own, it returns the statements below it.
@@ -88,23 +106,48 @@ fn element_spans(session: &Session, array: &str, index: &[i64]) -> Result<Vec<Sp
 fn edge_spans(reading: &Reading, procedure: &str, index: usize) -> Option<Vec<Span>> {
     let cfg = reading.procedures.iter().find(|cfg| cfg.name == procedure)?;
     let edge = cfg.edges.get(index)?;
-    Some([edge.from, edge.to].iter().filter_map(|block| cfg.blocks[*block].span).collect())
+    Some([edge.from, edge.to].iter().flat_map(|block| cfg.blocks[*block].places()).collect())
 }
 
-/// Asks what the cursor stands in: the narrowest statement or loop of the chosen region, or else the narrowest block.
+/// Asks what the cursor stands in.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TargetAt {
     pub offset: usize,
+    /// The procedure that the user has chosen.
+    pub procedure: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Pointed {
+    /// The narrowest statement or loop of the chosen region, or else the narrowest block.
+    pub target: Option<Target>,
+    /// The narrowest block. It tells the three parts of a `for` apart, which are all one loop.
+    pub block: Option<Target>,
+    /// The procedure that holds the cursor, if another is shown.
+    pub other_procedure: Option<String>,
 }
 
 impl Query for TargetAt {
-    type Answer = Option<Target>;
+    type Answer = Pointed;
     const LANE: Lane = Lane::Picture;
 
-    fn answer(&self, session: &Session) -> Result<Option<Target>> {
+    fn answer(&self, session: &Session) -> Result<Pointed> {
         let reading = sound_reading(session)?;
         let in_scop = scheduled_scop(session).ok().and_then(|scop| self.in_scop(&scop));
-        Ok(in_scop.or_else(|| self.in_graphs(&reading)))
+        let in_graph = self.in_graphs(&reading);
+        let block = in_graph.map(|(cfg, block)| Target::Block { procedure: cfg.name.clone(), id: block.id.clone() });
+        let holds_cursor = |cfg: &&Cfg| {
+            cfg.blocks.iter().filter_map(|block| block.span).reduce(Span::to).and_then(|all| self.fit(all)).is_some()
+        };
+        let around = in_graph.map(|(cfg, _)| cfg).or_else(|| reading.procedures.iter().find(holds_cursor));
+        let shown = shown_procedure(session, self.procedure.as_deref()).ok().flatten();
+        // The generated loops stand for the region, so they stay while the cursor is in it.
+        let region = reading.scops.get(session.region()).and_then(|scop| self.fit(scop.span));
+        let is_shown = |cfg: &&Cfg| {
+            shown.as_ref().is_none_or(|shown| shown.name == cfg.name || shown.is_generated() && region.is_some())
+        };
+        let other_procedure = around.filter(|cfg| !is_shown(cfg)).map(|cfg| cfg.name.clone());
+        Ok(Pointed { target: in_scop.or(block.clone()), block, other_procedure })
     }
 }
 
@@ -130,11 +173,11 @@ impl TargetAt {
         candidates.into_iter().min_by_key(|(length, _)| *length).map(|(_, target)| target)
     }
 
-    fn in_graphs(&self, reading: &Reading) -> Option<Target> {
+    fn in_graphs<'a>(&self, reading: &'a Reading) -> Option<(&'a Cfg, &'a Block)> {
         let blocks = reading.procedures.iter().flat_map(|cfg| cfg.blocks.iter().map(move |block| (cfg, block)));
-        let fit = |block: &Block| self.fit(block.span?);
-        let (cfg, block) = blocks.filter(|(_, block)| fit(block).is_some()).min_by_key(|(_, block)| fit(block))?;
-        Some(Target::Block { procedure: cfg.name.clone(), id: block.id.clone() })
+        // Where one place ends and the next starts, as in `if (x`, the cursor belongs to the next.
+        let fit = |block: &Block| block.places().filter_map(|it| Some((it.end == self.offset, self.fit(it)?))).min();
+        blocks.filter(|(_, block)| fit(block).is_some()).min_by_key(|(_, block)| fit(block))
     }
 }
 
@@ -145,9 +188,42 @@ mod tests {
 
     /// The text that lights up when the cursor is put in the first `needle`.
     fn lit_from(text: &str, needle: &str) -> Vec<String> {
+        pointed(text, needle).target.map_or(Vec::new(), |selection| lit(text, selection))
+    }
+
+    fn pointed(text: &str, needle: &str) -> Pointed {
         let offset = text.find(needle).unwrap() + 1;
-        let selection = TargetAt { offset }.answer(&Session::new(&Document::new(text))).unwrap();
-        selection.map_or(Vec::new(), |selection| lit(text, selection))
+        TargetAt { offset, procedure: None }.answer(&Session::new(&Document::new(text))).unwrap()
+    }
+
+    const TWO_FUNCTIONS: &str =
+        "void f(int *A) { for (int i = 0; i < 9; i++) { if (A[i]) A[i] = 1; else A[i] = 2; A[0]++; } }
+        int g(int n) { do { n--; } while (n % 7); switch (n) { case 1: return 5; } return n; }";
+
+    #[test]
+    fn keywords_and_the_parts_of_a_loop_lead_to_their_own_blocks() {
+        let cases: [(&str, &[&str]); 9] = [
+            ("for", &["for", "i < 9"]),
+            ("int i", &["int i = 0"]),
+            ("i++", &["i++", "A[0]++;"]),
+            ("if", &["if", "A[i]"]),
+            ("else", &["else", "A[i] = 2;"]),
+            ("do", &["do", "n--;", "while", "n % 7"]),
+            ("while", &["do", "n--;", "while", "n % 7"]),
+            ("switch", &["switch", "n"]),
+            ("case", &["case 1", "return 5;"]),
+        ];
+        for (needle, expected) in cases {
+            let marked = lit(TWO_FUNCTIONS, pointed(TWO_FUNCTIONS, needle).block.unwrap());
+            let bare = |text: &str| text.trim_end_matches([';', ':']).to_owned();
+            itertools::assert_equal(marked.iter().map(|it| bare(it)), expected.iter().map(|it| bare(it)));
+        }
+    }
+
+    #[test]
+    fn the_cursor_in_another_function_asks_for_its_graph() {
+        let other = |needle| pointed(TWO_FUNCTIONS, needle).other_procedure;
+        assert_eq!(["i++", "return n"].map(other), [None, Some("g".into())]);
     }
 
     fn lit(text: &str, selection: Target) -> Vec<String> {

@@ -36,7 +36,7 @@ impl Query for Check {
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
         diagnostics.truncate(MOST_DIAGNOSTICS);
         let regions = reading.scops.iter().map(|scop| scop.name.clone()).collect();
-        Ok(Checked { format: reading.format, title: reading.title().into(), diagnostics, regions })
+        Ok(Checked { format: reading.format, title: reading.title(), diagnostics, regions })
     }
 }
 

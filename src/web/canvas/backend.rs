@@ -13,7 +13,7 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 use super::batch::{Batch, pixels};
 use super::pen::Pen;
 use crate::scene::damage::damage;
-use crate::scene::draw::{self, Rgb, Theme};
+use crate::scene::draw::{self, Rgb, Surface, Theme};
 use crate::scene::geometry::signed_area;
 use crate::scene::{Area, Pixel, Scene};
 
@@ -148,6 +148,8 @@ impl Backend {
         Ok(())
     }
 }
+
+impl Surface for Backend {}
 
 impl DrawingBackend for Backend {
     type ErrorType = Infallible;

@@ -8,17 +8,15 @@ use web_sys::{HtmlCanvasElement, ResizeObserver};
 use yew::prelude::*;
 
 use super::backend::paint_canvas;
+use super::input::ZOOM_STEP;
+use super::memory::{CameraMemory, Placement};
 use super::props::Props;
+use super::state::Canvas;
 use super::surroundings::Surroundings;
 use super::tooltip::Tooltip;
-use crate::scene::gesture::{Gesture, Motion, Release};
+use crate::scene::Hotspot;
+use crate::scene::gesture::Gesture;
 use crate::scene::viewport::Viewport;
-use crate::scene::{Camera, Direction, Frame, Hotspot, Pixel, Scene, wheel_zoom_factor};
-
-/// The factor by which a zoom button or key zooms.
-const ZOOM_STEP: f32 = 1.5;
-/// The pixels by which an arrow key pans.
-const KEY_PAN: f32 = 40.0;
 
 pub(crate) enum Message {
     Resized,
@@ -33,30 +31,6 @@ pub(crate) enum Message {
     Fit,
 }
 
-pub(crate) struct Canvas {
-    canvas: NodeRef,
-    surroundings: Surroundings,
-    viewport: Viewport,
-    scene: Rc<Scene>,
-    /// The frame that `scene` was made for, or `None` if the figure has changed since.
-    placed: Option<Frame>,
-    /// The scene that is on the canvas, or `None` if the canvas's size or the theme has changed since it was painted.
-    painted: Option<Rc<Scene>>,
-    /// The width, the height and the camera that were last passed to `on_frame`.
-    reported: Option<(f32, f32, Camera)>,
-    gesture: Gesture,
-    /// The pointer was pressed on a part of the figure that steers the camera, such as a minimap.
-    steering: bool,
-    pointer: Option<Pixel>,
-    /// The hotspot under the pointer.
-    pointed: Option<Hotspot>,
-    /// The figure's text alternative.
-    description: AttrValue,
-    observer: Option<(ResizeObserver, Closure<dyn Fn()>)>,
-    scene_getter: Option<Closure<dyn Fn() -> JsValue>>,
-    _subscription: Option<ContextHandle<Surroundings>>,
-}
-
 impl Component for Canvas {
     type Message = Message;
     type Properties = Props;
@@ -64,6 +38,7 @@ impl Component for Canvas {
     fn create(context: &Context<Self>) -> Canvas {
         let (surroundings, subscription) =
             context.link().context(context.link().callback(Message::Surroundings)).unzip();
+        let (store, _) = context.link().context(Callback::noop()).expect("components live inside the frame");
         let mut viewport = Viewport::default();
         viewport.frame.selected.clone_from(&context.props().selected);
         Canvas {
@@ -74,6 +49,7 @@ impl Component for Canvas {
             placed: None,
             painted: None,
             reported: None,
+            memory: CameraMemory::new(store, context.props().view),
             gesture: Gesture::default(),
             steering: false,
             pointer: None,
@@ -87,6 +63,7 @@ impl Component for Canvas {
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let props = context.props();
+        let (is_resize, is_wheel) = (matches!(message, Message::Resized), matches!(message, Message::Wheel(_)));
         match message {
             Message::Resized => self.measure(props),
             Message::Surroundings(surroundings) => (self.surroundings, self.painted) = (surroundings, None),
@@ -98,27 +75,30 @@ impl Component for Canvas {
             Message::Leave(_) => self.point_at(props, None),
             Message::Wheel(event) => self.wheel(props, &event),
             Message::Key(event) => self.key(props, &event),
-            Message::Zoom(factor) => self.viewport.zoom(props.figure(), factor, self.scene.area().centre()),
+            Message::Zoom(factor) => self.zoom(props, factor),
             Message::Fit => self.viewport.fit(props.figure()),
         }
         self.refresh(props);
+        if is_resize {
+            self.memory.pass_over(&self.viewport);
+        } else if !self.gesture.is_active() {
+            self.memory.store(&self.viewport, &props.fit_key, is_wheel);
+        }
         true
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         let props = context.props();
-        if props.fit_key != old.fit_key {
-            self.viewport.forget_moves();
-        }
         self.viewport.frame.selected.clone_from(&props.selected);
         if props.figure != old.figure {
             self.placed = None;
             self.description = props.figure().description().into();
         }
-        if props.selected != old.selected {
-            self.viewport.reveal_selection(props.figure());
-        }
+        self.follow(old, props);
         self.refresh(props);
+        if !self.gesture.is_active() {
+            self.memory.store(&self.viewport, &props.fit_key, false);
+        }
         if props.figure != old.figure && self.pointer.is_some() {
             self.point_at(props, self.pointer);
             self.refresh(props);
@@ -141,7 +121,7 @@ impl Component for Canvas {
         };
         html! {
             <div {class}>
-                <canvas ref={&self.canvas} data-view={&props.name} tabindex="0" role="application"
+                <canvas ref={&self.canvas} data-view={<&str>::from(props.view)} tabindex="0" role="application"
                     aria-roledescription="picture"
                     aria-label="Picture. Arrow keys move, plus and minus zoom, zero fits."
                     onpointerdown={link.callback(Message::Down)} onpointermove={link.callback(Message::Move)}
@@ -178,7 +158,7 @@ impl Component for Canvas {
     }
 
     fn destroy(&mut self, context: &Context<Self>) {
-        self.surroundings.scenes.replace(&context.props().name, &self.scene, None);
+        self.surroundings.scenes.replace(context.props().view, &self.scene, None);
         if let Some((observer, _)) = &self.observer {
             observer.disconnect();
         }
@@ -206,36 +186,21 @@ impl Canvas {
 
     fn measure(&mut self, props: &Props) {
         let Some(canvas) = self.canvas.cast::<HtmlCanvasElement>() else { return };
-        self.viewport.resize(props.figure(), (canvas.client_width() as f32, canvas.client_height() as f32));
+        let Some(placement) = Placement::of(&canvas) else { return };
+        let Placement { size, room, corner } = placement;
+        match self.memory.placement.replace(placement) {
+            Some(old) if old.room == room => {
+                self.viewport.make_room(props.figure(), size, (corner.0 - old.corner.0, corner.1 - old.corner.1));
+            }
+            Some(_) => self.viewport.resize(props.figure(), size),
+            None => {
+                self.viewport.resize(props.figure(), size);
+                if let Some(shot) = self.memory.stored(&props.fit_key) {
+                    self.viewport.restore(props.figure(), shot, room, corner);
+                }
+            }
+        }
         self.painted = None;
-    }
-
-    /// Builds a new scene if the figure or the frame has changed.
-    fn refresh(&mut self, props: &Props) {
-        if !self.viewport.has_size() {
-            return;
-        }
-        self.viewport.follow_home(props.figure());
-        if self.placed.as_ref() == Some(&self.viewport.frame) {
-            return;
-        }
-        let scene = Rc::new(props.figure().scene(&self.viewport.frame));
-        self.surroundings.scenes.replace(&props.name, &self.scene, Some(&scene));
-        (self.scene, self.placed) = (scene, Some(self.viewport.frame.clone()));
-        let view = Some((self.viewport.frame.width, self.viewport.frame.height, self.viewport.frame.camera));
-        if std::mem::replace(&mut self.reported, view) != view {
-            props.on_frame.emit(self.viewport.frame.clone());
-        }
-    }
-
-    fn point_at(&mut self, props: &Props, at: Option<Pixel>) {
-        self.pointer = at;
-        self.pointed = at.and_then(|at| props.figure().hit(&self.viewport.frame, &self.scene, at));
-        let target = self.pointed.as_ref().and_then(|hotspot| hotspot.target.clone());
-        if target != self.viewport.frame.hovered {
-            self.viewport.frame.hovered.clone_from(&target);
-            props.on_hover.emit(target);
-        }
     }
 
     /// Returns the selected target's tooltip, which screen readers announce.
@@ -251,118 +216,5 @@ impl Canvas {
         }
         let room = (self.viewport.frame.width, self.viewport.frame.height);
         html! { <Tooltip text={hotspot.tooltip.clone()} at={(x, y)} {room} /> }
-    }
-}
-
-/// What the pointer, the wheel and the keys do.
-impl Canvas {
-    /// Returns the position of an event in the scene's pixels, even if a slide deck has scaled the canvas.
-    fn place(&self, event: &MouseEvent) -> Pixel {
-        let Some(canvas) = self.canvas.cast::<HtmlCanvasElement>() else { return (0.0, 0.0) };
-        let shown = canvas.get_bounding_client_rect();
-        let x = (f64::from(event.client_x()) - shown.left()) / shown.width();
-        let y = (f64::from(event.client_y()) - shown.top()) / shown.height();
-        (x as f32 * self.viewport.frame.width, y as f32 * self.viewport.frame.height)
-    }
-
-    fn pointer_down(&mut self, props: &Props, event: &PointerEvent) {
-        if event.button() != 0 {
-            return;
-        }
-        let at = self.place(event);
-        if let Some(canvas) = self.canvas.cast::<HtmlCanvasElement>() {
-            // This fails only if the pointer is already gone, and then there is nothing to capture.
-            let _ = canvas.set_pointer_capture(event.pointer_id());
-        }
-        self.gesture.press(event.pointer_id(), at);
-        self.steering = self.steer(props, at);
-    }
-
-    /// Lets the figure move the camera for a press at `at`, and tells whether it did.
-    fn steer(&mut self, props: &Props, at: Pixel) -> bool {
-        let Some(camera) = props.figure().press(&self.viewport.frame, at) else { return false };
-        self.viewport.move_to(camera);
-        true
-    }
-
-    fn pointer_move(&mut self, props: &Props, event: &PointerEvent) {
-        let at = self.place(event);
-        if !self.gesture.is_active() {
-            return self.point_at(props, Some(at));
-        }
-        let Some(motion) = self.gesture.move_to(event.pointer_id(), at) else { return };
-        self.point_at(props, None);
-        match motion {
-            Motion::Drag { .. } if self.steering => _ = self.steer(props, at),
-            Motion::Drag { by } => self.drag(props, by, event.shift_key()),
-            Motion::Pinch { centre, by, factor } => {
-                self.viewport.pan(by);
-                self.viewport.zoom(props.figure(), factor, centre);
-            }
-        }
-    }
-
-    fn drag(&mut self, props: &Props, by: Pixel, always_pan: bool) {
-        match &props.on_drag {
-            Some(on_drag) if !always_pan => on_drag.emit(by),
-            _ => self.viewport.pan(by),
-        }
-    }
-
-    fn pointer_up(&mut self, props: &Props, event: &PointerEvent) {
-        let clicked = self.gesture.release(event.pointer_id()) == Release::Click && event.type_() == "pointerup";
-        if !clicked {
-            props.on_drag_end.emit(());
-        } else if !self.steering {
-            self.point_at(props, Some(self.place(event)));
-            if let Some(on_click) = &props.on_click {
-                return on_click.emit((self.viewport.frame.clone(), self.place(event)));
-            }
-            let target = self.pointed.as_ref().and_then(|hotspot| hotspot.target.clone());
-            props.on_select.emit(target.filter(|target| Some(target) != props.selected.as_ref()));
-        }
-    }
-
-    fn wheel(&mut self, props: &Props, event: &WheelEvent) {
-        // Browsers report a pinch on a trackpad as the wheel with Ctrl.
-        let pinch = event.ctrl_key() || event.meta_key();
-        if self.surroundings.embedded && !pinch {
-            return;
-        }
-        event.prevent_default();
-        let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 30.0 };
-        let turned = event.delta_y() as f32 * unit * if pinch { 4.0 } else { 1.0 };
-        self.viewport.zoom(props.figure(), wheel_zoom_factor(turned), self.place(event));
-    }
-
-    fn key(&mut self, props: &Props, event: &KeyboardEvent) {
-        if event.ctrl_key() || event.meta_key() || event.alt_key() {
-            return;
-        }
-        let centre = self.scene.area().centre();
-        match event.key().as_str() {
-            "ArrowLeft" => self.arrow_key(props, Direction::Left, event.shift_key()),
-            "ArrowRight" => self.arrow_key(props, Direction::Right, event.shift_key()),
-            "ArrowUp" => self.arrow_key(props, Direction::Up, event.shift_key()),
-            "ArrowDown" => self.arrow_key(props, Direction::Down, event.shift_key()),
-            "+" | "=" => self.viewport.zoom(props.figure(), ZOOM_STEP, centre),
-            "-" => self.viewport.zoom(props.figure(), 1.0 / ZOOM_STEP, centre),
-            "0" => self.viewport.fit(props.figure()),
-            "Escape" if props.selected.is_some() => props.on_select.emit(None),
-            _ => return,
-        }
-        // If the key went on to the host page, a slide deck would change slides.
-        event.prevent_default();
-        event.stop_propagation();
-    }
-
-    fn arrow_key(&mut self, props: &Props, direction: Direction, shift: bool) {
-        if let Some(next) = props.figure().walk(&self.viewport.frame, direction).filter(|_| !shift) {
-            self.point_at(props, None);
-            return props.on_select.emit(Some(next));
-        }
-        let (x, y) = direction.step();
-        self.drag(props, (-x * KEY_PAN, -y * KEY_PAN), false);
-        props.on_drag_end.emit(());
     }
 }

@@ -4,13 +4,16 @@
 mod backend;
 mod batch;
 mod component;
+mod input;
+mod memory;
 mod pen;
 mod props;
+mod state;
 mod surroundings;
 mod swatch;
 mod tooltip;
 
-pub(crate) use component::Canvas;
-pub(crate) use props::Picture;
+pub(crate) use props::{Attention, Picture};
+pub(crate) use state::Canvas;
 pub(crate) use surroundings::{Scenes, Surroundings};
 pub(crate) use swatch::Swatch;

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use crate::scene::target::Target;
 use crate::scene::{Figure, Frame, Pixel};
+use crate::views::ViewName;
 use crate::web::shared::Shared;
 
 /// A figure as a yew property. Figures are compared by pointer, so a new `Rc` makes the canvas repaint.
@@ -17,10 +18,21 @@ impl Picture {
     }
 }
 
+/// What has just happened to a figure, for the camera to follow.
+pub(crate) enum Attention {
+    /// The program has changed.
+    Edited,
+    /// The same program is laid out anew, perhaps because of something done to this target.
+    Regrouped(Option<Target>),
+    Visited(Target),
+}
+
 #[derive(Properties, PartialEq)]
 pub(crate) struct Props {
-    /// The name of the view, by which the Export menu finds the picture.
-    pub name: AttrValue,
+    pub view: ViewName,
+    /// The procedure that the picture shows, after which an exported file is named.
+    #[prop_or_default]
+    pub procedure: Option<AttrValue>,
     pub figure: Picture,
     #[prop_or_default]
     pub selected: Option<Target>,
@@ -42,6 +54,9 @@ pub(crate) struct Props {
     /// Whenever this text changes, the user's zooming and panning are undone.
     #[prop_or_default]
     pub fit_key: AttrValue,
+    /// Each new value is acted on once.
+    #[prop_or_default]
+    pub attention: Option<Shared<Attention>>,
 }
 
 impl Props {

@@ -3,10 +3,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use yew::AttrValue;
+use web_sys::Element;
+use yew::{AttrValue, NodeRef};
 
 use crate::scene::Scene;
 use crate::scene::draw::Theme;
+use crate::views::ViewName;
 
 /// The context that each `<loop-scope>` gives to its canvases.
 #[derive(Clone, Default, PartialEq)]
@@ -18,23 +20,30 @@ pub(crate) struct Surroundings {
     pub scenes: Scenes,
 }
 
-/// The scene that each canvas currently shows, by the name of its view. The Export menu saves these, so that a file
-/// matches the screen.
+/// What each canvas currently shows. The Export menu saves these, so that a file matches the screen.
 #[derive(Clone, Default)]
-pub(crate) struct Scenes(Rc<RefCell<Vec<Shown>>>);
+pub(crate) struct Scenes(Rc<RefCell<Vec<(ViewName, Shown)>>>);
 
-type Shown = (AttrValue, Rc<Scene>);
+#[derive(Clone)]
+pub(crate) struct Shown {
+    pub scene: Rc<Scene>,
+    pub procedure: Option<AttrValue>,
+    pub(super) canvas: NodeRef,
+}
 
 impl Scenes {
-    pub fn get(&self, view: &str) -> Option<Rc<Scene>> {
-        self.0.borrow().iter().find(|(name, _)| name == view).map(|(_, scene)| scene.clone())
+    /// Returns nothing for a picture that is dimmed, since that is not the picture of the present document.
+    pub fn get(&self, view: ViewName) -> Option<Shown> {
+        let (_, shown) = self.0.borrow().iter().find(|(name, _)| *name == view)?.clone();
+        let dimmed = shown.canvas.cast::<Element>()?.closest(".stale, .slow");
+        (dimmed == Ok(None)).then_some(shown)
     }
 
     /// Removes a canvas's `old` scene, and registers its `new` one if it has one.
-    pub(super) fn replace(&self, view: &AttrValue, old: &Rc<Scene>, new: Option<&Rc<Scene>>) {
+    pub(super) fn replace(&self, view: ViewName, old: &Rc<Scene>, new: Option<Shown>) {
         let mut scenes = self.0.borrow_mut();
-        scenes.retain(|(_, scene)| !Rc::ptr_eq(scene, old));
-        scenes.extend(new.map(|scene| (view.clone(), scene.clone())));
+        scenes.retain(|(_, shown)| !Rc::ptr_eq(&shown.scene, old));
+        scenes.extend(new.map(|shown| (view, shown)));
     }
 }
 

@@ -11,7 +11,6 @@ use crate::web::app::use_app;
 use crate::web::controls::Icon;
 use crate::web::shared::Shared;
 
-const CLOSE: Icon = Icon("m4 4 8 8M12 4l-8 8");
 /// A list starts short, and grows by a step each time that the user asks for more.
 const LISTED_AT_FIRST: usize = 6;
 const LISTED_ON_REQUEST: usize = 100;
@@ -43,7 +42,7 @@ pub(super) fn Card(CardProps { details: shared, on_visit }: &CardProps) -> Html 
             <div class="cfg-card-title">
                 <strong>{&details.title}</strong>
                 if relations.is_loop_header { {fold_button(&app, &details.id)} }
-                {CLOSE.button("Close", app.on(|document, _| document.selection = None))}
+                {Icon::CLOSE.button("Close", app.on(|document, _| document.select(None)))}
             </div>
             if let Some(note) = reachability_note(relations.reachability) { <p>{note}</p> }
             <details open={details.is_cut}>

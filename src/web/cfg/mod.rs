@@ -1,5 +1,6 @@
 //! The control-flow panel: the picture, a card about the selected block, and outlines on request.
 
+mod attention;
 mod buttons;
 mod card;
 mod outline;

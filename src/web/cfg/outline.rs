@@ -1,6 +1,5 @@
 //! The loop forest and the dominator tree, as lists beside the graph.
 
-use web_sys::Element;
 use yew::prelude::*;
 
 use super::buttons::{block_link, fold_button};
@@ -11,6 +10,7 @@ use crate::views::cfg::outline::{VisibleRow, VisibleRows, page_of};
 use crate::web::app::use_app;
 use crate::web::asking::use_query;
 use crate::web::controls::toggle_membership;
+use crate::web::scroll::scroll_to;
 use crate::web::shared::Shared;
 
 #[derive(PartialEq, Properties)]
@@ -22,19 +22,20 @@ pub(super) struct OutlinesProps {
 
 #[function_component]
 pub(super) fn Outlines(OutlinesProps { figure, selected, on_visit }: &OutlinesProps) -> Html {
-    let shown = use_state_eq(|| OutlineKind::Loops);
+    let app = use_app();
+    let shown = app.document.view.page.outline.unwrap_or(OutlineKind::Loops);
     let tab = |name: &'static str, kind: OutlineKind| {
-        let shown = shown.clone();
-        html! { <button aria-pressed={(*shown == kind).to_string()} onclick={move |_| shown.set(kind)}>{name}</button> }
+        let onclick = app.on(move |document, _| document.view.page.outline = Some(kind));
+        html! { <button aria-pressed={(shown == kind).to_string()} {onclick}>{name}</button> }
     };
     // A new key makes a new list, without the page and the collapsed rows of the old one.
-    let key = format!("{:?} {}", *shown, figure.0.procedure);
+    let key = format!("{shown:?} {}", figure.0.procedure);
     html! {
         <section class="cfg-outlines" aria-label="Outlines">
             <div class="segmented">
                 {tab("Loops", OutlineKind::Loops)}{tab("Dominator tree", OutlineKind::Dominators)}
             </div>
-            <OutlineList {key} figure={figure.clone()} kind={*shown} selected={*selected} {on_visit} />
+            <OutlineList {key} figure={figure.clone()} kind={shown} selected={*selected} {on_visit} />
         </section>
     }
 }
@@ -62,7 +63,7 @@ fn OutlineList(OutlineListProps { figure, kind, selected, on_visit }: &OutlineLi
     });
     use_effect_with((position, *page_number), {
         let list = list.clone();
-        move |_| _ = scroll_to_current(&list)
+        move |_| _ = scroll_to(&list, "[aria-current]")
     });
 
     let page = visible.page(*page_number);
@@ -102,18 +103,4 @@ fn collapse_button(entry: &ListedBlock, collapsed: &UseStateHandle<Vec<BlockId>>
         <button class="cfg-link cfg-opener" aria-label={format!("Below {}", entry.title)}
             aria-expanded={is_expanded.to_string()} {onclick}>{if is_expanded { "▾" } else { "▸" }}</button>
     }
-}
-
-/// Scrolls the list to the selected row. `scrollIntoView` will not do, since it also scrolls a page that embeds ours.
-fn scroll_to_current(list: &NodeRef) -> Option<()> {
-    let list = list.cast::<Element>()?;
-    let row = list.query_selector("[aria-current]").ok()??.get_bounding_client_rect();
-    let view = list.get_bounding_client_rect();
-    if row.top() < view.top() || row.bottom() > view.bottom() {
-        list.set_scroll_top(list.scroll_top() + (row.top() - view.top() - view.height() / 2.0) as i32);
-    }
-    if row.left() < view.left() || row.right() > view.right() {
-        list.set_scroll_left(list.scroll_left() + (row.left() - view.left() - view.width() / 4.0) as i32);
-    }
-    Some(())
 }

@@ -2,19 +2,22 @@
 
 use yew::prelude::*;
 
+use super::attention::{Visit, use_attention};
 use super::card::Card;
 use super::outline::Outlines;
 use super::toolbar::Toolbar;
-use crate::cfg::BlockId;
 use crate::cfg::text::Needle;
+use crate::explain::words::counted;
+use crate::scene::target::Target;
 use crate::scene::{Frame, Pixel};
+use crate::views::ViewName;
 use crate::views::cfg::compute::{BlockFacts, CfgDrawing, ControlFlow, FindBlocks};
-use crate::views::cfg::figure::{CfgPicture, Click, Highlights};
+use crate::views::cfg::figure::{CfgPicture, Click, Highlights, Origin};
 use crate::views::cfg::search::needle_after_click;
 use crate::web::app::{App, use_app};
 use crate::web::asking::{use_query, use_query_if};
 use crate::web::canvas::{Canvas, Picture};
-use crate::web::controls::toggle_membership;
+use crate::web::controls::{Icon, chip, toggle_membership};
 use crate::web::shared::Shared;
 
 #[function_component]
@@ -33,13 +36,17 @@ struct GraphProps {
 #[function_component]
 fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
     let (app, figure) = (use_app(), &drawing.0.figure);
-    let (needle, shows_outlines) = (use_state_eq(|| None::<Needle>), use_state_eq(|| false));
+    let (needle, shows_outlines) = (use_state_eq(|| None::<Needle>), app.document.view.page.outline.is_some());
+    let (attention, visit) = use_attention(&app, figure);
+    // The last edge that the user travelled along, as where it led and where it came from.
+    let journey = use_state_eq(|| None::<(Target, Origin)>);
+    let side = use_state_eq(Classes::new);
     // A name that was clicked in one graph means nothing in another.
     use_effect_with(figure.identity(), {
         let needle = needle.clone();
         move |_| set_clicked_name(&needle, None)
     });
-    let selection = app.document.selection.as_ref();
+    let selection = app.document.graph_selection();
     let details = use_query_if(BlockFacts::of(figure, selection)).answer.map(Shared);
     let search = (*needle).clone().map(|needle| FindBlocks { procedure: figure.procedure.clone(), needle });
     let matches = use_query_if(search).answer.map(Shared);
@@ -53,7 +60,15 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
     });
     let on_click = {
         let (app, picture, needle) = (app.clone(), picture.clone(), needle.clone());
-        Callback::from(move |(frame, at): (Frame, Pixel)| handle_click(&app, &needle, picture.click(&frame, at)))
+        let (journey, side, has_side) = (journey.setter(), side.setter(), shows_outlines || details.is_some());
+        Callback::from(move |(frame, at): (Frame, Pixel)| {
+            if !has_side {
+                side.set(side_away_from(&frame, at));
+            }
+            let click = picture.click(&frame, at);
+            journey.set(if let Some(Click::Travel { to, from }) = click.clone() { Some((to, from)) } else { None });
+            handle_click(&app, &needle, click);
+        })
     };
     let on_select = {
         let (app, needle) = (app.clone(), needle.clone());
@@ -62,24 +77,30 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
             app.select(target);
         })
     };
-    let on_visit = {
-        let figure = figure.clone();
-        app.on(move |document, block: BlockId| document.selection = figure.block_target(block))
-    };
+    let on_visit = visit.reform(Visit::Listed);
+    let way_back = journey.as_ref().filter(|(to, _)| Some(to) == selection).map(|(_, from)| {
+        let target = from.target.clone();
+        let onclick = app.on(move |document, _| document.select(Some(target.clone())));
+        html! { <button class="chip" {onclick}>{Icon::UNDO.html()}<span>{format!("Back to {}", from.title)}</span></button> }
+    });
+    let folds = (!figure.folds.is_empty()).then(|| {
+        let label = format!("{} folded", counted(figure.folds.len(), "loop"));
+        chip(&label, app.on(|document, _| document.view.cfg.folded.clear()))
+    });
     let selected = figure.selected_block(selection);
     html! {
         <>
-            <Toolbar drawing={drawing.clone()} needle={needle.clone()} {matches} {selected} on_visit={&on_visit}
-                shows_outlines={shows_outlines.clone()} />
+            <Toolbar drawing={drawing.clone()} needle={needle.clone()} {matches} {selected} on_visit={visit.reform(Visit::Found)} />
             <div class="fill cfg">
-                <div class="cfg-parts">
+                <div class={classes!("cfg-parts", (*side).clone())}>
                     <div class="cfg-picture">
-                        <Canvas name="cfg" figure={Picture::new(picture)} selected={selection.cloned()}
-                            {on_select} {on_click} fit_key={figure.identity()} />
+                        <Canvas view={ViewName::Cfg} procedure={figure.procedure.clone()} figure={Picture::new(picture)} selected={selection.cloned()}
+                            {on_select} {on_click} fit_key={figure.identity()} attention={Some(attention)} />
+                        <div class="chips">{way_back}{folds}</div>
                     </div>
-                    if *shows_outlines || details.is_some() {
+                    if shows_outlines || details.is_some() {
                         <div class="cfg-side">
-                            if *shows_outlines {
+                            if shows_outlines {
                                 <Outlines figure={Shared(figure.clone())} {selected} on_visit={&on_visit} />
                             }
                             if let Some(details) = details { <Card {details} {on_visit} /> }
@@ -91,6 +112,11 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
     }
 }
 
+/// The card opens on the right or below, unless it would then cover the block that was clicked.
+fn side_away_from(frame: &Frame, (x, y): Pixel) -> Classes {
+    classes!((x > 0.55 * frame.width).then_some("side-left"), (y > 0.55 * frame.height).then_some("side-above"))
+}
+
 fn handle_click(app: &App, needle: &UseStateHandle<Option<Needle>>, click: Option<Click>) {
     match click {
         Some(Click::Fold { header }) => {
@@ -99,6 +125,10 @@ fn handle_click(app: &App, needle: &UseStateHandle<Option<Needle>>, click: Optio
         Some(Click::Select { target, name }) => {
             set_clicked_name(needle, name);
             app.select(Some(target));
+        }
+        Some(Click::Travel { to, .. }) => {
+            set_clicked_name(needle, None);
+            app.select(Some(to));
         }
         None => {
             set_clicked_name(needle, None);

@@ -3,8 +3,8 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::cfg::BlockId;
 use crate::cfg::text::Needle;
+use crate::cfg::{BlockId, OutlineKind};
 use crate::explain::cfg::{procedure_title, search_status, summary};
 use crate::views::cfg::compute::CfgDrawing;
 use crate::views::cfg::search::{next_match, previous_match};
@@ -21,14 +21,15 @@ pub(super) struct ToolbarProps {
     /// The blocks in which the needle occurs, once the worker has answered.
     pub matches: Option<Shared<Vec<BlockId>>>,
     pub selected: Option<BlockId>,
-    pub shows_outlines: UseStateHandle<bool>,
     pub on_visit: Callback<BlockId>,
 }
 
 #[function_component]
 pub(super) fn Toolbar(props: &ToolbarProps) -> Html {
     let app = use_app();
-    let shows_outlines = props.shows_outlines.clone();
+    let shows_outlines = app.document.view.page.outline.is_some();
+    let toggle_outlines =
+        app.on(move |document, _| document.view.page.outline = (!shows_outlines).then_some(OutlineKind::Loops));
     let (pressed, name) = (shows_outlines.to_string(), "Loops and dominator tree");
     let status_class = classes!("cfg-summary", props.needle.is_none().then_some("idle"));
     html! {
@@ -37,7 +38,7 @@ pub(super) fn Toolbar(props: &ToolbarProps) -> Html {
             <span class={status_class} role="status">{status(props)}</span>
             {search_box(props)}
             <button class="icon" title={name} aria-label={name} aria-pressed={pressed}
-                onclick={move |_| shows_outlines.set(!*shows_outlines)}>{OUTLINE.html()}</button>
+                onclick={toggle_outlines}>{OUTLINE.html()}</button>
             {options(&app)}
         </div>
     }
@@ -51,10 +52,8 @@ fn picker(app: &App, CfgDrawing { procedures, figure }: &CfgDrawing) -> Html {
     let selected = procedures.iter().position(|procedure| procedure.name == figure.procedure).unwrap_or(0);
     let procedures = procedures.clone();
     let on_change = app.on(move |document, choice: usize| {
-        document.view.procedure = procedures.get(choice).map(|procedure| procedure.name.clone());
-        // The ids of blocks are unique only within one procedure.
-        document.view.cfg.folded.clear();
-        document.selection = None;
+        document.show_procedure(procedures.get(choice).map(|procedure| procedure.name.clone()));
+        document.select(None);
     });
     html! { if !options.is_empty() { <Select label="Procedure" hide_label=true {options} {selected} {on_change} /> } }
 }
@@ -93,9 +92,6 @@ fn options(app: &App) -> Html {
                 on_change={app.on(|document, on| document.view.cfg.merge_chains = on)} />
             <Toggle label="Hide [line, column]" checked={settings.hide_positions}
                 on_change={app.on(|document, on| document.view.cfg.hide_positions = on)} />
-            if !settings.folded.is_empty() {
-                <button onclick={app.on(|document, _| document.view.cfg.folded.clear())}>{"Unfold all loops"}</button>
-            }
         </Menu>
     }
 }

@@ -6,6 +6,7 @@ use super::glide::use_glide;
 use crate::scene::target::Target;
 use crate::scene::{Frame, Pixel};
 use crate::session::Status;
+use crate::views::ViewName;
 use crate::views::domain::assemble::{Answers, Outdated, assemble};
 use crate::views::domain::compute::{ArrowsAt, Inspect, Pointed, PointsAnswer, Relations};
 use crate::views::domain::data::{FirstInstance, Window};
@@ -30,7 +31,7 @@ pub(super) fn Plot(props: &Props) -> Html {
     let hovered = use_state_eq(|| None::<Target>);
     // A click on a mark selects its first instance. The mark waits here until the worker has named that instance.
     let clicked = use_state_eq(|| None::<Target>);
-    // The document gets the angles only when a drag ends, so that the whole drag is one step to undo.
+    // The document gets the angles only when a drag ends, so that the rest of the page is not rendered at every move.
     let turning = use_mut_ref(|| None::<Turning>);
     let redraw = use_force_update();
 
@@ -108,7 +109,7 @@ pub(super) fn Plot(props: &Props) -> Html {
     });
     html! {
         <div class="fill">
-            <Canvas name="domain" figure={Picture::new(shown)} selected={focus.selection} fit_key={fit_key(&points.domain)}
+            <Canvas view={ViewName::Domain} figure={Picture::new(shown)} selected={focus.selection} fit_key={fit_key(&points.domain)}
                 {on_select} {on_hover} {on_frame} {on_drag} {on_drag_end} />
         </div>
     }

@@ -1,9 +1,13 @@
-//! The Export menu. A view that is on screen is saved from its scene, exactly as shown; any other is drawn whole.
+//! The Export menu. A view that is on screen is saved from its scene, exactly as shown. Any other is drawn whole, and so is
+//! a graph, of which the screen may hold only a small part.
 
 use yew::prelude::*;
 
 use crate::document::Document;
-use crate::export::file::{Export, Language};
+use crate::explain;
+use crate::export::file::{Export, Language, file_stem};
+use crate::scene::Scene;
+use crate::session::{Failure, Origin, Status};
 use crate::views::ViewName;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query_if;
@@ -42,8 +46,8 @@ impl Format {
         if self == Format::Tikz { Language::Tikz } else { Language::Svg }
     }
 
-    fn save(self, app: &App, view: ViewName, text: &str) {
-        let (host, name) = (&app.store.host, <&str>::from(view));
+    fn save(self, app: &App, name: &str, text: &str) {
+        let host = &app.store.host;
         match self {
             Format::Svg => host.save_text(&format!("{name}.svg"), "image/svg+xml", text),
             Format::Png => host.save_png(&format!("{name}.png"), text),
@@ -58,54 +62,109 @@ pub(super) struct Props {
     pub views: Vec<ViewName>,
 }
 
+#[derive(Clone, Copy)]
+struct Request {
+    view: ViewName,
+    format: Format,
+    /// Whether the picture on the screen is wanted, if there is one.
+    is_as_shown: bool,
+}
+
 #[function_component]
 pub(super) fn ExportMenu(props: &Props) -> Html {
     let app = use_app();
-    let export = use_exporter(&app);
-    let row = |&view: &ViewName| {
-        let title = panels::title(view);
+    let (export, progress) = use_exporter(&app);
+    html! { <><Menu label="Export"><Entries views={props.views.clone()} {export} /></Menu>{progress}</> }
+}
+
+#[derive(PartialEq, Properties)]
+struct EntriesProps {
+    views: Vec<ViewName>,
+    export: Callback<Request>,
+}
+
+#[function_component]
+fn Entries(EntriesProps { views, export }: &EntriesProps) -> Html {
+    let (app, scenes) = (use_app(), use_context::<Surroundings>().expect("the frame provides them").scenes);
+    let row = |view: ViewName, title: &str, is_as_shown: bool| {
         let button = |&format: &Format| {
-            let (name, onclick) = (format!("{title} as {}", format.label()), export.reform(move |_| (view, format)));
-            html! { <button class="closes" aria-label={name} {onclick}>{format.label()}</button> }
+            let onclick = export.reform(move |_| Request { view, format, is_as_shown });
+            html! { <button class="closes" aria-label={format!("{title} as {}", format.label())} {onclick}>{format.label()}</button> }
         };
         html! { <div class="export-row"><span>{title}</span>{for Format::all_for(view).iter().map(button)}</div> }
     };
+    let rows = |&view: &ViewName| {
+        let is_graph = view == ViewName::Cfg;
+        // A graph has a minimap exactly if only a part of it is in view.
+        let is_partial = is_graph && scenes.get(view).is_some_and(|shown| shown.scene.controls > 0);
+        html! { <>{row(view, panels::title(view), !is_graph)} if is_partial { {row(view, "The part in view", true)} }</> }
+    };
     html! {
-        <Menu label="Export">
-            {for props.views.iter().filter(|view| !Format::all_for(**view).is_empty()).map(row)}
+        <>
+            {for views.iter().filter(|view| !Format::all_for(**view).is_empty()).map(rows)}
             <hr />
             <button onclick={app.command("save-page")}>
                 {"Save as one HTML file"}<small>{"The app and this document. It opens offline."}</small>
             </button>
-        </Menu>
+        </>
     }
 }
 
+/// Returns a callback that exports, and the progress of an export that takes long.
 #[hook]
-fn use_exporter(app: &App) -> Callback<(ViewName, Format)> {
+fn use_exporter(app: &App) -> (Callback<Request>, Html) {
     let scenes = use_context::<Surroundings>().expect("the frame provides them").scenes;
     let wanted = use_state(|| None::<(Export, Format)>);
     let drawn = use_query_if(wanted.as_ref().map(|(export, _)| export.clone()));
+    let progress = match drawn.status {
+        Status::Pending { is_slow, progress, .. } if is_slow || progress.is_some() => {
+            let wanted = wanted.setter();
+            html! {
+                <div class="exporting" role="status">
+                    {"Exporting…"}<progress aria-label="Progress of the export" value={progress.map(|done| done.to_string())} />
+                    <button onclick={move |_| wanted.set(None)}>{"Cancel"}</button>
+                </div>
+            }
+        }
+        _ => Html::default(),
+    };
     use_effect({
         let (app, wanted) = (app.clone(), wanted.clone());
         move || {
-            let Some((export, format)) = wanted.as_ref().filter(|_| !drawn.is_pending()) else { return };
+            let Some((_, format)) = wanted.as_ref().filter(|_| !drawn.is_pending()) else { return };
             match (drawn.failure(), &drawn.answer) {
-                (Some(failure), _) => app.store.host.notify(&format!("Nothing was exported: {failure}")),
-                (None, text) => text.iter().for_each(|text| format.save(&app, export.view, text)),
+                (Some(failure), _) => app.store.host.notify(&refusal(failure, &app.document)),
+                (None, file) => file.iter().for_each(|file| format.save(&app, &file.stem, &file.text)),
             }
             wanted.set(None);
         }
     });
     let app = app.clone();
-    Callback::from(move |(view, format): (ViewName, Format)| {
+    let export = Callback::from(move |Request { view, format, is_as_shown }| {
         let (language, theme, is_animated) = (format.language(), app.settings.theme, format == Format::Animation);
-        match scenes.get(<&str>::from(view)).filter(|scene| scene.width > 0.0 && !is_animated) {
-            Some(scene) => format.save(&app, view, &language.write(&scene, theme)),
+        match scenes.get(view).filter(|_| is_as_shown && !is_animated) {
+            Some(shown) => {
+                let text = language.write(&Scene::clone(&shown.scene).without_controls(), theme);
+                format.save(&app, &file_stem(view, shown.procedure.as_deref()), &text);
+            }
             None => {
                 let settings = Document { text: "".into(), ..Document::clone(&app.store.document()) };
                 wanted.set(Some((Export { settings, view, language, is_animated, theme }, format)));
             }
         }
-    })
+    });
+    (export, progress)
+}
+
+fn refusal(failure: &Failure, document: &Document) -> String {
+    let Some((origin, diagnostic)) = explain::failure::located(failure) else {
+        return format!("Nothing was exported: {failure}.");
+    };
+    let (line, column) = diagnostic.span.line_and_column(document.text_of(origin));
+    let text = match origin {
+        Origin::Text => "source",
+        Origin::Schedule => "pasted schedule",
+        Origin::Steps => "script",
+    };
+    format!("Nothing was exported. The {text} has an error at line {line}, column {column}: {}.", diagnostic.message)
 }

@@ -3,8 +3,10 @@
 use yew::prelude::*;
 
 use super::export::ExportMenu;
+use super::recent::RecentMenu;
 use super::share::ShareMenu;
 use crate::document::Document;
+use crate::document::history::Change;
 use crate::views::ViewName;
 use crate::web::app::{App, use_app};
 use crate::web::controls::{Icon, Menu};
@@ -24,9 +26,10 @@ pub(super) fn Header(props: &HeaderProps) -> Html {
         <header>
             <h1>{logo()}<span>{"loopscope"}</span></h1>
             <Menu label="Examples">{EXAMPLES.iter().map(|example| example_item(&app, example)).collect::<Html>()}</Menu>
-            <button onclick={app.command("open")}>{"Open…"}</button>
+            <RecentMenu />
+            <button class="open" onclick={app.command("open")}>{"Open…"}</button>
             <span class="gap" />
-            <ShareMenu />
+            <ShareMenu views={props.views.clone()} />
             <ExportMenu views={props.views.clone()} />
             {THEME.button("Switch between light and dark", app.command("theme"))}
         </header>
@@ -34,8 +37,11 @@ pub(super) fn Header(props: &HeaderProps) -> Html {
 }
 
 fn example_item(app: &App, example: &'static Example) -> Html {
-    let app = app.clone();
-    let onclick = move |_| app.edit(|document| *document = Document::new(example.text));
+    let store = app.store.clone();
+    let open = |document: &mut Document| {
+        *document = Document { name: example.title.into(), ..document.successor(example.text) }
+    };
+    let onclick = move |_| store.change(Change::Replacement, open);
     html! { <button {onclick}>{example.title}<small>{example.notice}</small></button> }
 }
 

@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use web_sys::Element;
 use yew::prelude::*;
 
 use super::header::{EmbedBar, Header};
+use super::notices::Notices;
 use super::parameters::Parameters;
 use crate::document::Document;
+use crate::document::page::{Border, PageState};
 use crate::document::panels::{Panel, Place, first_picture, panels, shown_views};
+use crate::session::Origin;
 use crate::views::ViewName;
 use crate::views::source::overview::{Contents, Survey};
 use crate::web::app::{App, use_app};
@@ -24,13 +26,16 @@ const SHRINK: Icon = Icon("M13.5 6.5h-4v-4M9.5 6.5 14 2M2.5 9.5h4v4M6.5 9.5 2 14
 pub(super) fn Layout() -> Html {
     let app = use_app();
     let survey = use_query(Survey);
-    let contents = survey.answer.clone();
+    let contents = use_contents(&app, &survey);
     let views = shown_views(&app.settings.views, contents.as_ref().map_or(&[], |contents| &contents.views));
     let places = panels(&views, app.settings.embedded && app.settings.views.is_empty());
     let view = &app.document.view;
     let first_picture = first_picture(&views);
     let front = view.tab.filter(|tab| views.contains(tab)).or(first_picture).unwrap_or(ViewName::Source);
-    let is_expanded = view.expanded && places.len() > 1;
+    // A low screen, such as a phone on its side, has room for only one view at a time.
+    let is_tabbed = app.settings.is_short && !app.settings.embedded && first_picture.is_some();
+    let is_expanded = (view.expanded || is_tabbed) && places.len() > 1;
+    let shows_controls = use_state_eq(|| false);
 
     // The place with tabs keeps its tab while a panel elsewhere comes to the front.
     let (open_tab, redraw) = (use_mut_ref(|| None), use_force_update());
@@ -51,9 +56,10 @@ pub(super) fn Layout() -> Html {
         let has_parameters = contents.as_ref().is_some_and(|contents| contents.has_parameters);
         let controls = html! {
             <>
-                if place.place == Place::Main && has_parameters && follows_parameters(shown) { <Parameters /> }
+                if place.place == Place::Main && has_parameters && follows_parameters(shown) { <Parameters key={app.work} /> }
+                if app.settings.is_short && shown == ViewName::Domain { {controls_button(&shows_controls)} }
                 if place.place == Place::Lower { {hide_lower.clone()} }
-                if places.len() > 1 { {resize_button(&app, shown, is_expanded)} }
+                if places.len() > 1 && !is_tabbed { {resize_button(&app, shown, is_expanded)} }
             </>
         };
         panel(&app, place, shown, shown == front, controls)
@@ -64,21 +70,18 @@ pub(super) fn Layout() -> Html {
     classes.push((!is_in_main && follows_parameters(front)).then_some("lends-controls"));
     classes.push((!app.document.steps.is_empty()).then_some("has-steps"));
     classes.push(is_expanded.then_some("expanded"));
+    classes.push(is_tabbed.then_some("tabbed"));
+    classes.push((app.settings.is_short && !*shows_controls && front == ViewName::Domain).then_some("folds-controls"));
     classes.push((first_picture == Some(ViewName::Cfg)).then_some("graph-first"));
     classes.push(first_picture.is_none().then_some("has-main"));
     html! {
         <ContextProvider<Option<Rc<Contents>>> context={contents.clone()}>
             if !app.settings.embedded { <Header views={views.clone()} /> }
-            if let Some(notice) = &app.settings.notice {
-                <p class="notice" role="alert">
-                    <span>{notice}</span><button onclick={app.command("dismiss")}>{"Dismiss"}</button>
-                </p>
-            }
-            <div class={classes!("panels", classes)} role={(!app.settings.embedded).then_some("main")}
-                onkeydown={undo_keys(&app)}>
+            <Notices />
+            <div class={classes!("panels", classes)} role={(!app.settings.embedded).then_some("main")} style={lengths(&view.page)}>
                 if views.len() > 1 { <div class="tabs all-tabs">{tabs(&app, &views, front, short_title)}</div> }
                 <>{for places.iter().map(panel)}</>
-                {for SPLITTERS.iter().map(splitter)}
+                {for SPLITTERS.map(|border| splitter(&view.page, border))}
                 if first_picture.is_none() && views != app.settings.views || views.is_empty() { {placeholder(&survey)} }
             </div>
             if app.settings.embedded { <EmbedBar /> }
@@ -90,6 +93,14 @@ fn follows_parameters(view: ViewName) -> bool {
     !matches!(view, ViewName::Source | ViewName::Cfg | ViewName::Code)
 }
 
+fn controls_button(is_shown: &UseStateHandle<bool>) -> Html {
+    let (pressed, is_shown) = (is_shown.to_string(), is_shown.clone());
+    html! {
+        <button class="icon controls" title="Axes, options and playback" aria-label="Controls" aria-pressed={pressed}
+            onclick={move |_| is_shown.set(!*is_shown)}>{Icon::SETTINGS.html()}</button>
+    }
+}
+
 fn resize_button(app: &App, view: ViewName, is_expanded: bool) -> Html {
     let toggle = app.on(move |document: &mut Document, _| {
         (document.view.expanded, document.view.tab) = (!is_expanded, Some(view));
@@ -99,6 +110,8 @@ fn resize_button(app: &App, view: ViewName, is_expanded: bool) -> Html {
 
 fn panel(app: &App, place: &Panel, shown: ViewName, is_front: bool, controls: Html) -> Html {
     let name: &str = place.place.into();
+    // A view starts afresh with each piece of work. The editor stays, since the user may be typing in it.
+    let work = if shown == ViewName::Source { 0 } else { app.work };
     html! {
         <section key={name} class={classes!("panel", name, is_front.then_some("front"))}
             data-panel={<&str>::from(shown)} role="group" aria-label={panels::title(shown)}>
@@ -110,41 +123,43 @@ fn panel(app: &App, place: &Panel, shown: ViewName, is_front: bool, controls: Ht
                 }
                 {controls}
             </div>
-            <div class="body">{panels::body(shown)}</div>
+            <div class="body" key={work}>{panels::body(shown)}</div>
         </section>
     }
 }
 
-/// The length that each border sets, its name, its direction, and where it starts in per cent.
-const SPLITTERS: [[&str; 4]; 3] = [
-    ["source", "Width of the source", "vertical", "27"],
-    ["side", "Width of the views on the right", "vertical", "31"],
-    ["upper", "Height of the schedule", "horizontal", "44"],
+/// Each border with its name, its direction, and where it starts in per cent.
+const SPLITTERS: [(Border, &str, &str, f32); 3] = [
+    (Border::Source, "Width of the source", "vertical", 27.0),
+    (Border::Side, "Width of the views on the right", "vertical", 31.0),
+    (Border::Upper, "Height of the schedule", "horizontal", 44.0),
 ];
 
 /// Returns a border between panels. `www/src/splitters.ts` lets the user drag it.
-fn splitter(&[sets, name, direction, share]: &[&'static str; 4]) -> Html {
+fn splitter(page: &PageState, (border, name, direction, usual): (Border, &'static str, &'static str, f32)) -> Html {
+    let share = page.borders.get(&border).unwrap_or(&usual).round().to_string();
     html! {
-        <div class="splitter" data-sets={sets} role="separator" tabindex="0" aria-label={name}
+        <div class="splitter" data-sets={<&str>::from(border)} role="separator" tabindex="0" aria-label={name}
             aria-orientation={direction} aria-valuenow={share} />
     }
 }
 
-/// Handles the keys for undo and redo, except in text fields and the editor, which undo their own typing.
-fn undo_keys(app: &App) -> Callback<KeyboardEvent> {
-    let app = app.clone();
-    Callback::from(move |event: KeyboardEvent| {
-        let field = event.target_unchecked_into::<Element>().closest("input, textarea, .cm-editor");
-        if !(event.ctrl_key() || event.meta_key()) || field != Ok(None) {
-            return;
-        }
-        match (event.key().to_ascii_lowercase().as_str(), event.shift_key()) {
-            ("z", false) => app.undo(),
-            ("z", true) | ("y", false) => app.redo(),
-            _ => return,
-        }
-        event.prevent_default();
-    })
+/// Returns the style that gives the grid the lengths which the user has dragged.
+fn lengths(page: &PageState) -> String {
+    let length = |(&border, &percent): (&Border, &f32)| {
+        format!("--{}-length:{}%;", <&str>::from(border), border.limited(percent))
+    };
+    page.borders.iter().map(length).collect()
+}
+
+/// Returns what there is to see. While the text is broken that is what there last was, but never that of another program.
+#[hook]
+fn use_contents(app: &App, survey: &Asked<Contents>) -> Option<Rc<Contents>> {
+    let work = use_mut_ref(|| app.work);
+    if survey.failure().is_none_or(|failure| failure.origin() != Some(Origin::Text)) && !survey.is_pending() {
+        work.replace(app.work);
+    }
+    survey.answer.clone().filter(|_| *work.borrow() == app.work || survey.failure().is_none())
 }
 
 /// Returns a title that is short enough for all tabs to fit across a phone.

@@ -3,7 +3,9 @@
 mod export;
 mod header;
 mod layout;
+mod notices;
 mod parameters;
+mod recent;
 mod root;
 mod share;
 

@@ -27,15 +27,11 @@ pub(crate) fn SchedulePanel() -> Html {
     let verdicts = use_current_verdicts(document, asked_verdicts.fresh());
     let (on_suggest, search) = use_search(&app);
     let is_transformed = !document.steps.is_empty() || !document.schedule.is_empty();
-    let wants_script = use_state_eq(|| false);
-    use_effect_with(is_transformed, {
-        let wants_script = wants_script.setter();
-        move |is_transformed| is_transformed.then(|| wants_script.set(true)).unwrap_or_default()
-    });
-    let toggle_script = {
-        let wants_script = wants_script.clone();
-        move |_| wants_script.set(!*wants_script)
-    };
+    // The script stays open when its last step is undone, so that Redo is still there.
+    let has_been_transformed = use_mut_ref(|| false);
+    *has_been_transformed.borrow_mut() |= is_transformed;
+    let wants_script = document.view.page.shows_script.unwrap_or(*has_been_transformed.borrow());
+    let toggle_script = app.on(move |document, _| document.view.page.shows_script = Some(!wants_script));
     let mut rows = outline.answer.iter().flat_map(|outline| &outline.rows);
     let selected =
         rows.find(|row| Some(&row.target) == document.selection.as_ref()).and_then(|row| row.verdict(&verdicts));
@@ -61,7 +57,7 @@ pub(crate) fn SchedulePanel() -> Html {
                 {selected.map(|verdict| explain::loops::all_badges(verdict).iter().map(badge_with_reason).collect::<Html>())}
                 {asked_verdicts.failure().filter(|_| outline.failure().is_none()).map(why_no_verdict)}
             </div>
-            if *wants_script { <Script /> }
+            if wants_script { <Script /> }
         </div>
     }
 }

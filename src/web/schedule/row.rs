@@ -143,7 +143,6 @@ fn on_key(app: &App, row: &Row, fold: Fold, around: Neighbours) -> Callback<Keyb
             ("Home", _) => focus(0),
             ("End", _) => focus(around.last),
             ("Enter" | " ", _) => app.toggle_selection(&target),
-            ("Escape", _) if app.store.document().selection.is_some() => app.select(None),
             _ => return,
         }
         event.prevent_default();

@@ -24,19 +24,13 @@ pub(super) fn Script() -> Html {
     let wants_schedule = use_state_eq(|| false);
     let shows_schedule = *wants_schedule || !schedule.is_empty();
     let verdicts = asked.answer.as_ref().filter(|_| asked.failure().is_none());
-    let marks = verdicts.iter().flat_map(|verdicts| &verdicts.steps).map(|StepVerdict { line, verdict }| {
+    // A line with several steps shows the verdict after the last of them.
+    let lines = verdicts.iter().flat_map(|verdicts| verdicts.steps.chunk_by(|a, b| a.line == b.line));
+    let marks = lines.filter_map(<[_]>::last).map(|StepVerdict { line, verdict }| {
         let (badge, headline) = (explain::legality::badge(verdict), explain::legality::headline(verdict));
         let style = format!("--line-number:{line}");
         html! { <span class={badge_class(&badge)} {style} title={badge.reason.clone()}>{headline}</span> }
     });
-    let history = |icon: Icon, name: &'static str, is_enabled: bool, act: fn(&App)| {
-        let app = app.clone();
-        html! {
-            <button class="icon" title={name} aria-label={name} disabled={!is_enabled} onclick={move |_| act(&app)}>
-                {icon.html()}
-            </button>
-        }
-    };
     let (rows, scroller) = (steps.split('\n').count().max(2), use_node_ref());
     // A step from a menu lands at the end, which may be out of view. Typing scrolls by itself.
     use_effect_with(rows, {
@@ -51,11 +45,11 @@ pub(super) fn Script() -> Html {
             <div class="scroll" ref={scroller}>
                 if shows_schedule {
                     {field(&app, "Pasted schedule", "An isl schedule tree, or a map such as\n{ S[i, j] -> [j, i] }", schedule, 3,
-                        |document| &mut document.schedule)}
+                        Origin::Schedule)}
                 }
                 <div class="lines">
                     {field(&app, "Script", "One step a line, such as: skew j i\nor pick one from a loop's ⋯ menu", steps, rows,
-                        |document| &mut document.steps)}
+                        Origin::Steps)}
                     // The marks have a list of their own. yew matches siblings from the end, so a change in their
                     // number would otherwise replace the field that has the cursor.
                     <>{for marks}</>
@@ -67,8 +61,7 @@ pub(super) fn Script() -> Html {
                     {asked.failure().map(|failure| fault(failure, &app.document))}
                 </div>
                 if app.settings.editable {
-                    {history(Icon::UNDO, "Undo", app.can_undo, App::undo)}
-                    {history(Icon::REDO, "Redo", app.can_redo, App::redo)}
+                    {app.history_buttons()}
                     if schedule.is_empty() {
                         {PASTE.button("Paste a whole schedule", (move |_| wants_schedule.set(!shows_schedule)).into())}
                     }
@@ -78,22 +71,18 @@ pub(super) fn Script() -> Html {
     }
 }
 
-fn field(
-    app: &App,
-    label: &'static str,
-    placeholder: &'static str,
-    value: &str,
-    rows: usize,
-    text_in: fn(&mut Document) -> &mut String,
-) -> Html {
+fn field(app: &App, label: &'static str, placeholder: &'static str, value: &str, rows: usize, origin: Origin) -> Html {
+    let store = app.store.clone();
+    let onblur = move |_| store.end_typing();
     let store = app.store.clone();
     let oninput = move |event: InputEvent| {
-        store.change(Change::Keystroke, |document| {
-            *text_in(document) = event.target_unchecked_into::<HtmlTextAreaElement>().value();
+        store.change(Change::Keystroke(origin), |document| {
+            let text = if origin == Origin::Steps { &mut document.steps } else { &mut document.schedule };
+            *text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
         });
     };
     html! {
-        <textarea aria-label={label} {placeholder} value={value.to_owned()} rows={rows.to_string()} {oninput}
+        <textarea aria-label={label} {placeholder} value={value.to_owned()} rows={rows.to_string()} {oninput} {onblur}
             readonly={!app.settings.editable} wrap="off" spellcheck="false" autocapitalize="off" />
     }
 }

@@ -3,18 +3,50 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::document::Document;
 use crate::document::history::Change;
+use crate::session::Origin;
 use crate::views::source::offsets::byte_offset;
-use crate::web::app::App;
+use crate::web::app::{App, Store};
 use crate::web::host::Editor;
 use crate::web::shared::Shared;
 
 /// Holds the editor from the first rendering on.
 pub(super) type Slot = Rc<RefCell<Option<Editor>>>;
+
+/// How the user has changed the text. `www/src/editor.ts` decides.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum EditKind {
+    /// It starts a step of undo.
+    #[default]
+    Fresh,
+    /// It goes on from the last edit.
+    Continued,
+    PastedOver,
+    TypedOver,
+}
+
+fn take(store: &Store, text: &str, kind: EditKind) {
+    if kind == EditKind::Fresh {
+        store.end_typing();
+    }
+    match kind {
+        EditKind::Fresh | EditKind::Continued => {
+            store.change(Change::Keystroke(Origin::Text), |document| document.set_text(text.into()));
+        }
+        EditKind::PastedOver => store.change(Change::Replacement, |document| *document = document.successor(text)),
+        // The editor must stay in front for the keys that follow.
+        EditKind::TypedOver => store.change(Change::Replacement, |document| {
+            let (tab, expanded) = (document.view.tab, document.view.expanded);
+            *document = document.successor(text);
+            (document.view.tab, document.view.expanded) = (tab, expanded);
+        }),
+    }
+}
 
 /// Creates an editor in `parent`. `cursor` is set to the byte offset of the cursor whenever the user moves it.
 #[hook]
@@ -23,12 +55,9 @@ pub(super) fn use_editor(app: &App, parent: &NodeRef, cursor: UseStateSetter<Opt
     use_effect_with((), {
         let (store, parent, slot) = (app.store.clone(), parent.clone(), slot.clone());
         move |()| {
-            let on_text = Closure::<dyn Fn(String, bool)>::new({
+            let on_text = Closure::<dyn Fn(String, JsValue)>::new({
                 let store = store.clone();
-                move |text: String, is_new_program| match is_new_program {
-                    true => store.change(Change::Edit, |document| *document = Document::new(&text)),
-                    false => store.change(Change::Keystroke, |document| document.set_text(text.into())),
-                }
+                move |text: String, kind| take(&store, &text, serde_wasm_bindgen::from_value(kind).unwrap_or_default())
             });
             let on_cursor = Closure::<dyn Fn(usize)>::new({
                 let store = store.clone();
@@ -44,13 +73,13 @@ pub(super) fn use_editor(app: &App, parent: &NodeRef, cursor: UseStateSetter<Opt
             }
         }
     });
-    use_effect_with((Shared(app.document.text.clone()), app.settings.editable), {
+    use_effect_with((Shared(app.document.text.clone()), app.settings.editable, app.work), {
         let (store, slot) = (app.store.clone(), slot.clone());
-        move |(_, editable)| {
+        move |&(_, editable, work)| {
             if let Some(editor) = &*slot.borrow() {
                 // The user may have typed more since this rendering, so the text comes from the store.
-                editor.set_text(&store.shared_text(&store.document().text));
-                editor.set_editable(*editable);
+                editor.set_text(&store.shared_text(&store.document().text), work);
+                editor.set_editable(editable);
             }
         }
     });

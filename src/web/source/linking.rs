@@ -3,7 +3,8 @@
 use yew::prelude::*;
 
 use super::editor::Slot;
-use crate::views::source::linking::{Marks, TargetAt};
+use crate::document::{Cursor, Document};
+use crate::views::source::linking::{Marks, Pointed, TargetAt};
 use crate::views::source::offsets::utf16_offset;
 use crate::web::app::App;
 use crate::web::asking::use_query_if;
@@ -11,13 +12,17 @@ use crate::web::asking::use_query_if;
 /// `cursor` holds a byte offset from when the user moves the cursor until that has changed the selection.
 #[hook]
 pub(super) fn use_linking(app: &App, editor: &Slot, cursor: &UseStateHandle<Option<usize>>) {
-    let pointed = use_query_if(cursor.map(|offset| TargetAt { offset }));
+    let pointed =
+        use_query_if(cursor.map(|offset| TargetAt { offset, procedure: app.document.view.procedure.clone() }));
     use_effect({
         let (app, cursor) = (app.clone(), cursor.clone());
         move || {
             if cursor.is_some() && !pointed.is_pending() {
                 cursor.set(None);
-                pointed.fresh().iter().for_each(|target| app.select(Option::clone(target)));
+                pointed
+                    .fresh()
+                    .iter()
+                    .for_each(|pointed| app.adjust(|document| point_at(document, Pointed::clone(pointed))));
             }
         }
     });
@@ -32,4 +37,12 @@ pub(super) fn use_linking(app: &App, editor: &Slot, cursor: &UseStateHandle<Opti
             editor.set_marks(bounds.map(|byte| utf16_offset(&text, byte)).collect());
         }
     });
+}
+
+fn point_at(document: &mut Document, Pointed { target, block, other_procedure }: Pointed) {
+    document.cursor = target.is_some().then_some(Cursor { block });
+    document.selection = target;
+    if other_procedure.is_some() {
+        document.show_procedure(other_procedure);
+    }
 }

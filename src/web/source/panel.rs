@@ -38,7 +38,9 @@ pub(crate) fn SourcePanel() -> Html {
                 return;
             }
             editor.set_report(report(checked, &app.document.text));
-            if !checked.regions.is_empty() && app.document.view.region >= checked.regions.len() {
+            // An edit may have removed the chosen region. An attribute that names none gets a message first.
+            let is_gone = !checked.regions.is_empty() && app.document.view.region >= checked.regions.len();
+            if is_gone && (app.can_undo || !app.settings.given.iter().any(|name| name == "region")) {
                 app.adjust(|document| document.view.region = 0);
             }
         }
@@ -54,6 +56,7 @@ pub(crate) fn SourcePanel() -> Html {
 fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Contents>) -> Html {
     let is_broken = checked.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
     let summary = contents.filter(|_| !is_broken).map(|contents| format!(" · {}", contents.size.in_words()));
+    let file = app.document.name.contains('.').then(|| format!("{} · ", app.document.name));
     let region = |(index, name): (usize, &String)| format!("{index} {name}");
     let choose_region = app.on(|document, region| (document.view.region, document.selection) = (region, None));
     html! {
@@ -64,11 +67,12 @@ fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Content
                 </ul>
             }
             <div class="status">
-                <span role="status">{&checked.title}{summary}</span>
+                <span role="status">{file}{&checked.title}{summary}</span>
                 if checked.regions.len() > 1 {
                     <Select label="Region" options={checked.regions.iter().enumerate().map(region).collect::<Vec<_>>()}
                         selected={app.document.view.region} on_change={choose_region} />
                 }
+                if app.settings.editable { <span class="history">{app.history_buttons()}</span> }
             </div>
         </>
     }

@@ -186,6 +186,6 @@ fn a_document_of_version_1_opens_on_the_region_that_it_was_saved_with() {
 fn a_member_that_cannot_be_parsed_costs_only_itself() {
     let reading =
         super::read("class C { public: int a $ b; void f() { for (int i = 0; i < 9; i++) x[i] = 0; } int x[9]; };");
-    assert_eq!((reading.scops.len(), reading.title()), (1, "C++"));
+    assert_eq!((reading.scops.len(), reading.title()), (1, "C++".into()));
     assert!(reading.diagnostics.iter().any(|it| it.message.ends_with("this member is skipped")));
 }

@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 
 use super::grouping::{Group, GroupEdge, Grouping};
 use super::model::{
-    CfgFigure, CfgNode, EdgeLabel, LABEL_FONT_SIZE, LoopRegion, RoutedEdge, ShownBlock, ShownStatement,
+    CfgFigure, CfgNode, EdgeLabel, FoldedLoop, LABEL_FONT_SIZE, LoopRegion, RoutedEdge, ShownBlock, ShownStatement,
 };
 use super::style::EdgeStyle;
 use super::{minimap, polylines, rows};
@@ -50,7 +50,14 @@ impl CfgFigure {
             LoopRegion { area, header, is_irreducible: kind == Some(LoopKind::Irreducible) }
         };
         let blocks = cfg.blocks.iter().zip(&grouping.group_of);
+        let fold = |id| {
+            let header = &cfg.blocks[analysis.loops.header(id)].id;
+            let blocks = settings.folded.contains(header).then(|| analysis.loops.blocks(id).to_vec())?;
+            Some(FoldedLoop { header: header.clone(), blocks })
+        };
         Ok(CfgFigure {
+            folds: analysis.loops.ids().filter_map(fold).collect(),
+            has_merged_chains: settings.merge_chains,
             procedure: cfg.name.clone(),
             summary: Some(analysis.summary(cfg)),
             blocks: blocks.map(|(block, &node)| ShownBlock { id: block.id.clone(), node }).collect(),

@@ -9,7 +9,7 @@ use crate::scene::{Area, Camera, Frame};
 /// The room between the graph and the border of the frame.
 pub(super) const MARGIN: f32 = 14.0;
 /// Text is still easy to read at this zoom.
-const COMFORTABLE_ZOOM: f32 = 0.8;
+pub(super) const COMFORTABLE_ZOOM: f32 = 0.8;
 /// A frame of less than this height opens at no more than the comfortable zoom, so that it shows a few more nodes.
 const SHORT_FRAME: f32 = 400.0;
 

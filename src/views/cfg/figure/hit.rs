@@ -21,8 +21,17 @@ const EDGE_TOLERANCE: f32 = 5.0;
 pub(crate) enum Click {
     /// Selects the target. If the pointer is on a name in the text, all uses of that name are to be shown.
     Select { target: Target, name: Option<String> },
+    /// Selects the far end of an edge.
+    Travel { to: Target, from: Origin },
     /// Folds or unfolds the loop whose header has this id.
     Fold { header: String },
+}
+
+/// The node that the user left along an edge.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Origin {
+    pub target: Target,
+    pub title: String,
 }
 
 enum Hit<'a> {
@@ -49,7 +58,12 @@ pub(super) fn click(figure: &CfgFigure, frame: &Frame, at: Pixel) -> Option<Clic
             Click::Select { target: figure.node_target(node, row), name: name.map(str::to_owned) }
         }
         Hit::LoopCaption { header } => Click::Fold { header: figure.block_id(header) },
-        Hit::Edge { far_end, .. } => Click::Select { target: figure.node_target(far_end, None), name: None },
+        Hit::Edge { edge, far_end } => {
+            let near_end = if far_end == edge.to { edge.from } else { edge.to };
+            let from =
+                Origin { target: figure.node_target(near_end, None), title: figure.nodes[near_end].title.clone() };
+            Click::Travel { to: figure.node_target(far_end, None), from }
+        }
     })
 }
 

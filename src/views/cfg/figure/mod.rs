@@ -25,7 +25,7 @@ mod tests;
 mod transform;
 
 pub(crate) use highlights::Highlights;
-pub(crate) use hit::Click;
+pub(crate) use hit::{Click, Origin};
 pub(crate) use model::{CfgFigure, RoutedEdge};
 pub(crate) use picture::CfgPicture;
 pub(crate) use rows::is_cut;

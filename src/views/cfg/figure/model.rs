@@ -5,12 +5,14 @@
 use std::ops::Range;
 
 use index_vec::IndexVec;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::rows::{FONT_SIZE, PADDING_X, PADDING_Y, ROW_HEIGHT, TextRow};
 use super::style::EdgeStyle;
 use crate::cfg::{BlockId, CfgSummary, EdgeId, EdgeKind, Reachability};
 use crate::layout::{LOOP_CAPTION_HEIGHT, LOOP_CAPTION_WIDTH, NodeId, RouteId};
+use crate::scene::target::Target;
 use crate::scene::{Area, Pixel, text_width};
 
 pub(super) const LABEL_FONT_SIZE: f32 = 11.0;
@@ -25,6 +27,9 @@ pub(crate) struct CfgFigure {
     pub nodes: IndexVec<NodeId, CfgNode>,
     /// The edges between nodes. Those within a merged chain or a folded loop are left out.
     pub edges: IndexVec<RouteId, RoutedEdge>,
+    /// The loops that are folded, including those that lie within another folded one.
+    pub folds: Vec<FoldedLoop>,
+    pub has_merged_chains: bool,
     pub(super) entry: NodeId,
     pub(super) width: f32,
     pub(super) height: f32,
@@ -43,6 +48,13 @@ impl CfgFigure {
         format!("{} {}", self.procedure, self.blocks.first().map_or("", |block| &block.id))
     }
 
+    /// Returns the header of the loop that is folded in only one of the two figures, if there is exactly one such loop.
+    pub fn toggled_fold(&self, other: &CfgFigure) -> Option<Target> {
+        let headers = self.folds.iter().chain(&other.folds).map(|fold| &fold.header).counts();
+        let (id, _) = headers.into_iter().filter(|(_, count)| *count == 1).exactly_one().ok()?;
+        Some(Target::Block { procedure: self.procedure.clone(), id: id.clone() })
+    }
+
     /// Stops the nodes from standing for statements, so that selecting one lights up nothing in the other views.
     pub fn forget_statements(&mut self) {
         self.nodes.iter_mut().for_each(|node| node.statements.clear());
@@ -52,6 +64,13 @@ impl CfgFigure {
     pub(super) fn block_id(&self, node: NodeId) -> String {
         self.blocks[self.nodes[node].first_block].id.clone()
     }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct FoldedLoop {
+    /// The id of its header.
+    pub header: String,
+    pub blocks: Vec<BlockId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use index_vec::IndexVec;
 
-use super::camera::{self, MARGIN};
+use super::camera::{self, COMFORTABLE_ZOOM, MARGIN};
 use super::highlights::{Highlights, NodeHighlight};
 use super::hit::{self, Click};
 use super::legend::Legend;
@@ -12,11 +12,13 @@ use super::minimap::Minimap;
 use super::model::{CfgFigure, RoutedEdge};
 use super::paint::GraphPainter;
 use super::rows::FONT_SIZE;
-use super::transform::Transform;
+use super::style::LEAST_TEXT_ZOOM;
+use super::transform::{Transform, visible_area};
 use super::{description, navigation};
 use crate::layout::NodeId;
+use crate::scene::geometry::distance;
 use crate::scene::target::Target;
-use crate::scene::{Anchor, Camera, Direction, Figure, Frame, Hotspot, Pixel, Role, Scene};
+use crate::scene::{Anchor, Area, Camera, Direction, Figure, Frame, Hotspot, Pixel, Role, Scene};
 
 /// Thick edges are painted in full, with the trunks that they share. More than this many would be slow and unreadable.
 const MOST_THICK_EDGES: usize = 100;
@@ -105,7 +107,9 @@ impl Figure for CfgPicture {
         self.legend.paint(&mut scene, minimap.as_ref().map_or(frame.width, |minimap| minimap.outline().x));
         if let Some(minimap) = minimap {
             let matches: Vec<_> = figure.nodes.indices().filter(|&node| self.node_highlights[node].is_match).collect();
+            let content = scene.shapes.len();
             minimap.paint(&mut scene, &matches, &selected);
+            scene.controls = scene.shapes.len() - content;
         }
         scene
     }
@@ -131,6 +135,29 @@ impl Figure for CfgPicture {
     fn reveal(&self, frame: &Frame, target: &Target) -> Option<Camera> {
         let node = *self.figure.nodes_of(Some(target)).first()?;
         camera::reveal(&self.figure, frame, self.figure.nodes[node].area)
+    }
+
+    fn locate(&self, frame: &Frame, target: &Target) -> Option<Area> {
+        let node = *self.figure.nodes_of(Some(target)).first()?;
+        Some(Transform::new(&self.figure, frame.camera).screen_area(self.figure.nodes[node].area))
+    }
+
+    fn landmark(&self, frame: &Frame) -> Option<Target> {
+        let (figure, visible) = (&*self.figure, visible_area(&self.figure, frame));
+        let is_visible = |node: &NodeId| figure.nodes[*node].area.overlaps(&visible);
+        let nearness =
+            |node: &NodeId| (!is_visible(node), distance(figure.nodes[*node].area.centre(), visible.centre()) as u32);
+        let selected = figure.nodes_of(frame.selected.as_ref()).into_iter().find(is_visible);
+        figure.block_target(figure.nodes[selected.or_else(|| figure.nodes.indices().min_by_key(nearness))?].first_block)
+    }
+
+    fn readable_zoom(&self, frame: &Frame) -> Option<f32> {
+        (frame.camera.zoom < LEAST_TEXT_ZOOM).then_some(COMFORTABLE_ZOOM)
+    }
+
+    /// The graph keeps its size in any frame, so only the middle moves.
+    fn resized(&self, frame: &Frame, size: Pixel) -> Camera {
+        frame.camera.panned(((size.0 - frame.width) / 2.0, (size.1 - frame.height) / 2.0))
     }
 
     fn press(&self, frame: &Frame, at: Pixel) -> Option<Camera> {

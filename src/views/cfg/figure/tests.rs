@@ -134,11 +134,12 @@ fn clicks_select_travel_and_fold() {
         Some(Click::Select { target: block("B2"), name: Some("%sum".into()) })
     );
     let exit = &figure.edges[3].points;
-    assert_eq!(click((exit[0].0, exit[0].1 + 6.0)), Some(Click::Select { target: block("B3"), name: None }));
-    assert_eq!(
-        click((exit[exit.len() - 1].0, exit[exit.len() - 1].1 - 4.0)),
-        Some(Click::Select { target: block("B1"), name: None })
-    );
+    let travel = |at| match click(at) {
+        Some(Click::Travel { to, from }) => [from.target, to],
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(travel((exit[0].0, exit[0].1 + 6.0)), [block("B1"), block("B3")]);
+    assert_eq!(travel((exit[exit.len() - 1].0, exit[exit.len() - 1].1 - 4.0)), [block("B3"), block("B1")]);
     assert_eq!(click(figure.loops[0].caption().centre()), Some(Click::Fold { header: "B1".into() }));
 }
 

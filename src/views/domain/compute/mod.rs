@@ -26,7 +26,7 @@ mod states;
 mod symbolic;
 mod tiles;
 
-pub(super) use check::check_settings;
+pub(crate) use check::check_settings;
 pub(crate) use dependences::{ListDependences, ListedDependence, ListedStatement};
 pub(crate) use inspect::{Inspect, Pointed};
 pub(crate) use points::{Points, PointsAnswer};

@@ -59,6 +59,15 @@ impl Plan {
         self.clip(layer, &self.layers[layer].shown)
     }
 
+    /// Returns the instances of a statement that have a mark.
+    pub fn visible_instances(&self, statement: StmtId) -> Result<Set> {
+        let space = self.scop.statements[statement].domain.space();
+        let iterators = Vec::from_iter(0..space.dims());
+        self.layers_of(statement).try_fold(Set::empty(space.clone()), |instances, (layer, _)| {
+            instances.union(&self.visible(layer)?.project_to(space.clone(), &iterators)?)
+        })
+    }
+
     pub fn layers_of(&self, statement: StmtId) -> impl Iterator<Item = (LayerId, &PlannedLayer)> {
         self.layers.iter_enumerated().filter(move |(_, layer)| layer.statement() == statement)
     }

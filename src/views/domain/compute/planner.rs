@@ -14,12 +14,12 @@ use super::planned_layer::PlannedLayer;
 use super::symbolic::{SymbolicDomain, symbolic_domains};
 use crate::analysis::domain_notes::{Caption, LoopExpression, Note, Slice};
 use crate::analysis::parameters::parameter_values;
-use crate::analysis::schedule::{is_transformed, scheduled_scop};
+use crate::analysis::schedule::{flat_schedule, is_transformed, scheduled_scop};
 use crate::budget::PICTURE;
 use crate::explain::words::distinct;
-use crate::scop::Scop;
+use crate::scop::{Place, Scop};
 use crate::session::{Result, Session};
-use crate::views::domain::choices::{Choices, DimensionChoice};
+use crate::views::domain::choices::{Choices, DimensionChoice, SelectedNode};
 use crate::views::domain::data::{Axis, Identity, Plot};
 use crate::views::domain::settings::{Coordinates, Framing};
 
@@ -51,9 +51,19 @@ pub(super) fn plan(session: &Session, framing: &Framing) -> Result<Rc<Plan>> {
             add_plots(&mut plan, &symbolic.in_loops, Some(caption), framing)?;
         }
         plan.notes = if plan.plots.is_empty() { vec![why_empty(&plan, framing)] } else { distinct(plan.notes) };
+        plan.choices.only_below = hiding_node(session, framing, &plan)?;
         plan.identity = identity(session, framing, &plan);
         Ok(plan)
     })
+}
+
+fn hiding_node(session: &Session, framing: &Framing, plan: &Plan) -> Result<Option<SelectedNode>> {
+    let Some(path) = &framing.node else { return Ok(None) };
+    let Some(node) = plan.scop.schedule.as_ref().and_then(|tree| tree.at(path)) else { return Ok(None) };
+    let schedule = flat_schedule(session)?;
+    let is_shown = |place: &&Place| framing.bookkeeping || !place.is_bookkeeping;
+    let hides = schedule.places.iter().filter(is_shown).any(|place| !place.leaf.starts_with(path));
+    Ok(hides.then(|| SelectedNode { first_loop: node.members().first().map(|member| member.name.clone()) }))
 }
 
 fn identity(session: &Session, framing: &Framing, plan: &Plan) -> Identity {
@@ -125,7 +135,7 @@ fn add_plots(
         axes_in_3d: Some(with_one_more).filter(|axes| axes.len() == 3),
         slices,
         arrangement: (layers.len() > 1).then_some(arrangement),
-        ..plan.choices
+        ..std::mem::take(&mut plan.choices)
     };
     Ok(())
 }

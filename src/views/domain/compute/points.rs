@@ -42,7 +42,10 @@ pub(crate) struct PointsAnswer {
 impl Points {
     pub fn new(settings: &DomainSettings, focus: &Focus) -> Points {
         // Other selections are left out of the query, so that making one does not ask the worker again.
-        let changes_states = |target: &&Target| matches!(target, Target::Instance { .. } | Target::Element { .. });
+        let changes_states = |target: &&Target| match target {
+            Target::Node { .. } => focus.is_from_cursor,
+            _ => matches!(target, Target::Instance { .. } | Target::Element { .. }),
+        };
         Points {
             framing: Framing::new(settings, focus),
             windows: Vec::new(),

@@ -12,13 +12,13 @@ use super::plan::{Plan, UNBINNED};
 use super::planner::plan;
 use crate::analysis::cone::{Reached, StatementInstance, cone};
 use crate::analysis::domain_notes::{Note, Overlay, PairRole};
-use crate::analysis::legality::violation;
+use crate::analysis::legality::{shown_violation, violation};
 use crate::analysis::parallelism::carried_pair;
 use crate::analysis::relations::RelationKind;
 use crate::analysis::schedule::flat_schedule;
 use crate::budget::{self, PROOF};
 use crate::scene::target::Target;
-use crate::scop::deps::{DependenceKind, Instance, Pair};
+use crate::scop::deps::{DependenceKind, Instance, Pair, Shown};
 use crate::session::{Lane, Query, Result, Session};
 use crate::views::Focus;
 use crate::views::domain::data::{Arrow, Arrows, Cone, ConeHalf, ExamplePair, Identity, Mark};
@@ -49,8 +49,13 @@ impl Query for Relations {
             ..Arrows::default()
         });
         // The schedule view reports it if a verdict is unknown. Here there is then simply no pair to show.
-        let violated = violation(session).ok().flatten().map(|pair| example_pair(&plan, PairRole::Violated, pair));
-        let carried = self.carried_pair(session).map(|pair| example_pair(&plan, PairRole::Carried, pair));
+        let shown = &|statement| plan.visible_instances(statement);
+        let violated = violation(session).ok().flatten().map(|smallest| {
+            let example = example_pair(&plan, PairRole::Violated, smallest);
+            let other = example.arrows.is_empty().then(|| shown_violation(session, shown).ok().flatten()).flatten();
+            other.map_or(example, |pair| example_pair(&plan, PairRole::Violated, pair))
+        });
+        let carried = self.carried_pair(session, shown).map(|pair| example_pair(&plan, PairRole::Carried, pair));
         arrows.pairs = violated.into_iter().chain(carried).collect();
         Ok(RelationsAnswer { arrows: Rc::new(arrows), identity: plan.identity.clone() })
     }
@@ -82,10 +87,10 @@ impl Relations {
     }
 
     /// Returns a pair that the selected loop carries, if a loop is selected and it is not parallel.
-    fn carried_pair(&self, session: &Session) -> Option<Pair> {
+    fn carried_pair(&self, session: &Session, shown: Shown) -> Option<Pair> {
         let Some(Target::Node { path, member: Some(member) }) = &self.selection else { return None };
         let id = flat_schedule(session).ok()?.find_loop(path, *member)?;
-        carried_pair(session, id).ok()?
+        carried_pair(session, id, shown).ok()?
     }
 }
 

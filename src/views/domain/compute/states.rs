@@ -10,6 +10,7 @@ use super::picture::Picture;
 use crate::analysis::domain_notes::Note;
 use crate::analysis::memory::accessors;
 use crate::analysis::runs::{Position, moment, sequential_run};
+use crate::analysis::schedule::flat_schedule;
 use crate::scene::target::Target;
 use crate::scop::StmtId;
 use crate::scop::run::Run;
@@ -71,6 +72,11 @@ pub(super) fn add_selection(
             (states.reading, states.writing) =
                 (marks_among(picture, &accessors.readers)?, marks_among(picture, &accessors.writers)?);
             states.element = Some(plan.scop.arrays[id].element(index));
+        }
+        Target::Node { path, .. } => {
+            let schedule = flat_schedule(session)?;
+            let below = schedule.under(path).iter().map(|place| plan.scop.statements[place.statement].name.clone());
+            states.singled_out = below.collect();
         }
         _ => {}
     }

@@ -19,6 +19,8 @@ pub(crate) struct States {
     pub times: IndexVec<LayerId, Vec<u8>>,
     /// The marks of the selected instance.
     pub selected: Vec<Mark>,
+    /// The statements in the loop that the cursor stands in.
+    pub singled_out: Vec<String>,
     /// The selected array element, such as `A[1][2]`.
     pub element: Option<String>,
     /// The marks that read the selected element.

@@ -8,6 +8,8 @@ use super::subplot::Subplot;
 use crate::scene::{Area, Frame, Pixel};
 use crate::views::domain::data::{Domain, LayerId, Mark};
 
+const LEAST_ROOM: f32 = 200.0;
+
 /// The figure in a frame.
 pub(super) struct Layout<'a> {
     pub domain: &'a Domain,
@@ -24,6 +26,9 @@ impl<'a> Layout<'a> {
         let (domain, count) = (&*figure.domain, figure.domain.plots.len());
         let shading = Shading::of(domain, &figure.states);
         let mut legend = Legend::new(figure, &shading, frame.width, frame.height);
+        // The plots get their room first. One that needs little, such as a number line, leaves more to the legend.
+        let needed = placement::natural_room(domain).1.min(LEAST_ROOM.max(0.55 * frame.height));
+        legend.fold_to(frame.height - needed + 1.0);
         let above = |legend: &Legend| Area::new(0.0, 0.0, frame.width, (frame.height - legend.height()).max(1.0));
         let (columns, rows) = placement::grid(count, &above(&legend));
         if columns * rows < count {

@@ -13,7 +13,7 @@ use super::title::titles_name_statements;
 use crate::analysis::relations::RelationKind;
 use crate::explain::domain::{self as explain, Counted};
 use crate::explain::words;
-use crate::scene::{Anchor, Role, Scene, ellipsis, text_width, wrap};
+use crate::scene::{Anchor, Area, Hotspot, Role, Scene, ellipsis, text_width, wrap};
 use crate::scop::deps::DependenceKind;
 use crate::views::domain::data::{Domain, Layer};
 
@@ -24,6 +24,12 @@ pub(super) struct Legend {
     lines: Vec<Vec<Item>>,
     /// Whether a last line is reserved for the constraints whose labels find no room beside their edges.
     spare_line: bool,
+    /// The lines that have no room, as text. A tooltip shows them.
+    folded: Vec<String>,
+}
+
+fn in_words(line: &[Item]) -> String {
+    line.iter().map(|item| item.before.clone() + &item.after.iter().map(|(text, _)| text).join("")).join(" · ")
 }
 
 fn statement_items(domain: &Domain, width: f32) -> Vec<Item> {
@@ -83,7 +89,7 @@ impl Legend {
             layer.bounds.is_empty() && layer.regions.iter().flatten().any(|edge| !edge.label.is_empty())
         };
         let spare_line = !titles_name_statements(domain) && domain.layers.iter().any(labelled);
-        let mut legend = Legend { lines: Vec::new(), spare_line };
+        let mut legend = Legend { lines: Vec::new(), spare_line, folded: Vec::new() };
         legend.flow(statement_items(domain, width), width);
         let statement_lines = legend.lines.len();
         legend.flow(shading_item(domain, shading, width).into_iter().chain(key_items(figure)).collect(), width);
@@ -105,9 +111,29 @@ impl Legend {
         }
         // In a frame of little height, the list of statements is dropped to leave room for the plots and the notes.
         if legend.height() > 0.45 * frame_height && statement_lines > 1 {
-            legend.lines.drain(..statement_lines);
+            legend.folded = legend.lines.drain(..statement_lines).map(|line| in_words(&line)).collect();
         }
         legend
+    }
+
+    /// Folds lines away until the legend is no higher than `room`. The notes come last and matter most, so they stay
+    /// longest. One line always stays, to say what is folded.
+    pub fn fold_to(&mut self, room: f32) {
+        if self.height() <= room {
+            return;
+        }
+        self.spare_line = false;
+        self.lines.retain(|line| !line.is_empty());
+        if self.height() > room && self.lines.len() > 1 {
+            let kept = (((room - 14.0) / LINE) as usize).saturating_sub(1);
+            let mut first_kept = self.lines.len() - kept;
+            while self.lines.get(first_kept).is_some_and(|line| line[0].is_continuation) {
+                first_kept += 1;
+            }
+            let folded = self.lines.drain(..first_kept);
+            self.folded.extend(folded.map(|line| in_words(&line)));
+            self.lines.insert(0, vec![Item::new(Icon::None, "▸ Key and notes: point here")]);
+        }
     }
 
     pub fn warn(&mut self, text: &str, frame_width: f32) {
@@ -130,8 +156,12 @@ impl Legend {
     }
 
     fn paragraph(&mut self, mut icon: Icon, text: &str, role: Role, width: f32) {
-        for line in wrap(text, SMALL_FONT, width - icon.width()) {
-            self.lines.push(vec![Item { after: vec![(line, role)], ..Item::new(icon, "") }]);
+        for (number, line) in wrap(text, SMALL_FONT, width - icon.width()).into_iter().enumerate() {
+            self.lines.push(vec![Item {
+                after: vec![(line, role)],
+                is_continuation: number > 0,
+                ..Item::new(icon, "")
+            }]);
             icon = Icon::None;
         }
     }
@@ -142,6 +172,10 @@ impl Legend {
 
     /// Draws the legend from `top` downwards. `unplaced` are the constraints that found no room beside their edges.
     pub fn draw(&self, top: f32, unplaced: Vec<String>, scene: &mut Scene) {
+        if !self.folded.is_empty() {
+            let area = Area::new(0.0, top, scene.width, self.height());
+            scene.hotspots.push(Hotspot { area, target: None, tooltip: self.folded.join("\n") });
+        }
         let mut y = top + 6.0 + LINE / 2.0;
         for line in self.lines.iter().filter(|line| !line.is_empty()) {
             let mut x = MARGIN;

@@ -34,6 +34,8 @@ pub(super) struct Item {
     pub after: Vec<(String, Role)>,
     /// What a click on the item selects, and its tooltip.
     pub hotspot: Option<(Target, String)>,
+    /// It goes on with the sentence of the line before.
+    pub is_continuation: bool,
 }
 
 impl Icon {
@@ -72,7 +74,13 @@ impl Icon {
 
 impl Item {
     pub fn new(icon: Icon, text: impl Into<String>) -> Item {
-        Item { before: String::new(), icon, after: vec![(text.into(), Role::MutedText)], hotspot: None }
+        Item {
+            before: String::new(),
+            icon,
+            after: vec![(text.into(), Role::MutedText)],
+            hotspot: None,
+            is_continuation: false,
+        }
     }
 
     /// Returns the entry for a statement: its marker and name, then as much of its text and of its facts as fits in
@@ -108,6 +116,7 @@ impl Item {
             icon,
             after,
             hotspot: Some((Target::Statement { name: layer.name.clone() }, tooltip)),
+            is_continuation: false,
         }
     }
 

@@ -15,8 +15,8 @@ use crate::views::domain::data::{Layer, LayerId, Mark};
 struct Looks<'a> {
     figure: &'a DomainFigure,
     shading: Shading,
-    /// The hovered or selected statement. The marks of all others are faded.
-    singled_out: Option<&'a str>,
+    /// The hovered or selected statements. If there are any, the marks of all others are faded.
+    singled_out: &'a [String],
 }
 
 impl Looks<'_> {
@@ -25,7 +25,7 @@ impl Looks<'_> {
         let (states, cell) = (&self.figure.states, &layer.cells[position]);
         let role = states.times.get(index).map_or(Role::Series(layer.series), |times| Role::Scale(times[position]));
         let mut opacity = if is_shaded(layer) { self.shading.opacity(cell.count) } else { 1.0 };
-        if self.singled_out.is_some_and(|name| name != layer.name) {
+        if !self.singled_out.is_empty() && !self.singled_out.contains(&layer.name) {
             opacity *= 0.22;
         }
         match states.done.get(index).map(|done| done[position]) {
@@ -42,10 +42,11 @@ impl Looks<'_> {
 
 pub(super) fn draw(figure: &DomainFigure, layout: &Layout, frame: &Frame, scene: &mut Scene) {
     let singled_out = [&frame.hovered, &frame.selected].into_iter().find_map(|target| match target {
-        Some(Target::Statement { name }) => Some(name.as_str()),
+        Some(Target::Statement { name }) => Some(std::slice::from_ref(name)),
         _ => None,
     });
-    let singled_out = singled_out.filter(|name| layout.domain.layers.iter().any(|layer| layer.name == *name));
+    let is_shown = |names: &&[String]| layout.domain.layers.iter().any(|layer| names.contains(&layer.name));
+    let singled_out = singled_out.or(Some(&figure.states.singled_out)).filter(is_shown).unwrap_or_default();
     let looks = Looks { figure, shading: layout.shading, singled_out };
     let dense = || layout.subplots.iter().filter(|subplot| subplot.is_visible() && subplot.is_dense());
     for subplot in dense() {

@@ -27,6 +27,7 @@ const LONGEST_LANE_NAME: f32 = 64.0;
 pub(super) const LABELLED_WIDTH: f32 = 190.0;
 /// Where there are many plots, none gets less height than this, because it could not be read.
 const LEAST_HEIGHT: f32 = 135.0;
+const LEAST_PITCH: f32 = 12.0;
 /// The ratio of width to height that suits a plot.
 const ASPECT: f32 = 1.2;
 
@@ -228,7 +229,13 @@ impl Subplot<'_> {
     fn fit_flat(&mut self, cell: Area, title: f32, camera: Camera) {
         self.lanes = Lanes::of(self.plot, self.layers, &cell, title);
         let outer = decorations(self.plot, self.layers, &self.lanes, title);
-        let labels = label_room(self.plot, self.layers, cell.width);
+        let mut labels = label_room(self.plot, self.layers, cell.width);
+        // In a low frame the marks need the height more than the labels above and below them do.
+        let rows = self.plot.axes.get(1).map_or(0.0, cells_along);
+        if labels.inside(outer.inside(cell)).height < (LEAST_PITCH * rows).min(LEAST_HEIGHT) {
+            let without = label_room(self.plot, self.layers, 0.0);
+            (labels.top, labels.bottom) = (without.top, without.bottom);
+        }
         let room = labels.inside(outer.inside(cell));
         let (width, height) = lattice_size(self.plot, (room.width, room.height));
         let lattice = Area::around(room.centre(), width, height);

@@ -7,9 +7,10 @@ use super::shading::Shading;
 use super::subplot::Subplot;
 use super::{arrows, axes, marks, outline, pick, placement, prose, three_d, title};
 use crate::explain;
+use crate::scene::geometry::distance;
 use crate::scene::target::Target;
 use crate::scene::{Anchor, Camera, Direction, Figure, Frame, Hotspot, Pixel, Role, Scene, wrap};
-use crate::views::domain::data::Window;
+use crate::views::domain::data::{Mark, Window};
 
 impl DomainFigure {
     /// Returns, for each binned plot, the range of values in view along its first two axes. After the user zooms in,
@@ -19,6 +20,16 @@ impl DomainFigure {
             return Vec::new();
         }
         Layout::new(self, frame).subplots.iter().map(Subplot::window).collect()
+    }
+
+    fn centred_if_hidden(&self, frame: &Frame, mark: Mark) -> Option<Camera> {
+        let layout = Layout::new(self, frame);
+        let is_whole = frame.camera == Camera::default() && layout.subplot_of(mark.layer)?.is_visible();
+        if is_whole || layout.locate(mark).is_some() {
+            return None;
+        }
+        let (at, centre) = (layout.subplot_of(mark.layer)?.mark(mark.layer, mark.at), layout.room.centre());
+        Some(frame.camera.panned((centre.0 - at.0, centre.1 - at.1)))
     }
 
     /// Returns a scene that only says why there is nothing to draw.
@@ -94,13 +105,24 @@ impl Figure for DomainFigure {
     }
 
     fn reveal(&self, frame: &Frame, _: &Target) -> Option<Camera> {
-        let (layout, mark) = (Layout::new(self, frame), *self.selected_marks(frame).first()?);
-        let is_whole = frame.camera == Camera::default() && layout.subplot_of(mark.layer)?.is_visible();
-        if is_whole || layout.locate(mark).is_some() {
-            return None;
-        }
-        let (at, centre) = (layout.subplot_of(mark.layer)?.mark(mark.layer, mark.at), layout.room.centre());
-        Some(frame.camera.panned((centre.0 - at.0, centre.1 - at.1)))
+        self.centred_if_hidden(frame, *self.selected_marks(frame).first()?)
+    }
+
+    fn reveal_running(&self, frame: &Frame) -> Option<Camera> {
+        self.centred_if_hidden(frame, *self.states.running.first()?)
+    }
+
+    fn zoom_centre(&self, frame: &Frame) -> Option<Pixel> {
+        let layout = Layout::new(self, frame);
+        let in_question = self.selected_marks(frame).into_iter().chain(self.states.running.first().copied());
+        let centre = |mark| Some(layout.locate(mark)?.0);
+        let marks = self
+            .domain
+            .layers
+            .iter_enumerated()
+            .flat_map(|(layer, it)| it.cells.iter().map(move |cell| Mark { layer, at: cell.at }));
+        let nearest = || marks.filter_map(centre).min_by_key(|&at| distance(at, layout.room.centre()) as u32);
+        in_question.filter_map(centre).next().or_else(nearest)
     }
 
     fn zoom_range(&self, _: &Frame) -> (f32, f32) {

@@ -24,7 +24,7 @@ use crate::analysis::schedule::{instances_under, no_instances, scheduled_scop};
 use crate::budget::{self, PICTURE};
 use crate::explain;
 use crate::scene::target::Target;
-use crate::scop::StmtId;
+use crate::scop::{Scop, Statement, StmtId};
 use crate::session::{Lane, Query, Result, Session};
 use crate::views::Focus;
 
@@ -39,7 +39,7 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub fn new(settings: &MemorySettings, focus: &Focus) -> Memory {
-        let Focus { selection: selected, playback: position, bookkeeping } = focus.clone();
+        let Focus { selection: selected, playback: position, bookkeeping, .. } = focus.clone();
         Memory { shading: settings.shading, bookkeeping, selected, position }
     }
 
@@ -101,8 +101,19 @@ impl Memory {
         if self.shading == Shading::Cache && self.position.is_none_or(|position| position.parallel) {
             caption = "Play one instance at a time to see hits and misses.".into();
         }
-        Ok(MemoryFigure { grids, shading: self.shading, caption })
+        let longest_caption = self.position.map_or(0, |_| longest_caption(&scop));
+        Ok(MemoryFigure { grids, shading: self.shading, caption, longest_caption })
     }
+}
+
+/// Estimates the length of `S(1, 2): writes A[1][2]; reads …` for the statement with the most accesses.
+fn longest_caption(scop: &Scop) -> usize {
+    let length = |statement: &Statement| {
+        let elements = statement.accesses.iter().flat_map(|access| access.may.parts()).map(|part| part.output());
+        let listed = elements.map(|element| element.name().len() + "[1]".len() * element.dims() + ", ".len());
+        statement.name.len() + "1, ".len() * statement.domain.dims() + "(): writes reads".len() + listed.sum::<usize>()
+    };
+    scop.statements.iter().filter(|statement| !statement.is_bookkeeping()).map(length).max().unwrap_or(0)
 }
 
 impl Query for Memory {

@@ -28,7 +28,7 @@ fn the_running_instance_marks_what_it_reads_and_writes() {
     let figure = view(STENCIL, 4, |document| document.view.playback.step = Some(5));
     assert_eq!(marked(&figure.grids[0], Use::Read), [[1, 3], [2, 2]]);
     assert_eq!(marked(&figure.grids[0], Use::Write), [[2, 3]]);
-    assert_eq!(figure.caption, "S(2, 3): reads A[1][3], A[2][2]; writes A[2][3]");
+    assert_eq!(figure.caption, "S(2, 3): writes A[2][3]; reads A[1][3], A[2][2]");
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_subscript_from_data_may_touch_a_clipped_array() {
     let figure = view("for (i = 0; i < N; i++) S: H[B[i]] = 1;", 3, |document| document.view.playback.step = Some(1));
     let grid = figure.grids.iter().find(|grid| grid.name == "H").unwrap();
     assert!(grid.rulers[0].is_cut[1] && grid.cells.iter().all(|cell| cell.is_marked() && !cell.is_certain));
-    assert_eq!(figure.caption, "S(1): reads B[1]; may write any element of H");
+    assert_eq!(figure.caption, "S(1): may write any element of H; reads B[1]");
 }
 
 #[test]

@@ -22,4 +22,13 @@ pub(crate) struct MemoryFigure {
     pub shading: Shading,
     /// A sentence that says what the marks stand for. It is empty if there are no marks.
     pub caption: String,
+    /// During playback, about how many letters the longest caption of the run has.
+    pub longest_caption: usize,
+}
+
+impl MemoryFigure {
+    /// Returns a text that changes whenever the arrays get other names or sizes. The user's zoom is then undone.
+    pub fn fit_key(&self) -> String {
+        self.grids.iter().map(|grid| format!("{} {};", grid.name, grid.size)).collect()
+    }
 }

@@ -1,5 +1,5 @@
-//! The caption above the arrays and the key below them. Their heights do not depend on their text, so that the arrays
-//! stay in place during playback.
+//! The caption above the arrays and the key below them. The caption has room for the longest text of the run, so that
+//! the arrays stay in place during playback.
 
 use super::cells::{self, Heat};
 use super::data::{MemoryFigure, Shading};
@@ -8,8 +8,7 @@ use super::metrics::{FONT, LINE, MARGIN, SMALL_FONT};
 use crate::explain::words;
 use crate::scene::{Anchor, Area, Frame, Role, Scene, ellipsis, text_width, wrap};
 
-const CAPTION_LINES: usize = 2;
-const CAPTION_HEIGHT: f32 = CAPTION_LINES as f32 * LINE + 10.0;
+const LEAST_CAPTION_LINES: usize = 2;
 /// The page's zoom buttons cover this much of the top right corner.
 const BUTTONS_WIDTH: f32 = 84.0;
 const KEY_LINE: f32 = 22.0;
@@ -23,19 +22,26 @@ fn key_height(figure: &MemoryFigure) -> f32 {
 
 /// Returns the area between the caption and the key, in which the arrays are laid out.
 pub(super) fn room(figure: &MemoryFigure, frame: &Frame) -> Area {
-    Area::new(
-        MARGIN,
-        CAPTION_HEIGHT,
-        frame.width - 2.0 * MARGIN,
-        frame.height - CAPTION_HEIGHT - key_height(figure) - 4.0,
-    )
+    let top = caption_height(figure, frame);
+    Area::new(MARGIN, top, frame.width - 2.0 * MARGIN, (frame.height - top - key_height(figure) - 4.0).max(1.0))
+}
+
+fn caption_width(frame: &Frame) -> f32 {
+    frame.width - MARGIN - BUTTONS_WIDTH
+}
+
+fn caption_height(figure: &MemoryFigure, frame: &Frame) -> f32 {
+    let longest = figure.longest_caption as f32 * text_width(" ", FONT) / caption_width(frame);
+    let reserved = longest.ceil().min(frame.height / LINE / 4.0) as usize;
+    let lines = wrap(&figure.caption, FONT, caption_width(frame)).len().max(reserved).max(LEAST_CAPTION_LINES);
+    lines as f32 * LINE + 10.0
 }
 
 pub(super) fn draw(figure: &MemoryFigure, frame: &Frame, heat: Option<&Heat>, overflows: bool, scene: &mut Scene) {
     let top = frame.height - key_height(figure);
-    scene.rect(Area::new(0.0, 0.0, frame.width, CAPTION_HEIGHT - 2.0), Role::Background.into());
+    scene.rect(Area::new(0.0, 0.0, frame.width, caption_height(figure, frame) - 2.0), Role::Background.into());
     scene.rect(Area::new(0.0, top, frame.width, key_height(figure)), Role::Background.into());
-    caption(&figure.caption, frame.width - MARGIN - BUTTONS_WIDTH, scene);
+    caption(&figure.caption, caption_width(frame), scene);
     let mut y = top + KEY_LINE / 2.0 + 2.0;
     if let Some(heat) = heat {
         scale(heat, figure.grids.iter().any(|grid| grid.is_approximate), y, scene);
@@ -49,13 +55,8 @@ pub(super) fn draw(figure: &MemoryFigure, frame: &Frame, heat: Option<&Heat>, ov
 }
 
 fn caption(text: &str, width: f32, scene: &mut Scene) {
-    let mut lines = wrap(text, FONT, width);
-    if lines.len() > CAPTION_LINES {
-        let rest = lines.split_off(CAPTION_LINES - 1).join(" ");
-        lines.push(ellipsis(&rest, FONT, width));
-    }
-    for (line, text) in (0u8..).zip(lines).filter(|(_, text)| !text.is_empty()) {
-        scene.text((MARGIN, 5.0 + (f32::from(line) + 0.5) * LINE), text, FONT, Anchor::Start, Role::Text);
+    for (line, text) in wrap(text, FONT, width).into_iter().enumerate().filter(|(_, text)| !text.is_empty()) {
+        scene.text((MARGIN, 5.0 + (line as f32 + 0.5) * LINE), text, FONT, Anchor::Start, Role::Text);
     }
 }
 

@@ -1,10 +1,12 @@
 //! Puts the memory view's scene together, and answers the pointer and the arrow keys.
 
 use super::data::MemoryFigure;
+use super::grid::{Cell, Use};
 use super::layout::{Block, Sheet};
 use super::metrics::{FONT, MARGIN};
 use super::{cells, legend};
 use crate::explain::words;
+use crate::scene::geometry::distance;
 use crate::scene::target::Target;
 use crate::scene::{Anchor, Area, Camera, Direction, Figure, Frame, Hotspot, Pixel, Role, Scene};
 
@@ -15,6 +17,19 @@ impl MemoryFigure {
         let Target::Element { array, index } = target? else { return None };
         let grid = self.grids.iter().position(|grid| grid.array == *array)?;
         Some((grid, self.grids[grid].cell_of(index)?))
+    }
+
+    /// Returns a cell that is written, or else one that is read.
+    fn marked_cell(&self) -> Option<(usize, usize)> {
+        let first = |test: fn(&Cell) -> bool| {
+            self.grids.iter().enumerate().find_map(|(at, grid)| Some((at, grid.cells.iter().position(test)?)))
+        };
+        first(|cell| cell.marks[Use::Write as usize]).or_else(|| first(Cell::is_marked))
+    }
+
+    fn centred_if_hidden(&self, frame: &Frame, (grid, cell): (usize, usize)) -> Option<Camera> {
+        let (at, room) = (self.sheet(frame).blocks[grid].cell_area(cell).centre(), legend::room(self, frame));
+        (!room.contains(at)).then(|| frame.camera.panned((room.centre().0 - at.0, room.centre().1 - at.1)))
     }
 
     fn sheet(&self, frame: &Frame) -> Sheet<'_> {
@@ -95,9 +110,21 @@ impl Figure for MemoryFigure {
     }
 
     fn reveal(&self, frame: &Frame, target: &Target) -> Option<Camera> {
-        let (grid, cell) = self.find(Some(target))?;
-        let (at, room) = (self.sheet(frame).blocks[grid].cell_area(cell).centre(), legend::room(self, frame));
-        (!room.contains(at)).then(|| frame.camera.panned((room.centre().0 - at.0, room.centre().1 - at.1)))
+        self.centred_if_hidden(frame, self.find(Some(target))?)
+    }
+
+    fn reveal_running(&self, frame: &Frame) -> Option<Camera> {
+        self.centred_if_hidden(frame, self.marked_cell()?)
+    }
+
+    /// The arrays seldom reach the middle of the frame, so a zoom about the middle would soon show nothing.
+    fn zoom_centre(&self, frame: &Frame) -> Option<Pixel> {
+        let (sheet, room) = (self.sheet(frame), legend::room(self, frame));
+        let centre = |(grid, cell): (usize, usize)| sheet.blocks[grid].cell_area(cell).centre();
+        let in_question = self.find(frame.selected.as_ref()).or_else(|| self.marked_cell()).map(centre);
+        let cells = self.grids.iter().enumerate().flat_map(|(at, grid)| (0..grid.cells.len()).map(move |it| (at, it)));
+        let nearest = || cells.map(centre).min_by_key(|&at| distance(at, room.centre()) as u32);
+        in_question.filter(|&at| room.contains(at)).or_else(nearest)
     }
 
     fn zoom_range(&self, _: &Frame) -> (f32, f32) {

@@ -16,7 +16,6 @@ use rustc_hash::FxHashSet;
 
 use super::program::add_diagnostics;
 use super::reading::{Format, Reading};
-use super::rewritten::lines_with_offsets;
 use crate::source::{Diagnostic, Severity, Span};
 
 pub(super) struct File<'a> {
@@ -42,7 +41,9 @@ impl File<'_> {
 /// Returns the files of the text, or `None` if it does not start with the name of one.
 pub(super) fn split(text: &str) -> Option<Vec<File<'_>>> {
     let mut files: Vec<File> = Vec::new();
-    for (start, line) in lines_with_offsets(text) {
+    let lines =
+        text.split(['\n', '\r']).scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)));
+    for (start, line) in lines {
         let words = line.trim_start_matches('\u{feff}').trim();
         let Some(name) = words.strip_prefix("==> ").and_then(|rest| rest.strip_suffix(" <==")) else {
             if files.is_empty() && !words.is_empty() {
@@ -139,7 +140,7 @@ mod tests {
 
     #[test]
     fn a_c_file_sees_the_headers() {
-        let reading = read(LIST);
+        let reading = read(&LIST.replace('\n', "\r"));
         let statement = &reading.scops[1].statements[0];
         assert_eq!(&LIST[statement.span.start..statement.span.end], "B[i] = 0;");
         assert!(reading.scops[1].parameters.is_empty() && reading.scops[1].name.ends_with(" · h.c"));

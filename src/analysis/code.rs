@@ -78,7 +78,7 @@ pub(crate) fn generated_calls(session: &Session) -> Result<Listing> {
 pub(crate) fn generated_cfg(session: &Session) -> Result<Rc<Cfg>> {
     session.cached(PICTURE, (), |session, ()| {
         let scop = scheduled_scop(session)?;
-        Ok(codegen::control_flow(&scop, tree_of(&scop)?)?)
+        Ok(codegen::control_flow(&scop, tree_of(&scop)?, session.is_fitted())?)
     })
 }
 

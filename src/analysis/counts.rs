@@ -4,6 +4,7 @@ use index_vec::IndexSlice;
 use presburger::{Bindings, Count, Int, PwQPolynomial, Set};
 use serde::{Deserialize, Serialize};
 
+use super::formulas::{Case, Formula};
 use crate::budget::{self, PICTURE};
 use crate::scop::{Scop, StmtId};
 use crate::session::Result;
@@ -28,13 +29,28 @@ pub(crate) enum InstanceCount {
 pub(crate) struct InstanceCounter {
     instances: Set,
     formula: Option<PwQPolynomial>,
+    /// The cases of the formula as text, unless they are plain numbers.
+    cases: Vec<(Set, Case)>,
     is_conditional: bool,
 }
 
 impl InstanceCounter {
-    pub fn new(instances: Set, is_conditional: bool) -> InstanceCounter {
+    /// The formula is stated for the parameter values `among`.
+    pub fn new(instances: Set, is_conditional: bool, among: &Set) -> InstanceCounter {
         let formula = budget::attempt(STEPS_FOR_A_FORMULA, || instances.parametric_count());
-        InstanceCounter { instances, formula, is_conditional }
+        let cases = formula.as_ref().and_then(|formula| {
+            budget::attempt(10 * STEPS_FOR_A_FORMULA, || {
+                Formula::Cases(formula.cases(among)?.unwrap_or_default()).cases(among)
+            })
+        });
+        let varying = cases.into_iter().flatten().filter(|(piece, _)| !piece.value.is_constant());
+        let cases = varying.map(|(piece, case)| (piece.domain, case)).collect();
+        InstanceCounter { instances, formula, cases, is_conditional }
+    }
+
+    /// Returns the case of the formula that holds at these values.
+    pub fn case_at(&self, values: &Bindings) -> Option<&Case> {
+        self.cases.iter().find(|(domain, _)| domain.contains(&[], values) == Ok(true)).map(|(_, case)| case)
     }
 
     pub fn at(&self, values: &Bindings) -> InstanceCount {

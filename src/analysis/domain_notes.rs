@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::session::Failure;
+use crate::session::{Failure, StandIn};
 
 /// The coordinates that a plot is drawn in. A plot has a caption only where the iterators and the loops could be
 /// mistaken for each other.
@@ -47,6 +47,8 @@ pub(crate) enum PairRole {
     Violated,
     /// The selected loop carries their dependence.
     Carried,
+    /// The user has asked about their accesses.
+    Asked,
 }
 
 /// Statements and dimensions are given by name. The only statement of a bare set may have an empty name.
@@ -65,6 +67,10 @@ pub(crate) enum Note {
     TooManyStatements {
         shown: usize,
     },
+    /// The picture is of the program with these values in the place of its constants.
+    Scaled(Vec<StandIn>),
+    /// The picture shows one of this many nests.
+    OneNestOf(usize),
     Sliced(Vec<Slice>),
     LoopMeaning {
         name: String,
@@ -96,6 +102,7 @@ pub(crate) enum Note {
 
     IntricateTiles,
     TooManyTiles,
+    SolidTiles,
     /// The position of a mark does not decide its tile in these tile loops.
     HiddenTiles(Vec<String>),
 
@@ -105,6 +112,8 @@ pub(crate) enum Note {
 
     /// Some arrows rest on accesses that depend on data.
     MayArrows,
+    /// The program has no flow dependences, so the others are drawn.
+    NoFlow,
     UnreadableArrows,
     /// All arrows were asked for, but there are more than `limit`.
     TooManyArrows {

@@ -53,12 +53,12 @@ pub(super) fn slider_values(session: &Session) -> Result<Rc<Bindings>> {
     session.cached(PICTURE, (), |session, ()| {
         let scop = first_scop(session)?;
         let chosen = session.chosen_parameters().iter().filter(|(name, _)| scop.parameters.contains(name));
-        completed(&scop, chosen.map(|(name, value)| (name.as_str().into(), Int::from(*value))).collect())
+        completed(session, &scop, chosen.map(|(name, value)| (name.as_str().into(), Int::from(*value))).collect())
     })
 }
 
 /// Adds values for the other parameters of `scop` to the `given` ones, or refuses those.
-pub(super) fn completed(scop: &Scop, given: Bindings) -> Result<Bindings> {
+pub(super) fn completed(session: &Session, scop: &Scop, given: Bindings) -> Result<Bindings> {
     let check = |values: &Bindings| {
         let Some(condition) = scop.broken_condition(values)? else { return Ok(()) };
         let at_fault = values.iter().filter(|(name, _)| condition.parameters.iter().any(|it| **it == ***name));
@@ -66,7 +66,7 @@ pub(super) fn completed(scop: &Scop, given: Bindings) -> Result<Bindings> {
         Err(Failure::from(Refusal::OutsideContext { condition, values }))
     };
     check(&given)?;
-    let values = scop.parameter_values(&given)?;
+    let values = if session.is_fitted() { scop.fitted_values(&given) } else { scop.parameter_values(&given) }?;
     if !scop.derived.is_empty() {
         check(&values)?;
     }

@@ -34,7 +34,27 @@ pub(crate) struct LoopVerdict {
     pub carried: Option<CarriedDependence>,
     /// Given for the outermost loop of each perfect nest.
     pub tiling: Option<TilingVerdict>,
+    /// Given for an innermost loop.
+    pub vector: Option<VectorVerdict>,
     pub assumptions: Assumptions,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct VectorVerdict {
+    /// `None` if vectors may have any length.
+    pub limit: Option<VectorLength>,
+    pub assumptions: Assumptions,
+}
+
+/// The longest safe vector, and the dependence that allows no more.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct VectorLength {
+    pub length: i64,
+    pub kind: DependenceKind,
+    pub array: String,
+    pub may: bool,
+    /// It leads from a later statement of the body to an earlier one.
+    pub is_backward: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,6 +99,11 @@ pub(crate) fn loop_verdicts(session: &Session) -> Result<Vec<LoopVerdict>> {
         if shown.parallelism == general.parallelism && general.carried.is_none() {
             shown.assumptions = general.assumptions;
         }
+        if let (Some(shown), Some(general)) = (&mut shown.vector, general.vector)
+            && shown.limit == general.limit
+        {
+            shown.assumptions = general.assumptions;
+        }
         if let (Some(shown), Some(general)) = (&mut shown.tiling, general.tiling)
             && shown.bands == general.bands
         {
@@ -91,6 +116,7 @@ pub(crate) fn loop_verdicts(session: &Session) -> Result<Vec<LoopVerdict>> {
 fn verdicts_of_model(session: &Session) -> Result<Vec<LoopVerdict>> {
     let (dependences, verdicts, nests) = (dependences(session)?, verdicts(session)?, nests(session)?);
     let (distances, values) = (obstacle_distances(session)?, parameter_values(session)?);
+    let vectors = vector_verdicts(session)?;
     let names = |arrays: &[_]| array_names(&dependences.scop, arrays);
     let name = |array: ArrayId| dependences.scop.arrays[array].display_name();
     let describe = |(&id, verdict): (&LoopId, &Verdict)| {
@@ -121,6 +147,7 @@ fn verdicts_of_model(session: &Session) -> Result<Vec<LoopVerdict>> {
             last_private: names(&verdict.last_private),
             reductions: reductions.collect(),
             carried: carried.transpose()?,
+            vector: vectors.get(&id).cloned(),
             tiling: nest.map(|nest| tiling_verdict(&dependences, nest, &values)).transpose()?,
         })
     };
@@ -145,6 +172,23 @@ fn tiling_verdict(dependences: &Dependences, nest: &Nest, values: &Bindings) -> 
         bands: nest.bands.iter().map(names).collect(),
         obstacle,
         assumptions: assumptions(dependences, nest.loops[0]),
+    })
+}
+
+fn vector_verdicts(session: &Session) -> Result<Rc<IndexMap<LoopId, VectorVerdict>>> {
+    session.cached(PROOF, (), |session, ()| {
+        let (dependences, verdicts) = (dependences(session)?, verdicts(session)?);
+        let describe = |(&id, verdict)| {
+            let limit = dependences.vector_limit(id, verdict)?.map(|limit| VectorLength {
+                length: limit.length,
+                kind: limit.dependence.kind,
+                array: dependences.scop.arrays[limit.dependence.array].display_name(),
+                may: limit.dependence.may,
+                is_backward: limit.dependence.source != limit.dependence.sink,
+            });
+            Ok((id, VectorVerdict { limit, assumptions: assumptions(&dependences, id) }))
+        };
+        verdicts.iter().filter(|(id, _)| dependences.is_innermost(**id)).map(describe).collect()
     })
 }
 

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use presburger::{Bindings, Int};
+use presburger::{Bindings, Int, Set};
 use serde::{Deserialize, Serialize};
 
 use super::model::{completed, slider_values, source_scop};
 use super::program::first_scop;
+use super::scaling::large_constants;
 use crate::budget::PICTURE;
 use crate::session::{Result, Session};
 
@@ -18,6 +19,8 @@ pub(crate) struct Parameter {
     pub least: i64,
     pub most: i64,
     pub step: i64,
+    /// If this is no parameter but a large constant that pictures scale down, the value that the program has.
+    pub written: Option<i64>,
 }
 
 /// Returns the values of all parameters of the model, including those that are derived from others.
@@ -29,8 +32,23 @@ pub(crate) fn parameter_values(session: &Session) -> Result<Rc<Bindings>> {
     session.cached(PICTURE, (), |session, ()| {
         let (first, mut values) = (first_scop(session)?, Bindings::clone(&*slider_values(session)?));
         values.retain(|name, _| first.derived.iter().all(|derived| derived.name != *name));
-        completed(&*source_scop(session)?, values)
+        completed(session, &*source_scop(session)?, values)
     })
+}
+
+/// Returns the allowed parameter values that are not tiny. Conditions that hold at all of them are not worth showing.
+pub(crate) fn usual_values(session: &Session) -> Result<Rc<Set>> {
+    session.cached(PICTURE, (), |session, ()| Ok(source_scop(session)?.usual_values()?))
+}
+
+/// Tells whether the values in use are among the [`usual_values`].
+pub(crate) fn are_values_usual(session: &Session) -> Result<bool> {
+    Ok(usual_values(session)?.contains(&[], &*parameter_values(session)?) == Ok(true))
+}
+
+/// Returns the values for which formulas and conditions are stated: the usual ones, or else all that are allowed.
+pub(crate) fn values_in_question(session: &Session, are_usual: bool) -> Result<Set> {
+    Ok(if are_usual { Set::clone(&*usual_values(session)?) } else { source_scop(session)?.context.clone() })
 }
 
 /// Returns the sliders. It succeeds even while a chosen value is refused, so that the slider is there to mend it.
@@ -42,17 +60,33 @@ pub(crate) fn sliders(session: &Session) -> Result<Vec<Parameter>> {
         let value = chosen.or_else(|| in_use.get(parameter.name.as_str())?.to_i64());
         Parameter { value: value.unwrap_or(parameter.value), ..parameter.clone() }
     };
-    Ok(defaults.iter().map(current).collect())
+    let constants = large_constants(session).unwrap_or_default();
+    let of_constants = constants.iter().map(|constant| Parameter {
+        name: constant.name.clone(),
+        value: constant.value(session),
+        least: constant.least,
+        most: constant.written.min(100),
+        step: 1,
+        written: Some(constant.written),
+    });
+    Ok(defaults.iter().map(current).chain(of_constants).collect())
 }
 
 fn default_sliders(session: &Session) -> Result<Rc<Vec<Parameter>>> {
     session.cached(PICTURE, (), |session, ()| {
         let scop = first_scop(session)?;
-        let values = scop.parameter_values(&Bindings::new())?;
+        let values = completed(session, &scop, Bindings::new()).or_else(|_| scop.parameter_values(&Bindings::new()))?;
         let slider = |name: &String| {
             let value = values.get(name.as_str()).and_then(Int::to_i64).unwrap_or(i64::MAX);
             let range = scop.parameter_range(name, value)?;
-            Ok(Parameter { name: name.clone(), value, least: range.least, most: range.most, step: range.step })
+            Ok(Parameter {
+                name: name.clone(),
+                value,
+                least: range.least,
+                most: range.most,
+                step: range.step,
+                written: None,
+            })
         };
         scop.parameters.iter().map(slider).collect()
     })

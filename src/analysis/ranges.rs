@@ -38,6 +38,8 @@ pub(crate) struct Guard(pub String);
 pub(crate) struct Ranges<'a> {
     scop: &'a Scop,
     schedule: &'a FlatSchedule,
+    /// The parameter values for which conditions are stated.
+    among: &'a Set,
     /// For each loop that runs over an iterator: 1 if it counts up, and -1 if it counts down.
     directions: IndexMap<LoopId, i64>,
     /// For each loop whose range was found: its iterations, in terms of itself and the loops around it.
@@ -45,8 +47,8 @@ pub(crate) struct Ranges<'a> {
 }
 
 impl<'a> Ranges<'a> {
-    pub fn new(scop: &'a Scop, schedule: &'a FlatSchedule) -> Ranges<'a> {
-        let mut ranges = Ranges { scop, schedule, directions: IndexMap::new(), iterations: IndexMap::new() };
+    pub fn new(scop: &'a Scop, schedule: &'a FlatSchedule, among: &'a Set) -> Ranges<'a> {
+        let mut ranges = Ranges { scop, schedule, among, directions: IndexMap::new(), iterations: IndexMap::new() };
         ranges.directions = schedule.loops.keys().filter_map(|&id| Some((id, ranges.direction(id)?))).collect();
         let iterations = |id| budget::attempt(STEPS_FOR_A_RANGE, || ranges.find_iterations(id)).flatten();
         ranges.iterations = schedule.loops.keys().filter_map(|&id| Some((id, iterations(id)?))).collect();
@@ -102,12 +104,13 @@ impl<'a> Ranges<'a> {
             images.extend(projection.range()?.coalesce()?.basic_sets());
         }
         let iterations = stated_range(space, images)?;
+        let iterations = iterations.gist_params(self.among)?;
         Ok(Some(iterations).filter(|set| !set.is_empty() && !set.plain_is_universe()))
     }
 
     fn find_condition(&self, place: &Place) -> Result<Option<Set>> {
         let space = place.instances.space();
-        let mut implied = Set::universe(space.clone()).intersect_params(&self.scop.context)?;
+        let mut implied = Set::universe(space.clone()).intersect_params(self.among)?;
         for (depth, id) in place.loops.iter().enumerate() {
             let Some(iterations) = self.iterations.get(id) else { return Ok(None) };
             implied = implied.intersect(&iterations.preimage(space.clone(), &self.counters(place, depth))?)?;

@@ -1,5 +1,6 @@
 //! The relations between instances that can be drawn as arrows: a program's dependences, or the pairs of a bare map.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use presburger::{Map, Set, Space, UnionSet};
@@ -8,9 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::dependences::{DependenceVector, dependences, legality, source_dependences};
 use super::parameters::parameter_values;
 use super::program::reading;
+use super::scaling::at_picture_size;
 use super::schedule::{flat_schedule, is_transformed};
 use crate::budget::PROOF;
 use crate::read::Notation;
+use crate::scene::target::AccessName;
 use crate::scop::deps::{Dependence, DependenceKind, Dependences};
 use crate::scop::{ArrayId, StmtId};
 use crate::session::{Result, Session};
@@ -105,6 +108,10 @@ pub(crate) fn at_values_in_use<'a>(
 pub(crate) struct MeasuredDependence {
     pub relation: Relation,
     pub vector: DependenceVector,
+    /// The accesses at the source and at the sink.
+    pub accesses: [AccessName; 2],
+    /// The same as the source has them, such as `A[i - 1]`.
+    pub references: [String; 2],
 }
 
 /// Returns the dependences of the given kinds that some allowed parameter values bring about. Their distances are in
@@ -113,7 +120,7 @@ pub(crate) fn measured_dependences(session: &Session, kinds: &[DependenceKind]) 
     session.cached(PROOF, kinds.to_vec(), |session, kinds| {
         let (dependences, schedule) = (dependences_to_show(session)?, flat_schedule(session)?);
         let is_illegal = is_illegal(session)?;
-        let mut measured = Vec::new();
+        let (mut measured, mut texts) = (Vec::new(), rustc_hash::FxHashMap::default());
         for dependence in of_kinds(&dependences, kinds)? {
             if !dependences.occurs(&dependence.pairs)? {
                 continue;
@@ -125,10 +132,32 @@ pub(crate) fn measured_dependences(session: &Session, kinds: &[DependenceKind]) 
             };
             let &Dependence { kind, source, sink, array, may, .. } = dependence;
             let vector = DependenceVector { kind, source, sink, array, distance, may };
-            measured.push(MeasuredDependence { relation: Relation::of(dependence), vector });
+            let positions = dependences.accesses(dependence);
+            let accesses = [(source, positions[0]), (sink, positions[1])]
+                .map(|(id, position)| AccessName { statement: dependences.scop.statements[id].name.clone(), position });
+            let references = [(source, positions[0]), (sink, positions[1])].map(|(id, position)| {
+                let (scop, statement) = (&dependences.scop, &dependences.scop.statements[id]);
+                texts
+                    .entry((id, position))
+                    .or_insert_with(|| statement.access_text(scop, &statement.accesses[position]))
+                    .clone()
+            });
+            measured.push(MeasuredDependence { relation: Relation::of(dependence), vector, accesses, references });
         }
         Ok(measured)
     })
+}
+
+/// Tells whether the pictures show other dependences than the program as written has. Their distances may differ anyway.
+pub(crate) fn size_changes_dependences(session: &Session) -> Result<bool> {
+    let summary = |session: &Session| -> Result<BTreeSet<_>> {
+        let all = measured_dependences(session, &[DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw])?;
+        Ok(all
+            .iter()
+            .map(|it| (it.vector.kind, it.vector.source, it.vector.sink, it.vector.distance.level()))
+            .collect())
+    };
+    Ok(summary(session)? != at_picture_size(session, summary)?)
 }
 
 fn is_illegal(session: &Session) -> Result<bool> {
@@ -137,7 +166,7 @@ fn is_illegal(session: &Session) -> Result<bool> {
 
 /// An illegal schedule makes a different program, whose own dependences all point forwards. The user learns more from
 /// the dependences of the program as written, since the broken ones among them point backwards.
-fn dependences_to_show(session: &Session) -> Result<Rc<Dependences>> {
+pub(super) fn dependences_to_show(session: &Session) -> Result<Rc<Dependences>> {
     if is_illegal(session)? { source_dependences(session) } else { dependences(session) }
 }
 

@@ -9,7 +9,9 @@ use super::output::{self, Error};
 use super::view_flags::ViewFlags;
 use crate::analysis::parameters::parameter_values;
 use crate::analysis::program::sound_reading;
+use crate::export::figures::fitted_unless_framed;
 use crate::export::standalone;
+use crate::views::ViewName;
 
 #[derive(Args)]
 pub(super) struct Bundle {
@@ -35,6 +37,7 @@ impl Bundle {
             if !sound_reading(session)?.scops.is_empty() {
                 parameter_values(session)?;
             }
+            let document = fitted_unless_framed(&document, ViewName::Domain);
             let page =
                 standalone::page(&self.script()?, &document).map_err(|error| Error::Message(error.to_string()))?;
             output::save(self.output.as_deref(), page.as_bytes())

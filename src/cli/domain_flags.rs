@@ -1,4 +1,4 @@
-//! The flags of `draw --view domain`.
+//! The flags of `draw --view domain` and `--view dependences`.
 
 use clap::Args;
 use serde::de::DeserializeOwned;
@@ -8,10 +8,11 @@ use super::input::assignment;
 use crate::document::Document;
 use crate::scene::target::Target;
 use crate::scop::deps::DependenceKind;
-use crate::views::domain::settings::{Arrangement, Coordinates, Turn};
+use crate::views::dependences::settings::Level;
+use crate::views::domain::settings::{Arrangement, Coordinates, Nest, Turn};
 
 #[derive(Args)]
-#[command(next_help_heading = "Domain view")]
+#[command(next_help_heading = "Domain and dependence views")]
 pub(super) struct DomainFlags {
     /// One to three iterators or loops, by name or position, for x, y and z
     #[arg(long, value_name = "X,Y,Z", value_delimiter = ',')]
@@ -20,6 +21,10 @@ pub(super) struct DomainFlags {
     /// Hold a dimension that is no axis at one value, instead of projecting it away
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     slice: Vec<(String, i64)>,
+
+    /// The nest that has this statement, or `all`; by default the one that shows most
+    #[arg(long, value_name = "STATEMENT")]
+    nest: Option<String>,
 
     /// `overlaid` or `side-by-side`; by default, whichever reads better
     #[arg(long, value_name = "HOW", value_parser = word::<Arrangement>)]
@@ -37,9 +42,14 @@ pub(super) struct DomainFlags {
     #[arg(long, value_name = "YAW,PITCH", value_parser = turn, allow_hyphen_values = true)]
     turn: Option<Turn>,
 
-    /// The dependences to draw: any of `flow`, `raw`, `war` and `waw`, or `none`
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', default_value = "flow", value_parser = kind)]
+    /// The dependences to draw: any of `flow`, `raw`, `war` and `waw`, or `none`; by default `flow`
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = kind)]
     arrows: Vec<Kind>,
+
+    /// In the dependence graph, only the dependences of this level: a number such as `2`, `2+` for that and deeper ones, or
+    /// `independent`
+    #[arg(long)]
+    level: Option<Level>,
 
     /// Only the dependences through this array
     #[arg(long, value_name = "ARRAY")]
@@ -66,10 +76,15 @@ impl DomainFlags {
     pub fn apply(&self, document: &mut Document) {
         let settings = &mut document.view.domain;
         settings.axes.clone_from(&self.axes);
+        settings.nest = self.nest.clone().map(Nest::named);
         settings.slices = self.slice.iter().cloned().collect();
         (settings.arrangement, settings.coordinates) = (self.statements, self.coordinates);
         (settings.colour_by_time, settings.turn) = (self.colour_by_time, self.turn.unwrap_or_default());
-        settings.arrows.kinds = self.arrows.iter().filter_map(|kind| kind.0).collect();
+        if !self.arrows.is_empty() {
+            settings.arrows.choose(self.arrows.iter().filter_map(|kind| kind.0).collect());
+            document.view.dependences.kinds = Some(settings.arrows.kinds.clone());
+        }
+        document.view.dependences.level = self.level.unwrap_or_default();
         settings.arrows.array.clone_from(&self.through);
         settings.arrows.matching.clone_from(&self.dependence);
         settings.arrows.all = self.all_arrows;

@@ -35,6 +35,10 @@ pub(super) struct Draw {
     #[arg(long)]
     dark: bool,
 
+    /// Draw all nests, and large constant bounds at their full size
+    #[arg(long)]
+    as_written: bool,
+
     /// In pixels; by default as the picture needs
     #[arg(long, value_parser = clap::value_parser!(u16).range(100..))]
     width: Option<u16>,
@@ -50,6 +54,7 @@ pub(super) struct Draw {
 #[derive(Clone, Copy, ValueEnum)]
 enum View {
     Domain,
+    Dependences,
     Schedule,
     Cfg,
     Memory,
@@ -73,6 +78,7 @@ impl Draw {
             self.settings.apply(&mut document);
             let view = match self.view {
                 Some(View::Domain) => ViewName::Domain,
+                Some(View::Dependences) => ViewName::Dependences,
                 Some(View::Schedule) => ViewName::Schedule,
                 Some(View::Cfg) => ViewName::Cfg,
                 Some(View::Memory) => ViewName::Memory,
@@ -80,6 +86,10 @@ impl Draw {
                 Some(View::Cache) => ViewName::Cache,
                 None => figures::first_view(session),
             };
+            if !self.as_written {
+                document = figures::fitted_unless_framed(&document, view);
+            }
+            let session = &session.about(&document);
             let size = figures::Size { width: self.width.map(f32::from), height: self.height.map(f32::from) };
             let theme = if self.dark { Theme::Dark } else { Theme::Light };
             // A picture would quietly leave out a step that cannot be played, but a flag that has no effect is an error.

@@ -62,7 +62,7 @@ impl Source {
     fn document(&self) -> Result<Document, Error> {
         let mut document = Document::new(&read_text(&self.file)?);
         document.parameters = self.parameters.iter().cloned().collect();
-        document.view.region = self.region;
+        (document.view.region, document.view.as_written) = (self.region, true);
         if let Some(path) = &self.schedule {
             document.schedule = read_text(path)?;
             if document.schedule.trim().is_empty() {

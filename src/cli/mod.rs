@@ -3,6 +3,7 @@
 mod bundle;
 mod cfg;
 mod check;
+mod count;
 mod deps;
 mod domain_flags;
 mod draw;
@@ -36,6 +37,8 @@ struct Cli {
 enum Command {
     /// Tell what was read: statements, domains, accesses and the schedule
     Info(info::Info),
+    /// Count the instances of each statement and the elements of each array, as formulas
+    Count(count::Count),
     /// List the points of a projection, each with the number of instances behind it
     Points(points::Points),
     /// List the instances in the order in which they run
@@ -62,6 +65,7 @@ impl Command {
     fn run(self) -> Result<(), Error> {
         match self {
             Command::Info(command) => command.run(),
+            Command::Count(command) => command.run(),
             Command::Points(command) => command.run(),
             Command::Order(command) => command.run(),
             Command::Deps(command) => command.run(),

@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::state::Document;
+use crate::analysis::parameters::sliders;
 use crate::analysis::procedures::named_procedure;
 use crate::analysis::program::{first_scop, sound_reading};
 use crate::session::{Failure, Lane, Query, Refusal, Result, Session};
@@ -42,7 +43,10 @@ impl Query for CheckAttributes {
         let mut faults = Vec::new();
         match first_scop(session) {
             Ok(scop) => {
-                let unknown = self.parameters.iter().filter(|name| !scop.parameters.contains(name));
+                let sliders = sliders(session).unwrap_or_default();
+                let is_known =
+                    |name: &String| scop.parameters.contains(name) || sliders.iter().any(|it| it.name == *name);
+                let unknown = self.parameters.iter().filter(|name| !is_known(name));
                 faults.extend(unknown.map(|name| ("parameters", format!("the program has no parameter {name}"))));
             }
             Err(failure @ Failure::Refused(Refusal::NoSuchRegion { .. })) => {

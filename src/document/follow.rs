@@ -11,7 +11,7 @@ use crate::analysis::identity::{same_block, same_loops, same_statement};
 use crate::analysis::procedures::{named_procedure, shown_procedure};
 use crate::analysis::program::sound_reading;
 use crate::analysis::schedule::{flat_schedule, scheduled_scop, tree_of};
-use crate::scene::target::Target;
+use crate::scene::target::{AccessName, Target};
 use crate::scop::Tree;
 use crate::session::{Input, Lane, Query, Result, Session};
 
@@ -100,6 +100,18 @@ fn follow(before: &Session, now: &Session, target: &Target) -> Result<Option<Tar
         }
         Target::Edge { procedure, .. } => {
             graphs(procedure).map(|(old, new)| (old.edges == new.edges).then(|| target.clone()))?
+        }
+        Target::Run { first } => same_statement(before, now, first)?.map(|first| Target::Run { first }),
+        Target::Accesses([first, second]) => {
+            let follow = |old: &AccessName| -> Result<_> {
+                let count = |session, name: &str| {
+                    scheduled_scop(session).map(|scop| scop.statement(name).map(|it| it.accesses.len()))
+                };
+                let Some(statement) = same_statement(before, now, &old.statement)? else { return Ok(None) };
+                Ok((count(before, &old.statement)? == count(now, &statement)?)
+                    .then_some(AccessName { statement, ..*old }))
+            };
+            follow(first)?.zip(follow(second)?).map(|both| Target::Accesses(both.into()))
         }
         Target::Mark { .. } => None,
     })

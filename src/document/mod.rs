@@ -8,4 +8,4 @@ pub(crate) mod page;
 pub(crate) mod panels;
 mod state;
 
-pub(crate) use state::{Cursor, Document};
+pub(crate) use state::{Cursor, Document, View};

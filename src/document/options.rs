@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::state::Document;
+use super::state::{Document, View};
+use crate::scop::deps::DependenceKind;
+use crate::views::domain::settings::{ArrowSettings, Coordinates, Nest};
 
 /// What an element's attributes and the JavaScript API can set. What is left out stays as it is.
 #[derive(Default, Deserialize)]
@@ -18,6 +20,49 @@ pub(crate) struct Options {
     pub region: Option<usize>,
     pub procedure: Option<String>,
     pub axes: Option<Vec<String>>,
+    pub slices: Option<BTreeMap<String, i64>>,
+    /// A statement's name, `all`, or nothing for the view's own choice.
+    pub nest: Option<String>,
+    pub arrows: Option<Vec<ArrowWord>>,
+    pub coordinates: Option<CoordinatesWord>,
+}
+
+/// No words at all leave the arrows to the view.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ArrowWord {
+    Flow,
+    #[serde(alias = "raw")]
+    True,
+    #[serde(alias = "war")]
+    Anti,
+    #[serde(alias = "waw")]
+    Output,
+    None,
+    /// Every arrow is drawn, however many there are.
+    Every,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum CoordinatesWord {
+    #[serde(rename = "")]
+    Usual,
+    #[serde(untagged)]
+    Chosen(Coordinates),
+}
+
+fn set_arrows(view: &mut View, words: &[ArrowWord]) {
+    let kinds = Vec::from_iter(words.iter().filter_map(|word| match word {
+        ArrowWord::Flow => Some(DependenceKind::Flow),
+        ArrowWord::True => Some(DependenceKind::Raw),
+        ArrowWord::Anti => Some(DependenceKind::War),
+        ArrowWord::Output => Some(DependenceKind::Waw),
+        ArrowWord::None | ArrowWord::Every => None,
+    }));
+    view.domain.arrows = ArrowSettings { all: words.contains(&ArrowWord::Every), ..ArrowSettings::default() };
+    view.dependences.kinds = Some(kinds).filter(|kinds| !kinds.is_empty() || words.contains(&ArrowWord::None));
+    view.dependences.kinds.iter().for_each(|kinds| view.domain.arrows.choose(kinds.clone()));
 }
 
 impl Options {
@@ -38,6 +83,14 @@ impl Options {
         set(&mut document.schedule, self.schedule);
         set(&mut document.steps, self.steps);
         set(&mut document.view.domain.axes, self.axes);
+        set(&mut document.view.domain.slices, self.slices);
+        set(
+            &mut document.view.domain.nest,
+            self.nest.map(|name| Some(name).filter(|it| !it.is_empty()).map(Nest::named)),
+        );
+        let coordinates = |word| if let CoordinatesWord::Chosen(chosen) = word { Some(chosen) } else { None };
+        set(&mut document.view.domain.coordinates, self.coordinates.map(coordinates));
+        self.arrows.iter().for_each(|words| set_arrows(&mut document.view, words));
         set(&mut document.view.region, self.region);
         set(&mut document.view.procedure, self.procedure.map(|name| Some(name).filter(|name| !name.is_empty())));
     }

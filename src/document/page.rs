@@ -16,6 +16,8 @@ pub(crate) struct PageState {
     /// The borders that the user has dragged, in per cent of the page.
     pub borders: BTreeMap<Border, f32>,
     pub lists_dependences: bool,
+    pub folds_source: bool,
+    pub shows_matrices: bool,
     /// The list that is open beside the control-flow graph.
     pub outline: Option<OutlineKind>,
     /// Whether the script is open. By default it opens with the first step.

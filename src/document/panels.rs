@@ -27,13 +27,12 @@ pub(crate) fn shown_views(allowed: &[ViewName], available: &[ViewName]) -> Vec<V
     allowed.iter().copied().filter(|view| *view == ViewName::Source || available.contains(view)).collect()
 }
 
-/// Puts the source on the left, the first picture in the middle, and on the right the schedule above all the others.
-/// A compact figure has room for only one picture at a time.
-pub(crate) fn panels(views: &[ViewName], is_compact: bool) -> Vec<Panel> {
-    let first_picture = first_picture(views);
+/// Puts the source and the schedule on the left, the `stage` in the middle, and all the others on the right. A compact
+/// figure has room for only one picture at a time.
+pub(crate) fn panels(views: &[ViewName], stage: Option<ViewName>, is_compact: bool) -> Vec<Panel> {
     let place = |&view: &ViewName| match view {
         ViewName::Source => Place::Source,
-        _ if is_compact || Some(view) == first_picture => Place::Main,
+        _ if is_compact || Some(view) == stage => Place::Main,
         ViewName::Schedule => Place::Upper,
         _ => Place::Lower,
     };
@@ -42,18 +41,20 @@ pub(crate) fn panels(views: &[ViewName], is_compact: bool) -> Vec<Panel> {
     panels.sorted_by_key(|panel| panel.place).collect()
 }
 
-pub(crate) fn first_picture(views: &[ViewName]) -> Option<ViewName> {
-    views.iter().copied().find(|view| *view != ViewName::Source)
+/// Returns the first of the `wishes` that is shown, or else the first picture.
+pub(crate) fn stage(views: &[ViewName], wishes: [Option<ViewName>; 2]) -> Option<ViewName> {
+    let wished = wishes.into_iter().flatten().filter(|view| views.contains(view));
+    wished.chain(views.iter().copied()).find(|view| *view != ViewName::Source)
 }
 
 #[cfg(test)]
 mod tests {
-    use ViewName::{Cache, Cfg, Code, Domain, Memory, Schedule, Source};
+    use ViewName::{Cache, Cfg, Code, Dependences, Domain, Memory, Schedule, Source};
 
     use super::*;
 
     fn layout(views: &[ViewName], is_compact: bool) -> Vec<(Place, Vec<ViewName>)> {
-        panels(views, is_compact).into_iter().map(|panel| (panel.place, panel.views)).collect()
+        panels(views, stage(views, [None; 2]), is_compact).into_iter().map(|panel| (panel.place, panel.views)).collect()
     }
 
     #[test]
@@ -62,10 +63,16 @@ mod tests {
             (Place::Source, vec![Source]),
             (Place::Main, vec![Domain]),
             (Place::Upper, vec![Schedule]),
-            (Place::Lower, vec![Cfg, Memory, Code, Cache]),
+            (Place::Lower, vec![Cfg, Dependences, Memory, Code, Cache]),
         ];
         assert_eq!(layout(ViewName::ALL, false), expected);
         assert_eq!(layout(&[Schedule, Domain], false), [(Place::Main, vec![Schedule]), (Place::Lower, vec![Domain])]);
+    }
+
+    #[test]
+    fn the_stage_goes_to_the_first_wish_that_exists() {
+        assert_eq!(stage(&[Source, Domain, Cfg], [Some(Cache), Some(Cfg)]), Some(Cfg));
+        assert_eq!(stage(&[Source, Domain, Cfg], [Some(Source), None]), Some(Domain));
     }
 
     #[test]

@@ -10,6 +10,7 @@ use crate::analysis::cache::CacheSettings;
 use crate::scene::target::Target;
 use crate::session::{Input, Model, Origin};
 use crate::views::cfg::settings::CfgSettings;
+use crate::views::dependences::settings::GraphSettings;
 use crate::views::domain::settings::DomainSettings;
 use crate::views::memory::settings::MemorySettings;
 use crate::views::playback::settings::Playback;
@@ -33,7 +34,8 @@ pub(crate) struct Document {
     /// The transformation script, one step a line.
     pub steps: String,
     /// Set when a document of version 1 is opened, until its text is edited. Its region, steps and selection were chosen
-    /// when fewer kinds of loop were read, so its regions are numbered and bounded as they were then.
+    /// when fewer kinds of loop were read, so its regions are numbered and bounded as they were then. Its cameras and its
+    /// playback step belong to pictures of the program as written.
     pub has_basic_regions: bool,
     pub view: View,
     pub selection: Option<Target>,
@@ -131,6 +133,8 @@ impl From<&Document> for Input {
             text: document.text.clone(),
             region: document.view.region,
             has_basic_regions: document.has_basic_regions,
+            is_fitted: !document.has_basic_regions && !document.view.as_written,
+            stand_ins: Vec::new(),
             model: Model::Shown,
             parameters: document.parameters.clone(),
             schedule: document.schedule.clone(),
@@ -157,7 +161,12 @@ pub(crate) struct View {
     pub bookkeeping: bool,
     /// The panel in front, where panels share a place as tabs.
     pub tab: Option<ViewName>,
+    /// The view that the user has put in the middle. By default the program decides.
+    pub stage: Option<ViewName>,
+    /// Pictures do not choose a size, a nest or slices of their own.
+    pub as_written: bool,
     pub domain: DomainSettings,
+    pub dependences: GraphSettings,
     pub cfg: CfgSettings,
     pub schedule: ScheduleSettings,
     /// Whether the panel in front has the whole page.

@@ -7,7 +7,7 @@ use super::{failure, pairs};
 use crate::analysis::domain_notes::{Caption, LoopExpression, Note, Overlay, PairRole};
 use crate::analysis::relations::RelationKind;
 use crate::scop::deps::{DependenceKind, Distance, Pair};
-use crate::session::{Failure, Refusal};
+use crate::session::{Failure, Refusal, StandIn};
 
 /// Returns a note as a sentence. The notes that stand in place of a picture are phrases instead.
 pub(crate) fn note(note: &Note) -> String {
@@ -22,6 +22,19 @@ pub(crate) fn note(note: &Note) -> String {
         Note::TooManyStatements { shown } => {
             format!("Only the first {shown} statements; select a part of the schedule for others.")
         }
+        Note::Scaled(stand_ins) => {
+            let each = |StandIn { name, written, value }: &StandIn| match *name == written.to_string() {
+                true => format!("{value} in place of {name}"),
+                false => format!("{name} = {value} in place of {written}"),
+            };
+            format!(
+                "Drawn with {}; verdicts and counts are of the program as written.",
+                listed(&stand_ins.iter().map(each).collect_vec())
+            )
+        }
+        Note::OneNestOf(count) => format!("One of {count} nests."),
+        Note::SolidTiles => "Tiles hide the points behind them.".into(),
+        Note::NoFlow => "No value flows, so the anti and output dependences are drawn.".into(),
         Note::Sliced(slices) => {
             let slices = slices.iter().map(|slice| format!("{} = {}", slice.dimension, slice.value)).join(", ");
             format!("Only the slice {slices}.")
@@ -52,9 +65,12 @@ pub(crate) fn note(note: &Note) -> String {
         Note::TimeInPhases(phases) => format!("Time is cut into {phases} phases."),
         Note::ColourOfFirstInstance => "A mark has the colour of its first instance.".into(),
         Note::MayArrows => "Thin arrows may exist, depending on data.".into(),
-        Note::UnreadableArrows => "Too many arrows to draw: hover an instance for its own.".into(),
+        Note::UnreadableArrows => "Arrows are drawn only into typical points: hover any other for its own.".into(),
         Note::TooManyArrows { limit } => {
-            format!("Over {} arrows to draw: hover an instance for its own.", number(*limit as f64))
+            format!(
+                "Over {} arrows, so only typical ones are drawn: hover an instance for its own.",
+                number(*limit as f64)
+            )
         }
         Note::ArrowsBetweenPlotsHidden => "Hover an instance for arrows between plots.".into(),
         Note::HiddenArrows(dimensions) => format!("Arrows along {} lie behind the marks.", listed(dimensions)),
@@ -166,6 +182,7 @@ fn cone_half(verb: &str, size: ConeSize) -> String {
 pub(crate) fn example_pair(role: PairRole, pair: &Pair, arrows_drawn: usize) -> String {
     let start = match role {
         PairRole::Violated => "Out of order",
+        PairRole::Asked => "A solution",
         PairRole::Carried => "The loop carries this",
     };
     let end = if arrows_drawn == 0 { " That pair is not in this picture." } else { "" };

@@ -104,6 +104,7 @@ fn refusal(refusal: &Refusal) -> String {
         Refusal::TooTangled(name) => format!("{name} has too many edges through too many nested loops to be drawn"),
         Refusal::NoBlocks => "the graph has no blocks".into(),
         Refusal::BlockGone => "this block is gone".into(),
+        Refusal::AccessGone => "this reference is gone".into(),
         Refusal::NotAPicture => "the source is not a picture".into(),
         Refusal::NotAnimated => "only the domain view and the memory view can be animated".into(),
         Refusal::AnimationTooLarge { limit_in_megabytes } => {

@@ -2,6 +2,7 @@
 
 use super::words::{self, with_commas};
 use crate::analysis::counts::{InstanceCount, InstanceGroup};
+use crate::analysis::formulas::{Case, Work};
 
 /// Returns `36×`, or `≤ 36×` where data decide.
 pub(crate) fn count(count: &InstanceCount) -> String {
@@ -23,4 +24,18 @@ pub(crate) fn group(group: &InstanceGroup) -> String {
             format!("{} of {}", words::instances(*count), words::listed(statements))
         }
     }
+}
+
+/// Returns `n(n + 1)/2 if n ≤ m; m(2n − m + 1)/2 if n > m`.
+pub(crate) fn cases(cases: &[Case], is_at_most: bool) -> String {
+    let case = |Case { formula, condition }: &Case| match condition.is_empty() {
+        true => formula.clone(),
+        false => format!("{formula} if {condition}"),
+    };
+    let all = if cases.is_empty() { "0".into() } else { Vec::from_iter(cases.iter().map(case)).join("; ") };
+    if is_at_most { format!("at most {all}") } else { all }
+}
+
+pub(crate) fn work(Work { leading, is_at_most }: &Work) -> String {
+    format!("{}≈ {leading}", if *is_at_most { "at most " } else { "" })
 }

@@ -5,9 +5,12 @@ use itertools::Itertools;
 use super::assumptions::qualified;
 use super::badge::{Badge, Tone};
 use super::pairs::need;
+use super::questions::book_word;
 use super::words::listed_in_full;
 use crate::analysis::assumptions::Assumptions;
-use crate::analysis::parallelism::{CarriedDependence, LoopVerdict, TilingObstacle, TilingVerdict};
+use crate::analysis::parallelism::{
+    CarriedDependence, LoopVerdict, TilingObstacle, TilingVerdict, VectorLength, VectorVerdict,
+};
 use crate::analysis::ranges::{Extent, Guard, LoopRange, ValueGroup};
 use crate::scop::deps::Pair;
 
@@ -17,12 +20,52 @@ const LONGEST_CONDITION: usize = 64;
 /// Returns the badges for a loop's row in the outline. That a nest cannot be tiled is left to [`all_badges`].
 pub(crate) fn row_badges(verdict: &LoopVerdict) -> Vec<Badge> {
     let tileable = verdict.tiling.as_ref().filter(|tiling| !tiling.bands.is_empty());
-    tileable.and_then(tiling).into_iter().chain([parallelism(verdict)]).collect()
+    // A parallel loop can always be vectorised, so its row need not say that.
+    let vector = vector(verdict).filter(|badge| verdict.carried.is_some() && badge.tone != Tone::Plain);
+    tileable.and_then(tiling).into_iter().chain([parallelism(verdict)]).chain(vector).collect()
 }
 
 /// Returns all that there is to say of a loop.
 pub(crate) fn all_badges(verdict: &LoopVerdict) -> Vec<Badge> {
-    [parallelism(verdict)].into_iter().chain(verdict.tiling.as_ref().and_then(tiling)).collect()
+    [parallelism(verdict)].into_iter().chain(vector(verdict)).chain(verdict.tiling.as_ref().and_then(tiling)).collect()
+}
+
+fn vector(LoopVerdict { name, vector, carried, private, reductions, .. }: &LoopVerdict) -> Option<Badge> {
+    let VectorVerdict { limit, assumptions } = vector.as_ref()?;
+    let (text, mut reason) = match limit {
+        None if carried.is_none() => ("vectorisable".into(), format!("Loop {name} can run as vectors of any length.")),
+        None => (
+            "vectorisable".into(),
+            format!(
+                "Loop {name} can run as vectors of any length: running it statement by statement keeps what it carries in order."
+            ),
+        ),
+        Some(VectorLength { length: 1, kind, array, may, is_backward }) => {
+            let (text, leads) =
+                if *may { ("may not be vectorisable", "may lead") } else { ("not vectorisable", "leads") };
+            let to = if *is_backward {
+                "a statement of the next iteration that vector code would run first"
+            } else {
+                "the next iteration"
+            };
+            let reason = format!(
+                "As it stands, loop {name} has no safe vector length: the {} dependence on {array} {leads} to {to}.",
+                book_word(*kind)
+            );
+            return Some(Badge { text: text.into(), tone: Tone::Plain, reason });
+        }
+        Some(VectorLength { length, kind, array, .. }) => (
+            format!("vectorisable up to {length}"),
+            format!(
+                "Loop {name} can run as vectors of up to {length} iterations: the {} dependence on {array} spans at least that many.",
+                book_word(*kind)
+            ),
+        ),
+    };
+    reason.extend((!private.is_empty()).then(|| format!(" Each lane needs its own {}.", listed_in_full(private))));
+    reason.extend((!reductions.is_empty()).then_some(" That reorders the terms of its reduction."));
+    let tone = if private.is_empty() && reductions.is_empty() { Tone::Good } else { Tone::Caution };
+    Some(qualified(Badge { text, tone, reason }, assumptions))
 }
 
 pub(crate) fn parallelism(verdict: &LoopVerdict) -> Badge {

@@ -15,5 +15,6 @@ pub(crate) mod loops;
 pub(crate) mod memory;
 pub(crate) mod moves;
 pub(crate) mod pairs;
+pub(crate) mod questions;
 pub(crate) mod steps;
 pub(crate) mod words;

@@ -5,6 +5,7 @@ use crate::analysis::counts::instance_group;
 use crate::analysis::runs::Position;
 use crate::analysis::runs::moment;
 use crate::analysis::runs::played_run;
+use crate::analysis::scaling::at_picture_size;
 use crate::analysis::schedule::scheduled_scop;
 use crate::document::Document;
 use crate::explain;
@@ -27,9 +28,13 @@ pub(crate) fn animated_svg(
     session: &Session,
     document: &Document,
     view: ViewName,
-    mut size: Size,
+    size: Size,
     theme: Theme,
 ) -> Result<String> {
+    at_picture_size(session, |session| frames(session, document, view, size, theme))
+}
+
+fn frames(session: &Session, document: &Document, view: ViewName, mut size: Size, theme: Theme) -> Result<String> {
     if !matches!(view, ViewName::Domain | ViewName::Memory) {
         return Err(Refusal::NotAnimated.into());
     }

@@ -19,6 +19,7 @@ mod files;
 mod finish;
 mod jscop;
 mod limits;
+mod literals;
 mod names;
 mod notation;
 mod openscop;
@@ -28,6 +29,7 @@ mod program;
 mod reading;
 mod records;
 mod rewritten;
+mod sizes;
 mod spans;
 #[cfg(test)]
 mod tests;
@@ -38,5 +40,7 @@ pub(crate) use decode::decode;
 #[cfg(test)]
 pub(crate) use dispatch::read;
 pub(crate) use dispatch::{model, read_with};
+pub(crate) use literals::size_literals;
 pub(crate) use pasted::schedule;
 pub(crate) use reading::{Format, Notation, Reading};
+pub(crate) use sizes::{Purpose, SizeLiteral};

@@ -29,6 +29,13 @@ pub(crate) enum Format {
     Dot,
 }
 
+impl Format {
+    /// Tells whether people write this format, as opposed to tools.
+    pub fn is_handwritten(self) -> bool {
+        matches!(self, Format::C | Format::IslSet | Format::IslMap | Format::IslTree)
+    }
+}
+
 /// The isl set or map that a text consists of.
 #[derive(Clone, Debug)]
 pub(crate) enum Notation {

@@ -6,11 +6,12 @@ mod tests;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::analysis::scaling::at_picture_size;
 use crate::document::attributes::CheckAttributes;
 use crate::document::follow::Follow;
 use crate::export::file::Export;
 use crate::session::{Failure, Query, Reply, Result, Session};
-use crate::views::{cache, cfg, code, domain, memory, playback, schedule, source};
+use crate::views::{cache, cfg, code, dependences, domain, memory, playback, schedule, source};
 
 /// A query that workers can find. The page can ask no other, so one that is missing below does not compile.
 pub(crate) trait Registered: Query {
@@ -20,43 +21,51 @@ pub(crate) trait Registered: Query {
 type Handler = fn(&Session, &[u8]) -> Vec<u8>;
 
 macro_rules! register {
-    ($($query:ty),* $(,)?) => {
-        $(impl Registered for $query {
+    ($($handle:ident: $($query:ty),*;)*) => {
+        $($(impl Registered for $query {
             const NAME: &'static str = stringify!($query);
-        })*
+        })*)*
 
-        const QUERIES: &[(&str, Handler)] = &[$((<$query>::NAME, handle::<$query>)),*];
+        const QUERIES: &[(&str, Handler)] = &[$($((<$query>::NAME, $handle::<$query>),)*)*];
     };
 }
 
 register! {
-    cache::compute::CacheMisses,
-    cfg::compute::BlockFacts,
-    cfg::compute::ControlFlow,
-    cfg::compute::FindBlocks,
-    cfg::compute::CfgOutline,
-    code::compute::GeneratedCode,
-    domain::compute::ArrowsAt,
-    domain::compute::Inspect,
-    domain::compute::ListDependences,
-    domain::compute::Points,
-    domain::compute::Relations,
-    memory::compute::CachedMemory,
-    memory::compute::Memory,
-    playback::compute::Playhead,
-    schedule::compute::ScheduleOutline,
-    schedule::queries::CheckScript,
-    schedule::queries::LoopVerdicts,
-    schedule::queries::Moves,
-    schedule::queries::Suggest,
-    source::linking::Marks,
-    source::linking::TargetAt,
-    source::overview::Check,
-    source::overview::Sliders,
-    source::overview::Survey,
-    CheckAttributes,
-    Export,
-    Follow,
+    handle_at_picture_size:
+        cache::compute::CacheMisses,
+        domain::compute::ArrowsAt,
+        domain::compute::Inspect,
+        domain::compute::Points,
+        domain::compute::Relations,
+        memory::compute::CachedMemory,
+        memory::compute::Memory,
+        playback::compute::Playhead;
+    handle:
+        cfg::compute::BlockFacts,
+        cfg::compute::CfgOutline,
+        cfg::compute::ControlFlow,
+        cfg::compute::FindBlocks,
+        code::compute::GeneratedCode,
+        dependences::compute::StatementGraph,
+        dependences::queries::Accesses,
+        dependences::queries::Why,
+        domain::compute::ListDependences,
+        schedule::compute::ScheduleOutline,
+        schedule::queries::CheckScript,
+        schedule::queries::LoopVerdicts,
+        schedule::queries::Matrices,
+        schedule::queries::Moves,
+        schedule::queries::Suggest,
+        schedule::totals::Totals,
+        source::linking::Marks,
+        source::linking::TargetAt,
+        source::overview::Check,
+        source::overview::SizeChangesDependences,
+        source::overview::Sliders,
+        source::overview::Survey,
+        CheckAttributes,
+        Export,
+        Follow;
 }
 
 /// Returns the encoded [`Reply`] to the encoded `question` of the query called `name`.
@@ -70,6 +79,14 @@ pub(crate) fn serve(session: &Session, name: &str, question: &[u8]) -> Vec<u8> {
 
 fn handle<Q: Query>(session: &Session, question: &[u8]) -> Vec<u8> {
     encode(&decode::<Q>(question).map_or_else(Reply::lost, |query| query.reply(session)))
+}
+
+/// Answers a query about single instances, for which large constants are scaled down.
+fn handle_at_picture_size<Q: Query>(session: &Session, question: &[u8]) -> Vec<u8> {
+    encode(&decode::<Q>(question).map_or_else(Reply::lost, |query| {
+        let (outcome, reads) = session.recording(|| at_picture_size(session, |session| query.answer(session)));
+        Reply { reads, outcome }
+    }))
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {

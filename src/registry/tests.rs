@@ -15,19 +15,20 @@ use crate::document::attributes::CheckAttributes;
 use crate::document::follow::{Anchors, Follow};
 use crate::export::file::{Export, Language};
 use crate::scene::draw::Theme;
-use crate::scene::target::Target;
+use crate::scene::target::{AccessName, Target};
 use crate::scop::LoopId;
 use crate::scop::steps::{self, Goal};
 use crate::session::{Input, Reply, Session};
 use crate::views::memory::figure::Shading;
 use crate::views::memory::settings::MemorySettings;
-use crate::views::{Focus, ViewName, cache, cfg, code, domain, memory, playback, schedule, source};
+use crate::views::{Focus, ViewName, cache, cfg, code, dependences, domain, memory, playback, schedule, source};
 
 const TWO_REGIONS: &str = "void f(int N, double A[N][N]) {
   for (int i = 1; i < N; i++) for (int j = 1; j < N; j++) S1: A[i][j] = A[i - 1][j] + A[i][j - 1];
 }
 void g(int N, double A[3]) { for (int i = 0; i < N; i++) for (int j = 0; j < i; j++) S1: A[j] += i; }";
-const OTHER_TEXTS: [&str; 5] = [
+const OTHER_TEXTS: [&str; 6] = [
+    "#define N 100\nfor (i = 1; i < N; i++) S1: A[i] = A[i - 1] + A[i];",
     TWO_REGIONS,
     include_str!("../../www/examples/column-sums.scop"),
     include_str!("../../www/examples/collatz.dot"),
@@ -134,6 +135,12 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
         question(schedule::compute::ScheduleOutline::new(&view.schedule, &focus)),
         question(Follow { before: before.into(), anchors: Anchors::of(before) }),
         question(CheckAttributes::new(document, &["axes".into(), "parameters".into()])),
+        question(dependences::compute::StatementGraph(view.dependences.clone())),
+        question(dependences::queries::Accesses),
+        question(dependences::queries::Why([0, 2].map(|position| AccessName { statement: "S1".into(), position }))),
+        question(schedule::queries::Matrices),
+        question(schedule::totals::Totals),
+        question(source::overview::SizeChangesDependences),
         question(schedule::queries::CheckScript),
         question(schedule::queries::LoopVerdicts),
         question(schedule::queries::Moves(LoopId::default())),

@@ -3,6 +3,7 @@
 //! These formats are stable: add fields, but never rename or remove one.
 
 pub(crate) mod cfg;
+pub(crate) mod counts;
 pub(crate) mod dependences;
 pub(crate) mod info;
 pub(crate) mod legality;

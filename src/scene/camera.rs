@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::area::Pixel;
+use super::area::{Area, Pixel};
 
 /// How the user has zoomed and panned a picture. What the unmoved picture shows at the pixel `p` is shown at
 /// `p * zoom + pan`.
@@ -23,6 +23,16 @@ impl Camera {
     pub fn zoomed(self, factor: f32, fixed: Pixel) -> Camera {
         let pan = (fixed.0 + (self.pan.0 - fixed.0) * factor, fixed.1 + (self.pan.1 - fixed.1) * factor);
         Camera { zoom: self.zoom * factor, pan }
+    }
+
+    /// Returns where a pixel of the unmoved picture is shown.
+    pub fn shown(self, (x, y): Pixel) -> Pixel {
+        (x * self.zoom + self.pan.0, y * self.zoom + self.pan.1)
+    }
+
+    pub fn shown_area(self, area: Area) -> Area {
+        let (x, y) = self.shown((area.x, area.y));
+        Area::new(x, y, area.width * self.zoom, area.height * self.zoom)
     }
 
     pub fn panned(self, by: Pixel) -> Camera {

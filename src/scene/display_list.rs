@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::area::{Area, Pixel};
+use super::camera::Camera;
 use super::frame::Frame;
 use super::shape::Shape;
 use super::style::{Paint, Role, Stroke};
@@ -57,6 +58,33 @@ impl Scene {
 
     pub fn bold_text(&mut self, at: Pixel, text: impl Into<String>, size: f32, anchor: Anchor, role: Role) {
         self.shapes.push(Shape::Text { at, text: text.into(), size, anchor, paint: role.into(), bold: true });
+    }
+
+    /// Moves and scales all that has been drawn so far, text and line widths included.
+    pub fn transform(&mut self, camera: Camera) {
+        let (zoom, move_all) =
+            (camera.zoom, |points: &mut [Pixel]| points.iter_mut().for_each(|it| *it = camera.shown(*it)));
+        for shape in &mut self.shapes {
+            match shape {
+                Shape::Line { points, stroke } => {
+                    move_all(points);
+                    stroke.width *= zoom;
+                }
+                Shape::Arrow { points, stroke, head } => {
+                    move_all(points);
+                    (stroke.width, *head) = (stroke.width * zoom, *head * zoom);
+                }
+                Shape::Polygon { points, .. } => move_all(points),
+                Shape::Box { area, corner_radius, stroke, .. } => {
+                    (*area, *corner_radius) = (camera.shown_area(*area), *corner_radius * zoom);
+                    stroke.iter_mut().for_each(|stroke| stroke.width *= zoom);
+                }
+                Shape::Marker { centre: at, radius: size, .. } | Shape::Text { at, size, .. } => {
+                    (*at, *size) = (camera.shown(*at), *size * zoom);
+                }
+            }
+        }
+        self.hotspots.iter_mut().for_each(|hotspot| hotspot.area = camera.shown_area(hotspot.area));
     }
 
     /// Returns the topmost hotspot at a pixel.

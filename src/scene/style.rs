@@ -27,6 +27,7 @@ pub(crate) enum Role {
     FalseEdge,
     BackEdge,
     LoopRegion,
+    Tile,
 }
 
 /// A colour with an opacity from 0 (invisible) to 1.

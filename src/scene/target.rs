@@ -39,6 +39,19 @@ pub(crate) enum Target {
         procedure: String,
         index: usize,
     },
+    /// Two accesses, of which the user asks whether they depend on each other.
+    Accesses([AccessName; 2]),
+    /// A run of statements outside all loops, which is shown as one. It is named after its first statement.
+    Run {
+        first: String,
+    },
+}
+
+/// An access, by its position among those of its statement.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct AccessName {
+    pub statement: String,
+    pub position: usize,
 }
 
 impl From<&Loop> for Target {

@@ -34,7 +34,7 @@ mod tree;
 pub(crate) use body::{AsWritten, Body, Node, NodeId};
 pub(crate) use derived::{Derived, Formula};
 pub(crate) use ends::Ends;
-pub(crate) use flat::{FlatSchedule, Loop, Place};
+pub(crate) use flat::{FlatSchedule, Loop, Place, Wanted};
 pub(crate) use ids::{ArrayId, LoopId, PlaceId, RefId, StmtId};
 pub(crate) use model::{
     Access, AccessKnowledge, Array, Direction, FedRead, Independence, Indirection, Level, LoopTest, Proviso, Role,

@@ -243,6 +243,11 @@ impl Scop {
         self.statements.iter().find(|statement| statement.name == name)
     }
 
+    /// Returns the number of iterators of the deepest statement.
+    pub fn depth(&self) -> usize {
+        self.statements.iter().map(|statement| statement.domain.dims()).max().unwrap_or(0)
+    }
+
     pub fn statement_id(&self, name: &str) -> Option<StmtId> {
         self.statements.position(|statement| statement.name == name)
     }
@@ -296,6 +301,11 @@ impl Statement {
             Some(body) => body.to_c(&iterators),
             None => format!("{}({});", self.name, iterators.join(", ")),
         }
+    }
+
+    /// Returns one instance as C, such as `P[5][3] = P[4][2] + P[4][3];`, or nothing if the source has no text for it.
+    pub fn instance_text(&self, point: &[i64], parameters: &presburger::Bindings) -> String {
+        self.body.as_ref().map(|body| body.evaluated(point, parameters).to_c(&[])).unwrap_or_default()
     }
 
     /// Returns the may-access relations of the accesses in one direction.

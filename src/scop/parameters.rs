@@ -78,8 +78,40 @@ impl Scop {
 
     /// Returns a value for every parameter. The `given` values are kept, and the context must allow them.
     pub fn parameter_values(&self, given: &Bindings) -> Result<Bindings> {
-        let preferred: Vec<(Name, Int)> =
-            self.preferred_values().into_iter().filter(|(name, _)| given.get(name).is_none()).collect();
+        self.values_near(self.preferred_values(LARGEST_SUGGESTION), given)
+    }
+
+    /// Does the same for a first picture. It passes over the source's values if they would make a solid block, and leaves
+    /// room for a dependence such as that of `A[i] = A[i - 8]`.
+    pub fn fitted_values(&self, given: &Bindings) -> Result<Bindings> {
+        let mut preferred = self.preferred_values([40, 40, 20, 10][self.depth().min(3)]);
+        let own = self.statements.iter().filter(|statement| !statement.is_bookkeeping());
+        let relations = own.flat_map(|statement| &statement.accesses).flat_map(|access| access.may.parts());
+        let equalities =
+            relations.flat_map(|relation| relation.wrap().disjuncts()).flatten().filter(|it| it.is_equality);
+        let offsets =
+            equalities.filter(|it| it.aff.terms().len() > 1).filter_map(|it| it.aff.constant_term().abs().to_i64());
+        if let Some(offset) = offsets.filter(|offset| (4..=16).contains(offset) && self.depth() < 3).max() {
+            let is_stated = |name: &Name| self.suggested.iter().any(|(known, _)| *known == **name);
+            preferred
+                .iter_mut()
+                .filter(|(name, _)| !is_stated(name))
+                .for_each(|(_, value)| *value += &Int::from(2 * offset));
+        }
+        self.values_near(preferred, given)
+    }
+
+    /// Returns the context without the values below 4, as far as the default values allow that.
+    pub fn usual_values(&self) -> Result<Set> {
+        let defaults = self.parameter_values(&Bindings::new())?;
+        let floors = defaults
+            .into_iter()
+            .map(|(name, value)| Constraint::at_most(&Aff::constant(value.min(4.into())), &Aff::param(name)));
+        self.choices(&Bindings::new())?.constrain(&Vec::from_iter(floors))
+    }
+
+    fn values_near(&self, preferred: Vec<(Name, Int)>, given: &Bindings) -> Result<Bindings> {
+        let preferred: Vec<(Name, Int)> = preferred.into_iter().filter(|(name, _)| given.get(name).is_none()).collect();
         let mut values = self.with_derived(given.clone().into_iter().chain(preferred.iter().cloned()).collect());
         if preferred.is_empty() || self.suits(&values, given)? {
             return Ok(values);
@@ -106,9 +138,8 @@ impl Scop {
 
     /// Returns the preferred value of each parameter. The values are smaller in deeper nests, and they differ from one
     /// another so that a picture shows which parameter bounds which axis.
-    fn preferred_values(&self) -> Vec<(Name, Int)> {
-        let depth = self.statements.iter().map(|statement| statement.domain.dims()).max().unwrap_or(0);
-        let sizes: &[i64] = match depth {
+    fn preferred_values(&self, largest_suggestion: u64) -> Vec<(Name, Int)> {
+        let sizes: &[i64] = match self.depth() {
             0..=2 => &[8, 6, 7, 5],
             3 => &[6, 5, 4, 7],
             _ => &[4, 3, 5],
@@ -118,7 +149,7 @@ impl Scop {
             let suggested = self
                 .suggested
                 .iter()
-                .find(|(known, value)| known == name && value.unsigned_abs() <= LARGEST_SUGGESTION);
+                .find(|(known, value)| known == name && value.unsigned_abs() <= largest_suggestion);
             let counts_time = name.eq_ignore_ascii_case("t")
                 || ["step", "tmax", "iter"].iter().any(|word| name.to_ascii_lowercase().contains(word));
             let value =

@@ -117,6 +117,8 @@ pub(crate) enum Refusal {
     NoBlocks,
     /// The selected block is not in the graph, because the text has been edited.
     BlockGone,
+    /// The selected access is not in the program, for the same reason.
+    AccessGone,
 
     /// The source view was to be drawn.
     NotAPicture,

@@ -21,7 +21,20 @@ pub(crate) struct Input {
     pub steps: String,
     /// Whether the region and the steps refer to the regions of the basic model, as those of old documents do.
     pub has_basic_regions: bool,
+    /// Whether pictures choose the size, the nest and the slices that show the program best.
+    pub is_fitted: bool,
+    /// If the text is not the user's own but a smaller version of it, the constants that were replaced.
+    pub stand_ins: Vec<StandIn>,
     pub model: Model,
+}
+
+/// A value that pictures use in the place of a large constant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StandIn {
+    /// The name that is defined as the constant, or else its digits.
+    pub name: String,
+    pub written: i64,
+    pub value: i64,
 }
 
 /// Which model of a region questions are about. They differ only if the region is affine just at some parameter values, or
@@ -47,6 +60,7 @@ bitflags::bitflags! {
         const SCHEDULE = 1 << 3;
         const STEPS = 1 << 4;
         const MODEL = 1 << 5;
+        const FIT = 1 << 6;
     }
 }
 
@@ -71,12 +85,13 @@ impl Input {
     /// Tells whether the two inputs are equal in the given fields. This is the one definition of "the same input".
     pub fn agrees_with(&self, other: &Input, fields: Reads) -> bool {
         // The pattern names every field, so that a new one does not compile until it is compared here.
-        let Input { text, region, parameters, schedule, steps, has_basic_regions, model } = self;
+        let Input { text, region, parameters, schedule, steps, has_basic_regions, is_fitted, stand_ins, model } = self;
         let is_ignored = |field| !fields.contains(field);
         (is_ignored(Reads::REGION) || *region == other.region)
             && (is_ignored(Reads::PARAMETERS) || *parameters == other.parameters)
             && (is_ignored(Reads::SCHEDULE) || *schedule == other.schedule)
             && (is_ignored(Reads::STEPS) || *steps == other.steps)
+            && (is_ignored(Reads::FIT) || (is_fitted, stand_ins) == (&other.is_fitted, &other.stand_ins))
             && (is_ignored(Reads::MODEL) || *model == other.model)
             && (is_ignored(Reads::TEXT)
                 || *has_basic_regions == other.has_basic_regions

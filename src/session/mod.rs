@@ -11,7 +11,7 @@ mod request;
 mod state;
 
 pub(crate) use failure::{Failure, Origin, Refusal, Result};
-pub(crate) use input::{Input, Model, Reads};
+pub(crate) use input::{Input, Model, Reads, StandIn};
 pub(crate) use query::{Lane, Query, Reply};
 pub(crate) use request::{QueryState, RequestId, Status};
 pub(crate) use state::Session;

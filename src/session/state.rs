@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use super::cache::Cache;
 use super::failure::Result;
-use super::input::{Input, Model, Reads};
+use super::input::{Input, Model, Reads, StandIn};
 use crate::budget;
 
 pub(crate) struct Session {
@@ -64,6 +64,25 @@ impl Session {
 
     pub fn has_basic_regions(&self) -> bool {
         self.read(Reads::TEXT).has_basic_regions
+    }
+
+    pub fn is_fitted(&self) -> bool {
+        self.read(Reads::FIT).is_fitted
+    }
+
+    pub fn stand_ins(&self) -> &[StandIn] {
+        &self.read(Reads::FIT).stand_ins
+    }
+
+    /// Runs `work` on a version of the text with other constants. What it reads of the input counts as read here.
+    pub fn with_text<T>(&self, text: Rc<str>, stand_ins: Vec<StandIn>, work: impl FnOnce(&Session) -> T) -> T {
+        // A slider makes one version after another, and they must not push the user's own text out of the cache.
+        self.cache.borrow_mut().use_text(self.input.text.clone());
+        let other = self.about(Input { text, stand_ins, ..Input::clone(&self.input) });
+        other.progress_listener.replace(self.progress_listener.borrow().clone());
+        let (result, reads) = other.recording(|| work(&other));
+        self.read(reads);
+        result
     }
 
     pub fn model(&self) -> Model {

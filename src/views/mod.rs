@@ -5,6 +5,7 @@
 pub(crate) mod cache;
 pub(crate) mod cfg;
 pub(crate) mod code;
+pub(crate) mod dependences;
 pub(crate) mod domain;
 pub(crate) mod memory;
 pub(crate) mod playback;

@@ -24,6 +24,7 @@ pub(crate) enum ViewName {
     Domain,
     Schedule,
     Cfg,
+    Dependences,
     Memory,
     Code,
     Cache,
@@ -31,4 +32,9 @@ pub(crate) enum ViewName {
 
 impl ViewName {
     pub const ALL: &[ViewName] = <ViewName as strum::VariantArray>::VARIANTS;
+
+    /// Tells whether the view draws or runs single instances, and so needs large constants to be scaled down.
+    pub fn shows_instances(self) -> bool {
+        matches!(self, ViewName::Domain | ViewName::Memory | ViewName::Cache)
+    }
 }

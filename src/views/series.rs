@@ -1,8 +1,13 @@
-//! Gives each statement a series, which is the number that picks its colour and its marker in every view.
+//! What looks the same in every view. Each statement has a series, which is the number that picks its colour and its marker.
 
 use index_vec::IndexVec;
 
+use crate::scene::Role;
+use crate::scop::deps::DependenceKind;
 use crate::scop::{Scop, StmtId};
+
+/// From this many on, consecutive statements outside all loops are shown as one.
+pub(crate) const SHORTEST_RUN: usize = 4;
 
 pub(crate) type Series = IndexVec<StmtId, u16>;
 
@@ -17,4 +22,14 @@ pub(crate) fn all_series(scop: &Scop) -> Series {
         (*next - 1) as u16
     });
     series.collect()
+}
+
+/// Returns the colour that a kind of dependence has in every view.
+pub(crate) fn dependence_role(kind: DependenceKind) -> Role {
+    match kind {
+        DependenceKind::Flow => Role::Text,
+        DependenceKind::Raw => Role::Series(2),
+        DependenceKind::War => Role::Series(3),
+        DependenceKind::Waw => Role::Series(4),
+    }
 }

@@ -61,6 +61,7 @@ pub fn analyse(options: JsValue) -> Result<String, JsValue> {
     in_session(options, |session, document| match command.as_deref().unwrap_or("info") {
         "info" => json(&report::info::info(session)?),
         "points" => json(&report::points::projection(session, statement.as_deref(), &axes.unwrap_or_default())?),
+        "count" => json(&report::counts::count_report(session)?),
         "order" => order(session),
         "deps" => json(&report::dependences::brief(session)?),
         "check" => json(&report::legality::check(session)?),
@@ -78,7 +79,11 @@ pub fn render_svg(options: JsValue) -> Result<String, JsValue> {
             return Err(Error::Size);
         }
         let view = view.unwrap_or_else(|| figures::first_view(session));
-        Ok(draw::svg(&figures::scene(session, document, view, Size { width, height })?, theme.unwrap_or(Theme::Light)))
+        let document = &figures::fitted_unless_framed(document, view);
+        Ok(draw::svg(
+            &figures::scene(&session.about(document), document, view, Size { width, height })?,
+            theme.unwrap_or(Theme::Light),
+        ))
     })
 }
 
@@ -87,6 +92,7 @@ fn in_session(
     work: impl FnOnce(&Session, &Document) -> Result<String, Error>,
 ) -> Result<String, JsValue> {
     let mut document = Document::default();
+    document.view.as_written = true;
     serde_wasm_bindgen::from_value::<Options>(options)?.apply(&mut document);
     work(&Session::new(&document), &document).map_err(|error| thrown(&error, &document))
 }

@@ -26,6 +26,8 @@ pub(crate) struct Settings {
     pub theme: Theme,
     /// A figure in someone else's page, as opposed to the whole application.
     pub embedded: bool,
+    /// Only one picture and its sliders are shown.
+    pub is_figure: bool,
     pub editable: bool,
     /// The views that may be shown; empty for all.
     pub views: Vec<ViewName>,

@@ -8,6 +8,7 @@ mod canvas;
 mod cfg;
 mod code;
 mod controls;
+mod dependences;
 mod domain;
 mod examples;
 mod frame;

@@ -1,4 +1,4 @@
-export type ViewName = 'source' | 'domain' | 'schedule' | 'cfg' | 'memory' | 'code' | 'cache';
+export type ViewName = 'source' | 'domain' | 'schedule' | 'cfg' | 'dependences' | 'memory' | 'code' | 'cache';
 
 /** These options correspond to the flags that all commands of the command line share. */
 export interface ProgramOptions {
@@ -25,6 +25,12 @@ export interface AnalyseOptions<C extends Command = Command> extends ProgramOpti
 
 export interface PictureOptions extends ProgramOptions {
   axes?: (string | number)[];
+  /** Holds dimensions that are no axis at one value each. */
+  slices?: Record<string, number | bigint>;
+  /** Selects the nest that has this statement, or `all`. */
+  nest?: string;
+  arrows?: ('flow' | 'true' | 'anti' | 'output' | 'none' | 'every')[];
+  coordinates?: 'original' | 'loops' | 'both';
   /** Selects a control-flow graph by name. The default is the first. */
   procedure?: string;
   theme?: 'light' | 'dark';
@@ -43,6 +49,8 @@ export interface MountOptions extends PictureOptions {
   /** An address to fetch the text from. */
   src?: string;
   views?: ViewName[];
+  /** Shows only the first picture and its sliders, in large type. */
+  figure?: boolean;
   /** The height is a number of pixels or a CSS length. */
   height?: number | string;
   editable?: boolean;
@@ -118,11 +126,23 @@ export interface Procedure {
   irreducible: boolean;
 }
 
+export interface Count {
+  name: string;
+  /** A piecewise quasi-polynomial in isl's notation, or `null` if the count is infinite or unknown. */
+  count: string | null;
+  unknown: boolean;
+  /** Run-time data decide, so the count is an upper bound. */
+  at_most: boolean;
+  /** The factored formula, for people. */
+  text: string;
+}
+
 /** Maps each command to the type of its answer. */
 export interface Answers {
   info: Info;
   /** Each point is its coordinates, then the number of instances behind it (`null` if infinite). */
   points: { axes: string[]; points: (number | null)[][] };
+  count: { statements: Count[]; arrays: Count[]; work: string | null };
   order: { instances: Instance[] };
   deps: Dependences;
   check: Legality;

@@ -33,11 +33,12 @@ export const analyse: typeof Api.analyse = (text, options = {}) =>
 export const renderSvg: typeof Api.renderSvg = (text, options = {}) =>
   withEngine((rust) => rust.renderSvg(forRust(text, options)));
 
-export const mount: typeof Api.mount = (parent, { text, parameters, ...rest } = {}) => {
+export const mount: typeof Api.mount = (parent, { text, parameters, slices, figure, ...rest } = {}) => {
   if (typeof document === 'undefined') throw new Error('mount needs a browser; renderSvg gives a still picture.');
   const element = document.createElement('loop-scope');
-  const settings = parameters && Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
-  for (const [name, value] of Object.entries({ ...rest, parameters: settings })) {
+  const listed = (values?: object) => values && Object.entries(values).map(([name, value]) => `${name}=${value}`);
+  element.toggleAttribute('figure', figure === true);
+  for (const [name, value] of Object.entries({ ...rest, parameters: listed(parameters), slices: listed(slices) })) {
     if (value !== undefined) element.setAttribute(name, Array.isArray(value) ? value.join(' ') : String(value));
   }
   if (text !== undefined) element.append(Object.assign(document.createElement('pre'), { textContent: text }));

@@ -3,15 +3,20 @@
 import type { DocumentOptions } from './engine';
 import { decode } from './files';
 
-const VIEWS = ['source', 'domain', 'schedule', 'cfg', 'memory', 'code', 'cache'];
+const VIEWS = ['source', 'domain', 'schedule', 'cfg', 'dependences', 'memory', 'code', 'cache'];
+const ARROWS = ['flow', 'true', 'anti', 'output', 'raw', 'war', 'waw', 'none', 'every'];
 
 /** Holds a parser for each attribute that sets a part of the document. The empty string gives that part's default. */
 const PARTS = {
-  parameters: (value) => ({ parameters: Object.fromEntries(words(value.replace(/\s*=\s*/g, '=')).map(parameter)) }),
+  parameters: (value) => ({ parameters: assignments(value, 'parameter') }),
   // The script is easier to read with one step on each line.
   steps: (value) => ({ steps: value.replace(/#.*|;\s*/g, (match) => (match.startsWith('#') ? match : '\n')) }),
   schedule: (schedule) => ({ schedule }),
   axes: (value) => ({ axes: words(value) }),
+  slices: (value) => ({ slices: assignments(value, 'slice') }),
+  nest: (nest) => ({ nest }),
+  arrows: (value) => ({ arrows: words(value).map((word) => oneOf(word, ARROWS, 'arrows')) }),
+  coordinates: (value) => ({ coordinates: value && oneOf(value, ['original', 'loops', 'both'], 'coordinates') }),
   procedure: (procedure) => ({ procedure }),
   region: (value) => {
     if (!/^\d*$/.test(value)) throw new Error(`The region “${value}” is not a number such as 0.`);
@@ -21,16 +26,24 @@ const PARTS = {
 
 export type Part = keyof typeof PARTS;
 export const DOCUMENT_ATTRIBUTES = Object.keys(PARTS) as Part[];
-export const SETTING_ATTRIBUTES = ['views', 'theme', 'height', 'editable'];
+export const SETTING_ATTRIBUTES = ['views', 'theme', 'height', 'editable', 'figure'];
 
 function words(value: string): string[] {
   return value.split(/[\s,;]+/).filter(Boolean);
 }
 
-function parameter(setting: string): [string, bigint] {
-  const [, name, value] = /^(.+)=(-?\d{1,18})$/.exec(setting) ?? [];
-  if (!name || !value) throw new Error(`The parameter “${setting}” is not of the form N=8.`);
-  return [name, BigInt(value)];
+function assignments(text: string, noun: string): Record<string, bigint> {
+  const assignment = (setting: string): [string, bigint] => {
+    const [, name, value] = /^(.+)=(-?\d{1,18})$/.exec(setting) ?? [];
+    if (!name || !value) throw new Error(`The ${noun} “${setting}” is not of the form N=8.`);
+    return [name, BigInt(value)];
+  };
+  return Object.fromEntries(words(text.replace(/\s*=\s*/g, '=')).map(assignment));
+}
+
+function oneOf(word: string, allowed: string[], attribute: string): string {
+  if (allowed.includes(word)) return word;
+  throw new Error(`The attribute “${attribute}” is ignored: “${word}” is not one of ${allowed.join(', ')}.`);
 }
 
 /** Reads the named attributes. A malformed one is left out, and `faultsOf` says why. */

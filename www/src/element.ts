@@ -238,14 +238,16 @@ export class LoopScope extends Base {
 
   #settings(): Settings {
     const embedded = this.#page?.isFramed ?? true;
+    const isFigure = embedded && this.hasAttribute('figure');
     return {
       theme: this.#theme(),
       embedded,
+      isFigure,
       editable: this.getAttribute('editable') !== 'false',
       views: viewsOf(this),
       notices: [...faultsOf(this).filter((fault) => !this.#dismissed.includes(fault)), ...this.#notices],
       visiting: this.#page?.desk?.visiting(),
-      isShort: isShort(this.#size, embedded),
+      isShort: !isFigure && isShort(this.#size, embedded),
       given: this.#given(),
     };
   }
@@ -255,6 +257,8 @@ export class LoopScope extends Base {
     this.#root.dataset.theme = settings.theme;
     this.#root.classList.toggle('embedded', settings.embedded);
     this.#root.classList.toggle('short', settings.isShort);
+    this.#root.classList.toggle('figure', settings.isFigure);
+    this.#root.classList.toggle('sized', heightOf(this) !== '');
     this.#root.style.height = heightOf(this);
     this.#mounted?.configure(settings);
   };

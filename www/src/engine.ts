@@ -10,6 +10,7 @@ export type Theme = 'light' | 'dark';
 export interface Settings {
   theme: Theme;
   embedded: boolean;
+  isFigure: boolean;
   editable: boolean;
   views: string[];
   notices: string[];
@@ -38,6 +39,10 @@ export interface DocumentOptions {
   region?: number;
   procedure?: string;
   axes?: string[];
+  slices?: Record<string, number | bigint>;
+  nest?: string;
+  arrows?: string[];
+  coordinates?: string;
 }
 
 export interface Report {

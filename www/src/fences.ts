@@ -1,6 +1,9 @@
 // Turns the code blocks of Markdown's ```loopscope fences into elements, including those that the host adds later.
 
+import { DOCUMENT_ATTRIBUTES, SETTING_ATTRIBUTES } from './attributes';
+
 const FENCE = '.language-loopscope';
+const ATTRIBUTES = [...DOCUMENT_ATTRIBUTES, ...SETTING_ATTRIBUTES];
 
 function upgrade(root: Element): void {
   for (const fence of root.matches(FENCE) ? [root] : root.querySelectorAll(FENCE)) {
@@ -11,8 +14,7 @@ function upgrade(root: Element): void {
       ...(block as HTMLElement).dataset,
       ...(fence as HTMLElement).dataset,
     })) {
-      if (/^(views|parameters|steps|axes|procedure|region|theme|height|editable)$/.test(name))
-        element.setAttribute(name, value);
+      if (ATTRIBUTES.includes(name)) element.setAttribute(name, value);
     }
     block.replaceWith(element);
     element.append(block);

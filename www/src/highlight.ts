@@ -89,11 +89,6 @@ function decorating(decorate: (view: EditorView) => DecorationSet): Extension {
   );
 }
 
-/** Formats that people write by hand are wrapped, so that they can be read whole. The output of tools is not. */
-const wrapping = EditorView.contentAttributes.from(format, (name) => ({
-  class: ['c', 'isl-set', 'isl-map', 'isl-tree'].includes(name) ? 'cm-lineWrapping' : '',
-}));
-
 /** Indents the continuation of a wrapped line a little more than the line's first word. */
 function hangingIndents({ state, viewport }: EditorView): DecorationSet {
   const DEEPEST = 16;
@@ -108,4 +103,4 @@ function hangingIndents({ state, viewport }: EditorView): DecorationSet {
   return lines.finish();
 }
 
-export const highlighting = [format, decorating(colour), wrapping, decorating(hangingIndents)];
+export const highlighting = [format, decorating(colour), EditorView.lineWrapping, decorating(hangingIndents)];

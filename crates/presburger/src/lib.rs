@@ -71,7 +71,7 @@ mod union;
 
 pub use aff::{Aff, Atom, Bindings, Constraint};
 pub use compiled::{CompiledAff, CompiledConjunction};
-pub use count::{Axis, Count, PwQPolynomial};
+pub use count::{Axis, Count, PwQPolynomial, QPolynomial};
 pub use error::{Error, Result};
 pub use function::{MultiPwAff, Piece, PwAff, PwMultiAff};
 pub use int::Int;

@@ -4,6 +4,7 @@ mod examples;
 pub(crate) mod programs;
 mod properties;
 mod scripts;
+mod vectors;
 
 use super::legality::legality_verdict;
 use crate::document::Document;

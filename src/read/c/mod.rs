@@ -6,6 +6,7 @@
 mod builtins;
 mod lex;
 mod library;
+mod literals;
 mod macros;
 mod parse;
 mod preprocess;
@@ -17,6 +18,7 @@ use super::reading::Source;
 use super::{Reading, program};
 use crate::scop::extract::Request;
 use crate::source::{Diagnostic, Parsed, Span};
+pub(super) use literals::size_literals;
 
 /// A piece of code in a message is cut after this many characters.
 const LONGEST_QUOTE: usize = 60;

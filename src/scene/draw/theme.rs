@@ -46,6 +46,7 @@ impl Theme {
             Role::MutedText => [0x5b6472, 0x9ba5b4],
             Role::Grid => [0xe4e7ec, 0x2b313c],
             Role::Outline => [0x848d9b, 0x727d8e],
+            Role::Tile => [0x66748a, 0x93a3bd],
             Role::Selection => [0x7a2fe0, 0xc9a2ff],
             Role::Warning => [0x9a5b00, 0xf2b84b],
             Role::Error => [0xd0182b, 0xff6470],

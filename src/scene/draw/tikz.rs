@@ -128,6 +128,7 @@ const SYMBOLS: &[(char, &str)] = &[
     ('∞', "\\infty"), ('…', "\\ldots"), ('⌊', "\\lfloor"), ('⌋', "\\rfloor"), ('⌈', "\\lceil"), ('⌉', "\\rceil"),
     ('∧', "\\wedge"), ('∨', "\\vee"), ('¬', "\\neg"), ('≡', "\\equiv"), ('≈', "\\approx"), ('∈', "\\in"), ('±', "\\pm"),
     ('′', "'"), ('’', "'"), ('‘', "'"), ('“', "''"), ('”', "''"), ('²', "^2"), ('³', "^3"), ('°', "^\\circ"),
+    ('⁴', "^4"), ('⁵', "^5"), ('⁶', "^6"),
 ];
 
 /// Escapes one character of a label, so that nothing in the label can act as a TeX command.

@@ -1,6 +1,6 @@
 //! Adds affine expressions and conditions to a body as C, and substitutes for the variables of a body.
 
-use presburger::{Aff, Atom, Constraint, Int, Name, Piece, PwAff, Set};
+use presburger::{Aff, Atom, Bindings, Constraint, Int, Name, Piece, PwAff, Set};
 
 use super::{Body, Node, NodeId};
 use crate::ir::{Binary, Unary};
@@ -180,6 +180,18 @@ impl Body {
                 copy.push_affine(&aff.map_dims(|position| values[position].clone()))
             }
             _ => copy.push(node),
+        })
+    }
+
+    /// Returns the body with each sum of iterators and parameters replaced by its value.
+    pub fn evaluated(&self, point: &[i64], parameters: &Bindings) -> Body {
+        let (affine, point) = (self.affine_values(), Vec::from_iter(point.iter().map(|&value| Int::from(value))));
+        self.rebuilt(&|copy, id, node| match affine[id.0 as usize]
+            .as_ref()
+            .and_then(|aff| aff.evaluate(&point, parameters))
+        {
+            Some(value) => copy.push_number(&value),
+            None => copy.push(node),
         })
     }
 

@@ -45,10 +45,11 @@ pub(crate) fn rewritten(
     in_place::rewritten((scop, frame, tree), advice, &REMARKS, file, heading)
 }
 
-/// Returns the control-flow graph of [`program`], without the declarations that it adds.
-pub(crate) fn control_flow(scop: &Scop, tree: &Tree) -> Result<Cfg, CodegenError> {
+/// Returns the control-flow graph of [`program`], without the declarations that it adds. In a compact one, a `for` is
+/// one block, and a long statement is abridged.
+pub(crate) fn control_flow(scop: &Scop, tree: &Tree, is_compact: bool) -> Result<Cfg, CodegenError> {
     let code = syntax::bare_loops(scop, &computations(scop, tree)?, Statements::Bodies(&REMARKS))?;
-    Ok(flowchart::draw(scop, "generated loops", &code))
+    Ok(flowchart::draw(scop, "generated loops", &code, is_compact))
 }
 
 fn computations(scop: &Scop, tree: &Tree) -> Result<Vec<Code>, CodegenError> {

@@ -20,7 +20,7 @@ use super::dependence::{Dependence, DependenceKind};
 use super::expansion::ArrayExpansion;
 use super::references::{self, Reference};
 use crate::scop::flat::{CarriedPairs, Wanted};
-use crate::scop::{ArrayId, Ends, FlatSchedule, PlaceId, RefId, Scop, StmtId, Tree};
+use crate::scop::{ArrayId, Direction, Ends, FlatSchedule, PlaceId, RefId, Scop, StmtId, Tree};
 
 /// The dependences of a scop under one schedule.
 pub(crate) struct Dependences {
@@ -103,6 +103,26 @@ impl Dependences {
     /// Returns the array that a reference touches.
     pub fn array_of(&self, reference: RefId) -> ArrayId {
         self.references[reference].storage.array
+    }
+
+    /// Returns, for each end of a dependence, the position of its access among those of its statement.
+    pub fn accesses(&self, dependence: &Dependence) -> [usize; 2] {
+        let (kind, Ends { source, sink }) = (dependence.kind, dependence.references);
+        [(source, kind != DependenceKind::War), (sink, kind >= DependenceKind::War)].map(|(id, writes)| {
+            let (reference, direction) =
+                (&self.references[id], if writes { Direction::Write } else { Direction::Read });
+            let all = &self.scop.statements[self.statement_of(reference)].accesses;
+            *reference.accesses.iter().find(|&&it| all[it].direction == direction).unwrap_or(&reference.accesses[0])
+        })
+    }
+
+    /// Tells whether a dependence leads from the first access to the second. Each is a statement's name and a position.
+    pub fn joins(&self, dependence: &Dependence, ends: [(&str, usize); 2]) -> bool {
+        let references = [dependence.references.source, dependence.references.sink].map(|id| &self.references[id]);
+        references.into_iter().zip(ends).all(|(reference, (statement, position))| {
+            self.scop.statements[self.statement_of(reference)].name == statement
+                && reference.accesses.contains(&position)
+        })
     }
 
     /// Returns the places that read or write an array.

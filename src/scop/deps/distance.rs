@@ -120,6 +120,12 @@ impl Distance {
         self.0.is_empty()
     }
 
+    /// Returns the level of the carrying loop, counting from 1 at the outermost. It is `None` for a loop-independent
+    /// dependence.
+    pub fn level(&self) -> Option<usize> {
+        self.0.iter().position(|entry| entry.sign != Sign::Zero).map(|depth| depth + 1)
+    }
+
     /// Returns the direction vector, which says how the source's iteration compares with the sink's in each loop.
     pub fn directions(&self) -> Vec<&'static str> {
         self.0.iter().map(|entry| entry.sign.into()).collect()

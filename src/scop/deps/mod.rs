@@ -11,7 +11,9 @@ mod flow;
 mod pair;
 mod reduction;
 mod references;
+mod system;
 mod tiling;
+mod vector;
 mod verdict;
 
 pub(crate) use analysis::Dependences;
@@ -20,5 +22,6 @@ pub(crate) use distance::Distance;
 pub(crate) use expansion::{ArrayExpansion, LastWrites};
 pub(crate) use pair::{Instance, Pair, Shown};
 pub(crate) use reduction::ReductionOperator;
+pub(crate) use system::{Refutation, System};
 pub(crate) use tiling::{Nest, perfect_nests};
 pub(crate) use verdict::{Parallelism, Verdict};

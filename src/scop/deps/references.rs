@@ -19,6 +19,8 @@ pub(super) struct Storage {
 #[derive(Clone)]
 pub(super) struct Reference {
     pub place: PlaceId,
+    /// The positions of the merged accesses among those of the statement.
+    pub accesses: Vec<usize>,
     pub storage: Storage,
     /// The access relation from instances to elements. For an expanded array, the subscripts of the copy come last.
     pub relation: Map,
@@ -93,7 +95,7 @@ pub(super) fn collect(
     for (place_id, place) in schedule.places.iter_enumerated() {
         let statement = &scop.statements[place.statement];
         let mut merged = Vec::new();
-        for access in &statement.accesses {
+        for (position, access) in statement.accesses.iter().enumerate() {
             for relation in access.may.parts() {
                 let Some(&array) = arrays.iter().find(|&&id| scop.arrays[id].name == relation.output().name()) else {
                     continue;
@@ -102,6 +104,7 @@ pub(super) fn collect(
                     let writes = access.direction == Direction::Write;
                     let reference = Reference {
                         place: place_id,
+                        accesses: vec![position],
                         storage: Storage { array, expansion: None },
                         relation,
                         reads: usize::from(access.direction == Direction::Read),
@@ -152,6 +155,7 @@ fn merge(references: &mut Vec<Reference>, new: Reference) {
     };
     match references.iter_mut().find(is_alike) {
         Some(reference) => {
+            reference.accesses.extend(new.accesses);
             reference.reads += new.reads;
             reference.writes |= new.writes;
             reference.overwrites |= new.overwrites;

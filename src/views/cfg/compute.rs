@@ -9,6 +9,7 @@ use super::settings::CfgSettings;
 use crate::analysis::procedures::{
     ListedProcedure, Procedure, analyse, has_chosen_scop, list_procedures, named_procedure, shown_procedure,
 };
+use crate::analysis::program::sound_reading;
 use crate::cfg::text::{Needle, demangled, short_title};
 use crate::cfg::{BlockId, BlockRelations, CfgOutlineRow, OutlineKind, outline};
 use crate::layout::TooTangled;
@@ -28,6 +29,8 @@ pub(crate) struct CfgDrawing {
     /// The procedures that the user can choose from, including the one that is drawn.
     pub procedures: Rc<Vec<ListedProcedure>>,
     pub figure: Rc<CfgFigure>,
+    /// The input is a few small and nearly straight graphs, which are best seen all at once.
+    pub fit_side_by_side: bool,
 }
 
 impl Query for ControlFlow {
@@ -42,7 +45,12 @@ impl Query for ControlFlow {
         if !has_chosen_scop(session, &procedure)? {
             figure.forget_statements();
         }
-        Ok(CfgDrawing { procedures: list_procedures(session)?, figure: Rc::new(figure) })
+        let reading = sound_reading(session)?;
+        let fit_side_by_side = reading.scops.is_empty()
+            && session.is_fitted()
+            && (3..=6).contains(&reading.procedures.len())
+            && reading.procedures.iter().all(|cfg| cfg.blocks.len() <= 16 && cfg.edges.len() <= cfg.blocks.len());
+        Ok(CfgDrawing { procedures: list_procedures(session)?, figure: Rc::new(figure), fit_side_by_side })
     }
 }
 

@@ -11,4 +11,6 @@ pub(crate) struct CfgSettings {
     pub merge_chains: bool,
     /// Whether to leave out Infer's `[line 3, column 5]`, which is otherwise dimmed.
     pub hide_positions: bool,
+    /// Whether all lines are wrapped, for a graph that stands beside others.
+    pub is_narrow: bool,
 }

@@ -53,6 +53,7 @@ fn between_existing_marks(arrows: &Arrows, domain: &Domain) -> Arrows {
     let has_marks = |arrow: &Arrow| domain.cell_of(arrow.from).is_some() && domain.cell_of(arrow.to).is_some();
     let mut arrows = arrows.clone();
     arrows.drawn.retain(has_marks);
+    arrows.samples.retain(has_marks);
     arrows.direct.retain(has_marks);
     arrows
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::{Arrangement, Coordinates, DomainSettings};
+use super::settings::{Arrangement, Coordinates, DomainSettings, Nest};
 use crate::analysis::domain_notes::Slice;
 
 /// If more dimensions than this could be sliced, their controls go into the menu.
@@ -22,6 +22,11 @@ pub(crate) struct Choices {
     /// This is `None` if the loops are simply the iterators.
     pub coordinates: Option<Coordinates>,
     pub has_schedule: bool,
+    pub is_transformed: bool,
+    /// There are none if the program is one nest.
+    pub nests: Vec<NestChoice>,
+    /// The position of the nest that is shown, or `None` if all are.
+    pub nest: Option<usize>,
     /// Set if the selected node of the schedule tree hides some instances.
     pub only_below: Option<SelectedNode>,
 }
@@ -30,6 +35,22 @@ pub(crate) struct Choices {
 pub(crate) struct SelectedNode {
     /// The name of its outermost loop, if it has loops.
     pub first_loop: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct NestChoice {
+    pub statements: Vec<String>,
+    /// The statements as C, one on each line.
+    pub text: String,
+}
+
+impl NestChoice {
+    pub fn label(&self) -> String {
+        match &self.statements[..] {
+            [first, _, _, _, ..] => format!("{first} +{}", self.statements.len() - 1),
+            few => few.join(" "),
+        }
+    }
 }
 
 /// A dimension that can be an axis or be sliced, with the range of its slider.
@@ -93,14 +114,29 @@ impl Choices {
 
     /// Holds a dimension at a value or, given `None`, projects it away again.
     pub fn set_slice(&self, settings: &mut DomainSettings, name: &str, value: Option<i64>) {
+        self.pin(settings);
         match value {
-            Some(value) => {
-                settings.slices.insert(name.to_owned(), value);
-                // If the axes were still left to the view, the new slice could make it choose others.
-                settings.axes.clone_from(&self.axes);
-            }
+            Some(value) => _ = settings.slices.insert(name.to_owned(), value),
             None => _ = settings.slices.remove(name),
         }
+    }
+
+    /// Writes what the view has chosen into the settings, so that changing one thing does not make it choose the rest anew.
+    pub fn pin(&self, settings: &mut DomainSettings) {
+        if settings.axes.is_empty() {
+            settings.slices = self.slices.iter().map(|slice| (slice.dimension.clone(), slice.value)).collect();
+        }
+        settings.axes.clone_from(&self.axes);
+        if let Some(nest) = self.nest {
+            settings.nest = Some(Nest::Of(self.nests[nest].statements[0].clone()));
+        }
+    }
+
+    /// Shows the nest at `position`, or all nests, on axes of the view's choosing.
+    pub fn show_nest(&self, settings: &mut DomainSettings, position: Option<usize>) {
+        settings.nest =
+            Some(position.map_or(Nest::All, |position| Nest::Of(self.nests[position].statements[0].clone())));
+        (settings.axes, settings.slices, settings.arrangement) = Default::default();
     }
 }
 

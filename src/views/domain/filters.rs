@@ -36,10 +36,10 @@ impl Filter {
         }
     }
 
-    pub fn clear(&self, settings: &mut DomainSettings, selection: &mut Option<Target>) {
+    pub fn clear(&self, choices: &Choices, settings: &mut DomainSettings, selection: &mut Option<Target>) {
         match self {
             Filter::Node(_) => *selection = None,
-            Filter::Slice(slice) => _ = settings.slices.remove(&slice.dimension),
+            Filter::Slice(slice) => choices.set_slice(settings, &slice.dimension, None),
             Filter::Array(_) => settings.arrows.array = None,
             Filter::Dependence(_) => settings.arrows.matching = None,
             Filter::NoArrows => settings.arrows.kinds = ArrowSettings::default().kinds,

@@ -8,10 +8,12 @@ use super::figure::{Outline, Row};
 use super::folding::fold;
 use super::rows::{Detail, UncountedRow, rows};
 use super::settings::ScheduleSettings;
+use super::totals::Totals;
 use crate::analysis::parallelism::loop_verdicts;
-use crate::analysis::parameters::parameter_values;
+use crate::analysis::parameters::{are_values_usual, parameter_values, values_in_question};
 use crate::analysis::schedule::{flat_schedule, scheduled_scop, tree_of};
 use crate::budget::{self, PICTURE};
+use crate::explain;
 use crate::session::{Lane, Query, Result, Session};
 use crate::views::Focus;
 
@@ -33,19 +35,26 @@ impl Query for ScheduleOutline {
         let (scop, values) = (scheduled_scop(session)?, parameter_values(session)?);
         let counted = |UncountedRow { row, counter }: &UncountedRow| Row {
             count: counter.as_ref().map(|counter| counter.at(&values)),
+            formula: (counter.as_ref().and_then(|counter| counter.case_at(&values)))
+                .map(|case| explain::instances::cases(std::slice::from_ref(case), false))
+                .unwrap_or_default(),
             ..row.clone()
         };
         let uncounted = uncounted_rows(session, self.0)?;
         let rows = budget::within(PICTURE, || uncounted.iter().map(counted).collect());
-        Ok(Outline { rows, has_bookkeeping: scop.statements.iter().any(|statement| statement.is_bookkeeping()) })
+        Ok(Outline {
+            rows,
+            totals: Vec::new(),
+            has_bookkeeping: scop.statements.iter().any(|statement| statement.is_bookkeeping()),
+        })
     }
 }
 
 /// Only the counts depend on the parameter values, so the rest is cached apart from them.
 fn uncounted_rows(session: &Session, detail: Detail) -> Result<Rc<Vec<UncountedRow>>> {
-    session.cached(PICTURE, detail, |session, &detail| {
+    session.cached(PICTURE, (detail, are_values_usual(session)?), |session, &(detail, are_usual)| {
         let (scop, schedule) = (scheduled_scop(session)?, flat_schedule(session)?);
-        Ok(rows(&scop, tree_of(&scop)?, &schedule, detail)?)
+        Ok(rows(&scop, tree_of(&scop)?, &schedule, detail, &values_in_question(session, are_usual)?)?)
     })
 }
 
@@ -54,5 +63,6 @@ pub(crate) fn figure(session: &Session, settings: &ScheduleSettings, focus: &Foc
     let mut outline = ScheduleOutline::new(settings, focus).answer(session)?;
     let verdicts = loop_verdicts(session).unwrap_or_default();
     outline.rows = fold(&outline.rows, &settings.folded).into_iter().map(|row| row.with_badges(&verdicts)).collect();
+    outline.totals = Totals.answer(session).unwrap_or_default();
     Ok(outline)
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::totals::Total;
 use crate::analysis::counts::InstanceCount;
 use crate::analysis::parallelism::LoopVerdict;
 use crate::explain;
@@ -22,6 +23,7 @@ const WIDEST: f32 = 1100.0;
 pub(crate) struct Outline {
     /// The rows in preorder, so that each is followed by those below it.
     pub rows: Vec<Row>,
+    pub totals: Vec<Total>,
     /// Whether the program has bookkeeping statements, shown or not.
     pub has_bookkeeping: bool,
 }
@@ -38,6 +40,8 @@ pub(crate) struct Row {
     pub condition: String,
     /// How often a statement runs.
     pub count: Option<InstanceCount>,
+    /// The count in terms of the parameters. It is empty if there is no such formula.
+    pub formula: String,
     pub badges: Vec<Badge>,
     pub target: Target,
 }
@@ -85,7 +89,17 @@ impl Look {
 
 impl Row {
     pub(super) fn new(look: Look, name: String, text: String, target: Target) -> Row {
-        Row { depth: 0, look, name, text, condition: String::new(), count: None, badges: Vec::new(), target }
+        Row {
+            depth: 0,
+            look,
+            name,
+            text,
+            condition: String::new(),
+            count: None,
+            formula: String::new(),
+            badges: Vec::new(),
+            target,
+        }
     }
 
     /// Returns the verdict on this row's loop, if it is a loop and has one.
@@ -103,6 +117,9 @@ impl Row {
             Some(Target::Statement { name } | Target::Instance { statement: name, .. }) => {
                 matches!(self.look, Look::Statement { .. }) && self.name == *name
             }
+            Some(Target::Accesses(names)) => {
+                matches!(self.look, Look::Statement { .. }) && names.iter().any(|it| it.statement == self.name)
+            }
             other => other == Some(&self.target),
         }
     }
@@ -113,7 +130,8 @@ impl Row {
     }
 
     fn count_text(&self) -> String {
-        self.count.as_ref().map(explain::instances::count).unwrap_or_default()
+        let count = self.count.as_ref().map(explain::instances::count).unwrap_or_default();
+        if self.formula.is_empty() { count } else { format!("{}  {count}", self.formula) }
     }
 
     /// Returns the row as one line of text.
@@ -192,8 +210,9 @@ impl Figure for Outline {
             let fixed = row.text_start() + row.tail_width();
             (fixed + text_width(&row.text, TEXT) + condition).min(WIDEST).max(fixed)
         };
-        let height = 2.0 * MARGIN + self.rows.len().max(1) as f32 * ROW_HEIGHT;
-        (self.rows.iter().map(width).fold(240.0, f32::max).ceil(), height)
+        let height = 2.0 * MARGIN + (self.rows.len().max(1) + self.totals.len()) as f32 * ROW_HEIGHT;
+        let totals = self.totals.iter().map(|total| text_width(&total.line(), TEXT).min(WIDEST) + 2.0 * MARGIN);
+        (self.rows.iter().map(width).chain(totals).fold(240.0, f32::max).ceil(), height)
     }
 
     fn scene(&self, frame: &Frame) -> Scene {
@@ -209,6 +228,10 @@ impl Figure for Outline {
             row.paint(&mut scene, middle(position));
             scene.hotspots.push(Hotspot { area, target: Some(row.target.clone()), tooltip: row.line() });
         }
+        for (position, total) in (self.rows.len().max(1)..room).zip(&self.totals) {
+            let line = ellipsis(&total.line(), TEXT, frame.width - 2.0 * MARGIN + 1.0);
+            scene.text((MARGIN, middle(position)), line, TEXT, Anchor::Start, Role::MutedText);
+        }
         let remark = match self.rows.len() - shown {
             _ if self.rows.is_empty() => "no statements".to_owned(),
             0 => return scene,
@@ -219,6 +242,7 @@ impl Figure for Outline {
     }
 
     fn description(&self) -> String {
-        Vec::from_iter(self.rows.iter().map(|row| "  ".repeat(row.depth) + &row.line())).join("\n")
+        let rows = self.rows.iter().map(|row| "  ".repeat(row.depth) + &row.line());
+        Vec::from_iter(rows.chain(self.totals.iter().map(Total::line))).join("\n")
     }
 }

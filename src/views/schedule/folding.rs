@@ -38,7 +38,9 @@ pub(crate) fn visible_rows<'a>(rows: &'a [Row], folded: &[Target]) -> Vec<Visibl
         ancestors.retain(|&ancestor| visible[ancestor].row.depth < row.depth);
         let parent = ancestors.last().copied();
         if let Some(parent) = parent.map(|position| &mut visible[position]) {
-            parent.fold = if folded.contains(&parent.row.target) { Fold::Closed } else { Fold::Open };
+            // A run starts closed, so for a run the list says that it is open.
+            let is_closed = folded.contains(&parent.row.target) != matches!(parent.row.target, Target::Run { .. });
+            parent.fold = if is_closed { Fold::Closed } else { Fold::Open };
             if parent.fold == Fold::Closed {
                 continue;
             }
@@ -52,6 +54,7 @@ pub(crate) fn visible_rows<'a>(rows: &'a [Row], folded: &[Target]) -> Vec<Visibl
 /// Returns the visible rows, with an ellipsis for what lies below each `folded` one.
 pub(super) fn fold(rows: &[Row], folded: &[Target]) -> Vec<Row> {
     let marked = |VisibleRow { row, fold, .. }| match fold {
+        Fold::Closed if matches!(row.target, Target::Run { .. }) => row.clone(),
         Fold::Closed => Row { condition: "{ … }".into(), ..row.clone() },
         Fold::Leaf | Fold::Open => row.clone(),
     };

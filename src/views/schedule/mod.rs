@@ -8,3 +8,4 @@ mod rows;
 pub(crate) mod settings;
 #[cfg(test)]
 mod tests;
+pub(crate) mod totals;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::legality::{LegalityVerdict, StepVerdict, legality_verdict, step_verdicts};
+use crate::analysis::matrices::{Transformation, transformation};
 use crate::analysis::moves::{LoopMoves, loop_moves};
 use crate::analysis::parallelism::{LoopVerdict, loop_verdicts};
 use crate::analysis::suggestions::{Suggestion, suggest};
@@ -42,6 +43,19 @@ impl Query for CheckScript {
         let steps = step_verdicts(session)?;
         let verdict = steps.last().map_or_else(|| legality_verdict(session), |last| last.verdict.clone());
         Ok(ScriptVerdicts { steps, verdict })
+    }
+}
+
+/// Asks for the matrix of each statement, and for the distance vectors before and after.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Matrices;
+
+impl Query for Matrices {
+    type Answer = Transformation;
+    const LANE: Lane = Lane::Proof;
+
+    fn answer(&self, session: &Session) -> Result<Transformation> {
+        transformation(session)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::analysis::ranges::Ranges;
 use crate::explain;
 use crate::scene::target::Target;
 use crate::scop::{FlatSchedule, Kind, Member, Place, Scop, Tree};
-use crate::views::series::{Series, all_series};
+use crate::views::series::{SHORTEST_RUN, Series, all_series};
 
 /// How much of the tree is shown.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -26,8 +26,16 @@ pub(super) struct UncountedRow {
     pub counter: Option<InstanceCounter>,
 }
 
-pub(super) fn rows(scop: &Scop, tree: &Tree, schedule: &FlatSchedule, detail: Detail) -> Result<Vec<UncountedRow>> {
-    let writer = Writer { detail, scop, schedule, series: all_series(scop), ranges: Ranges::new(scop, schedule) };
+/// Formulas and conditions are stated for the parameter values `among`.
+pub(super) fn rows(
+    scop: &Scop,
+    tree: &Tree,
+    schedule: &FlatSchedule,
+    detail: Detail,
+    among: &Set,
+) -> Result<Vec<UncountedRow>> {
+    let ranges = Ranges::new(scop, schedule, among);
+    let writer = Writer { detail, scop, schedule, among, series: all_series(scop), ranges };
     let mut rows = Vec::new();
     // For each level of the tree, the depth of the rows at that level. A node may have any number of rows.
     let mut depths = vec![0];
@@ -49,13 +57,32 @@ pub(super) fn rows(scop: &Scop, tree: &Tree, schedule: &FlatSchedule, detail: De
         }
         depths.push(depth);
     }
-    Ok(rows)
+    Ok(if detail.isl { rows } else { with_runs(rows) })
+}
+
+/// Puts each long run of statements outside all loops under a row of its own, so that it does not push the loops out of view.
+fn with_runs(rows: Vec<UncountedRow>) -> Vec<UncountedRow> {
+    let is_loose = |it: &UncountedRow| it.row.depth == 0 && matches!(it.row.look, Look::Statement { .. });
+    let mut grouped = Vec::new();
+    for (is_loose, run) in &rows.into_iter().chunk_by(is_loose) {
+        let mut run = run.collect_vec();
+        if is_loose && run.len() >= SHORTEST_RUN {
+            let (first, last) = (run[0].row.name.clone(), &run[run.len() - 1].row.name);
+            let (name, text) = (format!("{first} to {last}"), format!("{} statements outside loops", run.len()));
+            grouped
+                .push(UncountedRow { row: Row::new(Look::Sequence, name, text, Target::Run { first }), counter: None });
+            run.iter_mut().for_each(|it| it.row.depth = 1);
+        }
+        grouped.extend(run);
+    }
+    grouped
 }
 
 struct Writer<'a> {
     detail: Detail,
     scop: &'a Scop,
     schedule: &'a FlatSchedule,
+    among: &'a Set,
     series: Series,
     ranges: Ranges<'a>,
 }
@@ -133,6 +160,9 @@ impl<'a> Writer<'a> {
         }
         let instances =
             places[1..].iter().try_fold(place.instances.clone(), |union, place| union.union(&place.instances))?;
-        Ok(UncountedRow { row, counter: Some(InstanceCounter::new(instances, statement.may_run.is_some())) })
+        Ok(UncountedRow {
+            row,
+            counter: Some(InstanceCounter::new(instances, statement.may_run.is_some(), self.among)),
+        })
     }
 }

@@ -33,8 +33,11 @@ fn it_reads_like_the_loops() {
     let expected = [
         "for i  0 ≤ i < N, downwards  [tileable]  [parallel]",
         "  for j  0 ≤ j ≤ i  [parallel]",
-        "    S  A[i][j] = 0;  5,050×",
-        "    T  d[i] = 1;  if j = i  100×",
+        "    S  A[i][j] = 0;  N(N + 1)/2  5,050×",
+        "    T  d[i] = 1;  if j = i  N  100×",
+        "work: ≈ N²/2",
+        "elements of A: N(N + 1)/2",
+        "elements of d: N",
     ];
     assert_eq!(lines(&document), expected);
     document.steps = "reverse i\nskew j i 2\nshift T.j 1".into();
@@ -44,11 +47,11 @@ fn it_reads_like_the_loops() {
 #[test]
 fn bookkeeping_is_hidden_until_asked_for_and_rows_fold() {
     let mut document = document(WITH_COUNTERS, "");
-    assert_eq!(lines(&document).len(), 3);
+    assert_eq!(outline(&document).rows.len(), 3);
     document.view.bookkeeping = true;
-    assert_eq!(lines(&document).len(), 6);
+    assert_eq!(outline(&document).rows.len(), 6);
     document.view.schedule.folded = vec![Target::Node { path: vec![0, 0, 0], member: Some(0) }];
-    assert_eq!(lines(&document).len(), 2);
+    assert_eq!(outline(&document).rows.len(), 2);
 }
 
 #[test]
@@ -80,4 +83,20 @@ fn a_visible_row_knows_its_parent_and_whether_it_is_open() {
     let expected =
         [("i", open, None), ("j", closed, Some(0)), ("k", open, Some(0)), ("j", open, Some(2)), ("T", leaf, Some(3))];
     assert_eq!(summary, expected);
+}
+
+#[test]
+fn conditions_of_tiny_sizes_appear_only_at_those_sizes() {
+    let mut document = document("for (i = 0; i < N; i++) { S: A[i] = 0; if (N > 2) T: B[i] = 1; }", "");
+    assert_eq!(lines(&document)[2], "  T  B[i] = 1;  N  8×");
+    document.parameters.insert("N".into(), 2);
+    assert_eq!(lines(&document)[2], "  T  B[i] = 1;  if N ≥ 3  0×");
+}
+
+#[test]
+fn a_run_of_statements_outside_loops_is_one_row_until_it_is_opened() {
+    let mut document = document("a = 1; b = 2; c = 3; d = 4; for (i = 0; i < N; i++) A[i] = 0;", "");
+    assert_eq!(lines(&document)[0], "S_0 to S_3  4 statements outside loops");
+    document.view.schedule.folded = vec![outline(&document).rows[0].target.clone()];
+    assert_eq!(outline(&document).rows.len(), 7);
 }

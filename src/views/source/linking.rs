@@ -33,7 +33,14 @@ impl Query for Marks {
                 let scop = source_scop(session)?;
                 scop.statement(name).iter().flat_map(|each| each.may_run.into_iter().chain([each.span])).collect()
             }
-            Target::Mark { .. } => Vec::new(),
+            Target::Mark { .. } | Target::Run { .. } => Vec::new(),
+            Target::Accesses(names) => {
+                let scop = source_scop(session)?;
+                names
+                    .iter()
+                    .filter_map(|it| Some(scop.statement(&it.statement)?.accesses.get(it.position)?.span))
+                    .collect()
+            }
             Target::Node { path, member } => node_spans(&*scheduled_scop(session)?, path, *member),
             Target::Element { array, index } => budget::within(PICTURE, || element_spans(session, array, index))?,
             Target::Block { procedure, id } => {

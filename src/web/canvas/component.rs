@@ -120,7 +120,7 @@ impl Component for Canvas {
             html! { <button type="button" aria-label={label} title={label} {onclick}>{sign}</button> }
         };
         html! {
-            <div {class}>
+            <div {class} style={self.surroundings.is_figure.then(|| self.natural_height(props))}>
                 <canvas ref={&self.canvas} data-view={<&str>::from(props.view)} tabindex="0" role="application"
                     aria-roledescription="picture"
                     aria-label="Picture. Arrow keys move, plus and minus zoom, zero fits."
@@ -207,6 +207,12 @@ impl Canvas {
     fn selection_in_words(&self) -> String {
         let selected = |hotspot: &&Hotspot| hotspot.target.is_some() && hotspot.target == self.viewport.frame.selected;
         self.scene.hotspots.iter().find(selected).map(|hotspot| hotspot.tooltip.clone()).unwrap_or_default()
+    }
+
+    /// Returns the style that makes a figure as high as its picture needs at the present width.
+    fn natural_height(&self, props: &Props) -> String {
+        let (width, height) = props.figure().natural_size();
+        format!("--natural-height:{}px", (height * (self.viewport.frame.width / width).clamp(0.8, 1.0)).ceil())
     }
 
     fn tooltip(&self) -> Html {

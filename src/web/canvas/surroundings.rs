@@ -17,6 +17,8 @@ pub(crate) struct Surroundings {
     /// The element is part of someone else's page. Readers must be able to scroll past it, so the plain wheel does not
     /// zoom.
     pub embedded: bool,
+    /// The picture decides the element's height.
+    pub is_figure: bool,
     pub scenes: Scenes,
 }
 

@@ -3,6 +3,7 @@
 mod attention;
 mod buttons;
 mod card;
+mod gallery;
 mod outline;
 mod panel;
 mod toolbar;

@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::attention::{Visit, use_attention};
 use super::card::Card;
+use super::gallery::gallery;
 use super::outline::Outlines;
 use super::toolbar::Toolbar;
 use crate::cfg::text::Needle;
@@ -25,7 +26,11 @@ pub(crate) fn CfgPanel() -> Html {
     let app = use_app();
     let view = &app.document.view;
     let drawing = use_query(ControlFlow { procedure: view.procedure.clone(), settings: view.cfg.clone() });
-    drawing.show(|drawing| html! { <Graph drawing={Shared(drawing.clone())} /> })
+    let is_undecided = view.procedure.is_none() && app.document.selection.is_none() && view.page.outline.is_none();
+    drawing.show(|drawing| match drawing.fit_side_by_side && is_undecided {
+        true => gallery(&drawing.procedures),
+        false => html! { <Graph drawing={Shared(drawing.clone())} /> },
+    })
 }
 
 #[derive(PartialEq, Properties)]
@@ -47,7 +52,9 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
         move |_| set_clicked_name(&needle, None)
     });
     let selection = app.document.graph_selection();
-    let details = use_query_if(BlockFacts::of(figure, selection)).answer.map(Shared);
+    let details = use_query_if(BlockFacts::of(figure, selection.filter(|it| matches!(it, Target::Block { .. }))))
+        .answer
+        .map(Shared);
     let search = (*needle).clone().map(|needle| FindBlocks { procedure: figure.procedure.clone(), needle });
     let matches = use_query_if(search).answer.map(Shared);
 
@@ -87,6 +94,13 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
         let label = format!("{} folded", counted(figure.folds.len(), "loop"));
         chip(&label, app.on(|document, _| document.view.cfg.folded.clear()))
     });
+    let to_gallery = drawing.0.fit_side_by_side.then(|| {
+        let show_all = app.on(|document, _| {
+            document.show_procedure(None);
+            (document.selection, document.view.page.outline) = (None, None);
+        });
+        chip("Only this procedure", show_all)
+    });
     let selected = figure.selected_block(selection);
     html! {
         <>
@@ -96,7 +110,7 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
                     <div class="cfg-picture">
                         <Canvas view={ViewName::Cfg} procedure={figure.procedure.clone()} figure={Picture::new(picture)} selected={selection.cloned()}
                             {on_select} {on_click} fit_key={figure.identity()} attention={Some(attention)} />
-                        <div class="chips">{way_back}{folds}</div>
+                        <div class="chips">{way_back}{folds}{to_gallery}</div>
                     </div>
                     if shows_outlines || details.is_some() {
                         <div class="cfg-side">

@@ -44,7 +44,7 @@ pub(super) fn Toolbar(props: &ToolbarProps) -> Html {
     }
 }
 
-fn picker(app: &App, CfgDrawing { procedures, figure }: &CfgDrawing) -> Html {
+fn picker(app: &App, CfgDrawing { procedures, figure, .. }: &CfgDrawing) -> Html {
     let options: Vec<_> = procedures.iter().map(procedure_title).collect();
     if let [only] = &options[..] {
         return html! { <span class="cfg-name" title={only.clone()}>{only}</span> };

@@ -21,7 +21,39 @@ pub(super) fn setting<T>(app: &App, change: impl Fn(&mut DomainSettings, T) + 's
     app.on(move |document, value| change(&mut document.view.domain, value))
 }
 
-pub(super) fn switch(label: &'static str, title: &'static str, pressed: bool, onclick: Callback<MouseEvent>) -> Html {
+/// Does the same, but keeps the nest, the axes and the slices that the view has chosen.
+fn change<T>(app: &App, choices: &Choices, change: impl Fn(&mut DomainSettings, T) + 'static) -> Callback<T> {
+    let choices = choices.clone();
+    setting(app, move |settings, value| {
+        choices.pin(settings);
+        change(settings, value);
+    })
+}
+
+/// Returns a button for each nest, and one for all of them.
+pub(super) fn nests(app: &App, choices: &Choices) -> Html {
+    let button = |position: Option<usize>, label: String, title: String| {
+        let (pressed, choices) = ((choices.nest == position).to_string(), choices.clone());
+        let onclick = app.on(move |document, _| {
+            choices.show_nest(&mut document.view.domain, position);
+            // A selection or a playback would keep other nests in the picture.
+            document.select(None);
+            document.view.playback.step.take_if(|_| position.is_some());
+        });
+        html! { <button {title} aria-pressed={pressed} {onclick}>{label}</button> }
+    };
+    html! {
+        if !choices.nests.is_empty() {
+            <div class="nests" role="group" aria-label="Nest">
+                <span>{"Nest"}</span>
+                {for choices.nests.iter().enumerate().map(|(position, nest)| button(Some(position), nest.label(), nest.text.clone()))}
+                {button(None, "All".into(), "All statements at once".into())}
+            </div>
+        }
+    }
+}
+
+fn switch(label: &'static str, title: &'static str, pressed: bool, onclick: Callback<MouseEvent>) -> Html {
     html! { <button {title} aria-pressed={pressed.to_string()} {onclick}>{label}</button> }
 }
 
@@ -33,17 +65,17 @@ pub(super) fn Controls(props: &Props) -> Html {
         Html::from_iter(dimensions.iter().map(|dimension| slice(&app, choices, dimension)))
     };
     let switch_to_3d = choices.axes_after_3d_switch().map(|axes| {
-        let onclick = setting(&app, move |settings, _| settings.axes.clone_from(&axes));
+        let onclick = change(&app, choices, move |settings, _| settings.axes.clone_from(&axes));
         switch("3-D", "Three axes; drag to turn", choices.is_3d(), onclick)
     });
-    let on_arrangement = setting(&app, |settings, apart| {
+    let on_arrangement = change(&app, choices, |settings, apart| {
         settings.arrangement = Some(if apart { Arrangement::SideBySide } else { Arrangement::Overlaid });
     });
     html! {
         <div class="toolbar domain-toolbar">
             if choices.dimensions.len() > 1 { {for (0..choices.axes.len()).map(|k| axis(&app, choices, k))} }
             {slices(&slice_controls.in_bar)}
-            {choices.coordinates.map(|chosen| coordinates(&app, chosen))}
+            {choices.coordinates.filter(|_| choices.is_transformed).map(|chosen| coordinates(&app, chosen))}
             <span class="domain-switches">
                 {switch_to_3d}
                 if props.has_list {
@@ -57,6 +89,10 @@ pub(super) fn Controls(props: &Props) -> Html {
                         on_change={setting(&app, |settings, on| settings.colour_by_time = on)} />
                     <Toggle label="All arrows, however many" checked={app.document.view.domain.arrows.all}
                         on_change={setting(&app, |settings, on| settings.arrows.all = on)} />
+                    if let Some(chosen) = choices.coordinates.filter(|_| !choices.is_transformed) {
+                        <Toggle label="The schedule's loops as axes" checked={chosen != Coordinates::Original}
+                            on_change={setting(&app, |settings, on: bool| settings.coordinates = on.then_some(Coordinates::Loops))} />
+                    }
                     {slices(&slice_controls.in_menu)}
                 </Menu>
             </span>
@@ -67,10 +103,8 @@ pub(super) fn Controls(props: &Props) -> Html {
 fn axis(app: &App, choices: &Choices, k: usize) -> Html {
     let options = Vec::from_iter(choices.dimensions.iter().map(|dimension| dimension.name.clone()));
     let selected = options.iter().position(|name| *name == choices.axes[k]).unwrap_or(0);
-    let choices = choices.clone();
-    let on_change = setting(app, move |settings, chosen: usize| {
-        settings.axes = choices.axes_with(k, &choices.dimensions[chosen].name)
-    });
+    let axes = Vec::from_iter(options.iter().map(|name| choices.axes_with(k, name)));
+    let on_change = change(app, choices, move |settings, chosen: usize| settings.axes.clone_from(&axes[chosen]));
     html! { <Select label={["x", "y", "z"][k]} {options} {selected} {on_change} /> }
 }
 

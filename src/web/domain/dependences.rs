@@ -2,19 +2,19 @@
 
 use yew::prelude::*;
 
-use super::controls::{setting, switch};
-use crate::analysis::relations::RelationKind;
-use crate::explain::domain::{arrow_meaning, direction_vector};
-use crate::scop::deps::DependenceKind;
+use super::controls::setting;
+use crate::explain::domain::direction_vector;
+use crate::explain::questions::{book_word, level};
+use crate::scene::target::Target;
 use crate::views::domain::compute::{ListDependences, ListedDependence, ListedStatement};
 use crate::views::domain::list::{DependenceRows, Remark};
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query;
 use crate::web::canvas::Swatch;
-use crate::web::controls::{Select, toggle_membership};
+use crate::web::controls::Select;
+use crate::web::dependences::{WhyButton, kind_switches};
 
-const KINDS: [DependenceKind; 4] =
-    [DependenceKind::Flow, DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw];
+const HEADS: [&str; 6] = ["Kind", "Statements", "References", "Distance", "Direction", "Level"];
 
 #[function_component]
 pub(super) fn DependenceList() -> Html {
@@ -43,12 +43,14 @@ pub(super) fn DependenceList() -> Html {
     html! {
         <section class="dependences" aria-label="Dependences">
             <div class="toolbar">
-                <span class="segmented" role="group" aria-label="Kinds of dependence">
-                    {for KINDS.map(|kind| kind_switch(&app, kind))}
-                </span>
+                {kind_switches(&settings.kinds, &setting(&app, |settings, kinds| settings.arrows.choose(kinds)))}
                 <Select label="Array" {options} {selected} on_change={on_array} />
+                <WhyButton />
             </div>
             <div class="scroll">
+                if !rows.is_empty() {
+                    <div class="dependence-heads">{for HEADS.map(|head| html! { <span>{head}</span> })}</div>
+                }
                 <>{for rows.iter().map(|listed| row(&app, listed))}</>
                 if let Some(remark) = remark { <p class="note">{remark}</p> }
             </div>
@@ -56,30 +58,29 @@ pub(super) fn DependenceList() -> Html {
     }
 }
 
-fn kind_switch(app: &App, kind: DependenceKind) -> Html {
-    let pressed = app.document.view.domain.arrows.kinds.contains(&kind);
-    let toggle = setting(app, move |settings, _| {
-        toggle_membership(&mut settings.arrows.kinds, &kind);
-        settings.arrows.kinds.sort();
-    });
-    switch(kind.name(), arrow_meaning(RelationKind::Dependence(kind)), pressed, toggle)
-}
-
 fn row(app: &App, listed: &ListedDependence) -> Html {
     let line = listed.line();
     let pressed = app.document.view.domain.arrows.matching.as_ref().is_some_and(|text| line.contains(text));
-    let onclick = setting(app, move |settings, _| settings.arrows.matching = (!pressed).then(|| line.clone()));
+    let accesses = Target::Accesses(listed.accesses.clone());
+    let onclick = app.on(move |document, _| {
+        document.view.domain.arrows.matching = (!pressed).then(|| line.clone());
+        // While the explanation is open, it follows the row.
+        if matches!(document.selection, Some(Target::Accesses(_))) {
+            document.select(Some(accesses.clone()));
+        }
+    });
     let statement =
         |ListedStatement { name, series }: &ListedStatement| html! { <><Swatch series={*series} />{" "}{name}</> };
     // There is no distance if no loop lies around both ends.
     let distance = Some(&listed.distance).filter(|distance| !distance.is_empty());
     html! {
         <button class="dependence" aria-pressed={pressed.to_string()} title="Draw only these arrows" {onclick}>
-            <span class="dependence-kind">{listed.may.then_some("may ")}{listed.kind.name()}</span>
-            <span>{&listed.array}</span>
+            <span class="dependence-kind">{listed.may.then_some("may ")}{book_word(listed.kind)}</span>
             <span>{statement(&listed.source)}{" → "}{statement(&listed.sink)}</span>
-            <span title="Distance">{distance.map(ToString::to_string)}</span>
-            <span class="dependence-direction" title="Direction">{distance.map(direction_vector)}</span>
+            <span>{listed.references.join(" → ")}</span>
+            <span>{distance.map(ToString::to_string)}</span>
+            <span class="dependence-direction">{distance.map(direction_vector)}</span>
+            <span>{level(&listed.distance)}</span>
         </button>
     }
 }

@@ -28,6 +28,7 @@ impl Format {
         match view {
             ViewName::Source => &[],
             ViewName::Domain => &[Format::Svg, Format::Png, Format::Tikz, Format::Animation],
+            ViewName::Dependences => &[Format::Svg, Format::Png, Format::Tikz],
             ViewName::Memory => &[Format::Svg, Format::Png, Format::Animation],
             _ => &[Format::Svg, Format::Png],
         }

@@ -9,10 +9,10 @@ use super::notices::Notices;
 use super::parameters::Parameters;
 use crate::document::Document;
 use crate::document::page::{Border, PageState};
-use crate::document::panels::{Panel, Place, first_picture, panels, shown_views};
+use crate::document::panels::{Panel, Place, panels, shown_views, stage};
 use crate::session::Origin;
 use crate::views::ViewName;
-use crate::views::source::overview::{Contents, Survey};
+use crate::views::source::overview::{Contents, Room, Survey};
 use crate::web::app::{App, use_app};
 use crate::web::asking::{Asked, use_query};
 use crate::web::controls::Icon;
@@ -20,6 +20,7 @@ use crate::web::panels;
 
 const EXPAND: Icon = Icon("M9.5 2.5h4v4M13.5 2.5 9 7M6.5 13.5h-4v-4M2.5 13.5 7 9");
 const HIDE: Icon = Icon("m4 6.5 4 4 4-4");
+const FOLD: Icon = Icon("m4 9.5 4-4 4 4");
 const SHRINK: Icon = Icon("M13.5 6.5h-4v-4M9.5 6.5 14 2M2.5 9.5h4v4M6.5 9.5 2 14");
 
 #[function_component]
@@ -28,9 +29,18 @@ pub(super) fn Layout() -> Html {
     let survey = use_query(Survey);
     let contents = use_contents(&app, &survey);
     let views = shown_views(&app.settings.views, contents.as_ref().map_or(&[], |contents| &contents.views));
-    let places = panels(&views, app.settings.embedded && app.settings.views.is_empty());
     let view = &app.document.view;
-    let first_picture = first_picture(&views);
+    // A host that names the views has also chosen the first.
+    let best = contents.as_ref().filter(|_| app.settings.views.is_empty()).map(|contents| contents.stage);
+    let first_picture = stage(&views, [view.stage, best]);
+    let is_compact = app.settings.embedded && app.settings.views.is_empty();
+    let places = panels(&views, first_picture, is_compact);
+    let has_parameters = contents.as_ref().is_some_and(|contents| contents.has_parameters);
+    let player = if first_picture == Some(ViewName::Memory) && !app.settings.embedded {
+        ViewName::Memory
+    } else {
+        ViewName::Domain
+    };
     let front = view.tab.filter(|tab| views.contains(tab)).or(first_picture).unwrap_or(ViewName::Source);
     // A low screen, such as a phone on its side, has room for only one view at a time.
     let is_tabbed = app.settings.is_short && !app.settings.embedded && first_picture.is_some();
@@ -52,17 +62,34 @@ pub(super) fn Layout() -> Html {
         html! { <span class="hides-lower">{HIDE.button("Hide this view", hide)}</span> }
     });
     let panel = |place: &Panel| {
-        let shown = open_tab.borrow().filter(|tab| place.views.contains(tab)).unwrap_or(place.views[0]);
-        let has_parameters = contents.as_ref().is_some_and(|contents| contents.has_parameters);
+        let shown = [*open_tab.borrow(), first_picture]
+            .into_iter()
+            .flatten()
+            .find(|it| place.views.contains(it))
+            .unwrap_or(place.views[0]);
+        // The sliders stand above the view in the middle, unless that has no use for them.
+        let is_lent = !is_compact && !first_picture.is_some_and(follows_parameters);
+        let has_sliders = place.place == if is_lent { Place::Lower } else { Place::Main }
+            && has_parameters
+            && follows_parameters(shown);
+        let heading = match place.place {
+            Place::Main if !app.settings.embedded && views.len() > 2 => stage_tabs(&app, &views, shown),
+            _ if place.views.len() > 1 => {
+                html! { <div class="tabs">{tabs(&app, &place.views, shown, short_title)}</div> }
+            }
+            _ => html! { <h2>{panels::title(shown)}</h2> },
+        };
         let controls = html! {
             <>
-                if place.place == Place::Main && has_parameters && follows_parameters(shown) { <Parameters key={app.work} /> }
+                {heading}
+                if has_sliders { <Parameters key={app.work} /> }
                 if app.settings.is_short && shown == ViewName::Domain { {controls_button(&shows_controls)} }
                 if place.place == Place::Lower { {hide_lower.clone()} }
+                if shown == ViewName::Source && places.len() > 1 && !is_expanded { {fold_button(&app)} }
                 if places.len() > 1 && !is_tabbed { {resize_button(&app, shown, is_expanded)} }
             </>
         };
-        panel(&app, place, shown, shown == front, controls)
+        panel(&app, place, shown, shown == front, controls, shown == player)
     };
     let is_in_main = places.iter().any(|place| place.place == Place::Main && place.views.contains(&front));
     let mut classes: Classes = places.iter().map(|place| format!("has-{}", <&str>::from(place.place))).collect();
@@ -74,11 +101,16 @@ pub(super) fn Layout() -> Html {
     classes.push((app.settings.is_short && !*shows_controls && front == ViewName::Domain).then_some("folds-controls"));
     classes.push((first_picture == Some(ViewName::Cfg)).then_some("graph-first"));
     classes.push(first_picture.is_none().then_some("has-main"));
+    classes.push((view.page.folds_source && !is_expanded).then_some("folds-source"));
+    if app.settings.is_figure {
+        return figure(&app, first_picture, has_parameters, &survey);
+    }
+    let style = lengths(&view.page) + &contents.as_ref().map(|contents| needs(contents.room)).unwrap_or_default();
     html! {
         <ContextProvider<Option<Rc<Contents>>> context={contents.clone()}>
             if !app.settings.embedded { <Header views={views.clone()} /> }
             <Notices />
-            <div class={classes!("panels", classes)} role={(!app.settings.embedded).then_some("main")} style={lengths(&view.page)}>
+            <div class={classes!("panels", classes)} role={(!app.settings.embedded).then_some("main")} {style}>
                 if views.len() > 1 { <div class="tabs all-tabs">{tabs(&app, &views, front, short_title)}</div> }
                 <>{for places.iter().map(panel)}</>
                 {for SPLITTERS.map(|border| splitter(&view.page, border))}
@@ -89,8 +121,40 @@ pub(super) fn Layout() -> Html {
     }
 }
 
+/// Returns one picture with its sliders, and nothing else.
+fn figure(app: &App, view: Option<ViewName>, has_parameters: bool, survey: &Asked<Contents>) -> Html {
+    let shown = view.map(|view| {
+        let title = html! { if has_parameters && follows_parameters(view) { <Parameters /> } };
+        panel(app, &Panel { place: Place::Main, views: vec![view] }, view, true, title, false)
+    });
+    html! { <><Notices /><div class="panels has-main">{shown.unwrap_or_else(|| placeholder(survey))}</div></> }
+}
+
+/// Returns the tabs that put any view in the middle.
+fn stage_tabs(app: &App, views: &[ViewName], shown: ViewName) -> Html {
+    let tab = |&view: &ViewName| {
+        let onclick = app.on(move |document, _| (document.view.stage, document.view.tab) = (Some(view), Some(view)));
+        let (name, pressed) = (format!("{} in the middle", panels::title(view)), (view == shown).to_string());
+        html! { <button aria-label={name} aria-pressed={pressed} {onclick}>{if view == ViewName::Domain { "Domain" } else { panels::title(view) }}</button> }
+    };
+    html! { <div class="tabs stage-tabs">{for views.iter().filter(|view| **view != ViewName::Source).map(tab)}</div> }
+}
+
+fn fold_button(app: &App) -> Html {
+    let is_folded = app.document.view.page.folds_source;
+    let toggle = app.on(move |document, _| document.view.page.folds_source = !is_folded);
+    let (icon, name) = if is_folded { (HIDE, "Show the source") } else { (FOLD, "Fold the source away") };
+    html! { <span class="folds">{icon.button(name, toggle)}</span> }
+}
+
+/// Returns the style that tells the grid how many lines the source and the outline have.
+fn needs(Room { source, outline }: Room) -> String {
+    const GLIMPSE: usize = 5;
+    format!("--source-lines:{};--outline-lines:{outline};", source.unwrap_or(GLIMPSE))
+}
+
 fn follows_parameters(view: ViewName) -> bool {
-    !matches!(view, ViewName::Source | ViewName::Cfg | ViewName::Code)
+    !matches!(view, ViewName::Source | ViewName::Cfg | ViewName::Dependences | ViewName::Code)
 }
 
 fn controls_button(is_shown: &UseStateHandle<bool>) -> Html {
@@ -108,31 +172,24 @@ fn resize_button(app: &App, view: ViewName, is_expanded: bool) -> Html {
     if is_expanded { SHRINK.button("Show all views", toggle) } else { EXPAND.button("Expand this view", toggle) }
 }
 
-fn panel(app: &App, place: &Panel, shown: ViewName, is_front: bool, controls: Html) -> Html {
+fn panel(app: &App, place: &Panel, shown: ViewName, is_front: bool, title: Html, plays: bool) -> Html {
     let name: &str = place.place.into();
     // A view starts afresh with each piece of work. The editor stays, since the user may be typing in it.
     let work = if shown == ViewName::Source { 0 } else { app.work };
     html! {
         <section key={name} class={classes!("panel", name, is_front.then_some("front"))}
             data-panel={<&str>::from(shown)} role="group" aria-label={panels::title(shown)}>
-            <div class="title">
-                if place.views.len() > 1 {
-                    <div class="tabs">{tabs(app, &place.views, shown, if place.place == Place::Main { short_title } else { panels::title })}</div>
-                } else {
-                    <h2>{panels::title(shown)}</h2>
-                }
-                {controls}
-            </div>
-            <div class="body" key={work}>{panels::body(shown)}</div>
+            <div class="title">{title}</div>
+            <div class="body" key={work}>{panels::body(shown, plays)}</div>
         </section>
     }
 }
 
 /// Each border with its name, its direction, and where it starts in per cent.
 const SPLITTERS: [(Border, &str, &str, f32); 3] = [
-    (Border::Source, "Width of the source", "vertical", 27.0),
-    (Border::Side, "Width of the views on the right", "vertical", 31.0),
-    (Border::Upper, "Height of the schedule", "horizontal", 44.0),
+    (Border::Source, "Width of the source", "vertical", 28.0),
+    (Border::Side, "Width of the views on the right", "vertical", 29.0),
+    (Border::Upper, "Height of the upper panel", "horizontal", 44.0),
 ];
 
 /// Returns a border between panels. `www/src/splitters.ts` lets the user drag it.
@@ -167,6 +224,7 @@ fn short_title(view: ViewName) -> &'static str {
     match view {
         ViewName::Domain => "Domain",
         ViewName::Cfg => "Flow",
+        ViewName::Dependences => "Deps",
         _ => panels::title(view),
     }
 }

@@ -21,8 +21,12 @@ pub(crate) fn Root(RootProps { store }: &RootProps) -> Html {
     use_listener(store);
     let scenes = use_memo((), |()| Scenes::default());
     let app = App::of(store);
-    let surroundings =
-        Surroundings { theme: app.settings.theme, embedded: app.settings.embedded, scenes: Scenes::clone(&scenes) };
+    let surroundings = Surroundings {
+        theme: app.settings.theme,
+        embedded: app.settings.embedded,
+        is_figure: app.settings.is_figure,
+        scenes: Scenes::clone(&scenes),
+    };
     html! {
         <ContextProvider<Rc<Store>> context={store.clone()}>
             <ContextProvider<Surroundings> context={surroundings}>

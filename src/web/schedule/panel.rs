@@ -5,6 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::badges::{badge_with_reason, why_no_verdict};
+use super::matrices::MatrixCard;
 use super::script::Script;
 use super::tree::OutlineTree;
 use crate::analysis::parallelism::LoopVerdict;
@@ -32,6 +33,7 @@ pub(crate) fn SchedulePanel() -> Html {
     *has_been_transformed.borrow_mut() |= is_transformed;
     let wants_script = document.view.page.shows_script.unwrap_or(*has_been_transformed.borrow());
     let toggle_script = app.on(move |document, _| document.view.page.shows_script = Some(!wants_script));
+    let shows_matrices = document.view.page.shows_matrices;
     let mut rows = outline.answer.iter().flat_map(|outline| &outline.rows);
     let selected =
         rows.find(|row| Some(&row.target) == document.selection.as_ref()).and_then(|row| row.verdict(&verdicts));
@@ -45,6 +47,10 @@ pub(crate) fn SchedulePanel() -> Html {
                         on_change={app.on(|document, shown| document.view.bookkeeping = shown)} />
                 }
                 <span class="gap" />
+                if is_transformed {
+                    <button aria-expanded={shows_matrices.to_string()}
+                        onclick={app.on(move |document, _| document.view.page.shows_matrices = !shows_matrices)}>{"Matrices"}</button>
+                }
                 if app.settings.editable || is_transformed {
                     <button aria-expanded={wants_script.to_string()} onclick={toggle_script}>{"Steps"}</button>
                 }
@@ -57,6 +63,7 @@ pub(crate) fn SchedulePanel() -> Html {
                 {selected.map(|verdict| explain::loops::all_badges(verdict).iter().map(badge_with_reason).collect::<Html>())}
                 {asked_verdicts.failure().filter(|_| outline.failure().is_none()).map(why_no_verdict)}
             </div>
+            if is_transformed && shows_matrices { <MatrixCard /> }
             if wants_script { <Script /> }
         </div>
     }

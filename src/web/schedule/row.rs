@@ -78,6 +78,7 @@ fn content(Props { row, fold, is_editable, on_suggest, .. }: &Props) -> Html {
                 <b>{row.label()}</b>{" "}<span class={kind}>{expression(&row.text)}</span>
                 if !row.condition.is_empty() { {" "}<span class="text quiet">{&row.condition}</span> }
                 <span class="tail">
+                    if !row.formula.is_empty() { <span class="formula" title="instances">{&row.formula}</span> }
                     {row.count.as_ref().map(count)}
                     {for badges}
                 </span>
@@ -105,7 +106,7 @@ fn on_click(app: &App, row: &Row) -> Callback<MouseEvent> {
     Callback::from(move |event: MouseEvent| {
         let clicked = event.target_unchecked_into::<Element>();
         let is_in = |selector| clicked.closest(selector).is_ok_and(|ancestor| ancestor.is_some());
-        if is_in(".folds") {
+        if is_in(".folds") || matches!(target, Target::Run { .. }) {
             toggle_fold(&app, &target);
         } else if is_in(".badge") {
             app.select(Some(target.clone()));
@@ -142,6 +143,7 @@ fn on_key(app: &App, row: &Row, fold: Fold, around: Neighbours) -> Callback<Keyb
             ("ArrowLeft", _) => focus(around.parent.unwrap_or(around.position)),
             ("Home", _) => focus(0),
             ("End", _) => focus(around.last),
+            ("Enter" | " ", _) if matches!(target, Target::Run { .. }) => toggle_fold(&app, &target),
             ("Enter" | " ", _) => app.toggle_selection(&target),
             _ => return,
         }

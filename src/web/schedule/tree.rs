@@ -4,10 +4,13 @@ use yew::prelude::*;
 
 use super::row::{Neighbours, OutlineRow};
 use crate::analysis::parallelism::LoopVerdict;
+use crate::scene::target::Target;
 use crate::views::schedule::figure::{Look, Outline, Row};
 use crate::views::schedule::folding::{VisibleRow, visible_rows};
 use crate::views::schedule::queries::Suggest;
+use crate::views::schedule::totals::{Total, Totals};
 use crate::web::app::use_app;
+use crate::web::asking::use_query;
 use crate::web::playback::use_running;
 use crate::web::scroll::scroll_to;
 use crate::web::shared::Shared;
@@ -45,7 +48,7 @@ pub(super) fn OutlineTree(props: &TreeProps) -> Html {
         let around = Neighbours { position, last: rows.len() - 1, parent };
         html! {
             <OutlineRow key={position} row={row.clone().with_badges(&props.verdicts.0)} {fold} {around}
-                is_selected={row.is_selected(selection)}
+                is_selected={row.is_selected(selection) || matches!(row.target, Target::Run { .. }) && selected_row == Some(position)}
                 is_running={holds(visible, &is_running)}
                 is_editable={app.settings.editable} has_cursor={position == around.last.min(*cursor)}
                 on_focus={&on_focus} on_suggest={&props.on_suggest} />
@@ -54,6 +57,7 @@ pub(super) fn OutlineTree(props: &TreeProps) -> Html {
     html! {
         <div class="fill scroll" ref={scroller}>
             <div class="outline" role="tree" aria-label="Schedule tree">{for items}</div>
+            <TotalLines />
             if hidden > 0 {
                 <p class="note">
                     <button onclick={move |_| limit.set(shown + ROWS_AT_ONCE)}>{format!("{hidden} more rows")}</button>
@@ -61,6 +65,14 @@ pub(super) fn OutlineTree(props: &TreeProps) -> Html {
             }
         </div>
     }
+}
+
+#[function_component]
+fn TotalLines() -> Html {
+    let asked = use_query(Totals);
+    let totals = asked.answer.as_ref().filter(|totals| !totals.is_empty() && asked.failure().is_none());
+    let line = |Total { label, formula }: &Total| html! { <div><dt>{label}</dt><dd>{formula}</dd></div> };
+    html! { if let Some(totals) = totals { <dl class="totals">{for totals.iter().map(line)}</dl> } }
 }
 
 /// Scrolls to the row at `position` whenever that changes.

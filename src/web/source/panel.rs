@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use super::editor::{Slot, use_editor};
 use super::linking::use_linking;
+use crate::explain::words::counted;
 use crate::read::Format;
 use crate::source::{Diagnostic, Severity};
 use crate::views::source::offsets::utf16_offset;
@@ -59,12 +61,19 @@ fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Content
     let file = app.document.name.contains('.').then(|| format!("{} · ", app.document.name));
     let region = |(index, name): (usize, &String)| format!("{index} {name}");
     let choose_region = app.on(|document, region| (document.view.region, document.selection) = (region, None));
+    let list = html! {
+        <ul class="diagnostics" aria-label="Messages about the text">
+            {for checked.diagnostics.iter().map(|diagnostic| message(app, editor, diagnostic))}
+        </ul>
+    };
+    // What a tool wrote, the user seldom means to mend.
+    let is_folded = !is_broken && checked.diagnostics.len() > if checked.format.is_handwritten() { 3 } else { 1 };
     html! {
         <>
-            if !checked.diagnostics.is_empty() {
-                <ul class="diagnostics" aria-label="Messages about the text">
-                    {for checked.diagnostics.iter().map(|diagnostic| message(app, editor, diagnostic))}
-                </ul>
+            if is_folded {
+                <details class="folded-diagnostics"><summary>{tally(&checked.diagnostics)}</summary>{list}</details>
+            } else if !checked.diagnostics.is_empty() {
+                {list}
             }
             <div class="status">
                 <span role="status">{file}{&checked.title}{summary}</span>
@@ -76,6 +85,12 @@ fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Content
             </div>
         </>
     }
+}
+
+/// Returns `3 warnings and 1 note`.
+fn tally(diagnostics: &[Diagnostic]) -> String {
+    let counts = diagnostics.iter().map(|diagnostic| diagnostic.severity).sorted().dedup_with_count();
+    counts.map(|(count, severity)| counted(count, severity.as_str())).join(" and ")
 }
 
 fn message(app: &App, editor: &Slot, diagnostic: &Diagnostic) -> Html {

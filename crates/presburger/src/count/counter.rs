@@ -11,7 +11,7 @@ use crate::{Int, Result};
 pub(crate) struct Counter {
     /// The count is the product of these sums. There is one for each group of summed variables that shares no
     /// constraint with the others.
-    factors: Vec<Vec<Term>>,
+    pub(super) factors: Vec<Vec<Term>>,
 }
 
 impl Counter {

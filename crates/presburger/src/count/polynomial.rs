@@ -1,4 +1,4 @@
-//! Polynomials with rational coefficients over numbered variables, and their sums over intervals.
+//! Polynomials with rational coefficients over variables of any ordered type, and their sums over intervals.
 
 use crate::aff::merge_like_terms;
 use crate::budget::spend;
@@ -6,27 +6,22 @@ use crate::solver::Row;
 use crate::{Int, Result};
 
 /// The variables of a product, sorted and with repeats: `x0² x3` is `[0, 0, 3]`.
-type Monomial = Vec<usize>;
+type Monomial<V = usize> = Vec<V>;
 
 /// A sum of monomials with integer coefficients, divided by one positive denominator.
-#[derive(Clone, Debug)]
-pub(super) struct Polynomial {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Polynomial<V = usize> {
     /// The terms are sorted, no monomial is repeated, and no coefficient is zero.
-    terms: Vec<(Monomial, Int)>,
-    denominator: Int,
+    pub terms: Vec<(Monomial<V>, Int)>,
+    pub denominator: Int,
 }
 
-impl Polynomial {
-    pub fn constant(value: Int) -> Polynomial {
+impl<V: Clone + Ord> Polynomial<V> {
+    pub fn constant(value: Int) -> Self {
         Polynomial::collect(vec![(Vec::new(), value)], Int::ONE)
     }
 
-    fn linear(row: &Row) -> Polynomial {
-        let terms = row.involved().map(|variable| (vec![variable], row.coefficients[variable].clone()));
-        Polynomial::collect(terms.chain([(Vec::new(), row.constant.clone())]).collect(), Int::ONE)
-    }
-
-    fn collect(mut terms: Vec<(Monomial, Int)>, mut denominator: Int) -> Polynomial {
+    pub fn collect(mut terms: Vec<(Monomial<V>, Int)>, mut denominator: Int) -> Self {
         merge_like_terms(&mut terms);
         if !denominator.is_one() {
             let common = terms.iter().fold(denominator.clone(), |common, (_, coefficient)| common.gcd(coefficient));
@@ -36,12 +31,12 @@ impl Polynomial {
         Polynomial { terms, denominator }
     }
 
-    pub fn involves(&self, variable: usize) -> bool {
+    pub fn involves(&self, variable: V) -> bool {
         self.terms.iter().any(|(monomial, _)| monomial.contains(&variable))
     }
 
     /// Returns `self + factor * other`.
-    fn plus(&self, other: &Polynomial, factor: i64) -> Polynomial {
+    pub fn plus(&self, other: &Self, factor: i64) -> Self {
         let denominator = self.denominator.lcm(&other.denominator);
         let mut terms = Vec::with_capacity(self.terms.len() + other.terms.len());
         for (part, factor) in [(self, 1), (other, factor)] {
@@ -51,7 +46,7 @@ impl Polynomial {
         Polynomial::collect(terms, denominator)
     }
 
-    pub fn times(&self, other: &Polynomial) -> Result<Polynomial> {
+    pub fn times(&self, other: &Self) -> Result<Self> {
         spend(8 * self.terms.len() * other.terms.len())?;
         let mut terms = Vec::with_capacity(self.terms.len() * other.terms.len());
         for (left, a) in &self.terms {
@@ -65,15 +60,32 @@ impl Polynomial {
     }
 
     /// Returns the coefficient of each power of `variable`, starting with the zeroth.
-    fn by_powers_of(&self, variable: usize) -> Vec<Polynomial> {
+    pub fn by_powers_of(&self, variable: V) -> Vec<Self> {
         let mut powers = vec![Vec::new()];
         for (monomial, coefficient) in &self.terms {
-            let rest: Monomial = monomial.iter().copied().filter(|&factor| factor != variable).collect();
+            let rest: Monomial<V> = monomial.iter().filter(|&factor| *factor != variable).cloned().collect();
             let power = monomial.len() - rest.len();
             powers.resize(powers.len().max(power + 1), Vec::new());
             powers[power].push((rest, coefficient.clone()));
         }
         powers.into_iter().map(|terms| Polynomial::collect(terms, self.denominator.clone())).collect()
+    }
+
+    /// Returns the polynomial in which each variable is replaced by its `value`.
+    pub fn composed<W: Clone + Ord>(&self, value: &dyn Fn(&V) -> Polynomial<W>) -> Result<Polynomial<W>> {
+        let mut sum = Polynomial::constant(Int::ZERO);
+        for (monomial, coefficient) in &self.terms {
+            let start = Polynomial::collect(vec![(Vec::new(), coefficient.clone())], self.denominator.clone());
+            sum = sum.plus(&monomial.iter().try_fold(start, |product, variable| product.times(&value(variable)))?, 1);
+        }
+        Ok(sum)
+    }
+}
+
+impl Polynomial {
+    fn linear(row: &Row) -> Polynomial {
+        let terms = row.involved().map(|variable| (vec![variable], row.coefficients[variable].clone()));
+        Polynomial::collect(terms.chain([(Vec::new(), row.constant.clone())]).collect(), Int::ONE)
     }
 
     /// Replaces `variable` by `value`, which may involve it.

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::Count;
 use super::counter::{Counter, count, line};
+use super::{Count, QPolynomial, cases};
 use crate::budget::spend;
 use crate::solver::{Polyhedron, Row};
-use crate::{Bindings, Error, Int, Name, Result, Set};
+use crate::{Bindings, Error, Int, Name, Piece, Result, Set};
 
 /// One direction of a [histogram](Set::histogram). Its cell `k` holds the points at which dimension `dim` lies in
 /// `first + k * bin .. first + (k + 1) * bin`.
@@ -43,6 +43,21 @@ impl PwQPolynomial {
         let value = |name: &Name| values.get(name).cloned().ok_or_else(|| Error::MissingParameter(name.clone()));
         let point: Vec<Int> = self.parameters.iter().map(value).collect::<Result<_>>()?;
         Ok(line(&self.counters, &point, 1)?.remove(0))
+    }
+
+    /// Returns a formula for each of some disjoint parts of `context`, which is a set of parameter values. In the rest
+    /// of it the count is zero. Returns `None` if the count is infinite somewhere in it.
+    ///
+    /// ```
+    /// # use presburger::Set;
+    /// let triangle: Set = "[n] -> { [i, j] : 0 <= j <= i < n }".parse()?;
+    /// let cases = triangle.parametric_count()?.cases(&"{ : }".parse()?)?.unwrap();
+    /// assert_eq!(cases[0].value.factored()?, "n(n + 1)/2");
+    /// assert_eq!(cases[0].domain.to_string(), "[n] -> { : n >= 1 }");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cases(&self, context: &Set) -> Result<Option<Vec<Piece<QPolynomial>>>> {
+        cases::of(&self.counters, &self.parameters, context)
     }
 }
 

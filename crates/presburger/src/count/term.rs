@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::Count;
 use super::polynomial::Polynomial;
+use super::quasi::QPolynomial;
 use crate::budget::spend;
 use crate::solver::lattice::select;
 use crate::solver::{Local, Polyhedron, Row};
-use crate::{Int, Result};
+use crate::{Aff, Atom, Constraint, Int, Name, Piece, Result, Set, Space};
 
 /// A guarded polynomial. Its variables are the kept ones, followed by the local variables.
 #[derive(Clone)]
@@ -41,6 +42,25 @@ impl Term {
         };
         let value = value.map(|value| value.renumbered(&place));
         Term { locals: locals.values().map(renumber).collect(), plain_guards, other_guards, value }
+    }
+
+    /// Returns the term in the `parameters` that the kept variables stand for. Its value is `None` for infinity.
+    pub fn named(&self, parameters: &[Name]) -> Result<Piece<Option<QPolynomial>>> {
+        let aff = |row: &Row, variables: &[Aff]| {
+            row.involved().fold(Aff::constant(&row.constant), |sum, k| sum + &variables[k] * &row.coefficients[k])
+        };
+        let mut variables = Vec::from_iter(parameters.iter().cloned().map(Aff::param));
+        for local in &self.locals {
+            variables.push(aff(&local.numerator, &variables).floor_div(&local.denominator));
+        }
+        let guards = self.plain_guards.iter().chain(&self.other_guards);
+        let guards =
+            Vec::from_iter(guards.map(|guard| Constraint::non_negative(without_lone_floor(aff(guard, &variables)))));
+        let value = self.value.as_ref().map(|value| value.composed(&|&k| QPolynomial::from(&variables[k]).0));
+        Ok(Piece {
+            domain: Set::from_constraints(Space::params(), &guards)?,
+            value: value.transpose()?.map(QPolynomial),
+        })
     }
 
     /// Adds to `line[k]` the value at `start` moved `k` steps along the last kept variable.
@@ -77,4 +97,15 @@ impl Term {
         }
         Ok(())
     }
+}
+
+/// Rewrites the guard `floor(e/d) + r >= 0` as `e + d r >= 0`, and `r - floor(e/d) >= 0` as `d r + d - 1 - e >= 0`.
+fn without_lone_floor(guard: Aff) -> Aff {
+    let floors = Vec::from_iter(guard.terms().iter().filter(|(atom, _)| matches!(atom, Atom::Floor(..))));
+    let [(atom @ Atom::Floor(numerator, divisor), sign)] = floors[..] else { return guard };
+    if !sign.is_unit() {
+        return guard;
+    }
+    let slack = if sign.is_one() { Int::ZERO } else { divisor - 1 };
+    without_lone_floor((&guard - Aff::from(atom.clone()) * sign) * divisor + &**numerator * sign + Aff::constant(slack))
 }

@@ -119,3 +119,50 @@ fn the_example_of_summation_is_one_term() {
     assert_eq!(line, Vec::from_iter((-2..10).map(formula).map(finite)));
     assert_eq!(formula(5), 12);
 }
+
+#[test]
+fn formulas_are_factored_and_have_cases_only_where_needed() {
+    for (set, expected) in [
+        ("[i, j, k] : 0 <= k < j < i < n", &["n(n − 1)(n − 2)/6"][..]),
+        ("[t, i, j] : 0 <= t < steps and 100 <= i, j < n", &["steps·(n − 100)²"]),
+        ("[i, j] : 0 <= i < n and 0 <= j < m and j <= i", &["m(2n − m + 1)/2", "n(n + 1)/2"]),
+        ("[i, j, k] : 0 <= i < n and 0 <= j, k <= i", &["n(n + 1)(2n + 1)/6"]),
+        ("[i, j] : m <= j <= i < n", &["(n − m)(n − m + 1)/2"]),
+        ("[i] : 0 <= i < n and i mod 2 = 0", &["⌊(n + 1)/2⌋"]),
+        ("[c, i] : 0 <= c <= 1 and 0 <= i < n and i mod 2 = c", &["n"]),
+        ("[i, j] : 0 <= i, j < n and (i = 0 or j = 0)", &["2n − 1"]),
+    ] {
+        let set: crate::Set = format!("[n, m, steps] -> {{ {set} }}").parse().unwrap();
+        let cases = set.parametric_count().unwrap().cases(&"{ : }".parse().unwrap()).unwrap().unwrap();
+        let mut formulas = Vec::from_iter(cases.iter().map(|case| case.value.factored().unwrap()));
+        formulas.sort();
+        assert_eq!(formulas, expected, "{set}");
+    }
+}
+
+#[test]
+fn the_cases_of_a_formula_are_disjoint_and_give_the_number_of_points() {
+    let mut rng = fastrand::Rng::with_seed(16);
+    for _ in 0..60 {
+        let mut bound = || {
+            format!(
+                "{}i + {}j <= {}n + {}m + {}",
+                rng.i8(-2..3),
+                rng.i8(-1..3),
+                rng.i8(0..2),
+                rng.i8(-1..2),
+                rng.i8(-3..4)
+            )
+        };
+        let text = format!("[n, m] -> {{ [i, j] : 0 <= i < n and 0 <= j <= m and ({} or {}) }}", bound(), bound());
+        let set: crate::Set = text.parse().unwrap();
+        let cases = set.parametric_count().unwrap().cases(&"{ : }".parse().unwrap()).unwrap().unwrap();
+        for (n, m) in (-1..8).flat_map(|n| (-1..8).map(move |m| (n, m))) {
+            let values = crate::Bindings::from([("n".into(), n.into()), ("m".into(), m.into())]);
+            let holding = Vec::from_iter(cases.iter().filter(|case| case.domain.contains(&[], &values).unwrap()));
+            let count = holding.first().map_or(0.into(), |case| case.value.evaluate(&values).unwrap());
+            let points = set.bind(&values).unwrap().points_i64(1000).unwrap();
+            assert!(holding.len() <= 1 && count == points.len().into(), "{text} at {n}, {m}");
+        }
+    }
+}

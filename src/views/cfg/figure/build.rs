@@ -58,6 +58,7 @@ impl CfgFigure {
         Ok(CfgFigure {
             folds: analysis.loops.ids().filter_map(fold).collect(),
             has_merged_chains: settings.merge_chains,
+            is_narrow: cfg.blocks.iter().any(|block| rows::is_narrow(block, settings)),
             procedure: cfg.name.clone(),
             summary: Some(analysis.summary(cfg)),
             blocks: blocks.map(|(block, &node)| ShownBlock { id: block.id.clone(), node }).collect(),
@@ -84,10 +85,8 @@ fn unplaced_node(cfg: &Cfg, analysis: &CfgAnalysis, group: &Group, settings: &Cf
     let block = &cfg.blocks[first_block];
     let reachability = analysis.shown_reachability(cfg, first_block);
     let rows = rows::of_group(cfg, group, reachability, settings);
-    let heading_rows = usize::from(!block.name.is_empty());
-    let shows_every_line = group.blocks.len() == 1 && rows.len() >= heading_rows + block.lines.len();
     let statements = (group.blocks.iter()).flat_map(|&block| &cfg.blocks[block].statements).map(|(line, name)| {
-        ShownStatement { name: name.clone(), row: shows_every_line.then_some(heading_rows + line) }
+        ShownStatement { name: name.clone(), line: (group.blocks.len() == 1 && !group.is_folded_loop).then_some(*line) }
     });
     CfgNode {
         area: Area::new(0.0, 0.0, rows::node_width(&rows), rows::node_height(&rows)),

@@ -2,7 +2,7 @@
 
 use super::minimap;
 use super::model::CfgFigure;
-use super::style::LEAST_TEXT_ZOOM;
+use super::style::{LEAST_TEXT_ZOOM, SLIDE_ZOOM};
 use super::transform::{camera_centred_on, camera_showing, entry_x, visible_area};
 use crate::scene::{Area, Camera, Frame};
 
@@ -23,17 +23,19 @@ pub(super) fn fit(figure: &CfgFigure, frame: &Frame, legend_height: f32) -> Came
 /// Returns the camera that a graph opens with. It shows the whole graph if that is readable, and otherwise its top.
 pub(super) fn home(figure: &CfgFigure, frame: &Frame, legend_height: f32) -> Camera {
     let whole = fit(figure, frame, legend_height);
-    if whole.zoom >= (LEAST_TEXT_ZOOM + COMFORTABLE_ZOOM) / 2.0 || figure.nodes.is_empty() {
+    // A graph with wrapped text has little to gain from being smaller.
+    let least_zoom = if figure.is_narrow { SLIDE_ZOOM } else { LEAST_TEXT_ZOOM };
+    if whole.zoom >= least_zoom.max((LEAST_TEXT_ZOOM + COMFORTABLE_ZOOM) / 2.0) || figure.nodes.is_empty() {
         return whole;
     }
     let room = frame.width - 2.0 * MARGIN;
-    let greatest_zoom = if frame.height < SHORT_FRAME { COMFORTABLE_ZOOM } else { 1.0 };
+    let greatest_zoom = if frame.height < SHORT_FRAME { COMFORTABLE_ZOOM.max(least_zoom) } else { 1.0 };
     let full_width_zoom = room / figure.width;
 
     // A graph that runs out of the bottom of the frame gets a minimap. If possible, the graph stays to the left of it.
     let right = minimap::left_limit(figure, frame);
     let zoom = ((right - MARGIN) / figure.width).min(greatest_zoom);
-    if zoom >= LEAST_TEXT_ZOOM && MARGIN + figure.height * full_width_zoom.min(greatest_zoom) > frame.height {
+    if zoom >= least_zoom && MARGIN + figure.height * full_width_zoom.min(greatest_zoom) > frame.height {
         let middle = (frame.width / 2.0).min(right - figure.width * zoom / 2.0);
         return camera_showing(figure, (figure.width / 2.0, 0.0), (middle, MARGIN), zoom);
     }
@@ -41,8 +43,8 @@ pub(super) fn home(figure: &CfgFigure, frame: &Frame, legend_height: f32) -> Cam
     // Small text is better than loops that are cut off at both sides, as long as the text can be read at all. If it
     // cannot, the view is centred on the entry, as far as the sides of the graph allow.
     let entry_zoom = COMFORTABLE_ZOOM.min(room / figure.nodes[figure.entry].area.width);
-    let zoom = if full_width_zoom >= LEAST_TEXT_ZOOM { full_width_zoom } else { entry_zoom };
-    let zoom = zoom.clamp(LEAST_TEXT_ZOOM, greatest_zoom);
+    let zoom = if full_width_zoom >= least_zoom { full_width_zoom } else { entry_zoom };
+    let zoom = zoom.clamp(least_zoom, greatest_zoom);
     let half_width = (room / zoom).clamp(0.0, figure.width) / 2.0;
     let x = entry_x(figure).clamp(half_width, figure.width - half_width);
     camera_showing(figure, (x, 0.0), (frame.width / 2.0, MARGIN), zoom)

@@ -30,6 +30,8 @@ pub(crate) struct CfgFigure {
     /// The loops that are folded, including those that lie within another folded one.
     pub folds: Vec<FoldedLoop>,
     pub has_merged_chains: bool,
+    /// Its text is wrapped for a narrow panel.
+    pub(super) is_narrow: bool,
     pub(super) entry: NodeId,
     pub(super) width: f32,
     pub(super) height: f32,
@@ -118,8 +120,8 @@ impl CfgNode {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct ShownStatement {
     pub name: String,
-    /// The row that shows the statement. It is known only if the node shows a single block, with all of its lines.
-    pub row: Option<usize>,
+    /// The line of the block that has the statement. It is known only if the node shows a single block.
+    pub line: Option<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

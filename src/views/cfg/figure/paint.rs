@@ -11,7 +11,7 @@ use super::highlights::NodeHighlight;
 use super::model::{CfgFigure, CfgNode, LABEL_FONT_SIZE, RoutedEdge};
 use super::polylines::rounded;
 use super::rows::FONT_SIZE;
-use super::style::{CORNER_RADIUS, LEAST_CURVE_ZOOM, LEAST_DETAIL_ZOOM, LEAST_TEXT_ZOOM};
+use super::style::{CORNER_RADIUS, LEAST_CURVE_ZOOM, LEAST_DETAIL_ZOOM, LEAST_TEXT_ZOOM, SLIDE_ZOOM};
 use super::transform::{Transform, visible_area};
 use crate::cfg::text::Needle;
 use crate::cfg::{EdgeKind, Reachability};
@@ -224,6 +224,7 @@ impl<'a> GraphPainter<'a> {
         if !unindented.is_empty() {
             let at = self.transform.screen_point((x + text_width(&text[..text.len() - unindented.len()], size), y));
             let (text, size) = (unindented.to_owned(), size * self.transform.zoom);
+            let size = if self.transform.zoom >= SLIDE_ZOOM { size.max(SMALL_FONT_SIZE) } else { size };
             self.scene.shapes.push(Shape::Text { at, text, size, anchor: Anchor::Start, paint: role.into(), bold });
         }
     }

@@ -16,9 +16,10 @@ pub(super) const PADDING_X: f32 = 8.0;
 pub(super) const PADDING_Y: f32 = 4.0;
 const LEAST_NODE_WIDTH: f32 = 64.0;
 const LONGEST_ROW: usize = 76;
-/// The lines of a block that holds statements of a scop are cut sooner. The other views show those statements in full,
-/// and leave only a narrow panel for the graph.
-const LONGEST_STATEMENT: usize = 46;
+/// The lines of a block that holds statements of a scop are wrapped, since the other views leave only a narrow panel for
+/// the graph. So are those of graphs that stand side by side.
+const NARROW_ROW: usize = 30;
+const MOST_WRAPPED_ROWS: usize = 8;
 const MOST_LINES: usize = 24;
 /// A long block is cut in the middle, because its last lines say where control goes next.
 const LINES_KEPT_AT_END: usize = 4;
@@ -28,6 +29,8 @@ const LINES_KEPT_AT_END: usize = 4;
 pub(super) struct TextRow {
     pub text: String,
     pub is_heading: bool,
+    /// The line of its block that it shows, wholly or in part.
+    pub line: Option<usize>,
     /// The byte of `text` at which the remark starts.
     remark_start: usize,
 }
@@ -35,7 +38,7 @@ pub(super) struct TextRow {
 impl TextRow {
     fn new(code: &str, longest_code: usize, remark: &str) -> TextRow {
         let code = shortened(&demangled(code), longest_code);
-        TextRow { remark_start: code.len(), text: code + remark, is_heading: false }
+        TextRow { remark_start: code.len(), text: code + remark, is_heading: false, line: None }
     }
 
     fn heading(text: &str) -> TextRow {
@@ -43,7 +46,7 @@ impl TextRow {
     }
 
     fn only_remark(text: String) -> TextRow {
-        TextRow { text, is_heading: false, remark_start: 0 }
+        TextRow { text, is_heading: false, line: None, remark_start: 0 }
     }
 
     pub fn code(&self) -> &str {
@@ -71,23 +74,44 @@ pub(super) fn of_group(cfg: &Cfg, group: &Group, reachability: Reachability, set
 
 fn push_block(rows: &mut Vec<TextRow>, block: &Block, settings: &CfgSettings) {
     if !block.name.is_empty() {
-        rows.push(TextRow::heading(&block.name));
+        let parts = if settings.is_narrow { wrapped(&demangled(&block.name)) } else { vec![block.name.clone()] };
+        rows.extend(parts.iter().map(|part| TextRow::heading(part)));
     }
-    let row = |line: &String| {
-        let (code, position) = split_off_position(line);
-        TextRow::new(code, longest_line(block), if settings.hide_positions { "" } else { position })
+    let row = |(line, text): (usize, &String)| {
+        let (code, position) = split_off_position(text);
+        let rows = match is_narrow(block, settings) {
+            true => wrapped(&demangled(code)).iter().map(|part| TextRow::new(part, NARROW_ROW + 2, "")).collect(),
+            false => vec![TextRow::new(code, LONGEST_ROW, if settings.hide_positions { "" } else { position })],
+        };
+        rows.into_iter().map(move |row| TextRow { line: Some(line), ..row })
     };
+    let lines = block.lines.iter().enumerate();
     if block.lines.len() <= MOST_LINES {
-        return rows.extend(block.lines.iter().map(row));
+        return rows.extend(lines.flat_map(row));
     }
     let hidden = MOST_LINES - LINES_KEPT_AT_END - 1..block.lines.len() - LINES_KEPT_AT_END;
-    rows.extend(block.lines[..hidden.start].iter().map(row));
+    rows.extend(lines.clone().take(hidden.start).flat_map(row));
     rows.push(TextRow::only_remark(format!("… {} more lines", hidden.len())));
-    rows.extend(block.lines[hidden.end..].iter().map(row));
+    rows.extend(lines.skip(hidden.end).flat_map(row));
 }
 
-fn longest_line(block: &Block) -> usize {
-    if block.statements.is_empty() { LONGEST_ROW } else { LONGEST_STATEMENT }
+pub(super) fn is_narrow(block: &Block, settings: &CfgSettings) -> bool {
+    settings.is_narrow || !block.statements.is_empty()
+}
+
+/// Breaks a line at spaces, outside subscripts if it can, and indents the later parts. The last part has all that is left.
+fn wrapped(line: &str) -> Vec<String> {
+    let (mut parts, mut rest) = (Vec::new(), line.trim_end());
+    while let Some((limit, _)) = rest.char_indices().nth(NARROW_ROW).filter(|_| parts.len() + 1 < MOST_WRAPPED_ROWS) {
+        let is_outside = |at: &usize| rest[..*at].matches('[').count() <= rest[..*at].matches(']').count();
+        let mut breaks =
+            rest[..limit].rmatch_indices([' ', '(', ',', ':']).map(|(at, _)| at + 1).filter(|at| *at > limit / 3);
+        let end = breaks.clone().find(is_outside).or(breaks.next()).unwrap_or(limit);
+        parts.push(rest[..end].trim_end());
+        rest = rest[end..].trim_start();
+    }
+    parts.push(rest);
+    parts.iter().enumerate().map(|(position, part)| format!("{}{part}", if position > 0 { "  " } else { "" })).collect()
 }
 
 /// Whether the picture shows less than the block's whole text.
@@ -95,7 +119,10 @@ pub(crate) fn is_cut(block: &Block) -> bool {
     let is_longer = |code: &str, limit: usize| demangled(code).chars().count() > limit;
     block.lines.len() > MOST_LINES
         || is_longer(&block.name, LONGEST_ROW)
-        || block.lines.iter().any(|line| is_longer(split_off_position(line).0, longest_line(block)))
+        || block.lines.iter().any(|line| match block.statements.is_empty() {
+            true => is_longer(split_off_position(line).0, LONGEST_ROW),
+            false => wrapped(line).len() == MOST_WRAPPED_ROWS,
+        })
 }
 
 /// Splits a line before the ` [line 3, column 5]` with which Infer ends it. Any other line gets an empty second part.

@@ -37,7 +37,10 @@ impl CfgFigure {
     /// target is the statement, so that it lights up in the other views too.
     pub(super) fn node_target(&self, id: NodeId, row: Option<usize>) -> Target {
         let node = &self.nodes[id];
-        let statement = node.statements.iter().find(|statement| row.is_none() || statement.row == row);
+        let statement = node
+            .statements
+            .iter()
+            .find(|statement| row.is_none_or(|row| statement.line.is_some() && statement.line == node.rows[row].line));
         let is_in_one_node = |name: &str| self.nodes.iter().filter(|node| node.has_statement(name)).count() == 1;
         match statement.filter(|statement| !node.is_folded_loop && is_in_one_node(&statement.name)) {
             Some(statement) => Target::Statement { name: statement.name.clone() },

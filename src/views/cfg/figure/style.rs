@@ -6,6 +6,8 @@ use crate::scene::{Paint, Role, Stroke};
 
 /// Below this zoom, nodes show only their titles.
 pub(super) const LEAST_TEXT_ZOOM: f32 = 0.5;
+/// From this zoom on, no text is smaller than 10 pixels.
+pub(super) const SLIDE_ZOOM: f32 = 0.84;
 /// Below this zoom, the corners of edges are not rounded.
 pub(super) const LEAST_CURVE_ZOOM: f32 = 0.3;
 /// Below this zoom, the picture is a *sketch*, which has no arrowheads, dashes or borders.

@@ -116,7 +116,7 @@ fn any_graph_can_be_folded_and_merged() {
     for seed in 0..200 {
         let cfg = random_graph(seed, 20);
         let folded = cfg.blocks.iter().step_by(2).map(|block| block.id.clone()).collect();
-        let figure = figure(&cfg, &CfgSettings { folded, merge_chains: true, hide_positions: true });
+        let figure = figure(&cfg, &CfgSettings { folded, merge_chains: true, hide_positions: true, is_narrow: false });
         assert!(
             figure.blocks.len() == cfg.blocks.len()
                 && figure.blocks.iter().all(|block| block.node < figure.nodes.len())

@@ -120,7 +120,7 @@ impl Arranger<'_> {
         let mut groups: Vec<Group> = Vec::new();
         for (layer, axes) in placed {
             let usual_capacity = match axes.len() {
-                0 => 7,
+                0 => 16,
                 1 => 5,
                 _ if are_too_many => 4,
                 _ => 1,

@@ -1,10 +1,12 @@
 //! Projects relations between instances onto arrows between marks, and decides how many arrows can be read.
 
 use itertools::Itertools;
-use presburger::{Aff, Constraint, Result, Set, Space};
+use presburger::{Result, Set};
 use rustc_hash::FxHashSet;
 
+use super::layer_pairs::split_by_layers;
 use super::plan::{LayerPoints, Plan};
+use super::samples::samples;
 use crate::analysis::domain_notes::Note;
 use crate::analysis::relations::{Relation, Side};
 use crate::views::domain::data::{Arrow, Arrows, LayerId, Mark, Plot};
@@ -16,78 +18,6 @@ const MOST_AT_ONE_MARK: usize = 400;
 const MOST_PLOTS: usize = 6;
 /// Arrows are readable if their total length is at most this many lattice steps for each point that they touch.
 const INK_PER_POINT: f64 = 4.6;
-
-/// The pairs of one relation that lead from one layer to another.
-struct LayerPairs<'a> {
-    plan: &'a Plan,
-    relation: &'a Relation,
-    from: LayerId,
-    to: LayerId,
-    /// Each is a point of the layer `from` followed by a point of the layer `to`.
-    pairs: Set,
-}
-
-/// Splits a relation by the layers that show its ends. `points` says which points of a layer may be at each side.
-fn split_by_layers<'a>(
-    plan: &'a Plan,
-    relation: &'a Relation,
-    points: &dyn Fn(LayerId, Side) -> Result<Set>,
-) -> Result<Vec<LayerPairs<'a>>> {
-    let mut parts = Vec::new();
-    for (from, source) in plan.layers_of(relation.source) {
-        for (to, sink) in plan.layers_of(relation.sink).filter(|&(to, _)| plan.share_coordinates(from, to)) {
-            let (sources, sinks) = (points(from, Side::Source)?, points(to, Side::Sink)?);
-            if sources.is_empty() || sinks.is_empty() {
-                continue;
-            }
-            // A layer's points may have more dimensions than the statement has iterators, and these come last.
-            let (offset, space) = (sources.dims(), Space::anonymous(sources.dims() + sinks.dims()));
-            let iterators = (0..source.symbolic.depth).chain(offset..offset + sink.symbolic.depth).collect_vec();
-            let pairs = (relation.pairs.embed(space.clone(), &iterators))
-                .intersect(&sources.embed_at(space.clone(), 0))?
-                .intersect(&sinks.embed_at(space, offset))?;
-            parts.push(LayerPairs { plan, relation, from, to, pairs });
-        }
-    }
-    Ok(parts)
-}
-
-impl LayerPairs<'_> {
-    /// Returns the dimensions of the pairs that lie along the axes, for the source and for the sink.
-    fn axis_dims(&self) -> [Vec<usize>; 2] {
-        let (source, sink) = (&self.plan.layers[self.from], &self.plan.layers[self.to]);
-        [source.axis_dims(), sink.axis_dims().into_iter().map(|dim| dim + source.shown.dims()).collect()]
-    }
-
-    /// Removes the pairs whose two ends are projected onto the same mark, and tells whether there were any.
-    fn remove_hidden(&mut self) -> Result<bool> {
-        if self.from != self.to || self.plan.layers[self.from].hidden().is_empty() {
-            return Ok(false);
-        }
-        let [from, to] = self.axis_dims().map(|dims| dims.into_iter().map(Aff::dim).collect_vec());
-        let same_mark = from.iter().zip(&to).map(|(from, to)| Constraint::equal(from, to)).collect_vec();
-        if self.pairs.constrain(&same_mark)?.is_empty() {
-            return Ok(false);
-        }
-        let different_marks = [Constraint::lex_less(&from, &to), Constraint::lex_less(&to, &from)].concat();
-        self.pairs = self.pairs.constrain_any(&different_marks)?;
-        Ok(true)
-    }
-
-    fn arrows(&self, limit: usize) -> Result<Vec<Arrow>> {
-        let (dims, &Relation { kind, may, .. }) = (self.axis_dims(), self.relation);
-        let mark = |layer: LayerId, values: &[i64]| Mark { layer, at: self.plan.layers[layer].spot(values) };
-        let arrow = |point: &Vec<i64>| {
-            let (from, to) = point.split_at(dims[0].len());
-            Arrow { from: mark(self.from, from), to: mark(self.to, to), kind, may }
-        };
-        Ok(self.pairs.project_onto(&dims.concat())?.points_i64(limit)?.iter().map(arrow).collect())
-    }
-
-    fn crosses_plots(&self) -> bool {
-        self.plan.layers[self.from].plot != self.plan.layers[self.to].plot
-    }
-}
 
 /// Keeps one arrow of each kind between two marks. A certain arrow sorts before a possible one, and so is the one kept.
 fn remove_duplicates(arrows: &mut Vec<Arrow>) {
@@ -177,12 +107,17 @@ pub(super) fn overview(plan: &Plan, relations: &[Relation], wanted: Wanted) -> R
         arrows.notes.push(Note::MayArrows);
     }
     match wanted {
-        Wanted::All if within_plots.len() > limit => arrows.notes.push(Note::TooManyArrows { limit }),
+        Wanted::All if within_plots.len() > limit => {
+            arrows.notes.push(Note::TooManyArrows { limit });
+            arrows.samples = sampled(plan, relations, false)?;
+        }
         Wanted::Readable if within_plots.len() > limit || !is_readable(plan, &within_plots) => {
             arrows.notes.push(Note::UnreadableArrows);
+            arrows.samples = sampled(plan, relations, false)?;
         }
         _ if across_plots.len() > always_drawn(plan) => {
             arrows.notes.push(Note::ArrowsBetweenPlotsHidden);
+            arrows.samples = if within_plots.is_empty() { sampled(plan, relations, true)? } else { Vec::new() };
             arrows.drawn = within_plots;
         }
         _ => arrows.drawn = [within_plots, across_plots].concat(),
@@ -190,6 +125,23 @@ pub(super) fn overview(plan: &Plan, relations: &[Relation], wanted: Wanted) -> R
     if !hidden_along.is_empty() {
         arrows.notes.push(Note::HiddenArrows(hidden_along.into_iter().unique().collect()));
     }
+    Ok(arrows)
+}
+
+fn sampled(plan: &Plan, relations: &[Relation], crosses_plots: bool) -> Result<Vec<Arrow>> {
+    const MOST_PARTS: usize = 200;
+    let mut parts = Vec::new();
+    for relation in relations {
+        for mut part in split_by_layers(plan, relation, &|layer, _| plan.visible(layer))? {
+            part.remove_hidden()?;
+            parts.extend(Some(part).filter(|part| !part.pairs.is_empty() && part.crosses_plots() == crosses_plots));
+        }
+        if parts.len() > MOST_PARTS {
+            break;
+        }
+    }
+    let mut arrows = samples(&parts)?;
+    remove_duplicates(&mut arrows);
     Ok(arrows)
 }
 

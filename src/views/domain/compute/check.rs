@@ -12,12 +12,18 @@ use crate::budget::{self, PICTURE};
 use crate::scene::target::Target;
 use crate::session::{Query, Refusal, Result, Session};
 use crate::views::Focus;
-use crate::views::domain::settings::{ArrowSettings, DomainSettings, Framing};
+use crate::views::domain::settings::{ArrowSettings, DomainSettings, Framing, Nest};
 
 pub(crate) fn check_settings(session: &Session, settings: &DomainSettings, focus: &Focus) -> Result<()> {
     let plan = plan(session, &Framing::new(settings, focus))?;
     if plan.layers.is_empty() {
         return Ok(());
+    }
+    if let Some(Nest::Of(name)) = &settings.nest
+        && plan.scop.statement(name).is_none()
+    {
+        let candidates = plan.scop.statements.iter().map(|statement| statement.name.clone()).collect();
+        return Err(Refusal::NoSuchStatement { name: name.clone(), candidates }.into());
     }
     check_dimensions(settings, &plan)?;
     check_filters(session, &settings.arrows, &plan)?;

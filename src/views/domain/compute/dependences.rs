@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::dependences::DependenceVector;
-use crate::analysis::relations::{Relation, at_values_in_use, measured_dependences, relations};
+use crate::analysis::relations::{MeasuredDependence, Relation, at_values_in_use, measured_dependences, relations};
 use crate::analysis::schedule::scheduled_scop;
 use crate::budget::PROOF;
 use crate::explain::domain::dependence_line;
+use crate::scene::target::AccessName;
 use crate::scop::deps::{DependenceKind, Distance};
 use crate::scop::{ArrayId, Scop, StmtId};
 use crate::session::{Lane, Query, Result, Session};
@@ -30,6 +30,9 @@ pub(crate) struct ListedDependence {
     pub sink: ListedStatement,
     pub distance: Distance,
     pub may: bool,
+    pub accesses: [AccessName; 2],
+    /// The two accesses as the source has them.
+    pub references: [String; 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +42,11 @@ pub(crate) struct ListedStatement {
 }
 
 impl ListedDependence {
-    fn new(scop: &Scop, series: &Series, vector: &DependenceVector) -> ListedDependence {
+    fn new(
+        scop: &Scop,
+        series: &Series,
+        MeasuredDependence { vector, accesses, references, .. }: &MeasuredDependence,
+    ) -> ListedDependence {
         let statement = |id: StmtId| ListedStatement { name: scop.statements[id].name.clone(), series: series[id] };
         ListedDependence {
             kind: vector.kind,
@@ -48,6 +55,8 @@ impl ListedDependence {
             sink: statement(vector.sink),
             distance: vector.distance.clone(),
             may: vector.may,
+            accesses: accesses.clone(),
+            references: references.clone(),
         }
     }
 
@@ -64,15 +73,34 @@ impl Query for ListDependences {
     fn answer(&self, session: &Session) -> Result<Vec<ListedDependence>> {
         let (measured, scop) = (measured_dependences(session, &self.kinds)?, scheduled_scop(session)?);
         let series = all_series(&scop);
-        let mut list =
-            Vec::from_iter(measured.iter().map(|measured| ListedDependence::new(&scop, &series, &measured.vector)));
-        // Several references may give the same line. A certain dependence sorts before a possible one, and so is kept.
+        let mut list = Vec::from_iter(measured.iter().map(|measured| ListedDependence::new(&scop, &series, measured)));
+        // Several dependences may give the same row. A certain dependence sorts before a possible one, and so is kept.
         list.sort_by_cached_key(|listed| {
-            (listed.kind, listed.source.series, listed.sink.series, listed.line(), listed.may)
+            (
+                listed.kind,
+                listed.source.series,
+                listed.sink.series,
+                listed.line(),
+                listed.references.clone(),
+                listed.may,
+            )
         });
-        list.dedup_by_key(|listed| listed.line());
+        list.dedup_by_key(|listed| (listed.line(), listed.references.clone()));
         Ok(list)
     }
+}
+
+/// Returns the settings with the anti and output dependences in the place of flow, if the user has left the kinds to the
+/// view and only those exist.
+pub(super) fn without_flow(session: &Session, settings: &ArrowSettings) -> Result<Option<ArrowSettings>> {
+    let other = ArrowSettings { kinds: vec![DependenceKind::War, DependenceKind::Waw], ..settings.clone() };
+    let applies = !settings.chosen
+        && settings.kinds == [DependenceKind::Flow]
+        && settings.matching.is_none()
+        && session.is_fitted()
+        && relations(session, &settings.kinds)?.is_empty()
+        && !relations(session, &other.kinds)?.is_empty();
+    Ok(applies.then_some(other))
 }
 
 /// Returns the relations that `settings` let through, at the parameter values in use.
@@ -85,8 +113,8 @@ pub(super) fn filtered_relations(session: &Session, settings: &ArrowSettings) ->
         }
         if let Some(text) = &settings.matching {
             let (measured, series) = (measured_dependences(session, &settings.kinds)?, all_series(&scop));
-            let matches = |vector| ListedDependence::new(&scop, &series, vector).line().contains(text);
-            let matching = Vec::from_iter(measured.iter().filter(|measured| matches(&measured.vector)));
+            let matches = |measured| ListedDependence::new(&scop, &series, measured).line().contains(text);
+            let matching = Vec::from_iter(measured.iter().filter(|measured| matches(measured)));
             if !matching.is_empty() {
                 chosen = at_values_in_use(session, matching.iter().map(|measured| &measured.relation))?;
             }

@@ -61,6 +61,7 @@ fn first_instance(session: &Session, Pointed { framing, target, bins }: &Pointed
     point.truncate(domain.depth);
     Ok(Some(FirstInstance {
         statement: plan.scop.statements[domain.statement].name.clone(),
+        text: plan.scop.statements[domain.statement].instance_text(&point, &plan.parameters),
         count: points.count()?.to_f64(),
         step: plan.choices.has_schedule.then(|| step_of(session, framing, domain.statement, &point)).flatten(),
         point,

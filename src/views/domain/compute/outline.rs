@@ -14,7 +14,7 @@ use presburger::{Aff, Atom, Constraint, Name, Set, Style};
 use super::plan::Plan;
 use super::planned_layer::PlannedLayer;
 use super::symbolic::SymbolicDomain;
-use crate::analysis::schedule::scheduled_scop;
+use crate::analysis::parameters::{are_values_usual, values_in_question};
 use crate::budget::{self, PICTURE};
 use crate::session::{Result, Session};
 use crate::views::domain::data::{IteratorValue, LayerId, Offset, Region};
@@ -59,11 +59,15 @@ pub(super) fn projections(session: &Session, plan: &Plan) -> Result<Rc<IndexVec<
             .filter(|&dim| layer.value_of(dim) != IteratorValue::Hidden)
             .collect(),
     };
-    session.cached(PICTURE, plan.layers.iter().map(key).collect_vec(), |session, keys| {
-        let scop = scheduled_scop(session)?;
-        let share = PICTURE / 4 / keys.len().max(4) as u64;
-        Ok(keys.iter().map(|key| budget::attempt(share, || project(key, &scop.context))).collect())
-    })
+    session.cached(
+        PICTURE,
+        (plan.layers.iter().map(key).collect_vec(), are_values_usual(session)?),
+        |session, (keys, are_usual)| {
+            let among = values_in_question(session, *are_usual)?;
+            let share = PICTURE / 4 / keys.len().max(4) as u64;
+            Ok(keys.iter().map(|key| budget::attempt(share, || project(key, &among))).collect())
+        },
+    )
 }
 
 fn project(ProjectionKey { domain, dims }: &ProjectionKey, context: &Set) -> presburger::Result<Projection> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use presburger::{Bindings, Int, Result, Set};
+use presburger::{Bindings, Int, Result, Set, Space};
 
 use super::extent::Extent;
 use super::symbolic::{Dimension, SymbolicDomain};
@@ -123,6 +123,17 @@ impl PlannedLayer {
     /// Returns the shown points that belong to the given instances of the statement.
     pub fn among(&self, instances: &Set) -> Result<Set> {
         self.shown.intersect(&instances.embed_at(self.shown.space().clone(), 0))
+    }
+
+    /// Returns the pairs of one of `sources`, which are points of this layer, and one of `sinks` whose instances are related.
+    pub fn pairs_with(&self, sink: &PlannedLayer, related: &Set, [sources, sinks]: [&Set; 2]) -> Result<Set> {
+        // A layer's points may have more dimensions than the statement has iterators, and these come last.
+        let (offset, space) = (sources.dims(), Space::anonymous(sources.dims() + sinks.dims()));
+        let iterators = Vec::from_iter((0..self.symbolic.depth).chain(offset..offset + sink.symbolic.depth));
+        related
+            .embed(space.clone(), &iterators)
+            .intersect(&sources.embed_at(space.clone(), 0))?
+            .intersect(&sinks.embed_at(space, offset))
     }
 
     /// Returns where an instance is drawn, if it is shown.

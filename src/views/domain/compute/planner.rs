@@ -9,13 +9,15 @@ use itertools::Itertools;
 
 use super::arrange::{Arranger, Group, Orientation};
 use super::extent::Extent;
+use super::nests;
 use super::plan::Plan;
 use super::planned_layer::PlannedLayer;
+use super::scope::{Scope, choose_nest};
 use super::symbolic::{SymbolicDomain, symbolic_domains};
 use crate::analysis::domain_notes::{Caption, LoopExpression, Note, Slice};
 use crate::analysis::parameters::parameter_values;
 use crate::analysis::schedule::{flat_schedule, is_transformed, scheduled_scop};
-use crate::budget::PICTURE;
+use crate::budget::{self, PICTURE};
 use crate::explain::words::distinct;
 use crate::scop::{Place, Scop};
 use crate::session::{Result, Session};
@@ -38,17 +40,31 @@ pub(super) fn plan(session: &Session, framing: &Framing) -> Result<Rc<Plan>> {
             plots: Vec::new(),
             layers: IndexVec::new(),
             notes: Vec::new(),
-            choices: Choices { has_schedule: scop.schedule.is_some(), coordinates, ..Choices::default() },
+            choices: Choices {
+                has_schedule: scop.schedule.is_some(),
+                is_transformed,
+                coordinates,
+                ..Choices::default()
+            },
             identity: Identity::default(),
             scop,
         };
+        plan.notes.extend((!session.stand_ins().is_empty()).then(|| Note::Scaled(session.stand_ins().to_vec())));
+        let scope = choose_nest(session, framing, &mut plan)?;
         if coordinates != Some(Coordinates::Loops) {
             let is_captioned = coordinates == Some(Coordinates::Both) || (coordinates.is_some() && is_transformed);
-            add_plots(&mut plan, &symbolic.in_iterators, is_captioned.then_some(Caption::OriginalIterators), framing)?;
+            add_plots(
+                session,
+                &mut plan,
+                &symbolic.in_iterators,
+                is_captioned.then_some(Caption::OriginalIterators),
+                framing,
+                &scope,
+            )?;
         }
         if matches!(coordinates, Some(Coordinates::Loops | Coordinates::Both)) {
             let caption = if is_transformed { Caption::NewLoops } else { Caption::ScheduleLoops };
-            add_plots(&mut plan, &symbolic.in_loops, Some(caption), framing)?;
+            add_plots(session, &mut plan, &symbolic.in_loops, Some(caption), framing, &scope)?;
         }
         plan.notes = if plan.plots.is_empty() { vec![why_empty(&plan, framing)] } else { distinct(plan.notes) };
         plan.choices.only_below = hiding_node(session, framing, &plan)?;
@@ -73,10 +89,12 @@ fn identity(session: &Session, framing: &Framing, plan: &Plan) -> Identity {
         hasher.finish()
     }
     let layers = plan.layers.iter().map(|layer| (layer.statement(), layer.axes, layer.plot)).collect_vec();
+    let Choices { axes, slices, arrangement, coordinates, .. } = &plan.choices;
+    let slices = slices.iter().map(|slice| (&slice.dimension, slice.value)).collect_vec();
     Identity {
-        program: hash((session.text(), session.region(), &framing.slices, &framing.node, framing.bookkeeping)),
+        program: hash((session.text(), session.region(), &slices, &framing.node, framing.bookkeeping)),
         parameters: session.chosen_parameters().clone(),
-        layout: hash((session.pasted_schedule(), session.script(), framing, layers)),
+        layout: hash((session.pasted_schedule(), session.script(), axes, arrangement, coordinates, layers)),
     }
 }
 
@@ -97,14 +115,24 @@ fn why_empty(plan: &Plan, framing: &Framing) -> Note {
 
 /// Adds the plots for one kind of coordinates. If both kinds are shown, the controls are those of the later one.
 fn add_plots(
+    session: &Session,
     plan: &mut Plan,
     domains: &[Rc<SymbolicDomain>],
     caption: Option<Caption>,
     framing: &Framing,
+    scope: &Scope,
 ) -> presburger::Result<()> {
-    let mut layers = layers_with_instances(plan, domains)?;
+    let is_in_scope =
+        |domain: &&Rc<SymbolicDomain>| scope.statements.as_ref().is_none_or(|it| it.contains(&domain.statement));
+    let mut layers = layers_with_instances(plan, &domains.iter().filter(is_in_scope).cloned().collect_vec())?;
     if layers.is_empty() {
         return Ok(());
+    }
+    let mut framing = if scope.is_elsewhere { Framing::default() } else { framing.clone() };
+    let is_deep = scope.is_free && layers.iter().any(|layer| layer.dimensions.len() > 2);
+    let vantage = || nests::vantage(&layers, &nests::links(session), &plan.parameters);
+    if let Some((axes, slices)) = is_deep.then(|| budget::attempt(PICTURE / 25, vantage)).flatten().flatten() {
+        (framing.axes, framing.slices) = (axes, slices.into_iter().map(|it| (it.dimension, it.value)).collect());
     }
     let is_program =
         plan.scop.schedule.is_some() || plan.scop.statements.iter().any(|statement| statement.body.is_some());

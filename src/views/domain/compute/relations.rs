@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::arrows::{self, Wanted};
-use super::dependences::filtered_relations;
+use super::dependences::{filtered_relations, without_flow};
 use super::inspect::Pointed;
 use super::plan::{Plan, UNBINNED};
 use super::planner::plan;
@@ -14,6 +14,7 @@ use crate::analysis::cone::{Reached, StatementInstance, cone};
 use crate::analysis::domain_notes::{Note, Overlay, PairRole};
 use crate::analysis::legality::{shown_violation, violation};
 use crate::analysis::parallelism::carried_pair;
+use crate::analysis::questions::solution_among;
 use crate::analysis::relations::RelationKind;
 use crate::analysis::schedule::flat_schedule;
 use crate::budget::{self, PROOF};
@@ -56,7 +57,7 @@ impl Query for Relations {
             other.map_or(example, |pair| example_pair(&plan, PairRole::Violated, pair))
         });
         let carried = self.carried_pair(session, shown).map(|pair| example_pair(&plan, PairRole::Carried, pair));
-        arrows.pairs = violated.into_iter().chain(carried).collect();
+        arrows.pairs = violated.into_iter().chain(carried).chain(self.asked_pair(session, &plan)).collect();
         Ok(RelationsAnswer { arrows: Rc::new(arrows), identity: plan.identity.clone() })
     }
 }
@@ -64,26 +65,37 @@ impl Query for Relations {
 impl Relations {
     pub fn new(settings: &DomainSettings, focus: &Focus) -> Relations {
         // Other selections are left out of the query, so that making one does not ask the worker again.
-        let changes_arrows = |target: &&Target| matches!(target, Target::Instance { .. } | Target::Node { .. });
+        let changes_arrows =
+            |target: &&Target| matches!(target, Target::Instance { .. } | Target::Node { .. } | Target::Accesses(_));
         let selection = focus.selection.as_ref().filter(changes_arrows).cloned();
         Relations { framing: Framing::new(settings, focus), settings: settings.arrows.clone(), selection }
     }
 
     fn arrows(&self, session: &Session, plan: &Plan) -> Result<Arrows> {
-        let mut arrows = Arrows::clone(&*overview(session, &self.framing, &self.settings)?);
+        let other = without_flow(session, &self.settings)?;
+        let settings = other.as_ref().unwrap_or(&self.settings);
+        let mut arrows = Arrows::clone(&*overview(session, &self.framing, settings)?);
+        arrows.notes.extend(other.is_some().then_some(Note::NoFlow));
         let Some(target @ Target::Instance { statement, point }) = &self.selection else { return Ok(arrows) };
         let points = plan.points_at(target, UNBINNED)?;
         if let Some(statement) = plan.scop.statement_id(statement)
             && !points.is_empty()
-            && !self.settings.kinds.is_empty()
+            && !settings.kinds.is_empty()
         {
-            arrows.direct = arrows::touching(plan, &filtered_relations(session, &self.settings)?, &points)?;
+            arrows.direct = arrows::touching(plan, &filtered_relations(session, settings)?, &points)?;
             // The cone ignores the filters. With them it would claim that the instance needs less than it does.
-            let cone = cone(session, &self.settings.kinds, &StatementInstance { statement, point: point.clone() })?;
+            let cone = cone(session, &settings.kinds, &StatementInstance { statement, point: point.clone() })?;
             arrows.cone =
                 Some(Cone { needs: cone_half(plan, &cone.needs), needed_by: cone_half(plan, &cone.needed_by) });
         }
         Ok(arrows)
+    }
+
+    /// Returns a solution for the selected accesses. One that the picture shows is preferred.
+    fn asked_pair(&self, session: &Session, plan: &Plan) -> Option<ExamplePair> {
+        let Some(Target::Accesses(names)) = &self.selection else { return None };
+        let pair = solution_among(session, names, &|statement| plan.visible_instances(statement)).ok()??;
+        Some(example_pair(plan, PairRole::Asked, pair))
     }
 
     /// Returns a pair that the selected loop carries, if a loop is selected and it is not parallel.
@@ -139,7 +151,8 @@ impl Query for ArrowsAt {
 
     fn answer(&self, session: &Session) -> Result<ArrowsAtAnswer> {
         let Pointed { framing, target, bins } = &self.pointed;
-        let (plan, relations) = (plan(session, framing)?, filtered_relations(session, &self.settings)?);
+        let settings = without_flow(session, &self.settings)?.unwrap_or_else(|| self.settings.clone());
+        let (plan, relations) = (plan(session, framing)?, filtered_relations(session, &settings)?);
         let arrows = budget::within(PROOF, || arrows::touching(&plan, &relations, &plan.points_at(target, *bins)?))?;
         Ok(ArrowsAtAnswer { arrows: Rc::new(arrows), identity: plan.identity.clone() })
     }

@@ -10,6 +10,7 @@ use presburger::{Map, Result, Set, Space};
 
 use super::plan::Plan;
 use super::planned_layer::PlannedLayer;
+use super::solid::faces;
 use super::symbolic::{Dimension, SymbolicDomain};
 use crate::analysis::domain_notes::Note;
 use crate::views::domain::data::{Plot, Spot, Tile};
@@ -64,7 +65,12 @@ pub(super) fn tiles(plan: &Plan, plot: &Plot, notes: &mut Vec<Note>) -> Result<V
         notes.push(Note::TooManyTiles);
         return Ok(Vec::new());
     }
-    Ok(chequered(tiles))
+    let mut tiles = chequered(tiles);
+    if plot.is_3d() && !tiles.is_empty() {
+        tiles.iter_mut().for_each(|tile| tile.faces = faces(&tile.spots));
+        notes.push(Note::SolidTiles);
+    }
+    Ok(tiles)
 }
 
 /// Returns the layer's statement in the coordinates of its loops, if it has tiles to draw. It has none if a tile loop
@@ -105,5 +111,5 @@ fn chequered(tiles: TileSpots) -> Vec<Tile> {
     let rank_sum = |tile: &[i64]| -> usize {
         tile.iter().zip(&values).map(|(value, sorted)| sorted.partition_point(|other| other < value)).sum()
     };
-    tiles.into_iter().map(|(tile, spots)| Tile { odd: rank_sum(&tile) % 2 == 1, spots }).collect()
+    tiles.into_iter().map(|(tile, spots)| Tile { odd: rank_sum(&tile) % 2 == 1, spots, faces: Vec::new() }).collect()
 }

@@ -42,6 +42,8 @@ pub(crate) struct Arrow {
 pub(crate) struct Arrows {
     /// The arrows that are always drawn. Where there are too many to read, they are left out until a mark is hovered.
     pub drawn: Vec<Arrow>,
+    /// A few arrows that stand for those that are left out.
+    pub samples: Vec<Arrow>,
     /// The kinds that occur, including those of the arrows that are left out.
     pub kinds: Vec<RelationKind>,
     /// The arrows that start or end at the selected instance.
@@ -90,6 +92,8 @@ pub(crate) struct Inspection {
 pub(crate) struct FirstInstance {
     pub statement: String,
     pub point: Vec<i64>,
+    /// The statement with the values of the iterators in their places. It is empty if the input gives no body.
+    pub text: String,
     /// The number of instances at the mark.
     pub count: f64,
     /// When it runs, if the instances have an order.

@@ -142,6 +142,16 @@ pub(crate) struct Tile {
     pub odd: bool,
     /// Some of the tile's points, which include all corners of its convex hull.
     pub spots: Vec<Spot>,
+    /// The faces of a tile in a 3-D plot.
+    pub faces: Vec<Face>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Face {
+    /// It points outwards.
+    pub normal: Offset,
+    /// They are measured from the tile's first spot, and are in no particular order.
+    pub corners: Vec<Offset>,
 }
 
 /// The place at which one or more instances of a statement are drawn.
@@ -202,6 +212,10 @@ impl Plot {
 
     pub fn is_3d(&self) -> bool {
         self.axes.len() == 3
+    }
+
+    pub fn has_solids(&self) -> bool {
+        self.is_3d() && !self.tiles.is_empty()
     }
 
     pub fn is_binned(&self) -> bool {

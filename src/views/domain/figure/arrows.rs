@@ -5,12 +5,13 @@ use num_integer::gcd;
 use super::glyphs::{arrow_role, draw_arrow_path, pair_role, ring};
 use super::layout::Layout;
 use super::model::DomainFigure;
+use super::tiles;
 use crate::analysis::domain_notes::PairRole;
 use crate::analysis::relations::RelationKind::{self, Dependence};
 use crate::scene::geometry::{between, clip_segment, distance, heading, moved};
 use crate::scene::{Pixel, Role, Scene, Stroke};
 use crate::scop::deps::DependenceKind::{Flow, Raw, War, Waw};
-use crate::views::domain::data::{Arrow, ConeHalf};
+use crate::views::domain::data::{Arrow, ConeHalf, Mark};
 
 /// How strongly an arrow is drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +27,9 @@ enum Weight {
 
 pub(super) fn draw(figure: &DomainFigure, layout: &Layout, scene: &mut Scene) {
     let arrows = &figure.arrows;
-    for arrow in &arrows.drawn {
+    let is_buried =
+        |mark: Mark| layout.subplot_of(mark.layer).is_some_and(|it| it.plot.has_solids() && tiles::is_buried(it, mark));
+    for arrow in arrows.drawn.iter().filter(|arrow| !is_buried(arrow.from) && !is_buried(arrow.to)) {
         let lies_in = |half: &ConeHalf| half.contains(arrow.from) && half.contains(arrow.to);
         let outside = arrows.cone.as_ref().is_some_and(|cone| !lies_in(&cone.needs) && !lies_in(&cone.needed_by));
         let waiting = layout
@@ -35,9 +38,13 @@ pub(super) fn draw(figure: &DomainFigure, layout: &Layout, scene: &mut Scene) {
             .zip(figure.states.done.get(arrow.to.layer))
             .is_some_and(|(cell, done)| done[cell] == 0.0);
         let faint = outside
-            || arrows.pairs.iter().any(|pair| pair.role == PairRole::Carried)
+            || arrows.pairs.iter().any(|pair| pair.role != PairRole::Violated)
             || (waiting && !figure.states.running.contains(&arrow.to));
         draw_arrow(layout, arrow, if faint { Weight::Faint } else { Weight::Plain }, scene);
+    }
+    let is_idle = arrows.cone.is_none() && figure.hovered_arrows.is_empty() && arrows.pairs.is_empty();
+    for arrow in &arrows.samples {
+        draw_arrow(layout, arrow, if is_idle { Weight::Bold } else { Weight::Faint }, scene);
     }
     for arrow in arrows.direct.iter().chain(figure.hovered_arrows.iter()) {
         draw_arrow(layout, arrow, Weight::Bold, scene);

@@ -4,7 +4,8 @@ use crate::analysis::domain_notes::PairRole;
 use crate::analysis::relations::RelationKind::{self, Dependence};
 use crate::scene::geometry::{heading, moved};
 use crate::scene::{Area, Paint, Pixel, Role, Scene, Shape, Stroke};
-use crate::scop::deps::DependenceKind::{Flow, Raw, War, Waw};
+use crate::scop::deps::DependenceKind::{War, Waw};
+use crate::views::series::dependence_role;
 
 /// A halo or a frame around a mark. Signs differ in shape as well as in colour, for colour-blind readers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,17 +71,15 @@ pub(super) fn ring(centre: Pixel, radius: f32, stroke: Stroke, scene: &mut Scene
 
 pub(super) fn arrow_role(kind: RelationKind) -> Role {
     match kind {
-        Dependence(Flow) | RelationKind::Map => Role::Text,
-        Dependence(Raw) => Role::Series(2),
-        Dependence(War) => Role::Series(3),
-        Dependence(Waw) => Role::Series(4),
+        Dependence(kind) => dependence_role(kind),
+        RelationKind::Map => Role::Text,
     }
 }
 
 pub(super) fn pair_role(role: PairRole) -> Role {
     match role {
         PairRole::Violated => Role::Error,
-        PairRole::Carried => Role::Selection,
+        PairRole::Carried | PairRole::Asked => Role::Selection,
     }
 }
 

@@ -19,6 +19,8 @@ use crate::views::domain::data::{Domain, Layer};
 
 const MARGIN: f32 = 12.0;
 const GAP: f32 = 18.0;
+/// Up to this many statements are written out, on as many lines as they need.
+const MOST_IN_FULL: usize = 6;
 
 pub(super) struct Legend {
     lines: Vec<Vec<Item>>,
@@ -35,6 +37,9 @@ fn in_words(line: &[Item]) -> String {
 fn statement_items(domain: &Domain, width: f32) -> Vec<Item> {
     let Some(plot) = domain.plots.first().filter(|_| !titles_name_statements(domain)) else { return Vec::new() };
     let layers = domain.layers_of(plot);
+    if layers.len() <= MOST_IN_FULL {
+        return layers.iter().flat_map(|layer| Item::whole_statement(layer, width)).collect();
+    }
     let columns = layers.len().div_ceil(if width < 420.0 { 3 } else { 5 }).max(1) as f32;
     let share = ((width + GAP) / columns - GAP).max(70.0);
     layers.iter().map(|layer| Item::statement(layer, share)).collect()
@@ -146,7 +151,7 @@ impl Legend {
         for item in items {
             used += GAP + item.width();
             match self.lines.last_mut() {
-                Some(line) if used <= width => line.push(item),
+                Some(line) if used <= width && !item.is_continuation && !line[0].is_continuation => line.push(item),
                 _ => {
                     used = item.width();
                     self.lines.push(vec![item]);
@@ -186,14 +191,18 @@ impl Legend {
             y += LINE;
         }
         if self.spare_line && !unplaced.is_empty() {
-            let text = format!("Other edges: {}", unplaced.iter().unique().join(", "));
-            scene.text(
-                (MARGIN, y),
-                ellipsis(&text, SMALL_FONT, scene.width - 2.0 * MARGIN),
-                SMALL_FONT,
-                Anchor::Start,
-                Role::MutedText,
-            );
+            let labels = unplaced.iter().unique().collect_vec();
+            let text = |count: usize| match labels.len() - count {
+                0 => format!("Other edges: {}", labels.iter().join(", ")),
+                more => {
+                    format!("Other edges: {}{more} more", labels[..count].iter().map(|it| format!("{it}, ")).join(""))
+                }
+            };
+            let fitting =
+                (0..=labels.len()).rev().map(text).find(|it| text_width(it, SMALL_FONT) <= scene.width - 2.0 * MARGIN);
+            scene.text((MARGIN, y), fitting.unwrap_or_default(), SMALL_FONT, Anchor::Start, Role::MutedText);
+            let (area, tooltip) = (Area::new(0.0, y - LINE / 2.0, scene.width, LINE), labels.iter().join("\n"));
+            scene.hotspots.push(Hotspot { area, target: None, tooltip });
         }
     }
 }

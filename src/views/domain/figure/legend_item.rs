@@ -6,7 +6,7 @@ use super::prose;
 use super::shading::Shading;
 use crate::analysis::relations::RelationKind;
 use crate::scene::target::Target;
-use crate::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, ellipsis, text_width};
+use crate::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, ellipsis, text_width, wrap};
 use crate::views::domain::data::Layer;
 
 const RAMP_STEPS: u8 = 8;
@@ -15,6 +15,8 @@ const RAMP_STEP: f32 = 8.0;
 #[derive(Clone, Copy)]
 pub(super) enum Icon {
     None,
+    /// As much room as a marker takes.
+    Blank,
     Marker {
         series: u16,
         role: Role,
@@ -42,7 +44,7 @@ impl Icon {
     pub fn width(self) -> f32 {
         match self {
             Icon::None => 0.0,
-            Icon::Marker { .. } => 16.0,
+            Icon::Marker { .. } | Icon::Blank => 16.0,
             Icon::Sign(_) => 20.0,
             Icon::Arrow(..) => 28.0,
             Icon::Ramp(_) => f32::from(RAMP_STEPS) * RAMP_STEP + 6.0,
@@ -52,7 +54,7 @@ impl Icon {
     fn draw(self, (left, y): Pixel, scene: &mut Scene) {
         let centre = (left + self.width() / 2.0 - 3.0, y);
         match self {
-            Icon::None => {}
+            Icon::None | Icon::Blank => {}
             Icon::Marker { series, role, fill } => draw_marker_sample(centre, series, role.into(), fill, scene),
             Icon::Arrow(kind, role) => draw_arrow_sample(centre, kind, role, scene),
             Icon::Sign(sign) => {
@@ -83,8 +85,7 @@ impl Item {
         }
     }
 
-    /// Returns the entry for a statement: its marker and name, then as much of its text and of its facts as fits in
-    /// `width`.
+    /// Returns the entry for a statement: its marker and name, then its text and its facts if they fit in `width`.
     pub fn statement(layer: &Layer, width: f32) -> Item {
         let (name, facts) = (prose::name(layer), prose::facts(layer));
         let icon = Icon::Marker {
@@ -93,18 +94,18 @@ impl Item {
             fill: if layer.may_run { 0.2 } else { 1.0 },
         };
         let mut room = width - icon.width();
-        let mut cut = |text: &str, kept_back: f32| {
-            let worthwhile = room - kept_back >= text_width(text, SMALL_FONT).min(70.0) && !text.is_empty();
-            let text = if worthwhile { ellipsis(text, SMALL_FONT, room - kept_back) + "  " } else { String::new() };
+        let mut whole = |text: &str, role: Role| {
+            let text = if text_width(text, SMALL_FONT) <= room + 0.1 && !text.is_empty() {
+                format!("{text}  ")
+            } else {
+                String::new()
+            };
             room -= text_width(&text, SMALL_FONT);
-            text
+            (text, role)
         };
-        let facts_width = if width > 330.0 { (text_width(&facts, SMALL_FONT) + 14.0).min(0.5 * width) } else { 0.0 };
-        let mut after = vec![
-            (cut(name, 0.0), Role::Text),
-            (cut(&layer.text, facts_width), Role::Text),
-            (cut(&facts, 0.0), Role::MutedText),
-        ];
+        let short_name = ellipsis(name, SMALL_FONT, width - icon.width());
+        let mut after =
+            vec![whole(&short_name, Role::Text), whole(&layer.text, Role::Text), whole(&facts, Role::MutedText)];
         after.retain(|(text, _)| !text.is_empty());
         if let Some((last, _)) = after.last_mut() {
             last.truncate(last.trim_end().len());
@@ -118,6 +119,34 @@ impl Item {
             hotspot: Some((Target::Statement { name: layer.name.clone() }, tooltip)),
             is_continuation: false,
         }
+    }
+
+    /// Does the same, but goes on to further lines. A very long statement is left to the tooltip.
+    pub fn whole_statement(layer: &Layer, width: f32) -> Vec<Item> {
+        const MOST_LINES: usize = 4;
+        let (mut first, facts) = (Item::statement(layer, f32::INFINITY), prose::facts(layer));
+        let indent = Icon::Marker { series: 0, role: Role::Text, fill: 1.0 }.width() + 1.0;
+        let lines = wrap(format!("{}  {}", prose::name(layer), layer.text).trim_end(), SMALL_FONT, width - indent);
+        if first.width() <= width || lines.len() > MOST_LINES {
+            return vec![Item::statement(layer, width)];
+        }
+        first.after = vec![(lines[0].clone(), Role::Text)];
+        let more = |line: &String, role| Item {
+            after: vec![(line.clone(), role)],
+            is_continuation: true,
+            ..Item::new(Icon::Blank, "")
+        };
+        let mut items = Vec::from_iter([first].into_iter().chain(lines[1..].iter().map(|line| more(line, Role::Text))));
+        match items.last_mut().filter(|last| last.width() + text_width(&facts, SMALL_FONT) + 14.0 <= width) {
+            Some(last) => {
+                last.after[0].0 += "  ";
+                last.after.push((facts, Role::MutedText));
+            }
+            None => {
+                items.extend(wrap(&facts, SMALL_FONT, width - indent).iter().map(|line| more(line, Role::MutedText)))
+            }
+        }
+        items
     }
 
     pub fn width(&self) -> f32 {

@@ -1,7 +1,7 @@
 //! Draws the iteration domain: instances as marks on up to three axes, with outlines, tiles and arrows.
 //!
 //! `render` is the entry point. It asks `layout` where the legend and each plot go, and then draws from back to front:
-//! `axes` or `three_d`, `outline`, `marks`, `arrows`, and the `legend`.
+//! `axes` or `three_d`, `tiles`, `outline`, `marks`, `arrows`, and the `legend`.
 
 mod arrows;
 mod axes;
@@ -25,6 +25,7 @@ mod subplot;
 #[cfg(test)]
 mod tests;
 mod three_d;
+mod tiles;
 mod title;
 
 pub(crate) use model::{DomainFigure, Glide};

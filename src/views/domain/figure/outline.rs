@@ -1,12 +1,13 @@
-//! Draws the outline of each statement's domain, labels its edges with their constraints, and draws the tiles.
+//! Draws the outline of each statement's domain, labels its edges with their constraints.
 
-use std::f32::consts::TAU;
+use itertools::Itertools;
 
 use super::placement::LABELLED_WIDTH;
 use super::subplot::Subplot;
+use super::tiles;
 use crate::scene::geometry::{between, clip_polygon, clip_segment, convex_hull, distance, heading, moved, sides_of};
 use crate::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, Stroke, text_width};
-use crate::views::domain::data::{Edge, Layer, LayerId, Region, Tile};
+use crate::views::domain::data::{Edge, Layer, LayerId, Region};
 
 /// Tells whether the statements that share points also have the same outline. If so, it is drawn through the lattice
 /// points. Otherwise each outline is shifted along with its statement's marks.
@@ -55,14 +56,19 @@ fn regions<'a>(subplot: &'a Subplot) -> Vec<(LayerId, &'a Layer, &'a Region, Rol
 
 pub(super) fn draw(subplot: &Subplot, scene: &mut Scene) {
     let tiled = !subplot.plot.tiles.is_empty();
-    for tile in &subplot.plot.tiles {
-        draw_tile(subplot, tile, scene);
+    tiles::draw(subplot, scene);
+    if subplot.plot.has_solids() {
+        return;
     }
+    let mut filled: Vec<Vec<Pixel>> = Vec::new();
     for (index, layer, region, role) in regions(subplot) {
         let area = subplot.area_of(index);
         let points = clip_polygon(silhouette(subplot, index, region), &area);
-        if points.len() > 2 && !tiled && !subplot.is_dense() {
-            scene.shapes.push(Shape::Polygon { points, fill: role.faded(if subplot.is_3d() { 0.04 } else { 0.08 }) });
+        // Tints on top of one another would mix to grey, so only the first of overlapping regions gets one.
+        if points.len() > 2 && !tiled && !subplot.is_dense() && !filled.iter().any(|other| overlap(other, &points)) {
+            filled.push(points.clone());
+            let fill = Role::Series(layer.series).faded(if subplot.is_3d() { 0.04 } else { 0.08 });
+            scene.shapes.push(Shape::Polygon { points, fill });
         }
         let stroke = Stroke { paint: role.faded(if tiled { 0.3 } else { 0.5 }), width: 1.25, dashed: layer.may_run };
         let segments: Vec<(Pixel, Pixel)> = match layer.along.iter().filter(|&&along| along).count() {
@@ -80,6 +86,15 @@ pub(super) fn draw(subplot: &Subplot, scene: &mut Scene) {
             draw_opening(subplot, index, edge, role, scene);
         }
     }
+}
+
+/// Tells whether two convex polygons share more than a sliver. They do not if some side of one has the other beyond it.
+fn overlap(first: &[Pixel], second: &[Pixel]) -> bool {
+    sides_of(first).chain(sides_of(second)).filter(|(from, to)| from != to).all(|(from, to)| {
+        let (x, y) = heading(from, to);
+        let [a, b] = [first, second].map(|corners| corners.iter().map(|it| it.0 * y - it.1 * x).minmax().into_option());
+        a.zip(b).is_some_and(|(a, b)| a.1.min(b.1) - a.0.max(b.0) > 2.0)
+    })
 }
 
 /// Shows that the domain goes on beyond an edge: with fading dots in a flat plot, and a dashed line in 3-D.
@@ -103,38 +118,6 @@ fn draw_opening(subplot: &Subplot, layer: LayerId, edge: &Edge, role: Role, scen
     }
 }
 
-fn tile_margin(subplot: &Subplot) -> f32 {
-    if subplot.is_3d() {
-        subplot.reach() + 2.0
-    } else {
-        (0.3 * subplot.least_pitch()).clamp(subplot.reach().min(0.45 * subplot.least_pitch()), subplot.reach() + 9.0)
-    }
-}
-
-/// Draws the convex hull of a tile's points, with a rounded margin.
-fn draw_tile(subplot: &Subplot, tile: &Tile, scene: &mut Scene) {
-    let Some((layer, _)) =
-        subplot.indexed_layers().find(|(_, layer)| layer.along[..subplot.plot.axes.len()].iter().all(|&along| along))
-    else {
-        return;
-    };
-    let (projection, area) = (subplot.projection_of(layer), subplot.area_of(layer));
-    let offset =
-        |spot: &[i64; 3]| std::array::from_fn(|k| subplot.plot.axes.get(k).map_or(0.0, |axis| axis.offset(spot[k])));
-    let hull = convex_hull(tile.spots.iter().map(|spot| projection.pixel(offset(spot))).collect());
-    let margin = tile_margin(subplot);
-    let around =
-        |corner: Pixel| (0..12_u8).map(move |step| moved(corner, (f32::from(step) * TAU / 12.0).sin_cos(), margin));
-    let mut points = clip_polygon(convex_hull(hull.into_iter().flat_map(around).collect()), &area);
-    let Some(&first) = points.first() else { return };
-    let role = if tile.odd { Role::Series(4) } else { Role::Series(6) };
-    scene
-        .shapes
-        .push(Shape::Polygon { points: points.clone(), fill: role.faded(if subplot.is_3d() { 0.1 } else { 0.17 }) });
-    points.push(first);
-    scene.line(points, Stroke::solid(role.faded(0.8), 1.0));
-}
-
 /// What a label must keep clear of.
 struct Obstacles {
     labels: Vec<Area>,
@@ -155,7 +138,7 @@ impl Obstacles {
         let reach = match subplot.plot.tiles.is_empty() {
             true if has_common_outline(subplot) => subplot.reach(),
             true => subplot.radius,
-            false => tile_margin(subplot),
+            false => tiles::margin(subplot),
         };
         Obstacles { labels: Vec::new(), regions: regions.collect(), marks, reach }
     }

@@ -61,7 +61,8 @@ pub(super) fn tooltip(domain: &Domain, id: LayerId, cell: Cell, inspection: Opti
         Some(point) => format!("{}  {position}", instance(&layer.name, &point)),
         None => format!("{}  {position}", name(layer)),
     }];
-    lines.extend((!layer.text.is_empty()).then(|| layer.text.clone()));
+    let own = inspection.and_then(|it| it.first.as_ref()).filter(|first| first.count == 1.0).map(|first| &first.text);
+    lines.extend((!layer.text.is_empty()).then(|| own.unwrap_or(&layer.text).split_whitespace().join(" ")));
     lines.extend((cell.count > 1.0).then(|| format!("{} here", instances(cell.count))));
     lines.extend(inspection.and_then(inspected));
     lines.extend(layer.may_run.then(|| "may run: that depends on data".to_owned()));

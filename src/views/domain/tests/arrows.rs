@@ -29,7 +29,9 @@ fn the_list_gives_distances_and_filters_the_arrows() {
 fn too_many_arrows_wait_for_a_hover_or_a_request() {
     let document = document(TRIANGLE, 100, |_| {});
     let figure = drawn(&document);
-    assert!(figure.arrows.drawn.is_empty() && writing(&figure).contains("Too many arrows"));
+    assert!(figure.arrows.drawn.is_empty() && writing(&figure).contains("typical points"));
+    let steps = figure.arrows.samples.iter().map(|arrow| [0, 1].map(|k| arrow.to.at[k] - arrow.from.at[k]));
+    assert_eq!(std::collections::BTreeSet::from_iter(steps), [[0, 1], [1, 0]].into());
     let pointed = Pointed {
         framing: Framing::new(&document.view.domain, &document.focus()),
         target: instance("S", &[9, 9]).unwrap(),

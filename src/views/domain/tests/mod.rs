@@ -1,6 +1,7 @@
 //! Pictures from their texts, checked against the loops that they stand for.
 
 mod arrows;
+mod first_pictures;
 mod marks;
 mod page;
 mod scenes;
@@ -22,9 +23,11 @@ const PRODUCT: &str = "for (i = 0; i < N; i++) for (j = 0; j < N; j++) {
     for (k = 0; k < N; k++) S: C[i][j] += A[i][k] * B[k][j];
 }";
 
+/// The picture chooses no nest or slices of its own. `first_pictures` tests those choices.
 fn document(text: &str, size: i64, change: impl FnOnce(&mut Document)) -> Document {
     let mut document = Document::new(text);
     document.parameters.extend(text.contains('N').then(|| ("N".to_owned(), size)));
+    document.view.as_written = true;
     change(&mut document);
     document
 }

@@ -1,0 +1,42 @@
+//! Finds the numbers in a text that set the size of its loops and arrays, so that they can be replaced by smaller ones.
+
+use super::c;
+use super::reading::Format;
+use super::sizes::{Purpose, SizeLiteral};
+use crate::scop::Scop;
+use crate::source::Span;
+
+/// `bounds` are the constants in the domains of `scop`, which was read from `text`.
+pub(crate) fn size_literals(text: &str, format: Format, scop: &Scop, bounds: &[i64]) -> Vec<SizeLiteral> {
+    match format {
+        Format::C => c::size_literals(text, scop, bounds),
+        Format::Pet | Format::Jscop | Format::IslTree => in_isl_notation(text, bounds),
+        // A bare set is itself the subject of the picture, and in OpenScop's matrices a number has no visible purpose.
+        _ => Vec::new(),
+    }
+}
+
+/// A set or a map is a pair of braces with neither braces nor quotes inside. Its numbers have been through isl's
+/// arithmetic, so only those that plainly are bounds can be replaced.
+fn in_isl_notation(text: &str, bounds: &[i64]) -> Vec<SizeLiteral> {
+    let mut literals = Vec::new();
+    for (open, _) in text.match_indices('{') {
+        let inside = &text[open + 1..];
+        let Some(length) = inside.find(['{', '}', '"']).filter(|&end| inside[end..].starts_with('}')) else { continue };
+        let mut start = open + 1;
+        for word in
+            inside[..length].split(|letter: char| letter.is_ascii() && !letter.is_alphanumeric() && letter != '_')
+        {
+            let digits = &word[..word.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(word.len())];
+            if let Ok(value) = digits.parse::<i64>() {
+                let is_factor =
+                    digits != word || ["/", "%", "*", "mod"].iter().any(|it| text[..start].trim_end().ends_with(it));
+                let is_bound = !is_factor && bounds.iter().any(|bound| bound.abs_diff(value) <= 2);
+                let purpose = Some(if is_bound { Purpose::Bound } else { Purpose::Unknown });
+                literals.push(SizeLiteral { span: Span::new(start, start + digits.len()), value, name: None, purpose });
+            }
+            start += word.len() + 1;
+        }
+    }
+    literals
+}

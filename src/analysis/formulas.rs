@@ -23,6 +23,8 @@ pub(crate) enum Formula {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Case {
     pub formula: String,
+    /// The leading terms, for where the formula is too long.
+    pub leading: String,
     /// It is empty if the case covers all the values in question.
     pub condition: String,
 }
@@ -48,7 +50,14 @@ impl Formula {
                 let rest =
                     (!among.is_subset(&piece.domain)?).then(|| piece.domain.gist(among)?.coalesce()).transpose()?;
                 let condition = rest.map(|rest| rest.condition(&[], Style::Math)).unwrap_or_default();
-                cases.push((piece.clone(), Case { formula: piece.value.factored()?, condition }));
+                cases.push((
+                    piece.clone(),
+                    Case {
+                        formula: piece.value.factored()?,
+                        leading: piece.value.leading_terms()?.factored()?,
+                        condition,
+                    },
+                ));
             }
         }
         Ok(cases)

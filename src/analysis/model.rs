@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use presburger::{Bindings, Int};
+use presburger::{Bindings, Int, Name};
 
 use super::program::{first_scop, sound_reading};
 use crate::budget::{PICTURE, UNLIMITED};
@@ -66,7 +66,14 @@ pub(super) fn completed(session: &Session, scop: &Scop, given: Bindings) -> Resu
         Err(Failure::from(Refusal::OutsideContext { condition, values }))
     };
     check(&given)?;
-    let values = if session.is_fitted() { scop.fitted_values(&given) } else { scop.parameter_values(&given) }?;
+    let fitted = || session.cached(PICTURE / 50, (), |session, ()| Ok(first_scop(session)?.fitted_preferences()?)).ok();
+    let is_complete = |preferred: &Rc<Vec<(Name, Int)>>| {
+        preferred.iter().map(|it| &*it.0).eq(scop.parameters.iter().map(String::as_str))
+    };
+    let values = match session.is_fitted().then(fitted).flatten().filter(is_complete) {
+        Some(preferred) => scop.values_near(preferred.to_vec(), &given)?,
+        None => scop.parameter_values(&given)?,
+    };
     if !scop.derived.is_empty() {
         check(&values)?;
     }

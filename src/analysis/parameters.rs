@@ -66,7 +66,7 @@ pub(crate) fn sliders(session: &Session) -> Result<Vec<Parameter>> {
         value: constant.value(session),
         least: constant.least,
         most: constant.written.min(100),
-        step: 1,
+        step: constant.step,
         written: Some(constant.written),
     });
     Ok(defaults.iter().map(current).chain(of_constants).collect())

@@ -7,6 +7,7 @@ use presburger::{Map, Set, Space, UnionSet};
 use serde::{Deserialize, Serialize};
 
 use super::dependences::{DependenceVector, dependences, legality, source_dependences};
+use super::model::source_scop;
 use super::parameters::parameter_values;
 use super::program::reading;
 use super::scaling::at_picture_size;
@@ -157,7 +158,10 @@ pub(crate) fn size_changes_dependences(session: &Session) -> Result<bool> {
             .map(|it| (it.vector.kind, it.vector.source, it.vector.sink, it.vector.distance.level()))
             .collect())
     };
-    Ok(summary(session)? != at_picture_size(session, summary)?)
+    // An access outside its array is left out, with the dependences that it would have.
+    let overruns = |session: &Session| source_scop(session).map(|scop| scop.overruns.len());
+    Ok(summary(session)? != at_picture_size(session, summary)?
+        || overruns(session)? < at_picture_size(session, overruns)?)
 }
 
 fn is_illegal(session: &Session) -> Result<bool> {

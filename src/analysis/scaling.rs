@@ -32,6 +32,8 @@ pub(crate) struct LargeConstant {
     pub written: i64,
     pub start: i64,
     pub least: i64,
+    /// A bound that is a multiple of a loop's step has to stay one, or the last tile would run out of its array.
+    pub step: i64,
     purpose: Purpose,
     /// Each with its difference from the constant.
     literals: Vec<(crate::source::Span, i64)>,
@@ -45,8 +47,7 @@ pub(crate) fn large_constants(session: &Session) -> Result<Rc<Vec<LargeConstant>
         }
         let scop = first_scop(session)?;
         let (bounds, depth) = (domain_constants(&scop), scop.depth());
-        // A loop up to this long can be drawn as it is.
-        let drawable = [40, 40, 20, 10][depth.min(3)];
+        let drawable = scop.drawable_length();
         let large = bounds.into_iter().filter(|&bound| drawable <= bound && bound < LARGEST).collect_vec();
         if large.is_empty() {
             return Ok(Vec::new());
@@ -138,6 +139,7 @@ fn grouped(literals: &[SizeLiteral], bounds: &[i64], drawable: i64) -> Vec<Large
                     written: *value,
                     start: 0,
                     least: 0,
+                    step: 1,
                     purpose,
                     literals: vec![(*span, 0)],
                 });
@@ -161,6 +163,10 @@ fn with_start_values(mut constants: Vec<LargeConstant>, literals: &[SizeLiteral]
         _ => None,
     };
     let room = 2 * literals.iter().filter_map(reach).max().unwrap_or(0);
+    let steps = literals.iter().filter(|literal| literal.purpose == Some(Purpose::Step) && literal.value > 0);
+    let steps = steps
+        .filter_map(|literal| Some((literal.value, reach(literal).or((literal.value == 2).then_some(2))?)))
+        .collect_vec();
     let bounds = constants.iter().filter(|it| it.purpose == Purpose::Bound).map(|it| it.written).dedup().collect_vec();
     let sizes = [[12, 10, 8, 6], [8, 7, 6, 5], [6, 5, 4, 4], [4, 4, 3, 3]][depth.clamp(1, 4) - 1];
     let start_of = |rank: usize| sizes[rank.min(3)] + room;
@@ -172,6 +178,12 @@ fn with_start_values(mut constants: Vec<LargeConstant>, literals: &[SizeLiteral]
             (_, Some(bound)) => (constant.written * start_of(larger) + bound / 2) / bound,
         };
         constant.start = (start + constant.least - 1).max(constant.least + 1).min(constant.written);
+        if constant.purpose == Purpose::Bound {
+            let dividing = steps.iter().filter(|(written, _)| constant.written % written == 0);
+            constant.step = dividing.map(|(_, drawn)| *drawn).max().unwrap_or(1);
+            let round_up = |value: i64| (value + constant.step - 1) / constant.step * constant.step;
+            (constant.start, constant.least) = (round_up(constant.start), round_up(constant.least));
+        }
     }
     constants
 }
@@ -198,6 +210,10 @@ mod tests {
             drawn(&format!("#define N 1000\n#define M 500\n{nest}")),
             format!("#define N 8\n#define M 7\n{nest}")
         );
+        assert!(drawn("#define N 99\rfor (i = 0; i < N; i++) A[i] = 0;").starts_with("#define N 12\r"));
+        let tiled =
+            |size, tile| format!("for (t = 0; t < {size}; t += {tile}) for (i = t; i < t + {tile}; i++) A[i] = 0;");
+        assert_eq!([drawn(&tiled(1024, 32)), drawn(&tiled(700, 7))], [tiled(16, 4), tiled(28, 7)]);
         assert_eq!(drawn("for (i = 0; i < 100; i++) A[i + 50] = A[i];"), "for (i = 0; i < 12; i++) A[i + 6] = A[i];");
         assert_eq!(drawn("for (i = 8; i < 100; i++) A[i] = A[i - 8];"), "for (i = 8; i < 28; i++) A[i] = A[i - 8];");
         assert_eq!(drawn("{ domain: \"{ S[i] : 0 <= i <= 999 }\" }"), "{ domain: \"{ S[i] : 0 <= i <= 12 }\" }");

@@ -28,7 +28,7 @@ pub(crate) fn note(note: &Note) -> String {
                 false => format!("{name} = {value} in place of {written}"),
             };
             format!(
-                "Drawn with {}; verdicts and counts are of the program as written.",
+                "Drawn with {}; the schedule has the verdicts and counts of the program as written.",
                 listed(&stand_ins.iter().map(each).collect_vec())
             )
         }

@@ -28,12 +28,19 @@ pub(crate) fn group(group: &InstanceGroup) -> String {
 
 /// Returns `n(n + 1)/2 if n ≤ m; m(2n − m + 1)/2 if n > m`.
 pub(crate) fn cases(cases: &[Case], is_at_most: bool) -> String {
-    let case = |Case { formula, condition }: &Case| match condition.is_empty() {
+    let case = |Case { formula, condition, .. }: &Case| match condition.is_empty() {
         true => formula.clone(),
         false => format!("{formula} if {condition}"),
     };
     let all = if cases.is_empty() { "0".into() } else { Vec::from_iter(cases.iter().map(case)).join("; ") };
     if is_at_most { format!("at most {all}") } else { all }
+}
+
+/// Returns one case for the outline, where a long formula gives way to its leading terms.
+pub(crate) fn brief(case: &Case, is_at_most: bool) -> String {
+    const LONGEST: usize = 40;
+    let whole = cases(std::slice::from_ref(case), is_at_most);
+    if whole.chars().count() <= LONGEST { whole } else { work(&Work { leading: case.leading.clone(), is_at_most }) }
 }
 
 pub(crate) fn work(Work { leading, is_at_most }: &Work) -> String {

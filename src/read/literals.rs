@@ -9,7 +9,7 @@ use crate::source::Span;
 /// `bounds` are the constants in the domains of `scop`, which was read from `text`.
 pub(crate) fn size_literals(text: &str, format: Format, scop: &Scop, bounds: &[i64]) -> Vec<SizeLiteral> {
     match format {
-        Format::C => c::size_literals(text, scop, bounds),
+        Format::C => c::size_literals(&text.replace("\r\n", " \n").replace('\r', "\n"), scop, bounds),
         Format::Pet | Format::Jscop | Format::IslTree => in_isl_notation(text, bounds),
         // A bare set is itself the subject of the picture, and in OpenScop's matrices a number has no visible purpose.
         _ => Vec::new(),

@@ -29,4 +29,4 @@ pub(crate) use figure::Figure;
 pub(crate) use frame::Frame;
 pub(crate) use shape::Shape;
 pub(crate) use style::{Paint, Role, Stroke};
-pub(crate) use text::{Anchor, ellipsis, text_width, wrap};
+pub(crate) use text::{Anchor, ellipsis, text_width, wrap, wrap_code};

@@ -43,6 +43,17 @@ pub(crate) fn wrap(text: &str, size: f32, width: f32) -> Vec<String> {
     lines
 }
 
+/// Does the same for a statement, and keeps each subscript on one line if it fits there.
+pub(crate) fn wrap_code(code: &str, size: f32, width: f32) -> Vec<String> {
+    let mut depth = 0;
+    let glued = String::from_iter(code.chars().map(|letter| {
+        depth += i32::from(letter == '[') - i32::from(letter == ']');
+        if letter == ' ' && depth > 0 { '\u{a0}' } else { letter }
+    }));
+    let fits = glued.split(' ').all(|word| text_width(word, size) <= width);
+    wrap(if fits { &glued } else { code }, size, width).iter().map(|line| line.replace('\u{a0}', " ")).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -52,6 +63,11 @@ mod tests {
         let five_letters = text_width("abcde", 12.0);
         assert_eq!(ellipsis("αβγδε", 12.0, five_letters), "αβγδε");
         assert_eq!(ellipsis("αβγδεζ", 12.0, five_letters), "αβγδ…");
+    }
+
+    #[test]
+    fn code_does_not_break_inside_a_subscript() {
+        assert_eq!(wrap_code("x = A[i - 1];", 10.0, text_width("1234567890", 10.0)), ["x =", "A[i - 1];"]);
     }
 
     #[test]

@@ -16,6 +16,7 @@ pub(crate) mod deps;
 mod derived;
 mod ends;
 pub(crate) mod extract;
+mod fitting;
 mod flat;
 pub(crate) mod frame;
 mod ids;

@@ -81,26 +81,6 @@ impl Scop {
         self.values_near(self.preferred_values(LARGEST_SUGGESTION), given)
     }
 
-    /// Does the same for a first picture. It passes over the source's values if they would make a solid block, and leaves
-    /// room for a dependence such as that of `A[i] = A[i - 8]`.
-    pub fn fitted_values(&self, given: &Bindings) -> Result<Bindings> {
-        let mut preferred = self.preferred_values([40, 40, 20, 10][self.depth().min(3)]);
-        let own = self.statements.iter().filter(|statement| !statement.is_bookkeeping());
-        let relations = own.flat_map(|statement| &statement.accesses).flat_map(|access| access.may.parts());
-        let equalities =
-            relations.flat_map(|relation| relation.wrap().disjuncts()).flatten().filter(|it| it.is_equality);
-        let offsets =
-            equalities.filter(|it| it.aff.terms().len() > 1).filter_map(|it| it.aff.constant_term().abs().to_i64());
-        if let Some(offset) = offsets.filter(|offset| (4..=16).contains(offset) && self.depth() < 3).max() {
-            let is_stated = |name: &Name| self.suggested.iter().any(|(known, _)| *known == **name);
-            preferred
-                .iter_mut()
-                .filter(|(name, _)| !is_stated(name))
-                .for_each(|(_, value)| *value += &Int::from(2 * offset));
-        }
-        self.values_near(preferred, given)
-    }
-
     /// Returns the context without the values below 4, as far as the default values allow that.
     pub fn usual_values(&self) -> Result<Set> {
         let defaults = self.parameter_values(&Bindings::new())?;
@@ -110,7 +90,8 @@ impl Scop {
         self.choices(&Bindings::new())?.constrain(&Vec::from_iter(floors))
     }
 
-    fn values_near(&self, preferred: Vec<(Name, Int)>, given: &Bindings) -> Result<Bindings> {
+    /// Returns the `given` values, and for the other parameters those that suit the program and are nearest to the `preferred`.
+    pub fn values_near(&self, preferred: Vec<(Name, Int)>, given: &Bindings) -> Result<Bindings> {
         let preferred: Vec<(Name, Int)> = preferred.into_iter().filter(|(name, _)| given.get(name).is_none()).collect();
         let mut values = self.with_derived(given.clone().into_iter().chain(preferred.iter().cloned()).collect());
         if preferred.is_empty() || self.suits(&values, given)? {
@@ -138,7 +119,7 @@ impl Scop {
 
     /// Returns the preferred value of each parameter. The values are smaller in deeper nests, and they differ from one
     /// another so that a picture shows which parameter bounds which axis.
-    fn preferred_values(&self, largest_suggestion: u64) -> Vec<(Name, Int)> {
+    pub(super) fn preferred_values(&self, largest_suggestion: u64) -> Vec<(Name, Int)> {
         let sizes: &[i64] = match self.depth() {
             0..=2 => &[8, 6, 7, 5],
             3 => &[6, 5, 4, 7],
@@ -160,7 +141,7 @@ impl Scop {
     }
 
     /// Returns the domains of the computations that have instances at some parameter values.
-    fn shown_domains(&self) -> impl Iterator<Item = &Set> {
+    pub(super) fn shown_domains(&self) -> impl Iterator<Item = &Set> {
         let shown = self.statements.iter().filter(|statement| !statement.is_bookkeeping());
         shown.map(|statement| &statement.domain).filter(|domain| !domain.is_empty())
     }

@@ -21,7 +21,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     await app.open(TRIANGLE);
     await canvas(app, 'domain').press('ArrowRight');
-    for (const view of ['cfg', 'memory', 'code', 'cache'] as const) {
+    for (const view of ['cfg', 'dependences', 'memory', 'code', 'cache'] as const) {
       await app.show(view);
       await expectNoSeriousViolation(app, view);
     }

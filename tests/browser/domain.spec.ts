@@ -110,16 +110,19 @@ test('a sweep lists its two distances, and each filters the arrows', async ({ ap
   expect(upwards.every(({ points }) => points[0]![0] === points.at(-1)![0])).toBe(true);
 });
 
-test('of too many arrows, those of the hovered instance are drawn', async ({ app }) => {
+test('of too many arrows, those of a typical and of the hovered instance are drawn', async ({ app }) => {
   const drawn = await start(app, SWEEP, 40);
-  expect(arrows(drawn)).toHaveLength(0);
-  expect(texts(drawn).join(' ')).toContain('Too many arrows');
+  expect(arrows(drawn)).toHaveLength(2);
+  expect(texts(drawn).join(' ')).toContain('typical points');
   await app.page.mouse.move(...(await onScreen(canvas(app, 'domain'), marks(drawn)[200]!)));
-  await expect.poll(async () => arrows(await shown(app)).length).toBe(4);
+  await expect.poll(async () => arrows(await shown(app)).length).toBe(2 + 4);
 });
 
 test('a hidden loop is projected, sliced, or turned in three dimensions', async ({ app }) => {
-  const flat = await start(app, PRODUCT, 3);
+  await app.page.emulateMedia({ reducedMotion: 'reduce' });
+  await start(app, PRODUCT, 3);
+  await app.button('3-D').click();
+  const flat = await shown(app);
   expect(texts(flat).join(' ')).toContain('stands for 3 instances');
   await app.page.mouse.click(...(await onScreen(canvas(app, 'domain'), marks(flat)[1]!)));
   await expect

@@ -11,13 +11,14 @@ import { serve } from '../../tools/static-server.mjs';
 export { expect };
 export const DIST = resolve('dist');
 export type Transport = 'http' | 'file';
-export type View = 'source' | 'domain' | 'schedule' | 'cfg' | 'memory' | 'code' | 'cache';
+export type View = 'source' | 'domain' | 'schedule' | 'cfg' | 'dependences' | 'memory' | 'code' | 'cache';
 
 const TITLES: Record<View, string> = {
   source: 'Source',
   domain: 'Iteration domain',
   schedule: 'Schedule',
   cfg: 'Control flow',
+  dependences: 'Dependence graph',
   memory: 'Memory',
   code: 'Code',
   cache: 'Cache',

@@ -100,6 +100,7 @@ test('the outline and a zoomed picture follow playback', async ({ app }) => {
 
 test('whatever hides something is a chip that clears it, and the cursor hides nothing', async ({ app }) => {
   await app.open(TWO_NESTS);
+  await app.button('All').click();
   const whole = await app.description().textContent();
   await app.putCursorIn('for (k');
   await expect(app.panel('schedule').getByRole('treeitem', { selected: true })).toContainText('for k');
@@ -247,8 +248,8 @@ for (const [width, height] of [
     await page.goto(app.url + fragment({ text: BUSY, steps: 'reverse t' }));
     await expectRoomForMarks(app);
     await expect(app.button('Switch between light and dark')).toBeInViewport({ ratio: 1 });
-    for (const view of ['schedule', 'cfg', 'memory', 'code', 'cache', 'source'] as const) {
-      expect((await (await app.show(view)).locator('.fill').first().boundingBox())!.height).toBeGreaterThan(100);
+    for (const view of ['schedule', 'cfg', 'dependences', 'memory', 'code', 'cache', 'source'] as const) {
+      expect((await (await app.show(view)).locator('.fill').first().boundingBox())!.height, view).toBeGreaterThan(100);
     }
   });
 }

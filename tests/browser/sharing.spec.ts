@@ -108,7 +108,7 @@ test('Share previews the chosen views, and its snippet works offline beside the 
   await openWork(app);
   await app.button('Share').click();
   await app.button('Embed').click();
-  for (const view of ['Source', 'Control flow', 'Memory', 'Code', 'Cache']) {
+  for (const view of ['Source', 'Control flow', 'Dependence graph', 'Memory', 'Code', 'Cache']) {
     await page.getByRole('checkbox', { name: view, exact: true }).uncheck();
   }
   await expect(page.locator('.share-preview [data-panel]')).toHaveCount(2);

@@ -34,7 +34,7 @@ test('a selection does not filter a program that is typed over the old one', asy
   await app.page.keyboard.insertText(TWO_NESTS.replaceAll('C[', 'D['));
   await app.settled();
   expect((await app.document()).selection).toBeNull();
-  await expect(app.description()).toContainText('T');
+  await expect(app.button('T')).toBeVisible();
 });
 
 test('a folded loop of the graph stays folded when a loop is typed above it', async ({ app }) => {

@@ -11,6 +11,6 @@ pub(crate) struct CfgSettings {
     pub merge_chains: bool,
     /// Whether to leave out Infer's `[line 3, column 5]`, which is otherwise dimmed.
     pub hide_positions: bool,
-    /// Whether all lines are wrapped, for a graph that stands beside others.
+    /// Whether all lines are wrapped, as they always are in a graph with statements of a scop.
     pub is_narrow: bool,
 }

@@ -48,7 +48,7 @@ impl Graph {
         };
         // The graph is not enlarged at the price of its statements' text.
         let fits = |Placed { layout, home, room, .. }: &Placed| {
-            let keeps_text = home.zoom <= 1.0 || layout.nodes.iter().all(|(_, lines)| (1..=2).contains(&lines.len()));
+            let keeps_text = home.zoom <= 1.0 || layout.nodes.iter().all(|(_, lines)| lines.len() == 1);
             keeps_text && home.zoom * layout.size.0 <= frame.width + 1.0 && home.zoom * layout.size.1 <= room + 1.0
         };
         SCALES.into_iter().map(|scale| at(scale, false)).find(fits).unwrap_or_else(|| at(SCALES[4], true))
@@ -186,7 +186,7 @@ fn paint_edge(edge: &Edge, Route { corners, labels }: &Route, lit: &[bool], scen
     let bends = bend(corners[0], corners[1], corners[2]).chain(bend(corners[1], corners[2], corners[3]));
     let points = [corners[0]].into_iter().chain(bends).chain([corners[3]]).collect();
     scene.shapes.push(Shape::Arrow { points, stroke, head: 7.0 });
-    let (x, y) = (corners[2].0 - radius - 2.0, corners[2].1);
+    let (x, y) = (labels[0].0.right() - 6.0, corners[2].1);
     match edge.kind {
         DependenceKind::War => scene.line(vec![(x, y - 4.0), (x, y + 4.0)], stroke),
         DependenceKind::Waw => {

@@ -15,7 +15,7 @@
 use itertools::Itertools;
 
 use super::graph::{Edge, Graph};
-use crate::scene::{Area, Pixel, text_width, wrap};
+use crate::scene::{Area, Pixel, text_width, wrap, wrap_code};
 
 pub(super) const FONT: f32 = 12.0;
 pub(super) const LABEL_FONT: f32 = 11.0;
@@ -131,7 +131,7 @@ impl Layout {
             }
             let name_room = (text_width(&node.name, FONT) - name_width).max(0.0);
             let lines = (text_room.map(|room| room - name_room).filter(|room| *room >= 100.0 || name_room == 0.0))
-                .map(|room| wrap(&node.text, FONT, room))
+                .map(|room| wrap_code(&node.text, FONT, room))
                 .unwrap_or_default();
             let leaves = graph.edges.iter().any(|edge| edge.source == position);
             area.height = (row - y + if leaves { 10.0 } else { 3.0 }).max(LINE * lines.len().max(1) as f32 + 9.0);

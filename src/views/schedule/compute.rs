@@ -36,7 +36,7 @@ impl Query for ScheduleOutline {
         let counted = |UncountedRow { row, counter }: &UncountedRow| Row {
             count: counter.as_ref().map(|counter| counter.at(&values)),
             formula: (counter.as_ref().and_then(|counter| counter.case_at(&values)))
-                .map(|case| explain::instances::cases(std::slice::from_ref(case), false))
+                .map(|case| explain::instances::brief(case, false))
                 .unwrap_or_default(),
             ..row.clone()
         };

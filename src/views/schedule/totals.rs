@@ -38,7 +38,7 @@ impl Query for Totals {
         let arrays = counts.arrays.iter().filter(|count| is_array(&count.name)).filter_map(|count| {
             let cases = budget::attempt(PROOF / 100, || count.formula.cases(&among))?;
             let (_, case) = cases.into_iter().find(|(piece, _)| piece.domain.contains(&[], &values) == Ok(true))?;
-            Some((explain::instances::cases(&[case], count.is_at_most), &count.label))
+            Some((explain::instances::brief(&case, count.is_at_most), &count.label))
         });
         // Arrays of one size share a line.
         let mut sizes: indexmap::IndexMap<String, Vec<&String>> = indexmap::IndexMap::new();

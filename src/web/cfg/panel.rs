@@ -52,7 +52,7 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
         move |_| set_clicked_name(&needle, None)
     });
     let selection = app.document.graph_selection();
-    let details = use_query_if(BlockFacts::of(figure, selection.filter(|it| matches!(it, Target::Block { .. }))))
+    let details = use_query_if(BlockFacts::of(figure, selection.filter(|it| !matches!(it, Target::Instance { .. }))))
         .answer
         .map(Shared);
     let search = (*needle).clone().map(|needle| FindBlocks { procedure: figure.procedure.clone(), needle });

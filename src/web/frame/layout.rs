@@ -111,7 +111,7 @@ pub(super) fn Layout() -> Html {
             if !app.settings.embedded { <Header views={views.clone()} /> }
             <Notices />
             <div class={classes!("panels", classes)} role={(!app.settings.embedded).then_some("main")} {style}>
-                if views.len() > 1 { <div class="tabs all-tabs">{tabs(&app, &views, front, short_title)}</div> }
+                if views.len() > 1 { <div class="tabs all-tabs">{tabs(&app, &views, front, shortest_title)}</div> }
                 <>{for places.iter().map(panel)}</>
                 {for SPLITTERS.map(|border| splitter(&view.page, border))}
                 if first_picture.is_none() && views != app.settings.views || views.is_empty() { {placeholder(&survey)} }
@@ -220,11 +220,15 @@ fn use_contents(app: &App, survey: &Asked<Contents>) -> Option<Rc<Contents>> {
 }
 
 /// Returns a title that is short enough for all tabs to fit across a phone.
+fn shortest_title(view: ViewName) -> &'static str {
+    if view == ViewName::Dependences { "Graph" } else { short_title(view) }
+}
+
 fn short_title(view: ViewName) -> &'static str {
     match view {
         ViewName::Domain => "Domain",
         ViewName::Cfg => "Flow",
-        ViewName::Dependences => "Deps",
+        ViewName::Dependences => "Dependence",
         _ => panels::title(view),
     }
 }

@@ -22,6 +22,9 @@ const WIDEST_LABEL: f32 = 200.0;
 
 impl CfgFigure {
     pub fn new(cfg: &Cfg, analysis: &CfgAnalysis, settings: &CfgSettings) -> Result<CfgFigure, TooTangled> {
+        // The other views of a scop leave only a narrow panel for its graph.
+        let is_narrow = settings.is_narrow || cfg.blocks.iter().any(|block| !block.statements.is_empty());
+        let settings = &CfgSettings { is_narrow, ..settings.clone() };
         let grouping = Grouping::new(cfg, analysis, settings);
         let mut nodes: IndexVec<NodeId, _> =
             grouping.groups.iter().map(|group| unplaced_node(cfg, analysis, group, settings)).collect();
@@ -58,7 +61,7 @@ impl CfgFigure {
         Ok(CfgFigure {
             folds: analysis.loops.ids().filter_map(fold).collect(),
             has_merged_chains: settings.merge_chains,
-            is_narrow: cfg.blocks.iter().any(|block| rows::is_narrow(block, settings)),
+            is_narrow,
             procedure: cfg.name.clone(),
             summary: Some(analysis.summary(cfg)),
             blocks: blocks.map(|(block, &node)| ShownBlock { id: block.id.clone(), node }).collect(),

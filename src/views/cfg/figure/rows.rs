@@ -16,8 +16,7 @@ pub(super) const PADDING_X: f32 = 8.0;
 pub(super) const PADDING_Y: f32 = 4.0;
 const LEAST_NODE_WIDTH: f32 = 64.0;
 const LONGEST_ROW: usize = 76;
-/// The lines of a block that holds statements of a scop are wrapped, since the other views leave only a narrow panel for
-/// the graph. So are those of graphs that stand side by side.
+/// In a narrow graph, lines are wrapped at this length instead of being cut.
 const NARROW_ROW: usize = 30;
 const MOST_WRAPPED_ROWS: usize = 8;
 const MOST_LINES: usize = 24;
@@ -79,7 +78,7 @@ fn push_block(rows: &mut Vec<TextRow>, block: &Block, settings: &CfgSettings) {
     }
     let row = |(line, text): (usize, &String)| {
         let (code, position) = split_off_position(text);
-        let rows = match is_narrow(block, settings) {
+        let rows = match settings.is_narrow {
             true => wrapped(&demangled(code)).iter().map(|part| TextRow::new(part, NARROW_ROW + 2, "")).collect(),
             false => vec![TextRow::new(code, LONGEST_ROW, if settings.hide_positions { "" } else { position })],
         };
@@ -93,10 +92,6 @@ fn push_block(rows: &mut Vec<TextRow>, block: &Block, settings: &CfgSettings) {
     rows.extend(lines.clone().take(hidden.start).flat_map(row));
     rows.push(TextRow::only_remark(format!("… {} more lines", hidden.len())));
     rows.extend(lines.skip(hidden.end).flat_map(row));
-}
-
-pub(super) fn is_narrow(block: &Block, settings: &CfgSettings) -> bool {
-    settings.is_narrow || !block.statements.is_empty()
 }
 
 /// Breaks a line at spaces, outside subscripts if it can, and indents the later parts. The last part has all that is left.

@@ -15,6 +15,7 @@ use itertools::Itertools;
 use presburger::{Aff, Constraint, Set};
 
 use super::planned_layer::PlannedLayer;
+use super::tiles::is_function_of;
 use crate::analysis::domain_notes::Slice;
 use crate::analysis::schedule::{flat_schedule, scheduled_scop, tree_of};
 use crate::budget::PICTURE;
@@ -98,7 +99,9 @@ pub(super) fn best(nests: &[Nest], links: &[Link]) -> Option<usize> {
     let inside = |nest: &Nest| {
         links.iter().filter(|it| [it.source, it.sink].iter().all(|end| nest.statements.contains(end))).count()
     };
-    let merit = |nest: &Nest| (inside(nest) > 0 && !nest.loops.is_empty(), nest.loops.len(), inside(nest));
+    let merit = |nest: &Nest| {
+        (inside(nest) > 0 && !nest.loops.is_empty(), nest.deepest < MOST_STATEMENTS, nest.loops.len(), inside(nest))
+    };
     let position = nests.iter().position_min_by_key(|nest| Reverse(merit(nest)))?;
     (links.is_empty() || inside(&nests[position]) > 0).then_some(position)
 }
@@ -110,13 +113,23 @@ pub(super) fn vantage(
     parameters: &presburger::Bindings,
 ) -> presburger::Result<Option<(Vec<String>, Vec<Slice>)>> {
     let Some(deepest) = layers.iter().min_by_key(|layer| Reverse(layer.dimensions.len())) else { return Ok(None) };
-    let names = deepest.dimensions.iter().map(|dimension| dimension.name.clone()).collect_vec();
+    let dimensions = deepest.dimensions.iter().filter(|dimension| !dimension.is_tile).collect_vec();
+    let names = dimensions.iter().map(|dimension| dimension.name.clone()).collect_vec();
     let full = layers.iter().filter(|layer| names.iter().all(|name| layer.find(name).is_some())).collect_vec();
-    if names.len() < 3
-        || full.len() > MOST_DEEPEST
-        || deepest.dimensions.iter().any(|it| it.is_tile || it.whole.span() > 1000)
-    {
+    if names.len() < 3 || full.len() > MOST_DEEPEST || dimensions.iter().any(|it| it.whole.span() > 1000) {
         return Ok(None);
+    }
+    // A loop that the inner ones determine needs no axis. That is so of hand-written tile loops, and of the colour of a red-black sweep.
+    let dims = dimensions.iter().map(|dimension| dimension.dim).collect_vec();
+    let mut needed = Vec::new();
+    for (k, name) in names.iter().enumerate() {
+        needed.extend(
+            (k + 1 == dims.len() || !is_function_of(&deepest.shown, dims[k], &dims[k + 1..])?).then(|| name.clone()),
+        );
+    }
+    if needed.len() < names.len() && (2..=3).contains(&needed.len()) {
+        needed.swap(0, 1);
+        return Ok(Some((needed, Vec::new())));
     }
     // Each set of pairs comes with the source's and the sink's value along each dimension.
     let mut moves: Vec<(Set, Vec<[Aff; 2]>)> = Vec::new();
@@ -143,12 +156,10 @@ pub(super) fn vantage(
     let active = active.collect::<presburger::Result<Vec<_>>>()?;
     let is_planar =
         |still| Ok::<_, presburger::Error>(!moving(inner, still)?.is_empty() && !moving(inner + 1, still)?.is_empty());
-    let (axes, is_sliced) = match () {
+    let axes = match () {
         _ if active.is_empty() => return Ok(None),
         // Several statements at each point of a box would be a cloud.
-        _ if full.len() > 1 || is_planar(&all[..inner])? => (vec![inner + 1, inner], true),
-        // The outermost loop of a red-black sweep only says which points run.
-        _ if names.len() == 3 && deepest.dimensions[0].whole.span() <= 1 && is_planar(&[])? => (vec![2, 1], false),
+        _ if full.len() > 1 || is_planar(&all[..inner])? => vec![inner + 1, inner],
         _ => {
             let chosen = all
                 .iter()
@@ -157,11 +168,16 @@ pub(super) fn vantage(
                 .take(3)
                 .sorted()
                 .collect_vec();
-            (vec![chosen[1], chosen[0], chosen[2]], true)
+            // A statement that lacks a loop is best seen in front of the box, so that loop runs into the depth.
+            let is_lacking = |k: &usize| {
+                layers.iter().any(|layer| layer.dimensions.len() == names.len() - 1 && layer.find(&names[*k]).is_none())
+            };
+            let chosen = chosen.into_iter().sorted_by_key(is_lacking).collect_vec();
+            vec![chosen[1], chosen[0], chosen[2]]
         }
     };
     // The slices go through the middle of some dependence that stays within them.
-    let held = all.iter().copied().filter(|k| is_sliced && !axes.contains(k)).collect_vec();
+    let held = all.iter().copied().filter(|k| !axes.contains(k)).collect_vec();
     let witnesses = axes.iter().map(|&k| moving(k, &held)).flatten_ok().collect::<presburger::Result<Vec<_>>>()?;
     let Some((mut pairs, ends)) = witnesses.into_iter().next() else { return Ok(None) };
     let mut slices = Vec::new();

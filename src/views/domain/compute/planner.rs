@@ -23,7 +23,7 @@ use crate::scop::{Place, Scop};
 use crate::session::{Result, Session};
 use crate::views::domain::choices::{Choices, DimensionChoice, SelectedNode};
 use crate::views::domain::data::{Axis, Identity, Plot};
-use crate::views::domain::settings::{Coordinates, Framing};
+use crate::views::domain::settings::{Coordinates, Framing, Nest};
 
 const MOST_STATEMENTS: usize = 128;
 
@@ -132,7 +132,10 @@ fn add_plots(
     let is_deep = scope.is_free && layers.iter().any(|layer| layer.dimensions.len() > 2);
     let vantage = || nests::vantage(&layers, &nests::links(session), &plan.parameters);
     if let Some((axes, slices)) = is_deep.then(|| budget::attempt(PICTURE / 25, vantage)).flatten().flatten() {
-        (framing.axes, framing.slices) = (axes, slices.into_iter().map(|it| (it.dimension, it.value)).collect());
+        framing.axes = axes;
+        if framing.nest != Some(Nest::All) {
+            framing.slices = slices.into_iter().map(|slice| (slice.dimension, slice.value)).collect();
+        }
     }
     let is_program =
         plan.scop.schedule.is_some() || plan.scop.statements.iter().any(|statement| statement.body.is_some());

@@ -31,7 +31,7 @@ pub(super) fn choose_nest(session: &Session, framing: &Framing, plan: &mut Plan)
     let is_free = framing.axes.is_empty() && framing.slices.is_empty() && framing.arrangement.is_none();
     let is_automatic = is_free && session.is_fitted();
     if nests.len() < 2 {
-        return Ok(Scope { is_free: is_automatic && framing.nest != Some(Nest::All), ..Scope::default() });
+        return Ok(Scope { is_free: is_automatic, ..Scope::default() });
     }
     let (scop, schedule) = (plan.scop.clone(), flat_schedule(session)?);
     let holding = |statement: Option<StmtId>| {

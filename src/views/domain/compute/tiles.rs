@@ -88,7 +88,7 @@ fn tiled_nest<'a>(plan: &'a Plan, layer: &'a PlannedLayer) -> Option<&'a Symboli
 }
 
 /// Tells whether the dimensions `inputs` of a point determine its dimension `output`.
-fn is_function_of(points: &Set, output: usize, inputs: &[usize]) -> Result<bool> {
+pub(super) fn is_function_of(points: &Set, output: usize, inputs: &[usize]) -> Result<bool> {
     let pairs = points.project_onto(&[inputs, &[output]].concat())?;
     Map::new(Space::anonymous(inputs.len()), Space::anonymous(1), &pairs).is_single_valued()
 }

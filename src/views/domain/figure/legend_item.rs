@@ -6,7 +6,7 @@ use super::prose;
 use super::shading::Shading;
 use crate::analysis::relations::RelationKind;
 use crate::scene::target::Target;
-use crate::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, ellipsis, text_width, wrap};
+use crate::scene::{Anchor, Area, Hotspot, Pixel, Role, Scene, Shape, ellipsis, text_width, wrap, wrap_code};
 use crate::views::domain::data::Layer;
 
 const RAMP_STEPS: u8 = 8;
@@ -126,7 +126,7 @@ impl Item {
         const MOST_LINES: usize = 4;
         let (mut first, facts) = (Item::statement(layer, f32::INFINITY), prose::facts(layer));
         let indent = Icon::Marker { series: 0, role: Role::Text, fill: 1.0 }.width() + 1.0;
-        let lines = wrap(format!("{}  {}", prose::name(layer), layer.text).trim_end(), SMALL_FONT, width - indent);
+        let lines = wrap_code(format!("{}  {}", prose::name(layer), layer.text).trim_end(), SMALL_FONT, width - indent);
         if first.width() <= width || lines.len() > MOST_LINES {
             return vec![Item::statement(layer, width)];
         }

@@ -72,6 +72,9 @@ fn the_axes_and_slices_are_those_that_show_the_dependences() {
     assert_eq!(chosen(PRODUCT), ("jik".into(), String::new()));
     assert_eq!(chosen(STENCIL), ("ji".into(), "t".into()));
     assert_eq!(chosen(CHECKERBOARD), ("xy".into(), String::new()));
+    let mut document = Document { steps: "tile i 2 j 2".into(), ..Document::new(PRODUCT) };
+    document.view.playback.step = Some(1);
+    assert_eq!(opened(&document).1.choices.axes, ["j", "i", "k"]);
 }
 
 #[test]

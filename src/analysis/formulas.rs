@@ -87,11 +87,12 @@ pub(crate) struct Counts {
     pub arrays: Vec<NamedCount>,
 }
 
-pub(crate) fn counts(session: &Session) -> Result<Rc<Counts>> {
-    session.cached(PROOF, (), |session, ()| {
+/// The counts share a budget of `steps`.
+pub(crate) fn counts(session: &Session, steps: u64) -> Result<Rc<Counts>> {
+    session.cached(steps, steps, |session, steps| {
         let scop = source_scop(session)?;
         let context = if scop.context.is_empty() { Set::universe(Space::params()) } else { scop.context.clone() };
-        let share = PROOF / (scop.statements.len() + scop.arrays.len()).max(8) as u64;
+        let share = steps / (scop.statements.len() + scop.arrays.len()).max(8) as u64;
         let instances = |statement: &Statement| NamedCount {
             name: statement.name.clone(),
             label: statement.name.clone(),
@@ -134,8 +135,8 @@ pub(crate) struct Work {
 }
 
 /// Returns `None` if some count is infinite or unknown. Of several cases, the one of the values in use is taken.
-pub(crate) fn work(session: &Session) -> Result<Option<Work>> {
-    let (counts, mut values) = (counts(session)?, parameter_values(session)?);
+pub(crate) fn work(session: &Session, counts: &Counts) -> Result<Option<Work>> {
+    let mut values = parameter_values(session)?;
     if !are_values_usual(session)? {
         values = Rc::new(source_scop(session)?.parameter_values(&Bindings::new())?);
     }

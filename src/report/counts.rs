@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::analysis::formulas::{Formula, NamedCount, counts, work};
 use crate::analysis::model::source_scop;
 use crate::analysis::parameters::usual_values;
+use crate::budget::PROOF;
 use crate::explain;
 use crate::scop::Scop;
 use crate::session::{Result, Session};
@@ -34,7 +35,7 @@ pub(crate) struct Counted {
 }
 
 pub(crate) fn count_report(session: &Session) -> Result<CountReport> {
-    let (scop, counts, usual) = (source_scop(session)?, counts(session)?, usual_values(session)?);
+    let (scop, counts, usual) = (source_scop(session)?, counts(session, PROOF)?, usual_values(session)?);
     let counted = |NamedCount { name, formula, is_at_most, is_bookkeeping, .. }: &NamedCount| {
         let (count, text) = match formula {
             Formula::Cases(pieces) => {
@@ -51,7 +52,7 @@ pub(crate) fn count_report(session: &Session) -> Result<CountReport> {
     Ok(CountReport {
         statements: counts.statements.iter().map(counted).collect::<Result<_>>()?,
         arrays: counts.arrays.iter().map(counted).collect::<Result<_>>()?,
-        work: work(session)?.as_ref().map(explain::instances::work),
+        work: work(session, &counts)?.as_ref().map(explain::instances::work),
     })
 }
 

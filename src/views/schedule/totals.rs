@@ -10,6 +10,9 @@ use crate::budget::{self, PROOF};
 use crate::explain;
 use crate::session::{Lane, Query, Result, Session};
 
+/// Verdicts and arrows wait behind this query, so it gives up early.
+const STEPS: u64 = PROOF / 20;
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Totals;
 
@@ -30,9 +33,9 @@ impl Query for Totals {
     const LANE: Lane = Lane::Proof;
 
     fn answer(&self, session: &Session) -> Result<Vec<Total>> {
-        let (scop, counts, values) = (source_scop(session)?, counts(session)?, parameter_values(session)?);
+        let (scop, counts, values) = (source_scop(session)?, counts(session, STEPS)?, parameter_values(session)?);
         let among = values_in_question(session, are_values_usual(session)?)?;
-        let work = work(session)?.filter(|_| !scop.parameters.is_empty());
+        let work = work(session, &counts)?.filter(|_| !scop.parameters.is_empty());
         let work = work.map(|work| Total { label: "work".into(), formula: explain::instances::work(&work) });
         let is_array = |name: &str| scop.array(name).is_some_and(|array| array.extent.dims() > 0);
         let arrays = counts.arrays.iter().filter(|count| is_array(&count.name)).filter_map(|count| {

@@ -29,6 +29,21 @@ pub(crate) struct Case {
     pub condition: String,
 }
 
+impl Case {
+    /// Returns `None` if the piece holds at none of the values `among`.
+    fn of(piece: &Piece<QPolynomial>, among: &Set) -> presburger::Result<Option<Case>> {
+        if piece.domain.is_disjoint(among)? {
+            return Ok(None);
+        }
+        let rest = (!among.is_subset(&piece.domain)?).then(|| piece.domain.gist(among)?.coalesce()).transpose()?;
+        Ok(Some(Case {
+            formula: piece.value.factored()?,
+            leading: piece.value.leading_terms()?.factored()?,
+            condition: rest.map(|rest| rest.condition(&[], Style::Math)).unwrap_or_default(),
+        }))
+    }
+}
+
 impl Formula {
     pub fn of(points: &Set, context: &Set, steps: u64) -> Formula {
         match budget::attempt(steps, || points.parametric_count()?.cases(context)) {
@@ -46,26 +61,23 @@ impl Formula {
     pub fn cases(&self, among: &Set) -> presburger::Result<Vec<(Piece<QPolynomial>, Case)>> {
         let mut cases = Vec::new();
         for piece in self.pieces() {
-            if !piece.domain.is_disjoint(among)? {
-                let rest =
-                    (!among.is_subset(&piece.domain)?).then(|| piece.domain.gist(among)?.coalesce()).transpose()?;
-                let condition = rest.map(|rest| rest.condition(&[], Style::Math)).unwrap_or_default();
-                cases.push((
-                    piece.clone(),
-                    Case {
-                        formula: piece.value.factored()?,
-                        leading: piece.value.leading_terms()?.factored()?,
-                        condition,
-                    },
-                ));
-            }
+            cases.extend(Case::of(piece, among)?.map(|case| (piece.clone(), case)));
         }
         Ok(cases)
     }
 
+    /// Returns the one of those cases that holds at `values`.
+    pub fn case_at(&self, among: &Set, values: &Bindings) -> presburger::Result<Option<Case>> {
+        self.piece_at(values).map_or(Ok(None), |piece| Case::of(piece, among))
+    }
+
+    fn piece_at(&self, values: &Bindings) -> Option<&Piece<QPolynomial>> {
+        self.pieces().iter().find(|piece| piece.domain.contains(&[], values) == Ok(true))
+    }
+
     /// Returns the polynomial that holds at these values, or `None` if the count is infinite or unknown.
     fn at(&self, values: &Bindings) -> Option<QPolynomial> {
-        let holding = self.pieces().iter().find(|piece| piece.domain.contains(&[], values) == Ok(true));
+        let holding = self.piece_at(values);
         matches!(self, Formula::Cases(_)).then(|| holding.map(|piece| piece.value.clone()).unwrap_or_default())
     }
 }

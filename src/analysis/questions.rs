@@ -155,9 +155,12 @@ pub(crate) fn inquiry(session: &Session, names: &[AccessName; 2]) -> Result<Inqu
                 solutions.push(Solution { distance: dependences.distance(dependence)?, values, pair });
             }
         }
+        let is_incomplete = !system.is_complete;
+        if !solutions.is_empty() {
+            return Ok(Inquiry { equations, bounds, is_incomplete, outcome: Outcome::Solutions(solutions) });
+        }
         let text = |equation: usize| equations[equation].clone();
         let outcome = match system.refutation()? {
-            _ if !solutions.is_empty() => Outcome::Solutions(solutions),
             Some(Refutation::Constants { equation }) => Outcome::Constants { equation: text(equation) },
             Some(Refutation::Gcd { equation, divisor, constant }) => {
                 Outcome::Gcd { equation: text(equation), divisor, constant }
@@ -174,7 +177,7 @@ pub(crate) fn inquiry(session: &Session, names: &[AccessName; 2]) -> Result<Inqu
                 if is_own && !meetings.is_empty() { Outcome::SameInstance } else { Outcome::Excused }
             }
         };
-        Ok(Inquiry { equations, bounds, is_incomplete: !system.is_complete, outcome })
+        Ok(Inquiry { equations, bounds, is_incomplete, outcome })
     })
 }
 

@@ -40,7 +40,7 @@ impl Deps {
 
 fn write_report(out: &mut dyn Write, session: &Session, document: &Document) -> Result<(), Error> {
     let (verdicts, vectors, live) = (loop_verdicts(session)?, vectors(session)?, live_accesses(session)?);
-    for row in schedule::compute::figure(session, &document.view.schedule, &document.focus())?.rows {
+    for row in schedule::compute::finished_outline(session, &document.view.schedule, &document.focus())?.rows {
         let indent = "  ".repeat(row.depth);
         writeln!(out, "{indent}{}", row.line())?;
         for badge in row.verdict(&verdicts).into_iter().flat_map(explain::loops::all_badges) {

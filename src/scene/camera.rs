@@ -30,6 +30,11 @@ impl Camera {
         (x * self.zoom + self.pan.0, y * self.zoom + self.pan.1)
     }
 
+    /// Returns the pixel of the unmoved picture that is shown at this one.
+    pub fn unmoved(self, (x, y): Pixel) -> Pixel {
+        ((x - self.pan.0) / self.zoom, (y - self.pan.1) / self.zoom)
+    }
+
     pub fn shown_area(self, area: Area) -> Area {
         let (x, y) = self.shown((area.x, area.y));
         Area::new(x, y, area.width * self.zoom, area.height * self.zoom)

@@ -1,6 +1,7 @@
 //! The data of a static control part: its statements, the memory that they access, and their schedule.
 
 use index_vec::IndexVec;
+use itertools::Itertools;
 use presburger::{Map, Set, Space, UnionMap};
 
 use super::body::{Body, NodeId};
@@ -301,6 +302,11 @@ impl Statement {
             Some(body) => body.to_c(&iterators),
             None => format!("{}({});", self.name, iterators.join(", ")),
         }
+    }
+
+    /// Returns the statement as one line of C, or nothing if the source has no text for it.
+    pub fn source_line(&self) -> String {
+        if self.body.is_some() { self.text().split_whitespace().join(" ") } else { String::new() }
     }
 
     /// Returns one instance as C, such as `P[5][3] = P[4][2] + P[4][3];`, or nothing if the source has no text for it.

@@ -9,6 +9,11 @@ use crate::scop::{Scop, StmtId};
 /// From this many on, consecutive statements outside all loops are shown as one.
 pub(crate) const SHORTEST_RUN: usize = 4;
 
+/// Returns the name and the text under which such a run is shown.
+pub(crate) fn run_label(first: &str, last: &str, length: usize) -> (String, String) {
+    (format!("{first} to {last}"), format!("{length} statements outside loops"))
+}
+
 pub(crate) type Series = IndexVec<StmtId, u16>;
 
 /// Returns the series of each statement. The user's own statements are numbered before the bookkeeping ones, so that

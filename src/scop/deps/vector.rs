@@ -26,10 +26,8 @@ impl Dependences {
     pub fn vector_limit(&self, id: LoopId, verdict: &Verdict) -> Result<Option<VectorLimit<'_>>> {
         let is_excused = |array| verdict.private.contains(&array) || verdict.reductions.iter().any(|it| it.0 == array);
         let mut limit: Option<VectorLimit> = None;
-        for dependence in self.memory() {
-            let is_carried =
-                self.order.carrying_loop(dependence) == Some(id) && self.is_between_computations(dependence);
-            if !is_carried || is_excused(dependence.array) || self.survives_vectors(dependence) {
+        for dependence in self.carried(self.memory(), id).filter(|it| self.is_between_computations(it)) {
+            if is_excused(dependence.array) || self.survives_vectors(dependence) {
                 continue;
             }
             if let Some(length) = self.least_iterations_apart(dependence, self.order.loops[&id].depth)?

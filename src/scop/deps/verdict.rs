@@ -126,7 +126,11 @@ impl Dependences {
     }
 
     /// Returns those of `dependences` that the loop carries.
-    fn carried<'a>(&'a self, dependences: &'a [Dependence], id: LoopId) -> impl Iterator<Item = &'a Dependence> {
+    pub(super) fn carried<'a>(
+        &'a self,
+        dependences: &'a [Dependence],
+        id: LoopId,
+    ) -> impl Iterator<Item = &'a Dependence> {
         dependences.iter().filter(move |dependence| self.order.carrying_loop(dependence) == Some(id))
     }
 

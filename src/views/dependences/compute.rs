@@ -15,7 +15,7 @@ use crate::scene::target::Target;
 use crate::scop::deps::DependenceKind::{Flow, Raw, War, Waw};
 use crate::scop::{FlatSchedule, Place, Scop};
 use crate::session::{Lane, Query, Result, Session};
-use crate::views::series::{SHORTEST_RUN, all_series};
+use crate::views::series::{SHORTEST_RUN, all_series, run_label};
 
 /// With more labels than this, the graph opens with only the flow of values.
 const MOST_READABLE: usize = 24;
@@ -35,15 +35,22 @@ impl Query for StatementGraph {
         let edges = |kinds: &[_], level| -> Result<_> {
             Ok(edges(&scop, &graph.nodes, &measured_dependences(session, kinds)?, level))
         };
-        let is_crowded = |edges: Vec<Edge>| edges.iter().map(|edge| edge.labels.len()).sum::<usize>() > MOST_READABLE;
-        if self.0.kinds.is_none()
-            && is_crowded(edges(&graph.kinds, Level::All)?)
-            && !edges(&[Flow], Level::All)?.is_empty()
-        {
-            graph.kinds = vec![Flow];
-            graph.notes.push("Only the flow of values: anti and output dependences are left out.".into());
+        let mut of_all_levels = None;
+        if self.0.kinds.is_none() {
+            let mut chosen = edges(&graph.kinds, Level::All)?;
+            if chosen.iter().map(|edge| edge.labels.len()).sum::<usize>() > MOST_READABLE
+                && let flow = edges(&[Flow], Level::All)?
+                && !flow.is_empty()
+            {
+                (graph.kinds, chosen) = (vec![Flow], flow);
+                graph.notes.push("Only the flow of values: anti and output dependences are left out.".into());
+            }
+            of_all_levels = Some(chosen);
         }
-        graph.edges = edges(&graph.kinds, self.0.level)?;
+        graph.edges = match of_all_levels {
+            Some(edges) if self.0.level == Level::All => edges,
+            _ => edges(&graph.kinds, self.0.level)?,
+        };
         if self.0.level != Level::All {
             graph.notes.push(format!("Only level: {}.", self.0.level.label()));
         }
@@ -77,11 +84,8 @@ fn frames(scop: &Scop, schedule: &FlatSchedule) -> Graph {
         let statements = run.iter().map(|place| scop.statements[place.statement].name.clone()).collect_vec();
         let first = &scop.statements[*statement];
         let (name, text) = match &statements[..] {
-            [first, .., last] => (format!("{first} to {last}"), format!("{} statements outside loops", run.len())),
-            _ => (
-                first.name.clone(),
-                first.body.as_ref().map(|_| first.text().split_whitespace().join(" ")).unwrap_or_default(),
-            ),
+            [first, .., last] => run_label(first, last, run.len()),
+            _ => (first.name.clone(), first.source_line()),
         };
         let series = (run.len() == 1).then_some(series[*statement]);
         graph.nodes.push(Node { name, text, statements, series, depth: around.len(), cycle: None });

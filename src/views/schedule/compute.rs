@@ -58,11 +58,16 @@ fn uncounted_rows(session: &Session, detail: Detail) -> Result<Rc<Vec<UncountedR
     })
 }
 
-/// Returns the whole picture at once: folded as the settings say, and with badges if the input allows verdicts.
+/// Returns the whole picture at once, with the totals.
 pub(crate) fn figure(session: &Session, settings: &ScheduleSettings, focus: &Focus) -> Result<Outline> {
+    let outline = finished_outline(session, settings, focus)?;
+    Ok(Outline { totals: Totals.answer(session).unwrap_or_default(), ..outline })
+}
+
+/// Returns the outline folded as the settings say, and with badges if the input allows verdicts.
+pub(crate) fn finished_outline(session: &Session, settings: &ScheduleSettings, focus: &Focus) -> Result<Outline> {
     let mut outline = ScheduleOutline::new(settings, focus).answer(session)?;
     let verdicts = loop_verdicts(session).unwrap_or_default();
     outline.rows = fold(&outline.rows, &settings.folded).into_iter().map(|row| row.with_badges(&verdicts)).collect();
-    outline.totals = Totals.answer(session).unwrap_or_default();
     Ok(outline)
 }

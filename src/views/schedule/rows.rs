@@ -10,7 +10,7 @@ use crate::analysis::ranges::Ranges;
 use crate::explain;
 use crate::scene::target::Target;
 use crate::scop::{FlatSchedule, Kind, Member, Place, Scop, Tree};
-use crate::views::series::{SHORTEST_RUN, Series, all_series};
+use crate::views::series::{SHORTEST_RUN, Series, all_series, run_label};
 
 /// How much of the tree is shown.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -68,7 +68,7 @@ fn with_runs(rows: Vec<UncountedRow>) -> Vec<UncountedRow> {
         let mut run = run.collect_vec();
         if is_loose && run.len() >= SHORTEST_RUN {
             let (first, last) = (run[0].row.name.clone(), &run[run.len() - 1].row.name);
-            let (name, text) = (format!("{first} to {last}"), format!("{} statements outside loops", run.len()));
+            let (name, text) = run_label(&first, last, run.len());
             grouped
                 .push(UncountedRow { row: Row::new(Look::Sequence, name, text, Target::Run { first }), counter: None });
             run.iter_mut().for_each(|it| it.row.depth = 1);

@@ -39,8 +39,7 @@ impl Query for Totals {
         let work = work.map(|work| Total { label: "work".into(), formula: explain::instances::work(&work) });
         let is_array = |name: &str| scop.array(name).is_some_and(|array| array.extent.dims() > 0);
         let arrays = counts.arrays.iter().filter(|count| is_array(&count.name)).filter_map(|count| {
-            let cases = budget::attempt(PROOF / 100, || count.formula.cases(&among))?;
-            let (_, case) = cases.into_iter().find(|(piece, _)| piece.domain.contains(&[], &values) == Ok(true))?;
+            let case = budget::attempt(PROOF / 100, || count.formula.case_at(&among, &values))??;
             Some((explain::instances::brief(&case, count.is_at_most), &count.label))
         });
         // Arrays of one size share a line.

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::analysis::questions::Inquiry;
+use crate::analysis::questions::{Inquiry, Outcome};
 use crate::explain;
 use crate::scene::target::Target;
 use crate::views::dependences::queries::{Accesses, Why, first_question};
@@ -13,9 +13,10 @@ use crate::web::controls::{Icon, Select};
 #[function_component]
 pub(crate) fn WhyButton() -> Html {
     let app = use_app();
-    let first = use_query(Accesses).answer.and_then(|accesses| first_question(&accesses));
-    let (is_open, disabled) = (matches!(app.document.selection, Some(Target::Accesses(_))), first.is_none());
-    let onclick = app.on(move |document, _| document.select(first.clone().filter(|_| !is_open).map(Target::Accesses)));
+    let accesses = use_query(Accesses).answer.unwrap_or_default();
+    let (is_open, disabled) = (matches!(app.document.selection, Some(Target::Accesses(_))), accesses.is_empty());
+    let onclick = app
+        .on(move |document, _| document.select(first_question(&accesses).filter(|_| !is_open).map(Target::Accesses)));
     html! {
         <button title="Ask whether two references depend on each other" aria-pressed={is_open.to_string()} {disabled} {onclick}>
             {"Why?"}
@@ -61,7 +62,7 @@ fn answer(Inquiry { equations, bounds, is_incomplete, outcome }: &Inquiry) -> Ht
     let part = |label: &'static str, lines: &[String]| {
         html! { if !lines.is_empty() { <dt>{label}</dt><dd>{for lines.iter().map(|line| html! { <div>{line}</div> })}</dd> } }
     };
-    let badge = html! { <span class={classes!("badge", if heading == "independent" { "good" } else { "warn" })}>{heading}</span> };
+    let badge = html! { <span class={classes!("badge", if matches!(outcome, Outcome::Solutions(_)) { "warn" } else { "good" })}>{heading}</span> };
     html! {
         <>
             if !equations.is_empty() || !bounds.is_empty() { <dl>{part("same element", equations)}{part("bounds", bounds)}</dl> }

@@ -117,8 +117,8 @@ fn vanishes_on_basic_set(formula: &QPolynomial, domain: &Set) -> Result<bool> {
     // An equality such as `m = n + 1` gives a parameter in terms of earlier ones.
     let (names, as_dims) = (domain.parameters(), domain.parameters_as_dims());
     let mut reduced = formula.clone();
+    let equalities = as_dims.disjuncts().concat();
     for dim in (0..names.len()).rev() {
-        let equalities = as_dims.disjuncts().concat();
         let is_last =
             |constraint: &&Constraint| (dim + 1..names.len()).all(|later| !constraint.aff.involves_dim(later));
         if let Some(value) = equalities.iter().filter(is_last).find_map(|constraint| defined_value(constraint, dim)) {

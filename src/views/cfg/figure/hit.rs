@@ -7,7 +7,7 @@ use super::minimap::Minimap;
 use super::model::{CfgFigure, CfgNode, Polyline, RoutedEdge};
 use super::rows::ROW_HEIGHT;
 use super::style::LEAST_TEXT_ZOOM;
-use super::transform::Transform;
+use super::transform::layout_camera;
 use crate::cfg::text::words;
 use crate::layout::NodeId;
 use crate::scene::geometry::{clip_segment, distance};
@@ -87,7 +87,7 @@ fn hit<'a>(figure: &'a CfgFigure, frame: &Frame, at: Pixel) -> Option<Hit<'a>> {
     if Minimap::of(figure, frame).is_some_and(|minimap| minimap.outline().contains(at)) {
         return None;
     }
-    let (point, zoom) = (Transform::new(figure, frame.camera).layout_point(at), frame.camera.zoom);
+    let (point, zoom) = (layout_camera(figure, frame.camera).unmoved(at), frame.camera.zoom);
     let shows_text = zoom >= LEAST_TEXT_ZOOM;
     if let Some(id) = figure.nodes.position(|node| node.area.grown(1.0 / zoom).contains(point)) {
         let node = &figure.nodes[id];

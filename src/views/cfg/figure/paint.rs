@@ -12,12 +12,12 @@ use super::model::{CfgFigure, CfgNode, LABEL_FONT_SIZE, RoutedEdge};
 use super::polylines::rounded;
 use super::rows::FONT_SIZE;
 use super::style::{CORNER_RADIUS, LEAST_CURVE_ZOOM, LEAST_DETAIL_ZOOM, LEAST_TEXT_ZOOM, SLIDE_ZOOM};
-use super::transform::{Transform, visible_area};
+use super::transform::{layout_camera, visible_area};
 use crate::cfg::text::Needle;
 use crate::cfg::{EdgeKind, Reachability};
 use crate::layout::NodeId;
 use crate::scene::geometry::overlap;
-use crate::scene::{Anchor, Area, Frame, Paint, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
+use crate::scene::{Anchor, Area, Camera, Frame, Paint, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
 
 const LEAST_LEGIBLE_FONT_SIZE: f32 = 6.5;
 /// The font size of captions, signs and the letters at ports.
@@ -41,20 +41,20 @@ impl Font {
 pub(super) struct GraphPainter<'a> {
     figure: &'a CfgFigure,
     scene: &'a mut Scene,
-    transform: Transform,
+    camera: Camera,
     /// The part of the layout that is in view, with a margin for what sticks out of a node or a line.
     visible: Area,
 }
 
 impl<'a> GraphPainter<'a> {
     pub fn new(figure: &'a CfgFigure, frame: &Frame, scene: &'a mut Scene) -> GraphPainter<'a> {
-        let (transform, visible) = (Transform::new(figure, frame.camera), visible_area(figure, frame).grown(20.0));
-        GraphPainter { figure, scene, transform, visible }
+        let (camera, visible) = (layout_camera(figure, frame.camera), visible_area(figure, frame).grown(20.0));
+        GraphPainter { figure, scene, camera, visible }
     }
 
     pub fn loops(&mut self) {
         for region in &self.figure.loops {
-            if !region.area.overlaps(&self.visible) || region.area.height * self.transform.zoom < 3.0 {
+            if !region.area.overlaps(&self.visible) || region.area.height * self.camera.zoom < 3.0 {
                 continue;
             }
             let (role, caption) =
@@ -70,7 +70,7 @@ impl<'a> GraphPainter<'a> {
 
     pub fn edges(&mut self) {
         const SKETCH_CELL: f32 = 3.0;
-        let (figure, visible, zoom) = (self.figure, self.visible, self.transform.zoom);
+        let (figure, visible, zoom) = (self.figure, self.visible, self.camera.zoom);
         let mut painted_cells = FxHashSet::default();
         for line in figure.polylines.iter().filter(|line| line.bounds.overlaps(&visible)) {
             if self.is_sketch() {
@@ -107,7 +107,7 @@ impl<'a> GraphPainter<'a> {
 
     /// Paints a whole edge thickly over the others. It keeps its own colour unless a role is given.
     pub fn thick_edge(&mut self, edge: &RoutedEdge, role: Option<Role>) {
-        let usual = edge.style.stroke(self.transform.zoom);
+        let usual = edge.style.stroke(self.camera.zoom);
         let stroke = Stroke { paint: role.map_or(usual.paint, Paint::from), width: usual.width + 1.5, ..usual };
         self.arrow(self.screen_line(&edge.points), stroke);
     }
@@ -133,7 +133,7 @@ impl<'a> GraphPainter<'a> {
             Some(dominance) => dominance.tint().role,
             None => Role::Outline,
         };
-        let area = self.transform.screen_area(node.area);
+        let area = self.camera.shown_area(node.area);
         let opacity = if node.reachability == Reachability::Normal { 0.7 } else { 0.35 };
         self.scene.rect(Area::around(area.centre(), area.width.max(1.5), area.height.max(1.0)), role.faded(opacity));
     }
@@ -162,7 +162,7 @@ impl<'a> GraphPainter<'a> {
 
     /// Writes only a node's title, at a size that does not shrink with the zoom. A tiny node gets no title.
     fn title(&mut self, node: &CfgNode, role: Role) {
-        let area = self.transform.screen_area(node.area);
+        let area = self.camera.shown_area(node.area);
         let room = area.width - 4.0;
         let size = (room / text_width(&node.title, 1.0)).clamp(9.0, FONT_SIZE).min(area.height - 1.0);
         if size >= LEAST_LEGIBLE_FONT_SIZE && area.width >= text_width("abcd", size) {
@@ -192,29 +192,29 @@ impl<'a> GraphPainter<'a> {
     pub fn ring(&mut self, node: NodeId, width: f32) {
         let area = self.figure.nodes[node].area;
         if area.overlaps(&self.visible) {
-            let area = area.grown(width / 2.0 / self.transform.zoom);
+            let area = area.grown(width / 2.0 / self.camera.zoom);
             self.rectangle(area, 5.0, None, Some(Stroke::solid(Role::Selection, width)));
         }
     }
 
     fn is_sketch(&self) -> bool {
-        self.transform.zoom < LEAST_DETAIL_ZOOM
+        self.camera.zoom < LEAST_DETAIL_ZOOM
     }
 
     fn shows_text(&self) -> bool {
-        self.transform.zoom >= LEAST_TEXT_ZOOM
+        self.camera.zoom >= LEAST_TEXT_ZOOM
     }
 
     /// Returns the cells in which the four sides of an area lie, on a grid over the screen.
     fn grid_cells(&self, area: Area, cell_side: f32) -> [i32; 4] {
-        let area = self.transform.screen_area(area);
+        let area = self.camera.shown_area(area);
         [area.x, area.y, area.right(), area.bottom()].map(|at| (at / cell_side) as i32)
     }
 
     /// The rectangle is clipped a little outside the frame, because the time to paint an outline grows with its length.
     fn rectangle(&mut self, area: Area, radius: f32, fill: Option<Paint>, stroke: Option<Stroke>) {
-        let area = overlap(&self.transform.screen_area(area), &self.scene.area().grown(100.0));
-        let corner_radius = if self.shows_text() { radius * self.transform.zoom } else { 0.0 };
+        let area = overlap(&self.camera.shown_area(area), &self.scene.area().grown(100.0));
+        let corner_radius = if self.shows_text() { radius * self.camera.zoom } else { 0.0 };
         self.scene.shapes.push(Shape::Box { area, corner_radius, fill, stroke });
     }
 
@@ -222,23 +222,23 @@ impl<'a> GraphPainter<'a> {
     fn text(&mut self, (x, y): Pixel, text: &str, Font { size, role, bold }: Font) {
         let unindented = text.trim_start();
         if !unindented.is_empty() {
-            let at = self.transform.screen_point((x + text_width(&text[..text.len() - unindented.len()], size), y));
-            let (text, size) = (unindented.to_owned(), size * self.transform.zoom);
-            let size = if self.transform.zoom >= SLIDE_ZOOM { size.max(SMALL_FONT_SIZE) } else { size };
+            let at = self.camera.shown((x + text_width(&text[..text.len() - unindented.len()], size), y));
+            let (text, size) = (unindented.to_owned(), size * self.camera.zoom);
+            let size = if self.camera.zoom >= SLIDE_ZOOM { size.max(SMALL_FONT_SIZE) } else { size };
             self.scene.shapes.push(Shape::Text { at, text, size, anchor: Anchor::Start, paint: role.into(), bold });
         }
     }
 
     /// Returns a line's points on the screen, with its corners rounded if they are large enough to see.
     fn screen_line(&self, points: &[Pixel]) -> Vec<Pixel> {
-        let points: Vec<_> = points.iter().map(|&point| self.transform.screen_point(point)).collect();
-        let zoom = self.transform.zoom;
+        let points: Vec<_> = points.iter().map(|&point| self.camera.shown(point)).collect();
+        let zoom = self.camera.zoom;
         if zoom >= LEAST_CURVE_ZOOM { rounded(&points, CORNER_RADIUS * zoom) } else { points }
     }
 
     /// Unlike the other methods, this one takes points on the screen.
     fn arrow(&mut self, points: Vec<Pixel>, stroke: Stroke) {
-        let head = ARROWHEAD_LENGTH * self.transform.zoom.max(0.55);
+        let head = ARROWHEAD_LENGTH * self.camera.zoom.max(0.55);
         if self.is_sketch() {
             self.scene.line(points, stroke)
         } else {

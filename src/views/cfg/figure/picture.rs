@@ -13,7 +13,7 @@ use super::model::{CfgFigure, RoutedEdge};
 use super::paint::GraphPainter;
 use super::rows::FONT_SIZE;
 use super::style::LEAST_TEXT_ZOOM;
-use super::transform::{Transform, visible_area};
+use super::transform::{layout_camera, visible_area};
 use super::{description, navigation};
 use crate::layout::NodeId;
 use crate::scene::geometry::distance;
@@ -96,7 +96,7 @@ impl Figure for CfgPicture {
         // The pointer needs no hotspots, since `hit` searches the figure. This one lets a screen reader name the
         // selection.
         if let Some(node) = selected.first().map(|&node| &figure.nodes[node]) {
-            let area = Transform::new(figure, frame.camera).screen_area(node.area);
+            let area = layout_camera(figure, frame.camera).shown_area(node.area);
             scene.hotspots.push(Hotspot {
                 area,
                 target: frame.selected.clone(),
@@ -139,7 +139,7 @@ impl Figure for CfgPicture {
 
     fn locate(&self, frame: &Frame, target: &Target) -> Option<Area> {
         let node = *self.figure.nodes_of(Some(target)).first()?;
-        Some(Transform::new(&self.figure, frame.camera).screen_area(self.figure.nodes[node].area))
+        Some(layout_camera(&self.figure, frame.camera).shown_area(self.figure.nodes[node].area))
     }
 
     fn landmark(&self, frame: &Frame) -> Option<Target> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::transform::Transform;
+use super::transform::layout_camera;
 use super::*;
 use crate::cfg::tests::{graph, random_graph};
 use crate::cfg::{Cfg, CfgAnalysis, EdgeKind};
@@ -128,7 +128,7 @@ fn any_graph_can_be_folded_and_merged() {
 fn clicks_select_travel_and_fold() {
     let (picture, frame) = (picture(&while_loop()), frame(1.0));
     let figure = &picture.figure;
-    let click = |point: Pixel| picture.click(&frame, Transform::new(figure, frame.camera).screen_point(point));
+    let click = |point: Pixel| picture.click(&frame, layout_camera(figure, frame.camera).shown(point));
     assert_eq!(
         click(figure.nodes[2].text_area(1, 0..4).centre()),
         Some(Click::Select { target: block("B2"), name: Some("%sum".into()) })
@@ -183,7 +183,7 @@ fn a_long_graph_opens_beside_its_minimap() {
         let mut frame = Frame { width, ..frame(1.0) };
         frame.camera = picture.home(&frame);
         let (figure, map) = (&picture.figure, minimap::Minimap::of(&picture.figure, &frame).unwrap().outline());
-        let whole = Transform::new(figure, frame.camera).screen_area(Area::new(0.0, 0.0, figure.width, figure.height));
+        let whole = layout_camera(figure, frame.camera).shown_area(Area::new(0.0, 0.0, figure.width, figure.height));
         assert!(whole.x > 0.0 && whole.right() < map.x, "{width}: {whole:?} and {map:?}");
     }
 }

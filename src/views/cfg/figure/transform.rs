@@ -6,30 +6,9 @@
 use super::model::CfgFigure;
 use crate::scene::{Area, Camera, Frame, Pixel};
 
-#[derive(Clone, Copy)]
-pub(super) struct Transform {
-    pub zoom: f32,
-    /// The pixel at which the layout's top left corner lies.
-    origin: Pixel,
-}
-
-impl Transform {
-    pub fn new(figure: &CfgFigure, Camera { zoom, pan }: Camera) -> Transform {
-        Transform { zoom, origin: (pan.0 - entry_x(figure) * zoom, pan.1) }
-    }
-
-    pub fn screen_point(self, (x, y): Pixel) -> Pixel {
-        (self.origin.0 + x * self.zoom, self.origin.1 + y * self.zoom)
-    }
-
-    pub fn screen_area(self, area: Area) -> Area {
-        let (x, y) = self.screen_point((area.x, area.y));
-        Area::new(x, y, area.width * self.zoom, area.height * self.zoom)
-    }
-
-    pub fn layout_point(self, (x, y): Pixel) -> Pixel {
-        ((x - self.origin.0) / self.zoom, (y - self.origin.1) / self.zoom)
-    }
+/// Returns the camera that takes the layout's own coordinates to the screen.
+pub(super) fn layout_camera(figure: &CfgFigure, camera: Camera) -> Camera {
+    camera.panned((-entry_x(figure) * camera.zoom, 0.0))
 }
 
 /// Returns the x of the middle of the entry node.
@@ -39,7 +18,7 @@ pub(super) fn entry_x(figure: &CfgFigure) -> f32 {
 
 /// Returns the part of the layout that the frame shows.
 pub(super) fn visible_area(figure: &CfgFigure, frame: &Frame) -> Area {
-    let (x, y) = Transform::new(figure, frame.camera).layout_point((0.0, 0.0));
+    let (x, y) = layout_camera(figure, frame.camera).unmoved((0.0, 0.0));
     Area::new(x, y, frame.width / frame.camera.zoom, frame.height / frame.camera.zoom)
 }
 

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use index_vec::IndexVec;
-use itertools::Itertools;
 
 use super::cells::{self, Grid};
 use super::outline::{Outline, outline, projections};
@@ -76,7 +75,7 @@ fn layer(plan: &Plan, planned: &PlannedLayer, series: u16, cells: Vec<Cell>, out
     Layer {
         statement: planned.statement(),
         name: statement.name.clone(),
-        text: if statement.body.is_some() { statement.text().split_whitespace().join(" ") } else { String::new() },
+        text: statement.source_line(),
         series,
         may_run: statement.may_run.is_some(),
         instances: budget::attempt(PICTURE / 200, || planned.shown.count()).map(|count| count.to_f64()),

@@ -91,7 +91,7 @@ impl Relations {
         Ok(arrows)
     }
 
-    /// Returns a solution for the selected accesses. One that the picture shows is preferred.
+    /// Returns a solution for the selected accesses, if the picture shows one.
     fn asked_pair(&self, session: &Session, plan: &Plan) -> Option<ExamplePair> {
         let Some(Target::Accesses(names)) = &self.selection else { return None };
         let pair = solution_among(session, names, &|statement| plan.visible_instances(statement)).ok()??;

@@ -27,8 +27,7 @@ enum Weight {
 
 pub(super) fn draw(figure: &DomainFigure, layout: &Layout, scene: &mut Scene) {
     let arrows = &figure.arrows;
-    let is_buried =
-        |mark: Mark| layout.subplot_of(mark.layer).is_some_and(|it| it.plot.has_solids() && tiles::is_buried(it, mark));
+    let is_buried = |mark: Mark| layout.subplot_of(mark.layer).is_some_and(|it| tiles::is_buried(it, mark));
     for arrow in arrows.drawn.iter().filter(|arrow| !is_buried(arrow.from) && !is_buried(arrow.to)) {
         let lies_in = |half: &ConeHalf| half.contains(arrow.from) && half.contains(arrow.to);
         let outside = arrows.cone.as_ref().is_some_and(|cone| !lies_in(&cone.needs) && !lies_in(&cone.needed_by));

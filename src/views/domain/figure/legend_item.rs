@@ -125,7 +125,7 @@ impl Item {
     pub fn whole_statement(layer: &Layer, width: f32) -> Vec<Item> {
         const MOST_LINES: usize = 4;
         let (mut first, facts) = (Item::statement(layer, f32::INFINITY), prose::facts(layer));
-        let indent = Icon::Marker { series: 0, role: Role::Text, fill: 1.0 }.width() + 1.0;
+        let indent = Icon::Blank.width() + 1.0;
         let lines = wrap_code(format!("{}  {}", prose::name(layer), layer.text).trim_end(), SMALL_FONT, width - indent);
         if first.width() <= width || lines.len() > MOST_LINES {
             return vec![Item::statement(layer, width)];

@@ -81,12 +81,12 @@ fn draw_signs(figure: &DomainFigure, layout: &Layout, scene: &mut Scene) {
 }
 
 fn draw_markers(subplot: &Subplot, looks: &Looks, scene: &mut Scene) {
-    let (mut markers, has_solids) = (Vec::new(), subplot.plot.has_solids());
+    let mut markers = Vec::new();
     for (index, layer) in subplot.indexed_layers() {
         let (place, area) = (subplot.marker_of(index), subplot.area_of(index));
         for (position, cell) in layer.cells.iter().enumerate() {
             let centre = place(cell.at);
-            if area.contains(centre) && !(has_solids && tiles::is_buried(subplot, Mark { layer: index, at: cell.at })) {
+            if area.contains(centre) && !tiles::is_buried(subplot, Mark { layer: index, at: cell.at }) {
                 markers.push((
                     pick::depth(subplot, index, cell.at),
                     centre,

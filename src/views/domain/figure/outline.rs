@@ -1,4 +1,4 @@
-//! Draws the outline of each statement's domain, labels its edges with their constraints.
+//! Draws the outline of each statement's domain, and labels its edges with their constraints.
 
 use itertools::Itertools;
 

@@ -18,11 +18,11 @@ pub(crate) struct HalfSpace {
 
 const TOLERANCE: f64 = 1e-9;
 
-fn dot(a: Offset, b: Offset) -> f64 {
+pub(super) fn dot(a: Offset, b: Offset) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-fn cross(a: Offset, b: Offset) -> Offset {
+pub(super) fn cross(a: Offset, b: Offset) -> Offset {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 

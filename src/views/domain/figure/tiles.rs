@@ -5,10 +5,11 @@ use std::f32::consts::TAU;
 
 use itertools::Itertools;
 
+use super::polytope::{cross, dot};
 use super::subplot::{Projection, Subplot};
 use crate::scene::geometry::{clip_polygon, convex_hull, moved};
 use crate::scene::{Area, Pixel, Role, Scene, Shape, Stroke};
-use crate::views::domain::data::{LayerId, Mark, Offset, Spot, Tile};
+use crate::views::domain::data::{Mark, Offset, Spot, Tile};
 
 pub(super) fn margin(subplot: &Subplot) -> f32 {
     (0.3 * subplot.least_pitch()).clamp(subplot.reach().min(0.45 * subplot.least_pitch()), subplot.reach() + 9.0)
@@ -42,13 +43,9 @@ fn patch(mut points: Vec<Pixel>, opacity: f32, scene: &mut Scene) {
     scene.line(points, Stroke::solid(Role::Tile.faded(0.85), 1.0));
 }
 
-fn dot(a: Offset, b: Offset) -> f64 {
-    (0..3).map(|k| a[k] * b[k]).sum()
-}
-
 /// Returns the direction, along the axes, in which the viewer looks. It is the one that moves no pixel.
 fn line_of_sight(Projection { basis, depth, .. }: &Projection) -> Offset {
-    let sight = [(1, 2), (2, 0), (0, 1)].map(|(a, b)| basis[a].0 * basis[b].1 - basis[b].0 * basis[a].1);
+    let sight = cross(basis.map(|step| step.0), basis.map(|step| step.1));
     sight.map(|part| part * dot(sight, *depth).signum())
 }
 
@@ -58,9 +55,10 @@ fn draw_solids(subplot: &Subplot, projection: &Projection, area: Area, scene: &m
         let ends = tile.spots.iter().map(|spot| dot(offset(subplot, spot), projection.depth)).minmax().into_option();
         ends.map_or(0.0, |(near, far)| near + far)
     };
+    let sight = line_of_sight(projection);
     for tile in subplot.plot.tiles.iter().sorted_by(|a, b| depth(b).total_cmp(&depth(a))) {
         let origin = offset(subplot, &tile.spots[0]);
-        for face in tile.faces.iter().filter(|face| dot(face.normal, line_of_sight(projection)) < 0.0) {
+        for face in tile.faces.iter().filter(|face| dot(face.normal, sight) < 0.0) {
             let corners = face.corners.iter().map(|corner| projection.pixel([0, 1, 2].map(|k| origin[k] + corner[k])));
             let points = clip_polygon(convex_hull(corners.collect()), &area);
             scene.shapes.push(Shape::Polygon { points: points.clone(), fill: Role::Background.into() });
@@ -73,12 +71,13 @@ fn draw_solids(subplot: &Subplot, projection: &Projection, area: Area, scene: &m
 
 /// Tells whether a mark lies inside solid tiles, as it does if it has a neighbour towards the viewer along every axis.
 pub(super) fn is_buried(subplot: &Subplot, Mark { layer, at }: Mark) -> bool {
-    let has_cell = |layer: LayerId, at: Spot| subplot.layer(layer).cell_index(at).is_some();
+    if !subplot.plot.has_solids() || subplot.layer(layer).along != [true; 3] {
+        return false;
+    }
     let sight = line_of_sight(&subplot.projection);
-    let has_neighbour = |k: usize| {
+    (0..3).all(|k| {
         let mut next = at;
         next[k] -= sight[k].signum() as i64 * subplot.plot.axes[k].stride;
-        has_cell(layer, next)
-    };
-    subplot.plot.has_solids() && subplot.layer(layer).along == [true; 3] && (0..3).all(has_neighbour)
+        subplot.layer(layer).cell_index(next).is_some()
+    })
 }

@@ -6,6 +6,7 @@
 
 mod budget;
 mod names;
+mod operator;
 mod source;
 
 mod cfg;

@@ -59,7 +59,7 @@ pub(crate) fn same_statement(before: &Session, after: &Session, name: &str) -> R
 pub(crate) fn same_block(before: &Session, after: &Session, [old, new]: [&Cfg; 2], id: &str) -> Option<String> {
     let block = old.blocks.iter().find(|block| block.id == id)?;
     // The blocks of a DOT graph have names of their own. Those made from code are numbered in its order.
-    let is_named = block.span.is_some() && block.instructions.is_empty() && block.statements.is_empty();
+    let is_named = block.span.is_some() && block.line_spans.is_empty() && block.statements.is_empty();
     if is_named || old.edges == new.edges {
         return new.blocks.iter().any(|block| block.id == id).then(|| id.to_owned());
     }

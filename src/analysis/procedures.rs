@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::code::generated_cfg;
@@ -11,8 +12,9 @@ use super::schedule::is_transformed;
 use crate::budget;
 use crate::cfg::text::{demangled, demangled_signature};
 use crate::cfg::{Cfg, CfgAnalysis, LoopKind};
-use crate::read::Reading;
+use crate::read::{Reading, Timeline};
 use crate::session::{Refusal, Result, Session};
+use crate::source::Span;
 
 /// A shared handle to one graph.
 #[derive(Clone)]
@@ -21,6 +23,8 @@ pub(crate) enum Procedure {
     Read { reading: Rc<Reading>, position: usize },
     /// The graph of the loops that were generated for the scop's schedule.
     Generated(Rc<Cfg>),
+    /// A function as it was after one of a compiler's passes.
+    Dumped(Rc<Cfg>),
 }
 
 impl Procedure {
@@ -35,7 +39,7 @@ impl Deref for Procedure {
     fn deref(&self) -> &Cfg {
         match self {
             Procedure::Read { reading, position } => &reading.procedures[*position],
-            Procedure::Generated(cfg) => cfg,
+            Procedure::Generated(cfg) | Procedure::Dumped(cfg) => cfg,
         }
     }
 }
@@ -114,9 +118,15 @@ fn function_of_scop<'a>(session: &Session, procedures: &'a [Procedure]) -> Optio
 
 /// Finds a procedure by its name as written, or failing that, by its demangled name with or without parameter types.
 fn find<'a>(procedures: &'a [Procedure], name: &str) -> Option<&'a Procedure> {
-    let demangles_to_name =
-        |procedure: &&Procedure| demangled_signature(&procedure.name) == name || demangled(&procedure.name) == name;
-    procedures.iter().find(|procedure| procedure.name == name).or_else(|| procedures.iter().find(demangles_to_name))
+    procedures
+        .iter()
+        .find(|procedure| procedure.name == name)
+        .or_else(|| procedures.iter().find(|it| is_called(&it.name, name)))
+}
+
+/// Whether `name` is the demangled form of `symbol`.
+pub(crate) fn is_called(symbol: &str, name: &str) -> bool {
+    demangled_signature(symbol) == name || demangled(symbol) == name
 }
 
 pub(crate) fn analyse(session: &Session, procedure: &Procedure) -> Result<Rc<CfgAnalysis>> {
@@ -131,6 +141,8 @@ pub(crate) struct ListedProcedure {
     pub file: Option<String>,
     /// The number of natural loops. It is counted only where it helps to choose among the text's own procedures.
     pub loops: Option<usize>,
+    /// The pass to open it at. It is set for a function of several DOT dumps, whose `name` is then that of its timeline.
+    pub pass: Option<usize>,
 }
 
 pub(crate) fn list_procedures(session: &Session) -> Result<Rc<Vec<ListedProcedure>>> {
@@ -144,9 +156,26 @@ pub(crate) fn list_procedures(session: &Session) -> Result<Rc<Vec<ListedProcedur
                 file: procedure.file.clone(),
                 // Going through `analyse` would push the shown procedure's analysis out of the cache.
                 loops: counts_loops.then(|| CfgAnalysis::new(procedure).count_loops(LoopKind::Natural)),
+                pass: None,
             }
         };
-        Ok(procedures.iter().map(listed).collect())
+        // Each DOT dump is a procedure, but the user is offered each function once.
+        let reading = sound_reading(session)?;
+        let timelines = reading.timelines.iter().filter(|it| it.dumps.len() > 1 && it.dumps[0].is_graph());
+        let spans = Vec::from_iter(
+            timelines.clone().flat_map(|it| &it.dumps).map(|dump| dump.span).sorted_by_key(|it| it.start),
+        );
+        let is_dump = |span: Span| {
+            spans[..spans.partition_point(|it| it.start <= span.start)].last().is_some_and(|it| span.end <= it.end)
+        };
+        let functions = timelines.map(|Timeline { name, .. }| ListedProcedure {
+            name: name.clone(),
+            demangled: name.clone(),
+            file: None,
+            loops: None,
+            pass: Some(0),
+        });
+        Ok(functions.chain(procedures.iter().filter(|it| !it.first_span().is_some_and(is_dump)).map(listed)).collect())
     })
 }
 

@@ -25,7 +25,8 @@ pub(crate) fn reading(session: &Session) -> Rc<Reading> {
 fn reading_with(session: &Session, reach: Reach) -> Rc<Reading> {
     // The readers set their own limits, so that running out is reported at a place in the text.
     let reading = session.cached(UNLIMITED, reach, |session, &reach| {
-        let mut reading = read::read_with(session.text(), Request { reach, ..Request::PROVISIONAL });
+        let mut reading =
+            read::read_with(session.text(), session.language(), Request { reach, ..Request::PROVISIONAL });
         let message = "this document was saved when fewer kinds of loop were read; edit the text to have them all read";
         reading.diagnostics.extend((reach == Reach::Basic).then(|| Diagnostic::note(Span::default(), message)));
         Ok(reading)

@@ -1,16 +1,20 @@
 //! The facts about one control-flow graph.
 //!
 //! Dominators, post-dominators and loops are computed at once, in almost linear time. The full table of dominance
-//! frontiers or of control dependences can be quadratic in the size of the graph, so those are computed for one block
-//! at a time, when they are asked for.
+//! frontiers or of control dependences can be quadratic in the size of the graph, so those are computed only when they
+//! are asked for.
 
+use index_vec::{IndexVec, index_vec};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::adjacency::Adjacency;
+use super::depth_first::DepthFirstForest;
 use super::dominators::DominatorTree;
-use super::graph::{BlockId, Cfg, Edge, EdgeKind};
+use super::graph::{Cfg, Edge, EdgeKind};
+use super::ids::BlockId;
 use super::loops::{CfgLoopId, LoopForest};
+use crate::budget;
 
 /// Whether control can get from the entry to a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -119,6 +123,44 @@ impl CfgAnalysis {
             .sorted()
             .dedup()
             .collect()
+    }
+
+    /// Returns the dominance frontiers of all blocks. A block lies in the frontier of each dominator of a predecessor, up
+    /// to its own immediate dominator (Cooper, Harvey and Kennedy, "A simple, fast dominance algorithm", 2001).
+    pub fn dominance_frontiers(&self) -> presburger::Result<IndexVec<BlockId, Vec<BlockId>>> {
+        let mut frontiers = index_vec![Vec::new(); self.successors.vertex_count()];
+        for join in self.successors.vertices() {
+            for &predecessor in self.predecessors.of(join).iter().filter(|&&block| self.is_reachable(block)) {
+                for block in std::iter::once(predecessor).chain(self.dominators.strict_dominators(predecessor)) {
+                    if self.dominators.strictly_dominates(block, join) || frontiers[block].last() == Some(&join) {
+                        break;
+                    }
+                    budget::spend(1)?;
+                    frontiers[block].push(join);
+                }
+            }
+        }
+        Ok(frontiers)
+    }
+
+    /// Returns the reachable blocks in the order of a well-arranged listing. Only back edges lead to an earlier block,
+    /// and the blocks of a loop stand together. It is a reverse postorder, regrouped by the loop forest.
+    pub fn reading_order(&self, entry: BlockId) -> Vec<BlockId> {
+        let count = self.successors.vertex_count();
+        // The search finishes the later successor first, so that the reverse order follows the text where it can.
+        let later_first = |from| self.successors.of(from).iter().sorted().rev().map(move |&to| (from, to));
+        let successors = Adjacency::new(count, self.successors.vertices().flat_map(later_first));
+        let order = DepthFirstForest::new(&successors, &[entry]).reverse_postorder();
+        let parent = |block: BlockId| self.loops.around(block).map(|id| self.loops.header(id));
+        let members = Adjacency::new(count, order.iter().filter_map(|&block| Some((parent(block)?, block))));
+        let outermost = Vec::from_iter(order.into_iter().filter(|&block| parent(block).is_none()));
+        DepthFirstForest::new(&members, &outermost).preorder
+    }
+
+    /// Returns the edges that leave a loop.
+    pub fn exits<'a>(&'a self, id: CfgLoopId) -> impl Iterator<Item = (BlockId, BlockId)> + 'a {
+        let leaving = |&from: &BlockId| self.successors.of(from).iter().map(move |&to| (from, to));
+        self.loops.blocks(id).iter().flat_map(leaving).filter(move |&(_, to)| !self.loops.contains(id, to))
     }
 
     /// Whether `block` is control dependent on `edge`: once the edge is taken the block is certain to run, whereas

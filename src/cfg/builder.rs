@@ -4,7 +4,8 @@
 //! In `if (c) a(); b();` the false edge of `c` and the edge out of `a()` are both pending when `b()` is reached, so `b()`
 //! starts a new block that receives both.
 
-use super::graph::{BlockId, Cfg, EdgeKind};
+use super::graph::{Cfg, EdgeKind};
+use super::ids::BlockId;
 
 /// Edges whose target is not known yet, each as its source block and its kind.
 pub(crate) type PendingEdges = Vec<(BlockId, EdgeKind)>;

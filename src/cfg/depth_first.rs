@@ -95,6 +95,13 @@ impl<V: Vertex> DepthFirstForest<V> {
         path.push(OpenVertex { vertex, edges_followed: 0 });
     }
 
+    /// Returns the visited vertices, starting with the one that the search finished last.
+    pub fn reverse_postorder(&self) -> Vec<V> {
+        let mut order = self.preorder.clone();
+        order.sort_by_key(|vertex| (std::cmp::Reverse(self.subtree_end[vertex.index()]), self.number(*vertex)));
+        order
+    }
+
     pub fn is_visited(&self, vertex: V) -> bool {
         self.number(vertex) != UNVISITED
     }

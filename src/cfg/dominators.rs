@@ -23,7 +23,7 @@
 
 use super::adjacency::Adjacency;
 use super::depth_first::DepthFirstForest;
-use super::graph::BlockId;
+use super::ids::BlockId;
 
 /// Blocks that cannot be reached from the root are not in the tree. They dominate nothing and nothing dominates them.
 #[derive(Clone, Debug)]

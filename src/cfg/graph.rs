@@ -1,26 +1,18 @@
 //! The graph itself: blocks of text, and the edges between them.
 
+use std::rc::Rc;
+
 use index_vec::IndexVec;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::adjacency::Adjacency;
+use super::code::Code;
+use super::ids::{BlockId, EdgeId};
 use crate::source::Span;
 
-index_vec::define_index_type! {
-    /// A position in [`Cfg::blocks`]. Editing the text may change it, so links store [`Block::id`] instead.
-    pub(crate) struct BlockId = u32;
-    DEFAULT = BlockId::new(0);
-    DISPLAY_FORMAT = "{}";
-}
-
-index_vec::define_index_type! {
-    /// A position in [`Cfg::edges`].
-    pub(crate) struct EdgeId = u32;
-}
-
 /// A basic block: lines of code that run from the first to the last.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Block {
     /// The name by which links and JSON refer to the block, such as its node's name in DOT. It is unique in its graph.
     pub id: String,
@@ -33,19 +25,27 @@ pub(crate) struct Block {
     pub keywords: Vec<Span>,
     /// The scop statements in the block, each as the position of its line in `lines` and its name.
     pub statements: Vec<(usize, String)>,
-    /// One for each line, or none if the input does not say what its lines do.
+    /// Where each line stands in the input. The lines of a DOT label have no places of their own.
+    pub line_spans: Vec<Span>,
+    /// In a program of the loop IR, one for each line.
     pub instructions: Vec<Instruction>,
 }
 
-/// What one line does to variables. It reads before it assigns.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The names that one line defines and uses, arrays and globals included.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Instruction {
-    pub span: Span,
     pub defines: Vec<String>,
     pub uses: Vec<String>,
 }
 
 impl Block {
+    /// Appends a line that stands at `span` in the input.
+    pub fn push_line(&mut self, text: String, span: Span) {
+        self.span = Some(self.span.map_or(span, |earlier| earlier.to(span)));
+        self.line_spans.push(span);
+        self.lines.push(text);
+    }
+
     /// Returns the heading, if there is one, and all lines.
     pub fn text(&self) -> String {
         Some(&self.name).filter(|name| !name.is_empty()).into_iter().chain(&self.lines).join("\n")
@@ -54,8 +54,8 @@ impl Block {
     /// Returns the places in the input that make up the block. They need not be adjacent: the step of a `for` stands
     /// above the body, but runs in its last block.
     pub fn places(&self) -> impl Iterator<Item = Span> {
-        let whole = self.span.filter(|_| self.instructions.is_empty());
-        self.keywords.iter().copied().chain(self.instructions.iter().map(|it| it.span)).chain(whole)
+        let whole = self.span.filter(|_| self.line_spans.is_empty());
+        self.keywords.iter().chain(&self.line_spans).copied().chain(whole)
     }
 
     /// Returns the heading without a label's colon, or the id if there is no heading.
@@ -83,15 +83,31 @@ impl EdgeKind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Edge {
     pub from: BlockId,
     pub to: BlockId,
     pub kind: EdgeKind,
 }
 
+/// The language of a graph's lines. Few graphs are asked about their data flow, so the lines are parsed only then.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum InstructionSet {
+    #[default]
+    Unknown,
+    /// Whatever a person has written into the nodes of a DOT graph.
+    Handwritten,
+    ThreeAddress,
+    Bril,
+    Llvm,
+    Gimple,
+    Infer,
+    /// The lines come from a program in the loop IR, and have been parsed already.
+    Parsed(Rc<Code>),
+}
+
 /// The control-flow graph of one procedure. It has at least one block by the time it is analysed or drawn.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Cfg {
     pub name: String,
     /// The name of its file, if the text holds several.
@@ -102,6 +118,9 @@ pub(crate) struct Cfg {
     /// Set if the input is a graph of something other than control flow, such as a call graph. It is still drawn, but
     /// none of its blocks is called unreachable.
     pub is_foreign: bool,
+    pub instruction_set: InstructionSet,
+    /// The parameters and locals that the text declares outside the blocks, if it shows that part.
+    pub declared: Option<Vec<String>>,
 }
 
 impl Cfg {
@@ -125,9 +144,12 @@ impl Cfg {
     }
 
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
-        self.blocks.iter_mut().flat_map(|block| {
-            let lines = block.instructions.iter_mut().map(|it| &mut it.span);
-            block.span.iter_mut().chain(&mut block.keywords).chain(lines)
-        })
+        let blocks = self.blocks.iter_mut();
+        blocks.flat_map(|block| block.span.iter_mut().chain(&mut block.keywords).chain(&mut block.line_spans))
+    }
+
+    /// Returns where the first block stands that has a place in the input.
+    pub fn first_span(&self) -> Option<Span> {
+        self.blocks.iter().find_map(|block| block.span)
     }
 }

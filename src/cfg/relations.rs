@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::analysis::{CfgAnalysis, LoopKind, Reachability};
-use super::graph::{BlockId, Cfg, EdgeId, EdgeKind};
+use super::graph::{Cfg, EdgeKind};
+use super::ids::{BlockId, EdgeId};
 use super::text::short_title;
 
 /// A block as an entry of a list.

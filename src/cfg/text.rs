@@ -21,6 +21,24 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     runs.filter(|word| text[word.clone()].contains(char::is_alphanumeric))
 }
 
+/// Returns where a `part` that was cut from `text` stands in it.
+pub(crate) fn place_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// Splits a line before what a compiler has added at its end: Infer's ` [line 3, column 5]`, LLVM's `, !dbg !7` or GCC's
+/// ` [89.00%]`. Any other line gets an empty second part.
+pub(crate) fn split_off_remark(line: &str) -> (&str, &str) {
+    const LONGEST_POSITION: usize = 48;
+    let closed = line.strip_suffix(']').unwrap_or_default();
+    let position = closed.rfind(" [line ").filter(|start| line.len() - start <= LONGEST_POSITION);
+    let probability = closed.rfind("; [").filter(|_| closed.ends_with('%') || closed.ends_with("INV")).map(|at| at + 1);
+    let is_attachment = |at: &usize| line[at + 3..].starts_with(char::is_lowercase) && line[at + 3..].contains(" !");
+    let metadata = line.match_indices(", !").map(|(at, _)| at).find(is_attachment);
+    line.split_at(position.or(probability).or(metadata).unwrap_or(line.len()))
+}
+
 /// Returns `text` if it has at most `limit` characters, and otherwise its first `limit - 1` and a `…`.
 pub(crate) fn shortened(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {
@@ -29,11 +47,25 @@ pub(crate) fn shortened(text: &str, limit: usize) -> String {
     text.chars().take(limit - 1).chain(['…']).collect()
 }
 
-/// Returns a short name by which lists and tooltips can refer to a block: its heading, or else its first line.
+const LONGEST_NAME: usize = 24;
+const LONGEST_TITLE: usize = 38;
+
+/// Returns the name of a block that has no heading, which the picture writes above it. A node of DOT that shows its own id
+/// needs none.
+pub(crate) fn added_name(block: &Block) -> Option<String> {
+    (block.name.is_empty() && block.lines.first() != Some(&block.id)).then(|| short_name(block))
+}
+
+/// Returns the name by which sets, sentences and trees refer to a block: its heading, or else its id.
+pub(crate) fn short_name(block: &Block) -> String {
+    shortened(&demangled(block.title()), LONGEST_NAME)
+}
+
+/// Returns the title by which lists and tooltips refer to a block: its heading, or else its id and its first line.
 pub(crate) fn short_title(block: &Block) -> String {
-    const LONGEST_TITLE: usize = 38;
-    let first_line = block.lines.first().filter(|_| block.name.is_empty());
-    shortened(&demangled(first_line.map_or(block.title(), |line| line.trim())), LONGEST_TITLE)
+    let with_first_line =
+        added_name(block).zip(block.lines.first()).map(|(name, line)| format!("{name} {}", line.trim()));
+    shortened(&demangled(with_first_line.as_deref().unwrap_or(block.title())), LONGEST_TITLE)
 }
 
 /// What to look for in the blocks.
@@ -54,9 +86,9 @@ impl Needle {
                 let (text, needle) = (text.to_ascii_lowercase(), needle.to_ascii_lowercase());
                 text.match_indices(needle.as_str()).map(|(start, _)| start..start + needle.len()).collect()
             }
-            Needle::Name(name) => {
-                words(text).filter(|word| without_sigil(&text[word.clone()]) == without_sigil(name)).collect()
-            }
+            Needle::Name(name) => words(text)
+                .filter(|word| without_sigil(unversioned(&text[word.clone()])) == without_sigil(name))
+                .collect(),
         }
     }
 
@@ -65,6 +97,14 @@ impl Needle {
         let text = block.text();
         !self.find_in(&text).is_empty() || !self.find_in(&demangled(&text)).is_empty()
     }
+}
+
+/// The digits with which SSA form numbers the versions of a variable.
+pub(crate) const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
+
+/// Returns a name without its version.
+pub(crate) fn unversioned(name: &str) -> &str {
+    name.trim_end_matches(SUBSCRIPTS)
 }
 
 fn without_sigil(name: &str) -> &str {
@@ -119,9 +159,9 @@ struct BoundedString(String);
 
 impl Write for BoundedString {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        const LONGEST_NAME: usize = 4000;
+        const LONGEST_SYMBOL: usize = 4000;
         self.0.push_str(text);
-        if self.0.len() <= LONGEST_NAME { Ok(()) } else { Err(fmt::Error) }
+        if self.0.len() <= LONGEST_SYMBOL { Ok(()) } else { Err(fmt::Error) }
     }
 }
 

@@ -2,13 +2,16 @@
 
 use clap::Args;
 
+use super::graph_flags::VersionFlags;
 use super::input::Source;
 use super::output::{Error, print, print_json};
-use crate::analysis::procedures::{analyse, named_or_all_procedures};
+use crate::analysis::passes::versions;
+use crate::analysis::procedures::analyse;
 use crate::cfg::text::demangled_signature;
 use crate::cfg::{OutlineKind, outline};
-use crate::explain::cfg::{block_note, summary};
+use crate::explain::cfg::{block_note, exits, summary};
 use crate::report::cfg::cfg_report;
+use crate::views::cfg::drawing::picture_order;
 
 /// Loops that lie deeper than this are not indented further, so that the output stays linear in the size of the graph.
 const DEEPEST_INDENT: usize = 40;
@@ -18,9 +21,8 @@ pub(super) struct Cfg {
     #[command(flatten)]
     source: Source,
 
-    /// Only the procedure of this name
-    #[arg(long, value_name = "NAME")]
-    procedure: Option<String>,
+    #[command(flatten)]
+    version: VersionFlags,
 
     /// Print every block and edge, with dominators and coordinates
     #[arg(long)]
@@ -31,10 +33,10 @@ impl Cfg {
     pub fn run(self) -> Result<(), Error> {
         self.source.with(|session, _| {
             if self.json {
-                return print_json(&cfg_report(session, self.procedure.as_deref())?);
+                return print_json(&cfg_report(session, &self.version.version())?);
             }
             print(|out| {
-                for procedure in named_or_all_procedures(session, self.procedure.as_deref())? {
+                for procedure in versions(session, &self.version.version())? {
                     let analysis = analyse(session, &procedure)?;
                     writeln!(
                         out,
@@ -42,13 +44,15 @@ impl Cfg {
                         demangled_signature(&procedure.name),
                         summary(&analysis.summary(&procedure))
                     )?;
-                    for row in outline(&procedure, &analysis, OutlineKind::Loops) {
+                    for row in outline(&procedure, &analysis, OutlineKind::Loops, &picture_order(session, &procedure)?)
+                    {
                         let indent = "  ".repeat(row.depth.min(DEEPEST_INDENT) + 1);
                         writeln!(
                             out,
-                            "{indent}loop at {}: {}",
+                            "{indent}loop at {}: {}; {}",
                             row.entry.title,
-                            block_note(&row.entry).unwrap_or_default()
+                            block_note(&row.entry).unwrap_or_default(),
+                            exits(&row)
                         )?;
                     }
                 }

@@ -84,7 +84,7 @@ impl Draw {
                 Some(View::Memory) => ViewName::Memory,
                 Some(View::Code) => ViewName::Code,
                 Some(View::Cache) => ViewName::Cache,
-                None => figures::first_view(session),
+                None => figures::first_view(session, &document.view),
             };
             if !self.as_written {
                 document = figures::fitted_unless_framed(&document, view);

@@ -4,12 +4,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use itertools::Itertools;
 
 use super::output::{Error, tell};
 use crate::analysis::program::reading;
 use crate::document::Document;
 use crate::explain;
-use crate::read;
+use crate::read::{self, Format};
 use crate::session::{Origin, Session};
 use crate::source::{Diagnostic, LineIndex};
 use crate::views::source::diagnostics::diagnostics;
@@ -18,6 +19,10 @@ use crate::views::source::diagnostics::diagnostics;
 pub(super) struct Source {
     /// The program or graph, in any format, or `-` for standard input
     file: PathBuf,
+
+    /// Read the file in this format, whatever it looks like
+    #[arg(long, value_name = "NAME", value_parser = language)]
+    language: Option<Format>,
 
     /// Set a parameter; those left out get small values
     #[arg(short, long = "parameter", value_name = "NAME=VALUE", value_parser = assignment)]
@@ -61,6 +66,7 @@ impl Source {
 
     fn document(&self) -> Result<Document, Error> {
         let mut document = Document::new(&read_text(&self.file)?);
+        document.language = self.language;
         document.parameters = self.parameters.iter().cloned().collect();
         (document.view.region, document.view.as_written) = (self.region, true);
         if let Some(path) = &self.schedule {
@@ -99,6 +105,11 @@ impl Source {
 /// Tells steps from the name of a file that holds them. Every step has a space in it.
 fn is_inline(script: &str) -> bool {
     (script.is_empty() || script.contains(char::is_whitespace)) && !Path::new(script).exists()
+}
+
+fn language(name: &str) -> Result<Format, String> {
+    let known = name.parse().ok().filter(|format| *format != Format::Unknown);
+    known.ok_or_else(|| format!("the languages are {}", Format::choices().map(<&str>::from).join(", ")))
 }
 
 pub(super) fn assignment(setting: &str) -> Result<(String, i64), String> {

@@ -4,18 +4,22 @@ mod bundle;
 mod cfg;
 mod check;
 mod count;
+mod dataflow;
 mod deps;
 mod domain_flags;
 mod draw;
+mod graph_flags;
 mod info;
 mod input;
 mod loops;
 mod order;
 mod output;
+mod passes;
 mod png;
 mod points;
 mod rewrite;
 mod run_flags;
+mod ssa;
 mod transform;
 mod view_flags;
 
@@ -51,6 +55,12 @@ enum Command {
     Transform(transform::Transform),
     /// Tell the loops and dominators of control-flow graphs, and lay them out
     Cfg(cfg::Cfg),
+    /// Find live variables, reaching definitions, available expressions or constants
+    Dataflow(dataflow::Dataflow),
+    /// Place φ-functions, and print the procedures in SSA form
+    Ssa(ssa::Ssa),
+    /// List the passes in a compiler's log, and what each has changed
+    Passes(passes::Passes),
     /// Print C loops that run the schedule, for all parameter values
     Loops(loops::Loops),
     /// Print the whole C or C++ file, with those loops in the place of the region
@@ -72,6 +82,9 @@ impl Command {
             Command::Check(command) => command.run(),
             Command::Transform(command) => command.run(),
             Command::Cfg(command) => command.run(),
+            Command::Dataflow(command) => command.run(),
+            Command::Ssa(command) => command.run(),
+            Command::Passes(command) => command.run(),
             Command::Loops(command) => command.run(),
             Command::Rewrite(command) => command.run(),
             Command::Draw(command) => command.run(),

@@ -6,10 +6,6 @@ use crate::document::Document;
 
 #[derive(Args)]
 pub(super) struct ViewFlags {
-    /// Which control-flow graph; by default the first
-    #[arg(long, value_name = "NAME")]
-    procedure: Option<String>,
-
     /// Show pet's kills and loop-counter updates too
     #[arg(long)]
     bookkeeping: bool,
@@ -19,11 +15,14 @@ pub(super) struct ViewFlags {
 
     #[command(flatten)]
     run: super::run_flags::RunFlags,
+
+    #[command(flatten)]
+    graph: super::graph_flags::GraphFlags,
 }
 
 impl ViewFlags {
     pub fn apply(&self, document: &mut Document) {
-        document.view.procedure = self.procedure.clone();
+        self.graph.apply(document);
         document.view.bookkeeping = self.bookkeeping;
         self.domain.apply(document);
         self.run.apply(document);

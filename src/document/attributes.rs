@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::state::Document;
 use crate::analysis::parameters::sliders;
+use crate::analysis::passes::{Version, versions};
 use crate::analysis::procedures::named_procedure;
 use crate::analysis::program::{first_scop, sound_reading};
 use crate::session::{Failure, Lane, Query, Refusal, Result, Session};
@@ -20,6 +21,7 @@ pub(crate) struct CheckAttributes {
     parameters: Vec<String>,
     axes: Vec<String>,
     procedure: Option<String>,
+    pass: Option<Version>,
 }
 
 impl CheckAttributes {
@@ -30,6 +32,7 @@ impl CheckAttributes {
             parameters: document.parameters.keys().filter(|_| is_given("parameters")).cloned().collect(),
             axes: document.view.domain.axes.iter().filter(|_| is_given("axes")).cloned().collect(),
             procedure: document.view.procedure.clone().filter(|_| is_given("procedure")),
+            pass: Some(document.version()).filter(|it| it.pass.is_some() && is_given("pass")),
         }
     }
 }
@@ -64,6 +67,11 @@ impl Query for CheckAttributes {
         if let Some(Err(failure @ Failure::Refused(_))) = self.procedure.as_ref().map(|it| named_procedure(session, it))
         {
             faults.push(("procedure", failure.to_string()));
+        }
+        if let Some(Err(failure @ Failure::Refused(Refusal::NoSuchPass { .. }))) =
+            self.pass.as_ref().map(|it| versions(session, it))
+        {
+            faults.push(("pass", failure.to_string()));
         }
         Ok(faults.into_iter().map(|(name, cause)| format!("The attribute “{name}” does not fit: {cause}.")).collect())
     }

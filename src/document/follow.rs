@@ -23,11 +23,14 @@ pub(crate) struct Anchors {
     procedure: Option<String>,
     /// The headers of the folded loops in that procedure's graph.
     folded_headers: Vec<String>,
+    /// The graph is that of one pass. Its blocks have the compiler's names, which an edit leaves as they are.
+    is_in_dump: bool,
 }
 
 impl Anchors {
     pub fn of(Document { selection, view, .. }: &Document) -> Anchors {
         Anchors {
+            is_in_dump: view.cfg.pass.is_some(),
             selection: selection.clone(),
             folded_nodes: view.schedule.folded.clone(),
             procedure: view.procedure.clone(),
@@ -61,8 +64,12 @@ impl Query for Follow {
             scheduled_scop(now)?;
         }
         let (before, anchors) = (&now.about(self.before.clone()), &self.anchors);
+        if anchors.is_in_dump {
+            return Ok(anchors.clone());
+        }
         let follow = |target: &Target| follow(before, now, target).ok().flatten();
         Ok(Anchors {
+            is_in_dump: false,
             selection: anchors.selection.as_ref().and_then(follow),
             folded_nodes: anchors.folded_nodes.iter().filter_map(follow).unique().collect(),
             procedure: anchors.procedure.clone(),

@@ -5,7 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::state::{Document, View};
+use crate::analysis::passes::Version;
+use crate::cfg::ssa::SsaForm;
+use crate::read::Format;
 use crate::scop::deps::DependenceKind;
+use crate::views::cfg::settings::Lens;
 use crate::views::domain::settings::{ArrowSettings, Coordinates, Nest};
 
 /// What an element's attributes and the JavaScript API can set. What is left out stays as it is.
@@ -19,12 +23,23 @@ pub(crate) struct Options {
     pub steps: Option<String>,
     pub region: Option<usize>,
     pub procedure: Option<String>,
+    pub language: Option<Unless<Format>>,
+    pub show: Option<Unless<Lens>>,
+    pub form: Option<Unless<SsaForm>>,
+    pub pass: Option<Unless<usize>>,
+    pub round: Option<Unless<usize>>,
+    pub variable: Option<String>,
+    /// `table`, or anything else for the sets on the blocks alone.
+    pub sets: Option<String>,
+    /// The pass to compare with, and the procedure if it is another.
+    pub against_pass: Option<Unless<usize>>,
+    pub against: Option<String>,
     pub axes: Option<Vec<String>>,
     pub slices: Option<BTreeMap<String, i64>>,
     /// A statement's name, `all`, or nothing for the view's own choice.
     pub nest: Option<String>,
     pub arrows: Option<Vec<ArrowWord>>,
-    pub coordinates: Option<CoordinatesWord>,
+    pub coordinates: Option<Unless<Coordinates>>,
 }
 
 /// No words at all leave the arrows to the view.
@@ -43,13 +58,19 @@ pub(crate) enum ArrowWord {
     Every,
 }
 
+/// A value, unless it is the empty string, which stands for the default.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum CoordinatesWord {
+pub(crate) enum Unless<T> {
     #[serde(rename = "")]
     Usual,
     #[serde(untagged)]
-    Chosen(Coordinates),
+    Chosen(T),
+}
+
+impl<T> Unless<T> {
+    fn chosen(self) -> Option<T> {
+        if let Unless::Chosen(chosen) = self { Some(chosen) } else { None }
+    }
 }
 
 fn set_arrows(view: &mut View, words: &[ArrowWord]) {
@@ -88,11 +109,28 @@ impl Options {
             &mut document.view.domain.nest,
             self.nest.map(|name| Some(name).filter(|it| !it.is_empty()).map(Nest::named)),
         );
-        let coordinates = |word| if let CoordinatesWord::Chosen(chosen) = word { Some(chosen) } else { None };
-        set(&mut document.view.domain.coordinates, self.coordinates.map(coordinates));
+        set(&mut document.view.domain.coordinates, self.coordinates.map(Unless::chosen));
         self.arrows.iter().for_each(|words| set_arrows(&mut document.view, words));
         set(&mut document.view.region, self.region);
-        set(&mut document.view.procedure, self.procedure.map(|name| Some(name).filter(|name| !name.is_empty())));
+        let named = |name: String| Some(name).filter(|name| !name.is_empty());
+        set(&mut document.view.procedure, self.procedure.map(named));
+        set(&mut document.language, self.language.map(Unless::chosen));
+        let cfg = &mut document.view.cfg;
+        set(&mut cfg.lens, self.show.map(|it| it.chosen().unwrap_or_default()));
+        set(&mut cfg.form, self.form.map(|it| it.chosen().unwrap_or_default()));
+        set(&mut cfg.pass, self.pass.map(Unless::chosen));
+        set(&mut cfg.round, self.round.map(Unless::chosen));
+        set(&mut cfg.variable, self.variable.map(named));
+        set(&mut cfg.shows_table, self.sets.map(|word| word == "table"));
+        if self.against.is_some() || self.against_pass.is_some() {
+            let mut against = cfg.against.take().unwrap_or_default();
+            set(&mut against.procedure, self.against.map(named));
+            set(&mut against.pass, self.against_pass.map(Unless::chosen));
+            cfg.against = Some(against).filter(|it| *it != Version::default());
+            cfg.against
+                .iter_mut()
+                .for_each(|it| it.procedure = it.procedure.take().or(document.view.procedure.clone()));
+        }
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct PageState {
     pub shows_matrices: bool,
     /// The list that is open beside the control-flow graph.
     pub outline: Option<OutlineKind>,
+    /// Whether the list of passes is open. By default it is, where the panel has room.
+    pub lists_passes: Option<bool>,
     /// Whether the script is open. By default it opens with the first step.
     pub shows_script: Option<bool>,
 }

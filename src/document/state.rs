@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::page::PageState;
 use crate::analysis::cache::CacheSettings;
+use crate::analysis::passes::Version;
+use crate::read::Format;
 use crate::scene::target::Target;
 use crate::session::{Input, Model, Origin};
 use crate::views::cfg::settings::CfgSettings;
@@ -27,6 +29,8 @@ pub(crate) struct Document {
     /// The name of the file or the example that the text came from, or an empty string.
     pub name: String,
     pub text: Rc<str>,
+    /// The format that the user has chosen instead of the detected one.
+    pub language: Option<Format>,
     /// The values that the user chose; the other parameters get defaults.
     pub parameters: BTreeMap<String, i64>,
     /// A pasted schedule that replaces the text's own; empty for none.
@@ -63,6 +67,7 @@ impl Document {
             version: Document::VERSION,
             name: String::new(),
             text: text.into(),
+            language: None,
             parameters: BTreeMap::new(),
             schedule: String::new(),
             steps: String::new(),
@@ -97,16 +102,24 @@ impl Document {
         self.cursor.as_ref().filter(|_| is_in_loop).and_then(|it| it.block.as_ref()).or(self.selection.as_ref())
     }
 
-    /// Shows another control-flow graph. The ids of blocks are unique only within one, so the folds go.
+    /// Shows another control-flow graph. The ids of blocks are unique only within one, so the folds go, as does
+    /// all else that counts or names its parts.
     pub fn show_procedure(&mut self, name: Option<String>) {
         self.view.procedure = name;
-        self.view.cfg.folded.clear();
+        let cfg = &mut self.view.cfg;
+        (cfg.folded, cfg.pass, cfg.round, cfg.variable) = Default::default();
+    }
+
+    /// Returns the name of the control-flow graph that is chosen.
+    pub fn version(&self) -> Version {
+        Version { procedure: self.view.procedure.clone(), pass: self.view.cfg.pass }
     }
 
     /// Undoes the last thing that narrows the view, as Esc does, and tells whether there was any.
     pub fn escape(&mut self) -> bool {
-        let View { domain, playback, expanded, .. } = &mut self.view;
-        self.selection.take().is_some()
+        let View { domain, playback, expanded, cfg, .. } = &mut self.view;
+        (self.selection.take().is_some() | cfg.variable.take().is_some())
+            || cfg.against.take().is_some()
             || domain.arrows.matching.take().is_some()
             || domain.arrows.array.take().is_some()
             || playback.step.take().is_some()
@@ -131,6 +144,7 @@ impl From<&Document> for Input {
     fn from(document: &Document) -> Input {
         Input {
             text: document.text.clone(),
+            language: document.language,
             region: document.view.region,
             has_basic_regions: document.has_basic_regions,
             is_fitted: !document.has_basic_regions && !document.view.as_written,

@@ -101,6 +101,25 @@ fn refusal(refusal: &Refusal) -> String {
         Refusal::NoSuchProcedure { name, procedures } => {
             format!("there is no procedure `{name}`; the input has {}", first_procedures(procedures))
         }
+        Refusal::NoSuchPass { passes: 0, .. } => {
+            "there are no passes; they come from a log such as `-print-after-all` writes".into()
+        }
+        Refusal::NoSuchPass { pass, passes } => format!("there is no pass {pass}; the last is {}", passes - 1),
+        Refusal::UnknownInstructions { procedure } => {
+            format!(
+                "{procedure} has no data flow, which needs C, three-address code, Bril, LLVM IR, GIMPLE or Infer's graphs"
+            )
+        }
+        Refusal::UnknownInstruction { block, line } => {
+            format!("there is no data flow, because `{line}` in {block} is no three-address instruction or condition")
+        }
+        Refusal::NoDeclarations { procedure } => {
+            format!(
+                "a graph does not tell the locals of {procedure} from globals; give the text dump, or one in SSA form"
+            )
+        }
+        Refusal::NoSuchVariable(name) => format!("the data-flow analysis follows no variable {name}"),
+        Refusal::NoSets => "only a data-flow analysis has a table".into(),
         Refusal::TooTangled(name) => format!("{name} has too many edges through too many nested loops to be drawn"),
         Refusal::NoBlocks => "the graph has no blocks".into(),
         Refusal::BlockGone => "this block is gone".into(),

@@ -5,6 +5,7 @@ use crate::analysis::scaling::at_picture_size;
 use crate::document::{Document, View};
 use crate::scene::{Figure, Frame, Scene};
 use crate::session::{Query, Refusal, Result, Session};
+use crate::views::cfg::settings::Lens;
 use crate::views::{ViewName, cache, cfg, code, dependences, domain, memory, schedule};
 
 /// A picture's size in pixels. What is left out is as the figure needs it.
@@ -23,7 +24,7 @@ fn figure(session: &Session, document: &Document, name: ViewName) -> Result<Box<
         ViewName::Dependences => {
             Box::new(dependences::compute::StatementGraph(view.dependences.clone()).answer(session)?)
         }
-        ViewName::Cfg => Box::new(cfg::compute::picture(session, view.procedure.as_deref(), &view.cfg, focus)?),
+        ViewName::Cfg => cfg::compute::picture(session, view.procedure.as_deref(), &view.cfg, focus)?,
         ViewName::Memory => Box::new(memory::compute::figure(session, &view.memory, view.cache, focus)?),
         ViewName::Cache => Box::new(cache::compute::figure(session, view.cache)?),
         ViewName::Code => Box::new(code::compute::figure(session)?),
@@ -32,8 +33,12 @@ fn figure(session: &Session, document: &Document, name: ViewName) -> Result<Box<
 }
 
 /// Returns the view to draw when none is named.
-pub(crate) fn first_view(session: &Session) -> ViewName {
-    if reading(session).scops.is_empty() { ViewName::Cfg } else { ViewName::Domain }
+pub(crate) fn first_view(session: &Session, view: &View) -> ViewName {
+    if reading(session).scops.is_empty() || view.cfg.lens != Lens::Graph || view.cfg.variable.is_some() {
+        ViewName::Cfg
+    } else {
+        ViewName::Domain
+    }
 }
 
 /// Lets a single picture choose its size, nest and axes as the page does. But settings that name axes, instances or steps

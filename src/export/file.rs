@@ -5,13 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use super::animation::animated_svg;
 use super::figures::{self, Size};
-use crate::analysis::procedures::shown_procedure;
+use crate::analysis::passes::{Version, dump_of, shown_version};
+use crate::analysis::program::reading;
 use crate::cfg::text::demangled;
 use crate::document::Document;
 use crate::scene::Scene;
 use crate::scene::draw::{self, Theme};
 use crate::session::{Lane, Query, Result, Session};
 use crate::views::ViewName;
+use crate::views::cfg::variable::VariableFacts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Language {
@@ -61,13 +63,20 @@ impl Query for Export {
 
     fn answer(&self, session: &Session) -> Result<Exported> {
         let procedure = match self.view {
-            ViewName::Cfg => shown_procedure(session, self.settings.view.procedure.as_deref())?,
+            ViewName::Cfg => shown_version(session, &self.settings.version())?,
             _ => None,
         };
         let name = procedure.as_ref().map(|procedure| procedure.name.clone());
         // The page shows another procedure when the chosen one has been renamed, and that one is meant.
         let mut settings = self.settings.clone();
         settings.view.procedure.clone_from(&name);
+        // The same goes for a pass that is gone, and for a clicked name that is no variable.
+        let (reading, cfg) = (reading(session), &mut settings.view.cfg);
+        cfg.pass = cfg.pass.and_then(|_| Some(dump_of(&reading, procedure.as_deref()?)?.pass));
+        let version = Version { procedure: name.clone(), pass: cfg.pass };
+        cfg.variable.take_if(|name| {
+            !VariableFacts { version, name: name.clone(), selected: None }.answer(session).is_ok_and(|it| it.is_some())
+        });
         Ok(Exported { stem: file_stem(self.view, name.as_deref()), text: self.text(session, &settings)? })
     }
 }

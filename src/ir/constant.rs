@@ -1,10 +1,10 @@
 //! Evaluates constant expressions. Unsigned arithmetic wraps around, and signed arithmetic is that of the integers.
 
-use super::operator::{Binary, Unary};
 use super::program::Program;
 use super::routine::{Math, Routine};
 use super::tree::{Expr, ExprKind, IntegerType, VarId};
 use super::types::Scalar;
+use crate::operator::{Binary, Unary};
 
 #[derive(Clone, Copy)]
 enum Number {
@@ -107,7 +107,7 @@ fn binary(operator: Binary, left: Number, right: Number) -> Option<Number> {
         _ => {
             return match (left, right) {
                 (Number::Integer(a, of_type), Number::Integer(b, _)) => {
-                    Some(Number::integer(arithmetic(operator, a, b)?, of_type))
+                    Some(Number::integer(operator.apply(a, b)?, of_type))
                 }
                 _ => real_arithmetic(operator, left.real(), right.real()).map(Number::Real),
             };
@@ -119,25 +119,6 @@ impl Binary {
     /// Returns the type in which the operator works on integers of these types.
     pub fn operand_type(self, left: IntegerType, right: IntegerType) -> IntegerType {
         if matches!(self, Binary::ShiftLeft | Binary::ShiftRight) { left.promoted() } else { left.common(right) }
-    }
-}
-
-/// Applies an operator to integers, rounding towards zero and without wrapping around. Returns `None` if the result is
-/// undefined or does not fit.
-pub(crate) fn arithmetic(operator: Binary, a: i128, b: i128) -> Option<i128> {
-    let shift = || u32::try_from(b).ok().filter(|bits| *bits < 64);
-    match operator {
-        Binary::Add => a.checked_add(b),
-        Binary::Subtract => a.checked_sub(b),
-        Binary::Multiply => a.checked_mul(b),
-        Binary::Divide => a.checked_div(b),
-        Binary::Remainder => a.checked_rem(b),
-        Binary::ShiftLeft => a.checked_mul(1 << shift()?),
-        Binary::ShiftRight => Some(a >> shift()?),
-        Binary::BitAnd => Some(a & b),
-        Binary::BitOr => Some(a | b),
-        Binary::BitXor => Some(a ^ b),
-        _ => None,
     }
 }
 

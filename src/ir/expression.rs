@@ -1,7 +1,7 @@
 //! Builds, walks and compares expressions.
 
-use super::operator::{Binary, Unary};
 use super::tree::{Expr, ExprKind, IntegerType, VarId};
+use crate::operator::{Binary, Unary};
 use crate::source::Span;
 
 impl Expr {

@@ -6,15 +6,19 @@
 //! outcome. In a value the operands come first, and then the line that uses the result: `x = c ? a : b;` has the lines
 //! `c`, `a`, `b` and itself. An operator that comes from a macro has no text to show, and stays within its line.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::constant;
-use super::instructions::{Code, Variables};
-use super::operator::{Binary, Unary};
+use super::instructions::{Line, Variables};
+use super::operations;
 use super::program::Program;
 use super::routine::Routine;
 use super::tree::{Expr, ExprKind, Jump, Label, Loop, LoopKind, Quoted, Simple, Stmt, StmtKind};
-use crate::cfg::{BlockId, Builder, Cfg, EdgeKind, PendingEdges};
+use crate::cfg::code::Code;
+use crate::cfg::{BlockId, Builder, Cfg, EdgeKind, InstructionSet, PendingEdges};
+use crate::operator::{Binary, Unary};
 use crate::source::{Diagnostic, Parsed, Span};
 
 /// The code of one graph, and what is needed to draw it.
@@ -38,6 +42,7 @@ struct Walk<'a> {
     most_blocks: usize,
     builder: Builder,
     variables: Variables<'a>,
+    code: Code,
     breaks: Vec<PendingEdges>,
     continues: Vec<PendingEdges>,
     /// The block of each enclosing `switch`, and whether its `default` has been seen.
@@ -53,12 +58,13 @@ struct Walk<'a> {
 pub(crate) fn build(procedure: Procedure, most_blocks: usize) -> Parsed<Cfg> {
     let (breaks, continues, switches, returns, labels, gotos, keywords) = Default::default();
     let builder = Builder::new(procedure.name);
-    let variables = Variables::new(procedure.program);
+    let variables = Variables::new(procedure.program, operations::tracked_variables(procedure.program, procedure.body));
     let mut walk = Walk {
         procedure,
         most_blocks,
         builder,
         variables,
+        code: Code::default(),
         breaks,
         continues,
         switches,
@@ -89,11 +95,12 @@ impl<'a> Walk<'a> {
             self.builder.connect(exits, *self.labels.get(label).ok_or_else(missing)?);
         }
         self.builder.cfg.edges.sort_by_key(|edge| (edge.from, edge.kind == EdgeKind::False));
-        Ok(self.builder.cfg)
+        self.code.blocks.resize(self.builder.cfg.blocks.len(), Default::default());
+        Ok(Cfg { instruction_set: InstructionSet::Parsed(Rc::new(self.code)), ..self.builder.cfg })
     }
 
     /// Adds a line, after the branches within its code. It holds the scop's statements that start in `span` if `is_whole`.
-    fn line(&mut self, text: String, span: Span, mut code: Code<'a>, is_whole: bool) -> BlockId {
+    fn line(&mut self, text: String, span: Span, mut code: Line<'a>, is_whole: bool) -> BlockId {
         let is_static = code.declarations.iter().any(|declaration| declaration.is_static);
         for expr in code.expressions.clone().into_iter().filter(|_| !is_static) {
             self.branches_within(expr, &mut code.evaluated);
@@ -102,7 +109,10 @@ impl<'a> Walk<'a> {
         let block = &mut self.builder.cfg.blocks[id];
         block.span = Some(block.span.map_or(span, |earlier| earlier.to(span)));
         block.keywords.append(&mut self.keywords);
-        block.instructions.push(self.variables.instruction(&code, span));
+        block.line_spans.push(span);
+        block.instructions.push(self.variables.instruction(&code));
+        let position = block.lines.len() - 1;
+        operations::add_line(&mut self.code, &mut self.variables, &code, (id, position), &block.lines[position]);
         id
     }
 
@@ -112,7 +122,7 @@ impl<'a> Walk<'a> {
     }
 
     fn quoted_line<T>(&mut self, quoted: &Quoted<T>, text: String, expressions: Vec<&'a Expr>) -> BlockId {
-        self.line(text, quoted.span, Code { expressions, ..Code::default() }, true)
+        self.line(text, quoted.span, Line { expressions, ..Line::default() }, true)
     }
 
     /// Returns the text of an operand, without the parentheses around it.
@@ -156,7 +166,7 @@ impl<'a> Walk<'a> {
         self.line(
             self.operand_text(operand),
             operand.span,
-            Code { expressions: vec![operand], ..Code::default() },
+            Line { expressions: vec![operand], ..Line::default() },
             false,
         );
     }
@@ -191,7 +201,7 @@ impl<'a> Walk<'a> {
                 fails
             }
             _ => {
-                let code = Code { expressions: vec![expr], ..Code::default() };
+                let code = Line { expressions: vec![expr], ..Line::default() };
                 let block = self.line(shown(self.operand_text(expr)), expr.span, code, is_whole);
                 self.builder.branch(block)
             }
@@ -267,7 +277,7 @@ impl<'a> Walk<'a> {
         if simple.text.is_empty() || simple.item.expressions().is_empty() {
             return;
         }
-        let code = Code {
+        let code = Line {
             expressions: simple.item.expressions(),
             declarations: simple.item.declarations(),
             evaluated: Vec::new(),

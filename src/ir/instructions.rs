@@ -1,16 +1,16 @@
 //! Works out which variables a line of a control-flow graph defines and uses.
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
 
 use super::program::Program;
 use super::routine::Routine;
 use super::tree::{Declaration, Expr, ExprKind, VarId};
 use crate::cfg::Instruction;
-use crate::source::Span;
 
 /// The code of one line.
 #[derive(Default)]
-pub(super) struct Code<'a> {
+pub(super) struct Line<'a> {
     pub expressions: Vec<&'a Expr>,
     pub declarations: &'a [Declaration],
     /// The subexpressions that earlier lines have evaluated.
@@ -19,18 +19,24 @@ pub(super) struct Code<'a> {
 
 /// Gives the variables of one function names that tell them apart.
 pub(super) struct Variables<'a> {
-    program: &'a Program,
+    pub program: &'a Program,
+    /// The variables that data-flow analysis is about.
+    tracked: FxHashSet<VarId>,
     /// The variables of each name, in the order of their first mention.
     by_name: IndexMap<&'a str, IndexSet<VarId>>,
 }
 
 impl<'a> Variables<'a> {
-    pub fn new(program: &'a Program) -> Variables<'a> {
-        Variables { program, by_name: IndexMap::new() }
+    pub fn new(program: &'a Program, tracked: FxHashSet<VarId>) -> Variables<'a> {
+        Variables { program, tracked, by_name: IndexMap::new() }
+    }
+
+    pub fn is_tracked(&self, variable: VarId) -> bool {
+        self.tracked.contains(&variable)
     }
 
     /// Returns the variable's own name, or `x (2)` for the second that is called `x`.
-    fn name(&mut self, variable: VarId) -> String {
+    pub fn name(&mut self, variable: VarId) -> String {
         let name = self.program.variables[variable].name.as_str();
         match self.by_name.entry(name).or_default().insert_full(variable).0 {
             0 => name.into(),
@@ -39,7 +45,7 @@ impl<'a> Variables<'a> {
     }
 
     /// An assignment that may not happen, or that changes only an element, uses its variable.
-    pub fn instruction(&mut self, code: &Code, span: Span) -> Instruction {
+    pub fn instruction(&mut self, code: &Line) -> Instruction {
         let (mut defines, mut uses) = (IndexSet::new(), IndexSet::new());
         let certain = Vec::from_iter(code.expressions.iter().flat_map(|expr| expr.certain_descendants()));
         let mut pending = Vec::from_iter(code.expressions.iter().copied().rev());
@@ -63,6 +69,6 @@ impl<'a> Variables<'a> {
         let initialised = code.declarations.iter().filter(|each| each.value.is_some() && !each.is_static);
         defines.extend(initialised.map(|each| each.variable));
         let uses = uses.into_iter().map(|variable| self.name(variable)).collect();
-        Instruction { span, uses, defines: defines.into_iter().map(|variable| self.name(variable)).collect() }
+        Instruction { uses, defines: defines.into_iter().map(|variable| self.name(variable)).collect() }
     }
 }

@@ -8,7 +8,7 @@ pub(crate) mod constant;
 mod expression;
 pub(crate) mod graph;
 mod instructions;
-mod operator;
+mod operations;
 mod program;
 mod routine;
 mod statement;
@@ -16,7 +16,7 @@ mod tree;
 mod types;
 mod typing;
 
-pub(crate) use operator::{Binary, Precedence, Unary};
+pub(crate) use crate::operator::{Binary, Precedence, Unary};
 pub(crate) use program::{Field, Function, Program, Record, Storage, Variable};
 pub(crate) use routine::{Builtin, Math, Routine};
 pub(crate) use tree::{

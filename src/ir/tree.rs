@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::operator::{Binary, Unary};
+use crate::operator::{Binary, Unary};
 use crate::source::Span;
 
 index_vec::define_index_type! {

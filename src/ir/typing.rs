@@ -1,10 +1,10 @@
 //! Works out the types of expressions.
 
-use super::operator::{Binary, Unary};
 use super::program::{Program, Storage};
 use super::routine::Routine;
 use super::tree::{Base, Expr, ExprKind, IntegerType, Layer, Type};
 use super::types::Scalar;
+use crate::operator::{Binary, Unary};
 
 impl Program {
     /// Returns the type of an expression, or `None` if the text does not say.

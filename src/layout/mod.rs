@@ -42,6 +42,7 @@ mod spacing;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod x_coordinates;
 mod y_coordinates;
 
@@ -50,6 +51,7 @@ pub(crate) use graph::{
     TooTangled,
 };
 pub(crate) use spacing::{LOOP_CAPTION_HEIGHT, LOOP_CAPTION_WIDTH};
+pub(crate) use tree::lay_out_forest;
 
 use cluster_tree::{ClusterId, ClusterTree};
 use placed::{PlacedCluster, PlacedClusters};

@@ -3,9 +3,12 @@
 //! Every format but C has a typical beginning, here called its signature: `digraph` for DOT, `{ S[i] :` for an isl set,
 //! `{ "` for JSCoP. If the text starts with none, it may be an excerpt or follow a tool's messages, so its lines are
 //! searched for one that only a single format has. What remains counts as C if it has any of C's punctuation.
+//!
+//! What a compiler prints may stand anywhere in a log, so [`printout`] goes by typical lines alone.
 
 use super::Format;
 use super::rewritten::lines_with_offsets;
+use super::{bril, gimple, iscc, llvm, polly, three_address};
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
@@ -37,6 +40,36 @@ pub(super) fn detect(text: &str) -> (Format, usize) {
     }
     let has_c_marks = start.contains([';', '(', '{', '=', '[']) || text.trim_start().starts_with(['#', '/']);
     (if has_c_marks && !text.contains('\0') { Format::C } else { Format::Unknown }, 0)
+}
+
+/// Returns the format if the text is a compiler's printout, a script or a listing of instructions.
+pub(super) fn printout(text: &str) -> Option<Format> {
+    let start = skip_comments(text);
+    if matches!(signature(start), Some(Format::Dot | Format::Pet | Format::Openscop | Format::Jscop)) {
+        return None;
+    }
+    let mut found = None;
+    let mut is_in_comment = false;
+    for line in text.split('\n').map(str::trim) {
+        is_in_comment = (is_in_comment || line.starts_with("/*")) && !line.contains("*/");
+        if is_in_comment {
+        } else if polly::is_typical(line) {
+            return Some(Format::Polly);
+        } else if found.is_some() {
+        } else if line.starts_with("digraph") && is_dot(line) {
+            return None;
+        } else if llvm::is_typical(line) {
+            // `opt` prints the module along with Polly's findings, which are then what the user is after.
+            found = Some(Format::Llvm);
+        } else if gimple::is_typical(line) {
+            return Some(Format::Gimple);
+        } else if bril::begins_function(line) {
+            return Some(Format::Bril);
+        }
+    }
+    found.or_else(|| iscc::is_script(text).then_some(Format::Iscc)).or_else(|| {
+        (signature(start).is_none() && three_address::is_three_address(text)).then_some(Format::ThreeAddress)
+    })
 }
 
 /// Returns the format whose signature `text` starts with. C has no signature.
@@ -79,10 +112,13 @@ fn split_name(text: &str) -> (&str, &str) {
 
 fn is_dot(text: &str) -> bool {
     let (word, rest) = split_name(text);
-    let (word, rest) = if word.eq_ignore_ascii_case("strict") { split_name(rest) } else { (word, rest) };
+    let (word, rest) = if word.eq_ignore_ascii_case("strict") { split_name(skip_comments(rest)) } else { (word, rest) };
+    let rest = skip_comments(rest);
     let head = &rest[..rest.floor_char_boundary(200)];
     let opens = rest.starts_with(QUOTES)
-        || head.split_once('{').is_some_and(|(name, _)| !name.trim().contains([' ', '(', '[', ';', '\n']));
+        || head.split_once('{').is_some_and(|(name, _)| {
+            !name.split('/').next().unwrap_or(name).trim().contains([' ', '(', '[', ';', '\n'])
+        });
     (word.eq_ignore_ascii_case("graph") && opens)
         || (word.eq_ignore_ascii_case("digraph") && !rest.starts_with(['[', '=', '(']))
 }

@@ -14,8 +14,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::format::Format;
+use super::passes::split_dump_name;
 use super::program::add_diagnostics;
-use super::reading::{Format, Reading};
+use super::reading::Reading;
 use crate::source::{Diagnostic, Severity, Span};
 
 pub(super) struct File<'a> {
@@ -71,6 +73,11 @@ pub(super) fn read(files: &[File], read_parts: impl Fn(&[Range<usize>]) -> Readi
     for &file in &units {
         let in_front = headers.iter().filter(|_| file.includes_headers());
         let mut one = read_parts(&Vec::from_iter(in_front.chain([&file]).map(|file| file.content.clone())));
+        if let Some((_, number, pass)) = split_dump_name(file.name) {
+            for dump in one.dumps.iter_mut().filter(|dump| dump.pass.is_empty()) {
+                (dump.pass, dump.number) = (pass.into(), Some(number));
+            }
+        }
         if units.len() == 1 && headers.is_empty() {
             return one;
         }
@@ -94,6 +101,7 @@ pub(super) fn read(files: &[File], read_parts: impl Fn(&[Range<usize>]) -> Readi
             }
         }
         diagnostics.append(&mut one.diagnostics);
+        all.dumps.append(&mut one.dumps);
         all.directives.append(&mut one.directives);
         if all.format == Format::Unknown {
             all.format = one.format;
@@ -102,6 +110,8 @@ pub(super) fn read(files: &[File], read_parts: impl Fn(&[Range<usize>]) -> Readi
     if all.format == Format::Unknown {
         diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
     }
+    // A browser hands over dropped files in no particular order.
+    all.dumps.sort_by_key(|dump| dump.number);
     all.directives.sort_by_key(|directive| directive.span.start);
     all.directives.dedup_by_key(|directive| directive.span);
     add_diagnostics(&mut all, diagnostics);

@@ -9,7 +9,7 @@ use super::records::{ITEM, Loader, Record, Schema, located_error};
 use super::rewritten::Rewritten;
 use super::{Format, Reading, finish};
 use crate::scop::{Access, Direction, Scop, Statement};
-use crate::source::{Diagnostic, Parsed};
+use crate::source::{Diagnostic, Parsed, Span};
 
 const SCHEMA: Schema = Schema {
     texts: &["name", "context", "domain", "schedule", "kind", "relation", "type"],
@@ -47,7 +47,7 @@ fn region(records: &[Record], root: &Record, diagnostics: &mut Vec<Diagnostic>) 
     }
     let mut array_table = ArrayTable::default();
     for &array in root.records("arrays") {
-        add_array(records, &records[array], &mut array_table)?;
+        read_array(records, &records[array], &mut array_table)?;
     }
     let mut times = Vec::new();
     for record in root.records("statements").iter().map(|&id| &records[id]) {
@@ -81,8 +81,17 @@ fn read_access(record: &Record, domain: &Set, array_table: &mut ArrayTable) -> P
     };
     let text =
         record.located("relation").ok_or_else(|| Diagnostic::error(record.span, "this access has no `relation`"))?;
-    let span = text.whole_origin();
-    let maps = text.parse_maps_from(domain)?;
+    access(array_table, domain, &text.parse_maps_from(domain)?, direction, text.whole_origin())
+}
+
+/// Makes the access of a statement with this `domain` from its relations.
+pub(super) fn access(
+    array_table: &mut ArrayTable,
+    domain: &Set,
+    maps: &[Map],
+    direction: Direction,
+    span: Span,
+) -> Parsed<Access> {
     let resolved = |map: &Map| Map::new(map.input().clone(), array_table.resolve(map.output(), span), map.wrap());
     let may: UnionMap = afford(span, maps.iter().map(resolved).map(|map| map.intersect_domain(domain)).collect())?;
     // Where Polly does not know a subscript, it maps the instance to a whole range of elements. Such an access may
@@ -95,22 +104,31 @@ fn read_access(record: &Record, domain: &Set, array_table: &mut ArrayTable) -> P
     })
 }
 
-fn add_array(records: &[Record], record: &Record, array_table: &mut ArrayTable) -> Parsed<()> {
+fn read_array(records: &[Record], record: &Record, array_table: &mut ArrayTable) -> Parsed<()> {
     let name = record.text("name").ok_or_else(|| Diagnostic::error(record.span, "this array has no `name`"))?;
-    array_table.check_is_new(name, record.span)?;
-    let sizes = record.records("sizes");
+    let sizes = Vec::from_iter(record.records("sizes").iter().map(|&size| records[size].text(ITEM)?.parse().ok()));
+    add_array(array_table, name, &sizes, record.text("type").unwrap_or_default(), record.span)
+}
+
+/// Adds an array of LLVM's type `element_type`. Only the sizes that are numbers bound it.
+pub(super) fn add_array(
+    table: &mut ArrayTable,
+    name: &str,
+    sizes: &[Option<i64>],
+    element_type: &str,
+    span: Span,
+) -> Parsed<()> {
+    table.check_is_new(name, span)?;
     if sizes.len() > super::limits::MAX_DIMENSIONS {
-        return Err(super::limits::too_many_dimensions(record.span));
+        return Err(super::limits::too_many_dimensions(span));
     }
-    let known =
-        sizes.iter().enumerate().filter_map(|(dim, &size)| Some((dim, records[size].text(ITEM)?.parse::<i64>().ok()?)));
+    let known = sizes.iter().enumerate().filter_map(|(dim, &size)| Some((dim, size?)));
     let bounds = known.flat_map(|(dim, size)| {
         [Constraint::non_negative(Aff::dim(dim)), Constraint::less(&Aff::dim(dim), &Aff::constant(size))]
     });
     let extent = Set::from_constraints(Space::anonymous(sizes.len()).named(name), &bounds.collect::<Vec<_>>());
-    let array = array_table.add(afford(record.span, extent)?, record.span);
-    array.element_type = record.text("type").unwrap_or_default().into();
-    array.element_size = size_of_type(&array.element_type);
+    let array = table.add(afford(span, extent)?, span);
+    (array.element_type, array.element_size) = (element_type.into(), size_of_type(element_type));
     Ok(())
 }
 

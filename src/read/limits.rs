@@ -5,7 +5,7 @@ pub(crate) use presburger::parse::{MAX_DIMENSIONS, MAX_NESTING};
 use crate::budget;
 use crate::source::{Diagnostic, Span};
 
-pub(crate) const MAX_TEXT_BYTES: usize = 20_000_000;
+pub(crate) const MAX_TEXT_BYTES: usize = 24_000_000;
 pub(crate) const MAX_BLOCKS: usize = 100_000;
 
 pub(super) fn check_size(text: &str) -> Result<(), Diagnostic> {
@@ -26,6 +26,10 @@ pub(super) fn afford<T>(span: Span, result: presburger::Result<T>) -> Result<T, 
     result
         .inspect_err(budget::debug_assert_no_mismatch)
         .map_err(|_| Diagnostic::error(span, "this has too many cases to be worked out within the work limit"))
+}
+
+pub(super) fn too_many_blocks(span: Span) -> Diagnostic {
+    Diagnostic::error(span, format!("this function has more than {MAX_BLOCKS} blocks"))
 }
 
 pub(super) fn too_many_dimensions(span: Span) -> Diagnostic {

@@ -1,7 +1,7 @@
 //! Finds the numbers in a text that set the size of its loops and arrays, so that they can be replaced by smaller ones.
 
 use super::c;
-use super::reading::Format;
+use super::format::Format;
 use super::sizes::{Purpose, SizeLiteral};
 use crate::scop::Scop;
 use crate::source::Span;
@@ -10,7 +10,7 @@ use crate::source::Span;
 pub(crate) fn size_literals(text: &str, format: Format, scop: &Scop, bounds: &[i64]) -> Vec<SizeLiteral> {
     match format {
         Format::C => c::size_literals(&text.replace("\r\n", " \n").replace('\r', "\n"), scop, bounds),
-        Format::Pet | Format::Jscop | Format::IslTree => in_isl_notation(text, bounds),
+        Format::Pet | Format::Jscop | Format::Polly | Format::IslTree => in_isl_notation(text, bounds),
         // A bare set is itself the subject of the picture, and in OpenScop's matrices a number has no visible purpose.
         _ => Vec::new(),
     }

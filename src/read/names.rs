@@ -3,8 +3,6 @@
 use presburger::{Set, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::cfg::Cfg;
-
 /// Renames tuples that share a name but differ in shape. For isl, `S[i]` and `S[i, j]` are different statements; here
 /// the second to appear becomes `S_2d`.
 #[derive(Default)]
@@ -43,16 +41,16 @@ impl DistinctNames {
 }
 
 /// Numbers procedures that share a name, so that the second `f` becomes `f (2)`.
-pub(super) fn number_overloads(procedures: &mut [Cfg]) {
-    let written: FxHashSet<String> = procedures.iter().map(|procedure| procedure.name.clone()).collect();
+pub(super) fn number_overloads(mut names: Vec<&mut String>) {
+    let written: FxHashSet<String> = names.iter().map(|name| name.to_string()).collect();
     let mut last_numbers: FxHashMap<String, usize> = FxHashMap::default();
-    for procedure in procedures {
-        let name = procedure.name.clone();
-        let number = last_numbers.entry(name.clone()).or_default();
+    for name in &mut names {
+        let own = name.to_string();
+        let number = last_numbers.entry(own.clone()).or_default();
         *number += 1;
         while *number > 1 {
-            procedure.name = format!("{name} ({number})");
-            if !written.contains(&procedure.name) {
+            **name = format!("{own} ({number})");
+            if !written.contains(*name) {
                 break;
             }
             *number += 1;

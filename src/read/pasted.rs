@@ -8,7 +8,7 @@ use super::dispatch::read_tidy;
 use super::limits::{self, afford};
 use super::rewritten::Rewritten;
 use super::tidy::Tidied;
-use super::{Format, finish, spans, tree};
+use super::{Format, finish, pluto, spans, tree};
 use crate::budget;
 use crate::scop::extract::Request;
 use crate::scop::{Kind, Scop, Statement, Tree};
@@ -21,7 +21,7 @@ use crate::source::{Diagnostic, Parsed, Severity, Span};
 /// error refers to `text`.
 pub(crate) fn schedule(text: &str, scop: &Scop) -> Parsed<Tree> {
     limits::check_size(text)?;
-    let tidied = Tidied::new(text, &[]);
+    let tidied = Tidied::new(text, &[], None);
     let result = budget::within(limits::steps_for(text), || fitted(&tidied, scop));
     result.map_err(|error| Diagnostic { span: tidied.origin(error.span), ..error })
 }
@@ -78,9 +78,9 @@ fn written(tidied: &Tidied, scop: &Scop, whole: Span) -> Parsed<Tree> {
         }
         Format::IslSet | Format::IslMap => from_map(text, scop, whole),
         _ if text.contains("T(S") => {
-            Rewritten::parse_with(&from_pluto(text, scop)?, |text| from_map(text, scop, Span::new(0, text.len())))
+            Rewritten::parse_with(&pluto::union_map(text, scop)?, |text| from_map(text, scop, Span::new(0, text.len())))
         }
-        Format::Pet | Format::Jscop | Format::Openscop => {
+        Format::Pet | Format::Jscop | Format::Openscop | Format::Polly | Format::Iscc => {
             let reading = read_tidy(tidied, Request::PROVISIONAL);
             let error = reading.diagnostics.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
             let tree = reading.scops.into_iter().next().and_then(|scop| scop.schedule);
@@ -127,48 +127,4 @@ fn from_map(text: &str, scop: &Scop, whole: Span) -> Parsed<Tree> {
         .filter_map(|statement| Some((statement.domain.clone(), times.remove(statement.name.as_str())?)));
     let tree = afford(whole, Tree::from_times(&timed.collect::<Vec<_>>()))?;
     tree.ok_or_else(|| Diagnostic::error(whole, "this schedule gives an instance several times"))
-}
-
-/// Rewrites Pluto's lines, such as `T(S1): (t, 2t+i)`, as an isl union map. Pluto numbers the statements from 1 and has
-/// no bookkeeping statements.
-fn from_pluto(text: &str, scop: &Scop) -> Parsed<Rewritten> {
-    let computations: Vec<&Statement> =
-        scop.statements.iter().filter(|statement| !statement.is_bookkeeping()).collect();
-    let mut pieces: Vec<(usize, Rewritten)> = Vec::new();
-    for (start, line) in super::rewritten::lines_with_offsets(text) {
-        let Some((number, time)) = line.trim_start().strip_prefix("T(S").and_then(|rest| rest.split_once("):")) else {
-            continue;
-        };
-        let range = start..start + line.len();
-        let refuse = |message: &str| Diagnostic::error(Span::new(range.start, range.end), message);
-        let number: usize = number.parse().unwrap_or(0);
-        let statement = computations
-            .get(number.wrapping_sub(1))
-            .ok_or_else(|| refuse("the program has no statement of this number"))?;
-        let time = time
-            .trim()
-            .strip_prefix('(')
-            .and_then(|time| time.strip_suffix(')'))
-            .ok_or_else(|| refuse("expected a time such as `(i, i+j)`"))?;
-        if time.split(',').any(|entry| {
-            entry
-                .split_once('/')
-                .is_some_and(|(left, _)| !left.contains('(') && !left.trim().chars().all(char::is_alphabetic))
-        }) {
-            return Err(refuse("it is unclear what is divided here; put it in parentheses"));
-        }
-        let mut piece = Rewritten::default();
-        piece.replace(
-            range.clone(),
-            &format!("{}[{}] -> [{}]; ", statement.name, statement.iterators().join(", "), time.replace('/', "//")),
-        );
-        // Pluto prints the schedule again after each of its passes, so the last line for a statement wins.
-        pieces.retain(|(earlier, _)| *earlier != number);
-        pieces.push((number, piece));
-    }
-    let mut map = Rewritten::default();
-    map.replace(0..0, &format!("[{}] -> {{ ", scop.parameters.join(", ")));
-    pieces.iter().for_each(|(_, piece)| map.append(piece));
-    map.replace(text.len()..text.len(), "}");
-    Ok(map)
 }

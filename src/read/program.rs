@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::format::Format;
 use super::limits::MAX_BLOCKS;
-use super::reading::{Format, Reading, Source, SourceRegion};
+use super::reading::{Reading, Source, SourceRegion};
 use crate::ir::graph::{self, Procedure};
 use crate::scop::extract::{self, Excerpt, Regions, Request};
 use crate::source::{Diagnostic, Parsed, Span};

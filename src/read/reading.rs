@@ -4,37 +4,15 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use presburger::{UnionMap, UnionSet};
-use serde::{Deserialize, Serialize};
 
+use super::format::Format;
+use super::passes::{Dump, Timeline};
 use crate::cfg::Cfg;
 use crate::ir::Program;
 use crate::scop::Scop;
 use crate::scop::extract::Site;
 use crate::scop::frame::Directive;
-use crate::source::Diagnostic;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Format {
-    /// The text is empty or is in none of the supported formats.
-    #[default]
-    Unknown,
-    C,
-    Pet,
-    IslTree,
-    IslSet,
-    IslMap,
-    Jscop,
-    Openscop,
-    Dot,
-}
-
-impl Format {
-    /// Tells whether people write this format, as opposed to tools.
-    pub fn is_handwritten(self) -> bool {
-        matches!(self, Format::C | Format::IslSet | Format::IslMap | Format::IslTree)
-    }
-}
+use crate::source::{Diagnostic, Parsed, Severity, Span};
 
 /// The isl set or map that a text consists of.
 #[derive(Clone, Debug)]
@@ -53,6 +31,9 @@ pub(crate) struct Reading {
     /// map's domain and range.
     pub scops: Vec<Scop>,
     pub procedures: Vec<Cfg>,
+    /// The readers list the dumps that they find, and these are then sorted into the timelines.
+    pub(super) dumps: Vec<Dump>,
+    pub timelines: Vec<Timeline>,
     pub notation: Option<Notation>,
     pub diagnostics: Vec<Diagnostic>,
     pub directives: Vec<Directive>,
@@ -84,6 +65,15 @@ impl Reading {
         Reading { format, diagnostics: vec![error], ..Reading::default() }
     }
 
+    /// A function that cannot be read costs only itself, and has a warning. If none is left, that is the error.
+    pub(super) fn needing_a_procedure(self, otherwise: &str) -> Parsed<Reading> {
+        match self.diagnostics.first() {
+            _ if !self.procedures.is_empty() => Ok(self),
+            Some(fault) => Err(Diagnostic { severity: Severity::Error, ..fault.clone() }),
+            None => Err(Diagnostic::error(Span::default(), otherwise)),
+        }
+    }
+
     /// Returns the name of the format or language as it is shown to the user.
     pub fn title(&self) -> String {
         match self.files {
@@ -97,25 +87,7 @@ impl Reading {
         self.sources.get(region)?.as_ref()
     }
 
-    #[cfg(test)]
     pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == crate::source::Severity::Error)
-    }
-}
-
-impl Format {
-    /// Returns the name of the format as it is shown to the user.
-    pub fn title(self) -> &'static str {
-        match self {
-            Format::Unknown => "unknown format",
-            Format::C => "C",
-            Format::Pet => "pet scop",
-            Format::IslTree => "isl schedule tree",
-            Format::IslSet => "isl set",
-            Format::IslMap => "isl map",
-            Format::Jscop => "Polly JSCoP",
-            Format::Openscop => "OpenScop",
-            Format::Dot => "DOT graph",
-        }
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 }

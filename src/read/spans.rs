@@ -10,6 +10,7 @@ pub(super) fn move_spans(reading: &mut Reading, moved: impl Fn(Span) -> Span) {
     let mut change = |span: &mut Span| *span = moved(*span);
     reading.diagnostics.iter_mut().for_each(|diagnostic| change(&mut diagnostic.span));
     reading.directives.iter_mut().for_each(|directive| change(&mut directive.span));
+    reading.dumps.iter_mut().for_each(|dump| change(&mut dump.span));
     reading.procedures.iter_mut().flat_map(|procedure| procedure.spans_mut()).for_each(change);
     reading.scops.iter_mut().for_each(|scop| visit_scop(scop, &mut change));
 }

@@ -10,6 +10,7 @@ use crate::analysis::moves::loop_moves;
 use crate::analysis::program::reading;
 use crate::analysis::schedule::flat_schedule;
 use crate::analysis::tests::programs::Program;
+use crate::cfg::dataflow::FlowAnalysis;
 use crate::document::Document;
 use crate::document::attributes::CheckAttributes;
 use crate::document::follow::{Anchors, Follow};
@@ -27,7 +28,8 @@ const TWO_REGIONS: &str = "void f(int N, double A[N][N]) {
   for (int i = 1; i < N; i++) for (int j = 1; j < N; j++) S1: A[i][j] = A[i - 1][j] + A[i][j - 1];
 }
 void g(int N, double A[3]) { for (int i = 0; i < N; i++) for (int j = 0; j < i; j++) S1: A[j] += i; }";
-const OTHER_TEXTS: [&str; 6] = [
+const OTHER_TEXTS: [&str; 7] = [
+    include_str!("../../www/examples/passes.log"),
     "#define N 100\nfor (i = 1; i < N; i++) S1: A[i] = A[i - 1] + A[i];",
     TWO_REGIONS,
     include_str!("../../www/examples/column-sums.scop"),
@@ -98,6 +100,7 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
     let reading = reading(&Session::new(document));
     let graph = reading.procedures.first();
     let procedure = graph.map_or(String::new(), |graph| graph.name.clone());
+    let version = crate::analysis::passes::Version { procedure: Some(procedure), pass: Some(rng.usize(..3)) };
     let block = graph.map_or(String::new(), |graph| graph.blocks[graph.entry].id.clone());
     let target = Target::Mark { layer: 0, at: [1, 1, 0] };
     let pointed = domain::compute::Pointed {
@@ -111,16 +114,28 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
     };
     let settings = Document { text: "".into(), ..document.clone() };
     let exported = rng.choice([ViewName::Domain, ViewName::Schedule, ViewName::Memory, ViewName::Cfg]).unwrap();
+    let lens = *rng.choice(cfg::settings::Lens::ALL).unwrap();
     let cache: CacheSettings = view.cache;
     vec![
         question(cache::compute::CacheMisses { settings: cache, agreed_steps: 0 }),
-        question(cfg::compute::BlockFacts { procedure: procedure.clone(), id: block }),
-        question(cfg::compute::ControlFlow { procedure: None, settings: view.cfg.clone() }),
+        question(cfg::compute::BlockFacts { version: version.clone(), id: block }),
+        question(cfg::compute::ControlFlow {
+            procedure: None,
+            settings: cfg::settings::CfgSettings { lens, pass: version.pass, ..view.cfg.clone() },
+        }),
         question(cfg::compute::FindBlocks {
-            procedure: procedure.clone(),
+            version: version.clone(),
             needle: crate::cfg::text::Needle::Text("i".into()),
         }),
-        question(cfg::compute::CfgOutline { procedure, kind: crate::cfg::OutlineKind::Loops }),
+        question(cfg::compute::CfgOutline { version: version.clone(), kind: crate::cfg::OutlineKind::Loops }),
+        question(cfg::table::SetTable {
+            version: version.clone(),
+            analysis: FlowAnalysis::Reaching,
+            round: Some(1),
+            near: None,
+        }),
+        question(cfg::timeline::PassEffects { timeline: 0 }),
+        question(cfg::variable::VariableFacts { version: version.clone(), name: "i".into(), selected: None }),
         question(code::compute::GeneratedCode),
         question(domain::compute::ArrowsAt { pointed: pointed.clone(), settings: view.domain.arrows.clone() }),
         question(domain::compute::Inspect(pointed)),
@@ -146,7 +161,8 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
         question(schedule::queries::Moves(LoopId::default())),
         question(schedule::queries::Suggest { nest: None, goal: Goal::Parallel }),
         question(source::linking::Marks {
-            selection: focus.selection.unwrap_or(Target::Statement { name: "S1".into() }),
+            selection: focus.selection.or(Some(Target::Statement { name: "S1".into() })),
+            version,
         }),
         question(source::linking::TargetAt { offset: 40, procedure: None }),
         question(source::overview::Check),

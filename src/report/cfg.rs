@@ -3,13 +3,18 @@
 use std::rc::Rc;
 
 use index_vec::IndexVec;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::analysis::procedures::{Procedure, analyse, named_or_all_procedures};
+use crate::analysis::passes::{Version, versions};
+use crate::analysis::procedures::{Procedure, analyse};
+use crate::budget;
 use crate::cfg::text::demangled_signature;
 use crate::cfg::{Block, BlockId, Edge, EdgeKind, Instruction};
 use crate::session::{Result, Session};
-use crate::views::cfg::compute::lay_out;
+use crate::source::LineIndex;
+use crate::views::cfg::drawing::lay_out;
 use crate::views::cfg::figure::RoutedEdge;
 use crate::views::cfg::settings::CfgSettings;
 
@@ -44,6 +49,10 @@ struct NodeReport {
     idom: Option<SharedId>,
     ipdom: Option<SharedId>,
     reachable: bool,
+    /// It is `null` if all frontiers together are too large to list.
+    frontier: Option<Vec<SharedId>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     instructions: Vec<InstructionReport>,
 }
@@ -83,25 +92,28 @@ enum EdgeKindReport {
 struct NaturalLoopReport {
     header: SharedId,
     nodes: Vec<SharedId>,
+    exits: Vec<[SharedId; 2]>,
 }
 
-/// Reports on the procedure that has this name, or on all procedures if no name is given.
-pub(crate) fn cfg_report(session: &Session, name: Option<&str>) -> Result<CfgReport> {
-    let procedures = named_or_all_procedures(session, name)?;
-    Ok(CfgReport { procedures: procedures.iter().map(|cfg| procedure_report(session, cfg)).collect::<Result<_>>()? })
+pub(crate) fn cfg_report(session: &Session, version: &Version) -> Result<CfgReport> {
+    let (procedures, lines) = (versions(session, version)?, LineIndex::new(session.text()));
+    Ok(CfgReport {
+        procedures: procedures.iter().map(|cfg| procedure_report(session, cfg, &lines)).collect::<Result<_>>()?,
+    })
 }
 
 fn instructions(block: &Block) -> Vec<InstructionReport> {
-    let report = |(text, Instruction { defines, uses, .. })| InstructionReport { text, defines, uses };
+    let report = |(text, Instruction { defines, uses })| InstructionReport { text, defines, uses };
     block.lines.iter().cloned().zip(block.instructions.iter().cloned()).map(report).collect()
 }
 
-fn procedure_report(session: &Session, cfg: &Procedure) -> Result<ProcedureReport> {
+fn procedure_report(session: &Session, cfg: &Procedure, lines: &LineIndex) -> Result<ProcedureReport> {
     let analysis = analyse(session, cfg)?;
     // With the default settings nothing is folded or merged, so the figure has every edge, in the graph's own order.
     let figure = lay_out(session, cfg, &CfgSettings::default())?;
     let ids: IndexVec<BlockId, SharedId> = cfg.blocks.iter().map(|block| block.id.as_str().into()).collect();
     let id = |block: BlockId| ids[block].clone();
+    let frontiers = budget::fresh(budget::PICTURE / 5, || analysis.dominance_frontiers()).ok();
     let node = |block: BlockId| {
         let area = figure.nodes[figure.blocks[block].node].area;
         NodeReport {
@@ -114,6 +126,8 @@ fn procedure_report(session: &Session, cfg: &Procedure) -> Result<ProcedureRepor
             idom: analysis.dominators.immediate(block).map(id),
             ipdom: analysis.immediate_post_dominator(block).map(id),
             reachable: analysis.is_reachable(block),
+            frontier: frontiers.as_ref().map(|all| all[block].iter().copied().map(id).collect()),
+            line: cfg.blocks[block].span.map(|span| lines.line(span.start)),
             instructions: instructions(&cfg.blocks[block]),
         }
     };
@@ -130,9 +144,14 @@ fn procedure_report(session: &Session, cfg: &Procedure) -> Result<ProcedureRepor
         let points = route.points.iter().map(|&(x, y)| [x as i32, y as i32]).collect();
         EdgeReport { from: id(edge.from), to: id(edge.to), kind, value, back, points }
     };
+    let successors = cfg.successors();
     let natural_loop = |loop_id| {
-        let nodes: Vec<_> = analysis.natural_loop(loop_id).into_iter().map(id).collect();
-        (!nodes.is_empty()).then(|| NaturalLoopReport { header: id(analysis.loops.header(loop_id)), nodes })
+        let blocks = analysis.natural_loop(loop_id);
+        let exits = blocks.iter().flat_map(|&from| successors.of(from).iter().map(move |&to| [from, to]));
+        let is_inside = FxHashSet::from_iter(&blocks);
+        let exits = exits.filter(|[_, to]| !is_inside.contains(to)).unique().map(|ends| ends.map(id)).collect();
+        let nodes = blocks.iter().copied().map(id).collect();
+        (!blocks.is_empty()).then(|| NaturalLoopReport { header: id(analysis.loops.header(loop_id)), nodes, exits })
     };
     Ok(ProcedureReport {
         name: cfg.name.clone(),

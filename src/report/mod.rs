@@ -4,6 +4,7 @@
 
 pub(crate) mod cfg;
 pub(crate) mod counts;
+pub(crate) mod dataflow;
 pub(crate) mod dependences;
 pub(crate) mod info;
 pub(crate) mod legality;

@@ -7,7 +7,7 @@
 use itertools::Itertools;
 use presburger::{Aff, Bindings, Int, Name, Style};
 
-use crate::ir::{Binary, constant};
+use crate::ir::Binary;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Derived {
@@ -40,7 +40,7 @@ impl Formula {
             }
             Formula::Operation(operator, left, right) => {
                 let [left, right] = [left, right].map(|aff| aff.evaluate(&[], values)?.to_i64());
-                constant::arithmetic(*operator, left?.into(), right?.into()).map(Int::from)
+                operator.apply(left?.into(), right?.into()).map(Int::from)
             }
         }
     }

@@ -112,6 +112,25 @@ pub(crate) enum Refusal {
         name: String,
         procedures: Vec<String>,
     },
+    NoSuchPass {
+        pass: usize,
+        passes: usize,
+    },
+    /// The lines of this procedure's blocks are in a language whose data flow is not known.
+    UnknownInstructions {
+        procedure: String,
+    },
+    UnknownInstruction {
+        block: String,
+        line: String,
+    },
+    /// The procedure is GIMPLE before SSA form, without the declarations that tell its locals.
+    NoDeclarations {
+        procedure: String,
+    },
+    NoSuchVariable(String),
+    /// A table was asked for, but no data-flow analysis.
+    NoSets,
     /// The layout of this procedure would take too long.
     TooTangled(String),
     NoBlocks,

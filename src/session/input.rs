@@ -6,11 +6,14 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::failure::{Failure, Origin, Refusal};
+use crate::read::Format;
 
 /// The part of a document that says what the program is, as opposed to how it is shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Input {
     pub text: Rc<str>,
+    /// The format that the user has chosen instead of the detected one.
+    pub language: Option<Format>,
     /// Which of the text's scops, counting from 0.
     pub region: usize,
     /// The parameter values that the user chose.
@@ -85,7 +88,18 @@ impl Input {
     /// Tells whether the two inputs are equal in the given fields. This is the one definition of "the same input".
     pub fn agrees_with(&self, other: &Input, fields: Reads) -> bool {
         // The pattern names every field, so that a new one does not compile until it is compared here.
-        let Input { text, region, parameters, schedule, steps, has_basic_regions, is_fitted, stand_ins, model } = self;
+        let Input {
+            text,
+            language,
+            region,
+            parameters,
+            schedule,
+            steps,
+            has_basic_regions,
+            is_fitted,
+            stand_ins,
+            model,
+        } = self;
         let is_ignored = |field| !fields.contains(field);
         (is_ignored(Reads::REGION) || *region == other.region)
             && (is_ignored(Reads::PARAMETERS) || *parameters == other.parameters)
@@ -94,7 +108,7 @@ impl Input {
             && (is_ignored(Reads::FIT) || (is_fitted, stand_ins) == (&other.is_fitted, &other.stand_ins))
             && (is_ignored(Reads::MODEL) || *model == other.model)
             && (is_ignored(Reads::TEXT)
-                || *has_basic_regions == other.has_basic_regions
+                || (has_basic_regions, language) == (&other.has_basic_regions, &other.language)
                     && (Rc::ptr_eq(text, &other.text) || *text == other.text))
     }
 }

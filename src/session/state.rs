@@ -16,6 +16,7 @@ use super::cache::Cache;
 use super::failure::Result;
 use super::input::{Input, Model, Reads, StandIn};
 use crate::budget;
+use crate::read::Format;
 
 pub(crate) struct Session {
     input: Rc<Input>,
@@ -43,6 +44,10 @@ impl Session {
 
     pub fn text(&self) -> &Rc<str> {
         &self.read(Reads::TEXT).text
+    }
+
+    pub fn language(&self) -> Option<Format> {
+        self.read(Reads::TEXT).language
     }
 
     pub fn region(&self) -> usize {

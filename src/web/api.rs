@@ -5,6 +5,7 @@ use presburger::Int;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+use crate::cfg::dataflow::FlowAnalysis;
 use crate::document::Document;
 use crate::document::options::Options;
 use crate::export::figures::{self, Size};
@@ -43,6 +44,7 @@ struct Question {
     command: Option<String>,
     statement: Option<String>,
     axes: Option<Vec<String>>,
+    analysis: Option<FlowAnalysis>,
 }
 
 #[derive(Default, Deserialize)]
@@ -57,7 +59,7 @@ struct Picture {
 /// Returns the JSON of one command.
 #[wasm_bindgen]
 pub fn analyse(options: JsValue) -> Result<String, JsValue> {
-    let Question { command, statement, axes } = serde_wasm_bindgen::from_value(options.clone())?;
+    let Question { command, statement, axes, analysis } = serde_wasm_bindgen::from_value(options.clone())?;
     in_session(options, |session, document| match command.as_deref().unwrap_or("info") {
         "info" => json(&report::info::info(session)?),
         "points" => json(&report::points::projection(session, statement.as_deref(), &axes.unwrap_or_default())?),
@@ -66,7 +68,12 @@ pub fn analyse(options: JsValue) -> Result<String, JsValue> {
         "deps" => json(&report::dependences::brief(session)?),
         "check" => json(&report::legality::check(session)?),
         "transform" => json(&report::legality::transform(session)?),
-        "cfg" => json(&report::cfg::cfg_report(session, document.view.procedure.as_deref())?),
+        "cfg" => json(&report::cfg::cfg_report(session, &document.version())?),
+        "dataflow" => {
+            json(&report::dataflow::dataflow(session, &document.version(), analysis.unwrap_or(FlowAnalysis::Live))?)
+        }
+        "ssa" => json(&report::dataflow::ssa(session, &document.version(), document.view.cfg.form)?),
+        "passes" => json(&report::dataflow::passes(session, document.view.procedure.as_deref())?),
         other => Err(Error::NoSuchCommand(other.to_owned())),
     })
 }
@@ -78,7 +85,7 @@ pub fn render_svg(options: JsValue) -> Result<String, JsValue> {
         if [width, height].iter().flatten().any(|pixels| !(100.0..=65_535.0).contains(pixels)) {
             return Err(Error::Size);
         }
-        let view = view.unwrap_or_else(|| figures::first_view(session));
+        let view = view.unwrap_or_else(|| figures::first_view(session, &document.view));
         let document = &figures::fitted_unless_framed(document, view);
         Ok(draw::svg(
             &figures::scene(&session.about(document), document, view, Size { width, height })?,

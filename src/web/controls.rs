@@ -179,6 +179,9 @@ pub(crate) struct Icon(pub &'static str);
 
 impl Icon {
     pub const CLOSE: Icon = Icon("m4 4 8 8M12 4l-8 8");
+    pub const BACK: Icon = Icon("M10 3.5 5.5 8l4.5 4.5");
+    pub const FORWARD: Icon = Icon("m6 3.5 4.5 4.5L6 12.5");
+    pub const COMPARE: Icon = Icon("M3 5.5h10l-2.5-2.5M13 10.5H3L5.5 13");
     pub const MORE: Icon = Icon("M2.6 8h.8M7.6 8h.8M12.6 8h.8");
     pub const SETTINGS: Icon = Icon("M2 4.5h7m3 0h2M2 11.5h2m3 0h7M9 2.5v4M7 9.5v4");
     pub const UNDO: Icon = Icon("M5.5 3 2.5 6l3 3M3 6h7a3.5 3.5 0 0 1 0 7H7");
@@ -186,6 +189,12 @@ impl Icon {
 
     pub fn html(self) -> Html {
         html! { <svg class="glyph" viewBox="0 0 16 16" aria-hidden="true"><path d={self.0} /></svg> }
+    }
+
+    /// A button that steps. At the end of the way it is not disabled outright, which would take the focus from it.
+    pub fn stepper(self, name: &'static str, is_possible: bool, onclick: Callback<MouseEvent>) -> Html {
+        let is_disabled = (!is_possible).then_some("true");
+        html! { <button class="icon" title={name} aria-label={name} aria-disabled={is_disabled} {onclick}>{self.html()}</button> }
     }
 
     /// A button that shows only this icon.

@@ -32,4 +32,6 @@ pub(crate) const EXAMPLES: &[Example] = &[
     example!("convolution.jscop", "Polly JSCoP", "Instances on one diagonal read the same element of the input."),
     example!("band.openscop", "OpenScop", "Four rows of a matrix are the four edges of the band."),
     example!("collatz.dot", "DOT graph", "The loop is found from the edges alone, and what follows it lies below."),
+    example!("gcd.tac", "Three-address code", "Choose an analysis above the graph, and step through its rounds."),
+    example!("passes.log", "LLVM passes", "Step back through the passes to find the one that removes the loop."),
 ];

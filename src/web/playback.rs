@@ -17,8 +17,6 @@ use crate::views::playback::compute::Playhead;
 use crate::views::playback::player::{Command, Tick, next_tick};
 
 const START: Icon = Icon("M4 3.5v9M12 3.5 6.5 8l5.5 4.5z");
-const BACK: Icon = Icon("M10 3.5 5.5 8l4.5 4.5");
-const FORWARD: Icon = Icon("m6 3.5 4.5 4.5L6 12.5");
 const PLAY: Icon = Icon("M5 3v10l8-5z");
 const PAUSE: Icon = Icon("M5.5 3.5v9m5-9v9");
 const LEAVE: Icon = Icon("m4.5 4.5 7 7m0-7-7 7");
@@ -193,9 +191,9 @@ fn Transport(props: &TransportProps) -> Html {
     let (icon, name) = if props.is_playing { (PAUSE, "Pause") } else { (PLAY, "Play") };
     let buttons = [
         (START, "First step", Command::GoTo(0)),
-        (BACK, "Previous step", Command::Back),
+        (Icon::BACK, "Previous step", Command::Back),
         (icon, name, Command::PlayOrPause),
-        (FORWARD, "Next step", Command::Forward),
+        (Icon::FORWARD, "Next step", Command::Forward),
     ];
     buttons
         .into_iter()

@@ -1,7 +1,11 @@
 export type ViewName = 'source' | 'domain' | 'schedule' | 'cfg' | 'dependences' | 'memory' | 'code' | 'cache';
+export type Language = 'c' | 'tac' | 'llvm' | 'gimple' | 'bril' | 'dot' | 'pet' | 'openscop' | 'jscop' | 'polly' | 'iscc' | 'isl-tree' | 'isl-set' | 'isl-map';
+export type Analysis = 'live' | 'reaching' | 'available' | 'constants';
 
 /** These options correspond to the flags that all commands of the command line share. */
 export interface ProgramOptions {
+  /** Overrides the detection of the format. */
+  language?: Language;
   /** A parameter that is left out gets a small value. */
   parameters?: Record<string, number | bigint>;
   /** Selects one scop of the text, counting from 0. */
@@ -15,8 +19,14 @@ export interface ProgramOptions {
 export interface AnalyseOptions<C extends Command = Command> extends ProgramOptions {
   /** The command whose JSON is wanted; `info` by default. */
   command?: C;
-  /** Restricts `cfg` to this procedure. */
+  /** Restricts `cfg`, `dataflow`, `ssa` and `passes` to this procedure. */
   procedure?: string;
+  /** Takes each procedure as it was after this one of its passes, counting from 0. */
+  pass?: number;
+  /** What `dataflow` finds; `live` by default. */
+  analysis?: Analysis;
+  /** Which φ-functions `ssa` places; `pruned` by default. */
+  form?: 'minimal' | 'pruned';
   /** The statement that `points` projects, if there are several. */
   statement?: string;
   /** The one to three iterators that `points` projects onto, by name or position. */
@@ -33,6 +43,20 @@ export interface PictureOptions extends ProgramOptions {
   coordinates?: 'original' | 'loops' | 'both';
   /** Selects a control-flow graph by name. The default is the first. */
   procedure?: string;
+  /** What the control-flow view shows of the procedure. */
+  show?: 'graph' | 'dominators' | 'post-dominators' | Analysis | 'ssa';
+  /** Stops after so many rounds of the solver, or so many steps of placing φ-functions. */
+  round?: number;
+  form?: 'minimal' | 'pruned';
+  /** With `table`, a still picture is the table of the sets, and a live one has it below the graph. */
+  sets?: 'blocks' | 'table';
+  /** The variable whose live range and chains are drawn. */
+  variable?: string;
+  /** Shows the procedure after this one of its passes, with what that has changed. */
+  pass?: number;
+  /** Marks the differences from this procedure, or from this pass, instead. */
+  against?: string;
+  againstPass?: number;
   theme?: 'light' | 'dark';
 }
 
@@ -120,9 +144,11 @@ export interface Procedure {
     idom: string | null;
     ipdom: string | null;
     reachable: boolean;
+    frontier: string[] | null;
+    line?: number;
   }[];
   edges: { from: string; to: string; kind: string; points: [x: number, y: number][] }[];
-  loops: { header: string; nodes: string[] }[];
+  loops: { header: string; nodes: string[]; exits: [from: string, to: string][] }[];
   irreducible: boolean;
 }
 
@@ -148,6 +174,9 @@ export interface Answers {
   check: Legality;
   transform: Legality & { schedule: string };
   cfg: { procedures: Procedure[] };
+  dataflow: { procedures: { name: string; nodes: ({ id: string } & Record<'in' | 'out' | 'gen' | 'kill', string[]>)[] }[] };
+  ssa: { procedures: { name: string; nodes: { id: string; phis: string[]; lines: string[] }[] }[] };
+  passes: { procedures: { name: string; passes: { name: string; changed: boolean }[] }[] };
 }
 
 export type Command = keyof Answers;

@@ -33,12 +33,13 @@ export const analyse: typeof Api.analyse = (text, options = {}) =>
 export const renderSvg: typeof Api.renderSvg = (text, options = {}) =>
   withEngine((rust) => rust.renderSvg(forRust(text, options)));
 
-export const mount: typeof Api.mount = (parent, { text, parameters, slices, figure, ...rest } = {}) => {
+export const mount: typeof Api.mount = (parent, { text, parameters, slices, figure, againstPass, ...rest } = {}) => {
   if (typeof document === 'undefined') throw new Error('mount needs a browser; renderSvg gives a still picture.');
   const element = document.createElement('loop-scope');
   const listed = (values?: object) => values && Object.entries(values).map(([name, value]) => `${name}=${value}`);
   element.toggleAttribute('figure', figure === true);
-  for (const [name, value] of Object.entries({ ...rest, parameters: listed(parameters), slices: listed(slices) })) {
+  const attributes = { ...rest, parameters: listed(parameters), slices: listed(slices), 'against-pass': againstPass };
+  for (const [name, value] of Object.entries(attributes)) {
     if (value !== undefined) element.setAttribute(name, Array.isArray(value) ? value.join(' ') : String(value));
   }
   if (text !== undefined) element.append(Object.assign(document.createElement('pre'), { textContent: text }));

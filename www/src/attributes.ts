@@ -5,6 +5,8 @@ import { decode } from './files';
 
 const VIEWS = ['source', 'domain', 'schedule', 'cfg', 'dependences', 'memory', 'code', 'cache'];
 const ARROWS = ['flow', 'true', 'anti', 'output', 'raw', 'war', 'waw', 'none', 'every'];
+const LENSES = ['graph', 'dominators', 'post-dominators', 'live', 'reaching', 'available', 'constants', 'ssa'];
+const LANGUAGES = 'c tac llvm gimple bril dot pet openscop jscop polly iscc isl-tree isl-set isl-map'.split(' ');
 
 /** Holds a parser for each attribute that sets a part of the document. The empty string gives that part's default. */
 const PARTS = {
@@ -18,10 +20,16 @@ const PARTS = {
   arrows: (value) => ({ arrows: words(value).map((word) => oneOf(word, ARROWS, 'arrows')) }),
   coordinates: (value) => ({ coordinates: value && oneOf(value, ['original', 'loops', 'both'], 'coordinates') }),
   procedure: (procedure) => ({ procedure }),
-  region: (value) => {
-    if (!/^\d*$/.test(value)) throw new Error(`The region “${value}” is not a number such as 0.`);
-    return { region: Number(value) };
-  },
+  region: (value) => ({ region: count(value, 'region') || 0 }),
+  language: (value) => ({ language: value && oneOf(value, LANGUAGES, 'language') }),
+  show: (value) => ({ show: value && oneOf(value, LENSES, 'show') }),
+  form: (value) => ({ form: value && oneOf(value, ['minimal', 'pruned'], 'form') }),
+  sets: (value) => ({ sets: value && oneOf(value, ['blocks', 'table'], 'sets') }),
+  round: (value) => ({ round: count(value, 'round') }),
+  variable: (variable) => ({ variable }),
+  pass: (value) => ({ pass: count(value, 'pass') }),
+  against: (against) => ({ against }),
+  'against-pass': (value) => ({ againstPass: count(value, 'pass') }),
 } satisfies Record<string, (value: string) => DocumentOptions>;
 
 export type Part = keyof typeof PARTS;
@@ -30,6 +38,11 @@ export const SETTING_ATTRIBUTES = ['views', 'theme', 'height', 'editable', 'figu
 
 function words(value: string): string[] {
   return value.split(/[\s,;]+/).filter(Boolean);
+}
+
+function count(value: string, noun: string): number | '' {
+  if (!/^\d{0,9}$/.test(value)) throw new Error(`The ${noun} “${value}” is not a number such as 0.`);
+  return value === '' ? '' : Number(value);
 }
 
 function assignments(text: string, noun: string): Record<string, bigint> {

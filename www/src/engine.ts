@@ -38,6 +38,15 @@ export interface DocumentOptions {
   steps?: string;
   region?: number;
   procedure?: string;
+  language?: string;
+  show?: string;
+  form?: string;
+  sets?: string;
+  round?: number | '';
+  variable?: string;
+  pass?: number | '';
+  against?: string;
+  againstPass?: number | '';
   axes?: string[];
   slices?: Record<string, number | bigint>;
   nest?: string;

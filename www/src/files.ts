@@ -3,7 +3,7 @@
 import { engine } from './engine';
 
 /**
- * Files above this size are refused before they are loaded into memory. It exceeds the engine's limit of 20 MB even for
+ * Files above this size are refused before they are loaded into memory. It exceeds the engine's limit of 24 MB even for
  * UTF-16, so the engine still makes the exact check.
  */
 const MAX_BYTES = 48e6;
@@ -15,7 +15,7 @@ export async function decode(buffer: ArrayBuffer): Promise<string> {
 /** Several files become one text, each under a line with its name. `src/read/files.rs` reads them apart again. */
 export async function readFiles(files: File[]): Promise<{ name: string; text: string }> {
   if (files.reduce((bytes, file) => bytes + file.size, 0) > MAX_BYTES) {
-    throw new Error('That is too large to open: loopscope reads up to 20 MB of text.');
+    throw new Error('That is too large to open: loopscope reads up to 24 MB of text.');
   }
   const read = async (file: File) => decode(await file.arrayBuffer());
   const [first, ...others] = files;

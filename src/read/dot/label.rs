@@ -4,7 +4,7 @@
 //! the last two have the ports `s0` and `s1`.
 
 use super::lexer::{Token, TokenKind};
-use super::syntax::{Attributes, Key, Node};
+use super::syntax::{Attributes, Edge, Graph, Key, Node};
 
 /// The text of a label, without its blank lines.
 #[derive(Default)]
@@ -19,20 +19,29 @@ pub(super) struct Label {
 struct Context<'a> {
     is_record: bool,
     has_entities: bool,
-    node: &'a str,
-    graph: &'a str,
+    /// What `\N`, `\G` and the like stand for, by their letters.
+    names: &'a [(char, &'a str)],
 }
 
 /// Returns the label of a node, or its id if it has no label.
 pub(super) fn of_node(node: &Node, graph: &str, has_entities: bool) -> Label {
     let is_record = node.attributes.get(Key::Shape).ends_with("record");
     match node.attributes.token(Key::Label) {
-        Some(label) => decode(label, Context { is_record, has_entities, node: &node.id, graph }),
+        Some(label) => decode(label, Context { is_record, has_entities, names: &[('N', &node.id), ('G', graph)] }),
         None => escaped(&node.id, Context::default()),
     }
 }
 
-/// Returns the lines of the label of an edge or a graph.
+/// Returns the label of an edge, on one line.
+pub(super) fn of_edge(edge: &Edge, graph: &Graph, key: Key) -> String {
+    let Some(label) = edge.attributes.token(key) else { return String::new() };
+    let (tail, head) = (&graph.nodes[edge.tail].id, &graph.nodes[edge.head].id);
+    let whole = format!("{tail}{}{head}", if graph.is_directed { "->" } else { "--" });
+    let names = &[('T', &**tail), ('H', head), ('E', &whole), ('G', &graph.name)];
+    decode(label, Context { is_record: false, has_entities: true, names }).lines.join(" ")
+}
+
+/// Returns the lines of the label of a graph or a subgraph.
 pub(super) fn lines(attributes: &Attributes, key: Key) -> Vec<String> {
     let context = Context { has_entities: true, ..Context::default() };
     attributes.token(key).map_or(Vec::new(), |label| decode(label, context).lines)
@@ -93,8 +102,8 @@ impl Lines {
 
 /// Decodes a plain or record label, in which `\n`, `\l` and `\r` end a line, and `\N` and `\G` stand for the names of
 /// the node and the graph.
-fn escaped(mut rest: &str, Context { is_record, has_entities, node, graph }: Context) -> Label {
-    /// The most bytes that `\N` and `\G` may add to one label.
+fn escaped(mut rest: &str, Context { is_record, has_entities, names }: Context) -> Label {
+    /// The most bytes that names may add to one label.
     const LONGEST_EXPANSION: usize = 1000;
     /// Port names are cut to this length, because each line of a field stores a copy.
     const LONGEST_PORT: usize = 100;
@@ -117,8 +126,7 @@ fn escaped(mut rest: &str, Context { is_record, has_entities, node, graph }: Con
                 lines.text.push_str(plain);
                 let mut characters = rest.chars();
                 match characters.next().unwrap_or('\\') {
-                    which @ ('N' | 'G') => {
-                        let name = if which == 'N' { node } else { graph };
+                    letter if let Some((_, name)) = names.iter().find(|name| name.0 == letter) => {
                         let name = &name[..name.floor_char_boundary(room)];
                         room -= name.len();
                         name.chars().for_each(|character| lines.push(character));
@@ -184,9 +192,24 @@ fn separate(text: &mut String) {
 }
 
 fn entity(name: &str) -> Option<char> {
-    const NAMED: &str = "lt< gt> amp& quot\" apos' le≤ ge≥ ne≠ larr← rarr→ uarr↑ darr↓ harr↔ lArr⇐ rArr⇒ times× \
-        minus− middot· hellip… ndash– mdash— not¬ and∧ or∨ isin∈ cup∪ cap∩ empty∅ perp⊥ infin∞ equiv≡ phiφ PhiΦ \
-        alphaα betaβ lambdaλ epsilonε piπ";
+    /// The entities of HTML 4, which are those that Graphviz knows. Each name is followed by its character.
+    const NAMED: &str = "lt< gt> amp& quot\" apos' \
+        iexcl¡ cent¢ pound£ curren¤ yen¥ brvbar¦ sect§ uml¨ copy© ordfª laquo« not¬ reg® macr¯ deg° plusmn± \
+        sup2² sup3³ acute´ microµ para¶ middot· cedil¸ sup1¹ ordmº raquo» frac14¼ frac12½ frac34¾ iquest¿ \
+        AgraveÀ AacuteÁ AcircÂ AtildeÃ AumlÄ AringÅ AEligÆ CcedilÇ EgraveÈ EacuteÉ EcircÊ EumlË IgraveÌ IacuteÍ \
+        IcircÎ IumlÏ ETHÐ NtildeÑ OgraveÒ OacuteÓ OcircÔ OtildeÕ OumlÖ times× OslashØ UgraveÙ UacuteÚ UcircÛ \
+        UumlÜ YacuteÝ THORNÞ szligß agraveà aacuteá acircâ atildeã aumlä aringå aeligæ ccedilç egraveè eacuteé \
+        ecircê eumlë igraveì iacuteí icircî iumlï ethð ntildeñ ograveò oacuteó ocircô otildeõ oumlö divide÷ \
+        oslashø ugraveù uacuteú ucircû uumlü yacuteý thornþ yumlÿ OEligŒ oeligœ ScaronŠ scaronš YumlŸ fnofƒ \
+        circˆ tilde˜ AlphaΑ BetaΒ GammaΓ DeltaΔ EpsilonΕ ZetaΖ EtaΗ ThetaΘ IotaΙ KappaΚ LambdaΛ MuΜ NuΝ XiΞ \
+        OmicronΟ PiΠ RhoΡ SigmaΣ TauΤ UpsilonΥ PhiΦ ChiΧ PsiΨ OmegaΩ alphaα betaβ gammaγ deltaδ epsilonε zetaζ \
+        etaη thetaθ iotaι kappaκ lambdaλ muμ nuν xiξ omicronο piπ rhoρ sigmafς sigmaσ tauτ upsilonυ phiφ chiχ \
+        psiψ omegaω thetasymϑ upsihϒ pivϖ ndash– mdash— lsquo‘ rsquo’ sbquo‚ ldquo“ rdquo” bdquo„ dagger† \
+        Dagger‡ bull• hellip… permil‰ prime′ Prime″ lsaquo‹ rsaquo› oline‾ frasl⁄ euro€ imageℑ weierp℘ realℜ \
+        trade™ alefsymℵ larr← uarr↑ rarr→ darr↓ harr↔ crarr↵ lArr⇐ uArr⇑ rArr⇒ dArr⇓ hArr⇔ forall∀ part∂ exist∃ \
+        empty∅ nabla∇ isin∈ notin∉ ni∋ prod∏ sum∑ minus− lowast∗ radic√ prop∝ infin∞ ang∠ and∧ or∨ cap∩ cup∪ \
+        int∫ there4∴ sim∼ cong≅ asymp≈ ne≠ equiv≡ le≤ ge≥ sub⊂ sup⊃ nsub⊄ sube⊆ supe⊇ oplus⊕ otimes⊗ perp⊥ sdot⋅ \
+        lceil⌈ rceil⌉ lfloor⌊ rfloor⌋ lang〈 rang〉 loz◊ spades♠ clubs♣ hearts♥ diams♦";
     if let Some(number) = name.strip_prefix('#') {
         let code = number.strip_prefix(['x', 'X']).map_or(number.parse(), |hex| u32::from_str_radix(hex, 16));
         return char::from_u32(code.ok()?);

@@ -100,7 +100,7 @@ impl<'a> Lexer<'a> {
         let kind = match (first, self.byte(start + 1)) {
             _ if start == self.text.len() => TokenKind::End,
             (b'"', _) => self.strings().ok_or_else(|| unclosed("this string has no closing quote"))?,
-            (b'<', _) => self.html().ok_or_else(|| unclosed("this HTML label has no closing `>`"))?,
+            (b'<', _) => self.strings().ok_or_else(|| unclosed("this HTML label has no closing `>`"))?,
             (b'/', b'*') => return Err(unclosed("this comment has no closing `*/`")),
             (b'-', b'>' | b'-') => self.take(2, TokenKind::EdgeOperator),
             (b'-', b'0'..=b'9' | b'.') => self.word(),
@@ -147,9 +147,17 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Returns the offset of the quote that closes the string starting here, and the kind of that string.
+    /// Returns the offset of the quote or the `>` that closes the string starting here, and the kind of that string.
     fn closing_quote(&self) -> Option<(usize, TokenKind)> {
         let bytes = self.text.as_bytes();
+        if self.byte(self.at) == b'<' {
+            let mut depth = 0;
+            let length = bytes[self.at..].iter().position(|&byte| {
+                depth += i32::from(byte == b'<') - i32::from(byte == b'>');
+                depth == 0
+            })?;
+            return Some((self.at + length, TokenKind::Html));
+        }
         let (mut at, mut kind) = (self.at + 1, TokenKind::Quoted);
         while at < bytes.len() {
             match bytes[at] {
@@ -184,20 +192,11 @@ impl<'a> Lexer<'a> {
             return false;
         }
         ahead.at += 1;
-        let is_joined = ahead.peek() == b'"';
+        let is_joined = matches!(ahead.peek(), b'"' | b'<');
         if is_joined {
             self.at = ahead.at;
         }
         is_joined
-    }
-
-    fn html(&mut self) -> Option<TokenKind> {
-        let mut depth = 0;
-        let last = self.text.as_bytes()[self.at..].iter().position(|&byte| {
-            depth += i32::from(byte == b'<') - i32::from(byte == b'>');
-            depth == 0
-        })?;
-        Some(self.take(last + 1, TokenKind::Html))
     }
 }
 

@@ -11,21 +11,55 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
+use self::syntax::Graph;
+use super::passes::{Dump, split_dump_name};
 use super::{Format, Reading};
 use crate::cfg::Cfg;
-use crate::source::Diagnostic;
+use crate::cfg::comparison::fingerprint;
+use crate::source::{Diagnostic, Parsed, Span};
 
 /// Reads the procedures of all graphs in the text.
 pub(super) fn read(text: &str) -> Result<Reading, Diagnostic> {
     let (graphs, mut diagnostics) = parser::parse(text)?;
-    let procedures: Vec<_> = graphs.iter().flat_map(|graph| dialect::procedures(graph, &mut diagnostics)).collect();
+    let (mut procedures, mut dumps) = (Vec::new(), Vec::new());
+    for graph in &graphs {
+        let own = dialect::procedures(graph, &mut diagnostics);
+        dumps.extend(own.iter().enumerate().filter_map(|(position, cfg)| dump(graph, cfg, position)));
+        procedures.extend(own);
+    }
     if procedures.is_empty() {
         let span = graphs.first().map(|graph| graph.span).unwrap_or_default();
         diagnostics.push(Diagnostic::warning(span, "the graph has no blocks"));
     }
-    Ok(Reading { format: Format::Dot, procedures: without_repeats(procedures), diagnostics, ..Reading::default() })
+    Ok(Reading {
+        format: Format::Dot,
+        procedures: without_repeats(procedures),
+        dumps,
+        diagnostics,
+        ..Reading::default()
+    })
+}
+
+/// GCC names a graph after the file of its dump, and so after the pass.
+fn dump(graph: &Graph, cfg: &Cfg, position: usize) -> Option<Dump> {
+    let (file, number, pass) = split_dump_name(&graph.name)?;
+    let identity = format!("{file} {}", dialect::function_number(cfg)?);
+    let span = cfg.blocks.iter().filter_map(|block| block.span).reduce(Span::to)?;
+    let dump = Dump::new(Format::Dot, &cfg.name, pass.into(), fingerprint(cfg), graph.span.start..graph.end);
+    Some(Dump { identity, span, number: Some(number), position, ..dump })
+}
+
+/// Reads one procedure of the graph at `range` again.
+pub(super) fn graph(text: &str, range: Range<usize>, position: usize) -> Parsed<Cfg> {
+    let (graphs, _) = parser::parse(&text[range.clone()])?;
+    let found = graphs.iter().flat_map(|graph| dialect::procedures(graph, &mut Vec::new())).nth(position);
+    let mut cfg = found.ok_or_else(|| Diagnostic::error(range.clone().into(), "this graph has no blocks"))?;
+    cfg.spans_mut().for_each(|span| *span = Span::new(range.start + span.start, range.start + span.end));
+    Ok(cfg)
 }
 
 /// Drops each procedure that is an exact copy of the first one with its name.

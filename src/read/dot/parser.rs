@@ -6,11 +6,12 @@
 
 use std::borrow::Cow;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Lexer, Token, TokenKind};
-use super::syntax::{Attributes, Edge, Graph, Key, Node};
+use super::syntax::{Attributes, Edge, Graph, Key, Node, Subgraph};
 use crate::read::limits::{MAX_BLOCKS, MAX_NESTING, MAX_TEXT_BYTES};
 use crate::source::{Diagnostic, Parsed, Span};
 
@@ -42,6 +43,20 @@ struct Scope<'a> {
     node: Attributes<'a>,
     edge: Attributes<'a>,
     subgraph: Option<usize>,
+    /// The position in [`Parser::named`] of the innermost subgraph that has a name.
+    named: Option<usize>,
+    /// The defaults that this subgraph sets itself, for its nodes and its edges.
+    own: [Attributes<'a>; 2],
+}
+
+/// What a subgraph with a name keeps for when it is opened again.
+#[derive(Default)]
+struct Named<'a> {
+    graph_attributes: Attributes<'a>,
+    own: [Attributes<'a>; 2],
+    members: Vec<usize>,
+    /// The position in [`Graph::subgraphs`] at which it was first opened, if it is an outermost one.
+    first: Option<usize>,
 }
 
 /// One end of an edge: the index of a node, and its port if one is named.
@@ -59,9 +74,12 @@ struct Parser<'a> {
     scopes: Vec<Scope<'a>>,
     graph: Graph<'a>,
     node_named: FxHashMap<Cow<'a, str>, usize>,
-    /// The index of the edge between each pair of nodes. It is kept only for a `strict` graph, which merges parallel
-    /// edges.
-    edge_between: Option<FxHashMap<(usize, usize), usize>>,
+    /// The subgraphs that have names, each under the subgraph around it and its name.
+    named: IndexMap<(Option<usize>, Cow<'a, str>), Named<'a>>,
+    /// A `strict` graph merges all parallel edges.
+    is_strict: bool,
+    /// The edges that later ones may be merged with, by their ends and their key.
+    edge_between: FxHashMap<(usize, usize, Cow<'a, str>), usize>,
     /// The nodes mentioned so far in the current top-level statement. A subgraph stands for a range of them.
     mentions: Vec<Endpoint<'a>>,
     /// This count and the next two are totals over all graphs of the text, for checking the limits.
@@ -81,7 +99,9 @@ impl<'a> Parser<'a> {
             scopes: Vec::new(),
             graph: Graph::default(),
             node_named: FxHashMap::default(),
-            edge_between: None,
+            named: IndexMap::new(),
+            is_strict: false,
+            edge_between: FxHashMap::default(),
             mentions: Vec::new(),
             nodes: 0,
             edges: 0,
@@ -157,8 +177,9 @@ impl<'a> Parser<'a> {
     /// Parses one graph. It stops on the closing brace without reading the next token, because what follows need not be
     /// DOT.
     fn graph(&mut self) -> Parsed<Graph<'a>> {
-        self.edge_between = self.token.is_keyword("strict").then(FxHashMap::default);
-        if self.edge_between.is_some() {
+        (self.is_strict, self.edge_between, self.named) =
+            (self.token.is_keyword("strict"), FxHashMap::default(), IndexMap::new());
+        if self.is_strict {
             self.advance()?;
         }
         self.graph.is_directed = self.token.is_keyword("digraph");
@@ -172,7 +193,8 @@ impl<'a> Parser<'a> {
             self.advance()?;
         }
         self.node_named = FxHashMap::default();
-        self.body()?;
+        self.body(None)?;
+        self.graph.end = self.lexer.at;
         Ok(std::mem::take(&mut self.graph))
     }
 
@@ -180,32 +202,58 @@ impl<'a> Parser<'a> {
         self.scopes.last_mut().expect("statements stand inside braces")
     }
 
-    fn open_scope(&mut self) -> Parsed<()> {
+    /// A subgraph that is opened again has its nodes, its attributes and its defaults still.
+    fn open_scope(&mut self, name: Option<Cow<'a, str>>) -> Parsed<()> {
         if self.scopes.len() >= MAX_NESTING {
             return Err(Diagnostic::error(self.token.span(), format!("subgraphs nest more than {MAX_NESTING} deep")));
         }
-        let mut scope =
-            Scope { graph_attributes: Attributes::default(), ..self.scopes.last().cloned().unwrap_or_default() };
-        if self.scopes.len() == 1 {
-            scope.subgraph = Some(self.graph.subgraphs.len());
+        let (graph_attributes, own) = Default::default();
+        let mut scope = Scope { graph_attributes, own, ..self.scopes.last().cloned().unwrap_or_default() };
+        let outermost = (self.scopes.len() == 1).then_some(self.graph.subgraphs.len());
+        let (is_cluster, mut first) = (name.as_ref().is_some_and(|name| name.starts_with("cluster")), outermost);
+        if let Some(name) = name {
+            let entry = self.named.entry((scope.named, name));
+            scope.named = Some(entry.index());
+            let named = entry.or_insert_with(|| Named { first, ..Named::default() });
+            (scope.graph_attributes, scope.own, first) = (named.graph_attributes, named.own, named.first);
+            scope.node.overlay(&named.own[0]);
+            scope.edge.overlay(&named.own[1]);
+            self.mentions.extend(named.members.iter().map(|&node| (node, None)));
+            let restored = named.members.len();
+            self.check_limits(restored)?;
+        }
+        if let Some(position) = outermost {
+            scope.subgraph = outermost;
+            self.graph.subgraphs.push(Subgraph {
+                first: first.unwrap_or(position),
+                is_cluster,
+                attributes: Attributes::default(),
+            });
         }
         self.scopes.push(scope);
         if self.accept(b'{')? { Ok(()) } else { Err(self.expected("`{`")) }
     }
 
-    fn close_scope(&mut self) {
-        let graph_attributes = self.scope().graph_attributes;
-        self.scopes.pop();
-        match self.scopes.len() {
-            0 => self.graph.attributes = graph_attributes,
-            1 => self.graph.subgraphs.push(graph_attributes),
+    /// `first_mention` is where the subgraph's mentions begin.
+    fn close_scope(&mut self, first_mention: usize) {
+        let Some(Scope { graph_attributes, subgraph, named, own, .. }) = self.scopes.pop() else { return };
+        match (self.scopes.last(), subgraph) {
+            (None, _) => self.graph.attributes = graph_attributes,
+            (Some(outer), Some(position)) if outer.subgraph.is_none() => {
+                let first = self.graph.subgraphs[position].first;
+                [first, position].into_iter().for_each(|it| self.graph.subgraphs[it].attributes = graph_attributes);
+            }
             _ => {}
+        }
+        if let Some(position) = named.filter(|_| self.scopes.last().is_some_and(|outer| outer.named != named)) {
+            let members = self.mentions[first_mention..].iter().map(|mention| mention.0).unique().collect();
+            self.named[position] = Named { graph_attributes, own, members, ..self.named[position] };
         }
     }
 
-    fn body(&mut self) -> Parsed<()> {
-        let opening = self.token.span();
-        self.open_scope()?;
+    fn body(&mut self, name: Option<Cow<'a, str>>) -> Parsed<()> {
+        let (opening, first_mention) = (self.token.span(), self.mentions.len());
+        self.open_scope(name)?;
         while !self.is_at(b'}') {
             if self.token.kind == TokenKind::End || self.token.is_keyword("digraph") {
                 self.warn_once(opening, "this `{` has no closing `}`, so the graph may be cut short");
@@ -217,7 +265,7 @@ impl<'a> Parser<'a> {
             }
             if self.is_at(b';') || self.is_at(b',') { self.advance()? } else { self.statement()? }
         }
-        self.close_scope();
+        self.close_scope(first_mention);
         Ok(())
     }
 
@@ -255,11 +303,13 @@ impl<'a> Parser<'a> {
             b'[' if ["node", "edge", "graph"].iter().any(|keyword| first.is_keyword(keyword)) => {
                 self.advance()?;
                 let attributes = self.attributes()?;
-                match self.scope() {
-                    scope if first.is_keyword("node") => scope.node.overlay(&attributes),
-                    scope if first.is_keyword("edge") => scope.edge.overlay(&attributes),
-                    scope => scope.graph_attributes.overlay(&attributes),
-                }
+                let Scope { node, edge, own: [own_node, own_edge], graph_attributes, .. } = self.scope();
+                let changed = match first {
+                    _ if first.is_keyword("node") => vec![node, own_node],
+                    _ if first.is_keyword("edge") => vec![edge, own_edge],
+                    _ => vec![graph_attributes],
+                };
+                changed.into_iter().for_each(|defaults| defaults.overlay(&attributes));
             }
             _ => return Ok(false),
         }
@@ -274,13 +324,12 @@ impl<'a> Parser<'a> {
     fn operand(&mut self) -> Parsed<Mentions> {
         let first = self.mentions.len();
         if self.is_at_subgraph() {
+            let mut name = None;
             if !self.is_at(b'{') {
                 self.advance()?;
-                if self.token.is_id() {
-                    self.advance()?;
-                }
+                name = self.token.is_id().then(|| self.id("a name")).transpose()?.map(Token::value);
             }
-            self.body()?;
+            self.body(name)?;
             self.accept(b'}')?;
         } else {
             self.mention()?;
@@ -303,6 +352,7 @@ impl<'a> Parser<'a> {
         if node == fresh {
             self.add_node(name)?;
         }
+        self.graph.nodes[node].subgraph = self.graph.nodes[node].subgraph.or(self.scope().subgraph);
         self.mentions.push((node, port));
         Ok(())
     }
@@ -354,12 +404,14 @@ impl<'a> Parser<'a> {
     fn add_edge(&mut self, (tail, tail_port): Endpoint<'a>, head: usize, written: &Attributes<'a>) -> Parsed<()> {
         let fresh = self.graph.edges.len();
         let ends = if self.graph.is_directed { (tail, head) } else { (tail.min(head), tail.max(head)) };
-        let edge = self.edge_between.as_mut().map_or(fresh, |between| *between.entry(ends).or_insert(fresh));
+        let key = if self.is_strict { Some("".into()) } else { written.token(Key::EdgeName).map(Token::value) };
+        let edge = key.map_or(fresh, |key| *self.edge_between.entry((ends.0, ends.1, key)).or_insert(fresh));
         if edge == fresh {
             let Scope { edge: attributes, subgraph, .. } = *self.scope();
-            self.graph.edges.push(Edge { tail, head, tail_port, attributes, subgraph });
+            self.graph.edges.push(Edge { tail, head, attributes, subgraph });
         }
         let attributes = &mut self.graph.edges[edge].attributes;
+        tail_port.into_iter().for_each(|port| attributes.set(Key::TailPort, port));
         attributes.overlay(written);
         let size = attributes.size();
         self.edges += 1;

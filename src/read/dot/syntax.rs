@@ -16,6 +16,9 @@ pub(super) enum Key {
     Style,
     Colour,
     Direction,
+    TailPort,
+    /// Edges with the same ends and the same key are one edge.
+    EdgeName,
     Weight,
 }
 
@@ -28,6 +31,8 @@ impl Key {
             "style" => Key::Style,
             "color" => Key::Colour,
             "dir" => Key::Direction,
+            "tailport" => Key::TailPort,
+            "key" => Key::EdgeName,
             "weight" => Key::Weight,
             _ => return None,
         })
@@ -75,14 +80,13 @@ pub(super) struct Node<'a> {
     pub attributes: Attributes<'a>,
     /// The span of the statement that declares the node, or else of its first mention.
     pub span: Span,
-    /// The index in [`Graph::subgraphs`] of the outermost subgraph around the node's first mention.
+    /// The index in [`Graph::subgraphs`] of the outermost subgraph around the node's first mention in one.
     pub subgraph: Option<usize>,
 }
 
 pub(super) struct Edge<'a> {
     pub tail: usize,
     pub head: usize,
-    pub tail_port: Option<Token<'a>>,
     pub attributes: Attributes<'a>,
     pub subgraph: Option<usize>,
 }
@@ -92,10 +96,19 @@ pub(super) struct Graph<'a> {
     pub name: Cow<'a, str>,
     /// The span of the keyword that opens the graph.
     pub span: Span,
+    /// The offset at which the graph's text ends.
+    pub end: usize,
     pub is_directed: bool,
     pub attributes: Attributes<'a>,
     pub nodes: Vec<Node<'a>>,
     pub edges: Vec<Edge<'a>>,
-    /// The attributes of each outermost subgraph. Subgraphs with the same name are not merged.
-    pub subgraphs: Vec<Attributes<'a>>,
+    /// The outermost subgraphs, once for each time that one is opened.
+    pub subgraphs: Vec<Subgraph<'a>>,
+}
+
+pub(super) struct Subgraph<'a> {
+    /// The position of the first subgraph with this one's name.
+    pub first: usize,
+    pub is_cluster: bool,
+    pub attributes: Attributes<'a>,
 }

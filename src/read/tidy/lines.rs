@@ -97,7 +97,7 @@ fn line_number(line: &str) -> Option<(u64, usize)> {
 
 /// Returns whether every line starts with a number that is greater than the one before. Blank lines and ellipses need
 /// none.
-fn is_numbered(text: &str) -> bool {
+pub(super) fn is_numbered(text: &str) -> bool {
     let mut previous = None;
     filled_lines(text).all(|line| match line_number(line) {
         Some((number, _)) => previous.replace(number).is_none_or(|previous| previous < number),

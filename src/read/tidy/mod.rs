@@ -14,7 +14,7 @@ mod tests;
 use std::ops::Range;
 
 use super::Format;
-use super::detect::detect;
+use super::detect::{detect, printout};
 use super::rewritten::{Rewritten, lines_with_offsets};
 use crate::source::Span;
 
@@ -29,8 +29,8 @@ pub(super) struct Tidied<'a> {
 }
 
 impl<'a> Tidied<'a> {
-    /// Tidies these `parts` of a text as if they stood alone, or all of it if there are none.
-    pub fn new(original: &'a str, parts: &[Range<usize>]) -> Tidied<'a> {
+    /// Tidies these `parts` of a text as if they stood alone, or all of it if there are none. `language` overrides the detection.
+    pub fn new(original: &'a str, parts: &[Range<usize>], language: Option<Format>) -> Tidied<'a> {
         let mut tidied = Tidied { original, stages: Vec::new(), format: Format::Unknown, gaps: Vec::new() };
         tidied.apply(|text| {
             let mut kept = Rewritten::default();
@@ -41,6 +41,17 @@ impl<'a> Tidied<'a> {
         tidied.apply(characters::without_colours);
         tidied.apply(characters::plain_spaces);
         tidied.apply(lines::without_fences);
+        // The labels of three-address code look like titles and line numbers, so printouts are looked for before those go.
+        let find_printout = |tidied: &Tidied| match language {
+            Some(chosen) => chosen.is_printout().then_some(chosen),
+            None => printout(tidied.text()),
+        };
+        let is_listing = lines::is_numbered(tidied.text());
+        if lines::without_diff_marks(tidied.text()).is_none()
+            && let Some(format) = find_printout(&tidied).filter(|it| !is_listing || *it == Format::ThreeAddress)
+        {
+            return tidied.finished(format);
+        }
         tidied.apply(preamble::without_titles);
         tidied.apply(lines::without_diff_marks);
         let gaps = lines::gaps_in_numbers(tidied.text());
@@ -51,25 +62,39 @@ impl<'a> Tidied<'a> {
             tidied.apply(preamble::without_titles);
         }
         tidied.apply(lines::without_indent);
-        let (format, first_line) = detect(tidied.text());
-        tidied.format = format;
-        if first_line > 0 {
+        let (detected, first_line) = detect(tidied.text());
+        let format = language.or_else(|| tidied.is_changed().then(|| find_printout(&tidied))?).unwrap_or(detected);
+        if first_line > 0 && format == detected {
             tidied
                 .apply(|text| lines::cut_lines(text, |number, line| if number < first_line { line.len() } else { 0 }));
         }
-        tidied.apply(|text| characters::plain_symbols(text, format));
-        if matches!(format, Format::Pet | Format::IslTree) {
-            tidied.apply(lines::without_leading_tabs);
-        }
-        if matches!(format, Format::IslSet | Format::IslTree) {
-            tidied.apply(quotes::without_wrapping);
-        }
+        tidied = tidied.finished(format);
         if !gaps.is_empty() {
             let lines = lines_with_offsets(tidied.text()).enumerate();
             tidied.gaps =
                 lines.filter(|(number, _)| gaps.binary_search(number).is_ok()).map(|(_, line)| line.0).collect();
         }
         tidied
+    }
+
+    /// Runs the passes that depend on the format. What a compiler prints has no typographic signs to restore.
+    fn finished(mut self, format: Format) -> Tidied<'a> {
+        self.format = format;
+        if !matches!(format, Format::Llvm | Format::Gimple) {
+            self.apply(|text| characters::plain_symbols(text, format));
+        }
+        if matches!(format, Format::Pet | Format::IslTree) {
+            self.apply(lines::without_leading_tabs);
+        }
+        if matches!(format, Format::IslSet | Format::IslMap | Format::IslTree) {
+            self.apply(quotes::without_wrapping);
+        }
+        self
+    }
+
+    /// Returns the tidied text with one source map back to the user's.
+    pub fn whole(&self) -> Rewritten {
+        self.stages.iter().rev().fold(Rewritten::of(self.text(), 0..self.text().len()), Rewritten::through)
     }
 
     fn apply(&mut self, pass: impl FnOnce(&str) -> Option<Rewritten>) {

@@ -124,6 +124,9 @@ fn unicode_line_breaks_end_comments_where_there_are_no_others() {
 #[test]
 fn a_fence_inside_a_comment_is_no_fence() {
     let program = "/* Use:\n```\nf(A);\n```\n*/\nA[0] = 0;";
-    assert_eq!(Tidied::new(program, &[]).text(), program);
-    assert_eq!(Tidied::new("From src/*.c:\n```\nA[0] = 0; /* one */\n```", &[]).text().trim(), "A[0] = 0; /* one */");
+    assert_eq!(Tidied::new(program, &[], None).text(), program);
+    assert_eq!(
+        Tidied::new("From src/*.c:\n```\nA[0] = 0; /* one */\n```", &[], None).text().trim(),
+        "A[0] = 0; /* one */"
+    );
 }

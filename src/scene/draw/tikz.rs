@@ -128,7 +128,10 @@ const SYMBOLS: &[(char, &str)] = &[
     ('∞', "\\infty"), ('…', "\\ldots"), ('⌊', "\\lfloor"), ('⌋', "\\rfloor"), ('⌈', "\\lceil"), ('⌉', "\\rceil"),
     ('∧', "\\wedge"), ('∨', "\\vee"), ('¬', "\\neg"), ('≡', "\\equiv"), ('≈', "\\approx"), ('∈', "\\in"), ('±', "\\pm"),
     ('′', "'"), ('’', "'"), ('‘', "'"), ('“', "''"), ('”', "''"), ('²', "^2"), ('³', "^3"), ('°', "^\\circ"),
-    ('⁴', "^4"), ('⁵', "^5"), ('⁶', "^6"),
+    ('⁴', "^4"), ('⁵', "^5"), ('⁶', "^6"), ('φ', "\\varphi"), ('∅', "\\emptyset"), ('∪', "\\cup"), ('◆', "\\diamond"),
+    ('●', "\\bullet"), ('▲', "\\bigtriangleup"), ('▼', "\\bigtriangledown"), ('▾', "\\bigtriangledown"), ('▸', "\\triangleright"),
+    ('₀', "_0"), ('₁', "_1"), ('₂', "_2"), ('₃', "_3"), ('₄', "_4"),
+    ('₅', "_5"), ('₆', "_6"), ('₇', "_7"), ('₈', "_8"), ('₉', "_9"),
 ];
 
 /// Escapes one character of a label, so that nothing in the label can act as a TeX command.

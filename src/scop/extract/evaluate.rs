@@ -13,7 +13,7 @@ use super::extractor::Extractor;
 use super::fault::{Attempt, Fault, Inexact, if_exact};
 use super::state::{OverflowCondition, VariableState};
 use super::value::{Value, invariant};
-use crate::ir::{Binary, Builtin, Expr, ExprKind, IntegerType, Math, Routine, Unary, VarId, constant};
+use crate::ir::{Binary, Builtin, Expr, ExprKind, IntegerType, Math, Routine, Unary, VarId};
 use crate::source::Span;
 
 const MAX_CASES: usize = 64;
@@ -164,7 +164,7 @@ impl Extractor<'_> {
         }
         let small = |value: &Value| value.as_constant()?.to_i64().map(i128::from);
         let power = small(b).filter(|bits| (0..64).contains(bits)).map(|bits| Int::from(1_i128 << bits));
-        let folded = small(a).zip(small(b)).and_then(|(a, b)| constant::arithmetic(operator, a, b));
+        let folded = small(a).zip(small(b)).filter(|_| !operator.is_test()).and_then(|(a, b)| operator.apply(a, b));
         let value = match (operator, a.as_constant(), b.as_constant(), power) {
             _ if let Some(value) = folded => Value::constant(value),
             (Binary::Add, ..) => a.plus(b),

@@ -4,17 +4,19 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::drawing::{lay_out, picture_order};
 use super::figure::{CfgFigure, CfgPicture, Highlights, is_cut};
-use super::settings::CfgSettings;
-use crate::analysis::procedures::{
-    ListedProcedure, Procedure, analyse, has_chosen_scop, list_procedures, named_procedure, shown_procedure,
-};
+use super::settings::{CfgSettings, Lens};
+use super::table::{SetTable, TableFigure};
+use super::variable::VariableFacts;
+use crate::analysis::passes::{Version, drawn_version, dump_of, shown_version, versions};
+use crate::analysis::procedures::{ListedProcedure, analyse, has_chosen_scop, list_procedures};
 use crate::analysis::program::sound_reading;
 use crate::cfg::text::{Needle, demangled, short_title};
-use crate::cfg::{BlockId, BlockRelations, CfgOutlineRow, OutlineKind, outline};
-use crate::layout::TooTangled;
+use crate::cfg::{BlockId, BlockRelations, CfgOutlineRow, InstructionSet, OutlineKind, outline};
+use crate::scene::Figure;
 use crate::scene::target::Target;
-use crate::session::{Lane, Query, Refusal, Result, Session};
+use crate::session::{Failure, Lane, Query, Refusal, Result, Session};
 use crate::views::Focus;
 
 /// Asks for the figure of one procedure.
@@ -31,6 +33,21 @@ pub(crate) struct CfgDrawing {
     pub figure: Rc<CfgFigure>,
     /// The input is a few small and nearly straight graphs, which are best seen all at once.
     pub fit_side_by_side: bool,
+    /// Whether the procedure's lines are in a language whose data flow is known.
+    pub has_code: bool,
+    /// Why the figure is the plain graph, and not what the lens would show.
+    pub obstacle: Option<Failure>,
+    pub timeline: Option<ShownTimeline>,
+}
+
+/// The passes of the procedure that is drawn, if it has several.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ShownTimeline {
+    pub position: usize,
+    pub name: String,
+    /// The name of each pass, and whether it has changed anything.
+    pub passes: Vec<(String, bool)>,
+    pub current: usize,
 }
 
 impl Query for ControlFlow {
@@ -38,32 +55,47 @@ impl Query for ControlFlow {
     const LANE: Lane = Lane::Picture;
 
     fn answer(&self, session: &Session) -> Result<CfgDrawing> {
-        let Some(procedure) = shown_procedure(session, self.procedure.as_deref())? else {
+        let Some(procedure) =
+            shown_version(session, &Version { procedure: self.procedure.clone(), pass: self.settings.pass })?
+        else {
             return Ok(CfgDrawing::default());
         };
-        let mut figure = lay_out(session, &procedure, &self.settings)?;
+        let (mut figure, obstacle) = match lay_out(session, &procedure, &self.settings) {
+            Err(failure) if self.settings.lens.needs_code() => (
+                lay_out(session, &procedure, &CfgSettings { lens: Lens::Graph, ..self.settings.clone() })?,
+                Some(failure),
+            ),
+            outcome => (outcome?, None),
+        };
         if !has_chosen_scop(session, &procedure)? {
             figure.forget_statements();
         }
         let reading = sound_reading(session)?;
         let fit_side_by_side = reading.scops.is_empty()
+            && reading.timelines.iter().all(|timeline| timeline.dumps.len() < 2)
             && session.is_fitted()
             && (3..=6).contains(&reading.procedures.len())
             && reading.procedures.iter().all(|cfg| cfg.blocks.len() <= 16 && cfg.edges.len() <= cfg.blocks.len());
-        Ok(CfgDrawing { procedures: list_procedures(session)?, figure: Rc::new(figure), fit_side_by_side })
+        let timeline = dump_of(&reading, &procedure).map(|id| {
+            let own = &reading.timelines[id.timeline];
+            let passes = own.dumps.iter().map(|dump| (dump.pass.clone(), dump.is_changed)).collect();
+            ShownTimeline { position: id.timeline, name: own.name.clone(), passes, current: id.pass }
+        });
+        Ok(CfgDrawing {
+            procedures: list_procedures(session)?,
+            figure: Rc::new(figure),
+            fit_side_by_side,
+            has_code: procedure.instruction_set != InstructionSet::Unknown,
+            obstacle,
+            timeline: timeline.filter(|timeline| timeline.passes.len() > 1),
+        })
     }
-}
-
-pub(crate) fn lay_out(session: &Session, procedure: &Procedure, settings: &CfgSettings) -> Result<CfgFigure> {
-    let analysis = analyse(session, procedure)?;
-    CfgFigure::new(procedure, &analysis, settings)
-        .map_err(|TooTangled| Refusal::TooTangled(procedure.name.clone()).into())
 }
 
 /// Asks about one block, which is named by the id that links use.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BlockFacts {
-    pub procedure: String,
+    pub version: Version,
     pub id: String,
 }
 
@@ -81,8 +113,8 @@ pub(crate) struct BlockDetails {
 impl BlockFacts {
     /// Returns the question about the selected block, or `None` if the selection is not in the figure.
     pub fn of(figure: &CfgFigure, selection: Option<&Target>) -> Option<BlockFacts> {
-        let block = figure.selected_block(selection)?;
-        Some(BlockFacts { procedure: figure.procedure.clone(), id: figure.blocks[block].id.clone() })
+        let block = figure.selected_block(selection).filter(|&block| figure.is_real(block))?;
+        Some(BlockFacts { version: figure.version(), id: figure.blocks[block].id.clone() })
     }
 }
 
@@ -91,7 +123,7 @@ impl Query for BlockFacts {
     const LANE: Lane = Lane::Picture;
 
     fn answer(&self, session: &Session) -> Result<BlockDetails> {
-        let cfg = drawn_procedure(session, &self.procedure)?;
+        let cfg = drawn_version(session, &self.version)?;
         let position = cfg.blocks.position(|block| block.id == self.id).ok_or(Refusal::BlockGone)?;
         let block = &cfg.blocks[position];
         Ok(BlockDetails {
@@ -107,7 +139,7 @@ impl Query for BlockFacts {
 /// Asks for the dominator tree or the loop forest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct CfgOutline {
-    pub procedure: String,
+    pub version: Version,
     pub kind: OutlineKind,
 }
 
@@ -116,15 +148,15 @@ impl Query for CfgOutline {
     const LANE: Lane = Lane::Picture;
 
     fn answer(&self, session: &Session) -> Result<Vec<CfgOutlineRow>> {
-        let cfg = drawn_procedure(session, &self.procedure)?;
-        Ok(outline(&cfg, &*analyse(session, &cfg)?, self.kind))
+        let cfg = drawn_version(session, &self.version)?;
+        Ok(outline(&cfg, &*analyse(session, &cfg)?, self.kind, &picture_order(session, &cfg)?))
     }
 }
 
 /// Asks for the blocks in which a needle occurs, in the order of their ids.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct FindBlocks {
-    pub procedure: String,
+    pub version: Version,
     pub needle: Needle,
 }
 
@@ -133,33 +165,43 @@ impl Query for FindBlocks {
     const LANE: Lane = Lane::Picture;
 
     fn answer(&self, session: &Session) -> Result<Vec<BlockId>> {
-        let cfg = drawn_procedure(session, &self.procedure)?;
+        let cfg = drawn_version(session, &self.version)?;
         Ok(cfg.blocks.indices().filter(|&block| self.needle.occurs_in(&cfg.blocks[block])).collect())
     }
 }
 
-/// Returns the procedure that [`ControlFlow`] draws for this name, so that all answers are about the same graph.
-fn drawn_procedure(session: &Session, name: &str) -> Result<Procedure> {
-    shown_procedure(session, Some(name))?.ok_or(Refusal::NoBlocks.into())
-}
-
-/// Returns the picture that the page would show, for export. Unlike the page, it refuses an unknown procedure.
+/// Returns the picture that the page would show, for export. Unlike the page, it refuses whatever it cannot show.
 pub(crate) fn picture(
     session: &Session,
     procedure: Option<&str>,
     settings: &CfgSettings,
     focus: &Focus,
-) -> Result<CfgPicture> {
-    if let Some(name) = procedure {
-        named_procedure(session, name)?;
+) -> Result<Box<dyn Figure>> {
+    const MOST_IN_TABLE: usize = 2000;
+    let mut version = Version { procedure: procedure.map(String::from), pass: settings.pass };
+    if version != Version::default() {
+        version.procedure = versions(session, &version)?.first().map(|cfg| cfg.name.clone());
     }
-    let question = ControlFlow { procedure: procedure.map(String::from), settings: settings.clone() };
-    let figure = question.answer(session)?.figure;
-    let highlights = match BlockFacts::of(&figure, focus.selection.as_ref()) {
-        Some(question) => Highlights::of_selection(&question.answer(session)?.relations),
-        None => Highlights::default(),
+    settings.against.iter().try_for_each(|against| versions(session, against).map(drop))?;
+    if settings.shows_table {
+        let analysis = settings.lens.analysis().ok_or(Refusal::NoSets)?;
+        let (cfg, round) = (drawn_version(session, &version)?, settings.round);
+        let table = SetTable { version, analysis, round, near: None }.of(session, &cfg, [MOST_IN_TABLE; 2])?;
+        return Ok(Box::new(TableFigure::new(table)));
+    }
+    let CfgDrawing { figure, obstacle, .. } =
+        ControlFlow { procedure: version.procedure, settings: settings.clone() }.answer(session)?;
+    obstacle.map_or(Ok(()), Err)?;
+    let selection = focus.selection.as_ref();
+    let highlights = if let Some(name) = settings.variable.clone().filter(|_| !figure.is_forest) {
+        let question = VariableFacts { version: figure.version(), name, selected: figure.selected_block(selection) };
+        Highlights::of_variable(&question.answer(session)?.ok_or(Refusal::NoSuchVariable(question.name))?)
+    } else if let Some(question) = BlockFacts::of(&figure, selection) {
+        Highlights::of_selection(&question.answer(session)?.relations)
+    } else {
+        Highlights::default()
     };
-    Ok(CfgPicture::new(figure, highlights))
+    Ok(Box::new(CfgPicture::new(figure, highlights).captioned()))
 }
 
 #[cfg(test)]
@@ -167,7 +209,7 @@ mod tests {
     use super::*;
     use crate::cfg::{BlockRelation, ListedBlock};
     use crate::explain::cfg::{block_note, empty_relation, procedure_title};
-    use crate::session::{Failure, Input};
+    use crate::session::Input;
 
     const NEST: &str = "digraph _Z4scani { in -> rows; rows -> cells [label=T]; rows -> out [label=F];
         cells -> visit [label=T]; cells -> rows [label=F]; visit -> cells; visit [label=\"visit:\\lcall _Z4markv\"] }
@@ -178,8 +220,12 @@ mod tests {
         Session::new(Input { text: NEST.into(), ..Input::default() })
     }
 
+    fn named(procedure: &str) -> Version {
+        Version { procedure: Some(procedure.into()), pass: None }
+    }
+
     fn details(procedure: &str, id: &str) -> Result<BlockDetails> {
-        BlockFacts { procedure: procedure.into(), id: id.into() }.answer(&session())
+        BlockFacts { version: named(procedure), id: id.into() }.answer(&session())
     }
 
     fn in_words(listed: &ListedBlock) -> String {
@@ -221,7 +267,7 @@ mod tests {
     #[test]
     fn outlines_nest() {
         let outline = |procedure: &str, kind| {
-            let rows = CfgOutline { procedure: procedure.into(), kind }.answer(&session()).unwrap();
+            let rows = CfgOutline { version: named(procedure), kind }.answer(&session()).unwrap();
             Vec::from_iter(rows.iter().map(|row| format!("{} {}", row.depth, in_words(&row.entry))))
         };
         assert_eq!(outline("_Z4scani", OutlineKind::Loops), ["0 rows 3 blocks", "1 cells 2 blocks"]);
@@ -232,7 +278,7 @@ mod tests {
     #[test]
     fn search_sees_both_spellings_of_a_symbol() {
         for needle in [Needle::Name("mark".into()), Needle::Text("_z4".into())] {
-            assert_eq!(FindBlocks { procedure: "_Z4scani".into(), needle }.answer(&session()).unwrap(), [4]);
+            assert_eq!(FindBlocks { version: named("_Z4scani"), needle }.answer(&session()).unwrap(), [4]);
         }
     }
 

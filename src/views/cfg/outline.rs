@@ -66,7 +66,16 @@ mod tests {
     /// Returns rows with the given depths, for the blocks 0, 1, 2 and so on.
     fn rows(depths: impl IntoIterator<Item = usize>) -> Vec<CfgOutlineRow> {
         let entry = |block| ListedBlock { block: BlockId::new(block), title: String::new(), note: None };
-        depths.into_iter().enumerate().map(|(block, depth)| CfgOutlineRow { depth, entry: entry(block) }).collect()
+        depths
+            .into_iter()
+            .enumerate()
+            .map(|(block, depth)| CfgOutlineRow {
+                depth,
+                entry: entry(block),
+                exits: Vec::new(),
+                has_more_exits: false,
+            })
+            .collect()
     }
 
     #[test]

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::memory::is_point;
 use crate::analysis::model::source_scop;
 use crate::analysis::parameters::parameter_values;
-use crate::analysis::procedures::{procedures, shown_procedure};
+use crate::analysis::passes::{DumpId, Version, dumped_procedure, shown_version};
+use crate::analysis::procedures::shown_procedure;
 use crate::analysis::program::sound_reading;
 use crate::analysis::schedule::scheduled_scop;
 use crate::budget::{self, PICTURE};
 use crate::cfg::{Block, Cfg};
-use crate::read::Reading;
 use crate::scene::target::Target;
 use crate::scop::{Kind, Scop, Tree};
 use crate::session::{Lane, Query, Result, Session};
@@ -19,7 +19,9 @@ use crate::source::Span;
 /// Asks for the places in the text that the selection stands for, in order.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Marks {
-    pub selection: Target,
+    /// Without a selection, the place is where the dump of the chosen pass begins.
+    pub selection: Option<Target>,
+    pub version: Version,
 }
 
 impl Query for Marks {
@@ -27,8 +29,16 @@ impl Query for Marks {
     const LANE: Lane = Lane::Picture;
 
     fn answer(&self, session: &Session) -> Result<Vec<Span>> {
-        let reading = sound_reading(session)?;
-        let mut spans = match &self.selection {
+        let graph = |name: &str| {
+            let version = Version { procedure: Some(name.into()), pass: self.version.pass };
+            shown_version(session, &version).ok().flatten().filter(|cfg| cfg.name == name)
+        };
+        let Some(selection) = &self.selection else {
+            let start = shown_version(session, &self.version)?.and_then(|cfg| cfg.first_span());
+            return Ok(Vec::from_iter(start.map(|span| Span::new(span.start, span.start))));
+        };
+        sound_reading(session)?;
+        let mut spans = match selection {
             Target::Statement { name } | Target::Instance { statement: name, .. } => {
                 let scop = source_scop(session)?;
                 scop.statement(name).iter().flat_map(|each| each.may_run.into_iter().chain([each.span])).collect()
@@ -44,11 +54,13 @@ impl Query for Marks {
             Target::Node { path, member } => node_spans(&*scheduled_scop(session)?, path, *member),
             Target::Element { array, index } => budget::within(PICTURE, || element_spans(session, array, index))?,
             Target::Block { procedure, id } => {
-                let procedures = procedures(session).unwrap_or_default();
-                let blocks = procedures.iter().filter(|cfg| cfg.name == *procedure).flat_map(|cfg| &cfg.blocks);
+                let cfg = graph(procedure);
+                let blocks = cfg.iter().flat_map(|cfg| &cfg.blocks);
                 blocks.filter(|block| block.id == *id).flat_map(|block| marked_places(block, session.text())).collect()
             }
-            Target::Edge { procedure, index } => edge_spans(&reading, procedure, *index).unwrap_or_default(),
+            Target::Edge { procedure, index } => {
+                graph(procedure).and_then(|cfg| edge_spans(&cfg, *index)).unwrap_or_default()
+            }
         };
         spans.retain(|span| span.start < span.end);
         spans.sort_by_key(|span| (span.start, span.end));
@@ -110,8 +122,7 @@ fn element_spans(session: &Session, array: &str, index: &[i64]) -> Result<Vec<Sp
     Ok(spans)
 }
 
-fn edge_spans(reading: &Reading, procedure: &str, index: usize) -> Option<Vec<Span>> {
-    let cfg = reading.procedures.iter().find(|cfg| cfg.name == procedure)?;
+fn edge_spans(cfg: &Cfg, index: usize) -> Option<Vec<Span>> {
     let edge = cfg.edges.get(index)?;
     Some([edge.from, edge.to].iter().flat_map(|block| cfg.blocks[*block].places()).collect())
 }
@@ -132,6 +143,8 @@ pub(crate) struct Pointed {
     pub block: Option<Target>,
     /// The procedure that holds the cursor, if another is shown.
     pub other_procedure: Option<String>,
+    /// The pass whose dump holds the cursor. Its function is then given as the other procedure.
+    pub pass: Option<usize>,
 }
 
 impl Query for TargetAt {
@@ -140,8 +153,24 @@ impl Query for TargetAt {
 
     fn answer(&self, session: &Session) -> Result<Pointed> {
         let reading = sound_reading(session)?;
+        let timelines = reading.timelines.iter().enumerate().filter(|(_, timeline)| timeline.dumps.len() > 1);
+        let mut dumps = timelines.filter_map(|(timeline, own)| {
+            Some(DumpId { timeline, pass: own.dumps.iter().position(|dump| self.fit(dump.span).is_some())? })
+        });
+        if let Some(id) = dumps.next() {
+            let cfg = dumped_procedure(session, id)?;
+            let block = self
+                .in_graphs(std::slice::from_ref(&*cfg))
+                .map(|(_, it)| Target::Block { procedure: cfg.name.clone(), id: it.id.clone() });
+            return Ok(Pointed {
+                target: block.clone(),
+                block,
+                other_procedure: Some(cfg.name.clone()),
+                pass: Some(id.pass),
+            });
+        }
         let in_scop = scheduled_scop(session).ok().and_then(|scop| self.in_scop(&scop));
-        let in_graph = self.in_graphs(&reading);
+        let in_graph = self.in_graphs(&reading.procedures);
         let block = in_graph.map(|(cfg, block)| Target::Block { procedure: cfg.name.clone(), id: block.id.clone() });
         let holds_cursor = |cfg: &&Cfg| {
             cfg.blocks.iter().filter_map(|block| block.span).reduce(Span::to).and_then(|all| self.fit(all)).is_some()
@@ -154,7 +183,7 @@ impl Query for TargetAt {
             shown.as_ref().is_none_or(|shown| shown.name == cfg.name || shown.is_generated() && region.is_some())
         };
         let other_procedure = around.filter(|cfg| !is_shown(cfg)).map(|cfg| cfg.name.clone());
-        Ok(Pointed { target: in_scop.or(block.clone()), block, other_procedure })
+        Ok(Pointed { target: in_scop.or(block.clone()), block, other_procedure, pass: None })
     }
 }
 
@@ -180,8 +209,8 @@ impl TargetAt {
         candidates.into_iter().min_by_key(|(length, _)| *length).map(|(_, target)| target)
     }
 
-    fn in_graphs<'a>(&self, reading: &'a Reading) -> Option<(&'a Cfg, &'a Block)> {
-        let blocks = reading.procedures.iter().flat_map(|cfg| cfg.blocks.iter().map(move |block| (cfg, block)));
+    fn in_graphs<'a>(&self, graphs: &'a [Cfg]) -> Option<(&'a Cfg, &'a Block)> {
+        let blocks = graphs.iter().flat_map(|cfg| cfg.blocks.iter().map(move |block| (cfg, block)));
         // Where one place ends and the next starts, as in `if (x`, the cursor belongs to the next.
         let fit = |block: &Block| block.places().filter_map(|it| Some((it.end == self.offset, self.fit(it)?))).min();
         blocks.filter(|(_, block)| fit(block).is_some()).min_by_key(|(_, block)| fit(block))
@@ -234,7 +263,9 @@ mod tests {
     }
 
     fn lit(text: &str, selection: Target) -> Vec<String> {
-        let spans = Marks { selection }.answer(&Session::new(&Document::new(text))).unwrap();
+        let spans = Marks { selection: Some(selection), version: Version::default() }
+            .answer(&Session::new(&Document::new(text)))
+            .unwrap();
         spans.iter().map(|span| text[span.start..span.end].into()).collect()
     }
 

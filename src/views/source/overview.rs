@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::diagnostics::diagnostics;
 use crate::analysis::parameters::{Parameter, sliders};
+use crate::analysis::procedures::list_procedures;
 use crate::analysis::program::{first_scop, reading, sound_reading};
 use crate::analysis::relations::size_changes_dependences;
 use crate::analysis::scaling::large_constants;
@@ -66,7 +67,7 @@ pub(crate) struct Room {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) enum Size {
-    Graphs { procedures: usize },
+    Graphs { procedures: usize, dumps: usize },
     Program { computations: usize, bookkeeping: usize },
 }
 
@@ -74,7 +75,8 @@ impl Size {
     /// Returns `2 statements` or `4 procedures`.
     pub fn in_words(&self) -> String {
         match *self {
-            Size::Graphs { procedures } => counted(procedures, "procedure"),
+            Size::Graphs { procedures, dumps: 0 } => counted(procedures, "procedure"),
+            Size::Graphs { procedures, dumps } => format!("{} in {dumps} dumps", counted(procedures, "procedure")),
             Size::Program { computations, bookkeeping: 0 } => counted(computations, "statement"),
             Size::Program { computations, bookkeeping } => {
                 format!("{}, and {bookkeeping} for bookkeeping", counted(computations, "statement"))
@@ -96,7 +98,8 @@ impl Query for Survey {
         let lines = || session.text().lines().take(100).map(|line| 1 + line.chars().count() / LETTERS).sum();
         let room = |outline| Room { source: reading.format.is_handwritten().then(lines), outline };
         if reading.scops.is_empty() && !reading.procedures.is_empty() {
-            let size = Size::Graphs { procedures: reading.procedures.len() };
+            let dumps = reading.timelines.iter().map(|it| it.dumps.len()).filter(|&count| count > 1).sum();
+            let size = Size::Graphs { procedures: list_procedures(session)?.len(), dumps };
             return Ok(Contents {
                 views: vec![ViewName::Cfg],
                 size,

@@ -29,7 +29,10 @@ pub(super) fn use_attention(app: &App, figure: &Rc<CfgFigure>) -> (Shared<Attent
     let awaited = use_mut_ref(|| None::<Target>);
     let attention = use_memo((Shared(figure.clone()), (*visited).clone()), |(Shared(figure), visited)| {
         let old = last_figure.replace(figure.clone());
-        let is_regrouped = old.folds.len() != figure.folds.len() || old.has_merged_chains != figure.has_merged_chains;
+        let is_regrouped = old.folds.len() != figure.folds.len()
+            || old.pass != figure.pass
+            || old.caption.title != figure.caption.title
+            || old.has_merged_chains != figure.has_merged_chains;
         match visited {
             Some(target) if Rc::ptr_eq(&old, figure) => Attention::Visited(Target::clone(target)),
             _ if is_regrouped => Attention::Regrouped(awaited.take().or_else(|| figure.toggled_fold(&old))),

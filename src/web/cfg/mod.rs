@@ -1,4 +1,4 @@
-//! The control-flow panel: the picture, a card about the selected block, and outlines on request.
+//! The control-flow panel: the picture, with cards, lists and bars that appear as they are asked for.
 
 mod attention;
 mod buttons;
@@ -6,6 +6,10 @@ mod card;
 mod gallery;
 mod outline;
 mod panel;
+mod passes;
+mod rounds;
+mod table;
 mod toolbar;
+mod variable;
 
 pub(crate) use panel::CfgPanel;

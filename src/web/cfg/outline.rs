@@ -29,7 +29,7 @@ pub(super) fn Outlines(OutlinesProps { figure, selected, on_visit }: &OutlinesPr
         html! { <button aria-pressed={(shown == kind).to_string()} {onclick}>{name}</button> }
     };
     // A new key makes a new list, without the page and the collapsed rows of the old one.
-    let key = format!("{shown:?} {}", figure.0.procedure);
+    let key = format!("{shown:?} {:?}", figure.version());
     html! {
         <section class="cfg-outlines" aria-label="Outlines">
             <div class="segmented">
@@ -52,7 +52,7 @@ struct OutlineListProps {
 fn OutlineList(OutlineListProps { figure, kind, selected, on_visit }: &OutlineListProps) -> Html {
     let (app, list) = (use_app(), use_node_ref());
     let (collapsed, page_number) = (use_state(Vec::<BlockId>::new), use_state_eq(|| 0));
-    let answer = use_query(CfgOutline { procedure: figure.0.procedure.clone(), kind: *kind }).answer;
+    let answer = use_query(CfgOutline { version: figure.version(), kind: *kind }).answer;
     let visible = VisibleRows::new(answer.as_deref().map_or(&[], Vec::as_slice), &collapsed);
 
     // The list follows the selection: it first turns to the selected block's page, and then scrolls to its row.
@@ -69,12 +69,25 @@ fn OutlineList(OutlineListProps { figure, kind, selected, on_visit }: &OutlineLi
     let page = visible.page(*page_number);
     let item = |&VisibleRow { row, has_children }: &VisibleRow| {
         let header = figure.0.blocks.get(row.entry.block).filter(|_| *kind == OutlineKind::Loops);
+        let style = format!("--depth:{}", row.depth - page.least_depth);
+        let exit = |[from, to]: &[ListedBlock; 2]| {
+            html! { <li class="cfg-exit" style={style.clone()}>{"exit"}{block_link(from, None, on_visit)}{"→"}{block_link(to, None, on_visit)}</li> }
+        };
+        let remark = if row.has_more_exits {
+            Some("and more")
+        } else {
+            header.filter(|_| row.exits.is_empty()).map(|_| "no exit")
+        };
         html! {
-            <li aria-level={(row.depth + 1).to_string()} style={format!("--depth:{}", row.depth - page.least_depth)}>
+            <>
+            <li aria-level={(row.depth + 1).to_string()} style={style.clone()}>
                 if has_children { {collapse_button(&row.entry, &collapsed)} } else { <span class="cfg-opener" /> }
                 {block_link(&row.entry, *selected, on_visit)}
                 {for header.map(|header| fold_button(&app, &header.id))}
             </li>
+            <>{for row.exits.iter().map(exit)}</>
+            if let Some(remark) = remark { <li class="cfg-exit" style={style.clone()}>{remark}</li> }
+            </>
         }
     };
     let page_link = |name: &'static str, number: usize| {

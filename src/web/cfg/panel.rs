@@ -1,12 +1,19 @@
 //! Asks the worker for the figure, the selected block and the search results, and puts the parts of the panel together.
 
+use std::rc::Rc;
+
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::attention::{Visit, use_attention};
 use super::card::Card;
 use super::gallery::gallery;
 use super::outline::Outlines;
+use super::passes::{PassList, Passes, pass_bar};
+use super::rounds::{self, lens_bar};
+use super::table::Sets;
 use super::toolbar::Toolbar;
+use super::variable::variable_card;
 use crate::cfg::text::Needle;
 use crate::explain::words::counted;
 use crate::scene::target::Target;
@@ -15,6 +22,10 @@ use crate::views::ViewName;
 use crate::views::cfg::compute::{BlockFacts, CfgDrawing, ControlFlow, FindBlocks};
 use crate::views::cfg::figure::{CfgPicture, Click, Highlights, Origin};
 use crate::views::cfg::search::needle_after_click;
+use crate::views::cfg::settings::Lens;
+use crate::views::cfg::table::SetTable;
+use crate::views::cfg::timeline::PassEffects;
+use crate::views::cfg::variable::VariableFacts;
 use crate::web::app::{App, use_app};
 use crate::web::asking::{use_query, use_query_if};
 use crate::web::canvas::{Canvas, Picture};
@@ -26,7 +37,10 @@ pub(crate) fn CfgPanel() -> Html {
     let app = use_app();
     let view = &app.document.view;
     let drawing = use_query(ControlFlow { procedure: view.procedure.clone(), settings: view.cfg.clone() });
-    let is_undecided = view.procedure.is_none() && app.document.selection.is_none() && view.page.outline.is_none();
+    let is_undecided = view.procedure.is_none()
+        && app.document.selection.is_none()
+        && view.page.outline.is_none()
+        && view.cfg.lens == Lens::Graph;
     drawing.show(|drawing| match drawing.fit_side_by_side && is_undecided {
         true => gallery(&drawing.procedures),
         false => html! { <Graph drawing={Shared(drawing.clone())} /> },
@@ -55,33 +69,50 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
     let details = use_query_if(BlockFacts::of(figure, selection.filter(|it| !matches!(it, Target::Instance { .. }))))
         .answer
         .map(Shared);
-    let search = (*needle).clone().map(|needle| FindBlocks { procedure: figure.procedure.clone(), needle });
+    let search = (*needle).clone().map(|needle| FindBlocks { version: figure.version(), needle });
     let matches = use_query_if(search).answer.map(Shared);
 
-    let inputs = (Shared(figure.clone()), details.clone(), (*needle).clone(), matches.clone());
-    let picture = use_memo(inputs, |(figure, details, needle, matches)| {
-        let of_selection = details.as_ref().map(|details| Highlights::of_selection(&details.0.relations));
+    let (settings, selected) = (&app.document.view.cfg, figure.selected_block(selection));
+    let variable = settings.variable.clone().filter(|_| !figure.is_forest);
+    let life = use_query_if(variable.map(|name| VariableFacts { version: figure.version(), name, selected })).answer;
+    let life = life.filter(|life| life.is_some()).map(Shared);
+    let effects = use_query_if(drawing.timeline.as_ref().map(|timeline| PassEffects { timeline: timeline.position }));
+    let passes =
+        Passes { drawing: drawing.clone(), effects: effects.fresh().map(|effects| Shared(Rc::clone(&**effects))) };
+    let lists_passes =
+        drawing.timeline.is_some() && app.document.view.page.lists_passes.unwrap_or(!app.settings.embedded);
+
+    let inputs = (Shared(figure.clone()), details.clone(), life.clone(), (*needle).clone(), matches.clone());
+    let picture = use_memo(inputs, |(figure, details, life, needle, matches)| {
         let matches = matches.as_ref().map(|matches| matches.0.to_vec()).unwrap_or_default();
-        let highlights = Highlights { needle: needle.clone(), matches, ..of_selection.unwrap_or_default() };
+        let highlights = match (life.as_deref().and_then(Option::as_ref), details) {
+            (Some(life), _) if !matches!(needle, Some(Needle::Text(_))) => Highlights::of_variable(life),
+            // The marks of a comparison or of a step leave no room for those of dominance.
+            (_, Some(details)) if !figure.has_marks() => {
+                Highlights { needle: needle.clone(), matches, ..Highlights::of_selection(&details.relations) }
+            }
+            _ => Highlights { needle: needle.clone(), matches, ..Highlights::default() },
+        };
         CfgPicture::new(figure.0.clone(), highlights)
     });
     let on_click = {
         let (app, picture, needle) = (app.clone(), picture.clone(), needle.clone());
-        let (journey, side, has_side) = (journey.setter(), side.setter(), shows_outlines || details.is_some());
+        let (journey, side, has_side) =
+            (journey.setter(), side.setter(), shows_outlines || lists_passes || details.is_some());
         Callback::from(move |(frame, at): (Frame, Pixel)| {
             if !has_side {
                 side.set(side_away_from(&frame, at));
             }
             let click = picture.click(&frame, at);
             journey.set(if let Some(Click::Travel { to, from }) = click.clone() { Some((to, from)) } else { None });
-            handle_click(&app, &needle, click);
+            handle_click(&app, &needle, click, picture.follows_variables());
         })
     };
     let on_select = {
         let (app, needle) = (app.clone(), needle.clone());
         Callback::from(move |target| {
             set_clicked_name(&needle, None);
-            app.select(target);
+            select(&app, target, None);
         })
     };
     let on_visit = visit.reform(Visit::Listed);
@@ -101,29 +132,66 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
         });
         chip("Only this procedure", show_all)
     });
-    let selected = figure.selected_block(selection);
+    let comparison =
+        settings.against.as_ref().map(|_| chip("Compared", app.on(|document, _| document.view.cfg.against = None)));
+    let table = settings.lens.analysis().filter(|_| settings.shows_table && drawing.obstacle.is_none());
+    let table =
+        table.map(|analysis| SetTable { version: figure.version(), analysis, round: settings.round, near: selected });
+    let is_unasked = app.document.view.page.lists_passes.is_none();
     html! {
-        <>
+        <div class="cfg-keys" onkeydown={stepping_keys(&app, &passes)}>
             <Toolbar drawing={drawing.clone()} needle={needle.clone()} {matches} {selected} on_visit={visit.reform(Visit::Found)} />
+            {pass_bar(&app, &passes, lists_passes)}
+            {lens_bar(&app, drawing)}
             <div class="fill cfg">
-                <div class={classes!("cfg-parts", (*side).clone())}>
+                <div class={classes!("cfg-parts", (*side).clone(), is_unasked.then_some("lists-unasked"))}>
                     <div class="cfg-picture">
                         <Canvas view={ViewName::Cfg} procedure={figure.procedure.clone()} figure={Picture::new(picture)} selected={selection.cloned()}
                             {on_select} {on_click} fit_key={figure.identity()} attention={Some(attention)} />
-                        <div class="chips">{way_back}{folds}{to_gallery}</div>
+                        <div class="chips">{way_back}{folds}{comparison}{to_gallery}</div>
                     </div>
-                    if shows_outlines || details.is_some() {
+                    if shows_outlines || lists_passes || details.is_some() || life.is_some() {
                         <div class="cfg-side">
+                            if lists_passes { <PassList {passes} /> }
                             if shows_outlines {
                                 <Outlines figure={Shared(figure.clone())} {selected} on_visit={&on_visit} />
                             }
-                            if let Some(details) = details { <Card {details} {on_visit} /> }
+                            if let Some(life) = life.as_deref().and_then(Option::as_ref) {
+                                {variable_card(&app, life, &on_visit)}
+                            } else if let Some(details) = details {
+                                <Card {details} on_visit={&on_visit} />
+                            }
                         </div>
                     }
                 </div>
             </div>
-        </>
+            if let Some(question) = table { <Sets {question} {on_visit} /> }
+        </div>
     }
+}
+
+fn stepping_keys(app: &App, passes: &Passes) -> Callback<KeyboardEvent> {
+    let passes = passes.clone();
+    app.on(move |document, event: KeyboardEvent| {
+        let is_typing = event.target_dyn_into::<Element>().is_some_and(|it| it.matches("[type=search]") == Ok(true));
+        // Many keyboards make brackets with AltGr, which some browsers report as Ctrl and Alt.
+        if is_typing || event.meta_key() || event.ctrl_key() && !event.alt_key() {
+            return;
+        }
+        match (event.key().as_str(), passes.drawing.figure.caption.rounds) {
+            (key @ ("[" | "]"), _) if passes.drawing.timeline.is_some() => passes.step(document, key == "]"),
+            (key @ ("," | "."), Some(count)) => rounds::step(document, count, key == "."),
+            _ => return,
+        }
+        event.prevent_default();
+    })
+}
+
+fn select(app: &App, target: Option<Target>, variable: Option<String>) {
+    app.adjust(|document| {
+        document.select(target);
+        document.view.cfg.variable = variable;
+    });
 }
 
 /// The card opens on the right or below, unless it would then cover the block that was clicked.
@@ -131,14 +199,14 @@ fn side_away_from(frame: &Frame, (x, y): Pixel) -> Classes {
     classes!((x > 0.55 * frame.width).then_some("side-left"), (y > 0.55 * frame.height).then_some("side-above"))
 }
 
-fn handle_click(app: &App, needle: &UseStateHandle<Option<Needle>>, click: Option<Click>) {
+fn handle_click(app: &App, needle: &UseStateHandle<Option<Needle>>, click: Option<Click>, follows_variables: bool) {
     match click {
         Some(Click::Fold { header }) => {
             app.adjust(|document| toggle_membership(&mut document.view.cfg.folded, &header));
         }
         Some(Click::Select { target, name }) => {
-            set_clicked_name(needle, name);
-            app.select(Some(target));
+            set_clicked_name(needle, name.clone());
+            select(app, Some(target), name.filter(|_| follows_variables));
         }
         Some(Click::Travel { to, .. }) => {
             set_clicked_name(needle, None);
@@ -146,7 +214,7 @@ fn handle_click(app: &App, needle: &UseStateHandle<Option<Needle>>, click: Optio
         }
         None => {
             set_clicked_name(needle, None);
-            app.select(None);
+            select(app, None, None);
         }
     }
 }

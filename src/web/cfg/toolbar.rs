@@ -3,11 +3,13 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use crate::analysis::passes::Version;
 use crate::cfg::text::Needle;
 use crate::cfg::{BlockId, OutlineKind};
 use crate::explain::cfg::{procedure_title, search_status, summary};
 use crate::views::cfg::compute::CfgDrawing;
 use crate::views::cfg::search::{next_match, previous_match};
+use crate::views::cfg::settings::Lens;
 use crate::web::app::{App, use_app};
 use crate::web::controls::{Icon, Menu, Select, Toggle};
 use crate::web::shared::Shared;
@@ -35,27 +37,61 @@ pub(super) fn Toolbar(props: &ToolbarProps) -> Html {
     html! {
         <div class="toolbar cfg-toolbar">
             {picker(&app, &props.drawing.0)}
+            {lens_picker(&app, &props.drawing.0)}
             <span class={status_class} role="status">{status(props)}</span>
             {search_box(props)}
             <button class="icon" title={name} aria-label={name} aria-pressed={pressed}
                 onclick={toggle_outlines}>{OUTLINE.html()}</button>
-            {options(&app)}
+            {options(&app, &props.drawing.0)}
         </div>
     }
 }
 
-fn picker(app: &App, CfgDrawing { procedures, figure, .. }: &CfgDrawing) -> Html {
+fn picker(app: &App, drawing @ CfgDrawing { procedures, .. }: &CfgDrawing) -> Html {
     let options: Vec<_> = procedures.iter().map(procedure_title).collect();
     if let [only] = &options[..] {
         return html! { <span class="cfg-name" title={only.clone()}>{only}</span> };
     }
-    let selected = procedures.iter().position(|procedure| procedure.name == figure.procedure).unwrap_or(0);
+    let selected = procedures.iter().position(|procedure| procedure.name == listed_name(drawing)).unwrap_or(0);
     let procedures = procedures.clone();
     let on_change = app.on(move |document, choice: usize| {
         document.show_procedure(procedures.get(choice).map(|procedure| procedure.name.clone()));
+        document.view.cfg.pass = procedures.get(choice).and_then(|procedure| procedure.pass);
         document.select(None);
     });
     html! { if !options.is_empty() { <Select label="Procedure" hide_label=true {options} {selected} {on_change} /> } }
+}
+
+/// Each of a function's DOT dumps has a name of its own, but they are listed as one.
+fn listed_name(drawing: &CfgDrawing) -> &str {
+    drawing.timeline.as_ref().map_or(&drawing.figure.procedure, |timeline| &timeline.name)
+}
+
+fn lens_picker(app: &App, drawing: &CfgDrawing) -> Html {
+    let chosen = app.document.view.cfg.lens;
+    let lenses = Vec::from_iter(
+        Lens::ALL.iter().copied().filter(|lens| drawing.has_code || !lens.needs_code() || *lens == chosen),
+    );
+    let options = Vec::from_iter(lenses.iter().map(|lens| lens.title().to_owned()));
+    let selected = lenses.iter().position(|lens| *lens == chosen).unwrap_or(0);
+    let on_change = app.on(move |document, choice: usize| {
+        let cfg = &mut document.view.cfg;
+        (cfg.lens, cfg.round) = (lenses[choice], None);
+    });
+    html! { <Select label="Show" hide_label=true {options} {selected} {on_change} /> }
+}
+
+fn comparison_picker(app: &App, drawing: &CfgDrawing) -> Html {
+    let others = drawing.procedures.iter().filter(|procedure| procedure.name != listed_name(drawing));
+    let versions = Vec::from_iter(others.clone().map(|it| Version { procedure: Some(it.name.clone()), pass: it.pass }));
+    let options = Vec::from_iter(std::iter::once("no other procedure".into()).chain(others.map(procedure_title)));
+    let selected =
+        versions.iter().position(|it| Some(it) == app.document.view.cfg.against.as_ref()).map_or(0, |it| it + 1);
+    let on_change = app.on(move |document, choice: usize| {
+        let cfg = &mut document.view.cfg;
+        (cfg.lens, cfg.against) = (Lens::Graph, choice.checked_sub(1).map(|choice| versions[choice].clone()));
+    });
+    html! { if options.len() > 1 { <Select label="Compare with" {options} {selected} {on_change} /> } }
 }
 
 fn status(props: &ToolbarProps) -> String {
@@ -84,14 +120,19 @@ fn search_box(props: &ToolbarProps) -> Html {
     }
 }
 
-fn options(app: &App) -> Html {
+fn options(app: &App, drawing: &CfgDrawing) -> Html {
     let settings = &app.document.view.cfg;
     html! {
         <Menu label="Graph options" icon={Icon::SETTINGS}>
             <Toggle label="Merge straight chains" checked={settings.merge_chains}
                 on_change={app.on(|document, on| document.view.cfg.merge_chains = on)} />
-            <Toggle label="Hide [line, column]" checked={settings.hide_positions}
+            <Toggle label="Hide positions and metadata" checked={settings.hide_positions}
                 on_change={app.on(|document, on| document.view.cfg.hide_positions = on)} />
+            if drawing.timeline.is_some() {
+                <Toggle label="Mark what a pass has changed" checked={!settings.hides_changes}
+                    on_change={app.on(|document, on: bool| document.view.cfg.hides_changes = !on)} />
+            }
+            {comparison_picker(app, drawing)}
         </Menu>
     }
 }

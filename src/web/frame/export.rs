@@ -9,6 +9,7 @@ use crate::export::file::{Export, Language, file_stem};
 use crate::scene::Scene;
 use crate::session::{Failure, Origin, Status};
 use crate::views::ViewName;
+use crate::views::cfg::settings::Lens;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query_if;
 use crate::web::canvas::Surroundings;
@@ -28,7 +29,7 @@ impl Format {
         match view {
             ViewName::Source => &[],
             ViewName::Domain => &[Format::Svg, Format::Png, Format::Tikz, Format::Animation],
-            ViewName::Dependences => &[Format::Svg, Format::Png, Format::Tikz],
+            ViewName::Dependences | ViewName::Cfg => &[Format::Svg, Format::Png, Format::Tikz],
             ViewName::Memory => &[Format::Svg, Format::Png, Format::Animation],
             _ => &[Format::Svg, Format::Png],
         }
@@ -69,6 +70,8 @@ struct Request {
     format: Format,
     /// Whether the picture on the screen is wanted, if there is one.
     is_as_shown: bool,
+    /// Whether the table of a data-flow analysis is wanted instead of its graph.
+    is_table: bool,
 }
 
 #[function_component]
@@ -87,9 +90,9 @@ struct EntriesProps {
 #[function_component]
 fn Entries(EntriesProps { views, export }: &EntriesProps) -> Html {
     let (app, scenes) = (use_app(), use_context::<Surroundings>().expect("the frame provides them").scenes);
-    let row = |view: ViewName, title: &str, is_as_shown: bool| {
+    let row = |view: ViewName, title: &str, is_as_shown: bool, is_table: bool| {
         let button = |&format: &Format| {
-            let onclick = export.reform(move |_| Request { view, format, is_as_shown });
+            let onclick = export.reform(move |_| Request { view, format, is_as_shown, is_table });
             html! { <button class="closes" aria-label={format!("{title} as {}", format.label())} {onclick}>{format.label()}</button> }
         };
         html! { <div class="export-row"><span>{title}</span>{for Format::all_for(view).iter().map(button)}</div> }
@@ -98,7 +101,14 @@ fn Entries(EntriesProps { views, export }: &EntriesProps) -> Html {
         let is_graph = view == ViewName::Cfg;
         // A graph has a minimap exactly if only a part of it is in view.
         let is_partial = is_graph && scenes.get(view).is_some_and(|shown| shown.scene.controls > 0);
-        html! { <>{row(view, panels::title(view), !is_graph)} if is_partial { {row(view, "The part in view", true)} }</> }
+        let lens = Some(app.document.view.cfg.lens).filter(|_| is_graph);
+        html! {
+            <>
+                {row(view, lens.map_or(panels::title(view), Lens::title), !is_graph, false)}
+                if is_partial { {row(view, "The part in view", true, false)} }
+                if lens.and_then(Lens::analysis).is_some() { {row(view, "Table of the sets", false, true)} }
+            </>
+        }
     };
     html! {
         <>
@@ -141,7 +151,7 @@ fn use_exporter(app: &App) -> (Callback<Request>, Html) {
         }
     });
     let app = app.clone();
-    let export = Callback::from(move |Request { view, format, is_as_shown }| {
+    let export = Callback::from(move |Request { view, format, is_as_shown, is_table }| {
         let (language, theme, is_animated) = (format.language(), app.settings.theme, format == Format::Animation);
         match scenes.get(view).filter(|_| is_as_shown && !is_animated) {
             Some(shown) => {
@@ -149,7 +159,8 @@ fn use_exporter(app: &App) -> (Callback<Request>, Html) {
                 format.save(&app, &file_stem(view, shown.procedure.as_deref()), &text);
             }
             None => {
-                let settings = Document { text: "".into(), ..Document::clone(&app.store.document()) };
+                let mut settings = Document { text: "".into(), ..Document::clone(&app.store.document()) };
+                settings.view.cfg.shows_table = is_table;
                 wanted.set(Some((Export { settings, view, language, is_animated, theme }, format)));
             }
         }

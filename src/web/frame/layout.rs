@@ -31,7 +31,11 @@ pub(super) fn Layout() -> Html {
     let views = shown_views(&app.settings.views, contents.as_ref().map_or(&[], |contents| &contents.views));
     let view = &app.document.view;
     // A host that names the views has also chosen the first.
-    let best = contents.as_ref().filter(|_| app.settings.views.is_empty()).map(|contents| contents.stage);
+    let is_about_graph = app.settings.given.iter().any(|name| name == "show") && views.contains(&ViewName::Cfg);
+    let best = contents
+        .as_ref()
+        .filter(|_| app.settings.views.is_empty())
+        .map(|it| if is_about_graph { ViewName::Cfg } else { it.stage });
     let first_picture = stage(&views, [view.stage, best]);
     let is_compact = app.settings.embedded && app.settings.views.is_empty();
     let places = panels(&views, first_picture, is_compact);

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::editor::Slot;
+use crate::analysis::passes::Version;
 use crate::document::{Cursor, Document};
 use crate::views::source::linking::{Marks, Pointed, TargetAt};
 use crate::views::source::offsets::utf16_offset;
@@ -27,7 +28,8 @@ pub(super) fn use_linking(app: &App, editor: &Slot, cursor: &UseStateHandle<Opti
         }
     });
 
-    let marks = use_query_if(app.document.selection.clone().map(|selection| Marks { selection }));
+    let (selection, version) = (app.document.selection.clone(), app.document.version());
+    let marks = use_query_if((selection.is_some() || version.pass.is_some()).then_some(Marks { selection, version }));
     // While an answer is on its way, the editor moves the old marks along with the text.
     let spans = (!marks.is_pending()).then(|| marks.fresh().cloned().unwrap_or_default());
     let (text, editor) = (app.document.text.clone(), editor.clone());
@@ -39,10 +41,11 @@ pub(super) fn use_linking(app: &App, editor: &Slot, cursor: &UseStateHandle<Opti
     });
 }
 
-fn point_at(document: &mut Document, Pointed { target, block, other_procedure }: Pointed) {
+fn point_at(document: &mut Document, Pointed { target, block, other_procedure, pass }: Pointed) {
     document.cursor = target.is_some().then_some(Cursor { block });
     document.selection = target;
-    if other_procedure.is_some() {
+    if other_procedure.is_some() && document.version() != (Version { procedure: other_procedure.clone(), pass }) {
         document.show_procedure(other_procedure);
+        document.view.cfg.pass = pass;
     }
 }

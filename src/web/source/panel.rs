@@ -16,7 +16,7 @@ use crate::views::source::offsets::utf16_offset;
 use crate::views::source::overview::{Check, Checked, Contents};
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query;
-use crate::web::controls::Select;
+use crate::web::controls::{Icon, Menu, Select};
 use crate::web::shared::Shared;
 
 #[function_component]
@@ -76,7 +76,8 @@ fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Content
                 {list}
             }
             <div class="status">
-                <span role="status">{file}{&checked.title}{summary}</span>
+                <span role="status">{file}{&checked.title}{app.document.language.map(|_| " (chosen)")}{summary}</span>
+                if app.settings.editable { {language_menu(app)} }
                 if checked.regions.len() > 1 {
                     <Select label="Region" options={checked.regions.iter().enumerate().map(region).collect::<Vec<_>>()}
                         selected={app.document.view.region} on_change={choose_region} />
@@ -84,6 +85,19 @@ fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Content
                 if app.settings.editable { <span class="history">{app.history_buttons()}</span> }
             </div>
         </>
+    }
+}
+
+fn language_menu(app: &App) -> Html {
+    let choice = |language: Option<Format>| {
+        let pressed = (app.document.language == language).to_string();
+        let onclick = app.on(move |document, _| document.language = language);
+        html! { <button aria-pressed={pressed} {onclick}>{language.map_or("Detect the language", Format::title)}</button> }
+    };
+    html! {
+        <Menu label="Read as another language" icon={Icon("m5 6.5 3 3 3-3")}>
+            {choice(None)}<hr />{for Format::choices().map(Some).map(choice)}
+        </Menu>
     }
 }
 

@@ -85,8 +85,7 @@ impl Machine<'_> {
             return self.written.push((expr.span.start, self.value(subscript) as i64));
         }
         let value = self.value(value);
-        let value =
-            operator.map_or(value, |operator| constant::arithmetic(operator, self.value(target), value).unwrap());
+        let value = operator.map_or(value, |operator| operator.apply(self.value(target), value).unwrap());
         self.variables.insert(self.program.variables[target.variable().unwrap()].name.clone(), value);
     }
 

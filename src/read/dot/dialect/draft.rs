@@ -1,6 +1,6 @@
 //! The interface that each DOT dialect implements, and the unfinished procedure that it works on.
 
-use crate::cfg::{Block, BlockId, Cfg, EdgeKind};
+use crate::cfg::{Block, BlockId, Cfg, EdgeKind, InstructionSet};
 use crate::read::dot::label;
 use crate::read::dot::syntax::{Edge, Graph, Key, Node};
 
@@ -15,6 +15,10 @@ pub(super) trait Dialect {
 
     /// Returns the kind of each of `exits`, which are the edges that leave the block `from`.
     fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[DraftEdge]) -> Vec<EdgeKind>;
+
+    fn instruction_set(&self, _draft: &Draft) -> InstructionSet {
+        InstructionSet::Unknown
+    }
 
     /// Returns whether `&amp;` in a quoted label stands for `&`, as it does for Graphviz. Compilers do not escape `&`.
     fn writes_entities(&self) -> bool {
@@ -48,8 +52,9 @@ pub(super) struct DraftEdge<'a> {
 impl Draft<'_> {
     /// Returns the first line of the label of the procedure's cluster, or of the graph if there is no cluster.
     pub fn caption(&self) -> Option<String> {
-        let attributes =
-            self.nodes[0].subgraph.map_or(&self.graph.attributes, |subgraph| &self.graph.subgraphs[subgraph]);
+        let attributes = self.nodes[0]
+            .subgraph
+            .map_or(&self.graph.attributes, |subgraph| &self.graph.subgraphs[subgraph].attributes);
         label::lines(attributes, Key::Label).into_iter().next()
     }
 
@@ -61,7 +66,8 @@ impl Draft<'_> {
     pub fn port_text(&self, exit: &DraftEdge) -> Option<&str> {
         /// A record with more ports than this is a table of data, and searching it for each edge would be slow.
         const MAX_PORTS: usize = 256;
-        let port = exit.edge.tail_port?.value();
+        let port = exit.edge.attributes.token(Key::TailPort)?.value();
+        let port = port.split(':').next()?;
         self.ports[exit.from.index()].iter().take(MAX_PORTS).find(|field| field.0 == port).map(|field| field.1.trim())
     }
 }

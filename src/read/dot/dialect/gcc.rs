@@ -1,11 +1,10 @@
 //! The dialect of `gcc -fdump-*-graph`. Each function is a cluster, and the kind of most edges shows in their colour
 //! and weight.
 
-use rustc_hash::FxHashMap;
-
 use super::draft::{Dialect, Draft, DraftEdge, complete_branch, head_with_first_line, is_number};
-use crate::cfg::{Block, BlockId, EdgeKind};
+use crate::cfg::{Block, BlockId, Cfg, EdgeKind, InstructionSet};
 use crate::read::dot::syntax::Key;
+use crate::read::gimple::jumps::{branch_targets, cases_by_label, jumps_to_labels, labels, last_statement};
 
 pub(super) struct Gcc;
 
@@ -25,6 +24,10 @@ impl Dialect for Gcc {
         numbers(id).map(|(function, _)| function)
     }
 
+    fn instruction_set(&self, draft: &Draft) -> InstructionSet {
+        if draft.cfg.blocks.iter().any(is_rtl) { InstructionSet::Unknown } else { InstructionSet::Gimple }
+    }
+
     fn describe(&self, draft: &mut Draft) {
         if let Some(caption) = draft.caption() {
             draft.cfg.name = caption.strip_suffix(" ()").unwrap_or(&caption).to_string();
@@ -37,8 +40,8 @@ impl Dialect for Gcc {
         let blocks = &draft.cfg.blocks;
         let lines = &blocks[from].lines;
         let mentions = |text: &str| lines.iter().any(|line| line.contains(text));
-        let cases = lines.last().map(|line| cases_by_label(line)).unwrap_or_default();
-        let is_rtl = mentions("NOTE_INSN_BASIC_BLOCK");
+        let cases = cases_by_label(last_statement(&blocks[from]));
+        let is_rtl = is_rtl(&blocks[from]);
         let jumps_if_true = is_rtl && exits.len() == 2 && mentions("pc={(") && mentions(":pc}");
         let kind = |exit: &DraftEdge| {
             let values = labels(&blocks[exit.to]).filter_map(|label| cases.get(label)).flatten();
@@ -48,12 +51,13 @@ impl Dialect for Gcc {
                 _ if !values.is_empty() => EdgeKind::Case(values.join(", ")),
                 "forestgreen" => EdgeKind::True,
                 "darkorange" => EdgeKind::False,
-                "red" if mentions("REG_EH_REGION") => EdgeKind::Exception,
+                // A red edge to the exit is that of a tail call.
+                "red" if mentions("REG_EH_REGION") && number(&blocks[exit.to]) != "1" => EdgeKind::Exception,
                 "blue" if jumps_if_true && exits.iter().all(is_retreating) => EdgeKind::Plain,
-                "blue" => branch_to(lines, number(&blocks[exit.to])),
+                "blue" => branch_to(&blocks[from], number(&blocks[exit.to])),
                 "black" if jumps_if_true && falls_through => EdgeKind::False,
                 "black" if jumps_if_true => EdgeKind::True,
-                "black" if !is_rtl && !falls_through && throws(lines, &blocks[exit.to]) => EdgeKind::Exception,
+                "black" if !is_rtl && !falls_through && throws(&blocks[from], &blocks[exit.to]) => EdgeKind::Exception,
                 _ => EdgeKind::Plain,
             }
         };
@@ -83,37 +87,27 @@ fn head(block: &mut Block) {
     block.lines.splice(..0, count);
 }
 
-/// Yields the labels at the top of a block, such as `<L3>`.
-fn labels(block: &Block) -> impl Iterator<Item = &str> {
-    block.lines.iter().skip_while(|line| line.starts_with("COUNT:")).map_while(|line| line.strip_suffix(':'))
-}
-
-/// Returns the case values that lead to each label, from a line such as
-/// `switch (x) <default: <L4> [INV], case 0: <L1> [INV]>`.
-fn cases_by_label(line: &str) -> FxHashMap<&str, Vec<&str>> {
-    let mut cases: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    let list = line.strip_prefix("switch (").and_then(|rest| rest.split_once(") <")?.1.strip_suffix('>'));
-    for (value, target) in list.unwrap_or_default().split(", ").filter_map(|case| case.split_once(": ")) {
-        let label = target.split(' ').next().unwrap_or(target);
-        cases.entry(label).or_default().push(value.trim_start_matches("case "));
-    }
-    cases
-}
-
 /// Returns the kind of a back edge to block number `target`. GCC colours every back edge blue, which hides whether it
 /// is the true or the false branch, so that is read from the block's closing `if … goto … else goto …`.
-fn branch_to(lines: &[String], target: &str) -> EdgeKind {
-    let jump = format!("goto <bb {target}>");
-    match lines {
-        [.., taken, middle, _] if middle == "else" && taken.contains(&jump) => EdgeKind::True,
-        [.., middle, other] if middle == "else" && other.contains(&jump) => EdgeKind::False,
+fn branch_to(block: &Block, target: &str) -> EdgeKind {
+    match branch_targets(block) {
+        Some([taken, _]) if taken == target => EdgeKind::True,
+        Some([_, other]) if other == target => EdgeKind::False,
         _ => EdgeKind::Plain,
     }
 }
 
-/// Returns whether an edge to `target` is an exception edge. GCC does not mark these, but they lead to a labelled block
-/// although the source block ends in no statement that jumps to a label.
-fn throws(lines: &[String], target: &Block) -> bool {
-    let is_jump = |line: &String| ["switch ", "eh_dispatch", "__asm__ goto"].iter().any(|jump| line.starts_with(jump));
-    labels(target).next().is_some() && !lines.last().is_some_and(is_jump)
+/// Returns whether an edge between two blocks is an exception edge. GCC does not mark these, but they lead to a labelled
+/// block although the source block ends in no statement that jumps to a label.
+fn throws(from: &Block, to: &Block) -> bool {
+    labels(to).next().is_some() && !jumps_to_labels(from)
+}
+
+fn is_rtl(block: &Block) -> bool {
+    block.lines.iter().any(|line| line.contains("NOTE_INSN_BASIC_BLOCK"))
+}
+
+/// Returns what tells a procedure from others of its name in the dumps of one source file.
+pub(in crate::read::dot) fn function_number(cfg: &Cfg) -> Option<&str> {
+    Some(numbers(&cfg.blocks.first()?.id)?.0)
 }

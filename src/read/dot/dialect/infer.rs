@@ -2,7 +2,7 @@
 //! branch is marked on the node that an edge leads to, as `Prune (true …)`.
 
 use super::draft::{Dialect, Draft, DraftEdge, head_with_first_line, is_number, unindent};
-use crate::cfg::{Block, BlockId, EdgeKind};
+use crate::cfg::{Block, BlockId, EdgeKind, InstructionSet};
 use crate::read::dot::syntax::Key;
 
 pub(super) struct Infer;
@@ -16,6 +16,10 @@ impl Dialect for Infer {
     fn procedure_key<'a>(&self, id: &'a str) -> Option<&'a str> {
         let (procedure, node) = id.rsplit_once('_')?;
         (is_number(node) && procedure.contains(['.', '#', '('])).then_some(procedure)
+    }
+
+    fn instruction_set(&self, _draft: &Draft) -> InstructionSet {
+        InstructionSet::Infer
     }
 
     fn describe(&self, draft: &mut Draft) {

@@ -2,7 +2,7 @@
 //! record field from which it leaves.
 
 use super::draft::{Dialect, Draft, DraftEdge, head_with_first_line, is_number};
-use crate::cfg::{Block, BlockId, EdgeKind};
+use crate::cfg::{Block, BlockId, EdgeKind, InstructionSet};
 
 pub(super) struct Llvm;
 
@@ -14,6 +14,10 @@ impl Dialect for Llvm {
 
     fn names_an_edge(&self, port: &str) -> bool {
         port.strip_prefix('s').is_some_and(is_number)
+    }
+
+    fn instruction_set(&self, _draft: &Draft) -> InstructionSet {
+        InstructionSet::Llvm
     }
 
     fn describe(&self, draft: &mut Draft) {

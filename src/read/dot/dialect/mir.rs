@@ -31,8 +31,7 @@ impl Dialect for Mir {
     }
 
     fn edge_kinds(&self, draft: &Draft, from: BlockId, exits: &[DraftEdge]) -> Vec<EdgeKind> {
-        let labels: Vec<_> =
-            exits.iter().map(|exit| label::lines(&exit.edge.attributes, Key::Label).concat()).collect();
+        let labels: Vec<_> = exits.iter().map(|exit| label::of_edge(exit.edge, draft.graph, Key::Label)).collect();
         // A switch with the targets `0` and `otherwise` tests a boolean, unless it is on the discriminant of an enum.
         let on_variant = draft.cfg.blocks[from].lines.iter().rev().take(2).any(|line| line.contains("discriminant("));
         if labels == ["0", "otherwise"] && !on_variant {

@@ -13,6 +13,8 @@ mod mir;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use self::gcc::function_number;
+
 use self::draft::{Dialect, Draft, DraftEdge};
 use super::label::{self, Label};
 use super::syntax::{Graph, Key, Node};
@@ -23,7 +25,10 @@ pub(super) fn procedures(graph: &Graph, diagnostics: &mut Vec<Diagnostic>) -> Ve
     let compilers: [&dyn Dialect; 4] = [&llvm::Llvm, &gcc::Gcc, &mir::Mir, &infer::Infer];
     let compiler = compilers.into_iter().find(|dialect| is_written_by(*dialect, graph));
     let dialect = compiler.unwrap_or(&handwritten::Handwritten);
-    let mut procedures: Vec<_> = drafts(dialect, graph).into_iter().map(|draft| finish(dialect, draft)).collect();
+    let clusters =
+        if compiler.is_some() { vec![None; graph.nodes.len()] } else { handwritten::procedure_clusters(graph) };
+    let mut procedures: Vec<_> =
+        drafts(dialect, graph, &clusters).into_iter().map(|draft| finish(dialect, draft)).collect();
     for cfg in &mut procedures {
         if let Some(reason) = handwritten::why_not_control_flow(graph, cfg, compiler.is_some()) {
             cfg.is_foreign = true;
@@ -42,8 +47,8 @@ fn is_written_by(dialect: &dyn Dialect, graph: &Graph) -> bool {
         && graph.edges.iter().all(|edge| keys[edge.tail] == keys[edge.head])
 }
 
-/// Groups the visible nodes and edges by procedure.
-fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
+/// Groups the visible nodes and edges by procedure. `clusters` has the cluster of each node, if that is a procedure.
+fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>, clusters: &[Option<usize>]) -> Vec<Draft<'a>> {
     let edges: Vec<_> = graph.edges.iter().filter(|edge| !edge.attributes.is_invisible()).collect();
     let mut is_shown: Vec<_> = graph.nodes.iter().map(|node| !node.attributes.is_invisible()).collect();
     for edge in &edges {
@@ -53,9 +58,10 @@ fn drafts<'a>(dialect: &dyn Dialect, graph: &'a Graph<'a>) -> Vec<Draft<'a>> {
     let mut draft_with_key = FxHashMap::default();
     let mut places = vec![(0, BlockId::new(0)); graph.nodes.len()];
     for (index, node) in graph.nodes.iter().enumerate().filter(|&(index, _)| is_shown[index]) {
-        let draft = *draft_with_key.entry(dialect.procedure_key(&node.id).unwrap_or_default()).or_insert(drafts.len());
+        let draft = *draft_with_key.entry((dialect.procedure_key(&node.id), clusters[index])).or_insert(drafts.len());
         if draft == drafts.len() {
-            let cfg = Cfg::new(graph.name.as_ref());
+            let caption = clusters[index].map(|it| label::lines(&graph.subgraphs[it].attributes, Key::Label).join(" "));
+            let cfg = Cfg::new(caption.unwrap_or_else(|| graph.name.to_string()));
             drafts.push(Draft { cfg, graph, nodes: Vec::new(), ports: Vec::new(), exits: Vec::new() });
         }
         places[index] = (draft, drafts[draft].cfg.blocks.next_idx());
@@ -86,6 +92,7 @@ fn add_block<'a>(dialect: &dyn Dialect, draft: &mut Draft<'a>, node: &'a Node<'a
 
 fn finish(dialect: &dyn Dialect, mut draft: Draft) -> Cfg {
     dialect.describe(&mut draft);
+    draft.cfg.instruction_set = dialect.instruction_set(&draft);
     let leaving = Adjacency::new(draft.nodes.len(), draft.exits.iter().map(|exit| exit.from).zip(0..));
     let mut exits = Vec::new();
     for from in leaving.vertices() {

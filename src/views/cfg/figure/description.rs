@@ -3,6 +3,8 @@
 use itertools::Itertools;
 
 use super::model::{CfgFigure, CfgNode, RoutedEdge};
+use super::rows::Tone;
+use super::sheet::Mark;
 use super::style::EdgeStyle;
 use crate::cfg::Reachability;
 use crate::cfg::text::demangled_signature;
@@ -15,7 +17,17 @@ pub(super) const FOLD_TOOLTIP: &str = "Fold this loop";
 
 pub(super) fn text_alternative(figure: &CfgFigure) -> String {
     let summary = figure.summary.as_ref().map(summary).unwrap_or_default();
-    let mut text = format!("Control flow of {}: {summary}.", demangled_signature(&figure.procedure));
+    let mut text = format!("{} of {}: {summary}.", figure.caption.title, demangled_signature(&figure.procedure));
+    text.extend(figure.caption.words().map(|words| format!(" {words}")));
+    for node in figure.nodes.iter().take(MOST_EDGES_DESCRIBED) {
+        let mut news = node
+            .rows
+            .iter()
+            .filter(|row| !matches!(row.tone, Tone::Code | Tone::Heading | Tone::Effect))
+            .map(|row| row.code().trim());
+        let news = news.join("; ");
+        text.extend((!news.is_empty()).then(|| format!(" {}: {news}.", node.title)));
+    }
     for edge in figure.edges.iter().take(MOST_EDGES_DESCRIBED) {
         text += &format!(" {}.", describe_edge(figure, edge, "to"));
     }
@@ -25,11 +37,18 @@ pub(super) fn text_alternative(figure: &CfgFigure) -> String {
     text
 }
 
+/// Returns the words below an exported picture. A plain graph needs none.
+pub(super) fn caption(CfgFigure { caption, procedure, .. }: &CfgFigure) -> String {
+    caption
+        .words()
+        .map_or(String::new(), |words| format!("{} of {}. {words}", caption.title, demangled_signature(procedure)))
+}
+
 /// Returns what a node's tooltip says beyond its title, if anything.
 pub(super) fn node_remark(node: &CfgNode) -> Option<&'static str> {
     match node.reachability {
         _ if node.is_folded_loop => Some("a folded loop; click to unfold"),
-        Reachability::Normal => None,
+        Reachability::Normal => node.mark.filter(|mark| matches!(mark, Mark::Added | Mark::Removed)).map(Mark::meaning),
         Reachability::ExceptionOnly => Some("runs only after an exception"),
         Reachability::Unreachable => Some("never runs"),
     }
@@ -46,7 +65,12 @@ pub(super) fn edge_tooltip(figure: &CfgFigure, edge: &RoutedEdge, far_end: NodeI
 /// Returns a phrase such as `body to head (true, back edge)`, with `arrow` between the two titles.
 fn describe_edge(figure: &CfgFigure, edge: &RoutedEdge, arrow: &str) -> String {
     let ends = format!("{} {arrow} {}", figure.nodes[edge.from].title, figure.nodes[edge.to].title);
-    let back = (edge.style == EdgeStyle::Back).then_some("back edge");
+    let back = match edge.style {
+        EdgeStyle::Back => Some("back edge"),
+        EdgeStyle::Added => Some("added"),
+        EdgeStyle::Removed => Some("removed"),
+        _ => None,
+    };
     let remarks = edge_word(&edge.kind).into_iter().chain(back).join(", ");
     if remarks.is_empty() { ends } else { format!("{ends} ({remarks})") }
 }

@@ -8,7 +8,7 @@ use super::model::{CfgFigure, CfgNode, Polyline, RoutedEdge};
 use super::rows::ROW_HEIGHT;
 use super::style::LEAST_TEXT_ZOOM;
 use super::transform::layout_camera;
-use crate::cfg::text::words;
+use crate::cfg::text::{unversioned, words};
 use crate::layout::NodeId;
 use crate::scene::geometry::{clip_segment, distance};
 use crate::scene::target::Target;
@@ -116,5 +116,5 @@ fn row_at(node: &CfgNode, (_, y): Pixel) -> Option<usize> {
 fn name_at(node: &CfgNode, row: usize, point: Pixel) -> Option<&str> {
     let code = node.rows[row].code();
     let word = words(code).find(|word| node.text_area(row, word.clone()).contains(point))?;
-    Some(&code[word]).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()))
+    Some(unversioned(&code[word])).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()))
 }

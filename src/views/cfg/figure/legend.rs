@@ -1,10 +1,12 @@
 //! The key along the bottom of the picture. It lists only the lines and tints that the picture uses.
 
+use super::chains;
 use super::highlights::Highlights;
 use super::model::CfgFigure;
+use super::sheet::Mark;
 use super::style::{Dominance, EdgeStyle};
 use crate::cfg::Reachability;
-use crate::scene::{Anchor, Area, Paint, Role, Scene, Shape, Stroke, text_width};
+use crate::scene::{Anchor, Area, Paint, Role, Scene, Shape, Stroke, text_width, wrap};
 
 const FONT_SIZE: f32 = 11.0;
 const ROW_HEIGHT: f32 = 18.0;
@@ -20,21 +22,28 @@ enum Sample {
     Line(Stroke),
     TintedNode(Paint),
     DimmedNode,
+    Marked(Mark),
 }
 
 struct LegendEntry {
     sample: Sample,
-    text: &'static str,
+    text: String,
 }
 
 pub(super) struct Legend {
     about_graph: Vec<LegendEntry>,
     about_selection: Vec<LegendEntry>,
+    /// The text below the entries.
+    pub caption: String,
 }
 
 impl Legend {
     pub fn new(figure: &CfgFigure, highlights: &Highlights) -> Legend {
-        let entry_if = |is_used: bool, sample, text| is_used.then_some(LegendEntry { sample, text });
+        let entry_if = |is_used: bool, sample, text: &str| is_used.then(|| LegendEntry { sample, text: text.into() });
+        let marked = |mark: Mark, is_used| {
+            entry_if(is_used, Sample::Marked(mark), &format!("{} {}", mark.sign(), mark.meaning()))
+        };
+        let in_nodes = |mark: Mark| marked(mark, figure.nodes.iter().any(|node| node.mark == Some(mark)));
         let line = |style: EdgeStyle, text| {
             entry_if(figure.edges.iter().any(|edge| edge.style == style), Sample::Line(style.stroke(1.0)), text)
         };
@@ -45,16 +54,26 @@ impl Legend {
             line(EdgeStyle::Back, "back"),
             line(EdgeStyle::Exception, "exception"),
             entry_if(has_handlers, Sample::DimmedNode, "only after an exception"),
+            line(EdgeStyle::Added, "added"),
+            line(EdgeStyle::Removed, "removed"),
         ];
         let tinted = |dominance: Dominance| Sample::TintedNode(dominance.tint());
         let thick_line = Sample::Line(Stroke::solid(Role::Selection, 3.0));
         let about_selection = [
             entry_if(!highlights.dominators.is_empty(), tinted(Dominance::Dominator), "▲ dominates it"),
             entry_if(!highlights.dominated.is_empty(), tinted(Dominance::Dominated), "▼ it dominates"),
-            entry_if(!highlights.controlling_edges.is_empty(), thick_line, "it depends on"),
+            entry_if(!highlights.controlling_edges.is_empty() && !figure.is_forest, thick_line, "it depends on"),
+            marked(Mark::Frontier, !highlights.frontier.is_empty()),
+            entry_if(highlights.life.is_some(), Sample::Line(Stroke::solid(chains::LIVE, 4.0)), "live"),
+            entry_if(highlights.life.is_some(), Sample::Line(Stroke::solid(chains::CHAIN, 1.6)), "assignment to use"),
         ];
         Legend {
-            about_graph: about_graph.into_iter().flatten().collect(),
+            about_graph: about_graph
+                .into_iter()
+                .chain([Mark::Added, Mark::Removed, Mark::Changed, Mark::Current, Mark::Frontier].map(in_nodes))
+                .flatten()
+                .collect(),
+            caption: String::new(),
             about_selection: about_selection.into_iter().flatten().collect(),
         }
     }
@@ -65,7 +84,7 @@ impl Legend {
         let about_graph = if is_crowded { &[] } else { &self.about_graph[..] };
         let (mut x, mut y) = (BETWEEN_ENTRIES, 0.0);
         about_graph.iter().chain(&self.about_selection).map(move |entry| {
-            let length = SAMPLE_WIDTH + GAP + text_width(entry.text, FONT_SIZE);
+            let length = SAMPLE_WIDTH + GAP + text_width(&entry.text, FONT_SIZE);
             if x > BETWEEN_ENTRIES && x + length > width {
                 (x, y) = (BETWEEN_ENTRIES, y + ROW_HEIGHT);
             }
@@ -74,12 +93,21 @@ impl Legend {
         })
     }
 
+    fn caption_lines(&self, width: f32) -> Vec<String> {
+        if self.caption.is_empty() { Vec::new() } else { wrap(&self.caption, FONT_SIZE, width - 2.0 * BETWEEN_ENTRIES) }
+    }
+
     pub fn height(&self, width: f32) -> f32 {
-        self.placed_entries(width).last().map_or(0.0, |(_, area)| area.bottom() + GAP)
+        let entries = self.placed_entries(width).last().map_or(0.0, |(_, area)| area.bottom() + GAP);
+        entries + self.caption_lines(width).len() as f32 * ROW_HEIGHT
     }
 
     pub fn paint(&self, scene: &mut Scene, width: f32) {
         let top = scene.height - self.height(width);
+        for (position, line) in self.caption_lines(width).into_iter().rev().enumerate() {
+            let y = scene.height - GAP - (position as f32 + 0.5) * ROW_HEIGHT;
+            scene.text((BETWEEN_ENTRIES, y), line, FONT_SIZE, Anchor::Start, Role::Text);
+        }
         for (entry, place) in self.placed_entries(width) {
             let (x, y) = (place.x, top + place.centre().1);
             // The graph may run under the legend, so each entry gets a background.
@@ -91,9 +119,10 @@ impl Legend {
             match entry.sample {
                 Sample::Line(stroke) => scene.line(vec![(x, y), (x + SAMPLE_WIDTH, y)], stroke),
                 Sample::TintedNode(tint) => scene.shapes.push(node(Some(tint), Stroke::solid(Role::Outline, 1.0))),
+                Sample::Marked(mark) => scene.shapes.push(node(None, mark.border())),
                 Sample::DimmedNode => scene.shapes.push(node(None, Stroke::dashed(Role::Outline, 1.0))),
             }
-            scene.text((x + SAMPLE_WIDTH + GAP, y), entry.text, FONT_SIZE, Anchor::Start, Role::MutedText);
+            scene.text((x + SAMPLE_WIDTH + GAP, y), &entry.text, FONT_SIZE, Anchor::Start, Role::MutedText);
         }
     }
 }

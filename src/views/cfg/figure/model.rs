@@ -9,20 +9,28 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::rows::{FONT_SIZE, PADDING_X, PADDING_Y, ROW_HEIGHT, TextRow};
+use super::sheet::{Caption, Mark};
 use super::style::EdgeStyle;
+use crate::analysis::passes::Version;
 use crate::cfg::{BlockId, CfgSummary, EdgeId, EdgeKind, Reachability};
 use crate::layout::{LOOP_CAPTION_HEIGHT, LOOP_CAPTION_WIDTH, NodeId, RouteId};
 use crate::scene::target::Target;
 use crate::scene::{Area, Pixel, text_width};
 
 pub(super) const LABEL_FONT_SIZE: f32 = 11.0;
+/// The font size of captions, signs, the names above nodes and the letters at ports.
+pub(super) const SMALL_FONT_SIZE: f32 = 10.0;
 
 /// The default figure is empty. It is shown for an input that has no procedure.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct CfgFigure {
     pub procedure: String,
+    pub pass: Option<usize>,
+    pub caption: Caption,
+    pub is_forest: bool,
     /// Only the empty figure has no summary.
     pub summary: Option<CfgSummary>,
+    /// The procedure's blocks, and then those that only the picture has, such as removed ones.
     pub blocks: IndexVec<BlockId, ShownBlock>,
     pub nodes: IndexVec<NodeId, CfgNode>,
     /// The edges between nodes. Those within a merged chain or a folded loop are left out.
@@ -47,7 +55,23 @@ impl CfgFigure {
     /// Returns a key that stays the same while one graph is edited, and changes when another graph is shown. The page
     /// resets the camera when it changes.
     pub fn identity(&self) -> String {
-        format!("{} {}", self.procedure, self.blocks.first().map_or("", |block| &block.id))
+        // A pass may rename or replace any block.
+        let first = self.blocks.first().filter(|_| self.pass.is_none()).map_or("", |block| &block.id);
+        format!("{} {first}{}", self.procedure, if self.is_forest { self.caption.title.as_str() } else { "" })
+    }
+
+    /// Returns the name under which the worker finds the graph that this figure shows.
+    pub fn version(&self) -> Version {
+        Version { procedure: Some(self.procedure.clone()), pass: self.pass }
+    }
+
+    pub fn has_marks(&self) -> bool {
+        self.nodes.iter().any(|node| node.mark.is_some())
+    }
+
+    /// Whether a block of the figure is one of the procedure's.
+    pub fn is_real(&self, block: BlockId) -> bool {
+        self.summary.is_some_and(|summary| block < summary.blocks)
     }
 
     /// Returns the header of the loop that is folded in only one of the two figures, if there is exactly one such loop.
@@ -88,7 +112,10 @@ pub(crate) struct CfgNode {
     pub area: Area,
     pub(super) first_block: BlockId,
     pub(super) title: String,
+    /// The name that is written above a node without a heading.
+    pub(super) tag: String,
     pub(super) rows: Vec<TextRow>,
+    pub(super) mark: Option<Mark>,
     pub(super) reachability: Reachability,
     pub(super) is_folded_loop: bool,
     pub(super) statements: Vec<ShownStatement>,
@@ -98,7 +125,9 @@ impl CfgNode {
     /// Returns the middle of the left end of a row of text. A node's only row is centred.
     pub(super) fn row_start(&self, row: usize) -> Pixel {
         let indent = match &self.rows[..] {
-            [only] => (self.area.width - text_width(&only.text, FONT_SIZE)) / 2.0,
+            [only] if self.mark.is_none() && !only.text.starts_with(' ') => {
+                (self.area.width - text_width(&only.text, FONT_SIZE)) / 2.0
+            }
             _ => PADDING_X,
         };
         (self.area.x + indent, self.area.y + PADDING_Y + (row as f32 + 0.5) * ROW_HEIGHT)

@@ -8,9 +8,10 @@ use index_vec::IndexSlice;
 use rustc_hash::FxHashSet;
 
 use super::highlights::NodeHighlight;
-use super::model::{CfgFigure, CfgNode, LABEL_FONT_SIZE, RoutedEdge};
+use super::model::{CfgFigure, CfgNode, LABEL_FONT_SIZE, RoutedEdge, SMALL_FONT_SIZE};
 use super::polylines::rounded;
-use super::rows::FONT_SIZE;
+use super::rows::{FONT_SIZE, ROW_HEIGHT, Tone};
+use super::sheet::Mark;
 use super::style::{CORNER_RADIUS, LEAST_CURVE_ZOOM, LEAST_DETAIL_ZOOM, LEAST_TEXT_ZOOM, SLIDE_ZOOM};
 use super::transform::{layout_camera, visible_area};
 use crate::cfg::text::Needle;
@@ -20,8 +21,6 @@ use crate::scene::geometry::overlap;
 use crate::scene::{Anchor, Area, Camera, Frame, Paint, Pixel, Role, Scene, Shape, Stroke, ellipsis, text_width};
 
 const LEAST_LEGIBLE_FONT_SIZE: f32 = 6.5;
-/// The font size of captions, signs and the letters at ports.
-const SMALL_FONT_SIZE: f32 = 10.0;
 const ARROWHEAD_LENGTH: f32 = 7.0;
 
 #[derive(Clone, Copy)]
@@ -121,7 +120,11 @@ impl<'a> GraphPainter<'a> {
             }
             if !self.is_sketch() {
                 self.node(node, highlight, needle);
-            } else if painted_cells.insert((self.grid_cells(node.area, SKETCH_CELL), highlight.is_match)) {
+            } else if painted_cells.insert((
+                self.grid_cells(node.area, SKETCH_CELL),
+                highlight.is_match,
+                node.mark.is_some(),
+            )) {
                 self.sketched_node(node, highlight);
             }
         }
@@ -131,7 +134,7 @@ impl<'a> GraphPainter<'a> {
         let role = match highlight.dominance {
             _ if highlight.is_match => Role::Warning,
             Some(dominance) => dominance.tint().role,
-            None => Role::Outline,
+            None => node.mark.map_or(Role::Outline, Mark::role),
         };
         let area = self.camera.shown_area(node.area);
         let opacity = if node.reachability == Reachability::Normal { 0.7 } else { 0.35 };
@@ -142,6 +145,8 @@ impl<'a> GraphPainter<'a> {
         let is_dimmed = node.reachability != Reachability::Normal;
         let border = if highlight.is_match {
             Stroke::solid(Role::Warning, 2.0)
+        } else if let Some(mark) = node.mark {
+            mark.border()
         } else if node.is_folded_loop {
             Stroke::solid(Role::LoopRegion, 2.0)
         } else {
@@ -152,9 +157,25 @@ impl<'a> GraphPainter<'a> {
         self.rectangle(node.area, 4.0, Some(fill.into()), Some(border));
         if let Some(dominance) = highlight.dominance {
             self.rectangle(node.area, 4.0, Some(dominance.tint()), None);
-            if self.shows_text() {
-                let font = Font::regular(SMALL_FONT_SIZE, dominance.tint().role);
-                self.text((node.area.x + 1.0, node.area.y - 6.0), dominance.sign(), font);
+        }
+        if highlight.is_in_frontier {
+            self.rectangle(node.area.grown(2.0), 5.0, None, Some(Mark::Frontier.border()));
+        }
+        if self.shows_text() {
+            self.text(
+                (node.area.x, node.area.y - 6.0),
+                &node.tag,
+                Font { bold: true, ..Font::regular(SMALL_FONT_SIZE, Role::MutedText) },
+            );
+            let marks = node.mark.into_iter().chain(highlight.is_in_frontier.then_some(Mark::Frontier));
+            let signs = highlight
+                .dominance
+                .map(|it| (it.sign(), it.tint().role))
+                .into_iter()
+                .chain(marks.map(|it| (it.sign(), it.role())));
+            for (position, (sign, role)) in signs.enumerate() {
+                let x = node.area.right() - 9.0 * (position + 1) as f32;
+                self.text((x, node.area.y - 7.0), sign, Font { size: SMALL_FONT_SIZE, role, bold: true });
             }
         }
         if self.shows_text() { self.rows(node, text_role, needle) } else { self.title(node, text_role) }
@@ -176,15 +197,39 @@ impl<'a> GraphPainter<'a> {
             if !(self.visible.y..self.visible.bottom()).contains(&y) {
                 continue;
             }
-            for bytes in needle.iter().flat_map(|needle| needle.find_in(&row.text)) {
+            let (own_role, behind) = row.tone.colours();
+            if let Some(behind) = behind {
+                self.fill(
+                    Area::new(node.area.x + 1.0, y - ROW_HEIGHT / 2.0, node.area.width - 2.0, ROW_HEIGHT),
+                    behind,
+                );
+            }
+            for bytes in needle.iter().flat_map(|needle| needle.find_in(&row.text)).chain(row.news.iter().cloned()) {
                 self.rectangle(node.text_area(position, bytes), 2.0, Some(Role::Warning.faded(0.3)), None);
             }
-            self.text((x, y), row.code(), Font { size: FONT_SIZE, role, bold: row.is_heading });
+            self.text(
+                (x, y),
+                row.code(),
+                Font { size: FONT_SIZE, role: own_role.unwrap_or(role), bold: row.tone == Tone::Heading },
+            );
             self.text(
                 (x + text_width(row.code(), FONT_SIZE), y),
                 row.remark(),
                 Font::regular(FONT_SIZE, Role::Outline),
             );
+        }
+    }
+
+    pub fn fill(&mut self, area: Area, paint: Paint) {
+        if area.overlaps(&self.visible) {
+            self.rectangle(area, 0.0, Some(paint), None);
+        }
+    }
+
+    /// Paints an arrow through these points as they are.
+    pub fn curve(&mut self, points: &[Pixel], stroke: Stroke) {
+        if Area::enclosing(points).overlaps(&self.visible) {
+            self.arrow(points.iter().map(|&point| self.camera.shown(point)).collect(), stroke);
         }
     }
 

@@ -14,7 +14,7 @@ use super::paint::GraphPainter;
 use super::rows::FONT_SIZE;
 use super::style::LEAST_TEXT_ZOOM;
 use super::transform::{layout_camera, visible_area};
-use super::{description, navigation};
+use super::{chains, description, navigation};
 use crate::layout::NodeId;
 use crate::scene::geometry::distance;
 use crate::scene::target::Target;
@@ -41,6 +41,18 @@ impl CfgPicture {
             figure,
             highlights,
         }
+    }
+
+    /// An exported picture has no bar above it, so it carries its own caption.
+    pub fn captioned(mut self) -> CfgPicture {
+        self.legend.caption = description::caption(&self.figure);
+        self
+    }
+
+    /// Whether a click on a variable shows its life. In the plain graph of a scop, it selects a statement instead.
+    pub fn follows_variables(&self) -> bool {
+        !self.figure.is_forest
+            && (self.figure.caption.rounds.is_some() || self.figure.nodes.iter().all(|node| node.statements.is_empty()))
     }
 
     /// Returns what a click at a pixel asks for, or `None` if there is nothing there.
@@ -74,7 +86,8 @@ impl CfgPicture {
 
 impl Figure for CfgPicture {
     fn natural_size(&self) -> (f32, f32) {
-        let width = (self.figure.width + 2.0 * MARGIN).max(240.0);
+        let beside = MARGIN + if self.highlights.life.is_some() { chains::REACH } else { 0.0 };
+        let width = (self.figure.width + 2.0 * beside).max(if self.legend.caption.is_empty() { 240.0 } else { 420.0 });
         (width, self.figure.height.max(20.0) + 2.0 * MARGIN + self.legend.height(width))
     }
 
@@ -88,8 +101,18 @@ impl Figure for CfgPicture {
         let mut painter = GraphPainter::new(figure, frame, &mut scene);
         painter.loops();
         painter.edges();
-        self.paint_thick_edges(&mut painter, frame, &selected);
+        match &self.highlights.life {
+            Some((range, _)) => {
+                let live = figure.edges.iter().filter(|edge| range.edges.binary_search(&edge.id).is_ok());
+                live.take(MOST_THICK_EDGES).for_each(|edge| painter.thick_edge(edge, Some(chains::LIVE)));
+            }
+            None => self.paint_thick_edges(&mut painter, frame, &selected),
+        }
         painter.nodes(&self.node_highlights, self.highlights.needle.as_ref());
+        if let Some((range, all)) = &self.highlights.life {
+            chains::paint_range(&mut painter, figure, range);
+            chains::paint_chains(&mut painter, figure, all, figure.selected_block(frame.selected.as_ref()));
+        }
         figure.nodes_of(frame.hovered.as_ref()).into_iter().for_each(|node| painter.ring(node, 1.0));
         selected.iter().for_each(|&node| painter.ring(node, 2.5));
 

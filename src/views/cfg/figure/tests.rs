@@ -12,7 +12,7 @@ use crate::scene::{Area, Camera, Direction, Figure, Frame, Pixel, Scene, Shape};
 use crate::views::cfg::settings::CfgSettings;
 
 fn figure(cfg: &Cfg, settings: &CfgSettings) -> Rc<CfgFigure> {
-    Rc::new(CfgFigure::new(cfg, &CfgAnalysis::new(cfg), settings).unwrap())
+    Rc::new(CfgFigure::new(super::sheet::Sheet::new(cfg, &CfgAnalysis::new(cfg), settings), settings).unwrap())
 }
 
 fn picture(cfg: &Cfg) -> CfgPicture {
@@ -116,7 +116,16 @@ fn any_graph_can_be_folded_and_merged() {
     for seed in 0..200 {
         let cfg = random_graph(seed, 20);
         let folded = cfg.blocks.iter().step_by(2).map(|block| block.id.clone()).collect();
-        let figure = figure(&cfg, &CfgSettings { folded, merge_chains: true, hide_positions: true, is_narrow: false });
+        let figure = figure(
+            &cfg,
+            &CfgSettings {
+                folded,
+                merge_chains: true,
+                hide_positions: true,
+                is_narrow: false,
+                ..CfgSettings::default()
+            },
+        );
         assert!(
             figure.blocks.len() == cfg.blocks.len()
                 && figure.blocks.iter().all(|block| block.node < figure.nodes.len())

@@ -95,6 +95,34 @@ impl Binary {
         self.into()
     }
 
+    /// Applies the operator to integers, rounding towards zero and without wrapping around. A test gives 1 or 0. Returns
+    /// `None` if the result is undefined or does not fit.
+    pub fn apply(self, a: i128, b: i128) -> Option<i128> {
+        let shift = || u32::try_from(b).ok().filter(|bits| *bits < 64);
+        let truth = |holds: bool| Some(i128::from(holds));
+        match self {
+            Binary::Add => a.checked_add(b),
+            Binary::Subtract => a.checked_sub(b),
+            Binary::Multiply => a.checked_mul(b),
+            Binary::Divide => a.checked_div(b),
+            Binary::Remainder => a.checked_rem(b),
+            Binary::ShiftLeft => a.checked_mul(1 << shift()?),
+            Binary::ShiftRight => Some(a >> shift()?),
+            Binary::BitAnd => Some(a & b),
+            Binary::BitOr => Some(a | b),
+            Binary::BitXor => Some(a ^ b),
+            Binary::Less => truth(a < b),
+            Binary::LessOrEqual => truth(a <= b),
+            Binary::Greater => truth(a > b),
+            Binary::GreaterOrEqual => truth(a >= b),
+            Binary::Equal => truth(a == b),
+            Binary::NotEqual => truth(a != b),
+            Binary::And => truth(a != 0 && b != 0),
+            Binary::Or => truth(a != 0 || b != 0),
+            Binary::Comma => None,
+        }
+    }
+
     pub fn is_logical(self) -> bool {
         matches!(self, Binary::And | Binary::Or)
     }

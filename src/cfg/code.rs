@@ -174,7 +174,7 @@ impl Code {
         Mention { variable: self.intern(&text[bytes.clone()], kind), line, bytes: Some(bytes) }
     }
 
-    pub fn variables(&self) -> impl DoubleEndedIterator<Item = VariableId> + ExactSizeIterator + use<> {
+    pub fn variables(&self) -> impl DoubleEndedIterator<Item = VariableId> + ExactSizeIterator + Clone + use<> {
         (0..self.variables.len()).map(VariableId::new)
     }
 

@@ -6,8 +6,7 @@ use super::words::counted;
 use crate::analysis::procedures::ListedProcedure;
 use crate::cfg::text::Needle;
 use crate::cfg::{
-    BlockId, BlockNote, BlockRelation, BlockRelations, CfgOutlineRow, CfgSummary, EdgeKind, ListedBlock, LoopKind,
-    Reachability,
+    BlockId, BlockNote, BlockRelation, BlockRelations, CfgSummary, EdgeKind, ListedBlock, LoopKind, Reachability,
 };
 
 /// Describes a graph in one line, such as `7 blocks, 8 edges, 1 loop, cyclomatic complexity 3`.
@@ -71,7 +70,8 @@ pub(crate) fn block_note(listed: &ListedBlock) -> Option<String> {
 }
 
 /// Lists the edges that leave a loop, as in `exits B2 → B6, B3 → B6`.
-pub(crate) fn exits(row: &CfgOutlineRow) -> String {
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn exits(row: &crate::cfg::CfgOutlineRow) -> String {
     let edges = row.exits.iter().map(|[from, to]| format!("{} → {}", from.title, to.title));
     let listed = edges.chain(row.has_more_exits.then(|| "…".into())).join(", ");
     if listed.is_empty() { "no exit".into() } else { format!("exits {listed}") }

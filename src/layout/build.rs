@@ -12,14 +12,18 @@ use super::cluster::{Cluster, Extent, ItemId, ItemKind, Terminal, TerminalId};
 use super::cluster_tree::{ClusterId, ClusterTree};
 use super::fan::{self, Arm};
 use super::graph::{NodeId, Prominence, RouteId};
-use super::placed::{BorderPoint, PlacedClusters};
+use super::placed::{BorderPoint, Outline};
 use crate::cfg::CfgLoopId;
 
-/// Builds the cluster of `cluster_id`. All loops inside it must be in `inner` already.
-pub(super) fn cluster(
-    tree: &ClusterTree,
+/// How the arms of some nodes are to be reordered: each pair takes the arm at one position and puts it at another.
+pub(super) type ArmOrders = FxHashMap<NodeId, Vec<(usize, usize)>>;
+
+/// Builds the cluster of `cluster_id`. `inner` gives the loops inside it.
+pub(super) fn cluster<'a>(
+    tree: &'a ClusterTree,
     cluster_id: ClusterId,
-    inner: &PlacedClusters,
+    inner: &'a dyn Fn(ClusterId) -> &'a Outline,
+    orders: &'a ArmOrders,
     label_width: impl Fn(&[RouteId]) -> Option<i32>,
 ) -> Cluster {
     let loop_id = match cluster_id {
@@ -27,7 +31,7 @@ pub(super) fn cluster(
         ClusterId::Loop(id) => Some(id),
     };
     let cluster = Cluster { loop_id, ..Cluster::default() };
-    let mut builder = ClusterBuilder { tree, inner, cluster, terminal_for: FxHashMap::default() };
+    let mut builder = ClusterBuilder { tree, inner, orders, cluster, terminal_for: FxHashMap::default() };
     builder.add_items(cluster_id);
     let arms: IndexVec<ItemId, _> = builder.cluster.items.indices().map(|item| builder.arms(item)).collect();
     let mut cluster = builder.cluster;
@@ -37,7 +41,8 @@ pub(super) fn cluster(
 
 struct ClusterBuilder<'a> {
     tree: &'a ClusterTree<'a>,
-    inner: &'a PlacedClusters,
+    inner: &'a dyn Fn(ClusterId) -> &'a Outline,
+    orders: &'a ArmOrders,
     cluster: Cluster,
     /// The terminal at which the edges to each node end in this cluster.
     terminal_for: FxHashMap<NodeId, TerminalId>,
@@ -72,7 +77,7 @@ impl ClusterBuilder<'_> {
 
     fn add_loop(&mut self, id: CfgLoopId) -> ItemId {
         let header = self.tree.loops.header(id);
-        let inner = &self.inner[&ClusterId::Loop(id)];
+        let inner = (self.inner)(ClusterId::Loop(id));
         let item = self.cluster.add_item(ItemKind::Loop(id), inner.extent, self.tree.graph.nodes[header].prominence);
         for entry in &inner.side_entries {
             let terminal = self.cluster.terminals.push(Terminal::Item { item, offset: entry.x });
@@ -95,7 +100,7 @@ impl ClusterBuilder<'_> {
             ItemKind::Node(node) => fan::arms_of(self.tree.edges_from.of(node), graph),
             ItemKind::Loop(id) => {
                 let arm = |exit: &BorderPoint| Arm { target: exit.target, port: exit.x, ..Arm::default() };
-                self.inner[&ClusterId::Loop(id)].exits.iter().map(arm).collect()
+                (self.inner)(ClusterId::Loop(id)).exits.iter().map(arm).collect()
             }
             ItemKind::SideEntry(target) => vec![Arm { target, ..Arm::default() }],
             ItemKind::Label(_) | ItemKind::Fork => Vec::new(),
@@ -118,6 +123,12 @@ impl ClusterBuilder<'_> {
             Terminal::Item { .. } => 1,
             Terminal::Exit(_) => 2,
         });
+        if let ItemKind::Node(node) = self.cluster.items[item].kind {
+            for &(from, to) in self.orders.get(&node).into_iter().flatten() {
+                let arm = routed.remove(from);
+                routed.insert(to, arm);
+            }
+        }
         routed
     }
 }

@@ -80,4 +80,9 @@ impl<'a> ClusterTree<'a> {
             loops,
         })
     }
+
+    /// Yields all clusters, each after those inside it.
+    pub fn inside_out(&self) -> impl Iterator<Item = ClusterId> + use<> {
+        self.loops.ids().rev().map(ClusterId::Loop).chain([ClusterId::Root])
+    }
 }

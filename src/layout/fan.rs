@@ -67,6 +67,16 @@ pub(super) fn arms_of(leaving: &[RouteId], graph: &LayoutGraph) -> Vec<Arm> {
     arms
 }
 
+/// Returns how many of a node's arms, from the left, may be reordered. Those of a wrapped fan keep the order of their cases.
+pub(super) fn movable_arms(leaving: &[RouteId], graph: &LayoutGraph) -> usize {
+    let arms = if leaving.len() > 10 * MOST_UNWRAPPED_ARMS { Vec::new() } else { arms_of(leaving, graph) };
+    match arms.partition_point(|arm| arm.is_in_fan) {
+        0 => arms.len(),
+        in_fan @ ..=MOST_UNWRAPPED_ARMS => in_fan,
+        _ => 0,
+    }
+}
+
 /// Adds the links for the arms of every item that the cluster has so far, with the labels and forks that they need.
 pub(super) fn add_links(
     cluster: &mut Cluster,

@@ -25,7 +25,7 @@
 //!
 //! Finally [`route`] puts the clusters together and joins the pieces of each edge into an orthogonal route.
 //!
-//! There is no crossing minimisation, and no pass iterates to a fixed point. That costs some crossings, but a small
+//! Arms leave a node in the order of the program, unless [`untangle`] finds that another order has fewer crossings. So a small
 //! edit of the graph makes only a small change to the picture. A long edge is one wire rather than a dummy node in
 //! each layer (as in Eiglsperger, Siebenhaller and Kaufmann, "An efficient implementation of Sugiyama's algorithm",
 //! 2005), so the running time is about linear.
@@ -43,6 +43,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod untangle;
 mod x_coordinates;
 mod y_coordinates;
 
@@ -53,7 +54,8 @@ pub(crate) use graph::{
 pub(crate) use spacing::{LOOP_CAPTION_HEIGHT, LOOP_CAPTION_WIDTH};
 pub(crate) use tree::lay_out_forest;
 
-use cluster_tree::{ClusterId, ClusterTree};
+use build::ArmOrders;
+use cluster_tree::ClusterTree;
 use placed::{PlacedCluster, PlacedClusters};
 
 /// Lays out a graph that has at least one node.
@@ -65,14 +67,21 @@ pub(crate) fn lay_out(
     label_width: impl Fn(&[RouteId]) -> Option<i32>,
 ) -> Result<Layout, TooTangled> {
     let tree = ClusterTree::new(graph)?;
+    let in_program_order = place(&tree, &ArmOrders::default(), &label_width);
+    let is_tangled = in_program_order.values().any(|cluster| cluster.crossings > 0);
+    let orders = is_tangled.then(|| untangle::arm_orders(&tree)).filter(|orders| !orders.is_empty());
+    route::assemble(&tree, &orders.map_or(in_program_order, |orders| place(&tree, &orders, &label_width)))
+}
+
+fn place(tree: &ClusterTree, orders: &ArmOrders, label_width: &impl Fn(&[RouteId]) -> Option<i32>) -> PlacedClusters {
     let mut clusters = PlacedClusters::default();
-    for cluster_id in tree.loops.ids().rev().map(ClusterId::Loop).chain([ClusterId::Root]) {
-        let mut cluster = build::cluster(&tree, cluster_id, &clusters, &label_width);
+    for cluster_id in tree.inside_out() {
+        let mut cluster = build::cluster(tree, cluster_id, &|inner| &clusters[&inner].outline, orders, label_width);
         let ranks = rank::assign(&mut cluster);
         let arrangement = sweep::arrange(&cluster, &ranks);
         let xs = x_coordinates::place(&arrangement);
         let ys = y_coordinates::place(&cluster, &arrangement, &xs);
         clusters.insert(cluster_id, PlacedCluster::new(cluster, &arrangement, &xs, &ys));
     }
-    route::assemble(&tree, &clusters)
+    clusters
 }

@@ -33,6 +33,7 @@ pub(super) struct Offset {
 }
 
 /// The x at which the edges to `target` pass through the top or the bottom of a loop's box.
+#[derive(Clone)]
 pub(super) struct BorderPoint {
     pub target: NodeId,
     pub x: i32,
@@ -56,11 +57,18 @@ pub(super) struct Merge {
     pub track: TrackId,
 }
 
-pub(super) struct PlacedCluster {
-    pub cluster: Cluster,
+/// All that the cluster around a loop knows of it.
+#[derive(Clone, Default)]
+pub(super) struct Outline {
     pub extent: Extent,
     pub side_entries: Vec<BorderPoint>,
     pub exits: Vec<BorderPoint>,
+}
+
+pub(super) struct PlacedCluster {
+    pub cluster: Cluster,
+    pub outline: Outline,
+    pub crossings: usize,
     /// The top of each item's axis.
     pub items: IndexVec<ItemId, Offset>,
     pub legs: IndexVec<LinkId, Leg>,
@@ -96,9 +104,12 @@ impl PlacedCluster {
         let exits = (arrangement.exits.iter())
             .map(|exit| BorderPoint { target: exit.target, x: xs[arrangement.wires[exit.wire].column] - axis });
         PlacedCluster {
-            extent: measure(&cluster, &items, &legs, ys.bottom + caption_height),
-            side_entries: side_entries.collect(),
-            exits: exits.collect(),
+            outline: Outline {
+                extent: measure(&cluster, &items, &legs, ys.bottom + caption_height),
+                side_entries: side_entries.collect(),
+                exits: exits.collect(),
+            },
+            crossings: arrangement.crossings,
             cluster,
             items,
             legs,

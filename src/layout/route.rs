@@ -19,7 +19,7 @@ use crate::scene::{Area, Pixel};
 const MOST_CORNERS: usize = 8_000_000;
 
 pub(super) fn assemble(tree: &ClusterTree, clusters: &PlacedClusters) -> Result<Layout, TooTangled> {
-    let root = clusters[&ClusterId::Root].extent;
+    let root = clusters[&ClusterId::Root].outline.extent;
     let mut assembly = Assembly {
         clusters,
         tree,

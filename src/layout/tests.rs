@@ -152,14 +152,38 @@ fn a_region_holds_its_loop_and_nothing_else() {
 }
 
 #[test]
-fn true_leaves_left_of_false_and_back_edges_arrive_from_the_left() {
+fn arms_change_sides_only_to_remove_crossings() {
+    let (mut before, mut after) = (0, 0);
+    for seed in 0..300 {
+        let graph = layout_graph(&random_graph(seed, 10), |_| (100, 40));
+        let tree = ClusterTree::new(&graph).unwrap();
+        let count = |orders: &ArmOrders| {
+            place(&tree, orders, &|_| None).values().map(|cluster| cluster.crossings).sum::<usize>()
+        };
+        let (orders, plain) = (untangle::arm_orders(&tree), ArmOrders::default());
+        assert!(orders.is_empty() || count(&orders) < count(&plain));
+        let drawn = |orders| crossings(&route::assemble(&tree, &place(&tree, orders, &|_| None)).unwrap());
+        (before, after) = (before + drawn(&plain), after + drawn(&orders));
+    }
+    assert!(3 * after < 2 * before, "{before} {after}");
+}
+
+#[test]
+fn true_is_on_the_left_unless_it_leaves_a_loop_across_the_way_back() {
+    for (if_true, if_false, is_on_left) in [(2, 3, true), (3, 2, false)] {
+        let mut cfg = graph(4, &[]);
+        branch(&mut cfg, 1, if_true, if_false);
+        [(0, 1), (2, 1)].into_iter().for_each(|(from, to)| connect(&mut cfg, from, to, EdgeKind::Plain));
+        let layout = evenly(&cfg);
+        assert_eq!((layout.routes[0].points[0].0 < layout.routes[1].points[0].0, crossings(&layout)), (is_on_left, 0));
+    }
+}
+
+#[test]
+fn back_edges_arrive_from_the_left() {
     for_random_layouts(|cfg, layout| {
         let analysis = CfgAnalysis::new(cfg);
-        for (index, (edge, route)) in cfg.edges.iter().zip(&layout.routes).enumerate() {
-            if edge.kind == EdgeKind::False && !route.is_labelled && index > 0 && cfg.edges[index - 1].from == edge.from
-            {
-                assert!(layout.routes[index - 1].points[0].0 < route.points[0].0, "{cfg:?}");
-            }
+        for (edge, route) in cfg.edges.iter().zip(&layout.routes) {
             assert_eq!(
                 analysis.is_back_edge(edge),
                 route.points[route.points.len() - 1].0 == layout.nodes[edge.to.index()].x
@@ -232,4 +256,45 @@ fn a_quadratic_picture_is_refused() {
     let ladder = (1..3000).flat_map(|block| [(block - 1, block), (block, block - 1), (block, 3000)]);
     let cfg = graph(3001, &ladder.collect::<Vec<_>>());
     assert!(lay_out(&layout_graph(&cfg, |_| (64, 22)), |_| None).is_err());
+}
+
+#[test]
+fn a_forest_has_its_parents_centred_above_their_children_and_no_overlaps() {
+    for seed in 0..200 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let count = random.usize(1..25);
+        let nodes = (0..count)
+            .map(|_| LayoutNode {
+                width: 2 * random.i32(5..60),
+                height: random.i32(10..40),
+                prominence: Prominence::Main,
+            })
+            .collect();
+        let parents = (1..count).filter_map(|child| (random.u8(..9) > 0).then(|| (random.usize(..child), child)));
+        let edges = parents.map(|(from, to)| LayoutEdge {
+            from: from.into(),
+            to: to.into(),
+            side: Side::Middle,
+            needs_label: false,
+        });
+        let graph = LayoutGraph { nodes, edges: edges.collect(), entry: NodeId::new(0) };
+        let layout = lay_out_forest(&graph);
+        assert_eq!(crossings(&layout), 0);
+        for (id, node) in layout.nodes.iter_enumerated() {
+            assert!(
+                node.x >= 0.0
+                    && node.right() <= layout.width
+                    && layout.nodes[..id].iter().all(|other| !other.overlaps(node))
+            );
+            let children = Vec::from_iter(
+                graph.edges.iter().filter(|edge| edge.from == id).map(|edge| layout.nodes[edge.to].centre().0),
+            );
+            assert!(children.is_sorted());
+            children
+                .first()
+                .zip(children.last())
+                .into_iter()
+                .for_each(|(a, b)| assert!(((a + b) / 2.0 - node.centre().0).abs() <= 1.0));
+        }
+    }
 }

@@ -7,7 +7,7 @@
 //! What a compiler prints may stand anywhere in a log, so [`printout`] goes by typical lines alone.
 
 use super::Format;
-use super::rewritten::lines_with_offsets;
+use super::rewritten::{lines_with_offsets, skip_comments};
 use super::{bril, gimple, iscc, llvm, polly, three_address};
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
@@ -88,19 +88,6 @@ pub(super) fn signature(text: &str) -> Option<Format> {
         Some(Format::Jscop)
     } else {
         wrapped_start(text).and_then(|(start, _)| isl_signature(text[start..].trim_start()))
-    }
-}
-
-/// Returns `text` without its leading white space and its leading `#`, `//` and `/* */` comments.
-pub(super) fn skip_comments(mut text: &str) -> &str {
-    loop {
-        text = text.trim_start();
-        let end = match text.as_bytes() {
-            [b'#', ..] | [b'/', b'/', ..] => "\n",
-            [b'/', b'*', ..] => "*/",
-            _ => return text,
-        };
-        text = text.split_once(end).map_or("", |(_, after)| after);
     }
 }
 

@@ -15,7 +15,7 @@ use crate::budget;
 use crate::cfg::Cfg;
 use crate::scop::Scop;
 use crate::scop::extract::Request;
-use crate::source::{Diagnostic, Parsed, Span};
+use crate::source::{Diagnostic, Parsed, Severity, Span};
 
 #[cfg(test)]
 pub(crate) fn read(text: &str) -> Reading {
@@ -74,6 +74,17 @@ fn read_parts(text: &str, parts: &[Range<usize>], language: Option<Format>, requ
     }
     if tidied.is_changed() {
         spans::move_spans(&mut reading, |span| tidied.origin(span));
+    }
+    if let Some(tab) = tidied.tab {
+        let message = "this line is indented with a tab, which YAML does not allow";
+        match reading.diagnostics.iter_mut().find(|diagnostic| diagnostic.severity == Severity::Error) {
+            Some(error) if tab.is_stray => *error = Diagnostic::error(tab.span, format!("{message}; use spaces")),
+            Some(error) => error.message += " (a tab in the indentation may be the cause)",
+            None if tab.is_stray => reading
+                .diagnostics
+                .insert(0, Diagnostic::warning(tab.span, format!("{message}; it is read as 8 columns"))),
+            None => {}
+        }
     }
     // The tidied text will not do, since tidying for the wrong language may have taken its first lines for a title.
     let is_in_doubt =

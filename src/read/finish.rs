@@ -93,7 +93,14 @@ pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> presburger::Result<Sche
     }
     let matters = |set: Set| Ok(!set.is_empty() && !set.intersect_params(&scop.context)?.is_empty());
     let mut faults = ScheduleFaults { repeated: None, unscheduled: Vec::new() };
+    // An extension node is meant to repeat its statements, as it does with a barrier in a loop.
+    let extensions =
+        tree.preorder().filter_map(|(_, node)| if let Kind::Extension(maps) = &node.kind { Some(maps) } else { None });
+    let added = FxHashSet::from_iter(extensions.flat_map(|maps| maps.parts()).map(|map| map.output().name()));
     for statement in &scop.statements {
+        if added.contains(statement.name.as_str()) {
+            continue;
+        }
         let mut seen = Set::empty(statement.domain.space().clone());
         for part in
             reached.get(&statement.name).into_iter().flatten().filter(|part| part.space() == statement.domain.space())
@@ -107,9 +114,9 @@ pub(super) fn faults<'a>(tree: &Tree, scop: &'a Scop) -> presburger::Result<Sche
             faults.unscheduled.push(statement);
         }
     }
-    if tree.preorder().any(|(_, node)| matches!(node.kind, Kind::Extension(_) | Kind::Expansion { .. })) {
+    if tree.preorder().any(|(_, node)| matches!(node.kind, Kind::Expansion { .. })) {
         for placement in tree.placements()? {
-            if !placement.times.is_single_valued()? {
+            if !added.contains(placement.times.input().name()) && !placement.times.is_single_valued()? {
                 faults.repeated = scop.statement(placement.times.input().name());
             }
         }

@@ -11,10 +11,9 @@ use presburger::parse::read_object;
 use presburger::{Map, UnionMap, UnionSet};
 
 use super::arrays::ArrayTable;
-use super::detect::skip_comments;
 use super::jscop::access;
 use super::limits::{MAX_NESTING, afford};
-use super::rewritten::Rewritten;
+use super::rewritten::{Rewritten, skip_comments};
 use super::{Format, Reading, finish};
 use crate::scop::{Access, AccessKnowledge, Direction, Scop, Statement};
 use crate::source::{Diagnostic, Parsed, Span};

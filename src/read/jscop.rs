@@ -33,6 +33,12 @@ pub(super) fn read(text: &str) -> Parsed<Reading> {
         }
         start += length;
     }
+    let accesses = reading.scops.iter().flat_map(|scop| &scop.statements).flat_map(|statement| &statement.accesses);
+    if let Some(write) = accesses.into_iter().find(|it| it.direction == Direction::Write && !it.must.is_empty()) {
+        let message = "JSCoP does not mark conditional writes, so flow dependences take each write to happen; \
+            `-polly-print-scops` marks them";
+        reading.diagnostics.push(Diagnostic::note(write.span, message));
+    }
     Ok(reading)
 }
 

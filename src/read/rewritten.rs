@@ -108,3 +108,16 @@ pub(super) fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &st
 pub(super) fn indentation(line: &str) -> usize {
     line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
+
+/// Returns `text` without its leading white space and its leading `#`, `//` and `/* */` comments.
+pub(super) fn skip_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let end = match text.as_bytes() {
+            [b'#', ..] | [b'/', b'/', ..] => "\n",
+            [b'/', b'*', ..] => "*/",
+            _ => return text,
+        };
+        text = text.split_once(end).map_or("", |(_, after)| after);
+    }
+}

@@ -15,14 +15,13 @@ fn the_json_tells_dominators_loops_and_kinds() {
     assert_eq!(column("nodes", "ipdom"), json!(["test", "done", "test", null, "done"]));
     assert_eq!(column("nodes", "reachable"), json!([true, true, true, true, false]));
     assert_eq!(column("edges", "kind"), json!(["plain", "true", "false", "back", "plain"]));
-    assert_eq!(count["loops"], json!([{ "header": "test", "nodes": ["test", "step"] }]));
+    assert_eq!(count["loops"], json!([{ "header": "test", "nodes": ["test", "step"], "exits": [["test", "done"]] }]));
     assert_eq!((&count["irreducible"], &count["complexity"]), (&json!(false), &json!(2)));
 }
 
 #[test]
 fn people_get_a_summary_and_the_loops() {
-    let expected =
-        "count: 5 blocks, 5 edges, 1 loop, 1 unreachable block, cyclomatic complexity 2\n  loop at test: 2 blocks\n";
+    let expected = "count: 5 blocks, 5 edges, 1 loop, 1 unreachable block, cyclomatic complexity 2\n  loop at test: 2 blocks; exits test → done\n";
     assert_eq!(answer(&["cfg", "-", "--procedure", "count"], COUNT), expected);
 }
 

@@ -2,6 +2,7 @@
 
 mod cfg;
 mod count;
+mod dataflow;
 mod info;
 mod loops;
 mod nests;

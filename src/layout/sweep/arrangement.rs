@@ -93,4 +93,7 @@ pub(in crate::layout) struct Arrangement {
     pub top_to_bottom: Vec<Stacked>,
     /// The wires that leave the loop, from left to right.
     pub exits: Vec<ExitWire>,
+    pub crossings: usize,
+    /// For each track that crosses wires, the nearest few of the wires on it and under it.
+    pub tangles: Vec<Vec<LinkId>>,
 }

@@ -130,6 +130,7 @@ impl<'a> SweepLine<'a> {
     pub fn merge_across(&mut self, wires: &[LinkId]) -> Option<LinkId> {
         let trunk = self.trunk_among(wires)?;
         if wires.len() > 1 {
+            self.count_crossings(Occupant::Wire(trunk), wires);
             let track = self.new_track();
             self.arrangement.top_to_bottom.push(Stacked::Crossing(track));
             for &wire in wires.iter().filter(|&&wire| wire != trunk) {
@@ -137,6 +138,26 @@ impl<'a> SweepLine<'a> {
             }
         }
         Some(trunk)
+    }
+
+    /// Counts the wires that a track crosses on which these `wires` move over to `goal`. It looks only so far to each side,
+    /// which keeps the time linear.
+    pub fn count_crossings(&mut self, goal: Occupant, wires: &[LinkId]) {
+        const FURTHEST: usize = 32;
+        let terminal = wires.first().and_then(|&wire| self.terminal_of(wire));
+        let is_moving =
+            |wire: &LinkId| self.terminal_of(*wire) == terminal && (wires.len() > FURTHEST || wires.contains(wire));
+        let mut passed = Vec::new();
+        for step in [Front::previous, Front::next] {
+            let beside = std::iter::successors(step(&self.front, goal), |&occupant| step(&self.front, occupant));
+            let beside = Vec::from_iter(beside.take(FURTHEST).filter_map(Occupant::wire));
+            passed.extend(&beside[..beside.iter().rposition(is_moving).map_or(0, |last| last + 1)]);
+        }
+        let crossed = passed.iter().filter(|wire| !is_moving(wire)).count();
+        if crossed > 0 {
+            self.arrangement.crossings += crossed;
+            self.arrangement.tangles.push(passed.into_iter().chain(goal.wire()).collect());
+        }
     }
 
     /// Ends a wire by moving it along `track`, from `from` over to `trunk`.

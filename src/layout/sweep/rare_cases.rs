@@ -48,7 +48,17 @@ pub(super) fn lead_to_side_terminal(line: &mut SweepLine, terminal: TerminalId) 
     let Terminal::Item { item, offset } = line.cluster.terminals[terminal] else { return };
     let (track, to) = (line.new_track(), RelativeX { column: line.arrangement.item_columns[item], offset });
     line.arrangement.top_to_bottom.push(Stacked::Crossing(track));
-    for wire in line.wires_to(terminal) {
+    let wires = line.wires_to(terminal);
+    line.count_crossings(Occupant::Item(item), &wires);
+    // Side entries lie to the right of a loop's axis, so a wire from its left also crosses the edge to the header.
+    let on_left = std::iter::successors(Some(Occupant::Item(item)), |&occupant| line.front.previous(occupant));
+    if let Some(wire) =
+        on_left.take(LONGEST_SEARCH).filter_map(Occupant::wire).find(|&it| line.terminal_of(it) == Some(terminal))
+    {
+        line.arrangement.crossings += 1;
+        line.arrangement.tangles.push(vec![wire]);
+    }
+    for wire in wires {
         line.end_wire(wire, Jog { track, from: line.x_of(wire), to });
     }
 }

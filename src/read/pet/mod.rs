@@ -47,6 +47,12 @@ pub(super) fn read(text: &str, gaps: &[usize]) -> Parsed<Reading> {
     afford(scop.span, scop.find_overruns().and_then(|()| scop.clip_accesses()))?;
     roles::mark_counters(&mut scop);
     roles::place_arrays(&mut scop, &is_exposed);
+    let mut operands = records.iter().flat_map(|record| record.records("arguments")).map(|&id| &records[id]);
+    if let Some(step) = operands.find(|record| matches!(record.text("operation"), Some("++" | "--"))) {
+        let message =
+            "pet writes `++x` and `x++` alike; the text and the generated code have `x++`, which may be the wrong one";
+        diagnostics.push(Diagnostic::warning(step.span, message));
+    }
     finish::finish(&mut scop, &mut diagnostics)?;
     // The order in which isl lists parameters is arbitrary, so they are shown alphabetically.
     scop.parameters.sort();

@@ -7,7 +7,7 @@ fn past_a_limit_the_text_is_refused() {
     assert_eq!(scop(&dimensions(32)).statements[0].domain.dims(), 32);
     for (text, cause) in [
         (dimensions(33), "32 dimensions"),
-        (" ".repeat(MAX_TEXT_BYTES + 1), "20 MB"),
+        (" ".repeat(MAX_TEXT_BYTES + 1), "24 MB"),
         (format!("context: '{{ : }}'\narrays: {}", "[".repeat(40_000)), "200 deep"),
         (format!("{{ domain: \"{{ S[] }}\"{}", ", child: { mark: m".repeat(300)), "200 deep"),
         (format!("{{ \"statements\": {} }}", "[".repeat(40_000)), "recursion limit"),

@@ -1,5 +1,6 @@
 //! Tests of what all readers share. Those of one format lie beside its reader.
 
+mod compiler_text;
 mod encodings;
 mod flat_formats;
 mod limits;
@@ -18,8 +19,12 @@ pub(super) const JSCOP: &str = include_str!("../samples/strips.jscop");
 pub(super) const OPENSCOP: &str = include_str!("../samples/evens.openscop");
 pub(super) const TREE: &str = include_str!("../samples/all-kinds.st");
 pub(super) const SET: &str = include_str!("../samples/staircase.isl");
+const LLVM: &str = include_str!("../samples/pick.ll");
+const GIMPLE: &str = include_str!("../samples/count.gimple");
+const POLLY: &str = include_str!("../samples/shift.polly");
+const ISCC: &str = include_str!("../samples/backwards.iscc");
 
-pub(super) const SAMPLES: [(Format, &str); 9] = [
+pub(super) const SAMPLES: [(Format, &str); 16] = [
     (Format::Pet, PET),
     (Format::Pet, OLD_PET),
     (Format::Jscop, JSCOP),
@@ -29,6 +34,13 @@ pub(super) const SAMPLES: [(Format, &str); 9] = [
     (Format::IslMap, include_str!("../samples/arrows.isl")),
     (Format::C, include_str!("../samples/blur.c")),
     (Format::Dot, include_str!("../samples/branch.dot")),
+    (Format::Llvm, LLVM),
+    (Format::Llvm, include_str!("../../../www/examples/passes.log")),
+    (Format::Gimple, GIMPLE),
+    (Format::ThreeAddress, include_str!("../../../www/examples/gcd.tac")),
+    (Format::Bril, include_str!("../samples/halve.bril")),
+    (Format::Polly, POLLY),
+    (Format::Iscc, ISCC),
 ];
 
 #[track_caller]

@@ -41,6 +41,10 @@ fn mutated_samples_are_read_or_refused() {
                 std::panic::catch_unwind(|| read(&text)).unwrap_or_else(|_| panic!("on this text:\n{text}"));
             let has_content = !reading.scops.is_empty() || !reading.procedures.is_empty();
             assert!(has_content || !reading.diagnostics.is_empty(), "no answer and no message:\n{text}");
+            for cfg in &reading.procedures {
+                let parse = std::panic::AssertUnwindSafe(|| drop(crate::read::code(cfg)));
+                std::panic::catch_unwind(parse).unwrap_or_else(|_| panic!("in the code of:\n{text}"));
+            }
             move_spans(&mut reading, |span| {
                 assert!(text.get(span.start..span.end).is_some(), "{span:?} is no place in:\n{text}");
                 span

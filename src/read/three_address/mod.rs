@@ -59,7 +59,9 @@ pub(super) fn is_three_address(text: &str) -> bool {
 fn is_remark(line: &str) -> bool {
     let is_keyword = |word: &str| ["goto", "if", "param", "call", "return"].contains(&word.to_lowercase().as_str());
     let has_sign = line.contains(['=', '←', ';']) || line.contains("<-");
-    line.trim_start().starts_with('$') || !has_sign && !line.split_whitespace().take(2).any(is_keyword)
+    let words = Vec::from_iter(line.split_whitespace().take(3));
+    let starts_as_prose = words.len() == 3 && words.iter().all(|word| word.chars().all(char::is_alphabetic));
+    line.trim_start().starts_with('$') || (starts_as_prose || !has_sign) && !words.into_iter().take(2).any(is_keyword)
 }
 
 pub(super) fn read(text: &str) -> Parsed<Reading> {

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use crate::read::rewritten::{Rewritten, indentation, lines_with_offsets};
+use crate::source::Span;
 
 /// Removes a prefix from each line. `cut` gets the index and the text of a line, and returns how many bytes to remove.
 /// Returns `None` if nothing was removed.
@@ -176,4 +177,19 @@ pub(super) fn without_leading_tabs(text: &str) -> Option<Rewritten> {
         result.keep(text, start + end..(start + line.len() + 1).min(text.len()));
     }
     Some(result)
+}
+
+/// The first tab in the indentation of a text.
+#[derive(Clone, Copy)]
+pub(in crate::read) struct Tab {
+    pub span: Span,
+    /// Other lines have more spaces than a tab could stand for, so this is no editor's way of saving the file, and its
+    /// width is a guess.
+    pub is_stray: bool,
+}
+
+pub(super) fn first_tab(text: &str) -> Option<Tab> {
+    let mut tabs =
+        lines_with_offsets(text).filter_map(|(start, line)| Some(start + line[..indentation(line)].find('\t')?));
+    tabs.next().map(|at| Tab { span: Span::new(at, at + 1), is_stray: text.contains("\n        ") })
 }

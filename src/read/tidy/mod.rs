@@ -26,12 +26,13 @@ pub(super) struct Tidied<'a> {
     pub format: Format,
     /// The offsets of the lines before which a listing's line numbers skip, which shows that lines are missing.
     pub gaps: Vec<usize>,
+    pub tab: Option<lines::Tab>,
 }
 
 impl<'a> Tidied<'a> {
     /// Tidies these `parts` of a text as if they stood alone, or all of it if there are none. `language` overrides the detection.
     pub fn new(original: &'a str, parts: &[Range<usize>], language: Option<Format>) -> Tidied<'a> {
-        let mut tidied = Tidied { original, stages: Vec::new(), format: Format::Unknown, gaps: Vec::new() };
+        let mut tidied = Tidied { original, stages: Vec::new(), format: Format::Unknown, gaps: Vec::new(), tab: None };
         tidied.apply(|text| {
             let mut kept = Rewritten::default();
             parts.iter().for_each(|part| kept.keep(text, part.clone()));
@@ -77,13 +78,12 @@ impl<'a> Tidied<'a> {
         tidied
     }
 
-    /// Runs the passes that depend on the format. What a compiler prints has no typographic signs to restore.
+    /// Runs the passes that depend on the format.
     fn finished(mut self, format: Format) -> Tidied<'a> {
         self.format = format;
-        if !matches!(format, Format::Llvm | Format::Gimple) {
-            self.apply(|text| characters::plain_symbols(text, format));
-        }
+        self.apply(|text| characters::plain_symbols(text, format));
         if matches!(format, Format::Pet | Format::IslTree) {
+            self.tab = lines::first_tab(self.text()).map(|tab| lines::Tab { span: self.origin(tab.span), ..tab });
             self.apply(lines::without_leading_tabs);
         }
         if matches!(format, Format::IslSet | Format::IslMap | Format::IslTree) {

@@ -1,7 +1,7 @@
 //! Extracts isl notation from the code that it was copied with, such as `isl.Set("{ [i] }")` or iscc's `D := { [i] };`.
 
-use crate::read::detect::{isl_signature, skip_comments, wrapped_start};
-use crate::read::rewritten::Rewritten;
+use crate::read::detect::{isl_signature, wrapped_start};
+use crate::read::rewritten::{Rewritten, skip_comments};
 
 /// Removes the surrounding assignment, call and quotes, and resolves the escapes of a string literal. Any further text
 /// is kept, so that the reader reports it instead of silently ignoring it.

@@ -85,7 +85,7 @@ fn isl_text_is_taken_out_of_its_quotes() {
         assert_eq!(meaning(&wrapped), meaning(SET), "{wrapped}");
     }
     assert_eq!(meaning(&format!("{TREE:?}")), meaning(TREE));
-    assert!(refusal("A := { [1] };\nB := { [2] };").0.contains("more text"));
+    assert!(refusal("A := { [1] };\n{ [2] };").0.contains("more text"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use crate::scop::StmtId;
 /// Some instances of one statement whose key is one list of affine expressions of the iterators.
 pub(super) struct Case {
     pub statement: StmtId,
+    /// If an instance runs several times, the entries of its time follow as further dimensions.
     pub instances: Set,
     pub key: Vec<Aff>,
 }
@@ -80,7 +81,11 @@ impl Run {
         for case in &self.cases {
             let mut options = condition(&case.key);
             options.retain(|option| !option.iter().any(fails));
-            sets[case.statement] = sets[case.statement].union(&case.instances.constrain_any(&options)?)?;
+            let (mut instances, space) = (case.instances.constrain_any(&options)?, &self.spaces[case.statement]);
+            if instances.dims() > space.dims() {
+                instances = instances.project_to(space.clone(), &Vec::from_iter(0..space.dims()))?;
+            }
+            sets[case.statement] = sets[case.statement].union(&instances)?;
         }
         Ok(sets)
     }

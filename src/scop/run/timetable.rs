@@ -4,7 +4,7 @@ use index_vec::{IndexSlice, IndexVec};
 use presburger::{Aff, Bindings, Constraint, Error, Map, Piece, Ranking, Result, Set, Space};
 
 use super::execution::{Case, Run};
-use crate::scop::{LoopId, Scop, Statement, StmtId, Tree};
+use crate::scop::{Kind, LoopId, Scop, Statement, StmtId, Tree};
 
 /// The time of every instance, for all parameter values.
 pub(crate) struct Timetable {
@@ -24,10 +24,18 @@ impl Timetable {
                 (Case { statement, instances: domain.clone(), key: Vec::new() }, Vec::new())
             })),
             Some(tree) => {
+                let has_extension = tree.preorder().any(|(_, node)| matches!(node.kind, Kind::Extension(_)));
                 for placement in tree.placements()? {
                     let is_placed = |statement: &Statement| statement.domain.space() == placement.times.input();
                     let Some(statement) = scop.statements.position(is_placed) else { continue };
                     let times = placement.times.intersect_domain(&scop.statements[statement].domain)?;
+                    // An extension node may run one instance in every iteration of a loop.
+                    if has_extension && !times.is_single_valued()? {
+                        let (instances, key) =
+                            (times.wrap().clone(), (times.input().dims()..times.wrap().dims()).map(Aff::dim).collect());
+                        cases.push((Case { statement, instances, key }, placement.leaf));
+                        continue;
+                    }
                     for Piece { domain: instances, value: key } in times.lexmin_pw_multi_aff()?.into_pieces() {
                         cases.push((Case { statement, instances, key }, placement.leaf.clone()));
                     }
@@ -44,12 +52,17 @@ impl Timetable {
     /// infinitely many instances.
     pub fn run(&self, values: &Bindings, shown: &IndexSlice<StmtId, [bool]>) -> Result<Option<Run>> {
         let depth = self.spaces.iter().map(Space::dims).max().unwrap_or(0);
-        let cases = self.bind(values, shown, &|Case { statement, instances, key }, _| {
+        let cases = self.bind(values, shown, &|Case { statement, key, .. }, _| {
             key.push(Aff::constant(statement.index()));
-            key.extend((0..depth).map(|dim| if dim < instances.dims() { Aff::dim(dim) } else { Aff::default() }));
+            key.extend(
+                (0..depth).map(|dim| if dim < self.spaces[*statement].dims() { Aff::dim(dim) } else { Aff::default() }),
+            );
         })?;
         let first_iterator = self.time_dims + 1;
-        let keys_of = |Case { instances, key, .. }: &Case| {
+        let keys_of = |Case { statement, instances, key }: &Case| {
+            if instances.dims() > self.spaces[*statement].dims() {
+                return Map::from_affs(instances, Space::anonymous(key.len()), key)?.range();
+            }
             let definition = |(position, value): (usize, &Aff)| {
                 Constraint::equal(&Aff::dim(position), &value.shift_dims(first_iterator))
             };

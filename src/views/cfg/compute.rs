@@ -272,7 +272,7 @@ mod tests {
         };
         assert_eq!(outline("_Z4scani", OutlineKind::Loops), ["0 rows 3 blocks", "1 cells 2 blocks"]);
         assert_eq!(outline("_Z4scani", OutlineKind::Dominators), ["0 in", "1 rows", "2 cells", "3 visit", "2 out"]);
-        assert_eq!(outline("odd", OutlineKind::Loops), ["0 b 2 blocks, irreducible", "0 dead 1 block, unreachable"]);
+        assert_eq!(outline("odd", OutlineKind::Loops), ["0 dead 1 block, unreachable", "0 b 2 blocks, irreducible"]);
     }
 
     #[test]

@@ -55,7 +55,11 @@ mod tests {
                 "`MemRef_in[99]`",
             ),
         ];
-        let messages = |text: &str| diagnostics(&Session::new(&Document::new(text)));
+        let messages = |text: &str| {
+            let mut messages = diagnostics(&Session::new(&Document::new(text)));
+            messages.retain(|message| message.severity != Severity::Note);
+            messages
+        };
         for (text, right, wrong, element) in cases {
             assert_eq!(messages(text), []);
             let warnings = messages(&text.replace(right, wrong));

@@ -54,7 +54,6 @@ impl CfgFigure {
         let routes = grouping.edges.iter().zip(layout.routes);
         let edges =
             routes.map(|(edge, route)| routed_edge(&sheet, edge, route, nodes[edge.from].reachability)).collect();
-        // A cycle that only removed edges close is no loop.
         let region = |&LoopArea { header, area }| {
             let first = Some(nodes[header].first_block).filter(|&block| block < sheet.cfg.blocks.len())?;
             let kind = sheet.analysis.loop_kind(sheet.analysis.loops.headed_by(first)?);
@@ -86,6 +85,11 @@ impl CfgFigure {
                 .map(|LabelPlace { edges, at }| EdgeLabel { text: label(edges), at: *at })
                 .collect(),
             overview: minimap::overview(&layout.nodes.raw, layout.width, layout.height),
+            removed_returns: sheet
+                .removed_returns
+                .iter()
+                .map(|&(from, to)| [from, to].map(|it| grouping.group_of[it]))
+                .collect(),
             nodes,
             edges,
             caption: sheet.caption,
@@ -128,6 +132,7 @@ fn unplaced_node(sheet: &Sheet, cfg: &Cfg, group: &Group) -> CfgNode {
         first_block,
         title: short_title(&cfg.blocks[first_block]),
         tag,
+        is_header: is_own && !sheet.is_forest && sheet.analysis.loops.is_header(first_block),
         rows,
         mark: marks
             .next()
@@ -163,13 +168,13 @@ fn layout_edge(sheet: &Sheet, cfg: &Cfg, edge: &GroupEdge) -> LayoutEdge {
 fn routed_edge(
     sheet: &Sheet,
     edge: &GroupEdge,
-    Route { mut points, is_labelled }: Route,
+    Route { points, is_labelled }: Route,
     source: Reachability,
 ) -> RoutedEdge {
-    let (goes_up, own) = (points[points.len() - 1].1 < points[0].1, sheet.edges[edge.id]);
+    let (goes_up, own) = (points[points.len() - 1].1 < points[0].1, sheet.edge_marks[edge.id]);
     let style = match edge.kind {
-        _ if own.mark == Some(Mark::Removed) => EdgeStyle::Removed,
-        _ if own.mark == Some(Mark::Added) => EdgeStyle::Added,
+        _ if own == Some(Mark::Removed) => EdgeStyle::Removed,
+        _ if own == Some(Mark::Added) => EdgeStyle::Added,
         _ if source == Reachability::Unreachable => EdgeStyle::Unreachable,
         _ if goes_up => EdgeStyle::Back,
         EdgeKind::True => EdgeStyle::True,
@@ -177,12 +182,7 @@ fn routed_edge(
         EdgeKind::Exception => EdgeStyle::Exception,
         EdgeKind::Plain | EdgeKind::Case(_) => EdgeStyle::Plain,
     };
-    let (mut from, mut to) = (edge.from, edge.to);
-    if own.is_turned {
-        points.reverse();
-        (from, to) = (to, from);
-    }
     // The edges of a tree are none of the procedure's, and must not be taken for them.
     let id = edge.id + if sheet.is_forest { sheet.cfg.edges.len() } else { 0 };
-    RoutedEdge { points, id, from, to, kind: edge.kind.clone(), style, is_labelled }
+    RoutedEdge { points, id, from: edge.from, to: edge.to, kind: edge.kind.clone(), style, is_labelled }
 }

@@ -42,6 +42,16 @@ pub(super) fn home(figure: &CfgFigure, frame: &Frame, legend_height: f32) -> Cam
 
     // Small text is better than loops that are cut off at both sides, as long as the text can be read at all. If it
     // cannot, the view is centred on the entry, as far as the sides of the graph allow.
+    // A long graph is as wide as its widest part, which may lie far below.
+    let on_top = figure.nodes.iter().map(|node| node.area).filter(|area| area.y * least_zoom < frame.height);
+    let top = Area::enclosing(&Vec::from_iter(on_top.flat_map(|area| [(area.x, 0.0), (area.right(), 0.0)])));
+    if full_width_zoom < COMFORTABLE_ZOOM
+        && top.width * COMFORTABLE_ZOOM < right - MARGIN
+        && figure.height * least_zoom > frame.height
+    {
+        let zoom = ((right - MARGIN) / top.width).min(greatest_zoom);
+        return camera_showing(figure, top.centre(), ((right + MARGIN) / 2.0, MARGIN), zoom);
+    }
     let entry_zoom = COMFORTABLE_ZOOM.min(room / figure.nodes[figure.entry].area.width);
     let zoom = if full_width_zoom >= least_zoom { full_width_zoom } else { entry_zoom };
     let zoom = zoom.clamp(least_zoom, greatest_zoom);

@@ -58,7 +58,6 @@ pub(super) fn paint_chains(
     chains: &[Chain],
     selected: Option<BlockId>,
 ) {
-    const SEGMENTS: u8 = 20;
     let links = chains.iter().flat_map(|chain| chain.uses.iter().filter_map(|&used| Some((chain.definition?, used))));
     let is_few = links.clone().nth(MOST_CURVES).is_none();
     let shown =
@@ -68,13 +67,6 @@ pub(super) fn paint_chains(
         let spread = if from == to { 4.0 } else { 0.0 };
         let (from, to) = ((from.0, from.1 + spread), (to.0, to.1 - spread));
         let bulge = from.0.max(to.0) + (18.0 + (from.1 - to.1).abs() / 5.0).min(REACH);
-        let curve = (0..=SEGMENTS).map(|step| {
-            let t = f32::from(step) / f32::from(SEGMENTS);
-            let bezier = |a: f32, b: f32, c: f32, d: f32| {
-                (1.0 - t).powi(3) * a + 3.0 * (1.0 - t) * t * ((1.0 - t) * b + t * c) + t.powi(3) * d
-            };
-            (bezier(from.0, bulge, bulge, to.0), bezier(from.1, from.1, to.1, to.1))
-        });
-        painter.curve(&Vec::from_iter(curve), Stroke::solid(CHAIN, 1.6));
+        painter.curve(from, to, bulge, Stroke::solid(CHAIN, 1.6));
     }
 }

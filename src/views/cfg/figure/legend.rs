@@ -54,8 +54,9 @@ impl Legend {
             line(EdgeStyle::Back, "back"),
             line(EdgeStyle::Exception, "exception"),
             entry_if(has_handlers, Sample::DimmedNode, "only after an exception"),
-            line(EdgeStyle::Added, "added"),
-            line(EdgeStyle::Removed, "removed"),
+            line(EdgeStyle::Added, "added edge"),
+            entry_if(!figure.removed_returns.is_empty(), Sample::Line(EdgeStyle::Removed.stroke(1.0)), "removed edge")
+                .or(line(EdgeStyle::Removed, "removed edge")),
         ];
         let tinted = |dominance: Dominance| Sample::TintedNode(dominance.tint());
         let thick_line = Sample::Line(Stroke::solid(Role::Selection, 3.0));

@@ -46,6 +46,7 @@ pub(crate) struct CfgFigure {
     /// The lines that draw the edges, in the order in which to paint them.
     pub(super) polylines: Vec<Polyline>,
     pub(super) loops: Vec<LoopRegion>,
+    pub(super) removed_returns: Vec<[NodeId; 2]>,
     pub(super) labels: Vec<EdgeLabel>,
     /// A few rectangles that cover all nodes, for the minimap.
     pub(super) overview: Vec<Area>,
@@ -114,6 +115,7 @@ pub(crate) struct CfgNode {
     pub(super) title: String,
     /// The name that is written above a node without a heading.
     pub(super) tag: String,
+    pub(super) is_header: bool,
     pub(super) rows: Vec<TextRow>,
     pub(super) mark: Option<Mark>,
     pub(super) reachability: Reachability,

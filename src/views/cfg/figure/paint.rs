@@ -12,7 +12,7 @@ use super::model::{CfgFigure, CfgNode, LABEL_FONT_SIZE, RoutedEdge, SMALL_FONT_S
 use super::polylines::rounded;
 use super::rows::{FONT_SIZE, ROW_HEIGHT, Tone};
 use super::sheet::Mark;
-use super::style::{CORNER_RADIUS, LEAST_CURVE_ZOOM, LEAST_DETAIL_ZOOM, LEAST_TEXT_ZOOM, SLIDE_ZOOM};
+use super::style::{CORNER_RADIUS, EdgeStyle, LEAST_CURVE_ZOOM, LEAST_DETAIL_ZOOM, LEAST_TEXT_ZOOM, SLIDE_ZOOM};
 use super::transform::{layout_camera, visible_area};
 use crate::cfg::text::Needle;
 use crate::cfg::{EdgeKind, Reachability};
@@ -80,6 +80,14 @@ impl<'a> GraphPainter<'a> {
             }
             let (points, stroke) = (self.screen_line(&line.points), line.style.stroke(zoom));
             if line.has_arrowhead { self.arrow(points, stroke) } else { self.scene.line(points, stroke) }
+        }
+        for [from, to] in figure.removed_returns.iter().map(|ends| ends.map(|node| figure.nodes[node].area)) {
+            self.curve(
+                (from.x, from.bottom() - 8.0),
+                (to.x, to.y + 8.0),
+                from.x.min(to.x) - 36.0,
+                EdgeStyle::Removed.stroke(zoom),
+            );
         }
         if self.shows_text() {
             figure.edges.iter().for_each(|edge| self.port_letter(edge));
@@ -162,8 +170,10 @@ impl<'a> GraphPainter<'a> {
             self.rectangle(node.area.grown(2.0), 5.0, None, Some(Mark::Frontier.border()));
         }
         if self.shows_text() {
+            // Above the left half of a header stands the caption of its loop.
+            let tag_x = if node.is_header { node.area.centre().0 + 6.0 } else { node.area.x };
             self.text(
-                (node.area.x, node.area.y - 6.0),
+                (tag_x, node.area.y - 6.0),
                 &node.tag,
                 Font { bold: true, ..Font::regular(SMALL_FONT_SIZE, Role::MutedText) },
             );
@@ -226,10 +236,16 @@ impl<'a> GraphPainter<'a> {
         }
     }
 
-    /// Paints an arrow through these points as they are.
-    pub fn curve(&mut self, points: &[Pixel], stroke: Stroke) {
-        if Area::enclosing(points).overlaps(&self.visible) {
-            self.arrow(points.iter().map(|&point| self.camera.shown(point)).collect(), stroke);
+    /// Paints an arrow that leaves and arrives sideways, and swings out towards the x of `bulge`.
+    pub fn curve(&mut self, from: Pixel, to: Pixel, bulge: f32, stroke: Stroke) {
+        const SEGMENTS: u8 = 20;
+        let point = |step: u8| {
+            let (t, s) = (f32::from(step) / f32::from(SEGMENTS), f32::from(SEGMENTS - step) / f32::from(SEGMENTS));
+            let bezier = |a: f32, b: f32, c: f32, d: f32| s.powi(3) * a + 3.0 * s * t * (s * b + t * c) + t.powi(3) * d;
+            self.camera.shown((bezier(from.0, bulge, bulge, to.0), bezier(from.1, from.1, to.1, to.1)))
+        };
+        if Area::enclosing(&[from, to, (bulge, to.1)]).overlaps(&self.visible) {
+            self.arrow((0..=SEGMENTS).map(point).collect(), stroke);
         }
     }
 

@@ -86,7 +86,12 @@ impl CfgPicture {
 
 impl Figure for CfgPicture {
     fn natural_size(&self) -> (f32, f32) {
-        let beside = MARGIN + if self.highlights.life.is_some() { chains::REACH } else { 0.0 };
+        let beside = MARGIN
+            + if self.highlights.life.is_some() || !self.figure.removed_returns.is_empty() {
+                chains::REACH
+            } else {
+                0.0
+            };
         let width = (self.figure.width + 2.0 * beside).max(if self.legend.caption.is_empty() { 240.0 } else { 420.0 });
         (width, self.figure.height.max(20.0) + 2.0 * MARGIN + self.legend.height(width))
     }

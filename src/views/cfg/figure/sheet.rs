@@ -27,7 +27,9 @@ pub(crate) struct Sheet<'a> {
     pub drawn: Option<Cfg>,
     pub is_forest: bool,
     pub blocks: IndexVec<BlockId, SheetBlock>,
-    pub edges: IndexVec<EdgeId, SheetEdge>,
+    pub edge_marks: IndexVec<EdgeId, Option<Mark>>,
+    /// The removed edges that lead upwards. They are drawn as curves over the layout, in which they would close cycles.
+    pub removed_returns: Vec<(BlockId, BlockId)>,
     pub caption: Caption,
 }
 
@@ -39,13 +41,6 @@ pub(crate) struct SheetBlock {
     pub least_size: (f32, f32),
     /// The true edge leaves on the right, where it left before a pass inverted the condition.
     pub is_mirrored: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct SheetEdge {
-    pub mark: Option<Mark>,
-    /// The edge is laid out from its target to its source, so that it closes no cycle.
-    pub is_turned: bool,
 }
 
 /// The words that go with a figure.
@@ -78,7 +73,8 @@ impl<'a> Sheet<'a> {
             drawn: None,
             is_forest: false,
             blocks: cfg.blocks.iter().map(block).collect(),
-            edges: index_vec![SheetEdge::default(); cfg.edges.len()],
+            edge_marks: index_vec![None; cfg.edges.len()],
+            removed_returns: Vec::new(),
             caption: Caption { title: settings.lens.title().into(), ..Caption::default() },
         }
     }

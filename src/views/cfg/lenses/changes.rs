@@ -3,10 +3,10 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::cfg::comparison::{Comparison, LineChange};
-use crate::cfg::{Block, BlockId, Cfg, CfgAnalysis, Edge, EdgeKind};
+use crate::cfg::{Block, BlockId, Cfg, CfgAnalysis, Edge};
 use crate::explain::words::counted;
 use crate::views::cfg::figure::rows::{self, TextRow, Tone};
-use crate::views::cfg::figure::sheet::{Mark, Sheet, SheetBlock, SheetEdge};
+use crate::views::cfg::figure::sheet::{Mark, Sheet, SheetBlock};
 use crate::views::cfg::settings::CfgSettings;
 
 /// In a block of more rows than this, the runs of unchanged lines are cut short.
@@ -73,8 +73,8 @@ pub(in crate::views::cfg) fn write(sheet: &mut Sheet, old: &Cfg, comparison: &Co
             comparison.is_changed(id).then_some(Mark::Changed)
         };
     }
-    for (edge, origin) in sheet.edges.iter_mut().zip(&comparison.edge_origins) {
-        edge.mark = origin.is_none().then_some(Mark::Added);
+    for (mark, origin) in sheet.edge_marks.iter_mut().zip(&comparison.edge_origins) {
+        *mark = origin.is_none().then_some(Mark::Added);
     }
     let mut union = Cfg { blocks: new.blocks.clone(), edges: new.edges.clone(), entry: new.entry, ..Cfg::default() };
     let mut drawn_as = |(block, successor): (&Block, &Option<BlockId>)| {
@@ -95,19 +95,18 @@ pub(in crate::views::cfg) fn write(sheet: &mut Sheet, old: &Cfg, comparison: &Co
     let heights = heights(sheet, old, &drawn_as);
     for Edge { from, to, kind } in comparison.removed_edges.iter().map(|&edge| &old.edges[edge]) {
         let (from, to) = (drawn_as[*from], drawn_as[*to]);
-        let is_turned = heights[from] > heights[to];
-        if is_turned {
-            union.add_edge(to, from, EdgeKind::Plain)
+        if heights[from] < heights[to] {
+            union.add_edge(from, to, kind.clone());
+            sheet.edge_marks.push(Some(Mark::Removed));
         } else {
-            union.add_edge(from, to, kind.clone())
+            sheet.removed_returns.push((from, to));
         }
-        sheet.edges.push(SheetEdge { mark: Some(Mark::Removed), is_turned });
     }
     sheet.drawn = Some(union);
 }
 
-/// Orders all blocks from top to bottom, so that the loops of the picture are those of the new graph if each removed edge is
-/// laid out downwards. A removed block follows the last of its old predecessors.
+/// Orders all blocks from top to bottom, so that the loops of the picture are those of the new graph if only the removed edges
+/// that lead downwards are laid out. A removed block follows the last of its old predecessors.
 fn heights(sheet: &Sheet, old: &Cfg, drawn_as: &IndexVec<BlockId, BlockId>) -> IndexVec<BlockId, (usize, usize)> {
     let mut heights: IndexVec<BlockId, _> = (0..sheet.blocks.len()).map(|block| (0, block)).collect();
     for (position, block) in sheet.analysis.reading_order(sheet.cfg.entry).into_iter().enumerate() {

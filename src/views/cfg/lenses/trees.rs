@@ -6,7 +6,7 @@ use crate::cfg::text::{short_name, shortened};
 use crate::cfg::{BlockId, Cfg, EdgeKind};
 use crate::names::fresh;
 use crate::views::cfg::figure::rows::{TextRow, Tone};
-use crate::views::cfg::figure::sheet::{Sheet, SheetBlock, SheetEdge};
+use crate::views::cfg::figure::sheet::{Sheet, SheetBlock};
 
 /// A block whose name says nothing also shows so much of its first line.
 const LONGEST_EXCERPT: usize = 16;
@@ -43,6 +43,6 @@ pub(in crate::views::cfg) fn tree(sheet: &mut Sheet, order: &[BlockId], is_post:
         true => "Every path from a block to an exit passes the blocks above it.".into(),
         false => "Every path from the entry to a block passes the blocks above it.".into(),
     };
-    (sheet.edges, sheet.is_forest) = (index_vec![SheetEdge::default(); tree.edges.len()], true);
+    (sheet.edge_marks, sheet.is_forest) = (index_vec![None; tree.edges.len()], true);
     sheet.drawn = Some(tree);
 }

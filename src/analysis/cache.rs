@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::memory::accesses;
 use super::model::source_scop;
-use super::parameters::parameter_values;
+use super::parameters::{parameter_values, sliders};
 use super::program::array_names;
 use super::runs::{sequential_run, source_run};
+use super::scaling::at_picture_size;
 use super::schedule::is_transformed;
 use crate::budget::{PICTURE, UNLIMITED};
 use crate::scop::cache::{Addresses, Geometry, Simulation, Tally};
@@ -43,6 +44,37 @@ pub(crate) struct CacheModel {
     pub left_out: Vec<String>,
     /// Some statements run only if data say so. They were counted as running.
     pub has_conditional_statements: bool,
+}
+
+/// Runs `work` at a size at which a cache can tell schedules apart, and tells it which sliders that moved.
+///
+/// At the sliders' first values an array may fill so few lines that not even one tile would fit the default cache. So until
+/// the user chooses a value or a capacity, such a program is simulated at a larger size.
+pub(crate) fn at_cache_size<T>(
+    session: &Session,
+    settings: CacheSettings,
+    work: impl Fn(&Session, &[(String, i64)]) -> T,
+) -> T {
+    const ENOUGH_LINES: u32 = 16;
+    const MOST_INSTANCES: f64 = 100_000.0;
+    let lines =
+        |session: &Session| at_picture_size(session, |it| addresses(it, settings).map(|it| it.geometry.lines).ok());
+    let is_too_small = |session: &Session| lines(session).is_some_and(|lines| lines < ENOUGH_LINES);
+    if session.chosen_parameters().is_empty() && settings.capacity.is_none() && is_too_small(session) {
+        let (sliders, depth) =
+            (sliders(session).unwrap_or_default(), source_scop(session).map_or(0, |scop| scop.depth()));
+        for size in [16, 64].into_iter().filter(|&size| (size as f64).powi(depth as i32) <= MOST_INSTANCES) {
+            let free = sliders.iter().filter(|it| it.step == 1 && it.value < size && size <= it.most);
+            let moved = Vec::from_iter(free.map(|slider| (slider.name.clone(), size)));
+            let attempt = |larger: &Session| {
+                (lines(larger) >= Some(ENOUGH_LINES)).then(|| at_picture_size(larger, |it| work(it, &moved)))
+            };
+            if let Some(result) = session.with_parameters(moved.iter().cloned().collect(), attempt) {
+                return result;
+            }
+        }
+    }
+    at_picture_size(session, |session| work(session, &[]))
 }
 
 pub(crate) fn compare_misses(session: &Session, settings: CacheSettings) -> Result<MissComparison> {

@@ -11,8 +11,8 @@ use super::program::sound_reading;
 use super::schedule::{is_transformed, scheduled_scop, tree_of};
 use crate::budget::{self, PICTURE, PROOF};
 use crate::cfg::Cfg;
-use crate::scop::codegen::{self, Advice, File, Listing, LoopAdvice};
-use crate::scop::{AccessKnowledge, Array, ArrayId, PlaceId};
+use crate::scop::codegen::{self, Advice, File, Guards, Listing, LoopAdvice};
+use crate::scop::{AccessKnowledge, Array, ArrayId, PlaceId, steps};
 use crate::session::{Model, Refusal, Result, Session};
 
 /// What the reader of generated code must be told.
@@ -71,27 +71,32 @@ pub(crate) fn rewritten_text(session: &Session, heading: &[String]) -> Result<St
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn generated_calls(session: &Session) -> Result<Listing> {
     let scop = scheduled_scop(session)?;
-    budget::within(PROOF, || Ok(codegen::calls(&scop, tree_of(&scop)?)?))
+    budget::within(PROOF, || Ok(codegen::calls(&scop, tree_of(&scop)?, guards(session))?))
 }
 
 /// Returns the graph of the generated loops. It needs no dependences, so the picture lane may ask for it.
 pub(crate) fn generated_cfg(session: &Session) -> Result<Rc<Cfg>> {
     session.cached(PICTURE, (), |session, ()| {
         let scop = scheduled_scop(session)?;
-        Ok(codegen::control_flow(&scop, tree_of(&scop)?, session.is_fitted())?)
+        Ok(codegen::control_flow(&scop, tree_of(&scop)?, guards(session), session.is_fitted())?)
     })
+}
+
+fn guards(session: &Session) -> Guards {
+    if is_transformed(session) { Guards::Separated } else { Guards::Kept }
 }
 
 /// Decides which loops get a directive, and which variables are private to them.
 fn advice(session: &Session) -> Result<Advice> {
     if source_scop(session)?.accesses != AccessKnowledge::Complete {
-        return Ok(Advice::default());
+        return Ok(Advice { guards: guards(session), ..Advice::default() });
     }
     let (dependences, verdicts) = (dependences(session)?, verdicts(session)?);
     let flows = budget::within(PROOF, || dependences.flow())?;
     let (expansions, last_writes) = Rc::unwrap_or_clone(required_storage(session)?);
     // The copies of an expanded variable lie in one array, which a clause that names the variable would leave shared.
     let is_expanded = |array: &ArrayId| expansions.iter().any(|expansion| expansion.array == *array);
+    let reassociates = steps::reassociates(session.script());
     let loops = verdicts.iter().map(|(&id, verdict)| {
         let is_inside = |place: PlaceId| dependences.order.places[place].loops.contains(&id);
         // A variable can be declared in the loop's body only if no value of it enters or leaves the loop.
@@ -108,15 +113,16 @@ fn advice(session: &Session) -> Result<Advice> {
         };
         let scop = &dependences.scop;
         let advice = LoopAdvice {
-            is_parallel: may_run_at_once(verdict)
+            is_parallel: may_run_at_once(verdict, reassociates)
                 && !scop.needs_one_thread
-                && !verdict.private.iter().any(is_expanded)
+                && !verdict.private.iter().chain(verdict.reductions.iter().map(|(array, _)| array)).any(is_expanded)
                 && !scop.arrays.iter_enumerated().any(is_stuck_outside),
             local: verdict.local.iter().copied().filter(|&array| !crosses_boundary(array)).collect(),
             private: verdict.private.clone(),
             last_private: verdict.last_private.clone(),
+            reductions: verdict.reductions.clone(),
         };
         (id, advice)
     });
-    Ok(Advice { loops: loops.collect(), expansions, last_writes })
+    Ok(Advice { loops: loops.collect(), expansions, last_writes, guards: guards(session) })
 }

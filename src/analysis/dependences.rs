@@ -10,7 +10,7 @@ use super::model::source_scop;
 use super::schedule::{flat_schedule, is_transformed, scheduled_scop, tree_of};
 use crate::budget::{self, PROOF};
 use crate::scop::deps::{ArrayExpansion, DependenceKind, Dependences, Distance, LastWrites};
-use crate::scop::steps::Legality;
+use crate::scop::steps::{Legality, reassociates};
 use crate::scop::{AccessKnowledge, ArrayId, Scop, StmtId};
 use crate::session::{Refusal, Result, Session};
 
@@ -24,7 +24,7 @@ pub(crate) fn unexpanded_dependences(session: &Session) -> Result<Rc<Dependences
     if !is_transformed(session) {
         return source_dependences(session);
     }
-    session.cached(PROOF, (), |session, ()| analyse(scheduled_scop(session)?, &[]))
+    session.cached(PROOF, (), |session, ()| analyse_scheduled(session, &[]))
 }
 
 /// Returns the dependences of the scheduled scop after array expansion.
@@ -35,7 +35,7 @@ pub(crate) fn dependences(session: &Session) -> Result<Rc<Dependences>> {
     if expansions(session)?.is_empty() {
         return unexpanded_dependences(session);
     }
-    session.cached(PROOF, (), |session, ()| analyse(scheduled_scop(session)?, &expansions(session)?))
+    session.cached(PROOF, (), |session, ()| analyse_scheduled(session, &expansions(session)?))
 }
 
 fn expansions(session: &Session) -> Result<Rc<Vec<ArrayExpansion>>> {
@@ -61,7 +61,22 @@ pub(crate) fn required_storage(session: &Session) -> Result<Rc<(Vec<ArrayExpansi
 
 /// Returns the source's dependences that the schedule in effect breaks.
 pub(crate) fn legality(session: &Session) -> Result<Rc<Legality>> {
-    session.cached(PROOF, (), |session, ()| Ok(Legality::new(source_dependences(session)?, &*flat_schedule(session)?)?))
+    session.cached(PROOF, (), |session, ()| {
+        let (source, schedule) = (source_dependences(session)?, flat_schedule(session)?);
+        Ok(Legality::new(source, &schedule, reassociates(session.script()))?)
+    })
+}
+
+fn analyse_scheduled(session: &Session, expansions: &[ArrayExpansion]) -> Result<Dependences> {
+    let mut dependences = analyse(scheduled_scop(session)?, expansions)?;
+    let keeps_values = |legality: Rc<Legality>| {
+        let has_its_copies = !expansions.is_empty() || legality.is_strictly_legal();
+        legality.is_legal() && legality.reassociated().next().is_none() && has_its_copies
+    };
+    if is_transformed(session) && legality(session).is_ok_and(keeps_values) {
+        dependences.source = Some(source_dependences(session)?);
+    }
+    Ok(dependences)
 }
 
 fn analyse(scop: Rc<Scop>, expansions: &[ArrayExpansion]) -> Result<Dependences> {

@@ -69,6 +69,8 @@ pub(crate) enum Note {
     },
     /// The picture is of the program with these values in the place of its constants.
     Scaled(Vec<StandIn>),
+    /// Tiles with these sizes in the code are drawn at a smaller one.
+    SmallTiles(Vec<(Vec<i64>, i64)>),
     /// The picture shows one of this many nests.
     OneNestOf(usize),
     Sliced(Vec<Slice>),

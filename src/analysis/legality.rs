@@ -22,8 +22,13 @@ pub(crate) enum LegalityVerdict {
         has_parameters: bool,
         assumptions: Assumptions,
     },
-    /// Only the reuse of these temporaries is out of order, which giving each iteration a copy avoids.
-    NeedsPrivate(Vec<PrivateVariable>, Assumptions),
+    /// Only the reuse of some temporaries is out of order, which giving each iteration a copy avoids, or the terms of the
+    /// reductions into some variables, which the script allows.
+    Provided {
+        private: Vec<PrivateVariable>,
+        reassociated: Vec<String>,
+        assumptions: Assumptions,
+    },
     Illegal(Violation),
     /// Neither a proof nor a counterexample was found.
     Unknown(Failure),
@@ -49,8 +54,9 @@ pub(crate) struct Violation {
 /// The verdict on the schedule after one step of the script.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StepVerdict {
-    /// The step's line in the script, counting from 1.
+    /// The step's first line in the script, counting from 1.
     pub line: usize,
+    pub span: Span,
     pub verdict: LegalityVerdict,
 }
 
@@ -64,6 +70,7 @@ pub(crate) fn step_verdicts(session: &Session) -> Result<Vec<StepVerdict>> {
     scheduled_scop(session)?;
     let (steps, _) = steps::parse(session.script());
     let verdicts = steps.iter().enumerate().map(|(position, (_, span))| StepVerdict {
+        span: *span,
         line: span.line_and_column(session.script()).0,
         verdict: verdict_on(session, &|session| step_proofs(session)?[position].clone()),
     });
@@ -84,7 +91,7 @@ fn step_proofs(session: &Session) -> Result<Rc<Vec<Result<Rc<Legality>>>>> {
 fn legality_after(session: &Session, steps: &[(Step, Span)]) -> Result<Rc<Legality>> {
     session.cached(PROOF, steps.to_vec(), |session, steps| {
         let (source, editor) = (source_dependences(session)?, editor_after(session, steps)?);
-        Ok(Legality::new(source, &FlatSchedule::new(&editor.scop, &editor.schedule())?)?)
+        Ok(Legality::new(source, &FlatSchedule::new(&editor.scop, &editor.schedule())?, editor.reassociates)?)
     })
 }
 
@@ -101,11 +108,12 @@ fn verdict_on(session: &Session, proof: &dyn Fn(&Session) -> Result<Rc<Legality>
         let general = in_general(session, proof).filter(|general| general.is_legal());
         let proven = general.as_ref().map_or(scop, |general| general.scop());
         let assumptions = Assumptions::of(proven, proven.statements.indices());
+        let reassociated = Vec::from_iter(legality.reassociated().map(|array| scop.arrays[array].display_name()));
         Ok(match Vec::from_iter(private) {
-            private if private.is_empty() => {
+            private if private.is_empty() && reassociated.is_empty() => {
                 LegalityVerdict::Legal { has_parameters: !scop.parameters.is_empty(), assumptions }
             }
-            private => LegalityVerdict::NeedsPrivate(private, assumptions),
+            private => LegalityVerdict::Provided { private, reassociated, assumptions },
         })
     });
     verdict.unwrap_or_else(LegalityVerdict::Unknown)

@@ -18,6 +18,7 @@ pub(crate) mod matrices;
 pub(crate) mod memory;
 pub(crate) mod model;
 pub(crate) mod moves;
+pub(crate) mod optimiser;
 pub(crate) mod parallelism;
 pub(crate) mod parameters;
 pub(crate) mod passes;

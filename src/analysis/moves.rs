@@ -4,12 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::schedule::editor;
 use crate::budget::{self, PICTURE};
-use crate::scop::LoopId;
-use crate::scop::steps::{self, Editor, LoopName, Rejection, Step, StepError};
+use crate::scop::steps::{self, DRAWN_TILE, Editor, LoopName, Rejection, Step, StepError};
+use crate::scop::{Form, LoopId};
 use crate::session::{Refusal, Result, Session};
 
-/// Tiles of this size are easy to see at the sliders' first values.
-const TILE_SIZE: i64 = 4;
+const UNROLL_FACTOR: i64 = 4;
 /// Shifts are offered for at most this many statements, so that the menu stays short.
 const MOST_SHIFTS: usize = 4;
 
@@ -68,9 +67,13 @@ fn candidates(editor: &Editor, id: LoopId) -> Vec<Step> {
         steps.push(Step::Shift(LoopName { statement: Some(statement.clone()), ..address(id) }, 1));
     }
     for length in 1..=perfect_nest.len() {
-        steps.push(Step::Tile(perfect_nest[..length].iter().map(|&id| (address(id), TILE_SIZE)).collect()));
+        steps.push(Step::Tile(perfect_nest[..length].iter().map(|&id| (address(id), DRAWN_TILE)).collect(), None));
     }
     steps.extend(next_sibling.map(|next| Step::Fuse(address(id), address(next))));
-    steps.push(Step::Distribute(address(id)));
+    steps.push(Step::Distribute(address(id), Vec::new()));
+    match first_inner.filter(|inner| schedule.loops[inner].form != Form::Unrolled) {
+        Some(_) => steps.push(Step::Jam(address(id), UNROLL_FACTOR)),
+        None => steps.extend([Step::Unroll(address(id), UNROLL_FACTOR), Step::Vectorise(address(id))]),
+    }
     steps
 }

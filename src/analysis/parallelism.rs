@@ -204,10 +204,14 @@ pub(crate) fn verdicts(session: &Session) -> Result<Rc<IndexMap<LoopId, Verdict>
     })
 }
 
-/// Tells whether the iterations of a loop may run at once. A reduction's may not: that would change how a
-/// floating-point sum is rounded.
-pub(super) fn may_run_at_once(verdict: &Verdict) -> bool {
-    matches!(verdict.parallelism(), Parallelism::Parallel | Parallelism::Private)
+/// Tells whether the iterations of a loop may run at once. A reduction's may only if the script `reassociates`, since that
+/// changes how a floating-point sum is rounded.
+pub(super) fn may_run_at_once(verdict: &Verdict, reassociates: bool) -> bool {
+    match verdict.parallelism() {
+        Parallelism::Parallel | Parallelism::Private => true,
+        Parallelism::Reduction => reassociates,
+        Parallelism::Sequential => false,
+    }
 }
 
 pub(crate) fn nests(session: &Session) -> Result<Rc<Vec<Nest>>> {

@@ -62,8 +62,12 @@ fn parallel_run(session: &Session, bookkeeping: bool) -> Result<Rc<Run>> {
         let scop = scheduled_scop(session)?;
         let tree = scop.schedule.as_ref().ok_or(Refusal::NoLoops)?;
         let verdicts = verdicts(session)?;
-        let parallel =
-            Vec::from_iter(verdicts.iter().filter(|(_, verdict)| may_run_at_once(verdict)).map(|(&id, _)| id));
+        let parallel = Vec::from_iter(
+            verdicts
+                .iter()
+                .filter(|(_, verdict)| may_run_at_once(verdict, crate::scop::steps::reassociates(session.script())))
+                .map(|(&id, _)| id),
+        );
         let (timetable, values) = (timetable(session)?, parameter_values(session)?);
         finite(timetable.parallel_run(&values, &shown_statements(&scop, bookkeeping), tree, &parallel)?)
     })

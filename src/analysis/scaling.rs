@@ -12,8 +12,9 @@ use std::rc::Rc;
 use itertools::Itertools;
 use presburger::Atom;
 
+use super::model::slider_values;
 use super::program::{first_scop, reading};
-use super::schedule::scheduled_scop;
+use super::schedule::{scheduled_scop, shrinking_tiles};
 use crate::budget::PICTURE;
 use crate::read::{self, Purpose, SizeLiteral};
 use crate::scop::Scop;
@@ -67,6 +68,9 @@ pub(crate) fn large_constants(session: &Session) -> Result<Rc<Vec<LargeConstant>
 /// Runs `draw` on the program at the size of its sliders. A step or a pasted schedule may not fit that program, and then
 /// the one as written is drawn.
 pub(crate) fn at_picture_size<T>(session: &Session, draw: impl Fn(&Session) -> T) -> T {
+    let draw = |session: &Session| {
+        if has_only_part_of_a_tile(session) { session.with_drawn_tiles(&draw) } else { draw(session) }
+    };
     let constants = large_constants(session).unwrap_or_default();
     let values = constants.iter().map(|constant| constant.value(session)).collect_vec();
     if constants.iter().map(|constant| constant.written).eq(values.iter().copied()) {
@@ -74,6 +78,17 @@ pub(crate) fn at_picture_size<T>(session: &Session, draw: impl Fn(&Session) -> T
     }
     replaced(session, &constants, &values, |small| scheduled_scop(small).is_ok().then(|| draw(small)))
         .unwrap_or_else(|| draw(session))
+}
+
+/// Tells whether the picture is so small that tiles of their real size would not show.
+fn has_only_part_of_a_tile(session: &Session) -> bool {
+    const LARGEST_SIZE: i64 = 64;
+    let is_small = || -> Result<bool> {
+        let mut sizes = domain_constants(&*first_scop(session)?).into_iter().filter(|&bound| bound < LARGEST);
+        let are_values_small = slider_values(session)?.values().all(|value| value.abs() <= LARGEST_SIZE.into());
+        Ok(are_values_small && sizes.all(|size| size <= LARGEST_SIZE))
+    };
+    !shrinking_tiles(session).is_empty() && is_small().unwrap_or(false)
 }
 
 impl LargeConstant {

@@ -34,6 +34,17 @@ fn has_steps(session: &Session) -> bool {
     !steps.is_empty() || error.is_some()
 }
 
+/// Returns the sizes of each tiling that small pictures draw smaller, and the size that they draw.
+pub(crate) fn shrinking_tiles(session: &Session) -> Vec<(Vec<i64>, i64)> {
+    let sizes = |(step, _)| match step {
+        Step::Tile(loops, Some(drawn)) if loops.iter().any(|(_, size)| *size > drawn) => {
+            Some((loops.into_iter().map(|(_, size)| size).collect(), drawn))
+        }
+        _ => None,
+    };
+    steps::parse(session.script()).0.into_iter().filter_map(sizes).collect()
+}
+
 /// Returns the loops around each statement of [`scheduled_scop`].
 pub(crate) fn flat_schedule(session: &Session) -> Result<Rc<FlatSchedule>> {
     session.cached(PICTURE, (), |session, ()| {
@@ -69,7 +80,12 @@ pub(super) fn scop_before_steps(session: &Session) -> Result<Rc<Scop>> {
 
 /// Returns the schedule after the whole script, ready for further steps.
 pub(super) fn editor(session: &Session) -> Result<Rc<Editor>> {
-    let (steps, error) = steps::parse(session.script());
+    let (mut steps, error) = steps::parse(session.script());
+    for (step, _) in steps.iter_mut().filter(|_| session.has_drawn_tiles()) {
+        if let Step::Tile(loops, Some(drawn)) = step {
+            loops.iter_mut().for_each(|(_, size)| *size = (*size).min(*drawn));
+        }
+    }
     let editor = editor_after(session, &steps)?;
     error.map_or(Ok(editor), |error| Err(Failure::Syntax(Origin::Steps, error)))
 }

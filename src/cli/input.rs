@@ -102,9 +102,10 @@ impl Source {
     }
 }
 
-/// Tells steps from the name of a file that holds them. Every step has a space in it.
+/// Tells steps from the name of a file that holds them. Every step but one has a space in it.
 fn is_inline(script: &str) -> bool {
-    (script.is_empty() || script.contains(char::is_whitespace)) && !Path::new(script).exists()
+    (script.is_empty() || script.contains(char::is_whitespace) || crate::scop::steps::reassociates(script))
+        && !Path::new(script).exists()
 }
 
 fn language(name: &str) -> Result<Format, String> {

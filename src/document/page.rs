@@ -18,6 +18,8 @@ pub(crate) struct PageState {
     pub lists_dependences: bool,
     pub folds_source: bool,
     pub shows_matrices: bool,
+    /// The page of the optimiser's reasoning that is open.
+    pub reasoning: Option<usize>,
     /// The list that is open beside the control-flow graph.
     pub outline: Option<OutlineKind>,
     /// Whether the list of passes is open. By default it is, where the panel has room.

@@ -149,6 +149,7 @@ impl From<&Document> for Input {
             has_basic_regions: document.has_basic_regions,
             is_fitted: !document.has_basic_regions && !document.view.as_written,
             stand_ins: Vec::new(),
+            has_drawn_tiles: false,
             model: Model::Shown,
             parameters: document.parameters.clone(),
             schedule: document.schedule.clone(),

@@ -32,6 +32,7 @@ pub(crate) fn note(note: &Note) -> String {
                 listed(&stand_ins.iter().map(each).collect_vec())
             )
         }
+        Note::SmallTiles(tilings) => super::optimiser::small_tiles(tilings),
         Note::OneNestOf(count) => format!("One of {count} nests."),
         Note::SolidTiles => "Tiles hide the points behind them.".into(),
         Note::NoFlow => "No value flows, so the anti and output dependences are drawn.".into(),

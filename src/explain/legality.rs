@@ -10,7 +10,7 @@ use crate::session::Failure;
 /// Returns the verdict in a word or three, for the margin of the script.
 pub(crate) fn headline(verdict: &LegalityVerdict) -> &'static str {
     match verdict {
-        LegalityVerdict::Legal { .. } | LegalityVerdict::NeedsPrivate(..) => "legal",
+        LegalityVerdict::Legal { .. } | LegalityVerdict::Provided { .. } => "legal",
         LegalityVerdict::Illegal(violation) if violation.pair.may => "may be illegal",
         LegalityVerdict::Illegal(_) => "illegal",
         LegalityVerdict::Unknown(_) => "unknown",
@@ -25,8 +25,8 @@ pub(crate) fn badge(verdict: &LegalityVerdict) -> Badge {
             let reason = format!("Every dependence is kept in order{always}.");
             return qualified(Badge { text: headline(verdict).to_owned(), tone: Tone::Good, reason }, assumptions);
         }
-        LegalityVerdict::NeedsPrivate(variables, assumptions) => {
-            return qualified(needs_private(variables), assumptions);
+        LegalityVerdict::Provided { private, reassociated, assumptions } => {
+            return qualified(provided(private, reassociated), assumptions);
         }
         LegalityVerdict::Illegal(violation) => (Tone::Bad, counterexample(violation)),
         LegalityVerdict::Unknown(Failure::Unknown) => {
@@ -35,6 +35,17 @@ pub(crate) fn badge(verdict: &LegalityVerdict) -> Badge {
         LegalityVerdict::Unknown(failure) => (Tone::Plain, format!("The schedule cannot be checked, as {failure}.")),
     };
     Badge { text: headline(verdict).to_owned(), tone, reason }
+}
+
+fn provided(private: &[PrivateVariable], reassociated: &[String]) -> Badge {
+    let names = listed_in_full(reassociated);
+    let rounding = format!("The terms of {names} change places, as `reassociate` allows, so rounding may differ.");
+    let Badge { text, tone, reason } = needs_private(private);
+    match (private, reassociated) {
+        (_, []) => Badge { text, tone, reason },
+        ([], _) => Badge { text: "legal, up to rounding".into(), tone, reason: rounding },
+        _ => Badge { text: format!("{text}, up to rounding"), tone, reason: format!("{reason} {rounding}") },
+    }
 }
 
 fn needs_private(variables: &[PrivateVariable]) -> Badge {
@@ -50,7 +61,9 @@ fn needs_private(variables: &[PrivateVariable]) -> Badge {
 
 fn counterexample(Violation { pair, is_tie, only_reorders_reductions }: &Violation) -> String {
     let when = if *is_tie { "at the same time" } else { "first" };
-    let remark =
-        if *only_reorders_reductions && !is_tie { " Only the terms of a reduction change places." } else { "" };
+    let remark = match only_reorders_reductions {
+        true => " Only the terms of a reduction change places, which the step `reassociate` allows.",
+        false => "",
+    };
     format!("{}; but now {} runs {when}.{remark}", need(pair), pair.sink)
 }

@@ -76,3 +76,14 @@ pub(crate) fn cache_model(CacheModel { geometry, left_out, has_conditional_state
     }
     text
 }
+
+/// Says which sliders the simulation has moved, if any. A further sentence can follow at once.
+pub(crate) fn larger_size(moved: &[(String, i64)]) -> String {
+    let values = Vec::from_iter(moved.iter().map(|(name, value)| format!("{name} = {value}")));
+    let reason = "the sliders' arrays fill too few lines. Move a slider to use theirs";
+    if moved.is_empty() {
+        String::new()
+    } else {
+        format!("Simulated at {}, since {reason}. ", super::words::listed(&values))
+    }
+}

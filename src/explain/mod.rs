@@ -15,6 +15,7 @@ pub(crate) mod legality;
 pub(crate) mod loops;
 pub(crate) mod memory;
 pub(crate) mod moves;
+pub(crate) mod optimiser;
 pub(crate) mod pairs;
 pub(crate) mod passes;
 pub(crate) mod questions;

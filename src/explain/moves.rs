@@ -15,11 +15,17 @@ pub(crate) fn label(step: &Step, subject: &LoopName) -> String {
         Step::Reverse(_) => "Reverse".to_owned(),
         Step::Skew(_, by, _) => format!("Skew by {}", by.name),
         Step::Shift(moved, by) => format!("Shift {} by {by}", moved.statement.as_ref().unwrap_or(&moved.name)),
-        Step::Tile(loops) => {
+        Step::Tile(loops, _) => {
             format!("Tile {}", listed_in_full(&Vec::from_iter(loops.iter().map(|(tiled, _)| &tiled.name))))
         }
         Step::Fuse(..) => "Fuse with the next loop".to_owned(),
-        Step::Distribute(_) => "Distribute".to_owned(),
+        Step::Distribute(..) => "Distribute".to_owned(),
+        Step::Unroll(..) => "Unroll".to_owned(),
+        Step::Jam(..) => "Unroll and jam".to_owned(),
+        Step::Vectorise(_) => "Vectorise".to_owned(),
+        Step::Matrix(_) | Step::Schedule(_) | Step::Reorder(_) | Step::Split(..) | Step::Reassociate => {
+            step.to_string()
+        }
     }
 }
 

@@ -21,7 +21,6 @@ pub(crate) fn rejection(rejection: &Rejection, quote: Quoting) -> String {
         Quoting::Backticks => format!("`{name}`"),
         Quoting::Plain => name.to_string(),
     };
-    let statement_of = |operand: &LoopName| quoted(&operand.statement.as_deref().unwrap_or_default());
     let around = |operand: &LoopName| match &operand.statement {
         Some(statement) => format!(" around {}", quoted(statement)),
         None => String::new(),
@@ -29,10 +28,10 @@ pub(crate) fn rejection(rejection: &Rejection, quote: Quoting) -> String {
     let both = |first: &LoopName, second: &LoopName| format!("{} and {}", quoted(first), quoted(second));
     match rejection {
         Rejection::UnknownStatement { operand, statements } => {
-            format!("{} is not a statement; the statements are {}", statement_of(operand), list(statements))
+            format!("{} is not a statement; the statements are {}", quoted(operand), list(statements))
         }
         Rejection::BookkeepingStatement { operand, statements } => {
-            format!("{} is only bookkeeping; the statements are {}", statement_of(operand), list(statements))
+            format!("{} is only bookkeeping; the statements are {}", quoted(operand), list(statements))
         }
         Rejection::NoLoops { operand } => format!("there is no loop{}", around(operand)),
         Rejection::UnknownLoop { operand, loops } => {
@@ -69,6 +68,24 @@ pub(crate) fn rejection(rejection: &Rejection, quote: Quoting) -> String {
             format!("{} cannot be fused: something else runs between them", both(first, second))
         }
         Rejection::NodeDependsOnLoops { kind } => format!("the {kind} node below depends on the loops as they are"),
+        Rejection::UnknownName { name, names, .. } if names.total == 0 => {
+            format!("{} is not known here; only numbers are", quoted(name))
+        }
+        Rejection::UnknownName { name, names, .. } => {
+            format!("{} is not known here; the names are {}", quoted(name), list(names))
+        }
+        Rejection::NotAffine { operand } => {
+            format!("{} is not an affine expression, such as {}", quoted(operand), quoted(&"2i + floor(n/4) - 1"))
+        }
+        Rejection::Singular => "the matrix is singular, so it would give several iterations the same time".to_owned(),
+        Rejection::NamedTwice { operand } => format!("{} has a time already", quoted(operand)),
+        Rejection::LeftOut { statements } => format!("the schedule leaves out {}", list(statements)),
+        Rejection::NoPartOfItsOwn { operand } => {
+            format!("{} has to lie in one part of the body, and in another than those named before it", quoted(operand))
+        }
+        Rejection::NotInnermost { operand, inner } => {
+            format!("{} is not an innermost loop: {} lies inside it", quoted(operand), quoted(inner))
+        }
         Rejection::LoopGone => "the loop is gone".to_owned(),
         Rejection::SplitStatement { statement } => {
             format!("the search needs each statement in one place, but {} is split", quoted(statement))

@@ -270,7 +270,8 @@ fn a_forest_has_its_parents_centred_above_their_children_and_no_overlaps() {
                 prominence: Prominence::Main,
             })
             .collect();
-        let parents = (1..count).filter_map(|child| (random.u8(..9) > 0).then(|| (random.usize(..child), child)));
+        let parents =
+            (1..count).filter_map(|child| Some((random.usize(..child), child)).filter(|_| random.u8(..9) > 0));
         let edges = parents.map(|(from, to)| LayoutEdge {
             from: from.into(),
             to: to.into(),

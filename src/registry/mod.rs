@@ -32,7 +32,6 @@ macro_rules! register {
 
 register! {
     handle_at_picture_size:
-        cache::compute::CacheMisses,
         domain::compute::ArrowsAt,
         domain::compute::Inspect,
         domain::compute::Points,
@@ -41,6 +40,7 @@ register! {
         memory::compute::Memory,
         playback::compute::Playhead;
     handle:
+        cache::compute::CacheMisses,
         cfg::compute::BlockFacts,
         cfg::compute::CfgOutline,
         cfg::compute::ControlFlow,
@@ -54,6 +54,8 @@ register! {
         dependences::queries::Why,
         domain::compute::ListDependences,
         schedule::compute::ScheduleOutline,
+        schedule::optimiser::Optimise,
+        schedule::optimiser::Reasoning,
         schedule::queries::CheckScript,
         schedule::queries::LoopVerdicts,
         schedule::queries::Matrices,

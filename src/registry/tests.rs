@@ -159,6 +159,8 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
         question(schedule::queries::CheckScript),
         question(schedule::queries::LoopVerdicts),
         question(schedule::queries::Moves(LoopId::default())),
+        question(schedule::optimiser::Optimise(Default::default())),
+        question(schedule::optimiser::Reasoning { strategy: Default::default(), page: 0 }),
         question(schedule::queries::Suggest { nest: None, goal: Goal::Parallel }),
         question(source::linking::Marks {
             selection: focus.selection.or(Some(Target::Statement { name: "S1".into() })),

@@ -28,7 +28,7 @@ pub(crate) struct LegalityReport {
 impl LegalityReport {
     fn new(verdict: &LegalityVerdict) -> LegalityReport {
         let private = match verdict {
-            LegalityVerdict::NeedsPrivate(variables, _) => variables.iter().map(|each| each.name.clone()).collect(),
+            LegalityVerdict::Provided { private, .. } => private.iter().map(|each| each.name.clone()).collect(),
             _ => Vec::new(),
         };
         let badge = explain::legality::badge(verdict);

@@ -20,7 +20,7 @@ use index_vec::{IndexVec, index_vec};
 use indexmap::IndexMap;
 use presburger::{Aff, Constraint, Map, Result, Set};
 
-use super::{Ends, LoopId, PlaceId, Scop, StmtId, Tree};
+use super::{Ends, Form, LoopId, PlaceId, Scop, StmtId, Tree};
 
 /// A loop, which is one member of a band in the schedule tree.
 #[derive(Clone, Debug)]
@@ -33,6 +33,7 @@ pub(crate) struct Loop {
     pub name: String,
     /// The number of loops around it.
     pub depth: usize,
+    pub form: Form,
 }
 
 /// Some instances of one statement that reach one leaf of the tree, and for which the iteration of each enclosing loop
@@ -97,6 +98,7 @@ impl FlatSchedule {
                 member: position,
                 name: member.name.clone(),
                 depth: depth + position,
+                form: member.form,
             }));
         }
         let mut places = IndexVec::new();
@@ -121,6 +123,20 @@ impl FlatSchedule {
         places.iter().for_each(|place| counts[place.statement] += 1);
         places.iter_mut().for_each(|place| place.is_whole = counts[place.statement] == 1);
         Ok(FlatSchedule { loops: loops.into_iter().map(|each| (each.id, each)).collect(), places })
+    }
+
+    /// Tells whether both run the computations in the same loops, whatever those are called.
+    pub fn runs_like(&self, other: &FlatSchedule) -> bool {
+        let outline = |schedule: &FlatSchedule| {
+            let places = Vec::from_iter(schedule.places.iter_enumerated().filter(|(_, place)| !place.is_bookkeeping));
+            let mut previous = None;
+            Vec::from_iter(places.into_iter().map(|(sink, place)| {
+                let shared = previous.replace(sink).map(|source| schedule.shared_depth(Ends { source, sink }));
+                let forms = Vec::from_iter(place.loops.iter().map(|id| schedule.loops[id].form));
+                (place.statement, place.is_whole, shared, place.values.clone(), forms)
+            }))
+        };
+        outline(self) == outline(other)
     }
 
     /// Returns the loop that is the given member of the band at `path`.

@@ -6,12 +6,13 @@
 //! tree that puts the instances in order.
 //!
 //! Start with [`Scop`] and [`Tree`]. Then [`deps`] finds the dependences, [`steps`] transforms the schedule and checks
-//! the result, [`codegen`] turns a schedule back into C, and [`run`] and [`cache`] execute it at given parameter
+//! the result, [`scheduler`] and [`locality`] find a good one, [`codegen`] turns a schedule back into C, and [`run`] and [`cache`] execute it at given parameter
 //! values.
 
 mod body;
 pub(crate) mod cache;
 pub(crate) mod codegen;
+mod components;
 pub(crate) mod deps;
 mod derived;
 mod ends;
@@ -20,6 +21,8 @@ mod fitting;
 mod flat;
 pub(crate) mod frame;
 mod ids;
+mod kernel;
+pub(crate) mod locality;
 pub(crate) mod loop_bounds;
 mod loop_names;
 pub(crate) mod memory;
@@ -27,6 +30,7 @@ mod model;
 mod overruns;
 mod parameters;
 pub(crate) mod run;
+pub(crate) mod scheduler;
 pub(crate) mod steps;
 #[cfg(test)]
 mod time_vectors;
@@ -43,4 +47,4 @@ pub(crate) use model::{
 };
 pub(crate) use overruns::OverrunExample;
 pub(crate) use parameters::BrokenCondition;
-pub(crate) use tree::{Band, Kind, LoopIds, Member, Tree};
+pub(crate) use tree::{Band, Form, Kind, LoopIds, Member, Tree};

@@ -28,6 +28,8 @@ pub(crate) struct Input {
     pub is_fitted: bool,
     /// If the text is not the user's own but a smaller version of it, the constants that were replaced.
     pub stand_ins: Vec<StandIn>,
+    /// Whether tiles have the size that the script gives them for small pictures.
+    pub has_drawn_tiles: bool,
     pub model: Model,
 }
 
@@ -98,13 +100,14 @@ impl Input {
             has_basic_regions,
             is_fitted,
             stand_ins,
+            has_drawn_tiles,
             model,
         } = self;
         let is_ignored = |field| !fields.contains(field);
         (is_ignored(Reads::REGION) || *region == other.region)
             && (is_ignored(Reads::PARAMETERS) || *parameters == other.parameters)
             && (is_ignored(Reads::SCHEDULE) || *schedule == other.schedule)
-            && (is_ignored(Reads::STEPS) || *steps == other.steps)
+            && (is_ignored(Reads::STEPS) || (steps, has_drawn_tiles) == (&other.steps, &other.has_drawn_tiles))
             && (is_ignored(Reads::FIT) || (is_fitted, stand_ins) == (&other.is_fitted, &other.stand_ins))
             && (is_ignored(Reads::MODEL) || *model == other.model)
             && (is_ignored(Reads::TEXT)

@@ -83,7 +83,25 @@ impl Session {
     pub fn with_text<T>(&self, text: Rc<str>, stand_ins: Vec<StandIn>, work: impl FnOnce(&Session) -> T) -> T {
         // A slider makes one version after another, and they must not push the user's own text out of the cache.
         self.cache.borrow_mut().use_text(self.input.text.clone());
-        let other = self.about(Input { text, stand_ins, ..Input::clone(&self.input) });
+        self.with_input(Input { text, stand_ins, ..Input::clone(&self.input) }, work)
+    }
+
+    pub fn has_drawn_tiles(&self) -> bool {
+        self.read(Reads::STEPS).has_drawn_tiles
+    }
+
+    /// Runs `work` with tiles of the size for small pictures. What it reads of the input counts as read here.
+    pub fn with_drawn_tiles<T>(&self, work: impl FnOnce(&Session) -> T) -> T {
+        self.with_input(Input { has_drawn_tiles: true, ..Input::clone(&self.input) }, work)
+    }
+
+    /// Runs `work` at other parameter values. What it reads of the input counts as read here.
+    pub fn with_parameters<T>(&self, parameters: BTreeMap<String, i64>, work: impl FnOnce(&Session) -> T) -> T {
+        self.with_input(Input { parameters, ..Input::clone(&self.input) }, work)
+    }
+
+    fn with_input<T>(&self, input: Input, work: impl FnOnce(&Session) -> T) -> T {
+        let other = self.about(input);
         other.progress_listener.replace(self.progress_listener.borrow().clone());
         let (result, reads) = other.recording(|| work(&other));
         self.read(reads);

@@ -35,6 +35,6 @@ impl ViewName {
 
     /// Tells whether the view draws or runs single instances, and so needs large constants to be scaled down.
     pub fn shows_instances(self) -> bool {
-        matches!(self, ViewName::Domain | ViewName::Memory | ViewName::Cache)
+        matches!(self, ViewName::Domain | ViewName::Memory)
     }
 }

@@ -72,7 +72,7 @@ test('a log steps from pass to pass by keys and by a search, and undo brings it 
   await expect(bar).toContainText('InstCombinePass');
   await app.element.getByRole('searchbox', { name: 'Find a pass' }).fill('rotate');
   await app.page.keyboard.press('Enter');
-  await expect(bar).toContainText(/LoopRotatePass.*2 blocks/);
+  await expect(bar).toContainText(/LoopRotatePass.*Blocks: 2 added/);
   await app.paste(COUNT);
   await expect(bar).toBeHidden();
   await app.button(/^Undo/).click();
@@ -90,7 +90,7 @@ test('another language is named, and the menu overrides the detection', async ({
 });
 
 test('an embedded figure shows the tree or the analysis that its attributes name', async ({ app }) => {
-  await app.openHost(`<loop-scope figure show="constants"><pre>a = 2\nb = a * 21\nreturn b</pre></loop-scope>`);
+  await app.openHost(`<loop-scope figure show="constants"><script type="text/plain">a = 2\nb = a * 21\nreturn b</script></loop-scope>`);
   expect(await shown(app)).toContain('b=42');
   await app.element.evaluate((element) => element.setAttribute('show', 'dominators'));
   expect(await shown(app)).not.toContain('b=42');

@@ -44,7 +44,11 @@ fn a_loop_that_only_data_end_tests_them() {
 }
 
 /// Nests with temporaries, conditions on data and backward loops, which the examples lack.
-const AWKWARD: [&str; 4] = [
+const AWKWARD: [&str; 7] = [
+    "for (int i = 0; i < N; i++) for (int j = 0; j < N; j++) { s = A[i][j];
+       for (int k = 0; k < min(i, j); k++) s -= A[i][k] * A[k][j]; A[i][j] = s / 3; }",
+    "for (int i = N; i > 0; i--) { s = 0; for (int j = M; j >= 0; j--) { B[j][i] = A[j][i] + s; s = B[j][i] / 2; } }",
+    "for (int i = 1; i < N; i++) { x[i] = y[i - 1]; y[i] = A[i][i]; for (int j = 1; j < M; j++) B[i][j] = B[i - 1][j + 1] + x[i]; }",
     ELIMINATION,
     "for (int i = 0; i < N; i++) { s = 0; for (int j = 0; j < M; j++) s += A[i][j]; x[i] = s; }",
     "for (int i = 1; i < N; i++) for (int j = M; j > 0; j -= 2) { double t = A[i][j]; A[i][j] = B[j][i]; B[j][i] = t; }",
@@ -69,7 +73,13 @@ pub fn random_step(rng: &mut Rng, statements: &[serde_json::Value]) -> String {
     let iterators = Vec::from_iter(first["iterators"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
     let position = rng.usize(..iterators.len());
     let (outer, inner) = (name(first, iterators[position.saturating_sub(1)]), name(first, iterators[position]));
-    match rng.u8(..8) {
+    match rng.u8(..15) {
+        8 => format!("matrix {outer} {inner} {}", rng.choice(["[1 0] [1 1]", "[1 1] [1 -1]", "[2 1] [0 3]"]).unwrap()),
+        9 => format!("reorder {} {}", second["name"].as_str().unwrap(), first["name"].as_str().unwrap()),
+        10 => format!("split {inner} {}", rng.choice(["3", "2 + 2", iterators[0]]).unwrap()),
+        11 => format!("unroll {inner} {}", rng.u8(2..5)),
+        12 => format!("jam {outer} {}", rng.u8(2..5)),
+        13 | 14 => format!("vectorise {}", name(first, iterators[iterators.len() - 1])),
         0 => format!("interchange {outer} {inner}"),
         1 => format!("reverse {inner}"),
         2 => format!("skew {inner} {outer} {}", rng.choice([-1, 1, 2]).unwrap()),
@@ -110,6 +120,12 @@ fn comparison(source: &str, info: &serde_json::Value, versions: &[String]) -> St
     c + "}\n"
 }
 
+fn optimised(source: &str, options: &[&str]) -> String {
+    let answer = super::json(&[&["transform", "-", "--suggest", "optimise"], options].concat(), source);
+    assert!(answer["verdict"].as_str().unwrap().starts_with("legal"), "{source}\n{answer}");
+    Vec::from_iter(answer["steps"].as_array().unwrap().iter().map(|step| step.as_str().unwrap())).join(" ; ") + " ; "
+}
+
 #[test]
 fn legal_steps_leave_the_arrays_as_they_were() {
     let (mut rng, mut legal_count, mut caught_count) = (Rng::with_seed(6), 0, 0);
@@ -118,7 +134,7 @@ fn legal_steps_leave_the_arrays_as_they_were() {
         let statements = info["statements"].as_array().unwrap().iter();
         let statements = Vec::from_iter(statements.filter(|it| !it["iterators"][0].is_null()).cloned());
         let mut trials = vec![(String::new(), true)];
-        for _ in 0..24 {
+        for _ in 0..36 {
             let legal =
                 Vec::from_iter(trials.iter().filter(|(script, is_legal)| *is_legal && script.matches(';').count() < 3));
             let script = format!("{}{}; ", rng.choice(legal).unwrap().0, random_step(&mut rng, &statements));
@@ -129,6 +145,13 @@ fn legal_steps_leave_the_arrays_as_they_were() {
                     serde_json::from_str::<serde_json::Value>(&outcome.stdout).unwrap()["legal"] == true,
                 ));
             }
+        }
+        for options in [&[][..], &["--fusion", "max"], &["--fusion", "none", "--diamonds"]] {
+            let script = optimised(source, options);
+            // Tiles of their real size would hold the whole of these small arrays.
+            let small =
+                script.split(' ').map(|word| if word.parse().is_ok_and(|size: u32| size > 8) { "3" } else { word });
+            trials.extend([(Vec::from_iter(small).join(" "), true), (script, true)]);
         }
         let versions =
             Vec::from_iter(trials.iter().map(|(script, _)| answer(&["loops", "-", "--script", script], source)));
@@ -165,4 +188,43 @@ fn threads_do_not_share_a_copy_of_an_expanded_scalar() {
     }";
     let code = answer(&["loops", "-", "--script", "distribute Last.i"], source);
     assert!(code.contains("s_copy") && !code.contains("private"), "{code}");
+}
+
+fn flat(code: String) -> String {
+    Vec::from_iter(code.split_whitespace()).join(" ")
+}
+
+#[test]
+fn innermost_loops_of_transformed_code_have_no_guards() {
+    let sweeps = "for (i = 0; i < n; i++) S: A[i] = 0; for (i = 0; i < n; i++) T: B[i] = A[i];";
+    let fused = flat(answer(&["loops", "-", "--script", "shift T.i 1; fuse S.i T.i"], sweeps));
+    assert!(fused.contains("for (int i = 1; i < n; i++) { A[i] = 0; B[i - 1] = A[i - 1]; }"), "{fused}");
+    let unrolled = flat(answer(&["loops", "-", "--script", "unroll i 2"], "for (i = 0; i < n; i++) s += A[i];"));
+    assert!(unrolled.contains("{ s += A[2 * i_block]; s += A[2 * i_block + 1]; }"), "{unrolled}");
+    let tiled = flat(answer(&["loops", "-", "--script", "tile i 8; vectorise i"], "for (i = 0; i < n; i++) A[i] = 0;"));
+    assert!(tiled.contains("#pragma omp simd for (int i = 8 * i_tile; i <= 8 * i_tile + 7; i++)"), "{tiled}");
+}
+
+#[test]
+fn reductions_get_clauses_only_if_the_script_allows_it() {
+    let code = |script: &str, source: &str| answer(&["loops", "-", "--script", script], source);
+    let sum = "for (i = 0; i < n; i++) s += A[i];";
+    assert!(code("vectorise i", sum).starts_with("/* This schedule is illegal"));
+    assert!(code("reassociate; vectorise i", sum).starts_with("#pragma omp parallel for simd reduction(+: s)"));
+    let product = "for (i = 0; i < n; i++) for (j = 0; j < n; j++) y[i] += A[i][j] * x[j];";
+    assert!(code("reassociate; vectorise j", product).contains("#pragma omp simd reduction(+: y[i:1])"));
+    // The clause would hide the other elements of `x` from the loop.
+    assert!(
+        !code("reassociate", "for (i = 0; i < n; i++) for (j = 0; j < i; j++) x[i] -= A[i][j] * x[j];").contains("omp")
+    );
+}
+
+#[test]
+fn an_array_is_private_only_if_it_is_no_pointer() {
+    let nest = "for (int i = 0; i < n; i++) { for (int j = 0; j < 4; j++) t[j] = A[i][j]; B[i] = t[0] * t[3]; }";
+    let local = answer(&["loops", "-"], &format!("void f(int n, double A[n][4], double *B) {{ double t[4]; {nest} }}"));
+    assert!(local.contains("#pragma omp parallel for firstprivate(t) lastprivate(t)"), "{local}");
+    let passed =
+        answer(&["loops", "-"], &format!("void f(int n, double A[n][4], double *B, double t[4]) {{ {nest} }}"));
+    assert!(!passed.contains("private"), "{passed}");
 }

@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use presburger::{Bindings, Int, Map};
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use super::document;
 use super::programs::{Element, Event, Program};
@@ -16,6 +17,7 @@ use crate::analysis::dependences::{LiveAccesses, live_accesses};
 use crate::analysis::legality::strict_violation;
 use crate::analysis::model::source_scop;
 use crate::analysis::moves::loop_moves;
+use crate::analysis::optimiser::optimised;
 use crate::analysis::parallelism::carried_pair;
 use crate::analysis::parallelism::loop_verdicts;
 use crate::analysis::parallelism::nests;
@@ -24,6 +26,7 @@ use crate::analysis::parameters::parameter_values;
 use crate::analysis::schedule::flat_schedule;
 use crate::analysis::suggestions::suggest;
 use crate::scop::deps::{DependenceKind, Pair, Parallelism};
+use crate::scop::scheduler::{Fusion, Strategy};
 use crate::scop::steps::{self, Goal, Step};
 use crate::scop::{ArrayId, FlatSchedule, LoopId};
 use crate::session::{Input, Session};
@@ -135,11 +138,13 @@ fn add_random_step(session: &mut Session, rng: &mut Rng) {
     let Some(id) = rng.choice(Vec::from_iter(loops)) else { return };
     let moves = loop_moves(session, id).unwrap().moves;
     let fitting = moves.iter().filter(|each| each.rejection.is_none()).map(|each| &each.step);
+    // Vectors are no order of single instances, and have a test of their own.
+    let fitting = fitting.filter(|step| !matches!(step, Step::Vectorise(_)));
     // Few steps fuse or distribute, so these get three times the weight.
-    let structural = fitting.clone().filter(|step| matches!(step, Step::Fuse(..) | Step::Distribute(_)));
+    let structural = fitting.clone().filter(|step| matches!(step, Step::Fuse(..) | Step::Distribute(..)));
     let mut step = rng.choice(Vec::from_iter(fitting.chain(structural.clone()).chain(structural))).unwrap().clone();
     // The menu's tiles would hold the whole of a loop this short.
-    if let Step::Tile(loops) = &mut step {
+    if let Step::Tile(loops, _) = &mut step {
         loops.iter_mut().for_each(|(_, size)| *size = 2);
     }
     add_steps(session, &[step]);
@@ -308,6 +313,33 @@ fn suggested_steps_are_legal_and_reach_the_goal() {
 }
 
 #[test]
+fn optimised_schedules_are_legal_and_their_flow_is_that_of_the_execution() {
+    let mut changed = 0;
+    for_programs(150, |program, session, rng| {
+        let fusion = rng.choice([Fusion::Smart, Fusion::Max, Fusion::None]).unwrap();
+        let steps = optimised(session, Strategy { fusion, diamonds: rng.bool() }).unwrap().steps.clone();
+        add_steps(session, &steps);
+        assert!(legality(session).unwrap().is_legal(), "{}", session.script());
+        // The execution knows no vectors.
+        let script = session.script().lines().filter(|line| !line.starts_with("vectorise")).join("\n");
+        *session = session.about(Input {
+            text: session.text().clone(),
+            parameters: session.chosen_parameters().clone(),
+            steps: script,
+            ..Input::default()
+        });
+        if check_legality(program, session).1 {
+            let events = program.run(Program::SIZE);
+            let flow = sources(&events).filter_map(|(write, read, _)| Some((name(write?), name(read))));
+            let (all, values) = (unexpanded_dependences(session).unwrap(), parameter_values(session).unwrap());
+            assert_eq!(listed(all.flow().unwrap().iter().map(|it| &it.pairs), &values), flow.collect());
+        }
+        changed += usize::from(!steps.is_empty());
+    });
+    assert!(changed > 50, "{changed}");
+}
+
+#[test]
 fn loops_that_are_called_tileable_can_be_tiled() {
     let mut tiled = 0;
     for_programs(60, |program, session, _| {
@@ -315,7 +347,7 @@ fn loops_that_are_called_tileable_can_be_tiled() {
         let Some(band) = nests(session).unwrap().iter().find_map(|nest| nest.bands.first().cloned()) else { return };
         let loops = band.iter().map(|&id| (steps::address(&scop, &order, id), 2));
         let needs_copies = band.iter().any(|&id| !verdicts(session).unwrap()[&id].private.is_empty());
-        add_steps(session, &[Step::Tile(loops.collect())]);
+        add_steps(session, &[Step::Tile(loops.collect(), None)]);
         assert!(check_legality(program, session).0 || needs_copies);
         tiled += 1;
     });

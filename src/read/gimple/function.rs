@@ -118,7 +118,10 @@ impl<'a> Body<'a> {
                 self.listed.entry(blocks.last_idx()).or_default().extend(number.map(|number| (number, is_exception)));
             }
         } else if let Some(block) = blocks.last_mut() {
-            block.push_line(raw.trim_end().strip_prefix("  ").unwrap_or(line).into(), span);
+            // Only the two jumps of a condition are indented. Doing that here also mends a text that has lost its spaces.
+            let is_arm = |before: &str| before == "else" || before.contains("if (") && !before.ends_with(';');
+            let indent = if block.lines.last().is_some_and(|before| is_arm(before)) { "  " } else { "" };
+            block.push_line(format!("{indent}{line}"), span);
         }
         if blocks.len() > MAX_BLOCKS { Err(too_many_blocks(span)) } else { Ok(()) }
     }

@@ -60,7 +60,10 @@ impl<'a> Tidied<'a> {
         tidied.apply(lines::without_diff_marks);
         if tidied.stages.len() > untidied {
             tidied.apply(lines::without_fences);
-            tidied.apply(preamble::without_titles);
+            // The banner of a pass looks like a title.
+            if find_printout(&tidied).is_none_or(|format| format == Format::ThreeAddress) {
+                tidied.apply(preamble::without_titles);
+            }
         }
         tidied.apply(lines::without_indent);
         let (detected, first_line) = detect(tidied.text());

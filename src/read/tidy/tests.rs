@@ -6,7 +6,9 @@ use crate::read::tests::{PET, SAMPLES, SET, TREE, refusal};
 fn meaning(text: &str) -> String {
     let mut reading = crate::read::Reading { sources: Vec::new(), ..read(text) };
     crate::read::spans::move_spans(&mut reading, |_| Default::default());
-    format!("{reading:?}")
+    // A dump keeps the text that it is read from on demand, so its fingerprint stands in for it.
+    let dumps = std::mem::take(&mut reading.timelines).into_iter().flat_map(|timeline| timeline.dumps);
+    format!("{reading:?} {:?}", Vec::from_iter(dumps.map(|dump| (dump.pass, dump.is_changed, dump.fingerprint))))
 }
 
 fn each_line(text: &str, change: impl Fn(usize, &str) -> String) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::scop::deps::{ArrayExpansion, LastWrites};
+use crate::scop::deps::{ArrayExpansion, LastWrites, ReductionOperator};
 use crate::scop::{ArrayId, LoopId};
 
 /// What the dependences say about the loops and variables. With the default advice the code is sequential.
@@ -13,6 +13,17 @@ pub(crate) struct Advice {
     pub expansions: Vec<ArrayExpansion>,
     /// The scalars that would be left with another value than in the source.
     pub last_writes: Vec<LastWrites>,
+    pub guards: Guards,
+}
+
+/// What becomes of the guards in innermost loops.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Guards {
+    /// Each statement is written once.
+    #[default]
+    Kept,
+    /// Loops are cut into pieces without guards, and those that the schedule unrolls are unrolled.
+    Separated,
 }
 
 #[derive(Default)]
@@ -25,6 +36,8 @@ pub(crate) struct LoopAdvice {
     pub private: Vec<ArrayId>,
     /// Those of `private` that are used after the loop.
     pub last_private: Vec<ArrayId>,
+    /// The variables that the iterations accumulate into.
+    pub reductions: Vec<(ArrayId, ReductionOperator)>,
 }
 
 /// The wording of the comments that mark where generated code is incomplete.

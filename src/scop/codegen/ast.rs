@@ -30,6 +30,7 @@ pub(super) struct ForHeader {
     pub end: Option<Bound>,
     /// The step, which is negative for a loop that counts down.
     pub step: Int,
+    pub is_vector: bool,
 }
 
 impl ForHeader {

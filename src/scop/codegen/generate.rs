@@ -1,6 +1,6 @@
 //! The entry points of code generation.
 
-use super::advice::{Advice, Remarks};
+use super::advice::{Advice, Guards, Remarks};
 use super::ast::Code;
 use super::dialect::Dialect;
 use super::error::CodegenError;
@@ -21,8 +21,8 @@ const REMARKS: Remarks = Remarks {
 
 /// Generates loops in which every statement, including the bookkeeping, is written as a call such as `S(i, j);`.
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) fn calls(scop: &Scop, tree: &Tree) -> Result<Listing, CodegenError> {
-    let code = scan(scop, tree, &|_| true)?;
+pub(crate) fn calls(scop: &Scop, tree: &Tree, guards: Guards) -> Result<Listing, CodegenError> {
+    let code = scan(scop, tree, guards, &|_| true)?;
     Ok(Listing::new(&syntax::bare_loops(scop, &code, Statements::Calls)?))
 }
 
@@ -30,7 +30,7 @@ pub(crate) fn calls(scop: &Scop, tree: &Tree) -> Result<Listing, CodegenError> {
 pub(crate) fn program(scop: &Scop, tree: &Tree, advice: &Advice) -> Result<Listing, CodegenError> {
     let dialect = Dialect { frame: scop.frame.as_ref(), is_in_place: false };
     let Segments { blocks, .. } =
-        Writer::new(scop, advice, dialect, &REMARKS, "")?.segments(&[computations(scop, tree)?])?;
+        Writer::new(scop, advice, dialect, &REMARKS, "")?.segments(&[computations(scop, tree, advice.guards)?])?;
     let hoisted = scop.frame.iter().flat_map(|frame| &frame.hoisted).map(|it| Syntax::verbatim(it.text.clone()));
     Ok(Listing::new(&Vec::from_iter(hoisted.chain(blocks.into_iter().flatten()))))
 }
@@ -47,11 +47,11 @@ pub(crate) fn rewritten(
 
 /// Returns the control-flow graph of [`program`], without the declarations that it adds. In a compact one, a `for` is
 /// one block, and a long statement is abridged.
-pub(crate) fn control_flow(scop: &Scop, tree: &Tree, is_compact: bool) -> Result<Cfg, CodegenError> {
-    let code = syntax::bare_loops(scop, &computations(scop, tree)?, Statements::Bodies(&REMARKS))?;
+pub(crate) fn control_flow(scop: &Scop, tree: &Tree, guards: Guards, is_compact: bool) -> Result<Cfg, CodegenError> {
+    let code = syntax::bare_loops(scop, &computations(scop, tree, guards)?, Statements::Bodies(&REMARKS))?;
     Ok(flowchart::draw(scop, "generated loops", &code, is_compact))
 }
 
-fn computations(scop: &Scop, tree: &Tree) -> Result<Vec<Code>, CodegenError> {
-    scan(scop, tree, &|statement| statement.role == Role::Computation)
+fn computations(scop: &Scop, tree: &Tree, guards: Guards) -> Result<Vec<Code>, CodegenError> {
+    scan(scop, tree, guards, &|statement| statement.role == Role::Computation)
 }

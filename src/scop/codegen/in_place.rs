@@ -69,7 +69,7 @@ pub(super) fn rewritten(
         let statements =
             scop.statements.iter_enumerated().filter(|(id, it)| is_wanted(*id) && it.role == Role::Computation);
         let names = Vec::from_iter(statements.map(|(_, statement)| &statement.name));
-        codes.push(scan(scop, tree, &|statement| names.contains(&&statement.name))?);
+        codes.push(scan(scop, tree, advice.guards, &|statement| names.contains(&&statement.name))?);
     }
     let Segments { opening, blocks, closing } = writer.segments(&codes)?;
 

@@ -5,18 +5,29 @@
 //! `S[i] : 0 <= i < 5` and `T[i] : 5 <= i < n` under one member `i`, that gives two loops without any guard. A member
 //! that has only one value in each iteration of the outer loops needs no loop at all, and its value is substituted.
 
-use presburger::{Aff, Atom, Constraint, Map, Piece, Set, Space};
+use presburger::{Aff, Atom, Constraint, Map, Set, Space};
 
+use super::advice::Guards;
 use super::ast::{Code, ForHeader};
 use super::error::{CodegenError, Unbounded};
 use super::guards::{self, Guarded};
-use crate::scop::loop_bounds::{CoveringRange, covering_range};
-use crate::scop::{Member, Scop, Statement, Tree};
+use super::separation::{Cut, Innermost, either, has_loops, opposite};
+use crate::budget;
+use crate::scop::loop_bounds::covering_range;
+use crate::scop::{Form, Scop, Statement, Tree};
 
 type Result<T> = std::result::Result<T, CodegenError>;
 
+/// Code that takes more work than this to separate keeps its guards.
+const STEPS_FOR_SEPARATION: u64 = 40_000_000;
+
 /// Generates the code that runs the wanted statements in the order of `tree`.
-pub(super) fn scan(scop: &Scop, tree: &Tree, is_wanted: &dyn Fn(&Statement) -> bool) -> Result<Vec<Code>> {
+pub(super) fn scan(
+    scop: &Scop,
+    tree: &Tree,
+    guards: Guards,
+    is_wanted: &dyn Fn(&Statement) -> bool,
+) -> Result<Vec<Code>> {
     let context = scop.context.with_space(Space::anonymous(0));
     let mut statements = Vec::new();
     for placement in tree.placements()? {
@@ -29,7 +40,15 @@ pub(super) fn scan(scop: &Scop, tree: &Tree, is_wanted: &dyn Fn(&Statement) -> b
             statements.push(instances);
         }
     }
-    let block = Cursor { node: tree, path: Vec::new(), member: 0 }.generate(statements, &context)?;
+    let start = |freedom| Cursor { node: tree, path: Vec::new(), member: 0, freedom };
+    let separated =
+        || budget::within(STEPS_FOR_SEPARATION, || start(Freedom::FULL).generate(statements.clone(), &context));
+    let block = match (guards == Guards::Separated).then(separated) {
+        None | Some(Err(CodegenError::Sets(presburger::Error::Budget))) => {
+            start(Freedom::NONE).generate(statements, &context)?
+        }
+        Some(block) => block?,
+    };
     Ok(guards::branch(block, &context)?)
 }
 
@@ -90,6 +109,23 @@ struct Cursor<'a> {
     /// The number of the node's dimensions that are done. A band's dimensions are its members, and a leaf's are the
     /// iterators of its statement.
     member: usize,
+    freedom: Freedom,
+}
+
+/// How much longer the code may grow below a cursor.
+#[derive(Clone, Copy)]
+struct Freedom {
+    /// The most copies that unrolling may make of a statement.
+    copies: i64,
+    /// How often an innermost loop may be cut on the way to one of its pieces.
+    cuts: u8,
+    /// How often that way may take the side on which a guard fails. Those pieces tend to be small.
+    detours: u8,
+}
+
+impl Freedom {
+    const NONE: Freedom = Freedom { copies: 1, cuts: 0, detours: 0 };
+    const FULL: Freedom = Freedom { copies: 256, cuts: 12, detours: 3 };
 }
 
 impl Cursor<'_> {
@@ -121,8 +157,12 @@ impl Cursor<'_> {
             statements.into_iter().for_each(|instances| by_child[instances.leaf[self.path.len()]].push(instances));
             for (child, statements) in by_child.into_iter().enumerate().filter(|(_, statements)| !statements.is_empty())
             {
-                let below =
-                    Cursor { node: &self.node.children[child], path: [&self.path[..], &[child]].concat(), member: 0 };
+                let below = Cursor {
+                    node: &self.node.children[child],
+                    path: [&self.path[..], &[child]].concat(),
+                    member: 0,
+                    ..*self
+                };
                 block.extend(below.generate(statements, context)?);
             }
         }
@@ -141,57 +181,127 @@ impl Cursor<'_> {
     }
 
     /// Generates the code for the next dimension of `statements`, given the union of their projections.
-    fn generate_dimension(
-        &self,
-        mut statements: Vec<Instances>,
-        projection: &Set,
-        context: &Set,
-    ) -> Result<Vec<Guarded>> {
+    fn generate_dimension(&self, statements: Vec<Instances>, projection: &Set, context: &Set) -> Result<Vec<Guarded>> {
         let depth = context.dims();
         let next = Cursor { member: self.member + 1, ..self.clone() };
         let cases = single_values(projection, context)?;
         // Each case repeats all the code below it, so several cases are acceptable only for a single statement at its
         // leaf.
         if let Some(cases) = cases.filter(|cases| cases.len() <= 1 || self.node.children.is_empty()) {
-            let mut block = Vec::new();
-            for value in &cases {
-                let mut fixed = statements
-                    .iter()
-                    .map(|instances| instances.without_dim(depth, value))
-                    .collect::<presburger::Result<Vec<_>>>()?;
-                for (instances, whole) in fixed.iter_mut().zip(&statements) {
-                    // Where two cases give the same value, only the first one may run the instance.
-                    for earlier in cases.iter().take_while(|&earlier| earlier != value) {
-                        instances.points = instances.points.subtract(&whole.without_dim(depth, earlier)?.points)?;
-                    }
-                }
-                fixed.retain(|instances| !instances.points.is_empty());
-                block.extend(next.generate(fixed, context)?);
-            }
-            return Ok(block);
+            return next.generate_at(&cases, &statements, context);
         }
 
         let member = self.node.members().get(self.member);
         let name = member
             .map_or_else(|| statements[0].statement.dim_names()[self.member].to_string(), |member| member.name.clone());
-        let counts_down = member.is_some_and(|member| counts_down(member, &statements));
-        let id = member.map(|member| member.id);
-        let CoveringRange { lower, upper, stride, mut known } = covering_range(projection, context)?;
-        let start = lower.ok_or_else(|| CodegenError::Unbounded(Unbounded::Loop(name.clone())))?;
-        let mut header = ForHeader { name, id, start, end: upper, step: stride };
+        let (form, range) = (member.map_or(Form::Plain, |member| member.form), covering_range(projection, context)?);
+        if let (Form::Unrolled, Some((first, length))) = (form, range.fixed_length())
+            && (1..=self.freedom.copies).contains(&length)
+        {
+            let next = Cursor { freedom: Freedom { copies: self.freedom.copies / length, ..self.freedom }, ..next };
+            let values = Vec::from_iter((0..length).map(|copy| &first + Aff::constant(&range.stride * copy)));
+            return next.generate_at(&values, &statements, context);
+        }
+        let start = range.lower.clone().ok_or_else(|| CodegenError::Unbounded(Unbounded::Loop(name.clone())))?;
+        let (id, is_vector) = (member.map(|member| member.id), form == Form::Vector);
+        let mut header = ForHeader { name, id, start, end: range.upper.clone(), step: range.stride.clone(), is_vector };
+        let counts_down = member.is_some_and(|member| member.counts_down(statements.iter().map(|it| &it.statement)));
+        let mirror = |dims| {
+            Vec::from_iter((0..dims).map(|dim| Aff::dim(dim) * if dim == depth && counts_down { -1 } else { 1 }))
+        };
+        let (mut known, mut inside) = (range.known.clone(), statements.clone());
         if counts_down {
-            let mirror =
-                |dims| Vec::from_iter((0..dims).map(|dim| if dim == depth { -Aff::dim(dim) } else { Aff::dim(dim) }));
             known = known.preimage(known.space().clone(), &mirror(depth + 1))?;
-            for instances in &mut statements {
+            for instances in &mut inside {
                 *instances = instances.substituted(instances.points.dims(), &mirror(instances.points.dims()))?;
             }
             header = header.mirrored();
         }
-        let mut body = next.generate(statements, &known)?;
+        let mut body = next.generate(inside, &known)?;
         let conditions = guards::hoist(&mut body, depth);
+        if self.freedom.cuts > 0
+            && member.is_some()
+            && header.end.is_some()
+            && !body.iter().any(|it| has_loops(&it.code))
+        {
+            let values = mirror(depth + 1);
+            let unmirrored = |tests: &Vec<Constraint>| {
+                tests.iter().map(|it| it.map(|aff| aff.map_dims(|dim| values[dim].clone()))).collect()
+            };
+            let left = body.iter().flat_map(|it| &it.conditions).map(|it| it.iter().map(unmirrored).collect());
+            let innermost = Innermost {
+                range: &range,
+                known: &guards::restricted(&range.known, &conditions)?,
+                conditions: left.collect(),
+                is_unrolled: self.freedom.copies > 1 && next.has_unrolled_loops(),
+                is_vector,
+            };
+            if let Some(cut) = innermost.cut(&|| statements.iter().map(|it| it.projection(depth)).collect())? {
+                return self.generate_pieces(cut, statements, context);
+            }
+        }
         let body = guards::branch(body, &guards::restricted(&known, &conditions)?)?;
         Ok(Vec::from_iter((!body.is_empty()).then(|| Guarded { conditions, code: Code::For(Box::new(header), body) })))
+    }
+
+    fn has_unrolled_loops(&self) -> bool {
+        self.node.preorder().flat_map(|(_, node)| node.members()).any(|member| member.form == Form::Unrolled)
+    }
+
+    /// Generates the code for each of the `values` of the dimension just before this cursor, in turn.
+    fn generate_at(&self, values: &[Aff], statements: &[Instances], context: &Set) -> Result<Vec<Guarded>> {
+        let (depth, mut block) = (context.dims(), Vec::new());
+        for value in values {
+            let mut fixed =
+                statements.iter().map(|it| it.without_dim(depth, value)).collect::<presburger::Result<Vec<_>>>()?;
+            // Where two values are the same, only the first may run the instance.
+            let earlier = values.iter().take_while(|&earlier| earlier != value);
+            for earlier in earlier.filter(|&earlier| (earlier - value).as_constant().is_none()) {
+                for (instances, whole) in fixed.iter_mut().zip(statements) {
+                    instances.points = instances.points.subtract(&whole.without_dim(depth, earlier)?.points)?;
+                }
+            }
+            fixed.retain(|instances| !instances.points.is_empty());
+            block.extend(self.generate(fixed, context)?);
+        }
+        Ok(block)
+    }
+
+    /// Generates the loop at this cursor again, in two pieces.
+    fn generate_pieces(&self, cut: Cut, statements: Vec<Instances>, context: &Set) -> Result<Vec<Guarded>> {
+        let Freedom { cuts, detours, .. } = self.freedom;
+        let holding = Freedom { cuts: cuts - 1, ..self.freedom };
+        let (tests, failing) = match cut {
+            Cut::Between(test) if detours > 0 => (vec![test], Freedom { detours: detours - 1, ..holding }),
+            Cut::Between(test) => (vec![test], Freedom::NONE),
+            Cut::Full(tests) => (tests, Freedom::NONE),
+            Cut::NotUnrolled => return Cursor { freedom: Freedom::NONE, ..self.clone() }.generate(statements, context),
+        };
+        let piece = |freedom, tests: &[Constraint], context: &Set| -> Result<Vec<Guarded>> {
+            let mut within = Vec::new();
+            for instances in &statements {
+                let points = instances.points.constrain(tests)?;
+                if !points.intersect(&context.embed_at(points.space().clone(), 0))?.is_empty() {
+                    within.push(Instances { points, ..instances.clone() });
+                }
+            }
+            Cursor { freedom, ..self.clone() }.generate(within, context)
+        };
+        let negation = match &tests[..] {
+            [only] if !only.is_equality => vec![opposite(only)],
+            _ => Vec::new(),
+        };
+        let slope = tests[0].aff.coefficient(&Atom::Dim(context.dims())).sign();
+        if slope != 0 {
+            let mut pieces = [piece(failing, &negation, context)?, piece(holding, &tests, context)?];
+            pieces.rotate_left(usize::from(slope < 0));
+            return Ok(pieces.into_iter().flatten().collect());
+        }
+        let side = |freedom, tests: &[Constraint]| -> Result<Vec<Code>> {
+            let context = context.constrain(tests)?;
+            Ok(guards::branch(piece(freedom, &[], &context)?, &context)?)
+        };
+        Ok(either(&tests, [side(holding, &tests)?, side(failing, &negation)?]))
     }
 }
 
@@ -212,25 +322,6 @@ fn single_values(projection: &Set, context: &Set) -> presburger::Result<Option<V
         }
     }
     Ok(Some(cases))
-}
-
-/// Returns whether the member runs over the negative of an iterator. Such a loop is easier to read if it counts down
-/// over the iterator itself.
-fn counts_down(member: &Member, statements: &[Instances]) -> bool {
-    let mut signs = Vec::new();
-    for instances in statements {
-        let namesake = instances.statement.dim_names().iter().position(|name| **name == member.name);
-        for Piece { value, .. } in
-            member.values.get(instances.statement.name()).iter().flat_map(|function| function.pieces())
-        {
-            let terms = value.terms().iter().filter(|(atom, _)| !matches!(atom, Atom::Param(_)));
-            match namesake.map(|dim| value.coefficient(&Atom::Dim(dim)).sign()) {
-                Some(sign) if sign != 0 => signs.push(sign),
-                _ => signs.extend(terms.map(|(_, factor)| factor.sign())),
-            }
-        }
-    }
-    !signs.is_empty() && signs.iter().all(|&sign| sign < 0)
 }
 
 /// Divides the projections into groups that need a common loop because their values interleave, and returns the groups

@@ -11,8 +11,10 @@ use super::error::{CodegenError, Unbounded};
 use super::exits::exit_tests;
 use super::expressions::{bound_text, call_text, loop_test, needs_long, test_text};
 use super::names::TakenNames;
+use super::pragmas::Directive;
+use super::separation::has_loops;
 use crate::scop::loop_bounds::{Bound, Side};
-use crate::scop::{ArrayId, Body, LoopId, Node, Scop};
+use crate::scop::{Body, LoopId, Node, Scop};
 
 type Result<T> = std::result::Result<T, CodegenError>;
 
@@ -261,7 +263,7 @@ impl<'a> Writer<'a> {
     fn for_loop(&self, header: &ForHeader, body: &[Code], outer: &Scope) -> Result<Syntax> {
         let name = self.taken.fresh(&header.name, &outer.loops);
         let names = outer.names();
-        let pragma = self.pragma(header).filter(|_| !outer.is_parallel);
+        let pragma = self.pragma(header, body, outer);
         let mut values = header.start.values().chain(header.end.iter().flat_map(Bound::values));
         let mut inner = outer.clone();
         inner.loops.push(name.clone());
@@ -318,20 +320,12 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// Returns the OpenMP pragma for a loop that is parallel and has an end.
-    fn pragma(&self, header: &ForHeader) -> Option<String> {
+    /// Returns the OpenMP pragma for a loop that is parallel and has an end. Only the outermost such loop gets threads.
+    fn pragma(&self, header: &ForHeader, body: &[Code], outer: &Scope) -> Option<String> {
         let advice = self.advice_on(header).filter(|advice| advice.is_parallel && header.end.is_some())?;
-        // Only scalars are privatised. An array may really be a pointer, of which OpenMP would copy only the address.
-        let is_scalar =
-            |&array: &ArrayId| self.scop.arrays[array].extent.dims() == 0 && self.scop.arrays[array].path.len() == 1;
-        let clause = |opening: &str, is_last: bool| {
-            let arrays = advice.private.iter().filter(|array| advice.last_private.contains(array) == is_last);
-            let names = Vec::from_iter(arrays.map(|&array| self.scop.arrays[array].display_name()));
-            if names.is_empty() { String::new() } else { format!(" {opening}{})", names.join(", ")) }
-        };
-        // The last iteration that writes a variable need not be the loop's last, which is what `conditional` allows
-        // for.
-        let clauses = clause("private(", false) + &clause("lastprivate(conditional: ", true);
-        advice.private.iter().all(is_scalar).then(|| format!("#pragma omp parallel for{clauses}"))
+        let directive = Directive { scop: self.scop, advice, dialect: self.dialect, body, outer: &outer.names() };
+        let is_vector = header.is_vector && !body.iter().any(has_loops);
+        // Starting threads for each run of a vector loop would cost more than they gain.
+        directive.text(!outer.is_parallel && (!header.is_vector || outer.loops.is_empty()), is_vector)
     }
 }

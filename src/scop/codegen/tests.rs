@@ -22,7 +22,7 @@ fn scop(domain: &str, members: &[&str]) -> Scop {
 #[track_caller]
 fn check(domain: &str, members: &[&str], expected: &str) {
     let scop = scop(domain, members);
-    let code = calls(&scop, scop.schedule.as_ref().unwrap()).unwrap().to_string();
+    let code = calls(&scop, scop.schedule.as_ref().unwrap(), Guards::Kept).unwrap().to_string();
     assert_eq!(code.split_whitespace().collect::<Vec<_>>().join(" "), expected);
 }
 
@@ -77,7 +77,7 @@ fn a_stride_is_found_behind_other_congruences() {
 #[test]
 fn a_loop_without_a_first_iteration_is_refused() {
     let scop = scop("S[i] : i <= n", &["S[i] -> [(i)]"]);
-    let refusal = calls(&scop, scop.schedule.as_ref().unwrap());
+    let refusal = calls(&scop, scop.schedule.as_ref().unwrap(), Guards::Kept);
     assert!(matches!(refusal, Err(CodegenError::Unbounded(Unbounded::Loop(name))) if name == "i"));
 }
 
@@ -123,7 +123,7 @@ fn random_schedules_run_each_instance_once_and_in_order() {
         ["true", "j <= i", "(i + j) mod 2 = 0", "i mod 3 = 1", "i != j", "2j >= i - 1", "i = 2", "i + j < m or j = 0"];
     let values =
         ["i", "j", "-i", "i + j", "j - 2i", "floor(i/2)", "floor((i + j)/3)", "2i + 1", "3j", "0", "n", "i mod 2"];
-    for seed in 0..60 {
+    for seed in 0..120 {
         let mut rng = Rng::with_seed(seed);
         let names = &["S", "T"][..rng.usize(1..3)];
         let mut each = |text: &dyn Fn(&str, &mut Rng) -> String| {
@@ -138,7 +138,8 @@ fn random_schedules_run_each_instance_once_and_in_order() {
                 .map(|_| each(&|name, rng| format!("{name}[i, j] -> [({})]", rng.choice(values).unwrap()))),
         );
         let scop = scop(&domain, &Vec::from_iter(members.iter().map(String::as_str)));
-        let nest = scanner::scan(&scop, scop.schedule.as_ref().unwrap(), &|_| true).unwrap();
+        let guards = if seed % 2 == 0 { Guards::Kept } else { Guards::Separated };
+        let nest = scanner::scan(&scop, scop.schedule.as_ref().unwrap(), guards, &|_| true).unwrap();
         let times = scop.times().unwrap();
         for (n, m) in [(0, 2), (5, 3), (3, 6)] {
             let parameters = Bindings::from([("n".into(), n.into()), ("m".into(), m.into())]);

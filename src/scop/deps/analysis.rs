@@ -31,6 +31,8 @@ pub(crate) struct Dependences {
     memory: Vec<Dependence>,
     /// Value-based flow costs more and is not always needed, so it is computed on first use.
     pub(super) flow: OnceCell<Result<Flow>>,
+    /// The dependences under the source's schedule, if this one is known to give each read the same value.
+    pub source: Option<Rc<Dependences>>,
 }
 
 /// The result of the value-based flow analysis.
@@ -57,7 +59,8 @@ impl Dependences {
     ) -> Result<Dependences> {
         let order = FlatSchedule::new(&scop, tree)?;
         let references = references::collect(&scop, &order, expansions, is_wanted)?;
-        let mut analysis = Dependences { scop, order, references, memory: Vec::new(), flow: OnceCell::new() };
+        let mut analysis =
+            Dependences { scop, order, references, memory: Vec::new(), flow: OnceCell::new(), source: None };
         analysis.memory = analysis.find_memory_dependences()?;
         Ok(analysis)
     }

@@ -123,7 +123,9 @@ impl Dependences {
         let compute = || {
             let mut flow = Flow::default();
             for read in self.references.indices().filter(|&id| self.references[id].reads > 0) {
-                self.add_flow_into(read, &mut flow)?;
+                if !self.inherit_flow_into(read, &mut flow)? {
+                    self.add_flow_into(read, &mut flow)?;
+                }
             }
             Ok(flow)
         };

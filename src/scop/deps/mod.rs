@@ -8,6 +8,7 @@ mod dependence;
 mod distance;
 mod expansion;
 mod flow;
+mod inherited;
 mod pair;
 mod reduction;
 mod references;

@@ -9,7 +9,7 @@ use presburger::{Constraint, Int, Map, Result};
 
 use super::{Dependence, DependenceKind, Dependences, Verdict};
 use crate::scop::body::Node;
-use crate::scop::{Direction, LoopId, Statement};
+use crate::scop::{Direction, Ends, FlatSchedule, Form, LoopId, PlaceId, Statement};
 
 /// The longest vector that is safe for all parameter values, and the dependence that allows no more.
 pub(crate) struct VectorLimit<'a> {
@@ -18,8 +18,10 @@ pub(crate) struct VectorLimit<'a> {
 }
 
 impl Dependences {
+    /// Unrolled loops inside it do not count.
     pub fn is_innermost(&self, id: LoopId) -> bool {
-        self.order.inside(id).all(|place| place.loops.last() == Some(&id))
+        let is_real = |other: &&LoopId| self.order.loops[*other].form != Form::Unrolled;
+        self.order.inside(id).all(|place| place.loops.iter().rfind(is_real) == Some(&id))
     }
 
     /// Returns `None` if any length is safe. The private variables and the reductions of `verdict` do not count.
@@ -27,7 +29,7 @@ impl Dependences {
         let is_excused = |array| verdict.private.contains(&array) || verdict.reductions.iter().any(|it| it.0 == array);
         let mut limit: Option<VectorLimit> = None;
         for dependence in self.carried(self.memory(), id).filter(|it| self.is_between_computations(it)) {
-            if is_excused(dependence.array) || self.survives_vectors(dependence) {
+            if is_excused(dependence.array) || self.survives_vectors(dependence, &self.order, dependence.ends(), id) {
                 continue;
             }
             if let Some(length) = self.least_iterations_apart(dependence, self.order.loops[&id].depth)?
@@ -39,13 +41,22 @@ impl Dependences {
         Ok(limit)
     }
 
-    fn survives_vectors(&self, dependence: &Dependence) -> bool {
-        let ends = dependence.ends();
+    /// Tells whether the loop `id` of `schedule` can carry the dependence between these places and still run in vectors.
+    pub fn survives_vectors(
+        &self,
+        dependence: &Dependence,
+        schedule: &FlatSchedule,
+        ends: Ends<PlaceId>,
+        id: LoopId,
+    ) -> bool {
         let (source, sink) = (&self.scop.statements[dependence.source], &self.scop.statements[dependence.sink]);
         // A loop that ends on data must know whether an iteration runs before it starts that iteration.
         let has_fixed_length = source.loop_tests.is_empty() && sink.loop_tests.is_empty();
         let is_own_operand = ends.source == ends.sink && dependence.kind == DependenceKind::War && writes_last(source);
-        has_fixed_length && (is_own_operand || self.order.places[ends.source].leaf < self.order.places[ends.sink].leaf)
+        let is_innermost = ends.both(|place| schedule.places[place].loops.last() == Some(&id));
+        has_fixed_length
+            && is_innermost
+            && (is_own_operand || schedule.places[ends.source].leaf < schedule.places[ends.sink].leaf)
     }
 
     /// The loop may count in strides, so a distance is divided by the least gap between two iterations.

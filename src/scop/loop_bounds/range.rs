@@ -18,6 +18,21 @@ pub(crate) struct CoveringRange {
     pub known: Set,
 }
 
+impl CoveringRange {
+    /// Returns a first value and a number of steps from it that cover the range, if that number can be a constant.
+    pub fn fixed_length(&self) -> Option<(Aff, i64)> {
+        let ([starts], [ends]) = (&self.lower.as_ref()?.alternatives[..], &self.upper.as_ref()?.alternatives[..])
+        else {
+            return None;
+        };
+        let length = |start: &Aff, end: &Aff| ((end - start).as_constant()?.floor_div(&self.stride) + 1).to_i64();
+        let all = starts
+            .iter()
+            .flat_map(|start| ends.iter().filter_map(move |end| Some((start.clone(), length(start, end)?))));
+        all.min_by_key(|(_, length)| *length)
+    }
+}
+
 /// Returns a range that a C loop can run through and that contains the last dimension of `projection`, given that
 /// `context` holds of the other dimensions. The range may contain further values, which guards must then exclude.
 pub(crate) fn covering_range(projection: &Set, context: &Set) -> Result<CoveringRange> {

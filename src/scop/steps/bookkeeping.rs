@@ -49,7 +49,7 @@ pub(super) fn append(scop: &Scop, mut main: Tree, set_aside: &SetAside) -> Tree 
 }
 
 /// Returns the part of a tree below its domain and context nodes.
-fn body_of(tree: &mut Tree) -> &mut Tree {
+pub(super) fn body_of(tree: &mut Tree) -> &mut Tree {
     match tree.kind {
         Kind::Domain(_) | Kind::Context(_) => body_of(&mut tree.children[0]),
         _ => tree,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::script::LoopName;
+use super::step::{LoopName, Operand};
 use crate::source::Span;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,42 +17,117 @@ pub(crate) enum StepError {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Rejection {
     /// The operand names a statement that does not exist.
-    UnknownStatement { operand: LoopName, statements: FirstFew<String> },
+    UnknownStatement {
+        operand: Operand,
+        statements: FirstFew<String>,
+    },
     /// The operand names a bookkeeping statement, which steps do not act on.
-    BookkeepingStatement { operand: LoopName, statements: FirstFew<String> },
+    BookkeepingStatement {
+        operand: Operand,
+        statements: FirstFew<String>,
+    },
     /// The schedule has no loop at all, or none around the operand's statement.
-    NoLoops { operand: LoopName },
+    NoLoops {
+        operand: LoopName,
+    },
     /// None of the `loops` that the operand could mean has its name.
-    UnknownLoop { operand: LoopName, loops: FirstFew<LoopName> },
+    UnknownLoop {
+        operand: LoopName,
+        loops: FirstFew<LoopName>,
+    },
     /// Parts of the operand's statement lie in `count` different loops of that name.
-    StatementInSeveralLoops { operand: LoopName, count: usize },
+    StatementInSeveralLoops {
+        operand: LoopName,
+        count: usize,
+    },
     /// Several loops have the operand's name, and it names no statement that would tell them apart.
-    AmbiguousLoop { operand: LoopName, candidates: FirstFew<LoopName> },
+    AmbiguousLoop {
+        operand: LoopName,
+        candidates: FirstFew<LoopName>,
+    },
     /// A step on two loops of a nest was given one loop twice.
-    SameLoop { first: LoopName, second: LoopName },
+    SameLoop {
+        first: LoopName,
+        second: LoopName,
+    },
     /// Neither loop lies inside the other.
-    NotNested { first: LoopName, second: LoopName },
+    NotNested {
+        first: LoopName,
+        second: LoopName,
+    },
     /// The statement lies in the outer loop but not in the inner one.
-    ImperfectNest { statement: String, outer: LoopName, inner: LoopName },
+    ImperfectNest {
+        statement: String,
+        outer: LoopName,
+        inner: LoopName,
+    },
     /// A loop lies between two loops that are to be tiled together.
-    NotAdjacent { outer: LoopName, inner: LoopName },
-    /// Tiling would make a nest more than `limit` loops deep.
-    TooDeep { limit: usize },
+    NotAdjacent {
+        outer: LoopName,
+        inner: LoopName,
+    },
+    /// The step would make a nest more than `limit` loops deep.
+    TooDeep {
+        limit: usize,
+    },
     /// The loop's body is a single statement or loop.
-    NothingToDistribute { operand: LoopName },
+    NothingToDistribute {
+        operand: LoopName,
+    },
     /// `fuse` was given one loop twice.
-    FuseSameLoop { first: LoopName, second: LoopName },
+    FuseSameLoop {
+        first: LoopName,
+        second: LoopName,
+    },
     /// The loops to fuse do not lie directly in the same loop.
-    FuseDifferentParents { first: LoopName, second: LoopName },
+    FuseDifferentParents {
+        first: LoopName,
+        second: LoopName,
+    },
     /// Something else runs between the loops to fuse.
-    FuseNotNeighbours { first: LoopName, second: LoopName },
+    FuseNotNeighbours {
+        first: LoopName,
+        second: LoopName,
+    },
     /// A node below the loop, such as a guard or an extension, refers to the loops by position. `kind` is isl's name
     /// for that node.
-    NodeDependsOnLoops { kind: String },
+    NodeDependsOnLoops {
+        kind: String,
+    },
+    /// An expression has a name that is none of those `names` that it may use.
+    UnknownName {
+        operand: Operand,
+        name: String,
+        names: FirstFew<String>,
+    },
+    NotAffine {
+        operand: Operand,
+    },
+    /// The matrix would give several instances the same time.
+    Singular,
+    /// A whole schedule gives the statement two time vectors.
+    NamedTwice {
+        operand: Operand,
+    },
+    /// A whole schedule gives these statements no time vector.
+    LeftOut {
+        statements: FirstFew<String>,
+    },
+    /// The statement does not lie in exactly one part of the body, or shares that with one that was named before it.
+    NoPartOfItsOwn {
+        operand: Operand,
+    },
+    /// The loop to vectorise holds the loop `inner`.
+    NotInnermost {
+        operand: LoopName,
+        inner: String,
+    },
     /// The tree no longer holds the loop.
     LoopGone,
     /// The search for steps cannot handle a statement that runs at several leaves of the tree.
-    SplitStatement { statement: String },
+    SplitStatement {
+        statement: String,
+    },
 }
 
 /// The start of a list that may be too long for a message.
@@ -77,7 +152,11 @@ impl Rejection {
         match self {
             Rejection::UnknownStatement { operand, .. }
             | Rejection::BookkeepingStatement { operand, .. }
-            | Rejection::NoLoops { operand }
+            | Rejection::UnknownName { operand, .. }
+            | Rejection::NotAffine { operand }
+            | Rejection::NamedTwice { operand }
+            | Rejection::NoPartOfItsOwn { operand } => Some(operand.span),
+            Rejection::NoLoops { operand }
             | Rejection::UnknownLoop { operand, .. }
             | Rejection::StatementInSeveralLoops { operand, .. }
             | Rejection::AmbiguousLoop { operand, .. } => Some(operand.span),

@@ -1,20 +1,29 @@
 //! Translates between loops and the names by which a script refers to them.
 
-use super::script::LoopName;
+use super::step::{LoopName, Operand};
 use super::{FirstFew, Rejection, StepError};
-use crate::scop::{FlatSchedule, LoopId, Scop, Statement};
+use crate::scop::{FlatSchedule, LoopId, Scop, StmtId};
 use crate::source::Span;
+
+/// Finds the computation that a script means by `operand`.
+pub(super) fn statement_named(scop: &Scop, operand: &Operand) -> Result<StmtId, StepError> {
+    let found = scop.statement_id(&operand.text);
+    if let Some(id) = found.filter(|&id| !scop.statements[id].is_bookkeeping()) {
+        return Ok(id);
+    }
+    let computations = Vec::from_iter(scop.statements.iter().filter(|statement| !statement.is_bookkeeping()));
+    let (operand, statements) = (operand.clone(), FirstFew::of(&computations, |statement| statement.name.clone()));
+    Err(StepError::from(match found {
+        Some(_) => Rejection::BookkeepingStatement { operand, statements },
+        None => Rejection::UnknownStatement { operand, statements },
+    }))
+}
 
 /// Finds the loop that a script means by `operand`.
 pub(crate) fn resolve(scop: &Scop, schedule: &FlatSchedule, operand: &LoopName) -> Result<LoopId, StepError> {
     let statement = operand.statement.as_deref();
-    if let Some(name) = statement.filter(|name| scop.statement(name).is_none_or(Statement::is_bookkeeping)) {
-        let computations = Vec::from_iter(scop.statements.iter().filter(|statement| !statement.is_bookkeeping()));
-        let (operand, statements) = (operand.clone(), FirstFew::of(&computations, |statement| statement.name.clone()));
-        return Err(StepError::from(match scop.statement(name) {
-            Some(_) => Rejection::BookkeepingStatement { operand, statements },
-            None => Rejection::UnknownStatement { operand, statements },
-        }));
+    if let Some(name) = statement {
+        statement_named(scop, &Operand { text: name.to_owned(), span: operand.span })?;
     }
     let around = Vec::from_iter(loops_around(scop, schedule, statement));
     let named = Vec::from_iter(around.iter().copied().filter(|id| schedule.loops[id].name == operand.name));

@@ -1,16 +1,20 @@
-//! Parses and prints transformation scripts. Line breaks and `;` separate steps, and `#` starts a comment.
+//! Parses transformation scripts. Line breaks and `;` separate steps, and `#` starts a comment. A step goes on in the next
+//! line after a comma.
 
-use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
 use strum::{Display, EnumString, VariantNames};
 
+use super::step::{LoopName, Operand, Step};
 use crate::source::{Diagnostic, Span};
+
+type Parsed<T> = Result<T, Diagnostic>;
 
 /// Factors, shifts and tile sizes are limited so that a transformed domain can still be drawn.
 const LARGEST_NUMBER: i64 = 1 << 20;
-const MOST_STEPS: usize = 200;
+const MOST_COPIES: i64 = 64;
+pub(super) const MOST_STEPS: usize = 200;
 
 /// The word that a step starts with.
 #[derive(Clone, Copy, Display, EnumString, VariantNames)]
@@ -23,74 +27,74 @@ enum Verb {
     Tile,
     Fuse,
     Distribute,
+    Matrix,
+    Schedule,
+    Reorder,
+    Split,
+    Unroll,
+    Jam,
+    #[strum(to_string = "vectorise", serialize = "vectorize")]
+    Vectorise,
+    Reassociate,
 }
 
 impl Verb {
     /// Returns operands that show how the step is written.
     fn example_operands(self) -> &'static str {
         match self {
-            Verb::Interchange => "i j",
-            Verb::Reverse | Verb::Distribute => "i",
-            Verb::Skew => "j i 2",
-            Verb::Shift => "S.i 1",
-            Verb::Tile => "i 4 j 8",
-            Verb::Fuse => "S.i T.i",
+            Verb::Interchange => " i j",
+            Verb::Reverse | Verb::Distribute | Verb::Vectorise => " i",
+            Verb::Skew => " j i 2",
+            Verb::Shift => " S.i 1",
+            Verb::Tile => " i 4 j 8",
+            Verb::Fuse => " S.i T.i",
+            Verb::Matrix => " i j [1 1] [1 -1]",
+            Verb::Schedule => " S (0, i), T (1, i + j, j)",
+            Verb::Reorder => " T S",
+            Verb::Split => " i n - 1",
+            Verb::Unroll | Verb::Jam => " i 4",
+            Verb::Reassociate => "",
         }
     }
-}
-
-/// A loop as a script names it: `j`, or `S_1.j` for the loop `j` around the statement `S_1`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct LoopName {
-    pub statement: Option<String>,
-    pub name: String,
-    pub span: Span,
 }
 
 impl FromStr for LoopName {
     type Err = Diagnostic;
 
-    fn from_str(text: &str) -> Result<LoopName, Diagnostic> {
-        Word::within(text, text).loop_name()
+    fn from_str(text: &str) -> Parsed<LoopName> {
+        Word { text, start: 0 }.loop_name()
     }
-}
-
-/// One transformation of the loops.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Step {
-    /// Swaps two loops of a perfect nest.
-    Interchange(LoopName, LoopName),
-    /// Runs a loop backwards.
-    Reverse(LoopName),
-    /// Adds a multiple of the second loop's iteration to that of the first loop.
-    Skew(LoopName, LoopName, i64),
-    /// Delays the named statement by some iterations. If no statement is named, it delays all those in the loop.
-    Shift(LoopName, i64),
-    /// Tiles adjacent loops of a perfect nest.
-    Tile(Vec<(LoopName, i64)>),
-    /// Merges two neighbouring loops.
-    Fuse(LoopName, LoopName),
-    /// Gives each part of a loop's body a loop of its own.
-    Distribute(LoopName),
 }
 
 /// Parses a script up to its first faulty step, so that the steps before it can still be shown.
 pub(crate) fn parse(script: &str) -> (Vec<(Step, Span)>, Option<Diagnostic>) {
-    let mut steps = Vec::new();
-    for code in script.lines().flat_map(|line| line.split('#').next().unwrap_or_default().split(';')) {
-        let words = code.split(|c: char| c.is_whitespace() || c == '\u{feff}').filter(|word| !word.is_empty());
-        let words: Vec<Word> = words.map(|word| Word::within(script, word)).collect();
-        let (Some(first), Some(last)) = (words.first(), words.last()) else { continue };
-        let span = first.span.to(last.span);
+    let (code, mut steps) = (without_comments(script), Vec::new());
+    let mut last = ' ';
+    let ends_a_step = |c: char| {
+        let is_end = c == ';' || c == '\n' && last != ',';
+        last = if c.is_whitespace() { last } else { c };
+        is_end
+    };
+    let whole = Word { text: &code, start: 0 };
+    for line in whole.split(ends_a_step) {
         if steps.len() == MOST_STEPS {
-            return (steps, Some(Diagnostic::error(span, format!("a script can have at most {MOST_STEPS} steps"))));
+            return (steps, Some(line.error(format!("a script can have at most {MOST_STEPS} steps"))));
         }
-        match step(*first, &words[1..], span) {
-            Ok(step) => steps.push((step, span)),
+        match step(line) {
+            Ok(step) => steps.push((step, line.span())),
             Err(error) => return (steps, Some(error)),
         }
     }
     (steps, None)
+}
+
+/// Puts spaces in the place of comments and byte order marks, so that all else keeps its position.
+fn without_comments(script: &str) -> String {
+    let blanked = |line: &str| match line.split_once('#') {
+        Some((code, comment)) => format!("{code} {}", " ".repeat(comment.len())),
+        None => line.to_owned(),
+    };
+    script.replace('\u{feff}', "   ").split('\n').map(blanked).join("\n")
 }
 
 /// Returns `script` with `steps` added at its end.
@@ -99,20 +103,64 @@ pub(crate) fn extended(script: &str, steps: &[Step]) -> String {
     Vec::from_iter(kept.into_iter().chain(steps.iter().map(Step::to_string))).join("\n")
 }
 
+/// Tells whether the script allows the terms of reductions to change places.
+pub(crate) fn reassociates(script: &str) -> bool {
+    parse(script).0.iter().any(|(step, _)| *step == Step::Reassociate)
+}
+
+/// Returns `script` with `reassociate` as its first step, or without that step.
+#[cfg(any(test, target_arch = "wasm32"))]
+pub(crate) fn with_reassociation(script: &str, is_allowed: bool) -> String {
+    let mut rest = script.to_owned();
+    for (_, span) in parse(script).0.iter().rev().filter(|(step, _)| *step == Step::Reassociate) {
+        let separator = usize::from(rest[span.end..].starts_with(['\n', ';']));
+        rest.replace_range(span.start..span.end + separator, "");
+    }
+    if is_allowed { format!("{}\n{rest}", Step::Reassociate).trim_end().to_owned() } else { rest }
+}
+
+/// A piece of the script.
 #[derive(Clone, Copy)]
 struct Word<'a> {
     text: &'a str,
-    span: Span,
+    start: usize,
 }
 
 impl<'a> Word<'a> {
-    /// Creates a word from `text`, which must be a slice of `script`.
-    fn within(script: &str, text: &'a str) -> Word<'a> {
-        let start = text.as_ptr().addr() - script.as_ptr().addr();
-        Word { text, span: Span::new(start, start + text.len()) }
+    /// Returns `text`, which must be a slice of this word, without the space around it.
+    fn part(self, text: &'a str) -> Word<'a> {
+        let text = text.trim();
+        Word { text, start: self.start + text.as_ptr().addr() - self.text.as_ptr().addr() }
     }
 
-    fn loop_name(self) -> Result<LoopName, Diagnostic> {
+    /// Returns the parts between the separators that are not empty.
+    fn split(self, is_separator: impl FnMut(char) -> bool) -> Vec<Word<'a>> {
+        self.text.split(is_separator).map(|text| self.part(text)).filter(|word| !word.text.is_empty()).collect()
+    }
+
+    /// Splits at the commas outside parentheses.
+    fn list(self) -> Vec<Word<'a>> {
+        let mut depth = 0;
+        self.split(|c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            c == ',' && depth == 0
+        })
+    }
+
+    /// Returns what follows `word`, which is a part of this.
+    fn after(self, word: Word) -> Word<'a> {
+        self.part(&self.text[word.span().end - self.start..])
+    }
+
+    fn span(self) -> Span {
+        Span::new(self.start, self.start + self.text.len())
+    }
+
+    fn operand(self) -> Operand {
+        Operand { text: self.text.split_whitespace().join(" "), span: self.span() }
+    }
+
+    fn loop_name(self) -> Parsed<LoopName> {
         let (statement, name) = match self.text.rsplit_once('.') {
             Some((statement, name)) => (Some(statement.to_owned()), name),
             None => (None, self.text),
@@ -122,10 +170,10 @@ impl<'a> Word<'a> {
         if !is_name {
             return Err(self.error(format!("expected a loop, such as `i` or `S.i`, but found `{}`", self.text)));
         }
-        Ok(LoopName { statement, name: name.to_owned(), span: self.span })
+        Ok(LoopName { statement, name: name.to_owned(), span: self.span() })
     }
 
-    fn number(self) -> Result<i64, Diagnostic> {
+    fn number(self) -> Parsed<i64> {
         match self.text.replace('−', "-").parse::<i128>() {
             Ok(number) if number.unsigned_abs() <= LARGEST_NUMBER as u128 => Ok(number as i64),
             Ok(_) => Err(self.error(format!("a number in a step lies between -{LARGEST_NUMBER} and {LARGEST_NUMBER}"))),
@@ -133,68 +181,88 @@ impl<'a> Word<'a> {
         }
     }
 
-    fn tile_size(self) -> Result<i64, Diagnostic> {
+    fn tile_size(self) -> Parsed<i64> {
         let size = self.number()?;
         if size < 1 { Err(self.error("a tile's size is at least 1".into())) } else { Ok(size) }
     }
 
+    fn copies(self) -> Parsed<i64> {
+        let fitting = Some(self.number()?).filter(|copies| (2..=MOST_COPIES).contains(copies));
+        fitting.ok_or_else(|| self.error(format!("a loop is unrolled by a factor from 2 to {MOST_COPIES}")))
+    }
+
     fn error(self, message: String) -> Diagnostic {
-        Diagnostic::error(self.span, message)
+        Diagnostic::error(self.span(), message)
     }
 }
 
-fn step(first: Word, operands: &[Word], line: Span) -> Result<Step, Diagnostic> {
-    let Ok(verb) = first.text.parse() else {
-        return Err(first.error(format!(
-            "`{}` is not a step; the steps are {}",
-            first.text,
-            Verb::VARIANTS.join(", ")
-        )));
+fn step(line: Word) -> Parsed<Step> {
+    let words = line.split(char::is_whitespace);
+    let (first, operands, rest) = (words[0], &words[1..], line.after(words[0]));
+    let Ok(verb) = first.text.parse::<Verb>() else {
+        let verbs = Verb::VARIANTS.join(", ");
+        return Err(first.error(format!("`{}` is not a step; the steps are {verbs}", first.text)));
     };
+    let misuse = || line.error(format!("`{verb}` is written like `{verb}{}`", verb.example_operands()));
+    let statements = |words: &[Word]| words.iter().map(|word| word.operand()).collect();
     Ok(match (verb, operands) {
         (Verb::Interchange, [a, b]) => Step::Interchange(a.loop_name()?, b.loop_name()?),
         (Verb::Reverse, [a]) => Step::Reverse(a.loop_name()?),
         (Verb::Skew, [a, b]) => Step::Skew(a.loop_name()?, b.loop_name()?, 1),
         (Verb::Skew, [a, b, factor]) => Step::Skew(a.loop_name()?, b.loop_name()?, factor.number()?),
         (Verb::Shift, [a, by]) => Step::Shift(a.loop_name()?, by.number()?),
-        (Verb::Tile, [_, _, ..]) if operands.len().is_multiple_of(2) => {
-            let sized = operands.chunks(2).map(|pair| Ok((pair[0].loop_name()?, pair[1].tile_size()?)));
-            Step::Tile(sized.collect::<Result<_, Diagnostic>>()?)
-        }
+        (Verb::Tile, _) => tile(operands)?.ok_or_else(misuse)?,
         (Verb::Fuse, [a, b]) => Step::Fuse(a.loop_name()?, b.loop_name()?),
-        (Verb::Distribute, [a]) => Step::Distribute(a.loop_name()?),
-        _ => {
-            return Err(Diagnostic::error(
-                line,
-                format!("`{verb}` is written like `{verb} {}`", verb.example_operands()),
-            ));
+        (Verb::Distribute, [a]) => Step::Distribute(a.loop_name()?, Vec::new()),
+        (Verb::Distribute, [a, at, _, ..]) if at.text == "at" => {
+            Step::Distribute(a.loop_name()?, statements(&operands[2..]))
         }
+        (Verb::Matrix, _) => matrix(rest)?.ok_or_else(misuse)?,
+        (Verb::Schedule, [_, ..]) => {
+            Step::Schedule(rest.list().into_iter().map(time).collect::<Option<_>>().ok_or_else(misuse)?)
+        }
+        (Verb::Reorder, [_, _, ..]) => Step::Reorder(statements(operands)),
+        (Verb::Split, [a, _, ..]) => Step::Split(a.loop_name()?, line.after(*a).operand()),
+        (Verb::Unroll, [a, factor]) => Step::Unroll(a.loop_name()?, factor.copies()?),
+        (Verb::Jam, [a, factor]) => Step::Jam(a.loop_name()?, factor.copies()?),
+        (Verb::Vectorise, [a]) => Step::Vectorise(a.loop_name()?),
+        (Verb::Reassociate, []) => Step::Reassociate,
+        _ => return Err(misuse()),
     })
 }
 
-impl fmt::Display for LoopName {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match &self.statement {
-            Some(statement) => write!(out, "{statement}.{}", self.name),
-            None => out.write_str(&self.name),
+fn tile(operands: &[Word]) -> Parsed<Option<Step>> {
+    let (sized, drawn) = match operands {
+        [sized @ .., opening, size] if opening.text == "(drawn" && size.text.ends_with(')') => {
+            (sized, Some(size.part(&size.text[..size.text.len() - 1]).tile_size()?))
         }
+        sized => (sized, None),
+    };
+    if sized.is_empty() || !sized.len().is_multiple_of(2) {
+        return Ok(None);
     }
+    let loops = sized.chunks(2).map(|pair| Ok((pair[0].loop_name()?, pair[1].tile_size()?)));
+    Ok(Some(Step::Tile(loops.collect::<Parsed<_>>()?, drawn)))
 }
 
-impl fmt::Display for Step {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Step::Interchange(a, b) => write!(out, "interchange {a} {b}"),
-            Step::Reverse(a) => write!(out, "reverse {a}"),
-            Step::Skew(a, b, 1) => write!(out, "skew {a} {b}"),
-            Step::Skew(a, b, factor) => write!(out, "skew {a} {b} {factor}"),
-            Step::Shift(a, by) => write!(out, "shift {a} {by}"),
-            Step::Tile(loops) => {
-                out.write_str("tile")?;
-                loops.iter().try_for_each(|(a, size)| write!(out, " {a} {size}"))
-            }
-            Step::Fuse(a, b) => write!(out, "fuse {a} {b}"),
-            Step::Distribute(a) => write!(out, "distribute {a}"),
-        }
+/// Reads `i j [1 1] [1 -1]`. Commas and brackets around the whole may be there too, as in `[[1, 1], [1, -1]]`.
+fn matrix(operands: Word) -> Parsed<Option<Step>> {
+    let Some(opening) = operands.text.find('[').filter(|_| operands.text.ends_with(']')) else { return Ok(None) };
+    let is_gap = |c: char| c.is_whitespace() || c == ',' || c == '[';
+    let (names, entries) = operands.text.split_at(opening);
+    let (names, entries) = (operands.part(names).split(is_gap), operands.part(entries));
+    let rows = entries.split(|c| c == ']').into_iter().map(|row| row.split(is_gap)).filter(|row| !row.is_empty());
+    let rows: Vec<Vec<i64>> = rows.map(|row| row.into_iter().map(Word::number).collect()).collect::<Parsed<_>>()?;
+    let size = names.len();
+    if size > 0 && (rows.len() != size || rows.iter().any(|row| row.len() != size)) {
+        return Err(entries.error(format!("for these loops the matrix has to be {size} by {size}")));
     }
+    let names: Vec<LoopName> = names.into_iter().map(Word::loop_name).try_collect()?;
+    Ok((size > 0).then(|| Step::Matrix(names.into_iter().zip(rows).collect())))
+}
+
+/// Reads `S (0, i)`.
+fn time(word: Word) -> Option<(Operand, Vec<Operand>)> {
+    let (name, entries) = word.text.strip_suffix(')')?.split_once('(')?;
+    Some((word.part(name).operand(), word.part(entries).list().into_iter().map(Word::operand).collect()))
 }

@@ -12,7 +12,7 @@
 use presburger::{Map, Result, Set, Space};
 
 use crate::scop::deps::{ArrayExpansion, Dependence, Dependences};
-use crate::scop::{ArrayId, Ends, FlatSchedule, Place, PlaceId, RefId, StmtId};
+use crate::scop::{Array, ArrayId, Ends, FlatSchedule, Place, PlaceId, RefId, StmtId};
 
 /// A variable, with those of its webs that can be expanded.
 pub(super) struct Temporary {
@@ -33,6 +33,11 @@ struct Web {
 }
 
 impl Temporary {
+    /// Tells whether a search may count on copies of the variable. Those of a large array would cost too much memory.
+    pub fn is_small(variable: &Array) -> bool {
+        variable.extent.dims() == 0 || variable.declared_depth > Some(0)
+    }
+
     /// Finds the webs of `array`. Returns `None` if it is an array that is visible after the region, because its
     /// elements are results, or if no copy can take its place.
     pub fn new(source: &Dependences, array: ArrayId) -> Result<Option<Temporary>> {

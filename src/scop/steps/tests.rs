@@ -49,9 +49,9 @@ fn a_loop_keeps_its_id_through_random_steps() {
                 1 => Step::Reverse(a),
                 2 => Step::Skew(a, b, 2),
                 3 => Step::Shift(a, 3),
-                4 => Step::Tile(vec![(a, 4)]),
+                4 => Step::Tile(vec![(a, 4)], None),
                 5 => Step::Fuse(a, b),
-                _ => Step::Distribute(a),
+                _ => Step::Distribute(a, Vec::new()),
             };
             let mut next = editor.clone();
             match next.apply(&step) {
@@ -80,12 +80,12 @@ fn a_loop_keeps_its_id_through_random_steps() {
                         |id: StmtId| name.statement.as_ref().is_none_or(|name| *name == scop.statements[id].name);
                     expected.insert(first, changed(&|statement, value| value + if moves(statement) { 3 } else { 0 }));
                 }
-                Step::Tile(_) => _ = expected.insert(created[0], changed(&|_, value| value.floor_div(&4.into()))),
+                Step::Tile(..) => _ = expected.insert(created[0], changed(&|_, value| value.floor_div(&4.into()))),
                 Step::Fuse(..) => {
                     let absorbed = expected.remove(&second).unwrap();
                     expected.get_mut(&first).unwrap().extend(absorbed);
                 }
-                Step::Distribute(_) => {
+                Step::Distribute(..) => {
                     assert!(!created.is_empty(), "{case}");
                     for id in &created {
                         assert!(editor.order.position(first) < editor.order.position(*id), "{case}");
@@ -94,6 +94,7 @@ fn a_loop_keeps_its_id_through_random_steps() {
                         expected.insert(*id, moved);
                     }
                 }
+                _ => unreachable!(),
             }
             assert_eq!(after, expected, "{case}");
 

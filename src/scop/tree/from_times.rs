@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use presburger::{Aff, Int, Map, Piece, PwAff, Result, Set, UnionSet};
+use presburger::{Aff, Int, Map, Piece, PwAff, Result, Set, Space, UnionSet};
 
 use super::times::padded;
 use super::{Kind, Member, Tree};
@@ -37,6 +37,16 @@ impl Tree {
         }
         let domain = UnionSet::from_parts(statements.iter().map(|(domain, _)| domain.clone()).collect());
         Ok(Some(Tree::above(Kind::Domain(domain), subtree(&Vec::from_iter(&cases), 0)?)))
+    }
+
+    /// Builds the part of a tree below its domain, for statements that each have one time vector.
+    pub fn from_vectors(statements: Vec<(Space, Vec<Aff>)>) -> Result<Tree> {
+        let length = statements.iter().map(|(_, time)| time.len()).max().unwrap_or(0);
+        let cases = Vec::from_iter(statements.into_iter().map(|(space, mut time)| {
+            time.resize(length, Aff::default());
+            Case { condition: Set::universe(space), time }
+        }));
+        subtree(&Vec::from_iter(&cases), 0)
     }
 }
 

@@ -7,6 +7,6 @@ mod print;
 mod times;
 
 pub(crate) use loop_ids::LoopIds;
-pub(crate) use node::{Band, Kind, Member, Tree};
+pub(crate) use node::{Band, Form, Kind, Member, Tree};
 #[cfg(test)]
 pub(super) use times::padded;

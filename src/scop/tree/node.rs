@@ -13,7 +13,7 @@
 
 use std::collections::BTreeMap;
 
-use presburger::{PwAff, Set, UnionMap, UnionSet};
+use presburger::{Atom, Piece, PwAff, Set, Space, UnionMap, UnionSet};
 use strum::IntoStaticStr;
 
 use crate::scop::LoopId;
@@ -80,13 +80,39 @@ pub(crate) struct Member {
     pub values: BTreeMap<String, PwAff>,
     /// Whether the input claims that the loop carries no dependence.
     pub coincident: bool,
-    /// The tile size, if a tiling step made this loop.
-    pub tile: Option<i64>,
+    pub form: Form,
     /// The position in the source of the loop's header, or of the member's text in a schedule tree.
     pub span: Option<Span>,
 }
 
+/// How a loop is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Form {
+    #[default]
+    Plain,
+    /// As copies of its body, where it has only a few iterations.
+    Unrolled,
+    Vector,
+}
+
 impl Member {
+    /// Tells whether the member runs over the negative of an iterator, for all the `statements`. Such a loop is easier to
+    /// read if it counts down over the iterator itself.
+    pub fn counts_down<'a>(&self, statements: impl Iterator<Item = &'a Space>) -> bool {
+        let mut signs = Vec::new();
+        for statement in statements {
+            let namesake = statement.dim_names().iter().position(|name| **name == self.name);
+            for Piece { value, .. } in self.values.get(statement.name()).iter().flat_map(|function| function.pieces()) {
+                let terms = value.terms().iter().filter(|(atom, _)| !matches!(atom, Atom::Param(_)));
+                match namesake.map(|dim| value.coefficient(&Atom::Dim(dim)).sign()) {
+                    Some(sign) if sign != 0 => signs.push(sign),
+                    _ => signs.extend(terms.map(|(_, factor)| factor.sign())),
+                }
+            }
+        }
+        !signs.is_empty() && signs.iter().all(|&sign| sign < 0)
+    }
+
     /// Removes the statements for whose names `is_kept` is false.
     pub fn keep_statements(&mut self, is_kept: &dyn Fn(&str) -> bool) {
         self.values.retain(|name, _| is_kept(name));

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::figure::{CacheFigure, Misses};
-use crate::analysis::cache::{CacheSettings, MissComparison, compare_misses};
+use crate::analysis::cache::{CacheSettings, MissComparison, at_cache_size, compare_misses};
 use crate::analysis::model::source_scop;
 use crate::analysis::runs::sequential_run;
+use crate::analysis::scaling::at_picture_size;
 use crate::explain;
 use crate::session::{Lane, Query, Result, Session};
 
@@ -33,7 +34,7 @@ impl Query for CacheMisses {
     const LANE: Lane = Lane::Proof;
 
     fn answer(&self, session: &Session) -> Result<Simulated> {
-        Ok(match sequential_run(session, false)?.len() {
+        Ok(match at_picture_size(session, |session| sequential_run(session, false))?.len() {
             steps if steps > MOST_STEPS_UNASKED.max(self.agreed_steps) => Simulated::Long(steps),
             _ => Simulated::Chart(Rc::new(figure(session, self.settings)?)),
         })
@@ -41,6 +42,10 @@ impl Query for CacheMisses {
 }
 
 pub(crate) fn figure(session: &Session, settings: CacheSettings) -> Result<CacheFigure> {
+    at_cache_size(session, settings, |session, moved| chart(session, settings, moved))
+}
+
+fn chart(session: &Session, settings: CacheSettings, moved: &[(String, i64)]) -> Result<CacheFigure> {
     let (scop, MissComparison { before, after, model }) = (source_scop(session)?, compare_misses(session, settings)?);
     let arrays = before.iter_enumerated().filter(|(_, tally)| tally.accesses > 0).map(|(array, tally)| Misses {
         name: scop.arrays[array].display_name(),
@@ -48,7 +53,8 @@ pub(crate) fn figure(session: &Session, settings: CacheSettings) -> Result<Cache
         before: tally.misses,
         after: after.as_ref().map(|after| after[array].misses),
     });
-    Ok(CacheFigure { arrays: arrays.collect(), notes: explain::memory::cache_model(&model) })
+    let notes = explain::memory::larger_size(moved) + &explain::memory::cache_model(&model);
+    Ok(CacheFigure { arrays: arrays.collect(), notes })
 }
 
 #[cfg(test)]
@@ -67,5 +73,17 @@ mod tests {
             let (before, after) = (sum(|array| array.before), sum(|array| array.after.unwrap()));
             assert!(4 * after <= 3 * before, "N = {size:?}: {before} misses became {after}");
         }
+    }
+
+    #[test]
+    fn arrays_of_a_few_lines_are_simulated_larger_until_a_slider_moves() {
+        let text =
+            "for (i = 0; i < l; i++) for (k = 0; k < m; k++) for (j = 0; j < n; j++) C[i][j] += A[i][k] * B[k][j];";
+        let mut document = Document { steps: "tile i 4 k 4 j 4".into(), ..Document::new(text) };
+        let chart = figure(&Session::new(&document), CacheSettings::default()).unwrap();
+        assert!(chart.notes.contains("l = 16"), "{:?}", chart.notes);
+        assert!(chart.arrays.iter().any(|array| 3 * array.after.unwrap() < array.before));
+        document.parameters.insert("l".into(), 5);
+        assert!(!figure(&Session::new(&document), CacheSettings::default()).unwrap().notes.contains("16"));
     }
 }

@@ -3,6 +3,8 @@
 pub(crate) mod compute;
 pub(crate) mod figure;
 pub(crate) mod folding;
+pub(crate) mod optimiser;
+pub(crate) mod plane;
 pub(crate) mod queries;
 mod rows;
 pub(crate) mod settings;

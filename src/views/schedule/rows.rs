@@ -9,7 +9,7 @@ use crate::analysis::counts::InstanceCounter;
 use crate::analysis::ranges::Ranges;
 use crate::explain;
 use crate::scene::target::Target;
-use crate::scop::{FlatSchedule, Kind, Member, Place, Scop, Tree};
+use crate::scop::{FlatSchedule, Form, Kind, Member, Place, Scop, Tree};
 use crate::views::series::{SHORTEST_RUN, Series, all_series, run_label};
 
 /// How much of the tree is shown.
@@ -103,7 +103,12 @@ impl<'a> Writer<'a> {
             let pieces = shown.flat_map(|(_, function)| function.piece_texts()).join("; ");
             format!("{{ {pieces} }}{}", if member.coincident { ", coincident" } else { "" })
         } else {
-            explain::loops::range(&member.name, &self.ranges.of_loop(member.id))
+            let range = explain::loops::range(&member.name, &self.ranges.of_loop(member.id));
+            match member.form {
+                Form::Plain => range,
+                Form::Unrolled => format!("{range} (unrolled)").trim_start().to_owned(),
+                Form::Vector => format!("{range} (in vectors)").trim_start().to_owned(),
+            }
         };
         let target = Target::from(&self.schedule.loops[&member.id]);
         Row::new(Look::Loop(member.id), member.name.clone(), text, target)

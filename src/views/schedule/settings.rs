@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::scene::target::Target;
+use crate::scop::scheduler::Strategy;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -10,4 +11,6 @@ pub(crate) struct ScheduleSettings {
     /// Show every node in isl's words, instead of only the loops that the nodes stand for.
     pub isl: bool,
     pub folded: Vec<Target>,
+    /// How Optimise schedules.
+    pub strategy: Strategy,
 }

@@ -1,9 +1,12 @@
 //! The schedule panel: the outline, the verdict on the selected loop, and the steps.
 
 mod badges;
+mod job;
 mod matrices;
 mod menu;
+mod optimise;
 mod panel;
+mod reasoning;
 mod row;
 mod script;
 mod tree;

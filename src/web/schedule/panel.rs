@@ -5,17 +5,21 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::badges::{badge_with_reason, why_no_verdict};
+use super::job::use_job;
 use super::matrices::MatrixCard;
+use super::optimise::use_optimiser;
+use super::reasoning::ReasoningCard;
 use super::script::Script;
 use super::tree::OutlineTree;
 use crate::analysis::parallelism::LoopVerdict;
+use crate::analysis::suggestions::Suggestion;
 use crate::document::Document;
 use crate::explain;
 use crate::session::{Input, Reads};
 use crate::views::schedule::compute::ScheduleOutline;
 use crate::views::schedule::queries::{LoopVerdicts, Suggest};
 use crate::web::app::{App, use_app};
-use crate::web::asking::{use_query, use_query_if};
+use crate::web::asking::use_query;
 use crate::web::controls::Toggle;
 use crate::web::shared::Shared;
 
@@ -27,6 +31,7 @@ pub(crate) fn SchedulePanel() -> Html {
     let asked_verdicts = use_query(LoopVerdicts);
     let verdicts = use_current_verdicts(document, asked_verdicts.fresh());
     let (on_suggest, search) = use_search(&app);
+    let (optimise, optimised) = use_optimiser(&app);
     let is_transformed = !document.steps.is_empty() || !document.schedule.is_empty();
     // The script stays open when its last step is undone, so that Redo is still there.
     let has_been_transformed = use_mut_ref(|| false);
@@ -47,6 +52,7 @@ pub(crate) fn SchedulePanel() -> Html {
                         on_change={app.on(|document, shown| document.view.bookkeeping = shown)} />
                 }
                 <span class="gap" />
+                if app.settings.editable && !asked_verdicts.answer.as_ref().is_none_or(|all| all.is_empty()) { {optimise} }
                 if is_transformed {
                     <button aria-expanded={shows_matrices.to_string()}
                         onclick={app.on(move |document, _| document.view.page.shows_matrices = !shows_matrices)}>{"Matrices"}</button>
@@ -60,10 +66,12 @@ pub(crate) fn SchedulePanel() -> Html {
             })}
             <div class="why" role="status">
                 {search}
+                {optimised}
                 {selected.map(|verdict| explain::loops::all_badges(verdict).iter().map(badge_with_reason).collect::<Html>())}
                 {asked_verdicts.failure().filter(|_| outline.failure().is_none()).map(why_no_verdict)}
             </div>
             if is_transformed && shows_matrices { <MatrixCard /> }
+            if let Some(page) = document.view.page.reasoning { <ReasoningCard {page} /> }
             if wants_script { <Script /> }
         </div>
     }
@@ -85,36 +93,8 @@ fn use_current_verdicts(document: &Document, fresh: Option<&Rc<Vec<LoopVerdict>>
 /// Returns a callback that starts a search, whose steps are added to the script when it ends, and its status line.
 #[hook]
 fn use_search(app: &App) -> (Callback<Suggest>, Html) {
-    let wanted = use_state_eq(|| None::<Suggest>);
-    // What the last search found. It is shown for as long as the program is the one that it left.
-    let outcome = use_state_eq(|| None::<(String, Input)>);
-    let asked = use_query_if((*wanted).clone());
-    use_effect({
-        let (app, wanted, outcome) = (app.clone(), wanted.clone(), outcome.setter());
-        move || {
-            if wanted.is_none() || asked.is_pending() {
-                return;
-            }
-            let message = match asked.fresh() {
-                Some(suggestion) => {
-                    app.add_steps(&suggestion.steps());
-                    explain::moves::suggestion(suggestion)
-                }
-                None => asked.failure().map(explain::failure::sentence).unwrap_or_default(),
-            };
-            outcome.set(Some((message, Input::from(&*app.store.document()))));
-            wanted.set(None);
-        }
-    });
-    let on_suggest = use_callback(wanted.setter(), |suggest, wanted| wanted.set(Some(suggest)));
-    let status = match &*outcome {
-        _ if wanted.is_some() => {
-            html! { <p>{"Searching… "}<button onclick={move |_| wanted.set(None)}>{"Cancel"}</button></p> }
-        }
-        Some((message, about)) if about.agrees_with(&Input::from(&*app.document), Reads::PROGRAM) => {
-            html! { <p>{message}</p> }
-        }
-        _ => Html::default(),
-    };
-    (on_suggest, status)
+    use_job(app, |app, suggestion: &Suggestion| {
+        app.add_steps(&suggestion.steps());
+        html! { {explain::moves::suggestion(suggestion)} }
+    })
 }

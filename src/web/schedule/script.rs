@@ -26,7 +26,7 @@ pub(super) fn Script() -> Html {
     let verdicts = asked.answer.as_ref().filter(|_| asked.failure().is_none());
     // A line with several steps shows the verdict after the last of them.
     let lines = verdicts.iter().flat_map(|verdicts| verdicts.steps.chunk_by(|a, b| a.line == b.line));
-    let marks = lines.filter_map(<[_]>::last).map(|StepVerdict { line, verdict }| {
+    let marks = lines.filter_map(<[_]>::last).map(|StepVerdict { line, verdict, .. }| {
         let (badge, headline) = (explain::legality::badge(verdict), explain::legality::headline(verdict));
         let style = format!("--line-number:{line}");
         html! { <span class={badge_class(&badge)} {style} title={badge.reason.clone()}>{headline}</span> }

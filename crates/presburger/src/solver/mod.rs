@@ -31,3 +31,4 @@ pub(crate) use polyhedron::Polyhedron;
 pub(crate) use projection::{project, remove_locals_involving};
 pub(crate) use row::Row;
 pub(crate) use simplex::Interval;
+pub(crate) use tableau::{Fraction, Tableau};

@@ -201,7 +201,7 @@ impl Row {
     }
 
     /// Returns the coefficients, followed by the constant.
-    pub(super) fn entries(&self) -> impl Iterator<Item = &Int> {
+    pub fn entries(&self) -> impl Iterator<Item = &Int> {
         self.coefficients.iter().chain([&self.constant])
     }
 

@@ -6,7 +6,7 @@ use crate::{Int, Result};
 
 /// A linear expression with rational coefficients: `numerator / denominator`, with a positive denominator.
 #[derive(Clone, Debug)]
-pub(super) struct Fraction {
+pub(crate) struct Fraction {
     pub numerator: Row,
     pub denominator: Int,
 }
@@ -45,7 +45,7 @@ impl From<Row> for Fraction {
 
 /// Rows that each give one variable in terms of the nonbasic variables, which are zero at the sample point.
 #[derive(Clone, Debug)]
-pub(super) struct Tableau {
+pub(crate) struct Tableau {
     /// The basic slacks, which must not be negative.
     pub slacks: Vec<Fraction>,
     /// The original variables and the objective. Pivots keep them up to date, but they never leave their rows.

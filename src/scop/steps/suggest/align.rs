@@ -13,9 +13,9 @@ use std::collections::BTreeMap;
 
 use presburger::{Aff, Constraint, Map};
 
-use super::plan::{LoopPosition, Plan, Result};
 use super::search::Search;
 use crate::scop::deps::LocatedPairs;
+use crate::scop::steps::plan::{LoopPosition, Plan, Result};
 use crate::scop::{Ends, StmtId};
 
 /// No skew by a larger factor than this is tried.

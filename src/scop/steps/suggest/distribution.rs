@@ -1,12 +1,15 @@
 //! Distributes the loops of a nest as far as the dependences allow.
 //!
-//! A loop is first split into one loop for each part of its body. A dependence that it carried from a later part to an
-//! earlier one is then violated, so all the loops from the earlier part to the later one are fused again. If a body is
-//! `S; T; U;` and `T` feeds the next iteration's `S`, the result is one loop around `S; T;` and another around `U`.
+//! The parts of a loop's body that lie on a cycle of dependences have to stay together. Each such group can have a loop of
+//! its own, once the groups are in an order in which no dependence leads backwards. In `C[i] = D[i - 1]; D[i] = E[i];` the
+//! second statement feeds the first, so its loop has to come first.
 
-use super::plan::{LoopPosition, Plan, Result};
+use itertools::Itertools;
+
 use super::search::Search;
+use crate::scop::components::components_in_order;
 use crate::scop::steps::Step;
+use crate::scop::steps::plan::{LoopPosition, Plan, Result};
 
 /// Which loops of a nest to distribute.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,25 +35,20 @@ impl Search<'_> {
 
     /// Distributes one loop as far as is legal. Returns `None` if it has to stay whole.
     fn distributed_once(&self, plan: &Plan, position: LoopPosition) -> Result<Option<Plan>> {
-        let Some(mut split) = plan.after(Step::Distribute(plan.name(position)))? else { return Ok(None) };
+        let Some(split) = plan.after(Step::Distribute(plan.name(position), Vec::new()))? else { return Ok(None) };
         let parts = split.loops(&plan.statements(position), position.depth);
         let part_of = |statement| parts.iter().position(|&part| split.statements(part).contains(&statement));
-        let mut joins_previous = vec![false; parts.len()];
-        for dependence in self.carried(plan)?.iter().flatten() {
-            if dependence.carrier == Some(position.depth)
-                && let (Some(from), Some(to)) = (part_of(dependence.source), part_of(dependence.sink))
-                && to < from
-            {
-                joins_previous[to + 1..=from].fill(true);
-            }
-        }
-        if joins_previous.iter().skip(1).all(|&joins| joins) {
-            return Ok(None);
-        }
-        for part in (1..parts.len()).filter(|&part| joins_previous[part]) {
-            let Some(fused) = split.fused(parts[part - 1], parts[part])? else { return Ok(None) };
-            split = fused;
-        }
-        Ok(Some(split))
+        let carried = self.carried(plan)?.unwrap_or_default();
+        let open = carried.iter().filter(|dependence| dependence.carrier.is_none_or(|depth| depth >= position.depth));
+        let edges = open.filter_map(|dependence| part_of(dependence.source).zip(part_of(dependence.sink)));
+        let groups = components_in_order(&(0..parts.len()).collect_vec(), edges);
+        let operands = |chosen: Vec<usize>| plan.operands(chosen.into_iter().map(|part| parts[part].statement));
+        let reordered = match groups.concat() {
+            _ if groups.len() == 1 => None,
+            order if order.is_sorted() => Some(plan.clone()),
+            order => plan.after(Step::Reorder(operands(order)))?,
+        };
+        let starts = groups[1..].iter().filter(|_| groups.len() < parts.len()).map(|group| group[0]).collect();
+        reordered.map_or(Ok(None), |plan| plan.after(Step::Distribute(plan.name(position), operands(starts))))
     }
 }

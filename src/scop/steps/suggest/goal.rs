@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::{LoopPosition, Plan, Result};
 use super::search::Search;
 use crate::scop::LoopId;
 use crate::scop::deps::Dependences;
+use crate::scop::steps::plan::{LoopPosition, Plan, Result};
 use crate::scop::steps::{Editor, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -8,7 +8,6 @@ mod align;
 mod distribution;
 mod goal;
 mod parallel;
-mod plan;
 mod search;
 mod tileable;
 

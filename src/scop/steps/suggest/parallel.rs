@@ -9,8 +9,8 @@
 use rustc_hash::FxHashSet;
 
 use super::distribution::Distribute;
-use super::plan::{LoopPosition, Plan, Result};
 use super::search::{Best, Search};
+use crate::scop::steps::plan::{LoopPosition, Plan, Result};
 use crate::scop::{FlatSchedule, LoopId, StmtId};
 
 /// How parallel a nest is. Each field is summed over the statements, and an earlier field outweighs the later ones.

@@ -1,9 +1,9 @@
 //! What all strategies share: the dependences of the nest, the test of legality, and the best plan so far.
 
-use super::plan::{Plan, Result};
 use crate::scop::deps::{Dependence, Dependences, LocatedPairs, distinct};
 use crate::scop::flat::{CarriedPairs, Wanted};
 use crate::scop::steps::Rejection;
+use crate::scop::steps::plan::{Plan, Result};
 use crate::scop::steps::temporaries::Temporary;
 use crate::scop::{FlatSchedule, LoopId, StmtId};
 
@@ -35,9 +35,7 @@ impl<'a> Search<'a> {
             |dependence: &&Dependence| statements.contains(&dependence.source) && statements.contains(&dependence.sink);
         let mut dependences = distinct(source.memory().iter().filter(is_inside));
         for (array, variable) in source.scop.arrays.iter_enumerated() {
-            // Expanding a large array would cost more memory than a suggestion should ask for.
-            let is_small = variable.extent.dims() == 0 || variable.declared_depth > Some(0);
-            if is_small
+            if Temporary::is_small(variable)
                 && dependences.iter().any(|dependence| dependence.array == array)
                 && let Some(temporary) = Temporary::new(source, array)?
             {

@@ -5,9 +5,9 @@
 //! a Jacobi stencil, this shifts the second sweep by one, fuses the sweeps, and skews them by twice the time loop.
 
 use super::distribution::Distribute;
-use super::plan::{LoopPosition, Plan, Result};
 use super::search::{Best, Search};
 use crate::scop::deps::{Dependence, perfect_nests};
+use crate::scop::steps::plan::{LoopPosition, Plan, Result};
 use crate::scop::{LoopId, StmtId};
 
 impl Search<'_> {

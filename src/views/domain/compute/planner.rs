@@ -50,6 +50,9 @@ pub(super) fn plan(session: &Session, framing: &Framing) -> Result<Rc<Plan>> {
             scop,
         };
         plan.notes.extend((!session.stand_ins().is_empty()).then(|| Note::Scaled(session.stand_ins().to_vec())));
+        plan.notes.extend(
+            session.has_drawn_tiles().then(|| Note::SmallTiles(crate::analysis::schedule::shrinking_tiles(session))),
+        );
         let scope = choose_nest(session, framing, &mut plan)?;
         if coordinates != Some(Coordinates::Loops) {
             let is_captioned = coordinates == Some(Coordinates::Both) || (coordinates.is_some() && is_transformed);

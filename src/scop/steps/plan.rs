@@ -1,6 +1,6 @@
-//! A candidate of the search: a schedule together with the steps that led to it.
+//! A candidate of a search: a schedule together with the steps that led to it.
 
-use crate::scop::steps::script::LoopName;
+use crate::scop::steps::step::{LoopName, Operand};
 use crate::scop::steps::{Editor, Step, StepError, address};
 use crate::scop::{FlatSchedule, LoopId, StmtId};
 use crate::source::Span;
@@ -71,15 +71,23 @@ impl Plan {
         positions
     }
 
+    pub fn operands(&self, statements: impl IntoIterator<Item = StmtId>) -> Vec<Operand> {
+        statements.into_iter().map(|id| self.editor.scop.statements[id].name.clone().into()).collect()
+    }
+
+    pub fn apply(&mut self, step: Step) -> Result<()> {
+        self.editor.apply(&step)?;
+        self.steps.push(step);
+        Ok(())
+    }
+
     /// Returns the plan with one more step, or `None` if the step does not apply.
     pub fn after(&self, step: Step) -> Result<Option<Plan>> {
         let mut next = self.clone();
-        match next.editor.apply(&step) {
-            Ok(()) => next.steps.push(step),
-            Err(StepError::Rejected(_)) => return Ok(None),
-            Err(error) => return Err(error),
+        match next.apply(step) {
+            Err(StepError::Rejected(_)) => Ok(None),
+            applied => applied.map(|()| Some(next)),
         }
-        Ok(Some(next))
     }
 
     pub fn fused(&self, first: LoopPosition, second: LoopPosition) -> Result<Option<Plan>> {

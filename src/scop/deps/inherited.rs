@@ -1,0 +1,61 @@
+//! Carries the flow of values over from the source to a legal schedule.
+//!
+//! A legal schedule gives each read the same write as the source does. So the pairs stay, and only the loops that carry
+//! them have to be found. That is far cheaper than a search for the last write under tile loops.
+
+use presburger::Result;
+
+use super::analysis::Flow;
+use super::{Dependence, DependenceKind, Dependences, LocatedPairs};
+use crate::scop::flat::{CarriedPairs, Wanted};
+use crate::scop::{Ends, PlaceId, RefId};
+
+impl Dependences {
+    /// Adds the flow into `read` that the source has. Returns `false`, and adds nothing, if that may not be the same.
+    pub(super) fn inherit_flow_into(&self, read: RefId, flow: &mut Flow) -> Result<bool> {
+        let (Some(source), own) = (&self.source, &self.references[read]) else { return Ok(false) };
+        let is_same_read = |other: RefId| self.counterpart(source, other, own.place) == Some(read);
+        let flows = Vec::from_iter(source.flow()?.iter().filter(|flow| is_same_read(flow.references.sink)));
+        // Steps move kills to the end, and an uncertain write may now come between.
+        let has_kills = self.references.iter().any(|other| other.kills && other.storage == own.storage);
+        if has_kills && own.storage.expansion.is_none() || flows.iter().any(|flow| flow.may) {
+            return Ok(false);
+        }
+        for before in flows {
+            flow.dependences.append(&mut self.located(source, before, read)?);
+        }
+        for (_, reads) in source.live_in()?.iter().filter(|(other, _)| is_same_read(*other)) {
+            let place = &self.order.places[own.place];
+            let reads = if place.is_whole { reads.clone() } else { reads.intersect_domain(&place.instances)? };
+            flow.live_in.extend((!reads.is_empty()).then_some((read, reads)));
+        }
+        Ok(true)
+    }
+
+    fn located(&self, source: &Dependences, before: &Dependence, read: RefId) -> Result<Vec<Dependence>> {
+        let mut located = Vec::new();
+        for LocatedPairs { places, pairs } in before.locate_in(&self.order)? {
+            let write = self.counterpart(source, before.references.source, places.source);
+            let is_connected = |&write: &RefId| self.references[write].storage == self.references[read].storage;
+            let Some(write) = write.filter(is_connected).filter(|_| places.sink == self.place_of(read)) else {
+                continue;
+            };
+            for CarriedPairs { carrier, pairs } in self.order.split_by_order(&pairs, places, Wanted::Forward)?.forward {
+                located.push(self.dependence(DependenceKind::Flow, Ends { source: write, sink: read }, carrier, pairs));
+            }
+        }
+        Ok(located)
+    }
+
+    /// Returns the reference at `place` that stands for the same accesses as the source's reference `other`.
+    fn counterpart(&self, source: &Dependences, other: RefId, place: PlaceId) -> Option<RefId> {
+        let other = &source.references[other];
+        if source.statement_of(other) != self.order.places[place].statement {
+            return None;
+        }
+        self.references.position(|own| {
+            (own.place, own.storage.array, &own.accesses, own.may)
+                == (place, other.storage.array, &other.accesses, other.may)
+        })
+    }
+}

@@ -6,3 +6,5 @@ dependencies:
   - quarto=1.9
   - nbconvert-core=7
   - ipykernel=7
+  # tests/cli/languages.rs runs rewritten Python.
+  - numpy=2

@@ -20,6 +20,7 @@ mod read;
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod scene;
 
+mod language;
 mod layout;
 
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]

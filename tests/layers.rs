@@ -13,7 +13,7 @@ use syn::{Item, UseTree};
 
 /// From the top down. Modules of one layer know nothing of each other.
 const LAYERS: [&[&str]; 15] = [
-    &["budget", "names", "operator", "source"],
+    &["budget", "language", "names", "operator", "source"],
     &["cfg"],
     &["ir"],
     &["scop"],

@@ -1,4 +1,4 @@
-//! C loops that run the schedule in effect, and their control-flow graph.
+//! The loops that run the schedule in effect, and their control-flow graph.
 
 use std::rc::Rc;
 
@@ -11,6 +11,8 @@ use super::program::sound_reading;
 use super::schedule::{is_transformed, scheduled_scop, tree_of};
 use crate::budget::{self, PICTURE, PROOF};
 use crate::cfg::Cfg;
+use crate::language::Language;
+use crate::read::Format;
 use crate::scop::codegen::{self, Advice, File, Guards, Listing, LoopAdvice};
 use crate::scop::{AccessKnowledge, Array, ArrayId, PlaceId, steps};
 use crate::session::{Model, Refusal, Result, Session};
@@ -21,6 +23,9 @@ pub(crate) struct Caveats {
     pub verdict: Option<LegalityVerdict>,
     /// The condition on the parameters under which the code is right.
     pub condition: Option<String>,
+    pub language: Language,
+    /// Whether the input is a program in a language that code is not generated in.
+    pub is_translated: bool,
 }
 
 /// Runs `work` on the model to generate code from. That is the general one, unless it lacks some loops or only the values
@@ -43,7 +48,12 @@ pub(crate) fn caveats(session: &Session) -> Result<Caveats> {
     let is_checked = is_transformed(session) && scop.accesses == AccessKnowledge::Complete;
     let verdict = is_checked.then(|| legality_verdict(session));
     let verdict = verdict.filter(|it| matches!(it, LegalityVerdict::Illegal(_) | LegalityVerdict::Unknown(_)));
-    Ok(Caveats { verdict, condition: Assumptions::on_parameters(&scop).condition })
+    let (condition, is_translated) = (Assumptions::on_parameters(&scop).condition, is_translated(session)?);
+    Ok(Caveats { verdict, condition, language: scop.language(), is_translated })
+}
+
+fn is_translated(session: &Session) -> Result<bool> {
+    Ok(sound_reading(session)?.source_of(session.region()).is_some_and(|region| region.source.format == Format::Mlir))
 }
 
 /// Returns loops around the statements' own text, with OpenMP directives on those that are parallel.
@@ -56,7 +66,11 @@ pub(crate) fn generated_program(session: &Session) -> Result<Listing> {
 /// Returns the whole text with those loops in the place of the region, under the lines of `heading`.
 pub(crate) fn rewritten_text(session: &Session, heading: &[String]) -> Result<String> {
     let (scop, reading) = (scheduled_scop(session)?, sound_reading(session)?);
-    let region = (&*scop, scop.frame.as_ref().ok_or(Refusal::NoFile)?, tree_of(&scop)?);
+    let region = (
+        &*scop,
+        scop.frame.as_ref().filter(|_| is_translated(session) == Ok(false)).ok_or(Refusal::NoFile)?,
+        tree_of(&scop)?,
+    );
     let (file, advice) = (File { text: session.text(), directives: &reading.directives }, advice(session)?);
     let text = budget::within(PROOF, || codegen::rewritten(region, &advice, file, heading))?;
     // Of a list of files, only the one that holds the region is wanted. The text around it has not changed.

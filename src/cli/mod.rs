@@ -61,9 +61,9 @@ enum Command {
     Ssa(ssa::Ssa),
     /// List the passes in a compiler's log, and what each has changed
     Passes(passes::Passes),
-    /// Print C loops that run the schedule, for all parameter values
+    /// Print loops that run the schedule, for all parameter values
     Loops(loops::Loops),
-    /// Print the whole C or C++ file, with those loops in the place of the region
+    /// Print the whole C, C++, Python or Fortran file, with those loops in the place of the region
     Rewrite(rewrite::Rewrite),
     /// Draw a view as a picture
     Draw(draw::Draw),

@@ -73,7 +73,9 @@ fn refusal(refusal: &Refusal) -> String {
         Refusal::NoCode(Unbounded::Exit(name)) => {
             format!("there is no C for this schedule: only data end loop {name}, and it leaves no place to test them")
         }
-        Refusal::NoFile => "only C and C++ can be rewritten; `loops` gives the code for this input".into(),
+        Refusal::NoFile => {
+            "only C, C++, Python and Fortran can be rewritten; `loops` gives the code for this input".into()
+        }
         Refusal::NotReplaceable(obstacle) => format!("the file cannot be rewritten: {}", obstacle.message),
         Refusal::InfiniteSet => presburger::Error::Unbounded.to_string(),
         Refusal::Overflow => presburger::Error::Overflow.to_string(),

@@ -142,6 +142,7 @@ impl Expr {
                 a.iter().map(|link| link.0).eq(b.iter().map(|link| link.0))
             }
             (ExprKind::Call(_, a), ExprKind::Call(_, b)) => a.len() == b.len(),
+            (ExprKind::Length(_, a), ExprKind::Length(_, b)) => a.text == b.text,
             (ExprKind::Member { name: a, .. }, ExprKind::Member { name: b, .. }) => a == b,
             (ExprKind::Conditional(_), ExprKind::Conditional(_)) | (ExprKind::Index(..), ExprKind::Index(..)) => true,
             _ => false,

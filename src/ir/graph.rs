@@ -18,6 +18,7 @@ use super::routine::Routine;
 use super::tree::{Expr, ExprKind, Jump, Label, Loop, LoopKind, Quoted, Simple, Stmt, StmtKind};
 use crate::cfg::code::Code;
 use crate::cfg::{BlockId, Builder, Cfg, EdgeKind, InstructionSet, PendingEdges};
+use crate::language::Language;
 use crate::operator::{Binary, Unary};
 use crate::source::{Diagnostic, Parsed, Span};
 
@@ -274,7 +275,9 @@ impl<'a> Walk<'a> {
     }
 
     fn simple(&mut self, simple: &'a Quoted<Simple>) {
-        if simple.text.is_empty() || simple.item.expressions().is_empty() {
+        // Only in C can a declaration without a value be left unsaid. Python's names a view.
+        let is_idle = simple.item.expressions().is_empty() && self.procedure.program.notation.language == Language::C;
+        if simple.text.is_empty() || is_idle {
             return;
         }
         let code = Line {

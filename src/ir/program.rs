@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::routine::Routine;
 use super::tree::{Base, Expr, IntegerType, Layer, Stmt, Type, VarId};
+use crate::language::Notation;
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -14,6 +15,13 @@ pub(crate) struct Program {
     pub functions: Vec<Function>,
     /// Everything outside functions: the declarations of a file, or bare statements.
     pub outside: Vec<Stmt>,
+    pub notation: Notation,
+    /// Tests that the front end has taken to hold at these places. Code that replaces such a place has to make them.
+    pub assumed: Vec<(Span, String)>,
+    /// The parts of the text in which no threads may be started.
+    pub without_threads: Vec<Span>,
+    /// The name of Numba's parallel `range`, if the program uses it.
+    pub parallel_range: Option<String>,
 }
 
 #[derive(Debug)]
@@ -29,6 +37,8 @@ pub(crate) struct Variable {
     pub is_matrix: bool,
     /// For what may be a pointer, a variable that can hold its distance from the start of an array.
     pub offset: Option<VarId>,
+    /// The first value of each subscript, where that is not 0. An entry is `None` if the value is unknown.
+    pub lower_bounds: Vec<Option<Expr>>,
     /// The declaration, or else the first use.
     pub span: Span,
 }
@@ -78,7 +88,8 @@ impl Program {
 
     pub fn new() -> Program {
         let variables = IndexVec::from_vec(vec![Variable::undeclared("returned", Span::default())]);
-        Program { variables, records: FxHashMap::default(), functions: Vec::new(), outside: Vec::new() }
+        let (records, functions, outside, notation, assumed, without_threads, parallel_range) = Default::default();
+        Program { variables, records, functions, outside, notation, assumed, without_threads, parallel_range }
     }
 
     /// Gives a [`Variable::offset`] to each pointer, and to each variable without a type.
@@ -140,8 +151,18 @@ impl Program {
 impl Variable {
     /// Creates a variable that the text uses without declaring it. Another file would, so it is a global.
     pub fn undeclared(name: &str, span: Span) -> Variable {
-        let (of_type, overloads, routine, is_matrix, offset) = Default::default();
-        Variable { name: name.into(), of_type, overloads, storage: Storage::Static, routine, is_matrix, offset, span }
+        let (of_type, overloads, routine, is_matrix, offset, lower_bounds) = Default::default();
+        Variable {
+            name: name.into(),
+            of_type,
+            overloads,
+            storage: Storage::Static,
+            routine,
+            is_matrix,
+            offset,
+            lower_bounds,
+            span,
+        }
     }
 
     pub fn is_static(&self) -> bool {

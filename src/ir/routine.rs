@@ -40,6 +40,8 @@ pub(crate) enum Builtin {
     Max,
     FloorDivide,
     CeilDivide,
+    /// The remainder of `FloorDivide`.
+    Modulo,
 }
 
 impl Builtin {
@@ -48,6 +50,7 @@ impl Builtin {
             Builtin::Min => Some(a.min(b)),
             Builtin::Max => Some(a.max(b)),
             Builtin::FloorDivide => (b > 0).then(|| a.div_euclid(b)),
+            Builtin::Modulo => (b > 0).then(|| a.rem_euclid(b)),
             Builtin::CeilDivide => (b > 0).then_some(a.checked_add(b)?.checked_sub(1)?.checked_div_euclid(b)?),
         }
     }

@@ -62,6 +62,8 @@ pub(crate) enum ExprKind {
 pub(crate) struct Accessor {
     /// What follows the `.`, such as `size()` or `n_rows`.
     pub text: String,
+    /// The whole expression, in a language that writes it otherwise, such as `len(a)`.
+    pub spelling: Option<String>,
     pub of_type: Type,
 }
 

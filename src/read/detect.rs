@@ -8,7 +8,7 @@
 
 use super::Format;
 use super::rewritten::{lines_with_offsets, skip_comments};
-use super::{bril, gimple, iscc, llvm, polly, three_address};
+use super::{bril, fortran, gimple, iscc, llvm, mlir, polly, python, three_address};
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
@@ -70,6 +70,35 @@ pub(super) fn printout(text: &str) -> Option<Format> {
     found.or_else(|| iscc::is_script(text).then_some(Format::Iscc)).or_else(|| {
         (signature(start).is_none() && three_address::is_three_address(text)).then_some(Format::ThreeAddress)
     })
+}
+
+type Typical = fn(&str) -> bool;
+const LANGUAGES: [(Format, Typical); 3] =
+    [(Format::Mlir, mlir::is_typical), (Format::Fortran, fortran::is_typical), (Format::Python, python::is_typical)];
+
+/// Returns the format if the text is Python, Fortran or MLIR. A comment or a label
+/// of C may look like one of their lines, so those must outnumber the lines that end as C's do.
+pub(super) fn language(text: &str) -> Option<Format> {
+    const LINES_TO_JUDGE_BY: usize = 5000;
+    // Python that builds an isl object, or assigns a list, begins like one.
+    let is_other =
+        |format| !matches!(format, Format::IslSet | Format::IslMap) || !text.contains("for ") || text.contains("isl.");
+    if signature(skip_comments(text)).is_some_and(is_other) {
+        return None;
+    }
+    let mut is_in_comment = false;
+    let is_code = |line: &&str| {
+        let was_in_comment = is_in_comment;
+        is_in_comment = (is_in_comment || line.starts_with("/*")) && !line.contains("*/");
+        !was_in_comment && !line.starts_with("/*") && !line.starts_with("//")
+    };
+    let lines = Vec::from_iter(text.split('\n').map(str::trim).take(LINES_TO_JUDGE_BY).filter(is_code));
+    let like_c = lines.iter().filter(|line| line.ends_with(';') && !line.starts_with(['#', '!', '*'])).count();
+    let found = LANGUAGES
+        .into_iter()
+        .rev()
+        .map(|(format, is_typical)| (format, lines.iter().filter(|line| is_typical(line)).count()));
+    found.max_by_key(|it| it.1).filter(|it| it.1 > like_c).map(|it| it.0)
 }
 
 /// Returns the format whose signature `text` starts with. C has no signature.

@@ -8,8 +8,8 @@ use super::passes::{self, Dump};
 use super::reading::{Reading, SourceRegion};
 use super::tidy::Tidied;
 use super::{
-    bril, c, dot, files, foreign, gimple, iscc, jscop, limits, llvm, names, notation, openscop, pet, polly, program,
-    spans, three_address, tree,
+    bril, c, dot, files, foreign, fortran, gimple, iscc, jscop, limits, llvm, lowering, mlir, names, notation,
+    openscop, pet, polly, program, python, spans, three_address, tree,
 };
 use crate::budget;
 use crate::cfg::Cfg;
@@ -110,8 +110,10 @@ pub(crate) fn model(text: &str, reading: &Reading, region: usize, request: Reque
     let Some(SourceRegion { source, site, files }) = reading.source_of(region) else {
         return Ok((first.clone(), Vec::new()));
     };
-    let tidied = Tidied::new(text, files, Some(Format::C));
-    let excerpt = &|span| c::excerpt(tidied.text(), span);
+    let tidied = Tidied::new(text, files, Some(source.format));
+    let excerpt = &|span| {
+        source.code.as_ref().map_or_else(|| c::excerpt(tidied.text(), span), |code| lowering::excerpt(code, span))
+    };
     let outcome =
         budget::within(limits::steps_for(text), || site.model(tidied.text(), &source.program, excerpt, request));
     let (scop, diagnostics) = outcome.map_err(|error| Diagnostic { span: tidied.origin(error.span), ..error })?;
@@ -126,6 +128,9 @@ pub(super) fn read_tidy(tidied: &Tidied, request: Request) -> Reading {
     let text = tidied.text();
     let result = match tidied.format {
         Format::C => c::read(text, request),
+        Format::Python => python::read(text, request),
+        Format::Fortran => fortran::read(text, request),
+        Format::Mlir => mlir::read(text, request),
         Format::IslSet | Format::IslMap => notation::read(text),
         Format::IslTree => tree::read(text),
         Format::Pet => pet::read(text, &tidied.gaps),
@@ -151,7 +156,6 @@ fn unknown_format(text: &str) -> Diagnostic {
         text if text.contains('\0') => "this is binary data, or UTF-16 that was opened as UTF-8",
         _ => "the format of this text is not recognised",
     };
-    let formats =
-        "C loops, three-address code, LLVM IR, GIMPLE, a DOT graph, a scop, or an isl set, map or schedule tree";
+    let formats = "loops in C, Python, Fortran or MLIR, three-address code, LLVM IR, GIMPLE, a DOT graph, a scop, or an isl set, map or schedule tree";
     Diagnostic::error(first_line, format!("{cause}; give {formats}"))
 }

@@ -34,14 +34,6 @@ const LANGUAGES: &[Language] = &[
         advice: "`bril2txt < f.json` prints its text form",
     },
     Language {
-        name: "MLIR",
-        is_typical: |line| {
-            starts(line, &["func.func ", "affine.for ", "scf.for ", "llvm.func ", "#map"])
-                || has(line, &["= arith.", "= affine."])
-        },
-        advice: "lower it to the LLVM dialect with `mlir-opt`, and `mlir-translate --mlir-to-llvmir` prints LLVM IR",
-    },
-    Language {
         name: "LLVM's machine IR",
         is_typical: |line| starts(line, &["# Machine code for function", "bb.0:", "bb.0.", "bb.0 ("]),
         advice: "`clang -S -emit-llvm f.c` writes LLVM IR to f.ll",
@@ -73,25 +65,6 @@ const LANGUAGES: &[Language] = &[
                 || line.starts_with("for ") && has(line, &[" in "]) && has(line, &[".."]) && line.ends_with('{')
         },
         advice: "`rustc --crate-type lib --emit=llvm-ir f.rs` writes LLVM IR to f.ll",
-    },
-    Language {
-        name: "Python",
-        is_typical: |line| {
-            starts(line, &["def ", "for ", "while ", "elif "]) && line.ends_with(':')
-                || starts(line, &["import numpy", "from numba "])
-                || line.starts_with("for ") && has(line, &[" in range("])
-        },
-        advice: AS_C,
-    },
-    Language {
-        name: "Fortran",
-        is_typical: |line| {
-            let line = line.to_lowercase();
-            let is_loop =
-                line.starts_with("do ") && line.contains('=') && line.contains(',') && !has(&line, &[";", "{"]);
-            is_loop || starts(&line, &["subroutine ", "end do", "enddo", "implicit none"])
-        },
-        advice: "`gfortran -c -fdump-tree-cfg f.f90` writes GIMPLE to a file ending in .cfg",
     },
     Language {
         name: "Go",

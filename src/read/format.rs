@@ -24,6 +24,10 @@ pub(crate) enum Format {
     Unknown,
     #[strum(to_string = "c", serialize = "c++", serialize = "cpp")]
     C,
+    #[strum(to_string = "python", serialize = "py")]
+    Python,
+    Fortran,
+    Mlir,
     #[serde(rename = "tac")]
     #[strum(to_string = "tac", serialize = "three-address")]
     ThreeAddress,
@@ -55,7 +59,12 @@ impl Format {
     /// Tells whether people write this format, as opposed to tools.
     pub fn is_handwritten(self) -> bool {
         use Format::*;
-        matches!(self, C | ThreeAddress | Bril | Iscc | IslSet | IslMap | IslTree)
+        matches!(self, C | Python | Fortran | Mlir | ThreeAddress | Bril | Iscc | IslSet | IslMap | IslTree)
+    }
+
+    /// Whether its reader lowers it with what `lowering` has. Its lines may look like titles, and its columns matter.
+    pub(super) fn is_lowered(self) -> bool {
+        matches!(self, Format::Python | Format::Fortran | Format::Mlir)
     }
 
     /// Whether the format's reader passes over the lines around its text by itself.
@@ -69,6 +78,9 @@ impl Format {
         match self {
             Format::Unknown => "unknown format",
             Format::C => "C",
+            Format::Python => "Python",
+            Format::Fortran => "Fortran",
+            Format::Mlir => "MLIR",
             Format::ThreeAddress => "three-address code",
             Format::Llvm => "LLVM IR",
             Format::Gimple => "GIMPLE",

@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::format::Format;
 use super::limits::MAX_BLOCKS;
+use super::lowering::{self, Builder};
 use super::reading::{Reading, Source, SourceRegion};
 use crate::ir::graph::{self, Procedure};
 use crate::scop::extract::{self, Excerpt, Regions, Request};
@@ -21,9 +23,15 @@ pub(super) fn read(
     [excerpt, text_at]: [Excerpt; 2],
     request: Request,
 ) -> Parsed<Reading> {
-    source.program.add_offsets();
+    if source.format == Format::C {
+        source.program.add_offsets();
+    }
     let program = &source.program;
-    let Regions { scops, sites, diagnostics } = extract::scops(text, program, excerpt, request);
+    let Regions { mut scops, mut sites, diagnostics } = extract::scops(text, program, excerpt, request);
+    // The statements outside functions are searched first, but a script's own code comes after its functions.
+    if source.format != Format::C {
+        (scops, sites) = scops.into_iter().zip(sites).sorted_by_key(|(scop, _)| scop.span.start).unzip();
+    }
     let mut statements = Vec::from_iter(scops.iter().flat_map(|scop| &scop.statements));
     statements.sort_by_key(|statement| statement.span.start);
     let statements_at = &|line: Span| {
@@ -48,17 +56,37 @@ pub(super) fn read(
         ..outside
     });
     let procedures = program.has_bare_statements().then_some(outside).into_iter().chain(functions);
-    let procedures = procedures.map(|procedure| graph::build(procedure, MAX_BLOCKS)).collect::<Parsed<_>>()?;
-    let (is_cpp, source) = (source.is_cpp, Rc::new(source));
+    let mut procedures = procedures.map(|procedure| graph::build(procedure, MAX_BLOCKS)).collect::<Parsed<Vec<_>>>()?;
+    if source.format != Format::C && program.has_bare_statements() {
+        procedures.rotate_left(1);
+    }
+    let (format, is_cpp, source) = (source.format, source.is_cpp, Rc::new(source));
     let region = |site| Some(SourceRegion { source: source.clone(), site, files: Vec::new() });
     let mut reading = Reading {
-        format: Format::C,
+        format,
         is_cpp,
         scops,
         procedures,
         sources: sites.into_iter().map(region).collect(),
         ..Reading::default()
     };
+    add_diagnostics(&mut reading, diagnostics);
+    Ok(reading)
+}
+
+/// Does the same as [`read`] for what a [`Builder`] has made.
+pub(super) fn read_lowered(text: &str, format: Format, builder: Builder, request: Request) -> Parsed<Reading> {
+    let Builder { code, program, diagnostics, first_fault, .. } = builder;
+    let source = Source { program, format, is_cpp: false, code: Some(code.into()) };
+    let mut reading =
+        read(text, source, [&|span| lowering::excerpt(code, span), &|span| lowering::one_line(code, span)], request)?;
+    // If a fault has cost all there was to see, the user is probably still typing. An error keeps the last picture.
+    if let Some(fault) = first_fault.filter(|_| reading.scops.is_empty() && reading.procedures.len() <= 1) {
+        return Err(fault);
+    } else if reading.procedures.is_empty() {
+        let first_line = Span::new(0, text.find('\n').unwrap_or(text.len()));
+        return Err(Diagnostic::error(first_line, format!("this {} has no statements", format.title())));
+    }
     add_diagnostics(&mut reading, diagnostics);
     Ok(reading)
 }

@@ -48,7 +48,10 @@ pub(crate) struct Reading {
 #[derive(Debug)]
 pub(crate) struct Source {
     pub(super) program: Program,
+    pub format: Format,
     pub is_cpp: bool,
+    /// The text with its comments blanked, for the languages whose messages quote that.
+    pub(super) code: Option<String>,
 }
 
 /// What is needed to make another model of a region.

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use presburger::{Aff, Bindings, Int, Name, Style};
 
 use crate::ir::Binary;
+use crate::language::Language;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Derived {
@@ -45,12 +46,15 @@ impl Formula {
         }
     }
 
-    /// Writes the formula as C, with the parameters as `spelled` gives them. The text can stand as a factor.
-    pub fn text(&self, spelled: &dyn Fn(&Aff) -> Aff) -> String {
+    /// Writes the formula with the parameters as `spelled` gives them. The text can stand as a factor.
+    pub fn text(&self, language: Language, spelled: &dyn Fn(&Aff) -> Aff) -> String {
         let text = |aff: &Aff| spelled(aff).text(&[], Style::C);
         let operand = |aff: &Aff| if text(aff).contains(' ') { format!("({})", text(aff)) } else { text(aff) };
         match self {
             Formula::Product(factors) => factors.iter().map(|name| text(&Aff::param(name.clone()))).join(" * "),
+            Formula::Operation(Binary::Remainder, left, right) if language == Language::Fortran => {
+                format!("mod({}, {})", text(left), text(right))
+            }
             Formula::Operation(operator, left, right) => {
                 format!("({} {} {})", operand(left), operator.symbol(), operand(right))
             }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use presburger::{Aff, Atom, Name, Set};
 
 use super::{Body, StmtId};
+use crate::language::Notation;
 use crate::source::{Diagnostic, Span};
 
 #[derive(Clone, Debug)]
@@ -31,6 +32,15 @@ pub(crate) struct Frame {
     pub is_fragment: bool,
     /// Why no code can take the region's place, if that is so.
     pub obstacle: Option<Diagnostic>,
+    pub notation: Notation,
+    /// The tests, besides `condition`, that the model takes to hold.
+    pub assumed: Vec<String>,
+    /// The counters that are declared outside the region.
+    pub counters: Vec<String>,
+    /// The variables that no new loop may be named after, although the region does not use them.
+    pub other_names: Vec<String>,
+    /// The function that makes a Python loop parallel, if the program has one.
+    pub parallel_range: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -97,6 +107,8 @@ pub(crate) struct Directive {
 pub(crate) enum DirectiveKind {
     /// A pragma about the loop that follows it, such as `#pragma omp parallel for`.
     LoopPragma,
+    /// The directive that ends such a pragma in Fortran.
+    LoopEnd,
     /// Another OpenMP or OpenACC pragma, which may change what the statements under it compute.
     ThreadPragma,
     /// `#if` and its relatives, with how each changes the depth of their nesting.

@@ -9,6 +9,7 @@ use super::derived::Derived;
 use super::frame::Frame;
 use super::ids::{ArrayId, StmtId};
 use super::tree::Tree;
+use crate::language::{Language, Notation};
 use crate::source::Span;
 
 /// A static control part, which is a region of a program in the polyhedral model.
@@ -175,6 +176,9 @@ pub(crate) struct Array {
     pub declared_depth: Option<usize>,
     /// Whether code after the region can see its values.
     pub live_out: bool,
+    pub notation: Notation,
+    /// Whether the first subscript moves fastest through memory, and not the last.
+    pub is_column_major: bool,
     pub span: Span,
 }
 
@@ -240,6 +244,10 @@ impl Scop {
         }
     }
 
+    pub fn language(&self) -> Language {
+        self.frame.as_ref().map_or(Language::C, |frame| frame.notation.language)
+    }
+
     pub fn statement(&self, name: &str) -> Option<&Statement> {
         self.statements.iter().find(|statement| statement.name == name)
     }
@@ -295,23 +303,23 @@ impl Statement {
         !matches!(self.role, Role::Computation | Role::SecondCounter)
     }
 
-    /// Returns the statement as C, or as a call such as `S(i, j);` if the source has no text for it.
+    /// Returns the statement as code, or as a call such as `S(i, j);` if the source has no text for it.
     pub fn text(&self) -> String {
         let iterators = self.iterators();
         match &self.body {
-            Some(body) => body.to_c(&iterators),
+            Some(body) => body.to_code(&iterators),
             None => format!("{}({});", self.name, iterators.join(", ")),
         }
     }
 
-    /// Returns the statement as one line of C, or nothing if the source has no text for it.
+    /// Returns the statement as one line of code, or nothing if the source has no text for it.
     pub fn source_line(&self) -> String {
         if self.body.is_some() { self.text().split_whitespace().join(" ") } else { String::new() }
     }
 
-    /// Returns one instance as C, such as `P[5][3] = P[4][2] + P[4][3];`, or nothing if the source has no text for it.
+    /// Returns one instance as code, such as `P[5][3] = P[4][2] + P[4][3];`, or nothing if the source has no text for it.
     pub fn instance_text(&self, point: &[i64], parameters: &presburger::Bindings) -> String {
-        self.body.as_ref().map(|body| body.evaluated(point, parameters).to_c(&[])).unwrap_or_default()
+        self.body.as_ref().map(|body| body.evaluated(point, parameters).to_code(&[])).unwrap_or_default()
     }
 
     /// Returns the may-access relations of the accesses in one direction.
@@ -335,22 +343,23 @@ impl Array {
             indirection: Indirection::None,
             declared_depth: None,
             live_out: true,
+            notation: Notation::default(),
+            is_column_major: false,
             span,
         }
     }
 
     /// Returns the name as a programmer writes it, such as `p.x`.
     pub fn display_name(&self) -> String {
-        self.path.iter().map(|level| level.name.as_str()).collect::<Vec<_>>().join(".")
+        self.path.iter().map(|level| level.name.as_str()).join(self.notation.language.member_sign())
     }
 
-    /// Writes one element as C, such as `p[2].x[0]`.
+    /// Writes one element, such as `p[2].x[0]`.
     pub fn element(&self, index: &[impl std::fmt::Display]) -> String {
         let mut index = index.iter();
         let levels = self.path.iter().map(|level| {
-            let subscripts: String = index.by_ref().take(level.rank).map(|value| format!("[{value}]")).collect();
-            format!("{}{subscripts}", level.name)
+            self.notation.element(&level.name, &index.by_ref().take(level.rank).map(ToString::to_string).collect_vec())
         });
-        levels.collect::<Vec<_>>().join(".")
+        levels.collect_vec().join(self.notation.language.member_sign())
     }
 }

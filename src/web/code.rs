@@ -49,7 +49,7 @@ fn Listing(Props { code: Shared(code), selection, is_outdated }: &Props) -> Html
     }
     let listing = code.listing.to_string();
     let uses_floord = listing.contains("floord(");
-    let (ending, language) = if code.is_cpp { ("cpp", "C++") } else { ("c", "C") };
+    let (language, ending) = &code.language;
     // The new file gets a name of its own, so that saving it does not replace the original.
     let name = match app.document.name.rsplit_once('.') {
         Some((stem, _)) => format!("{stem}-rewritten.{ending}"),
@@ -69,7 +69,7 @@ fn Listing(Props { code: Shared(code), selection, is_outdated }: &Props) -> Html
         spawn_local(async move { copying.set(done.await.ok().and_then(|it| Some((of, it.as_string()?)))) });
     };
     let store = app.store.clone();
-    let save = move |_| store.host.save_text(&name, "text/x-c", &text);
+    let save = move |_| store.host.save_text(&name, "text/plain", &text);
     let validity = match (&code.condition, &code.file) {
         (None, _) => "For all parameter values.".into(),
         (Some(condition), Ok(_)) => format!("If {condition}; the file tests that, and else runs the original."),

@@ -1,4 +1,4 @@
-//! The Examples menu: a short course in C, then one input of each other format.
+//! The Examples menu: a short course in C, then one input of each other language and format.
 
 pub(crate) struct Example {
     pub title: &'static str,
@@ -25,6 +25,19 @@ pub(crate) const EXAMPLES: &[Example] = &[
     example!("wavefront.c", "Wavefront", "No loop is parallel until a skew lines up the diagonals."),
     example!("lu.c", "LU decomposition", "The domain is a pyramid: each k leaves a smaller square to update."),
     example!("control-flow.c", "Any function", "Data steer this loop, so it has a graph but no iteration domain."),
+    example!("edit-distance.py", "Python", "Each cell needs three neighbours, so only a wavefront is parallel."),
+    example!("smoothing.py", "NumPy slices", "The right side is read before any write, which takes a temporary array."),
+    example!(
+        "row-scaling.f90",
+        "Fortran",
+        "Columns lie together in memory: see the cache before and after an interchange."
+    ),
+    example!("substitution.f", "Fortran 77", "Each unknown is final before the inner loop takes it from those below."),
+    example!(
+        "blur.mlir",
+        "MLIR affine",
+        "The value that the inner loop carries is a sum, so that loop is a reduction."
+    ),
     example!("hexagon.isl", "isl set", "Each constraint is one edge of the hexagon."),
     example!("reflection.isl", "isl map", "Each arrow joins a point to its mirror image."),
     example!("tiles.yaml", "isl schedule tree", "The outer band picks a tile, and the inner band walks through it."),

@@ -4,6 +4,7 @@ mod cfg;
 mod count;
 mod dataflow;
 mod info;
+mod languages;
 mod loops;
 mod nests;
 mod rewrite;

@@ -98,7 +98,7 @@ fn an_illegal_schedule_says_so_on_top() {
 #[test]
 fn what_cannot_be_rewritten_is_refused_with_its_place() {
     for (script, source, message) in [
-        ("", "{ S[i] : 0 <= i < 3 }", "only C and C++"),
+        ("", "{ S[i] : 0 <= i < 3 }", "only C, C++, Python and Fortran"),
         (
             "",
             "#pragma omp for\nfor (i = 0; i < n; i++) A[i] = 0;",

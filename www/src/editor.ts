@@ -83,7 +83,7 @@ export function createEditor(parent: Element, onText: OnText, onCursor: OnCursor
   const extensions = [
     lineNumbers(),
     keymap.of(standardKeymap),
-    placeholder('Paste C loops, a compiler’s dump, three-address code, a scop or an isl set, or drop a file.'),
+    placeholder('Paste loops in C, Python or Fortran, a compiler’s dump, a scop or an isl set, or drop a file.'),
     highlighting,
     marks,
     readOnly.of([]),

@@ -17,14 +17,40 @@ const C_WORD =
  * Joins token patterns into one, with a group named after each token's CSS class. If two tokens match at the same
  * position, the one that is listed first wins.
  */
-function syntax(tokens: Record<string, RegExp>): RegExp {
+function syntax(tokens: Record<string, RegExp>, flags = ''): RegExp {
   const groups = Object.entries(tokens).map(([name, pattern]) => `(?<${name}>${pattern.source})`);
-  return new RegExp(groups.join('|'), 'gm');
+  return new RegExp(groups.join('|'), `gm${flags}`);
 }
 
 const ISL = syntax({ comment: HASH_COMMENT, key: YAML_KEY, keyword: ISL_WORD, number: NUMBER });
 const SYNTAXES: Partial<Record<string, RegExp>> = {
   c: syntax({ comment: C_COMMENT, key: /#[ \t]*(?:pragma.*|\w+)/, string: STRING, keyword: C_WORD, number: NUMBER }),
+  python: syntax({
+    comment: HASH_COMMENT,
+    string: /"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/,
+    key: /^[ \t]*@[\w.]+/,
+    keyword:
+      /\b(?:for|in|while|if|elif|else|break|continue|pass|return|def|class|import|from|as|with|and|or|not|is|None|True|False)\b/,
+    number: NUMBER,
+  }),
+  fortran: syntax(
+    {
+      key: /^[ \t]*[!c*]\$(?:omp|acc).*/,
+      comment: /!.*|^(?:\*|c(?![\w(]| *=)).*/,
+      string: /"[^"\n]*"|'[^'\n]*'/,
+      keyword:
+        /\b(?:(?:end ?)?(?:do|if|forall|where|select|subroutine|function|program|module|block)|end|while|concurrent|then|else(?: ?if)?|case|exit|cycle|continue|go ?to|return|call|contains|use|implicit|none|integer|real|double|precision|logical|complex|character|dimension|parameter|intent)\b|\.[a-z]+\./,
+      number: NUMBER,
+    },
+    'i',
+  ),
+  mlir: syntax({
+    comment: /\/\/.*/,
+    string: STRING,
+    key: /[@^#][\w.]+/,
+    keyword: /(?<![%\w])[a-z]+\.[a-z_.]+|\b(?:module|return|else|to|step|iter_args|floordiv|ceildiv|mod|min|max)\b/,
+    number: /(?<![\w%])\d[\d.]*/,
+  }),
   pet: ISL,
   'isl-tree': ISL,
   'isl-set': ISL,

@@ -1,7 +1,7 @@
 //! Data-flow analysis: what holds before and after each block, whichever way the branches go.
 //!
 //! [`solver`] iterates any [`solver::Problem`] to its fixed point. Liveness, reaching definitions and available
-//! expressions are problems of the kind in [`gen_kill`], [`constants`] is one of its own, and [`chains`] combines two of
+//! expressions are problems of the kind in [`gen_kill`], [`constants`] is one of its own, and [`mod@chains`] combines two of
 //! them for a single variable.
 
 mod chains;

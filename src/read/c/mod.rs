@@ -26,7 +26,7 @@ const LONGEST_QUOTE: usize = 60;
 pub(super) fn read(text: &str, request: Request) -> Parsed<Reading> {
     let (tokens, directives) = preprocess::preprocess(text)?;
     let unit = parse::unit(text, tokens)?;
-    let source = Source { program: unit.program, is_cpp: unit.is_cpp };
+    let source = Source { program: unit.program, format: super::Format::C, is_cpp: unit.is_cpp, code: None };
     let mut reading = Reading {
         directives,
         ..program::read(

@@ -29,3 +29,24 @@ fn aliases_cannot_blow_up() {
         assert!(["aliases", "repetition", "recursion"].iter().any(|cause| message.contains(cause)), "{message}");
     }
 }
+
+#[test]
+fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
+    let texts = |depth: usize| {
+        let tests = String::from_iter((1..=depth).map(|level| format!("{}if x > 0:\n", " ".repeat(level))));
+        [
+            format!("for i in range(n):\n a[i] = {}0{}", "(".repeat(depth), ")".repeat(depth)),
+            format!("for i in range(n):\n a[i] = {}", vec!["b[i]"; depth].join(" ** ")),
+            format!("for i in range(n):\n{tests}{} a[i] = 0", " ".repeat(depth)),
+            format!("do i = 1, n\n a(i) = {}0{}\nend do", "abs(".repeat(depth), ")".repeat(depth)),
+            format!("do i = 1, n\n{}a(i) = 0\n{}end do", "if (k > 0) then\n".repeat(depth), "end if\n".repeat(depth)),
+            format!("affine.for %i = 0 to 4 {{\n{}{}}}", "scf.if %c {\n".repeat(depth), "}\n".repeat(depth)),
+        ]
+    };
+    let check = move || {
+        texts(190).iter().for_each(|text| assert!(!read(text).has_errors(), "{text}"));
+        texts(2000).iter().for_each(|text| assert!(refusal(text).0.contains("200 deep"), "{text}"));
+    };
+    // This is the stack that the page has.
+    std::thread::Builder::new().stack_size(8 << 20).spawn(check).unwrap().join().unwrap();
+}

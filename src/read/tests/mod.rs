@@ -24,7 +24,7 @@ const GIMPLE: &str = include_str!("../samples/count.gimple");
 const POLLY: &str = include_str!("../samples/shift.polly");
 const ISCC: &str = include_str!("../samples/backwards.iscc");
 
-pub(super) const SAMPLES: [(Format, &str); 16] = [
+pub(super) const SAMPLES: [(Format, &str); 21] = [
     (Format::Pet, PET),
     (Format::Pet, OLD_PET),
     (Format::Jscop, JSCOP),
@@ -33,6 +33,11 @@ pub(super) const SAMPLES: [(Format, &str); 16] = [
     (Format::IslSet, SET),
     (Format::IslMap, include_str!("../samples/arrows.isl")),
     (Format::C, include_str!("../samples/blur.c")),
+    (Format::Python, include_str!("../samples/mixed.py")),
+    (Format::Python, include_str!("../../../www/examples/smoothing.py")),
+    (Format::Fortran, include_str!("../samples/mixed.f90")),
+    (Format::Fortran, include_str!("../../../www/examples/substitution.f")),
+    (Format::Mlir, include_str!("../samples/mixed.mlir")),
     (Format::Dot, include_str!("../samples/branch.dot")),
     (Format::Llvm, LLVM),
     (Format::Llvm, include_str!("../../../www/examples/passes.log")),

@@ -68,6 +68,7 @@ fn plain_symbol(character: char, format: Format) -> Option<&'static str> {
         '‘' | '’' | '′' => "'",
         '≤' | '⩽' | '≦' => "<=",
         '≥' | '⩾' | '≧' => ">=",
+        '≠' if format == Format::Fortran => "/=",
         '≠' => "!=",
         '−' | '–' | '‐' | '‑' => "-",
         '—' if matches!(format, Format::C | Format::Dot) => "--",

@@ -14,7 +14,7 @@ mod tests;
 use std::ops::Range;
 
 use super::Format;
-use super::detect::{detect, printout};
+use super::detect::{self, detect, printout};
 use super::rewritten::{Rewritten, lines_with_offsets};
 use crate::source::Span;
 
@@ -48,17 +48,31 @@ impl<'a> Tidied<'a> {
             None => printout(tidied.text()),
         };
         let is_listing = lines::is_numbered(tidied.text());
-        if lines::without_diff_marks(tidied.text()).is_none()
-            && let Some(format) = find_printout(&tidied).filter(|it| !is_listing || *it == Format::ThreeAddress)
+        let find_language = |tidied: &Tidied| match language {
+            Some(chosen) => chosen.is_lowered().then_some(chosen),
+            None => detect::language(tidied.text()),
+        };
+        let is_diff = lines::without_diff_marks(tidied.text()).is_some();
+        if let Some(format) = find_language(&tidied).filter(|_| !is_diff && !is_listing) {
+            tidied.apply(|text| preamble::without_titles_before(text, format));
+            return tidied.finished(format);
+        }
+        if !is_diff && let Some(format) = find_printout(&tidied).filter(|it| !is_listing || *it == Format::ThreeAddress)
         {
             return tidied.finished(format);
         }
-        tidied.apply(preamble::without_titles);
+        if find_language(&tidied).is_none() {
+            tidied.apply(preamble::without_titles);
+        }
         tidied.apply(lines::without_diff_marks);
         let gaps = lines::gaps_in_numbers(tidied.text());
         tidied.apply(lines::without_line_numbers);
         tidied.apply(lines::without_diff_marks);
-        if tidied.stages.len() > untidied {
+        if let Some(format) = find_language(&tidied) {
+            tidied.apply(lines::without_fences);
+            tidied.apply(|text| preamble::without_titles_before(text, format));
+            return tidied.finished(format);
+        } else if tidied.stages.len() > untidied {
             tidied.apply(lines::without_fences);
             // The banner of a pass looks like a title.
             if find_printout(&tidied).is_none_or(|format| format == Format::ThreeAddress) {

@@ -1,6 +1,7 @@
 //! Removes titles and shell prompts that were copied along with a program, such as `Listing 3: blur` or `$ cat blur.c`.
 
 use super::lines::cut_lines;
+use crate::read::Format;
 use crate::read::detect::signature;
 use crate::read::rewritten::Rewritten;
 
@@ -28,6 +29,36 @@ pub(super) fn without_titles(text: &str) -> Option<Rewritten> {
         return None;
     }
     cut_lines(text, |number, line| if number < first || Some(number) == last { line.len() } else { 0 })
+}
+
+/// Does the same as [`without_titles`] for Python, Fortran or MLIR, whose first lines may be nothing but words.
+pub(super) fn without_titles_before(text: &str, format: Format) -> Option<Rewritten> {
+    let keywords = match format {
+        Format::Python => "import from def class for while if with try",
+        Format::Mlir => "module",
+        _ => {
+            "c program module subroutine function use implicit integer real double logical complex character type pure elemental \
+            recursive dimension include call do block interface submodule common external save private public continue print"
+        }
+    };
+    let is_title = |line: &str| {
+        let word = line.split(|it: char| !it.is_alphanumeric()).next().unwrap_or_default();
+        let is_keyword = keywords
+            .split_whitespace()
+            .any(|it| it == word || format == Format::Fortran && it.eq_ignore_ascii_case(word));
+        let is_card_comment = format == Format::Fortran && line.starts_with(['c', 'C']) && word.len() != 4;
+        line.trim().is_empty()
+            || is_prompt(line) && !line.starts_with(">>>")
+            || line.starts_with(char::is_alphabetic)
+                && !is_keyword
+                && !is_card_comment
+                && !line.contains(['=', '(', '[', '{', '%'])
+    };
+    let (first, last) =
+        (text.lines().take_while(|line| is_title(line)).count(), text.trim_end().lines().count().saturating_sub(1));
+    cut_lines(text, |number, line| {
+        if number < first || number == last && is_prompt(line) && !line.starts_with(">>>") { line.len() } else { 0 }
+    })
 }
 
 fn is_prompt(line: &str) -> bool {

@@ -4,6 +4,7 @@ use presburger::{Aff, Atom, Bindings, Constraint, Int, Name, Piece, PwAff, Set};
 
 use super::{Body, Node, NodeId};
 use crate::ir::{Binary, Unary};
+use crate::language::Language;
 
 impl Body {
     /// Adds `aff` in the form that a person would write, such as `2 * i + N - 1`, with the positive terms first. Its
@@ -45,7 +46,7 @@ impl Body {
         if let [first, second] = function.pieces() {
             let truth =
                 [(first, second), (second, first)].into_iter().find(|(yes, no)| has_value(yes, 1) && has_value(no, 0));
-            if let Some((holds, _)) = truth {
+            if let Some((holds, _)) = truth.filter(|_| self.notation.language == Language::C) {
                 return self.push_condition(&holds.domain);
             }
         }
@@ -60,12 +61,22 @@ impl Body {
 
     /// Adds the condition that the iterators lie in `set`.
     pub fn push_condition(&mut self, set: &Set) -> NodeId {
+        self.push_tests(&[set.disjuncts()])
+    }
+
+    /// Adds the condition that one conjunction of each of the `disjunctions` holds.
+    pub fn push_tests(&mut self, disjunctions: &[Vec<Vec<Constraint>>]) -> NodeId {
+        let each = disjunctions.iter().map(|disjunction| self.push_disjunction(disjunction)).collect();
+        self.push_chain(Binary::And, each, true)
+    }
+
+    fn push_disjunction(&mut self, disjunction: &[Vec<Constraint>]) -> NodeId {
         let mut alternatives = Vec::new();
-        for piece in set.disjuncts() {
+        for piece in disjunction {
             let tests = piece.iter().map(|constraint| self.push_constraint(constraint)).collect();
-            alternatives.push(self.push_chain(Binary::And, tests, &Int::ONE));
+            alternatives.push(self.push_chain(Binary::And, tests, true));
         }
-        self.push_chain(Binary::Or, alternatives, &Int::ZERO)
+        self.push_chain(Binary::Or, alternatives, false)
     }
 
     /// Calls `push`, and then replaces the iterators from position `first` on by `arguments` in the nodes that it
@@ -89,10 +100,10 @@ impl Body {
         result
     }
 
-    /// Joins `operands` with `operator`, or adds the number `neutral` if there are none.
-    fn push_chain(&mut self, operator: Binary, operands: Vec<NodeId>, neutral: &Int) -> NodeId {
+    /// Joins `operands` with `operator`, or adds the truth value `neutral` if there are none.
+    fn push_chain(&mut self, operator: Binary, operands: Vec<NodeId>, neutral: bool) -> NodeId {
         let chain = operands.into_iter().reduce(|left, right| self.push(Node::Binary(operator, left, right)));
-        chain.unwrap_or_else(|| self.push_number(neutral))
+        chain.unwrap_or_else(|| self.push(Node::Literal(self.notation.language.truth(neutral).into())))
     }
 
     /// Adds a comparison with only positive coefficients on both sides, preferring `i < n` to `i <= n - 1`.

@@ -7,5 +7,6 @@ mod print;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod translate;
 
 pub(crate) use node::{AsWritten, Body, Node, NodeId};

@@ -4,6 +4,7 @@
 //! Every pass over a body is therefore a plain loop, and a sum of many thousand terms cannot overflow the stack.
 
 use crate::ir::{Binary, Unary};
+use crate::language::Notation;
 
 /// Identifies a node by its position in a [`Body`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,6 +80,7 @@ pub(crate) enum Node {
 pub(crate) struct Body {
     pub(super) nodes: Vec<Node>,
     pub(super) as_written: Vec<(NodeId, AsWritten)>,
+    pub notation: Notation,
 }
 
 /// How the source differs from a node, in ways that matter to a compiler and would only distract a reader.
@@ -134,7 +136,11 @@ impl Body {
 
     /// Returns the body whose root is `root`.
     pub fn up_to(&self, root: NodeId) -> Body {
-        Body { nodes: self.nodes[..=root.0 as usize].to_vec(), as_written: self.as_written.clone() }
+        Body {
+            nodes: self.nodes[..=root.0 as usize].to_vec(),
+            as_written: self.as_written.clone(),
+            notation: self.notation.clone(),
+        }
     }
 
     pub fn root(&self) -> NodeId {
@@ -161,7 +167,7 @@ impl Body {
         match self.nodes.last() {
             Some(Node::Declaration { .. }) => false,
             Some(Node::Text(_)) => {
-                let text = self.to_c(&[]);
+                let text = self.to_code(&[]);
                 let is_block = text.starts_with('{') && text.find('}') == Some(text.trim_end().len() - 1);
                 is_block || text.matches(';').count() <= 1
             }
@@ -188,7 +194,7 @@ impl Body {
     /// node with its operands already copied. It pushes the replacement and returns that node's id. Node ids of this
     /// body are not valid in the copy, and it has no annotations.
     pub(super) fn rebuilt(&self, change: &dyn Fn(&mut Body, NodeId, Node) -> NodeId) -> Body {
-        let mut copy = Body::default();
+        let mut copy = Body { notation: self.notation.clone(), ..Body::default() };
         let mut copied: Vec<NodeId> = Vec::with_capacity(self.nodes.len());
         for (id, node) in self.nodes() {
             let mut node = node.clone();

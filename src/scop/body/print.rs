@@ -1,7 +1,9 @@
 //! Prints a body as one line of C, with only the parentheses that its meaning needs.
 
+use super::translate::Translator;
 use super::{Body, Node, NodeId};
 use crate::ir::{Binary, Precedence};
+use crate::language::Language;
 
 /// Something that remains to be written. The printer keeps these on a stack, so that it need not recurse.
 #[derive(Clone, Copy)]
@@ -18,14 +20,21 @@ enum Part<'a> {
 use Part::{Enclosed, Expression, Prefix, Statement, Text};
 
 impl Body {
-    /// Prints the whole statement with its `;`, using these names for the iterators.
-    pub fn to_c(&self, iterators: &[String]) -> String {
-        if self.nodes.is_empty() { ";".into() } else { self.write(Statement(self.root()), iterators) }
+    /// Prints the whole statement in its program's language, using these names for the iterators.
+    pub fn to_code(&self, iterators: &[String]) -> String {
+        match self.notation.language {
+            _ if self.nodes.is_empty() => ";".into(),
+            Language::C => self.write(Statement(self.root()), iterators),
+            _ => Translator { body: self, iterators }.statement(self.root()).join("\n"),
+        }
     }
 
     /// Prints a body that is an expression, without a `;`.
     pub fn to_expression(&self, iterators: &[String]) -> String {
-        self.write(Expression(self.root()), iterators)
+        match self.notation.language {
+            Language::C => self.write(Expression(self.root()), iterators),
+            _ => Translator { body: self, iterators }.expression(self.root()),
+        }
     }
 
     fn write<'a>(&'a self, start: Part<'a>, iterators: &'a [String]) -> String {

@@ -20,9 +20,9 @@ fn sample() -> Body {
 
 #[test]
 fn substitution_simplifies_and_adds_parentheses() {
-    assert_eq!(sample().to_c(&names(&["i"])), "t = A[i - 1] * i;");
-    assert_eq!(sample().substituted(&[Aff::dim(1) + 1]).to_c(&names(&["i", "j"])), "t = A[j] * (j + 1);");
-    assert_eq!(sample().with_variable("t", "u", &[Aff::dim(0)]).to_c(&names(&["i"])), "u[i] = A[i - 1] * i;");
+    assert_eq!(sample().to_code(&names(&["i"])), "t = A[i - 1] * i;");
+    assert_eq!(sample().substituted(&[Aff::dim(1) + 1]).to_code(&names(&["i", "j"])), "t = A[j] * (j + 1);");
+    assert_eq!(sample().with_variable("t", "u", &[Aff::dim(0)]).to_code(&names(&["i"])), "u[i] = A[i - 1] * i;");
 }
 
 #[test]
@@ -33,19 +33,19 @@ fn grouping_and_signs_survive() {
     let twice = body.push(Node::Unary(Unary::Negate, minus));
     let difference = body.push(Node::Binary(Binary::Subtract, x, twice));
     body.push(Node::Binary(Binary::Subtract, difference, difference));
-    assert_eq!(body.to_c(&[]), "x - - -x - (x - - -x);");
+    assert_eq!(body.to_code(&[]), "x - - -x - (x - - -x);");
 }
 
 #[test]
 fn plain_text_keeps_its_meaning_under_substitution() {
     let body = Body::from_text("a[i] = 2*i + p.i + 1e5;", &names(&["i"]));
-    assert_eq!(body.substituted(&[Aff::dim(0) - 1]).to_c(&names(&["k"])), "a[k - 1] = 2*(k - 1) + p.i + 1e5;");
+    assert_eq!(body.substituted(&[Aff::dim(0) - 1]).to_code(&names(&["k"])), "a[k - 1] = 2*(k - 1) + p.i + 1e5;");
 }
 
 #[test]
 fn an_escaped_quote_does_not_end_a_literal() {
     let body = Body::from_text(r#"f('\'', i, "\"i\\", i);"#, &names(&["i"]));
-    assert_eq!(body.to_c(&names(&["k"])), r#"f('\'', k, "\"i\\", k);"#);
+    assert_eq!(body.to_code(&names(&["k"])), r#"f('\'', k, "\"i\\", k);"#);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn a_long_sum_needs_no_stack() {
     let mut body = Body::default();
     let x = body.push(Node::Variable("x".into()));
     (0..50_000).fold(x, |sum, _| body.push(Node::Binary(Binary::Add, sum, x)));
-    assert_eq!(body.substituted(&[]).to_c(&[]).matches('x').count(), 50_001);
+    assert_eq!(body.substituted(&[]).to_code(&[]).matches('x').count(), 50_001);
 }
 
 #[test]

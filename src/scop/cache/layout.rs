@@ -1,9 +1,11 @@
-//! Lays out the variables in memory as C does: arrays in row-major order, and members side by side in their struct.
+//! Lays out the variables in memory as C does: arrays in row-major order, and members side by side in their struct. Fortran's
+//! arrays are in column-major order.
 //!
 //! For `struct { char c; double d; } p[4]`, the member `d` is aligned to offset 8 and one struct takes 16 bytes, so
 //! `p[i].d` lies at `16 i + 8`.
 
 use index_vec::{IndexSlice, IndexVec};
+use itertools::Itertools;
 use presburger::{Aff, Bindings, Int, Result};
 
 use crate::scop::memory::{BoundAccess, bounds, touched_bounds};
@@ -98,7 +100,8 @@ impl Packer<'_> {
             alignment = size.clone();
         }
         size = round_up(&size, &alignment);
-        for dim in dims.rev() {
+        let is_column_major = self.arrays[arrays[0]].is_column_major;
+        for dim in dims.sorted_by_key(|&dim| if is_column_major { dim } else { !dim }) {
             let ranges = arrays.iter().filter_map(|&array| *self.ranges[array].get(dim)?);
             let (first, last) = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
             let offset = (Aff::dim(dim) - Aff::constant(first)) * &size;

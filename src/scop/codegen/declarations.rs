@@ -8,16 +8,17 @@ use presburger::{Aff, Map, Set, Space};
 use super::advice::Advice;
 use super::dialect::Dialect;
 use super::error::{CodegenError, Unbounded};
+use crate::language::Language;
 use crate::scop::deps::{ArrayExpansion, LastWrites};
 use crate::scop::loop_bounds::{Bound, Side};
-use crate::scop::{Array, Body, Node, Scop};
+use crate::scop::{Array, Body, Direction, Node, Scop};
 
 /// Copies with more elements than this, or with a number that depends on parameters, are put on the heap.
 const MOST_ON_STACK: i64 = 4096;
 
 pub(super) struct Variable {
     pub name: String,
-    /// The declaration as C, such as `double t[4];`.
+    /// The declaration, such as `double t[4];`.
     pub declaration: String,
     /// The statement that frees it, if it is on the heap.
     pub release: Option<String>,
@@ -61,6 +62,7 @@ impl Variables {
         for array in own.sorted_by_key(|array| array.path.len() > 1).unique_by(|array| &array.path[0].name) {
             let name = array.path[0].name.clone();
             let declaration = match sizes(array, dialect) {
+                _ if dialect.language() != Language::C => Some(declared(scop, array, &name, Vec::new(), dialect)?),
                 Ok(sizes) => Some(format!("{} {name}{};", element_type(array, dialect), subscripts(&sizes))),
                 Err(CodegenError::Unbounded(_)) => dialect.frame.and_then(|frame| frame.locals.get(&name).cloned()),
                 Err(error) => return Err(error),
@@ -113,10 +115,29 @@ impl Variables {
             });
             origins.push(first);
         }
-        all_sizes.append(&mut sizes(root, dialect)?);
         let name = reserve(&format!("{original}_copy"));
-        self.declared.push(allocated(&element_type(root, dialect), name.clone(), &all_sizes));
-        let from_zero = |copy: &[Aff]| copy.iter().zip(&origins).map(|(value, origin)| value - origin).collect();
+        // In Fortran the first subscript moves fastest, so it has to follow the innermost loop.
+        let is_reversed = dialect.language() == Language::Fortran;
+        self.declared.push(match dialect.language() {
+            Language::C => {
+                allocated(&element_type(root, dialect), name.clone(), &[all_sizes, sizes(root, dialect)?].concat())
+            }
+            _ => {
+                let ranges = all_sizes.iter().rev().map(|size| format!("0:{size} - 1")).collect();
+                Variable {
+                    declaration: declared(scop, root, &name, ranges, dialect)?,
+                    name: name.clone(),
+                    release: None,
+                }
+            }
+        });
+        let from_zero = |copy: &[Aff]| {
+            let mut subscripts = copy.iter().zip(&origins).map(|(value, origin)| value - origin).collect_vec();
+            if is_reversed {
+                subscripts.reverse();
+            }
+            subscripts
+        };
         let subscripts = copies.iter().map(|(statement, copy)| (statement.name.clone(), from_zero(copy))).collect();
         self.expansions.push(ExpandedVariable { original: original.clone(), name, subscripts });
         Ok(())
@@ -132,7 +153,10 @@ impl Variables {
     ) -> Result<(), CodegenError> {
         let array = &scop.arrays[writes.array];
         let (original, name) = (array.display_name(), reserve(&format!("{}_last", array.name)));
-        let declaration = format!("{} {name} = 0;", element_type(array, dialect));
+        let declaration = match dialect.language() {
+            Language::C => format!("{} {name} = 0;", element_type(array, dialect)),
+            _ => declared(scop, array, &name, Vec::new(), dialect)?,
+        };
         self.declared.push(Variable { name: name.clone(), declaration, release: None });
         let (mut writers, mut happens) = (IndexMap::new(), Set::empty(Space::params()));
         for (statement, instances) in &writes.instances {
@@ -141,7 +165,7 @@ impl Variables {
             writers.insert(statement.name.clone(), condition);
             happens = happens.union(&instances.params()?)?;
         }
-        let mut restoration = Body::default();
+        let mut restoration = dialect.new_body();
         push_assignment(&mut restoration, &original, &name, &happens.coalesce()?.gist(&scop.context)?);
         self.restorations.push(restoration);
         self.saved.push(SavedValue { original, name, writers });
@@ -194,6 +218,30 @@ fn push_assignment(body: &mut Body, target: &str, value: &str, condition: &Set) 
         let condition = body.push_condition(condition);
         body.push(Node::If { condition, then, otherwise: None });
     }
+}
+
+/// Declares `name` in Python or Fortran, with the leading `ranges` of subscripts and then those of `like`. A Python array is a
+/// dictionary, which needs neither a size nor an import, and a Python number needs no declaration at all.
+fn declared(
+    scop: &Scop,
+    like: &Array,
+    name: &str,
+    mut ranges: Vec<String>,
+    dialect: Dialect,
+) -> Result<String, CodegenError> {
+    if dialect.language() == Language::Python {
+        return Ok(if ranges.len() + like.extent.dims() > 0 { format!("{name} = {{}}") } else { String::new() });
+    } else if like.element_type.is_empty() {
+        return Err(CodegenError::Unbounded(Unbounded::Array(like.display_name())));
+    }
+    let mut writes =
+        scop.statements.iter().flat_map(|it| it.touched(Direction::Write)).filter(|it| it.output().name() == like.name);
+    let written = writes.try_fold(Set::empty(like.extent.space().clone()), |all, map| all.union(&map.range()?))?;
+    for dim in 0..written.dims() {
+        let IndexRange { first, last } = IndexRange::of(&written, dim, name)?;
+        ranges.push(format!("{}:{}", dialect.text(&first, &[]), dialect.text(&last, &[])));
+    }
+    Ok(format!("{} :: {}", like.element_type, like.notation.element(name, &ranges)))
 }
 
 /// Declares an array of copies. The built-in functions of GCC and Clang need no header.

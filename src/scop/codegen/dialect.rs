@@ -2,8 +2,9 @@
 
 use presburger::{Aff, Atom, Name, Style};
 
+use crate::language::Language;
 use crate::scop::frame::Frame;
-use crate::scop::{Body, Node};
+use crate::scop::{Body, Node, NodeId};
 
 /// The functions that bounds may call, each with its definition as a macro of `a` and `b`.
 pub(super) const HELPERS: [(&str, &str); 3] = [
@@ -20,8 +21,26 @@ pub(super) struct Dialect<'a> {
 }
 
 impl Dialect<'_> {
+    pub fn language(&self) -> Language {
+        self.frame.map_or(Language::C, |frame| frame.notation.language)
+    }
+
+    /// Returns a body without nodes, which prints in the program's language.
+    pub fn new_body(&self) -> Body {
+        let mut body = Body::default();
+        body.notation = self.frame.map(|frame| frame.notation.clone()).unwrap_or_default();
+        body
+    }
+
+    /// Writes the expression that `push` adds to a body.
+    pub fn translated(&self, names: &[Name], push: impl FnOnce(&mut Body) -> NodeId) -> String {
+        let mut body = self.new_body();
+        push(&mut body);
+        self.finished(&body).to_expression(&Vec::from_iter(names.iter().map(|name| name.to_string())))
+    }
+
     pub fn helper(&self, name: &str) -> String {
-        if self.is_in_place { format!("loop_{name}") } else { name.into() }
+        if self.is_in_place && self.language() == Language::C { format!("loop_{name}") } else { name.into() }
     }
 
     pub fn is_wide(&self) -> bool {
@@ -38,18 +57,22 @@ impl Dialect<'_> {
     }
 
     pub fn text(&self, aff: &Aff, names: &[Name]) -> String {
-        self.with_helpers(self.spelled(aff).text(names, Style::C))
+        match self.language() {
+            Language::C => self.with_helpers(self.spelled(aff).text(names, Style::C)),
+            _ => self.translated(names, |body| body.push_affine(aff)),
+        }
     }
 
     /// Gives a statement's body the types of the source, for when its iterators have these `values`.
     pub fn typed(&self, body: &Body, values: &[Aff]) -> Body {
         let has_type = |node: &Node, name: &str| match node {
+            _ if self.language() != Language::C => true,
             Node::Iterator(dim) if self.is_wide() => {
                 name == "long" && values[*dim].any_atom(&mut |atom| matches!(atom, Atom::Dim(_)))
             }
             _ => !self.is_wide() && name == "int",
         };
-        body.as_written(&has_type, self.is_in_place)
+        body.as_written(&has_type, self.is_in_place || self.language() != Language::C)
     }
 
     /// Spells the parameters of a body, and the calls of `floord` that its formulas have brought in.

@@ -1,9 +1,10 @@
-//! Writes affine bounds and conditions as C expressions.
+//! Writes affine bounds and conditions as expressions.
 
 use presburger::{Aff, Atom, Constraint, Int, Name, Set, Style};
 
-use super::ast::Condition;
+use super::ast::{Condition, ForHeader};
 use super::dialect::Dialect;
+use crate::language::Language;
 use crate::scop::Scop;
 use crate::scop::loop_bounds::{Bound, Side};
 
@@ -32,6 +33,28 @@ pub(super) fn loop_test(variable: &str, end: &Bound, side: Side, names: &[Name],
     format!("{variable} {comparison} {}", bound_text(end, side, names, dialect))
 }
 
+/// Writes the first line of a Python or Fortran loop. `range` is the Python function that gives its values.
+pub(super) fn counted_header(
+    variable: &str,
+    header: &ForHeader,
+    range: &str,
+    names: &[Name],
+    dialect: Dialect,
+) -> Option<String> {
+    let side = if header.step.is_positive() { Side::Lower } else { Side::Upper };
+    let beyond = if dialect.language() == Language::Python { side.sign() } else { 0 };
+    let (start, end) =
+        (bound_text(&header.start, side, names, dialect), header.end.as_ref()?.map(&|value| value + beyond));
+    let end = bound_text(&end, side.opposite(), names, dialect);
+    let step = if header.step.is_one() { String::new() } else { format!(", {}", header.step) };
+    match dialect.language() {
+        Language::C => None,
+        Language::Python if start == "0" && step.is_empty() => Some(format!("for {variable} in {range}({end}):")),
+        Language::Python => Some(format!("for {variable} in {range}({start}, {end}{step}):")),
+        Language::Fortran => Some(format!("do {variable} = {start}, {end}{step}")),
+    }
+}
+
 /// Writes a bound with nested calls of `min` and `max`.
 pub(super) fn bound_text(bound: &Bound, side: Side, names: &[Name], dialect: Dialect) -> String {
     let (tightest, loosest) = if side == Side::Lower { ("max", "min") } else { ("min", "max") };
@@ -51,6 +74,9 @@ pub(super) fn call_text(statement: &str, values: &[Aff], names: &[Name]) -> Stri
 
 /// Writes the conjunction of `conditions`.
 pub(super) fn test_text(conditions: &[Condition], names: &[Name], dialect: Dialect) -> String {
+    if dialect.language() != Language::C {
+        return dialect.translated(names, |body| body.push_tests(conditions));
+    }
     let joined = |parts: Vec<String>, operator: &str, is_operand: bool| {
         if parts.len() > 1 && is_operand { format!("({})", parts.join(operator)) } else { parts.join(operator) }
     };

@@ -19,14 +19,16 @@ fn add(builder: &mut Builder, scop: &Scop, code: &[Syntax], is_compact: bool) {
     for syntax in code {
         match syntax {
             Syntax::Line { text, statement, .. } => {
-                let block = builder.line(if is_compact { abridged(text) } else { text.clone() }, statement.clone());
+                let block =
+                    builder.line(if is_compact { abridged(text) } else { text.replace('\n', " ") }, statement.clone());
                 let span = statement.as_ref().and_then(|name| scop.statement(name)).map(|statement| statement.span);
                 let block = &mut builder.cfg.blocks[block];
                 block.span = block.span.or(span);
             }
-            Syntax::For { start, test, step, body, .. } if is_compact && !test.is_empty() => {
+            Syntax::Declaration(_) => {}
+            Syntax::For { counted, start, test, step, body, .. } if is_compact && !test.is_empty() => {
                 builder.end_block();
-                let header = builder.line(abridged_header(start, test, step), None);
+                let header = builder.line(counted.clone().unwrap_or_else(|| abridged_header(start, test, step)), None);
                 let done = builder.branch(header);
                 add(builder, scop, body, is_compact);
                 let again = builder.leave();
@@ -62,8 +64,8 @@ fn add(builder: &mut Builder, scop: &Scop, code: &[Syntax], is_compact: bool) {
 
 fn abridged(line: &str) -> String {
     match line.split_once("= ").filter(|_| line.len() > LONGEST_LINE && !line.starts_with("if")) {
-        Some((target, _)) => format!("{target}= …;"),
-        None => line.to_owned(),
+        Some((target, _)) => format!("{}= …{}", target.replace('\n', " "), if line.ends_with(';') { ";" } else { "" }),
+        None => line.replace('\n', " "),
     }
 }
 

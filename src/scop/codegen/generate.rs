@@ -10,6 +10,8 @@ use super::listing::Listing;
 use super::scanner::scan;
 use super::syntax::{self, Segments, Statements, Syntax, Writer};
 use crate::cfg::Cfg;
+#[cfg(not(target_arch = "wasm32"))]
+use crate::language::Language;
 use crate::scop::frame::Frame;
 use crate::scop::{Role, Scop, Tree};
 
@@ -23,7 +25,7 @@ const REMARKS: Remarks = Remarks {
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn calls(scop: &Scop, tree: &Tree, guards: Guards) -> Result<Listing, CodegenError> {
     let code = scan(scop, tree, guards, &|_| true)?;
-    Ok(Listing::new(&syntax::bare_loops(scop, &code, Statements::Calls)?))
+    Ok(Listing::new(&syntax::bare_loops(scop, &code, Statements::Calls)?, Language::C))
 }
 
 /// Generates loops around the text of the computations, with the declarations and pragmas that they need.
@@ -32,7 +34,7 @@ pub(crate) fn program(scop: &Scop, tree: &Tree, advice: &Advice) -> Result<Listi
     let Segments { blocks, .. } =
         Writer::new(scop, advice, dialect, &REMARKS, "")?.segments(&[computations(scop, tree, advice.guards)?])?;
     let hoisted = scop.frame.iter().flat_map(|frame| &frame.hoisted).map(|it| Syntax::verbatim(it.text.clone()));
-    Ok(Listing::new(&Vec::from_iter(hoisted.chain(blocks.into_iter().flatten()))))
+    Ok(Listing::new(&Vec::from_iter(hoisted.chain(blocks.into_iter().flatten())), scop.language()))
 }
 
 /// Returns the text of `file` with the region in `frame` replaced by generated loops, under the lines of `heading`.

@@ -15,7 +15,9 @@ use super::error::CodegenError;
 use super::expressions::condition_text;
 use super::listing::Listing;
 use super::scanner::scan;
+use super::splice::{UNMOVED, spliced};
 use super::syntax::{Segments, Syntax, Writer};
+use crate::language::Language;
 use crate::scop::frame::{Directive, DirectiveKind, Frame, Part};
 use crate::scop::{Ends, FlatSchedule, Role, Scop, StmtId, Tree};
 use crate::source::{Diagnostic, Span};
@@ -57,7 +59,17 @@ pub(super) fn rewritten(
     let (pragmas, inside) = (file.pragmas_before(span)?, file.directives_within(span)?);
     let dialect = Dialect { frame: Some(frame), is_in_place: true };
     let writer = Writer::new(scop, advice, dialect, remarks, file.text)?;
-    let is_tested = !frame.condition.plain_is_universe();
+    let condition = (!frame.condition.plain_is_universe()).then(|| condition_text(&frame.condition, scop, dialect));
+    let (language, is_tested) = (scop.language(), condition.is_some() || !frame.assumed.is_empty());
+    let test = match condition {
+        Some(condition) if frame.assumed.is_empty() => condition,
+        condition => frame
+            .assumed
+            .iter()
+            .cloned()
+            .chain(condition.map(|it| format!("({it})")))
+            .join(if language == Language::Fortran { " .and. " } else { " and " }),
+    };
     // A test or the size of a copy may mention a constant that is declared halfway.
     let needs_all = is_tested || !advice.expansions.is_empty();
     let (segments, moved) = segments(scop, tree, &frame.parts[..=last], first, needs_all)?;
@@ -79,8 +91,12 @@ pub(super) fn rewritten(
     code.extend(opening);
     for (segment, mut block) in segments.iter().zip(blocks) {
         if let Some(original) = segment.parts.iter().map(|part| part.span).reduce(Span::to).filter(|_| is_tested) {
-            let otherwise = vec![Syntax::verbatim(file.excerpt(original, &cut_out))];
-            block = vec![Syntax::If { test: condition_text(&frame.condition, scop, dialect), then: block, otherwise }];
+            let own_lines = file.text[file.line_start(original.start)..original.end].lines();
+            let otherwise = vec![Syntax::verbatim(match language {
+                Language::Fortran => own_lines.map(|line| format!("{UNMOVED}{line}")).join("\n"),
+                _ => file.excerpt(original, &cut_out),
+            })];
+            block = vec![Syntax::If { test: test.clone(), then: block, otherwise }];
         } else if segments.len() > 1 && !block.is_empty() {
             block = vec![Syntax::Block(block)];
         }
@@ -89,6 +105,13 @@ pub(super) fn rewritten(
     }
     code.extend(closing);
 
+    if language != Language::C {
+        let code = Vec::from_iter(heading.iter().cloned().map(Syntax::verbatim).chain(code));
+        let is_next = |it: &&Directive| file.text.get(span.end..it.span.start).is_some_and(|gap| gap.trim().is_empty());
+        let closing = file.directives.iter().filter(|it| it.kind == DirectiveKind::LoopEnd).find(is_next);
+        let directives = Vec::from_iter(pragmas.into_iter().chain(closing.map(|it| it.span)));
+        return spliced(file.text, &frame.notation, span, &directives, &Listing::new(&code, language));
+    }
     let has_text = is_tested || segments.len() > 1;
     let definitions = inside.iter().filter(|directive| directive.kind == DirectiveKind::Other);
     let definitions = Vec::from_iter(definitions.map(|directive| file.excerpt(directive.span, &[])));
@@ -102,7 +125,7 @@ pub(super) fn rewritten(
     let choices = has_choices.then(|| format!("/* {} */", remarks.one_configuration));
     let heading = heading.iter().cloned().chain(choices).map(Syntax::verbatim);
     let code = Vec::from_iter(moved.iter().map(|part| verbatim(part.span)).chain(heading).chain(code));
-    Ok(file.spliced(span, &pragmas, &Listing::new(&code)))
+    Ok(file.spliced(span, &pragmas, &Listing::new(&code, language)))
 }
 
 /// Divides the parts from `first` on at their declarations, and returns the segments and the declarations that move to the
@@ -148,7 +171,7 @@ fn segments<'a>(
 /// Surrounds the code with the definitions of the macros that it uses. `own` are the directives of the replaced text, which
 /// later code may need, and so may the parts of that text that are kept.
 fn with_macros(code: Vec<Syntax>, dialect: Dialect, own: &[String], has_text: bool) -> Vec<Syntax> {
-    let text = Listing::new(&code).to_string();
+    let text = Listing::new(&code, Language::C).to_string();
     let helpers = HELPERS.iter().map(|(name, definition)| (dialect.helper(name), definition));
     let helpers = Vec::from_iter(helpers.filter(|(name, _)| text.contains(&format!("{name}("))));
     let before = helpers.iter().map(|(name, definition)| format!("#define {name}(a, b) {definition}"));
@@ -160,7 +183,7 @@ fn with_macros(code: Vec<Syntax>, dialect: Dialect, own: &[String], has_text: bo
 impl File<'_> {
     /// Returns the pragmas that apply to the loop at the start of `span`, which is about to go.
     fn pragmas_before(&self, span: Span) -> Result<Vec<Span>, CodegenError> {
-        let is_comment = |line: &str| line.is_empty() || line.starts_with(['/', '*']);
+        let is_comment = |line: &str| line.is_empty() || line.starts_with(['/', '*', '!']);
         let (mut pragmas, mut end) = (Vec::new(), span.start);
         for directive in self.directives.iter().rev().filter(|directive| directive.span.end <= span.start) {
             if !self.text[directive.span.end..end].lines().map(str::trim).all(is_comment) {

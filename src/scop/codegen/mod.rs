@@ -1,4 +1,4 @@
-//! Generates C loops that execute a schedule, for all parameter values.
+//! Generates loops that execute a schedule, in C or in the program's own language and for all parameter values.
 //!
 //! The method follows Quilleré, Rajopadhye and Wilde (2000) and Grosser, Verdoolaege and Cohen (2015). For each loop
 //! from the outside in, the instances are projected onto the loops so far, and the projection gives the bounds. The
@@ -6,7 +6,7 @@
 //! far as they can. Only in the innermost loops of a transformed program does [`separation`] duplicate statements to get rid
 //! of guards, so the code stays short, and untransformed code looks like its source.
 //!
-//! [`scanner`] builds a tree of loops and conditions over affine expressions, and [`syntax`] writes its parts as C.
+//! [`scanner`] builds a tree of loops and conditions over affine expressions, and [`syntax`] writes its parts as text.
 //! [`listing`] arranges these parts in lines, and [`flowchart`] arranges them in basic blocks. [`in_place`] puts
 //! the result into the program's own text.
 
@@ -26,6 +26,7 @@ mod names;
 mod pragmas;
 mod scanner;
 mod separation;
+mod splice;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use presburger::{Aff, Atom, Name};
 use super::advice::LoopAdvice;
 use super::ast::Code;
 use super::dialect::Dialect;
+use crate::language::Language;
 use crate::scop::{Access, Array, ArrayId, Indirection, Scop, Statement};
 
 /// A private array lies on its thread's stack, which may be small.
@@ -26,9 +27,15 @@ impl Directive<'_> {
     pub fn text(&self, for_threads: bool, for_vectors: bool) -> Option<String> {
         let LoopAdvice { private, last_private, reductions, .. } = self.advice;
         let for_vectors = for_vectors && last_private.is_empty();
-        let constructs = [(for_threads, " parallel for"), (for_vectors, " simd")];
+        let is_fortran = self.dialect.language() == Language::Fortran;
+        let (sentinel, threads) = if is_fortran { ("!$omp", " parallel do") } else { ("#pragma omp", " parallel for") };
+        let constructs = [(for_threads, threads), (for_vectors, " simd")];
         let constructs: String = constructs.iter().filter(|it| it.0).map(|it| it.1).collect();
-        if constructs.is_empty() || !private.iter().all(|&array| self.can_be_private(array)) {
+        // Fortran makes private the counters of `do` loops, but not that of a `do while`.
+        if constructs.is_empty()
+            || is_fortran && self.body.iter().any(has_endless_loop)
+            || !private.iter().all(|&array| self.can_be_private(array))
+        {
             return None;
         }
         let clause = |opening: &str, is_listed: &dyn Fn(bool, bool) -> bool| {
@@ -46,7 +53,7 @@ impl Directive<'_> {
         for (array, operator) in reductions {
             clauses += &format!(" reduction({operator}: {})", self.accumulator(&self.scop.arrays[*array])?);
         }
-        Some(format!("#pragma omp{constructs}{clauses}"))
+        Some(format!("{sentinel}{constructs}{clauses}"))
     }
 
     fn can_be_private(&self, id: ArrayId) -> bool {
@@ -55,6 +62,10 @@ impl Directive<'_> {
         let is_never_idle = self.body.iter().any(|code| matches!(code, Code::Run(..)));
         let is_own =
             array.indirection == Indirection::None && (is_never_idle || !self.advice.last_private.contains(&id));
+        // A member of a Fortran type is a variable of the model, but none that a clause could name.
+        if self.dialect.language() == Language::Fortran && !is_named_as_written(self.scop, &array.name) {
+            return false;
+        }
         let is_small = || array.extent.count().is_ok_and(|count| count.to_f64() <= MOST_PRIVATE_ELEMENTS);
         array.path.len() == 1 && (array.extent.dims() == 0 || is_own && is_small())
     }
@@ -77,7 +88,10 @@ impl Directive<'_> {
         let element = elements.into_iter().all_equal_value().ok()?;
         let moves = |aff: &Aff| aff.any_atom(&mut |atom| matches!(atom, Atom::Dim(dim) if *dim >= self.outer.len()));
         let sections = || element.iter().map(|aff| format!("{}:1", self.dialect.text(aff, self.outer))).collect_vec();
-        (array.path.len() == 1 && !array.is_pinned && !element.iter().any(moves)).then(|| array.element(&sections()))
+        let has_clause =
+            self.dialect.language() == Language::C || element.is_empty() && is_named_as_written(self.scop, &array.name);
+        (has_clause && array.path.len() == 1 && !array.is_pinned && !element.iter().any(moves))
+            .then(|| array.element(&sections()))
     }
 
     /// Returns the subscripts of each access to `array`, if the text has just those. It may not, as when the model sees a
@@ -91,4 +105,17 @@ impl Directive<'_> {
         });
         own.collect()
     }
+}
+
+fn has_endless_loop(code: &Code) -> bool {
+    match code {
+        Code::For(header, body) => header.end.is_none() || body.iter().any(has_endless_loop),
+        Code::If { then, otherwise, .. } => then.iter().chain(otherwise).any(has_endless_loop),
+        Code::Run(..) => false,
+    }
+}
+
+fn is_named_as_written(scop: &Scop, name: &str) -> bool {
+    let mut written = scop.statements.iter().flat_map(|it| &it.body).flat_map(|body| body.written_names());
+    !written.any(|written| written.contains('%') && written.replace('%', "_") == name)
 }

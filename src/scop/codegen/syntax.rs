@@ -1,4 +1,4 @@
-//! Writes the parts of generated code as C: declarations, loop headers, conditions, statements and pragmas.
+//! Writes the parts of generated code as text: declarations, loop headers, conditions, statements and pragmas.
 
 use itertools::Itertools;
 use presburger::{Aff, Name};
@@ -9,20 +9,24 @@ use super::declarations::Variables;
 use super::dialect::Dialect;
 use super::error::{CodegenError, Unbounded};
 use super::exits::exit_tests;
-use super::expressions::{bound_text, call_text, loop_test, needs_long, test_text};
+use super::expressions::{bound_text, call_text, counted_header, loop_test, needs_long, test_text};
 use super::names::TakenNames;
 use super::pragmas::Directive;
 use super::separation::has_loops;
+use crate::language::Language;
 use crate::scop::loop_bounds::{Bound, Side};
 use crate::scop::{Body, LoopId, Node, Scop};
 
 type Result<T> = std::result::Result<T, CodegenError>;
 
-/// C text in the parts that a listing and a flowchart arrange differently.
+/// Text in the parts that a listing and a flowchart arrange differently.
 pub(super) enum Syntax {
     For {
         id: Option<LoopId>,
         pragma: Option<String>,
+        variable: String,
+        /// The first line of a Python or Fortran loop that has a bound.
+        counted: Option<String>,
         start: String,
         test: String,
         step: String,
@@ -34,7 +38,9 @@ pub(super) enum Syntax {
         otherwise: Vec<Syntax>,
     },
     Block(Vec<Syntax>),
-    /// A statement or a declaration.
+    /// The declaration of a variable that generated code adds.
+    Declaration(String),
+    /// A statement, which in C may be a declaration.
     Line {
         text: String,
         /// The name of the scop's statement that the line executes.
@@ -63,11 +69,13 @@ pub(super) enum Statements<'a> {
 
 /// Writes `code` without pragmas and declarations.
 pub(super) fn bare_loops(scop: &Scop, code: &[Code], statements: Statements) -> Result<Vec<Syntax>> {
+    let is_own_language = matches!(statements, Statements::Bodies(_)) && scop.language() != Language::C;
+    let dialect = Dialect { frame: scop.frame.as_ref().filter(|_| is_own_language), is_in_place: false };
     let taken = match statements {
         Statements::Calls => TakenNames::new(scop),
         Statements::Bodies(_) => TakenNames::with_bodies(scop),
     };
-    let (advice, variables, dialect) = Default::default();
+    let (advice, variables) = Default::default();
     Writer { scop, advice: &advice, variables, taken, statements, dialect }.block(code, &Scope::default(), Vec::new())
 }
 
@@ -143,12 +151,31 @@ impl<'a> Writer<'a> {
         for (position, (code, own)) in codes.iter().zip(used).enumerate() {
             let mut block = self.block(code, &Scope::default(), own.clone())?;
             let ending = ending.iter().filter(|_| position + 1 == codes.len());
-            block.extend(ending.map(|body| Syntax::verbatim(self.dialect.finished(body).to_c(&[]))));
+            block.extend(ending.map(|body| Syntax::verbatim(self.dialect.finished(body).to_code(&[]))));
             block.append(&mut releases(&own));
+            block.extend(self.counter_declaration(&block));
             blocks.push(block);
         }
         let declarations = shared.iter().map(|variable| self.variables.declared[*variable].declaration.clone());
-        Ok(Segments { opening: declarations.map(Syntax::verbatim).collect(), blocks, closing: releases(&shared) })
+        Ok(Segments { opening: declarations.map(Syntax::Declaration).collect(), blocks, closing: releases(&shared) })
+    }
+
+    /// Declares those counters of Fortran loops that the source has not declared.
+    fn counter_declaration(&self, block: &[Syntax]) -> Option<Syntax> {
+        let frame = self.dialect.frame.filter(|_| self.dialect.language() == Language::Fortran)?;
+        let (mut pending, mut names) = (block.iter().rev().collect_vec(), Vec::new());
+        while let Some(next) = pending.pop() {
+            match next {
+                Syntax::For { variable, body, .. } => {
+                    names.extend(Some(variable).filter(|name| !frame.counters.contains(name)));
+                    pending.extend(body.iter().rev());
+                }
+                Syntax::If { then, otherwise, .. } => pending.extend(then.iter().chain(otherwise).rev()),
+                _ => {}
+            }
+        }
+        let kind = if frame.is_wide { "integer(8)" } else { "integer" };
+        (!names.is_empty()).then(|| Syntax::Declaration(format!("{kind} :: {}", names.into_iter().unique().join(", "))))
     }
 
     /// Writes `block`. Each of the variables that are `due` is declared just before its first use.
@@ -161,10 +188,10 @@ impl<'a> Writer<'a> {
             let needed = if due.is_empty() { Vec::new() } else { self.undeclared(std::slice::from_ref(code)) };
             for variable in due.extract_if(.., |variable| needed.contains(variable)) {
                 let variable = &self.variables.declared[variable];
-                if declared_here.as_ref() == Some(&variable.name) {
+                if declared_here.as_ref() == Some(&variable.name) && self.dialect.language() == Language::C {
                     keeps_declaration = true;
                 } else {
-                    written.push(Syntax::verbatim(variable.declaration.clone()));
+                    written.push(Syntax::Declaration(variable.declaration.clone()));
                 }
             }
             written.push(match code {
@@ -191,9 +218,9 @@ impl<'a> Writer<'a> {
         });
         let mut text = match (&body, &guard) {
             (_, Some((test, rest))) if scope.tested.contains(&test.to_expression(&scope.loops)) => {
-                rest.to_c(&scope.loops)
+                rest.to_code(&scope.loops)
             }
-            (Some(body), _) => body.to_c(&scope.loops),
+            (Some(body), _) => body.to_code(&scope.loops),
             (None, _) => call_text(name, values, &scope.names()),
         };
         // The reader must be told of a condition on data, unless the text itself has it.
@@ -277,20 +304,42 @@ impl<'a> Writer<'a> {
             (None, Statements::Bodies(remarks)) => self.exit(header, body, &mut inner, remarks)?,
             (None, Statements::Calls) => String::new(),
         };
-        let step = match (header.step.is_unit(), goes_up) {
+        let language = self.dialect.language();
+        let step = match (header.step.is_unit() && language == Language::C, goes_up) {
+            _ if language == Language::Fortran => {
+                format!("{name} = {name} {} {}", if goes_up { '+' } else { '-' }, header.step.abs())
+            }
             (true, true) => format!("{name}++"),
             (true, false) => format!("{name}--"),
             (false, true) => format!("{name} += {}", header.step),
             (false, false) => format!("{name} -= {}", header.step.abs()),
         };
         let start = format!(
-            "{} {name} = {}",
-            if inner.is_long { "long" } else { "int" },
+            "{}{name} = {}",
+            if language != Language::C {
+                ""
+            } else if inner.is_long {
+                "long "
+            } else {
+                "int "
+            },
             bound_text(&header.start, start_side, &names, self.dialect)
         );
         let local = self.undeclared(body).into_iter().filter(|&variable| self.is_local(variable, header));
         let body = self.block(body, &inner, local.collect())?;
-        Ok(Syntax::For { id: header.id, pragma, start, test, step, body })
+        let is_python = language == Language::Python;
+        let range = pragma.as_deref().filter(|_| is_python).unwrap_or("range");
+        let counted = counted_header(&name, header, range, &names, self.dialect);
+        Ok(Syntax::For {
+            id: header.id,
+            pragma: pragma.filter(|_| !is_python),
+            variable: name,
+            counted,
+            start,
+            test,
+            step,
+            body,
+        })
     }
 
     /// Returns the test of a loop without a bound, and notes in `scope` what its statements need not test again.
@@ -314,16 +363,28 @@ impl<'a> Writer<'a> {
         if let [(only, true)] = &tests[..] {
             scope.tested.push(only.clone());
         }
-        Ok(match tests.is_empty() && self.may_be_skipped(body) {
-            true => format!("/* {} */", remarks.ends_on_data),
-            false => tests.into_iter().map(|(test, _)| test).join(" || "),
+        let mut alternatives = tests.iter().map(|(test, _)| test);
+        Ok(match self.dialect.language() {
+            Language::C if tests.is_empty() && self.may_be_skipped(body) => format!("/* {} */", remarks.ends_on_data),
+            Language::C => alternatives.join(" || "),
+            language if tests.is_empty() => language.truth(true).to_owned(),
+            Language::Python => alternatives.join(" or "),
+            Language::Fortran => alternatives.join(" .or. "),
         })
     }
 
     /// Returns the OpenMP pragma for a loop that is parallel and has an end. Only the outermost such loop gets threads.
+    /// For Python it is the function that takes the place of `range`.
     fn pragma(&self, header: &ForHeader, body: &[Code], outer: &Scope) -> Option<String> {
         let advice = self.advice_on(header).filter(|advice| advice.is_parallel && header.end.is_some())?;
         let directive = Directive { scop: self.scop, advice, dialect: self.dialect, body, outer: &outer.names() };
+        if self.dialect.language() == Language::Python {
+            // Numba's threads can share neither a dictionary nor a value that has to survive the loop.
+            let is_simple =
+                self.variables.declared.iter().all(|it| it.declaration.is_empty()) && advice.last_private.is_empty();
+            let is_possible = is_simple && advice.reductions.is_empty() && header.step.is_one() && !outer.is_parallel;
+            return self.dialect.frame?.parallel_range.clone().filter(|_| is_possible);
+        }
         let is_vector = header.is_vector && !body.iter().any(has_loops);
         // Starting threads for each run of a vector loop would cost more than they gain.
         directive.text(!outer.is_parallel && (!header.is_vector || outer.loops.is_empty()), is_vector)

@@ -5,6 +5,7 @@ use super::extractor::Extractor;
 use super::fault::{Attempt, Fault};
 use super::lvalue::Lvalue;
 use crate::ir::{Expr, ExprKind, Routine, Unary};
+use crate::language::Language;
 use crate::scop::{AsWritten, Direction, Node, NodeId};
 use crate::source::Diagnostic;
 
@@ -87,6 +88,10 @@ impl<'a> Extractor<'a> {
         self.refuse_objects(&reference, argument.span)?;
         let node = self.reference_node(effects, pointee)?;
         let is_in_row = is_address && reference.levels.last_mut().and_then(|level| level.1.pop()).is_some();
+        // In Fortran an element stands for all that follow it in memory, whichever column they are in.
+        if is_in_row && self.language() == Language::Fortran {
+            reference.levels.iter_mut().for_each(|level| level.1.clear());
+        }
         let may_write = self.whole.may_write_through(callee, position);
         for direction in [Direction::Read, Direction::Write].into_iter().take(1 + usize::from(may_write)) {
             let first = effects.accesses.len();

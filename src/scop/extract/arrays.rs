@@ -5,7 +5,7 @@
 //! `{ S[i] -> A[i + 1, k] }` for every `k`.
 
 use presburger::parse::MAX_DIMENSIONS;
-use presburger::{Map, Set, Space, UnionMap};
+use presburger::{Aff, Constraint, Map, Set, Space, UnionMap};
 use rustc_hash::FxHashSet;
 
 use super::effects::Effects;
@@ -15,6 +15,7 @@ use super::lvalue::{Lvalue, MemberPath};
 use super::state::VariableState;
 use super::value::Value;
 use crate::ir::{Layer, Type, VarId};
+use crate::language::Language;
 use crate::scop::{Access, Array, Direction, Indirection, Level, Node, NodeId};
 use crate::source::{Diagnostic, Span};
 
@@ -90,6 +91,8 @@ impl<'a> Extractor<'a> {
             element_type: of_type.map(|of| of.spelling.clone()).unwrap_or_default(),
             element_size: of_type.and_then(Type::element_size),
             indirection: self.indirection(variable, members),
+            notation: self.whole.program.notation.clone(),
+            is_column_major: self.language() == Language::Fortran && self.usage.shapes.rank(variable, members) > 1,
             ..Array::new(path, Set::universe(tuple), self.whole.program.variables[variable].span)
         });
         self.arrays.insert(key, self.scop.arrays.len() - 1);
@@ -136,10 +139,11 @@ impl<'a> Extractor<'a> {
     /// Adds the array for a generated flag variable, local to the current iteration, and returns its index.
     pub(super) fn add_flag(&mut self, name: String, extent: Set, span: Span) -> usize {
         self.scop.arrays.push(Array {
-            element_type: "int".into(),
+            element_type: if self.language() == Language::Fortran { "logical" } else { "int" }.into(),
             element_size: Some(4),
             declared_depth: Some(self.loops.len()),
             live_out: false,
+            notation: self.whole.program.notation.clone(),
             ..Array::new(vec![Level { name, rank: 0 }], extent, span)
         });
         self.scop.arrays.len() - 1
@@ -180,7 +184,13 @@ impl<'a> Extractor<'a> {
             return Ok(());
         }
         self.check_stored(reference.variable, direction, span)?;
-        let levels = self.subscripts(reference, &effects.within, span)?;
+        let mut levels = self.subscripts(reference, &effects.within, span)?;
+        if self.language() == Language::Python {
+            levels
+                .iter_mut()
+                .flatten()
+                .try_for_each(|subscript| self.blur_if_negative(subscript, &effects.within, span))?;
+        }
         let subscripts = levels.concat();
         let data_dependent = subscripts.contains(&None);
         let place = reference.place();
@@ -203,6 +213,21 @@ impl<'a> Extractor<'a> {
                 node: None,
                 span,
             });
+        }
+        Ok(())
+    }
+
+    /// A negative subscript counts from the end in Python, so it stands for any element. One that is negative only where
+    /// some parameter is tiny, as `n - 2` is, does not count.
+    fn blur_if_negative(&mut self, subscript: &mut Option<Value>, within: &Set, span: Span) -> Attempt<()> {
+        const NOT_TINY: i64 = 8;
+        let Some(negative) = subscript.as_ref().map(|value| value.negative(within)).transpose()? else { return Ok(()) };
+        let usual =
+            negative.parameters().iter().map(|name| Constraint::non_negative(Aff::param(name.clone()) - NOT_TINY));
+        if !negative.constrain(&Vec::from_iter(usual))?.is_empty() {
+            let message = "may have a negative subscript, which counts from the end, so it may be any element";
+            self.diagnostics.push(Diagnostic::note(span, format!("{} {message}", self.quote(span))));
+            *subscript = None;
         }
         Ok(())
     }

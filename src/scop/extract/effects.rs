@@ -11,7 +11,7 @@ use super::lvalue::Lvalue;
 use super::polynomial::Polynomial;
 use super::state::VariableState;
 use super::value::Value;
-use crate::ir::{Base, Binary, Expr, ExprKind, IntegerType, Math, Routine, Scalar, Type, Unary, VarId};
+use crate::ir::{Accessor, Base, Binary, Expr, ExprKind, IntegerType, Math, Routine, Scalar, Type, Unary, VarId};
 use crate::scop::{Access, AsWritten, Body, Direction, Node, NodeId};
 use crate::source::Span;
 
@@ -69,7 +69,7 @@ impl<'a> Extractor<'a> {
                 let operand = self.read(effects, operand)?;
                 Ok(effects.body.push(Node::Cast(to.name(), operand)))
             }
-            ExprKind::Length(vector, accessor) => self.length(effects, vector, &accessor.text, expr.span),
+            ExprKind::Length(vector, accessor) => self.length(effects, vector, accessor, expr.span),
             ExprKind::Opaque(_) => Err(self.not_understood(expr.span)),
             ExprKind::Chain(first, rest) => self.operations(effects, first, rest),
             ExprKind::Conditional(parts) => self.conditional_expression(effects, parts),
@@ -118,12 +118,17 @@ impl<'a> Extractor<'a> {
     }
 
     /// Adds the length of a vector. That is no access, because a region in which a length may change is refused.
-    fn length(&mut self, effects: &mut Effects, vector: &'a Expr, accessor: &str, span: Span) -> Attempt<NodeId> {
+    fn length(&mut self, effects: &mut Effects, vector: &'a Expr, accessor: &Accessor, span: Span) -> Attempt<NodeId> {
         if Lvalue::of(vector).is_none_or(|vector| self.usage.resized.contains(&vector.variable)) {
             return Err(Fault::refused(span, format!("{} may change as the program runs", self.quote(span))));
         }
-        let of = self.reference_node(effects, vector)?;
-        Ok(effects.body.push(Node::Member { of, name: accessor.into(), arrow: false }))
+        let node = match &accessor.spelling {
+            Some(spelling) => Node::Literal(spelling.clone()),
+            None => {
+                Node::Member { of: self.reference_node(effects, vector)?, name: accessor.text.clone(), arrow: false }
+            }
+        };
+        Ok(effects.body.push(node))
     }
 
     fn operations(&mut self, effects: &mut Effects, first: &'a Expr, rest: &'a [(Binary, Expr)]) -> Attempt<NodeId> {

@@ -279,13 +279,14 @@ impl Extractor<'_> {
                 let (a, b) = (self.integer(a, within)?, self.integer(b, within)?);
                 self.require_no_wraparound(&[&a, &b], span, within)?;
                 limit_cases(&[&a.value, &b.value], span)?;
-                if matches!(builtin, Builtin::FloorDivide | Builtin::CeilDivide) {
+                if matches!(builtin, Builtin::FloorDivide | Builtin::CeilDivide | Builtin::Modulo) {
                     self.request_constant(&b.value);
                 }
                 let value = match (builtin, b.value.as_constant().filter(|divisor| divisor.is_positive())) {
                     (Builtin::Min, _) => Value::min(a.value, b.value),
                     (Builtin::Max, _) => Value::max(a.value, b.value),
                     (Builtin::FloorDivide, Some(divisor)) => a.value.floor_div(divisor),
+                    (Builtin::Modulo, Some(divisor)) => a.value.modulo(divisor),
                     (Builtin::CeilDivide, Some(divisor)) => a.value.ceil_div(divisor),
                     _ => return inexact(span, "does not divide by a positive constant"),
                 };

@@ -54,7 +54,11 @@ impl<'a> Extractor<'a> {
                 if let Some(Layer::Vector) = layer {
                     bounds.push(Constraint::non_negative(index));
                 } else if let Some(Layer::Array(size)) = layer {
-                    bounds.push(Constraint::non_negative(index.clone()));
+                    let first = match self.whole.program.variables[variable].lower_bounds.get(limits.len()) {
+                        Some(first) => first.as_ref().map_or(Ok(None), |first| self.size(first, is_indirect))?,
+                        None => Some(Aff::default()),
+                    };
+                    bounds.extend(first.map(|first| Constraint::at_most(&first, &index)));
                     let size = size.as_ref().map_or(Ok(None), |size| self.size(size, is_indirect))?;
                     bounds.extend(size.map(|size| Constraint::less(&index, &size)));
                 }

@@ -20,6 +20,7 @@ use super::state::{Assigned, Guard, LastValues, OpenLoop, OverflowCondition, Var
 use super::usage::Usage;
 use super::whole_program::WholeProgram;
 use crate::ir::{Stmt, Storage, VarId, Variable};
+use crate::language::Language;
 use crate::scop::{Kind, Scop, StmtId, Tree};
 use crate::source::{Diagnostic, Span};
 
@@ -292,7 +293,13 @@ impl<'a> Extractor<'a> {
             names.insert(statement.span, &statement.name, self.whole_loops.contains(&id));
         }
         self.scop.schedule = Some(tree);
+        self.scop.needs_one_thread |=
+            self.whole.program.without_threads.iter().any(|span| span.to(self.scop.span) == *span);
         Extracted { scop: self.scop, diagnostics: self.diagnostics, names }
+    }
+
+    pub fn language(&self) -> Language {
+        self.whole.program.notation.language
     }
 
     /// Returns whether the model may go beyond the basic one. Call it before doing so.
@@ -313,8 +320,12 @@ impl<'a> Extractor<'a> {
         let is_inner = self.usage.declared.contains(&variable) || !self.usage.shapes.mentioned.contains(&variable);
         let hides = is_inner && self.usage.by_name.get(written).is_some_and(|others| others.has_outer_variable);
         // A qualified name such as `config::size` is no identifier in isl's notation.
-        let is_free = !hides && !written.contains(':') && !self.taken_names.contains(written);
-        let name = if is_free { written.to_owned() } else { self.fresh_name(&written.replace("::", "_")) };
+        let is_free = !hides && !written.contains([':', '.', '%']) && !self.taken_names.contains(written);
+        let name = if is_free {
+            written.to_owned()
+        } else {
+            self.fresh_name(&written.replace("::", "_").replace(['.', '%'], "_"))
+        };
         self.taken_names.insert(name.clone());
         self.scop_names.insert(variable, name.clone());
         name
@@ -346,8 +357,13 @@ impl<'a> Extractor<'a> {
     /// Unlike [`crate::names::fresh`], this resumes at the last number. A region can have thousands of flags named
     /// `test`, and counting from 2 for each would take quadratic time.
     pub fn fresh_name(&mut self, wanted: &str) -> String {
-        let mut name = wanted.to_owned();
-        while self.taken_names.contains(&name) || self.usage.by_name.contains_key(name.as_str()) {
+        let (mut name, program) = (wanted.to_owned(), self.whole.program);
+        // A new Python variable has no scope of its own, so it would overwrite one that only other code uses.
+        let is_elsewhere = |name: &str| {
+            program.notation.language == Language::Python && program.variables.iter().any(|other| other.name == name)
+        };
+        while self.taken_names.contains(&name) || self.usage.by_name.contains_key(name.as_str()) || is_elsewhere(&name)
+        {
             let number = self.last_numbers.entry(wanted.into()).or_insert(1);
             *number += 1;
             name = format!("{wanted}_{number}");

@@ -86,6 +86,7 @@ impl<'a> Extractor<'a> {
                 continue;
             }
             let (mut body, is_used) = (Body::default(), self.surroundings.is_read(variable));
+            body.notation = self.whole.program.notation.clone();
             match self.final_assignment(&mut body, variable)? {
                 true if body.nodes().next().is_some() => assignments.push((variable, FinalValue { body, is_used })),
                 true => {}

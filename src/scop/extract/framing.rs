@@ -1,6 +1,7 @@
 //! Builds the [`Frame`] of a region, which says what generated code must do to take its place.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use presburger::{Aff, Name};
 
 use super::extractor::{Extractor, Region};
@@ -9,6 +10,7 @@ use super::liveness::size_variables;
 use super::switches::has_case;
 use super::value::used_parameters;
 use crate::ir::{Declaration, Expr, ExprKind, Layer, Simple, Stmt, StmtKind, Storage, VarId};
+use crate::language::Language;
 use crate::scop::frame::{FinalValue, Frame, Hoisted, KeptDeclaration, Part};
 use crate::scop::{Direction, StmtId};
 use crate::source::{Diagnostic, Span};
@@ -101,13 +103,24 @@ impl<'a> Extractor<'a> {
                     is_movable,
                 }
             });
-            parts.push(Part { span: without_labels(statement, self.setting.source), first, declaration });
+            parts.push(Part {
+                span: if self.language() == Language::C {
+                    without_labels(statement, self.setting.source)
+                } else {
+                    statement.span
+                },
+                first,
+                declaration,
+            });
         }
         let mut obstacle = self.obstacle(&outermost, lacking);
         let nested = computing.iter().flat_map(|statement| statement.descendants());
         let hoisted = nested.filter_map(|statement| self.hoisted(statement, &fixed, &mut obstacle)).collect();
         let steering =
             IndexSet::<Name>::from_iter(self.scop.statements.iter().flat_map(|it| used_parameters(&it.domain)));
+        let program = self.whole.program;
+        let assumed = program.assumed.iter().filter(|(span, _)| region.span.to(*span) == region.span);
+        let counters = self.usage.counters.iter().filter(|it| !self.usage.declared.contains(*it));
         let mut frame = Frame {
             parts,
             hoisted,
@@ -119,13 +132,30 @@ impl<'a> Extractor<'a> {
             lacks_final_values: !lacking.is_empty(),
             is_fragment: self.surroundings.is_outside_functions(),
             obstacle,
+            notation: program.notation.clone(),
+            assumed: assumed.map(|(_, test)| test.clone()).unique().collect(),
+            counters: counters.map(|variable| self.whole.name(*variable).to_owned()).collect(),
+            other_names: self.other_names(),
+            parallel_range: program.parallel_range.clone(),
         };
         for derived in &self.scop.derived {
-            let text = derived.formula.text(&|aff: &Aff| frame.spelled(aff));
+            let text = derived.formula.text(self.language(), &|aff: &Aff| frame.spelled(aff));
             frame.is_wide |= derived.formula.operands().iter().any(|name| self.wide_parameters.contains(name));
             frame.spellings.insert(derived.name.clone(), text);
         }
         Ok(frame)
+    }
+
+    /// Returns the Python variables that a loop of the same name would overwrite. The program's own loops overwrite no others.
+    fn other_names(&self) -> Vec<String> {
+        let program = self.whole.program;
+        if self.language() != Language::Python {
+            return Vec::new();
+        }
+        let declared = program.statements().flat_map(Stmt::declarations_with_counters).map(|it| it.variable);
+        let counters =
+            declared.chain(self.usage.counters.iter().copied()).map(|id| self.whole.name(id)).collect::<IndexSet<_>>();
+        program.variables.iter().map(|it| it.name.clone()).filter(|name| !counters.contains(name.as_str())).collect()
     }
 
     fn sets_offset(&self, statement: StmtId) -> bool {
@@ -142,10 +172,15 @@ impl<'a> Extractor<'a> {
         let overlaps = |other: &&Stmt| other.span.start < span.end && span.start < other.span.end;
         let shares_macro = self.surroundings.siblings().into_iter().filter(overlaps).any(|other| !is_inside(&other))
             || self.surroundings.parent().is_some_and(|parent| parent.span.start >= span.start);
+        let ends_its_parent = self.language() == Language::Fortran
+            && self.surroundings.parent().is_some_and(|parent| parent.span.end <= span.end);
         let mut names = IndexSet::new();
         let outer = self.scop_names.keys().filter(|variable| !self.usage.declared.contains(*variable));
         let hidden = outer.map(|variable| self.whole.name(*variable)).find(|name| !names.insert(*name));
         let (span, cause) = match (outermost[1..].iter().find(|part| has_case(part.0)), lacking.first(), hidden) {
+            _ if self.language() != Language::C && (shares_macro || ends_its_parent) => {
+                (span, "these loops are only a part of a statement".into())
+            }
             _ if shares_macro => (span, "these loops come from a macro that stands for other code too".into()),
             (Some((case, _)), ..) => (case.span, "a `switch` can enter these loops halfway".into()),
             (_, Some(variable), _) => {

@@ -10,6 +10,7 @@ use super::lvalue::{Lvalue, MemberPath, lvalues_in};
 use super::shapes::Shapes;
 use super::whole_program::WholeProgram;
 use crate::ir::{Binary, Expr, ExprKind, Math, Routine, Stmt, StmtKind, Storage, Unary, VarId};
+use crate::language::Language;
 
 #[derive(Default)]
 pub(super) struct Integers<'a> {
@@ -107,7 +108,10 @@ impl<'a> Integers<'a> {
                         && whole.aliases.type_of(&lvalue).is_none_or(|of| of.is_unknown());
                     let is_plain = matches!(&condition.kind, ExprKind::Chain(_, rest) if rest[0].0.is_test())
                         && Lvalue::of(operand).is_some();
-                    let is_harmless = is_plain && (is_equality || self.compared.insert(lvalue.place()));
+                    // Only C has a cast with which generated code can make such a test of any number.
+                    let is_harmless = whole.program.notation.language == Language::C
+                        && is_plain
+                        && (is_equality || self.compared.insert(lvalue.place()));
                     if is_unknown && !self.is_integer(&lvalue) && !is_harmless {
                         self.doubtful.insert(lvalue.place());
                     }

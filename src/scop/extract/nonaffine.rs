@@ -220,7 +220,7 @@ impl Extractor<'_> {
         for (derived, span) in self.facts.derived.iter().rev() {
             if used.contains(&derived.name) {
                 used.extend(derived.formula.operands());
-                let text = derived.formula.text(&Aff::clone);
+                let text = derived.formula.text(self.language(), &Aff::clone);
                 let text = text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(&text);
                 let message = format!("`{text}` is the parameter `{}`", derived.name);
                 self.diagnostics.push(Diagnostic::note(*span, message));

@@ -12,6 +12,7 @@ use super::lvalue::Lvalue;
 use super::state::OverflowCondition;
 use super::value::Value;
 use crate::ir::{Accessor, Expr, ExprKind, IntegerType, Type, VarId, constant};
+use crate::language::Language;
 use crate::source::{Diagnostic, Span};
 
 impl Extractor<'_> {
@@ -56,7 +57,8 @@ impl Extractor<'_> {
             self.know_non_negative(&name.into())?;
         }
         let integer = integer.map(IntegerType::promoted);
-        let spelling = if integer.is_some_and(|of| !of.unsigned) { written.into() } else { format!("(long){written}") };
+        let is_signed = integer.is_some_and(|of| !of.unsigned) || self.language() != Language::C;
+        let spelling = if is_signed { written.into() } else { format!("(long){written}") };
         self.spellings.extend((spelling != name).then(|| (name.into(), spelling)));
         self.wide_parameters.extend((integer != Some(IntegerType::INT)).then(|| Name::from(name)));
         self.scop.parameters.push(name.into());
@@ -109,7 +111,8 @@ impl Extractor<'_> {
             reference.variable,
             format!("{}{rows}.{}", reference.path().join("."), accessor.text.trim_end_matches("()")),
         );
-        let written = format!("{}.{}", self.spelled(vector), accessor.text);
+        let written =
+            accessor.spelling.clone().unwrap_or_else(|| format!("{}.{}", self.spelled(vector), accessor.text));
         self.named_parameter(key, written, span, &accessor.of_type).map(Some)
     }
 
@@ -132,10 +135,11 @@ impl Extractor<'_> {
         if let Some(name) = self.member_names.get(&key) {
             return Ok(Aff::param(name.as_str()));
         }
-        let name =
-            self.fresh_name(&format!("{}{}", self.whole.name(key.0), key.1).replace("::", "_").replace('.', "_"));
+        let name = self
+            .fresh_name(&format!("{}{}", self.whole.name(key.0), key.1).replace("::", "_").replace(['.', '%'], "_"));
         self.add_parameter(&name, &written, Some(of_type))?;
-        self.diagnostics.push(Diagnostic::note(span, format!("{} is the parameter `{name}`", self.quote(span))));
+        let shown = if self.language() == Language::C { self.quote(span) } else { format!("`{written}`") };
+        self.diagnostics.push(Diagnostic::note(span, format!("{shown} is the parameter `{name}`")));
         self.member_names.insert(key, name.clone());
         Ok(Aff::param(name))
     }

@@ -13,6 +13,7 @@ use super::lvalue::Lvalue;
 use super::schedule::NestItem;
 use super::state::VariableState;
 use crate::ir::{Binary, Declaration, Expr, ExprKind, Jump, Layer, Quoted, Simple, Storage, Type, Unary, VarId};
+use crate::language::Language;
 use crate::scop::{Direction, LoopTest, Node, NodeId, Role, Statement};
 use crate::source::Span;
 
@@ -59,6 +60,7 @@ impl<'a> Extractor<'a> {
         }
         let domain = self.domain.with_space(self.domain.space().clone().named(&name));
         let mut effects = Effects::new(domain.clone());
+        effects.body.notation = self.whole.program.notation.clone();
         let guards = self.guard_nodes(&mut effects)?;
         let then = build(self, &mut effects)?;
         let mut conjunctions: Vec<NodeId> = Vec::new();
@@ -290,7 +292,7 @@ impl<'a> Extractor<'a> {
         self.label = None;
         self.doubtful_flags.extend(self.facts.doubtful_conditions.contains(&cause).then_some(flag));
         self.emit_for_flag(flag, span, |extractor, effects| {
-            let value = extractor.flag_value(effects, condition, "1")?;
+            let value = extractor.flag_value(effects, condition, true)?;
             let variable = extractor.touch_flag(effects, flag, Direction::Write, span);
             Ok(effects.body.push(match extractor.guards.is_empty() {
                 true => Node::Declaration { type_name: "int".into(), variable, value: Some(value) },
@@ -303,19 +305,23 @@ impl<'a> Extractor<'a> {
     /// Adds a statement that sets a flag to the outcome of `condition`, or to 0 if there is none.
     pub(super) fn set_flag(&mut self, flag: usize, span: Span, condition: Option<&'a Expr>) -> Attempt<()> {
         self.emit_for_flag(flag, span, |extractor, effects| {
-            let value = extractor.flag_value(effects, condition, "0")?;
+            let value = extractor.flag_value(effects, condition, false)?;
             let target = extractor.touch_flag(effects, flag, Direction::Write, span);
             Ok(effects.body.push(Node::Assign { operator: None, target, value }))
         })
     }
 
-    fn flag_value(&mut self, effects: &mut Effects, condition: Option<&'a Expr>, constant: &str) -> Attempt<NodeId> {
-        let Some(condition) = condition else { return Ok(effects.body.push(Node::Literal(constant.into()))) };
+    fn flag_value(&mut self, effects: &mut Effects, condition: Option<&'a Expr>, constant: bool) -> Attempt<NodeId> {
+        let Some(condition) = condition else {
+            return Ok(effects.body.push(Node::Literal(self.language().truth(constant).into())));
+        };
         let value = self.read(effects, condition)?;
         use Binary::{And, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual, Or};
         Ok(match effects.body[value] {
             Node::Binary(Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual | And | Or, ..)
             | Node::Unary(Unary::Not, _) => value,
+            _ if self.language() == Language::Fortran => value,
+            _ if self.language() == Language::Python => effects.body.push(Node::Call("bool".into(), vec![value])),
             _ => {
                 let zero = effects.body.push(Node::Literal("0".into()));
                 effects.body.push(Node::Binary(NotEqual, value, zero))

@@ -25,7 +25,7 @@ pub(crate) struct Reference {
     pub text: String,
     pub is_written: bool,
     pub element_bytes: f64,
-    /// `None` stands for a subscript that is not affine.
+    /// The last moves fastest through memory. `None` stands for a subscript that is not affine.
     subscripts: Vec<Option<Aff>>,
 }
 
@@ -45,7 +45,11 @@ impl Accesses {
                 let Some(array) = scop.array_id(relation.output().name()) else { continue };
                 let copies = expansions.iter().filter(|it| it.array == array).flat_map(|it| &it.subscripts);
                 let copy = copies.filter(|(user, _)| *user == id).flat_map(|(_, copy)| copy.iter().cloned().map(Some));
-                let subscripts = copy.chain(statement.subscripts(relation)?).collect_vec();
+                let mut own = statement.subscripts(relation)?;
+                if scop.arrays[array].is_column_major {
+                    own.reverse();
+                }
+                let subscripts = copy.chain(own).collect_vec();
                 let is_written = access.direction == Direction::Write;
                 match references.iter_mut().find(|known| known.array == array && known.subscripts == subscripts) {
                     Some(known) => known.is_written |= is_written,

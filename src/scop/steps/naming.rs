@@ -2,6 +2,7 @@
 
 use super::step::{LoopName, Operand};
 use super::{FirstFew, Rejection, StepError};
+use crate::language::Language;
 use crate::scop::{FlatSchedule, LoopId, Scop, StmtId};
 use crate::source::Span;
 
@@ -26,7 +27,10 @@ pub(crate) fn resolve(scop: &Scop, schedule: &FlatSchedule, operand: &LoopName) 
         statement_named(scop, &Operand { text: name.to_owned(), span: operand.span })?;
     }
     let around = Vec::from_iter(loops_around(scop, schedule, statement));
-    let named = Vec::from_iter(around.iter().copied().filter(|id| schedule.loops[id].name == operand.name));
+    let is_it = |name: &str| {
+        name == operand.name || scop.language() == Language::Fortran && name.eq_ignore_ascii_case(&operand.name)
+    };
+    let named = Vec::from_iter(around.iter().copied().filter(|id| is_it(&schedule.loops[id].name)));
     let addresses = |ids: &[LoopId]| FirstFew::of(ids, |&id| address(scop, schedule, id));
     let operand = operand.clone();
     Err(StepError::from(match named[..] {

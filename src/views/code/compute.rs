@@ -7,6 +7,7 @@ use crate::analysis::code::{caveats, generated_program, rewritten_text, with_cod
 use crate::analysis::program::reading;
 use crate::analysis::schedule::{flat_schedule, scheduled_scop};
 use crate::explain;
+use crate::language::Language;
 use crate::scene::target::Target;
 use crate::scop::codegen::{Line, Listing};
 use crate::session::{Lane, Query, Result, Session};
@@ -24,7 +25,8 @@ pub(crate) struct Code {
     pub condition: Option<String>,
     /// The whole text with the region replaced.
     pub file: Result<String>,
-    pub is_cpp: bool,
+    /// The name of the language, and the ending of its files.
+    pub language: (String, String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,12 +53,23 @@ impl Query for GeneratedCode {
                 LineLink { target: line.opens.and_then(|id| schedule.loops.get(&id)).map(Target::from), series: None }
             }
         };
+        let (language, ending) = match scop.language() {
+            Language::Python => ("Python", "py"),
+            Language::Fortran if scop.frame.as_ref().is_some_and(|frame| frame.notation.is_fixed_form) => {
+                ("Fortran", "f")
+            }
+            Language::Fortran => ("Fortran", "f90"),
+            Language::C if reading(session).source_of(session.region()).is_some_and(|it| it.source.is_cpp) => {
+                ("C++", "cpp")
+            }
+            Language::C => ("C", "c"),
+        };
         Ok(Code {
             links: listing.lines.iter().map(link).collect(),
             listing,
             condition: with_code_model(session, caveats)??.condition,
             file: rewritten_file(session),
-            is_cpp: reading(session).source_of(session.region()).is_some_and(|region| region.source.is_cpp),
+            language: (language.into(), ending.into()),
         })
     }
 }

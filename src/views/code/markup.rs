@@ -1,8 +1,8 @@
-//! Divides a line of generated C into the parts that the page sets differently.
+//! Divides a line of generated code into the parts that the page sets differently.
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Markup<'a> {
-    /// A preprocessor line, such as an OpenMP directive.
+    /// An OpenMP directive, or a comment of Python or Fortran.
     Directive,
     /// The line starts with a keyword that the generator wrote, after at most a closing brace.
     Keyword { before: &'a str, keyword: &'a str, after: &'a str },
@@ -11,12 +11,13 @@ pub(crate) enum Markup<'a> {
 }
 
 pub(crate) fn markup(line: &str) -> Markup<'_> {
-    if line.starts_with('#') {
+    if line.starts_with(['#', '!']) {
         return Markup::Directive;
     }
-    let openings = [("", "for", " ("), ("", "if", " ("), ("} ", "else", " {")];
-    let keyword = openings.into_iter().find_map(|(before, keyword, next)| {
-        let after = line.strip_prefix(before)?.strip_prefix(keyword).filter(|after| after.starts_with(next))?;
+    let openings = ["for", "while", "if", "else", "do", "block", "end do", "end if", "end block"];
+    let (before, rest) = line.split_at(if line.starts_with("} ") { 2 } else { 0 });
+    let keyword = openings.into_iter().find_map(|keyword| {
+        let after = rest.strip_prefix(keyword).filter(|after| after.is_empty() || after.starts_with([' ', ':']))?;
         Some(Markup::Keyword { before, keyword, after })
     });
     keyword.unwrap_or(Markup::Plain)

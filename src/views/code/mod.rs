@@ -1,4 +1,4 @@
-//! The C loops that run the schedule in effect.
+//! The loops that run the schedule in effect.
 
 pub(crate) mod compute;
 pub(crate) mod figure;

@@ -94,7 +94,11 @@ impl Parser<'_> {
             }
             _ => SIZES.contains(&name).then(Type::default)?,
         };
-        let accessor = Accessor { text: if is_called { format!("{name}()") } else { name.into() }, of_type: size_type };
+        let accessor = Accessor {
+            text: if is_called { format!("{name}()") } else { name.into() },
+            spelling: None,
+            of_type: size_type,
+        };
         Some(Expr::new(ExprKind::Length(object.clone().into(), accessor), self.previous().span))
     }
 }

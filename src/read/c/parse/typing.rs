@@ -49,7 +49,8 @@ impl Parser<'_> {
                 Expr::new(kind, of.span.to(span))
             }
             None => {
-                let accessor = Accessor { text: "size()".into(), of_type: Type::of_integer(IntegerType::SIZE) };
+                let accessor =
+                    Accessor { text: "size()".into(), spelling: None, of_type: Type::of_integer(IntegerType::SIZE) };
                 Expr::new(ExprKind::Length(of.into(), accessor), span)
             }
         }

@@ -73,7 +73,10 @@ fn grid(array: &Array, values: &Bindings, references: &[&BoundAccess]) -> Result
         name: array.display_name(),
         pattern: array.element(&vec!['\0'; rulers.len()]).split('\0').map(String::from).collect(),
         size: sizes.join(" × "),
-        notes: notes(&rulers),
+        notes: notes(&rulers)
+            .into_iter()
+            .chain(array.is_column_major.then(|| "Stored column by column.".into()))
+            .collect(),
         is_approximate: references.iter().any(|reference| !reference.is_certain),
         rulers,
         cells,

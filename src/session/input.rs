@@ -75,6 +75,12 @@ impl Reads {
 }
 
 impl Input {
+    /// Does the same as `==`, without reading a text that both share. That may have many megabytes.
+    pub fn is_same_as(&self, other: &Input) -> bool {
+        let without_text = |input: &Input| Input { text: Rc::default(), ..input.clone() };
+        (Rc::ptr_eq(&self.text, &other.text) || self.text == other.text) && without_text(self) == without_text(other)
+    }
+
     /// Returns this input without the part that a failure is about, if the program can be shown without it.
     pub fn without_cause_of(&self, failure: &Failure) -> Option<Input> {
         let untransformed = Input { schedule: String::new(), steps: String::new(), ..self.clone() };

@@ -160,7 +160,7 @@ impl Store {
     /// knows that a worker already has it.
     pub fn encoded_input(&self, input: &Input) -> Uint8Array {
         let mut last = self.encoded_input.borrow_mut();
-        last.take_if(|(last_input, _)| last_input != input);
+        last.take_if(|(last_input, _)| !last_input.is_same_as(input));
         let (_, bytes) = last.get_or_insert_with(|| {
             let bytes = registry::encode(input);
             (input.clone(), Uint8Array::from(bytes.as_slice()))

@@ -27,11 +27,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
     example!("control-flow.c", "Any function", "Data steer this loop, so it has a graph but no iteration domain."),
     example!("edit-distance.py", "Python", "Each cell needs three neighbours, so only a wavefront is parallel."),
     example!("smoothing.py", "NumPy slices", "The right side is read before any write, which takes a temporary array."),
-    example!(
-        "row-scaling.f90",
-        "Fortran",
-        "Columns lie together in memory: see the cache before and after an interchange."
-    ),
+    example!("product.f90", "Fortran", "Columns lie together in memory, so the cache does better once i is innermost."),
     example!("substitution.f", "Fortran 77", "Each unknown is final before the inner loop takes it from those below."),
     example!(
         "blur.mlir",

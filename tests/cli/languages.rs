@@ -211,6 +211,11 @@ fn what_may_share_memory_is_never_parallel() {
         "def f(a, b, n):\n t = a if n else b\n for i in range(n):\n  t[i + 1] = a[i]",
         "for i in range(n):\n a[i] = a[i - n] + 1",
         "def g(i):\n log.append(i)\nfor i in range(n):\n a[i] = g(i)",
+        "def g(a, i):\n a[i + 1] = a[i]\ndef f(a, n):\n for i in range(n):\n  g(a, i)",
+        "def g(a):\n a *= 2\ndef f(a, b, n):\n for i in range(n):\n  g(a)\n  b[i] = a[i]",
+        "def h(a):\n a[0] += 1\ndef g(a):\n h(a)\ndef f(a, n):\n for i in range(n):\n  g(a)",
+        "def g(row):\n row[0] += 1\ndef f(a, n):\n for i in range(n):\n  g(a[i // 2])",
+        "def f(grid, n):\n for i in range(n):\n  update(grid, i)",
         "do i = 1, n\n call update(a(1, i))\nend do",
         "subroutine f(a, n)\nreal a(n, n)\ndo i = 1, n\n a(1, i) = g(a(1, i))\nend do\nend",
         "subroutine f(a)\nreal a(9)\ndo i = 1, 9\n a(i) = g(t)\nend do\nend\nfunction g(x)\nx = x + 1\ng = x\nend",
@@ -236,9 +241,29 @@ fn a_function_that_changes_nothing_leaves_its_loop_parallel() {
 }
 
 #[test]
+fn rows_of_any_length_can_be_walked_in_parallel() {
+    assert_eq!(verdicts("for i in range(len(a)):\n for j in range(len(a[i])):\n  a[i][j] *= 2"), "parallel sequential");
+}
+
+#[test]
 fn mlir_is_shown_as_c_and_says_so() {
     let text = include_str!("../../www/examples/blur.mlir");
     let code = answer(&["loops", "-"], text);
     assert!(code.contains("MLIR") && code.contains("sum = sum + signal[i + k];"), "{code}");
     assert_eq!((verdicts(text).as_str(), super::run(&["rewrite", "-"], text).code), ("parallel reduction", 1));
+}
+
+#[test]
+fn the_good_loop_order_of_fortran_is_the_bad_one_of_c() {
+    let picture = |text: &str| {
+        let options = ["--view", "cache", "-p", "n=32", "--cache-capacity", "512", "--script", "interchange i j"];
+        answer(&[&["draw", "-"], &options[..]].concat(), text)
+    };
+    // A line holds four elements, and the cache half of the lines that a walk across them touches.
+    let c = "double a[n][n];\nfor (i = 0; i < n; i++) for (j = 0; j < n; j++) a[i][j] = 0;";
+    assert!(picture(c).contains("256 → 1,024 misses"));
+    assert!(
+        picture("real(8) a(n, n)\ndo i = 1, n\ndo j = 1, n\na(i, j) = 0\nend do\nend do")
+            .contains("1,024 → 256 misses")
+    );
 }

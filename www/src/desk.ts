@@ -141,7 +141,7 @@ export class Desk {
   #changed(): void {
     const wasShared = this.#current?.sharedAt === location.href;
     this.#cancelSave();
-    if (this.#takeUp()) this.#save({ keepsAddress: wasShared });
+    if (this.#takeUp() && !this.#current?.isHuge) this.#save({ keepsAddress: wasShared });
     else this.#pendingSave = setTimeout(() => this.#save(), SAVE_DELAY_MS);
   }
 

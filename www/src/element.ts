@@ -221,7 +221,13 @@ export class LoopScope extends Base {
   }
 
   readonly #open = (files: File[]): void => {
-    if (files.length > 0) this.#load(async (rust) => rust.compose(null, await readFiles(files)));
+    if (files.length === 0) return;
+    this.#load(async (rust) => {
+      const document = rust.compose(null, await readFiles(files));
+      // Making and loading a large document each take a while, so the page gets a turn between them.
+      await new Promise((resume) => setTimeout(resume));
+      return document;
+    });
   };
 
   /** Shows a string or an error's message above the panels. Passing `undefined` removes the message. */

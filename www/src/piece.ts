@@ -3,7 +3,11 @@
 
 import * as shelf from './shelf';
 
+/** No browser has room for a document of more characters than this, and merely trying would hold up the page. */
+const LARGEST = 10_000_000;
+
 export class Piece {
+  readonly isHuge: boolean;
   /** Its place on the shelf, once it has one. */
   id?: string;
   /** This is set while the document is someone else's, to the address that it came from. */
@@ -15,7 +19,8 @@ export class Piece {
   #isEdited = false;
 
   constructor(document: string, { id, sharedAt }: { id?: string; sharedAt?: string } = {}) {
-    [this.id, this.sharedAt, this.#content] = [id, sharedAt, shelf.contentOf(document)];
+    this.isHuge = document.length > LARGEST;
+    [this.id, this.sharedAt, this.#content] = [id, sharedAt, this.isHuge ? '' : shelf.contentOf(document)];
     const entry = id === undefined ? undefined : shelf.get(id);
     if (entry?.document === document) this.#seen = document;
   }
@@ -25,9 +30,10 @@ export class Piece {
    * Returns `'full'` if there is no room.
    */
   store(document: string, isWanted = false): 'stored' | 'skipped' | 'full' {
+    const isShared = this.sharedAt !== undefined;
+    if (document.length > LARGEST) return isShared ? 'skipped' : 'full';
     const content = shelf.contentOf(document);
     const isChanged = content !== this.#content;
-    const isShared = this.sharedAt !== undefined;
     if (shelf.isBlank(document) || (isShared && this.id === undefined && !isChanged)) return 'skipped';
     let entry = this.id === undefined ? undefined : shelf.get(this.id);
     if (entry && entry.document !== this.#seen) {

@@ -108,7 +108,8 @@ impl Lowerer<'_> {
                     .extend([(span, format!("allocated({})", target.path("%")?)), (span, test)]);
             }
         }
-        let loops = self.builder.assigned(place, None, result, mask, [span, target.span])?;
+        let loops =
+            self.builder.assigned(place, None, result, mask, [span, Span::new(target.span.end, value.span.start)])?;
         Some(self.builder.with_prelude(vec![loops], span))
     }
 
@@ -158,7 +159,13 @@ impl Lowerer<'_> {
                 self.builder.spread(&mut parts, count, step, length);
             }
             let (mask, result) = ((parts.len() == 3).then(|| parts.remove(2)), parts.pop()?);
-            let loops = self.builder.assigned(parts.pop()?, None, result, mask, [span, target.span])?;
+            let loops = self.builder.assigned(
+                parts.pop()?,
+                None,
+                result,
+                mask,
+                [span, Span::new(target.span.end, value.span.start)],
+            )?;
             Some(self.builder.with_prelude(vec![loops], span))
         };
         Ok(lower())

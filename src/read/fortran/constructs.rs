@@ -35,7 +35,7 @@ impl<'a> Lowerer<'a> {
         Ok(lowered)
     }
 
-    /// Gives a statement its label, if any `GO TO` of the text may lead there.
+    /// Gives a statement its name, and its label if any `GO TO` of the text may lead there.
     pub fn labelled(&self, line: &Line, mut statement: Stmt) -> Stmt {
         let names = |other: &&Line, label: &str| {
             other.word(0) != "do" && other.tokens.iter().any(|it| it.text.trim_start_matches('0') == label)
@@ -50,6 +50,8 @@ impl<'a> Lowerer<'a> {
             text: label.text.clone(),
             span: label.span,
         }));
+        let name = line.name.as_ref().filter(|_| line.word(0).is_empty());
+        statement.labels.extend(name.map(|name| self.builder.quoted(Label::Name, name.span)));
         statement
     }
 

@@ -6,8 +6,8 @@ use crate::source::Span;
 
 pub(super) struct Line {
     pub label: Option<Token>,
-    /// The name of the construct that it begins.
-    pub name: Option<String>,
+    /// The name of the construct that it begins, or of the statement.
+    pub name: Option<Token>,
     pub tokens: Vec<Token>,
     pub span: Span,
 }
@@ -153,10 +153,14 @@ pub(super) fn lines(code: &str, is_fixed_form: bool) -> Vec<Line> {
             let label = (tokens[0].kind == Kind::Number && tokens.len() > 1).then(|| tokens.remove(0));
             let label = label.map(|label| Token { text: label.text.trim_start_matches('0').into(), ..label });
             let span = Token::span_of(&tokens);
-            let name = (tokens.len() > 2 && tokens[1].is(":"))
-                .then(|| tokens.drain(..2).next())
-                .flatten()
-                .map(|name| name.text);
+            // A textbook writes `S1` in front of a statement, with or without a colon.
+            let is_numbered = tokens[0].text.strip_prefix('s').is_some_and(|number| number.parse::<u32>().is_ok());
+            let length = if tokens.len() > 2 && tokens[1].is(":") {
+                2
+            } else {
+                usize::from(is_numbered && tokens.get(1).is_some_and(|it| it.kind == Kind::Name))
+            };
+            let name = tokens.drain(..length).next();
             separate(&mut tokens, is_fixed_form);
             lines.push(Line { label, name, tokens, span });
         }

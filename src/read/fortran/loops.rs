@@ -26,7 +26,12 @@ impl<'a> Lowerer<'a> {
         }
         cursor.eat(",");
         let has_parentheses = cursor.rest.get(1).is_some_and(|next| next.is("("));
-        let mut construct = Construct { name: line.name.clone(), last_label, counter: None, start: header.start };
+        let mut construct = Construct {
+            name: line.name.as_ref().map(|name| name.text.clone()),
+            last_label,
+            counter: None,
+            start: header.start,
+        };
         let scopes = self.scopes.len();
         let (condition, control) = match () {
             _ if cursor.rest.is_empty() => (None, Ok(None)),

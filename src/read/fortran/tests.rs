@@ -53,3 +53,8 @@ fn a_fault_is_named_where_it_is() {
         assert_eq!(refusal(text), (message.into(), place));
     }
 }
+
+#[test]
+fn a_textbook_names_its_statements() {
+    assert_eq!(order(&scop("DO I = 1, 2\nS1  A(I) = B(I)\nS2: B(I) = S1\nENDDO"), 0), "S1(1) S2(1) S1(2) S2(2)");
+}

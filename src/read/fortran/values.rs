@@ -8,15 +8,10 @@ use crate::read::lowering::{Builder, Head, Tensor, Term, index, variable};
 use crate::source::Span;
 
 impl Lowerer<'_> {
-    /// Lowers a number that needs no statements of its own, as a test or a bound must be. Anything else is opaque.
+    /// Lowers a test or a bound. It is opaque unless it is a plain number.
     pub fn scalar(&mut self, term: &Term) -> Expr {
-        let (prelude, notes) = (self.builder.prelude.len(), self.builder.diagnostics.len());
-        let value = self.value(term).and_then(Tensor::scalar).filter(|_| self.builder.prelude.len() == prelude);
-        value.unwrap_or_else(|| {
-            self.builder.prelude.truncate(prelude);
-            self.builder.diagnostics.truncate(notes);
-            self.unknown(term, false)
-        })
+        let (before, value) = (self.builder.checkpoint(), self.value(term).and_then(Tensor::scalar));
+        self.builder.unless_prelude(value, before).unwrap_or_else(|| self.unknown(term, false))
     }
 
     pub fn values(&mut self, terms: &[Term]) -> Option<Vec<Tensor>> {
@@ -183,12 +178,15 @@ impl Lowerer<'_> {
             });
         }
         let written = &self.builder.code[name.span.start..name.span.end];
-        // A subroutine of another file may use a `COMMON` block, a module or a file.
+        // A subroutine of another file may keep state of its own, or write to a file.
         let routine = if is_subroutine {
             Routine::Stateful { state: self.builder.state, writes_arguments: true }
         } else {
             Routine::Unknown
         };
+        if is_subroutine && defined.is_none() {
+            self.builder.note(name.span, "is taken to touch no variable of this text but its arguments");
+        }
         Some(match defined {
             Some(id) => Expr::new(ExprKind::Call(variable(id, name.span).into(), passed), span),
             None => self.builder.call(written, routine, passed, span),

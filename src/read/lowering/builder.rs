@@ -130,6 +130,21 @@ impl<'a> Builder<'a> {
         kept
     }
 
+    /// Returns the state that [`Builder::unless_prelude`] goes back to.
+    pub fn checkpoint(&self) -> [usize; 2] {
+        [self.prelude.len(), self.diagnostics.len()]
+    }
+
+    /// Returns a value that needs no statements of its own, as a test or a bound must. Otherwise it takes back all that
+    /// lowering the value has added.
+    pub fn unless_prelude(&mut self, value: Option<Expr>, [prelude, notes]: [usize; 2]) -> Option<Expr> {
+        value.filter(|_| self.prelude.len() == prelude).or_else(|| {
+            self.prelude.truncate(prelude);
+            self.diagnostics.truncate(notes);
+            None
+        })
+    }
+
     /// Joins `last` to the prelude, as one statement at `span`.
     pub fn with_prelude(&mut self, mut last: Vec<Stmt>, span: Span) -> Stmt {
         if self.prelude.is_empty() && last.len() == 1 {
@@ -264,10 +279,11 @@ impl<'a> Builder<'a> {
             && body.all_expressions().filter_map(Expr::changed_operand).all(|target| {
                 match (target.variable(), target.root().variable()) {
                     (Some(id), _) => is_fixed(id),
-                    (_, array) => ![&bound, &step]
-                        .iter()
-                        .flat_map(|it| it.descendants())
-                        .any(|part| matches!(part.kind, ExprKind::Index(..)) && part.root().variable() == array),
+                    (_, array) => ![&bound, &step].iter().flat_map(|it| it.descendants()).any(|part| {
+                        matches!(part.kind, ExprKind::Index(..))
+                            && part.root().variable() == array
+                            && self.program.value_type(part).is_none_or(|of| of.layers.is_empty())
+                    }),
                 }
             });
         let mut condition = self.printed_quote(test, header);

@@ -158,7 +158,11 @@ impl Lowerer<'_> {
                 .filter(|_| !self.builder.has_effects(&place.element))?;
         }
         self.note_equal_lengths(&place, &result);
-        let mark = if self.builder.prelude.is_empty() && place.axes.is_empty() { span } else { target.span };
+        let mark = if self.builder.prelude.is_empty() && place.axes.is_empty() {
+            span
+        } else {
+            Span::new(target.span.end, value.span.start)
+        };
         let loops = self.builder.assigned(place, operator, result, None, [span, mark])?;
         Some(self.builder.with_prelude(vec![loops], span))
     }

@@ -15,10 +15,10 @@ impl Lowerer<'_> {
         if is_method {
             arguments.insert(0, is_listed("sum dot transpose max min", name).then(|| function.parts[0].clone())?);
         } else if function.head == Head::Name && self.scope.locals.contains_key(name) {
-            let arguments = self.passed(&arguments).filter(|_| keywords.is_empty())?;
+            let arguments = self.passed(&arguments, &[]).filter(|_| keywords.is_empty())?;
             return Some(self.builder.call(name, Routine::Unknown, arguments, span).into());
         } else if let Some(&defined) = self.functions.get(name).filter(|_| function.head == Head::Name) {
-            let arguments = self.passed(&arguments).filter(|_| keywords.is_empty())?;
+            let arguments = self.passed(&arguments, &self.containers[name].clone()).filter(|_| keywords.is_empty())?;
             return Some(Expr::new(ExprKind::Call(variable(defined, function.span).into(), arguments), span).into());
         }
         let path = function.path(".").unwrap_or_default();
@@ -86,7 +86,8 @@ impl Lowerer<'_> {
             _ => {
                 let is_stateful =
                     path == "print" || path == "input" || path.contains("rand") || self.is_imported(function);
-                let mut passed = self.passed(&arguments)?;
+                let mut passed =
+                    self.passed(&arguments, &vec![false; if path == "print" { arguments.len() } else { 0 }])?;
                 for keyword in &keywords {
                     let value = keyword.parts.first().filter(|it| it.head == Head::Text)?;
                     passed.push(Expr::new(ExprKind::Literal(format!("{}={}", keyword.text, value.text)), keyword.span));
@@ -101,10 +102,11 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Lowers the arguments of a function that is not applied to each element. They are numbers or whole arrays.
-    fn passed(&mut self, arguments: &[Term]) -> Option<Vec<Expr>> {
+    /// Lowers the arguments of a function that is not applied to each element. One that looks like a number here may
+    /// be an array, unless `containers` says that the function takes a number in its place.
+    fn passed(&mut self, arguments: &[Term], containers: &[bool]) -> Option<Vec<Expr>> {
         let mut passed = Vec::new();
-        for argument in arguments {
+        for (position, argument) in arguments.iter().enumerate() {
             passed.push(
                 match argument
                     .path(".")
@@ -112,7 +114,15 @@ impl Lowerer<'_> {
                 {
                     Some(array) => variable(self.variable(&array, argument.span), argument.span),
                     None if argument.name().is_some_and(|name| self.functions.contains_key(name)) => return None,
-                    None => self.value(argument)?.scalar()?,
+                    None => {
+                        let value = self.value(argument)?.scalar()?;
+                        let is_real = self.builder.program.value_type(&value).is_none_or(|of| of.integer().is_none());
+                        // Nothing suggests that an element is a row, unless the function is seen to treat it as one.
+                        let is_shared = value.is_lvalue()
+                            && is_real
+                            && containers.get(position).copied().unwrap_or(value.variable().is_some());
+                        if is_shared { Expr::new(ExprKind::ByReference(value.into()), argument.span) } else { value }
+                    }
                 },
             );
         }

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts::{Facts, callee, formatted_names};
+use super::facts::{ELEMENTWISE, Facts, callee, formatted_names};
 use super::syntax::Statement;
 use crate::ir::{Base, Expr, Function, Layer, Routine, Storage, Type, VarId, Variable};
-use crate::read::lowering::{Builder, Head, Tensor, Term, real};
+use crate::read::lowering::{Builder, Head, Tensor, Term, is_listed, real};
 use crate::source::Span;
 
 pub(super) struct Lowerer<'a> {
@@ -14,6 +14,8 @@ pub(super) struct Lowerer<'a> {
     module: Facts,
     globals: FxHashMap<String, VarId>,
     pub functions: FxHashMap<String, VarId>,
+    /// For each function, the parameters that may be arrays or objects, and not only numbers.
+    pub containers: FxHashMap<String, Vec<bool>>,
     /// The names of imported modules and functions.
     pub imported: FxHashSet<String>,
 }
@@ -53,6 +55,33 @@ fn declared_outer(definition: &Statement) -> Vec<&str> {
     statements.flat_map(|it| &it.terms[0].parts).map(|name| name.text.as_str()).collect()
 }
 
+/// Returns whether a function does something with a parameter that could change an array, without giving it subscripts.
+fn escapes(parameter: &Term, definition: &Statement) -> bool {
+    let is_it = |term: &Term| term.is(Head::Name, &parameter.text);
+    let is_handed_on = |term: &Term| match term.head {
+        Head::Call
+            if callee(term)
+                .is_some_and(|name| is_listed(ELEMENTWISE, name) || is_listed("len range min max sum", name)) =>
+        {
+            false
+        }
+        Head::Member if is_listed("shape size T", &term.text) => false,
+        head => {
+            matches!(head, Head::Call | Head::Member | Head::Keyword | Head::Other | Head::Tuple | Head::List)
+                && term.parts.iter().any(is_it)
+        }
+    };
+    definition
+        .body
+        .iter()
+        .flat_map(Statement::descendants)
+        .filter(|it| it.word != "return" || it.terms.iter().any(|value| value.head != Head::Tuple))
+        .any(|statement| {
+            statement.word.ends_with('=') && statement.terms.iter().any(is_it)
+                || statement.terms.iter().flat_map(Term::descendants).any(is_handed_on)
+        })
+}
+
 pub(super) fn lower<'a>(builder: Builder<'a>, body: &[Statement]) -> Builder<'a> {
     let mut found = Vec::new();
     definitions(body, "", &mut found);
@@ -73,8 +102,8 @@ pub(super) fn lower<'a>(builder: Builder<'a>, body: &[Statement]) -> Builder<'a>
         }
     }
     module.bindings.retain(|_, spans| !spans.is_empty());
-    let (scope, globals, functions, imported) = Default::default();
-    let mut lowerer = Lowerer { builder, scope, module, globals, functions, imported };
+    let (scope, globals, functions, containers, imported) = Default::default();
+    let mut lowerer = Lowerer { builder, scope, module, globals, functions, containers, imported };
     lowerer.survey(body, &found);
     for (name, definition) in &found {
         lowerer.function(name, definition);
@@ -93,6 +122,9 @@ impl Lowerer<'_> {
                 Variable { routine: Routine::Defined, ..Variable::undeclared(name, definition.terms[0].span) };
             self.functions.entry(name.clone()).or_insert_with(|| self.builder.program.variables.push(function));
             let facts = Facts::of(&definition.body, &definition.terms[1..], None);
+            let is_container =
+                |it: &Term| facts.rank(&it.text) > 0 || !facts.integers.contains(&it.text) && escapes(it, definition);
+            self.containers.insert(name.clone(), definition.terms[1..].iter().map(is_container).collect());
             // `A[i][j]` is right for any array, and `A[i, j]` only for NumPy's.
             nested.extend(facts.nested);
             nested.extend(facts.ranks.into_keys().filter(|_| facts.with_commas.is_empty()));
@@ -120,7 +152,16 @@ impl Lowerer<'_> {
         bound.sort_by_key(|(_, span)| span.start);
         let names = parameters.iter().map(|it| it.text.clone()).collect();
         self.scope = Scope { facts, parameters: names, is_function: true, ..Scope::default() };
-        let parameters = parameters.iter().map(|it| self.local(&it.text, Storage::Argument, it.span)).collect();
+        let is_unclear = |it: &Term| {
+            self.scope.facts.rank(&it.text) == 0
+                && !self.scope.facts.integers.contains(&it.text)
+                && escapes(it, definition)
+        };
+        let is_unclear = parameters.iter().any(is_unclear);
+        let mut parameters =
+            Vec::from_iter(parameters.iter().map(|it| self.local(&it.text, Storage::Argument, it.span)));
+        // A function whose parameters the IR does not know may write to all that it is given.
+        parameters.retain(|_| !is_unclear);
         // An inner function may read the variables of this one at any time.
         let storage = if definition.body.iter().flat_map(Statement::descendants).any(Statement::is_scope) {
             Storage::Static

@@ -2,7 +2,7 @@
 
 use super::facts::{formatted_names, is_new_axis};
 use super::scope::Lowerer;
-use crate::ir::{Base, Binary, Builtin, Expr, ExprKind, IntegerType, Unary, VarId};
+use crate::ir::{Base, Binary, Builtin, Expr, ExprKind, IntegerType, Layer, Type, Unary, VarId};
 use crate::read::lowering::linear::{Linear, literal, minus, plus, sum};
 use crate::read::lowering::{Builder, Head, Tensor, Term, index, is_listed, variable};
 use crate::source::Span;
@@ -21,15 +21,12 @@ fn number(term: &Term) -> Expr {
 }
 
 impl Lowerer<'_> {
-    /// Lowers a number that needs no statements of its own, as a test or a bound must be. Anything else is opaque.
+    /// Lowers a test or a bound. It is opaque unless it is a plain number.
     pub fn scalar(&mut self, term: &Term) -> Expr {
-        let (prelude, notes) = (self.builder.prelude.len(), self.builder.diagnostics.len());
-        let value = self.value(term).and_then(Tensor::scalar).filter(|_| self.builder.prelude.len() == prelude);
-        value.unwrap_or_else(|| {
-            self.builder.prelude.truncate(prelude);
-            self.builder.diagnostics.truncate(notes);
-            self.unknown(std::slice::from_ref(term), term.span)
-        })
+        let (before, value) = (self.builder.checkpoint(), self.value(term).and_then(Tensor::scalar));
+        self.builder
+            .unless_prelude(value, before)
+            .unwrap_or_else(|| self.unknown(std::slice::from_ref(term), term.span))
     }
 
     pub fn values(&mut self, terms: &[Term]) -> Option<Vec<Tensor>> {
@@ -143,7 +140,7 @@ impl Lowerer<'_> {
     }
 
     pub fn length(&mut self, array: &Term, axis: i128) -> Option<Tensor> {
-        // The rows of a list may differ in length, so only the first is taken to stand for all.
+        // The rows of a list may differ in length, which is then data.
         let is_list =
             |path: String| self.scope.facts.nested.contains(&path) && !self.scope.facts.with_commas.contains(&path);
         if array.head == Head::Index
@@ -152,7 +149,12 @@ impl Lowerer<'_> {
         {
             let row = self.value(&array.parts[0]).filter(|it| it.axes.len() == 2)?.element.root().clone();
             let row = index(row, self.value(&array.parts[1])?.scalar()?);
-            return Some(self.builder.math("len", vec![row], array.span).into());
+            let length = self.builder.math("len", vec![row], array.span);
+            // Its type says that it changes nothing in the row.
+            let row_type = Type { layers: vec![Layer::Pointer], constant: true, ..self.builder.integer_type() };
+            let of_type = Type { layers: vec![Layer::Function([row_type].into())], ..self.builder.integer_type() };
+            self.builder.program.variables[length.variables().next()?].of_type = Some(of_type);
+            return Some(length.into());
         }
         let axes = self.value(array)?.axes;
         let axis = usize::try_from(if axis < 0 { axis + axes.len() as i128 } else { axis }).ok()?;

@@ -188,7 +188,7 @@ impl<'a> Usage<'a> {
             written.extend(inner.changed_operand().and_then(|target| target.root().variable()));
             let ExprKind::Call(callee, arguments) = &inner.kind else { continue };
             written.extend(self.whole.written_by_call(callee, arguments));
-            for argument in arguments {
+            for argument in arguments.iter().filter(|_| !self.whole.only_measures(callee)) {
                 // The types of members are not looked up here, so any member may be a pointer.
                 let passed = Lvalue::of(argument)
                     .filter(|passed| passed.levels.len() > 1 || self.shapes.lacks_subscripts(passed));

@@ -66,6 +66,11 @@ impl<'a> WholeProgram<'a> {
         self.calls.may_write_through(callee, position, &self.aliases)
     }
 
+    /// Returns whether a function is like Python's `len`: it has no side effects, and its type promises to change nothing.
+    pub fn only_measures(&self, callee: &Expr) -> bool {
+        matches!(self.program.routine(callee), Routine::Math(_)) && !self.may_write_through(callee, 0)
+    }
+
     /// Returns the static variables that a call may write.
     pub fn written_by_call(&self, callee: &Expr, arguments: &[Expr]) -> impl Iterator<Item = VarId> + use<> {
         self.calls

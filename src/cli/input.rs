@@ -64,6 +64,11 @@ impl Source {
         }
     }
 
+    /// Returns the source for the same region of another file, as it is written.
+    pub fn for_file(&self, file: &Path) -> Source {
+        Source { file: file.into(), parameters: Vec::new(), schedule: None, script: None, ..*self }
+    }
+
     fn document(&self) -> Result<Document, Error> {
         let mut document = Document::new(&read_text(&self.file)?);
         document.language = self.language;

@@ -3,6 +3,7 @@
 mod bundle;
 mod cfg;
 mod check;
+mod compare;
 mod count;
 mod dataflow;
 mod deps;
@@ -53,6 +54,8 @@ enum Command {
     Check(check::Check),
     /// Apply steps to the schedule, or search for some
     Transform(transform::Transform),
+    /// Tell whether a program that was rewritten by hand still computes the same
+    Compare(compare::Compare),
     /// Tell the loops and dominators of control-flow graphs, and lay them out
     Cfg(cfg::Cfg),
     /// Find live variables, reaching definitions, available expressions or constants
@@ -81,6 +84,7 @@ impl Command {
             Command::Deps(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Transform(command) => command.run(),
+            Command::Compare(command) => command.run(),
             Command::Cfg(command) => command.run(),
             Command::Dataflow(command) => command.run(),
             Command::Ssa(command) => command.run(),

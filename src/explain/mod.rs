@@ -9,6 +9,8 @@ pub(crate) mod cfg;
 pub(crate) mod code;
 pub(crate) mod dataflow;
 pub(crate) mod domain;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod equivalence;
 pub(crate) mod failure;
 pub(crate) mod instances;
 pub(crate) mod legality;

@@ -32,6 +32,8 @@ mod parameters;
 pub(crate) mod run;
 pub(crate) mod scheduler;
 pub(crate) mod steps;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod symbolic;
 #[cfg(test)]
 mod time_vectors;
 mod tree;

@@ -1,6 +1,7 @@
 //! End-to-end tests of the command line, one module a command.
 
 mod cfg;
+mod compare;
 mod count;
 mod dataflow;
 mod info;

@@ -36,7 +36,14 @@ impl FactNames {
                         format!("{line}:{column}")
                     }
                     Some((line, _)) => line.to_string(),
-                    None if for_people => short_name(&cfg.blocks[site.block]),
+                    None if for_people => {
+                        // Infer's number tells its blocks apart, and the kind of statement after it would fill the set.
+                        let name = short_name(&cfg.blocks[site.block]);
+                        name.split_once(": ")
+                            .filter(|(number, _)| number.parse::<u32>().is_ok())
+                            .map_or(&*name, |it| it.0)
+                            .to_owned()
+                    }
                     None => cfg.blocks[site.block].id.clone(),
                 };
                 format!("{}@{place}", code.name(variable))

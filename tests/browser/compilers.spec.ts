@@ -90,7 +90,9 @@ test('another language is named, and the menu overrides the detection', async ({
 });
 
 test('an embedded figure shows the tree or the analysis that its attributes name', async ({ app }) => {
-  await app.openHost(`<loop-scope figure show="constants"><script type="text/plain">a = 2\nb = a * 21\nreturn b</script></loop-scope>`);
+  await app.openHost(
+    `<loop-scope figure show="constants"><script type="text/plain">a = 2\nb = a * 21\nreturn b</script></loop-scope>`,
+  );
   await expect.poll(() => shown(app)).toContain('b=42');
   await app.element.evaluate((element) => element.setAttribute('show', 'dominators'));
   await expect.poll(() => shown(app)).not.toContain('b=42');

@@ -10,7 +10,8 @@ function element(attributes: Record<string, string>, children = ''): Element {
   return made;
 }
 
-const read = (name: Part, value: string) => optionsOf(element({ [name]: value }), [name])[name];
+const read = (name: Exclude<Part, 'against-pass'>, value: string) =>
+  optionsOf(element({ [name]: value }), [name])[name];
 
 test('parameters may be separated in several ways, and keep all their digits', () => {
   expect(read('parameters', ' N = 8, M=-3; K=900719925474099301 ')).toEqual({ N: 8n, M: -3n, K: 900719925474099301n });

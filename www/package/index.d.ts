@@ -1,5 +1,22 @@
 export type ViewName = 'source' | 'domain' | 'schedule' | 'cfg' | 'dependences' | 'memory' | 'code' | 'cache';
-export type Language = 'c' | 'tac' | 'llvm' | 'gimple' | 'bril' | 'dot' | 'pet' | 'openscop' | 'jscop' | 'polly' | 'iscc' | 'isl-tree' | 'isl-set' | 'isl-map';
+export type Language =
+  | 'c'
+  | 'python'
+  | 'fortran'
+  | 'mlir'
+  | 'tac'
+  | 'llvm'
+  | 'gimple'
+  | 'bril'
+  | 'dot'
+  | 'pet'
+  | 'openscop'
+  | 'jscop'
+  | 'polly'
+  | 'iscc'
+  | 'isl-tree'
+  | 'isl-set'
+  | 'isl-map';
 export type Analysis = 'live' | 'reaching' | 'available' | 'constants';
 
 /** These options correspond to the flags that all commands of the command line share. */
@@ -174,7 +191,9 @@ export interface Answers {
   check: Legality;
   transform: Legality & { schedule: string };
   cfg: { procedures: Procedure[] };
-  dataflow: { procedures: { name: string; nodes: ({ id: string } & Record<'in' | 'out' | 'gen' | 'kill', string[]>)[] }[] };
+  dataflow: {
+    procedures: { name: string; nodes: ({ id: string } & Record<'in' | 'out' | 'gen' | 'kill', string[]>)[] }[];
+  };
   ssa: { procedures: { name: string; nodes: { id: string; phis: string[]; lines: string[] }[] }[] };
   passes: { procedures: { name: string; passes: { name: string; changed: boolean }[] }[] };
 }

@@ -6,7 +6,8 @@ import { decode } from './files';
 const VIEWS = ['source', 'domain', 'schedule', 'cfg', 'dependences', 'memory', 'code', 'cache'];
 const ARROWS = ['flow', 'true', 'anti', 'output', 'raw', 'war', 'waw', 'none', 'every'];
 const LENSES = ['graph', 'dominators', 'post-dominators', 'live', 'reaching', 'available', 'constants', 'ssa'];
-const LANGUAGES = 'c tac llvm gimple bril dot pet openscop jscop polly iscc isl-tree isl-set isl-map'.split(' ');
+const LANGUAGES =
+  'c python fortran mlir tac llvm gimple bril dot pet openscop jscop polly iscc isl-tree isl-set isl-map'.split(' ');
 
 /** Holds a parser for each attribute that sets a part of the document. The empty string gives that part's default. */
 const PARTS = {

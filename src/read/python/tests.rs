@@ -14,6 +14,7 @@ fn a_slice_needs_a_temporary_only_if_it_reads_what_it_writes_elsewhere() {
     for (text, statements) in [
         ("a[1:n] = a[1:n] + b[:n - 1]", 1),
         ("a[1:n] = a[:n - 1]", 2),
+        ("a[2 - 1:1 - 2] = 0", 1),
         ("a[k, :n] = a[k - 1, 1:n + 1]", 1),
         ("a[k + 1:n, k] /= a[k, k]", 1),
         ("a[k:n, k] /= a[k, k]", 2),

@@ -20,6 +20,11 @@ fn number(term: &Term) -> Expr {
     Expr::new(kind, term.span)
 }
 
+/// Works out a sum of constants, whose sign says from which end it counts.
+fn folded(position: Expr) -> Expr {
+    if Linear::of(&[(1, &position)]).terms.is_empty() { plus(&position, 0) } else { position }
+}
+
 impl Lowerer<'_> {
     /// Lowers a test or a bound. It is opaque unless it is a plain number.
     pub fn scalar(&mut self, term: &Term) -> Expr {
@@ -196,7 +201,8 @@ impl Lowerer<'_> {
                 axis += 1;
                 continue;
             }
-            let position = self.value(subscript)?.scalar().filter(|it| !matches!(it.kind, ExprKind::Literal(_)))?;
+            let position =
+                self.value(subscript)?.scalar().map(folded).filter(|it| !matches!(it.kind, ExprKind::Literal(_)))?;
             let is_from_end = literal(&position).is_some_and(|it| it < 0);
             tensor.fix(axis, &if is_from_end { sum(&[(1, &position), (1, &length)], 0) } else { position });
         }
@@ -209,7 +215,7 @@ impl Lowerer<'_> {
         let mut parts = Vec::new();
         for part in &slice.parts {
             parts.push(match part.given().filter(|it| !it.is(Head::Name, "None")) {
-                Some(given) => Some(self.value(given)?.scalar()?),
+                Some(given) => Some(folded(self.value(given)?.scalar()?)),
                 None => None,
             });
         }

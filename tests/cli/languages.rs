@@ -246,6 +246,13 @@ fn rows_of_any_length_can_be_walked_in_parallel() {
 }
 
 #[test]
+fn a_fortran_function_returns_without_naming_its_result() {
+    let text = "function f(a, n)\nreal a(n)\nf = 0\ndo i = 1, n\nf = f + a(i)\nif (f > 9) return\nend do\nend";
+    let code = answer(&["loops", "-"], text);
+    assert!(code.contains("return\n") && !code.contains("return f"), "{code}");
+}
+
+#[test]
 fn mlir_is_shown_as_c_and_says_so() {
     let text = include_str!("../../www/examples/blur.mlir");
     let code = answer(&["loops", "-"], text);

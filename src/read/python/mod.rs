@@ -41,7 +41,8 @@ pub(super) fn is_typical(line: &str) -> bool {
             .any(|rest| rest.split(']').next().is_some_and(|it| it.contains(':') && !it.contains('?')))
     };
     !code.ends_with([';', '{'])
-        && (starts(&["def ", "while ", "while(", "elif ", "if ", "for "]) && code.ends_with(':')
+        && (starts(&["def ", "while ", "while(", "elif ", "if "]) && code.ends_with(':')
+            || starts(&["for "]) && code.contains(" in") && code.ends_with(':')
             || starts(&["def "]) && code.ends_with(['(', ','])
             || starts(&["import numpy", "from numba ", "import numba"])
             || starts(&["for "]) && (code.contains(" in range(") || code.contains(" in ") && code.contains(": "))

@@ -164,6 +164,8 @@ impl Translator<'_> {
                     "continue" => self.either("continue", "cycle"),
                     other => other,
                 };
+                // A Fortran function returns what its result variable holds.
+                let value = value.filter(|_| self.is_python());
                 vec![value.map_or(keyword.to_owned(), |value| format!("{keyword} {}", self.expression(value)))]
             }
             // Fortran's output statements are calls of a function that is named like their beginning, such as `print *,`.

@@ -44,7 +44,7 @@ for (const size of [10, 40, 100]) {
       const moves = markers.slice(0, GESTURES).map(({ centre }) => ({ hover: centre }));
       const clicks = Array<Gesture>(GESTURES).fill('click');
       hovers.push(`${repaint} ${(await cpuTime(app, picture, moves)).toFixed(1)} ms`);
-      steps.push(`${repaint} ${(await cpuTime(app, app.button('Next step'), clicks)).toFixed(1)} ms`);
+      steps.push(`${repaint} ${(await cpuTime(app, app.button('Next tick'), clicks)).toFixed(1)} ms`);
     }
     report(
       `CPU time on the triangle, N = ${size}`,

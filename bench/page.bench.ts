@@ -91,7 +91,7 @@ test('steps', ({ app }) =>
         app,
         Array.from({ length: STEPS }, (_, step) => step + 1),
       ),
-    'a playback step on PolyBench': () => reactions(app.button('Next step'), Array<Gesture>(STEPS).fill('click')),
+    'a playback tick on PolyBench': () => reactions(app.button('Next tick'), Array<Gesture>(STEPS).fill('click')),
   }));
 
 test('jumps', ({ app }) => onEachKernel(app, { 'a slider jump on PolyBench': () => vary(app, JUMPS) }));

@@ -4,19 +4,18 @@
 // There are two stages. An edit of Rust compiles the engine and then bundles. An edit of TypeScript or CSS only
 // bundles, with the last engine that compiled. When a stage fails, the last good page stays up under the error.
 
-import { readFileSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { watch } from 'chokidar';
 import { openInBrowser } from './browsers.mjs';
 import { bundleScript } from './bundle.mjs';
 import { debounce } from './debounce.mjs';
+import { staticFiles } from './documents.mjs';
 import { serveLive } from './live-server.mjs';
 import { compileEngine, pageHtml } from './quick-build.mjs';
 
 /** The examples are compiled into the engine. */
 const RUST_SOURCES = ['src', 'crates', 'www/examples', 'build.rs', 'Cargo.toml', 'Cargo.lock'];
-const PAGE_SOURCES = ['www/src', 'www/styles', 'www/public', 'index.html'];
+const PAGE_SOURCES = ['www/src', 'www/styles', 'www/public', 'www/course', 'docs', 'index.html'];
 /** This matches the swap and backup files of editors, which must not start a build. */
 const SCRATCH_FILE = /(^|\/)[.#][^/]*$|~$/;
 const DEBOUNCE_MS = 60;
@@ -55,8 +54,7 @@ let engine;
 const bundle = stage('Bundling', async () => {
   if (!engine) return;
   const { code } = await bundleScript(engine);
-  const publicFiles = readdirSync('www/public').map((name) => [name, readFileSync(join('www/public', name))]);
-  server.publish({ ...Object.fromEntries(publicFiles), 'index.html': pageHtml(), 'loopscope.js': code });
+  server.publish({ ...staticFiles(), 'index.html': pageHtml(), 'loopscope.js': code });
 });
 
 const compileRust = stage('Compiling Rust', async () => {

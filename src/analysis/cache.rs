@@ -77,13 +77,17 @@ pub(crate) fn at_cache_size<T>(
     at_picture_size(session, |session| work(session, &[]))
 }
 
-pub(crate) fn compare_misses(session: &Session, settings: CacheSettings) -> Result<MissComparison> {
+pub(crate) fn cache_model(session: &Session, settings: CacheSettings) -> Result<CacheModel> {
     let (scop, addresses) = (source_scop(session)?, addresses(session, settings)?);
-    let model = CacheModel {
+    Ok(CacheModel {
         geometry: addresses.geometry,
         left_out: array_names(&scop, &addresses.left_out),
         has_conditional_statements: scop.statements.iter().any(|each| each.may_run.is_some() && !each.is_bookkeeping()),
-    };
+    })
+}
+
+pub(crate) fn compare_misses(session: &Session, settings: CacheSettings) -> Result<MissComparison> {
+    let (scop, model) = (source_scop(session)?, cache_model(session, settings)?);
     // If the text has no schedule, a pasted one has nothing to be compared with.
     if scop.schedule.is_none() {
         return Ok(MissComparison { before: scheduled_tallies(session, settings)?, after: None, model });

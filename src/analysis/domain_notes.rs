@@ -49,6 +49,10 @@ pub(crate) enum PairRole {
     Carried,
     /// The user has asked about their accesses.
     Asked,
+    /// It shows that an answer to an exercise is wrong.
+    Counterexample,
+    /// An answer claims a dependence between the two, but there is none.
+    Unrelated,
 }
 
 /// Statements and dimensions are given by name. The only statement of a bare set may have an empty name.

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::parameters::parameter_values;
-use super::program::first_scop;
+use super::program::{first_scop, reading};
 use super::runs::sequential_run;
 use super::schedule::scheduled_scop;
 use crate::budget::{self, PROOF};
@@ -28,6 +28,15 @@ pub(crate) struct Comparison {
     /// The first values at which a program is too large to run. No larger ones are tried.
     pub skipped: Option<Values>,
     pub outcome: Outcome,
+    pub other_order: Option<OtherOrder>,
+}
+
+/// The first write at which the programs go to different array elements. That alone does not make them different.
+pub(crate) struct OtherOrder {
+    pub values: Values,
+    pub position: usize,
+    /// The original's element and the other's. One of the programs may have ended.
+    pub elements: [Option<Element>; 2],
 }
 
 pub(crate) enum Outcome {
@@ -57,9 +66,9 @@ fn sizes(programs: [&Session; 2]) -> BTreeSet<i64> {
     let is_prime = |number: &i64| (2..*number).all(|divisor| number % divisor != 0);
     for program in programs {
         // A tile size may be a macro, or a variable that is set outside the region.
-        let numbers = program
-            .text()
-            .split(|it: char| !it.is_alphanumeric() && it != '.')
+        let numbers = [&**program.text(), program.script()]
+            .into_iter()
+            .flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '.'))
             .filter_map(|word| word.parse::<i64>().ok());
         for constant in numbers.filter(|number| (2..=1024).contains(number)).unique() {
             sizes.extend([constant + 1].into_iter().chain((2 * constant + 1..).find(is_prime)));
@@ -80,7 +89,7 @@ fn candidates(programs: [&Session; 2]) -> Result<Vec<Values>> {
 }
 
 enum Run {
-    Done(FxHashMap<Element, TermId>),
+    Done { memory: FxHashMap<Element, TermId>, writes: Vec<Element> },
     Stopped(Obstacle),
     TooLong,
 }
@@ -100,7 +109,7 @@ fn run(session: &Session, terms: &mut Terms) -> Result<Run> {
             return Ok(Run::Stopped(obstacle));
         }
     }
-    Ok(Run::Done(machine.memory))
+    Ok(Run::Done { memory: machine.memory, writes: machine.writes })
 }
 
 /// Goes down both terms as long as they apply one operator to operands of which just one differs.
@@ -118,21 +127,27 @@ fn innermost_difference(terms: &Terms, mut pair: [TermId; 2]) -> [TermId; 2] {
 pub(crate) fn compare(original: &Session, other: &Session) -> Result<Comparison> {
     let (scops, mut comparison) = (
         [first_scop(original)?, first_scop(other)?],
-        Comparison { tried: Vec::new(), skipped: None, outcome: Outcome::Same },
+        Comparison { tried: Vec::new(), skipped: None, outcome: Outcome::Same, other_order: None },
     );
+    if reading(original).scops.len() != reading(other).scops.len() {
+        return Err(Refusal::UnpairedRegions.into());
+    }
     // The rewrite may have variables of its own, such as a copy of an array.
     let is_result =
         |element: &Element| scops[0].array(&element.array.replace('.', "_")).is_some_and(|array| array.live_out);
     let mut refusal = None;
     'sizes: for values in candidates([original, other])? {
-        let (mut terms, mut memories) = (Terms::default(), Vec::new());
+        let (mut terms, mut memories, mut orders) = (Terms::default(), Vec::new(), Vec::new());
         for (program, scop) in [original, other].into_iter().zip(&scops) {
             let own = values
                 .iter()
                 .filter(|(name, _)| scop.parameters.contains(name))
                 .map(|(name, value)| (name.clone(), *value));
             match program.with_parameters(own.collect(), |sized| run(sized, &mut terms)) {
-                Ok(Run::Done(memory)) => memories.push(memory),
+                Ok(Run::Done { memory, writes }) => {
+                    memories.push(memory);
+                    orders.push(writes.into_iter().filter(is_result).collect_vec());
+                }
                 Ok(Run::Stopped(Obstacle(statement))) => {
                     return Ok(Comparison {
                         outcome: Outcome::Unknown { statement, is_other: !memories.is_empty() },
@@ -150,6 +165,11 @@ pub(crate) fn compare(original: &Session, other: &Session) -> Result<Comparison>
                 }
                 Err(failure) => return Err(failure),
             }
+        }
+        if comparison.other_order.is_none() && orders[0] != orders[1] {
+            let position = orders[0].iter().zip(&orders[1]).take_while(|(a, b)| a == b).count();
+            let elements = [0, 1].map(|side| orders[side].get(position).cloned());
+            comparison.other_order = Some(OtherOrder { values: values.clone(), position, elements });
         }
         comparison.tried.push(values);
         for element in memories.iter().flat_map(FxHashMap::keys).filter(|it| is_result(it)).sorted().dedup() {

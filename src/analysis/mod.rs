@@ -11,8 +11,9 @@ pub(crate) mod counts;
 pub(crate) mod dataflow;
 pub(crate) mod dependences;
 pub(crate) mod domain_notes;
-#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod drops;
 pub(crate) mod equivalence;
+pub(crate) mod exercise;
 pub(crate) mod formulas;
 pub(crate) mod identity;
 pub(crate) mod legality;

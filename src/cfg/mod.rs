@@ -15,6 +15,7 @@ mod graph;
 mod ids;
 mod loops;
 mod outline;
+mod paths;
 mod relations;
 pub(crate) mod ssa;
 #[cfg(test)]

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::input::Source;
 use super::output::{Error, print};
 use crate::analysis::equivalence::{Outcome, compare};
-use crate::analysis::program::{first_scop, reading};
+use crate::analysis::program::first_scop;
 use crate::explain::equivalence::{element, sentences};
 use crate::session::{Failure, Origin};
 use crate::source::Diagnostic;
@@ -33,10 +33,6 @@ impl Compare {
             // Each file reports the faults that lie in it, so one in the original has to be carried out of the other's turn.
             let mut fault_of_original = None;
             self.source.for_file(&self.other).with(|other, _| {
-                let regions = [original, other].map(|program| first_scop(program).map(|_| reading(program).scops.len()));
-                if regions[0].clone()? != regions[1].clone()? {
-                    return Err(Error::Message("the programs have different numbers of regions, so theirs cannot be paired".into()));
-                }
                 let comparison = compare(original, other)?;
                 let (lines, tried) = (sentences(&comparison), &comparison.tried);
                 let difference = match &comparison.outcome {

@@ -46,7 +46,7 @@ pub(super) struct GraphFlags {
     #[arg(long, value_parser = one_of::<Lens>(), default_value = "graph")]
     show: Lens,
 
-    /// Stop after so many rounds of the solver, or so many steps of placing φ-functions
+    /// Stop after so many rounds of the solver, or placing so many φ-functions
     #[arg(long, value_name = "K")]
     round: Option<usize>,
 

@@ -92,6 +92,7 @@ impl Source {
         let path = match origin {
             Origin::Text => Some(self.file.as_path()),
             Origin::Schedule => self.schedule.as_deref(),
+            Origin::Rewrite => None,
             Origin::Steps => self.script.as_deref().filter(|steps| !is_inline(steps)).map(Path::new),
         };
         let name = match path {

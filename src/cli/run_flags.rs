@@ -9,15 +9,15 @@ use crate::views::memory::figure::Shading;
 #[derive(Args)]
 #[command(next_help_heading = "Playback, memory and cache")]
 pub(super) struct RunFlags {
-    /// Show the run at this step, counting from 1
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    step: Option<u64>,
+    /// Show the run at this tick, counting from 1
+    #[arg(long, alias = "step", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    tick: Option<u64>,
 
-    /// A step runs all the instances that may run at once
+    /// A tick runs all the instances that may run at once
     #[arg(long)]
     parallel: bool,
 
-    /// Fill the memory view's cells by their number of accesses, or by what is cached at --step
+    /// Fill the memory view's cells by their number of accesses, or by what is cached at --tick
     #[arg(long, value_enum)]
     shading: Option<Fill>,
 
@@ -43,7 +43,7 @@ enum Fill {
 impl RunFlags {
     pub fn apply(&self, document: &mut Document) {
         let view = &mut document.view;
-        (view.playback.step, view.playback.parallel) = (self.step.map(|step| step - 1), self.parallel);
+        (view.playback.step, view.playback.parallel) = (self.tick.map(|tick| tick - 1), self.parallel);
         view.memory.shading = match self.shading {
             None => Shading::Plain,
             Some(Fill::Heat) => Shading::Heat,

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::exercise::Exercise;
 use super::state::{Document, View};
+use crate::analysis::cache::CacheSettings;
 use crate::analysis::passes::Version;
 use crate::cfg::ssa::SsaForm;
 use crate::read::Format;
@@ -40,6 +42,11 @@ pub(crate) struct Options {
     pub nest: Option<String>,
     pub arrows: Option<Vec<ArrowWord>>,
     pub coordinates: Option<Unless<Coordinates>>,
+    /// Any of `capacity`, `line` and `ways`.
+    pub cache: Option<BTreeMap<String, u32>>,
+    /// The task of an exercise, or an empty string for none.
+    pub exercise: Option<String>,
+    pub question: Option<String>,
 }
 
 /// No words at all leave the arrows to the view.
@@ -112,6 +119,18 @@ impl Options {
         set(&mut document.view.domain.coordinates, self.coordinates.map(Unless::chosen));
         self.arrows.iter().for_each(|words| set_arrows(&mut document.view, words));
         set(&mut document.view.region, self.region);
+        if let Some(sizes) = self.cache {
+            let [capacity, line, ways] = ["capacity", "line", "ways"].map(|name| sizes.get(name).copied());
+            document.view.cache = CacheSettings { capacity, line, ways };
+        }
+        // A document that is stored with its answer keeps that, as long as the task is the same.
+        if let Some(task) = self.exercise.filter(|task| document.exercise.as_ref().is_none_or(|it| it.task != *task)) {
+            let question = document.exercise.take().unwrap_or_default().question;
+            document.exercise = (!task.is_empty()).then(|| Exercise { task, question, ..Exercise::default() });
+        }
+        if let Some(exercise) = &mut document.exercise {
+            set(&mut exercise.question, self.question);
+        }
         let named = |name: String| Some(name).filter(|name| !name.is_empty());
         set(&mut document.view.procedure, self.procedure.map(named));
         set(&mut document.language, self.language.map(Unless::chosen));

@@ -5,12 +5,14 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::exercise::Exercise;
 use super::page::PageState;
 use crate::analysis::cache::CacheSettings;
+use crate::analysis::exercise::Task;
 use crate::analysis::passes::Version;
 use crate::read::Format;
 use crate::scene::target::Target;
-use crate::session::{Input, Model, Origin};
+use crate::session::{Input, Model, Origin, Reads};
 use crate::views::cfg::settings::CfgSettings;
 use crate::views::dependences::settings::GraphSettings;
 use crate::views::domain::settings::DomainSettings;
@@ -41,6 +43,9 @@ pub(crate) struct Document {
     /// when fewer kinds of loop were read, so its regions are numbered and bounded as they were then. Its cameras and its
     /// playback step belong to pictures of the program as written.
     pub has_basic_regions: bool,
+    /// The text of the second editor, while that is open.
+    pub rewrite: Option<String>,
+    pub exercise: Option<Exercise>,
     pub view: View,
     pub selection: Option<Target>,
     /// Set if the cursor in the source made the selection.
@@ -72,6 +77,8 @@ impl Document {
             schedule: String::new(),
             steps: String::new(),
             has_basic_regions: false,
+            rewrite: None,
+            exercise: None,
             view: View::default(),
             selection: None,
             cursor: None,
@@ -90,6 +97,36 @@ impl Document {
         let mut document = Document::new(text);
         document.view.page.borders.clone_from(&self.view.page.borders);
         document
+    }
+
+    /// Returns the exercise while it waits for its answer.
+    pub fn open_exercise(&self) -> Option<&Exercise> {
+        self.exercise.as_ref().filter(|exercise| !exercise.is_revealed)
+    }
+
+    pub fn has_second_editor(&self) -> bool {
+        self.rewrite.is_some() || matches!(self.exercise.as_ref().and_then(Exercise::task), Some(Task::Rewrite(_)))
+    }
+
+    /// Tells whether what was said of an answer in the `other` document still holds for this one.
+    pub fn poses_the_same_as(&self, other: &Document) -> bool {
+        let task = |document: &Document| document.exercise.as_ref().map(|exercise| exercise.task.clone());
+        task(self) == task(other)
+            && self.rewrite == other.rewrite
+            && Input::from(self).agrees_with(&other.into(), Reads::PROGRAM)
+    }
+
+    /// Returns this document as a student gets it. The steps are part of a prediction, but would solve any other task.
+    pub fn as_exercise(&self, task: &Task, question: &str) -> Document {
+        let mut posed = Document { rewrite: None, selection: None, cursor: None, ..self.clone() };
+        posed.exercise = Some(Exercise { task: task.to_string(), question: question.into(), ..Exercise::default() });
+        if matches!(task, Task::Reach(_) | Task::Rewrite(_)) {
+            (posed.steps, posed.schedule) = Default::default();
+        }
+        let (view, cfg) = (&self.view, CfgSettings { pass: self.view.cfg.pass, ..CfgSettings::default() });
+        posed.view =
+            View { region: view.region, procedure: view.procedure.clone(), cache: view.cache, cfg, ..View::default() };
+        posed
     }
 
     pub fn select(&mut self, selection: Option<Target>) {
@@ -136,6 +173,7 @@ impl Document {
             Origin::Text => &self.text,
             Origin::Schedule => &self.schedule,
             Origin::Steps => &self.steps,
+            Origin::Rewrite => self.rewrite.as_deref().unwrap_or(&self.text),
         }
     }
 }

@@ -185,9 +185,13 @@ pub(crate) fn example_pair(role: PairRole, pair: &Pair, arrows_drawn: usize) -> 
         PairRole::Violated => "Out of order",
         PairRole::Asked => "A solution",
         PairRole::Carried => "The loop carries this",
+        PairRole::Counterexample => "A counterexample",
+        PairRole::Unrelated => "No such dependence",
     };
     let end = if arrows_drawn == 0 { " That pair is not in this picture." } else { "" };
-    format!("{start}: {}.{end}", pairs::need(pair))
+    let what =
+        if role == PairRole::Unrelated { format!("{} and {}", pair.source, pair.sink) } else { pairs::need(pair) };
+    format!("{start}: {what}.{end}")
 }
 
 /// Names the first of the `count` instances at a mark.
@@ -197,7 +201,7 @@ pub(crate) fn first_instance(statement: &str, point: &[i64], count: f64) -> Stri
 
 /// Says when an instance runs. `index` counts from 0.
 pub(crate) fn step(index: u64, steps: u64) -> String {
-    format!("step {} of {}", number(index as f64 + 1.0), number(steps as f64))
+    format!("tick {} of {}", number(index as f64 + 1.0), number(steps as f64))
 }
 
 /// Returns a dependence as one line, such as `flow A S0 -> S1 (1, 0)`. Links and the flag `--dependence` hold parts of

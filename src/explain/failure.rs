@@ -60,8 +60,13 @@ fn refusal(refusal: &Refusal) -> String {
         }
         Refusal::AccessesAbsent => "no dependences can be given: this input says nothing about memory".into(),
         Refusal::CacheNeedsAccesses => "the input does not give all accesses, so no cache can be simulated".into(),
-        Refusal::EndlessRun => "the run has infinitely many steps".into(),
-        Refusal::RunTooLong => "the run has more than 2⁵³ steps".into(),
+        Refusal::NoSuchBlock { name, blocks } => {
+            format!("there is no reachable block {name}; the blocks are {}", super::words::listed(blocks))
+        }
+        Refusal::CountDependsOnData(name) => format!("data decide how often {name} runs"),
+        Refusal::UnpairedRegions => "the programs have different numbers of regions, so theirs cannot be paired".into(),
+        Refusal::EndlessRun => "the run has infinitely many ticks".into(),
+        Refusal::RunTooLong => "the run has more than 2⁵³ ticks".into(),
         Refusal::BookkeepingLoop => "this loop is only bookkeeping".into(),
         Refusal::Search(why) => rejection(why, Quoting::Backticks),
         Refusal::NoCode(Unbounded::Loop(name)) => {

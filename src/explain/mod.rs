@@ -5,13 +5,15 @@
 mod assumptions;
 pub(crate) mod badge;
 pub(crate) mod bounds;
+pub(crate) mod captions;
 pub(crate) mod cfg;
 pub(crate) mod code;
 pub(crate) mod dataflow;
 pub(crate) mod domain;
-#[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod equivalence;
+pub(crate) mod exercise;
 pub(crate) mod failure;
+pub(crate) mod glossary;
 pub(crate) mod instances;
 pub(crate) mod legality;
 pub(crate) mod loops;

@@ -53,7 +53,7 @@ fn frames(session: &Session, document: &Document, view: ViewName, mut size: Size
         let caption = if step < steps {
             let moment = moment(session, Position { step, parallel: playback.parallel }, bookkeeping)?;
             let running = explain::instances::group(&instance_group(&scop, &moment.current)?);
-            format!("step {} of {}{sampled}: {running}", number(step as f64 + 1.0), number(steps as f64))
+            format!("tick {} of {}{sampled}: {running}", number(step as f64 + 1.0), number(steps as f64))
         } else {
             "done".to_owned()
         };

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use crate::analysis::scaling::at_picture_size;
 use crate::document::attributes::CheckAttributes;
 use crate::document::follow::Follow;
+use crate::document::marking;
 use crate::export::file::Export;
 use crate::session::{Failure, Query, Reply, Result, Session};
 use crate::views::{cache, cfg, code, dependences, domain, memory, playback, schedule, source};
@@ -57,6 +58,7 @@ register! {
         schedule::optimiser::Optimise,
         schedule::optimiser::Reasoning,
         schedule::queries::CheckScript,
+        schedule::queries::Drops,
         schedule::queries::LoopVerdicts,
         schedule::queries::Matrices,
         schedule::queries::Moves,
@@ -68,6 +70,10 @@ register! {
         source::overview::SizeChangesDependences,
         source::overview::Sliders,
         source::overview::Survey,
+        marking::CheckRewrite,
+        marking::MarkAnswer,
+        marking::Pose,
+        marking::SuitableTasks,
         CheckAttributes,
         Export,
         Follow;

@@ -14,6 +14,7 @@ use crate::cfg::dataflow::FlowAnalysis;
 use crate::document::Document;
 use crate::document::attributes::CheckAttributes;
 use crate::document::follow::{Anchors, Follow};
+use crate::document::marking;
 use crate::export::file::{Export, Language};
 use crate::scene::draw::Theme;
 use crate::scene::target::{AccessName, Target};
@@ -116,6 +117,8 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
     let exported = rng.choice([ViewName::Domain, ViewName::Schedule, ViewName::Memory, ViewName::Cfg]).unwrap();
     let lens = *rng.choice(cfg::settings::Lens::ALL).unwrap();
     let cache: CacheSettings = view.cache;
+    let tasks = ["parallel-outer", "tileable", "misses 9", "verdict j", "distances", "instances S1", "live-in B1"];
+    let task = crate::analysis::exercise::Task::parse(rng.choice(tasks).unwrap()).unwrap();
     vec![
         question(cache::compute::CacheMisses { settings: cache, agreed_steps: 0 }),
         question(cfg::compute::BlockFacts { version: version.clone(), id: block }),
@@ -167,6 +170,16 @@ fn questions(document: &Document, before: &Document, rng: &mut Rng) -> Vec<Quest
             version,
         }),
         question(source::linking::TargetAt { offset: 40, procedure: None }),
+        question(schedule::queries::Drops(crate::analysis::drops::Part::Loop(LoopId::default()))),
+        question(marking::CheckRewrite(before.text.to_string())),
+        question(marking::Pose(task.clone(), document.into())),
+        question(marking::MarkAnswer {
+            task,
+            setting: document.into(),
+            answer: Some("1".into()),
+            domain: view.domain.clone(),
+        }),
+        question(marking::SuitableTasks(document.into())),
         question(source::overview::Check),
         question(source::overview::Sliders),
         question(source::overview::Survey),

@@ -32,7 +32,6 @@ mod parameters;
 pub(crate) mod run;
 pub(crate) mod scheduler;
 pub(crate) mod steps;
-#[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod symbolic;
 #[cfg(test)]
 mod time_vectors;

@@ -10,13 +10,15 @@ use crate::source::{Diagnostic, Span};
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
-/// Which of a document's three texts a span lies in.
+/// Which of a document's texts a span lies in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Origin {
     Text,
     Schedule,
     Steps,
+    /// The text of the second editor.
+    Rewrite,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -129,6 +131,15 @@ pub(crate) enum Refusal {
         procedure: String,
     },
     NoSuchVariable(String),
+    /// An exercise names a block that is not among these, which are the reachable ones.
+    NoSuchBlock {
+        name: String,
+        blocks: Vec<String>,
+    },
+    /// An exercise asks how often this statement runs, but data decide that.
+    CountDependsOnData(String),
+    /// Two programs were to be compared, but have different numbers of regions.
+    UnpairedRegions,
     /// A table was asked for, but no data-flow analysis.
     NoSets,
     /// The layout of this procedure would take too long.

@@ -86,6 +86,15 @@ impl Session {
         self.with_input(Input { text, stand_ins, ..Input::clone(&self.input) }, work)
     }
 
+    /// Runs `work` on another text and script, with no pasted schedule. What it reads of the input counts as read here.
+    pub fn with_program<T>(&self, text: Rc<str>, script: &str, work: impl FnOnce(&Session) -> T) -> T {
+        self.cache.borrow_mut().use_text(self.input.text.clone());
+        self.with_input(
+            Input { text, steps: script.into(), schedule: String::new(), ..Input::clone(&self.input) },
+            work,
+        )
+    }
+
     pub fn has_drawn_tiles(&self) -> bool {
         self.read(Reads::STEPS).has_drawn_tiles
     }

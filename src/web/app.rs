@@ -9,9 +9,12 @@ use yew::prelude::*;
 
 use super::controls::Icon;
 use super::host::Host;
+use crate::analysis::exercise::Task;
 use crate::document::Document;
+use crate::document::exercise::Evidence;
 use crate::document::follow::{Anchors, Follow};
 use crate::document::history::{Change, History, WorkId};
+use crate::document::marking::Marked;
 use crate::registry;
 use crate::scene::draw::Theme;
 use crate::scene::target::Target;
@@ -29,6 +32,10 @@ pub(crate) struct Settings {
     /// Only one picture and its sliders are shown.
     pub is_figure: bool,
     pub editable: bool,
+    /// The steps can be changed, but not the text.
+    pub locks_text: bool,
+    /// The address of the folder that has the course and the manual, if that is known.
+    pub site: Option<String>,
     /// The views that may be shown; empty for all.
     pub views: Vec<ViewName>,
     /// Messages about attributes, or about a link or a file that could not be opened.
@@ -49,6 +56,9 @@ pub(crate) enum Visit {
     Page,
 }
 
+/// The steps that the drag under way would add, and the document with them. Views show it, but it is not stored.
+type Draft = (Rc<[Step]>, Rc<Document>);
+
 pub(crate) struct Store {
     pub host: Host,
     /// Whether the attributes have been compared with the program since they last changed.
@@ -61,6 +71,9 @@ pub(crate) struct Store {
     shared_text: RefCell<(Rc<str>, JsString)>,
     /// The input that was last asked about, and its encoding.
     encoded_input: RefCell<Option<(Input, Uint8Array)>>,
+    draft: RefCell<Option<Draft>>,
+    /// The mark of the latest answer to the exercise, and the document that was marked.
+    attempt: RefCell<Option<(Rc<Marked>, Rc<Document>)>>,
 }
 
 impl PartialEq for Store {
@@ -79,6 +92,8 @@ impl Store {
             listeners: RefCell::default(),
             shared_text: RefCell::new(("".into(), "".into())),
             encoded_input: RefCell::default(),
+            draft: RefCell::default(),
+            attempt: RefCell::default(),
         }
     }
 
@@ -101,6 +116,29 @@ impl Store {
         let mut document = Document::clone(&self.document());
         change(&mut document);
         self.update(|history| history.change(kind, document));
+    }
+
+    pub fn set_draft(&self, added: Vec<Step>) {
+        if self.draft.borrow().as_ref().map_or(&[][..], |(steps, _)| steps) == added {
+            return;
+        }
+        let mut document = Document::clone(&self.document());
+        document.steps = steps::extended(&document.steps, &added);
+        // A loop is selected by its place in the tree, which the steps may change.
+        document.selection.take_if(|target| matches!(target, Target::Node { .. }));
+        self.draft.replace((!added.is_empty()).then(|| (added.into(), Rc::new(document))));
+        self.notify();
+    }
+
+    pub fn take_draft(&self) -> Vec<Step> {
+        let steps = self.draft.borrow().as_ref().map_or(Vec::new(), |(steps, _)| steps.to_vec());
+        self.set_draft(Vec::new());
+        steps
+    }
+
+    pub fn record_attempt(&self, marked: Option<Rc<Marked>>) {
+        self.attempt.replace(marked.map(|marked| (marked, self.document())));
+        self.notify();
     }
 
     pub fn end_typing(&self) {
@@ -130,6 +168,7 @@ impl Store {
         if Rc::ptr_eq(&before, &after) {
             return;
         }
+        self.attempt.borrow_mut().take_if(|(_, marked)| is_other_work || !after.poses_the_same_as(marked));
         if is_other_work && !self.settings.borrow().embedded {
             self.host.leaving(work, &before.to_json());
         }
@@ -185,19 +224,47 @@ pub(crate) struct App {
     pub work: WorkId,
     pub can_undo: bool,
     pub can_redo: bool,
+    /// The last of the document's steps, which are only there while a drag lasts.
+    pub draft: Option<Rc<[Step]>>,
+    /// The mark of the latest answer to the exercise, while it still applies.
+    pub attempt: Option<Rc<Marked>>,
     pub store: Rc<Store>,
 }
 
 impl App {
     pub fn of(store: &Rc<Store>) -> App {
         let history = store.history.borrow();
+        let (draft, drafted) = store.draft.borrow().clone().unzip();
         App {
-            document: history.document().clone(),
+            attempt: store.attempt.borrow().as_ref().filter(|_| draft.is_none()).map(|(marked, _)| marked.clone()),
+            draft,
+            document: drafted.unwrap_or_else(|| history.document().clone()),
             settings: store.settings.borrow().clone(),
             work: history.work(),
             can_undo: history.can_undo(),
             can_redo: history.can_redo(),
             store: store.clone(),
+        }
+    }
+
+    /// Tells whether an exercise waits for its answer, so that nothing may give that away.
+    pub fn conceals(&self) -> bool {
+        self.document.open_exercise().is_some()
+    }
+
+    pub fn evidence(&self) -> Option<&Evidence> {
+        self.attempt.as_ref()?.evidence.as_ref()
+    }
+
+    pub fn can_edit_text(&self) -> bool {
+        self.settings.editable && !self.settings.locks_text && self.document.exercise.is_none()
+    }
+
+    /// Tells whether steps can be added. Those of an exercise are either its answer or a part of its question.
+    pub fn can_transform(&self) -> bool {
+        match self.document.open_exercise() {
+            Some(exercise) => matches!(exercise.task(), Some(Task::Reach(_))),
+            None => self.settings.editable,
         }
     }
 

@@ -7,7 +7,7 @@ use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use super::app::{App, use_app};
+use super::app::{App, use_app, use_store};
 use super::host::Ticket;
 use crate::registry::{self, Registered};
 use crate::session::{Failure, Input, Lane, Origin, QueryState, Reply, RequestId, Status};
@@ -98,8 +98,21 @@ where
 }
 
 /// As [`use_query`]. While there is no query it asks nothing, and forgets the last answer.
+///
+/// All that rests on dependences comes from the proof worker. It is not asked while an exercise is open, so no view can give
+/// the answer away by oversight.
 #[hook]
 pub(crate) fn use_query_if<Q>(query: Option<Q>) -> Asked<Q::Answer>
+where
+    Q: Registered,
+{
+    let conceals = use_store().document().open_exercise().is_some();
+    use_query_even_in_exercise(query.filter(|_| Q::LANE == Lane::Picture || !conceals))
+}
+
+/// As [`use_query_if`], for marking an answer and for showing its counterexample.
+#[hook]
+pub(crate) fn use_query_even_in_exercise<Q>(query: Option<Q>) -> Asked<Q::Answer>
 where
     Q: Registered,
 {

@@ -4,10 +4,12 @@ use itertools::Itertools;
 use yew::prelude::*;
 
 use super::app::{App, use_app};
-use super::asking::use_query;
+use super::asking::use_query_even_in_exercise;
 use super::canvas::{Canvas, Picture};
 use super::controls::Select;
+use super::terms::caption;
 use crate::analysis::cache::CacheSettings;
+use crate::explain::captions;
 use crate::explain::memory::bytes;
 use crate::explain::words;
 use crate::views::ViewName;
@@ -17,14 +19,23 @@ use crate::views::memory::figure::Shading;
 #[function_component]
 pub(crate) fn CachePanel() -> Html {
     let (app, agreed_steps) = (use_app(), use_state_eq(|| 0));
-    let asked = use_query(CacheMisses { settings: app.document.view.cache, agreed_steps: *agreed_steps });
+    // During an exercise this panel is shown only as a counterexample.
+    let asked = use_query_even_in_exercise(Some(CacheMisses {
+        settings: app.document.view.cache,
+        agreed_steps: *agreed_steps,
+    }));
     let watch = app.on(|document, _| {
         let view = &mut document.view;
         (view.tab, view.memory.shading) = (Some(ViewName::Memory), Shading::Cache);
         (view.playback.step, view.playback.parallel) = (view.playback.step.or(Some(0)), false);
     });
     let content = asked.show(|simulated| match &**simulated {
-        Simulated::Chart(chart) => html! { <div class="fill"><Canvas view={ViewName::Cache} figure={Picture::new(chart.clone())} /></div> },
+        Simulated::Chart(chart) => html! {
+            <>
+                <div class="fill"><Canvas view={ViewName::Cache} figure={Picture::new(chart.clone())} /></div>
+                {caption(captions::cache(&chart.arrays.iter().map(|it| it.name.as_str()).collect_vec(), chart.arrays.iter().any(|it| it.after.is_some())))}
+            </>
+        },
         &Simulated::Long(steps) => html! {
             <div class="cache-long">
                 <p class="note">{format!("The run has {}, so simulating it takes a while.", words::instances(steps as f64))}</p>
@@ -34,12 +45,12 @@ pub(crate) fn CachePanel() -> Html {
     });
     html! {
         <>
-            <div class="toolbar cache-toolbar">
+            if !app.conceals() { <div class="toolbar cache-toolbar">
                 {setting(&app, "Capacity", "auto", 6..=25, bytes, |cache| &mut cache.capacity)}
                 {setting(&app, "Line", "auto", 2..=8, bytes, |cache| &mut cache.line)}
                 {setting(&app, "Ways", "all", 0..=5, |ways| ways.to_string(), |cache| &mut cache.ways)}
                 <button title="Mark hits and misses in the memory view during playback" onclick={watch}>{"Watch"}</button>
-            </div>
+            </div> }
             {content}
         </>
     }

@@ -132,6 +132,9 @@ pub(crate) struct MenuProps {
     pub label: AttrValue,
     #[prop_or_default]
     pub icon: Option<Icon>,
+    /// If this is given, the button is a word of a sentence, and has this class.
+    #[prop_or_default]
+    pub term_class: Option<&'static str>,
     /// A click on a button that is a direct child closes the menu; other controls leave it open.
     pub children: Html,
 }
@@ -148,8 +151,8 @@ pub(crate) fn Menu(props: &MenuProps) -> Html {
     };
     let name = props.icon.map(|_| props.label.clone());
     html! {
-        <span class="menu">
-            <button class={if props.icon.is_some() { "icon" } else { "opens" }} popovertarget={&*id} title={name.clone()} aria-label={name}>
+        <span class={if props.term_class.is_some() { "menu term" } else { "menu" }}>
+            <button class={props.term_class.unwrap_or(if props.icon.is_some() { "icon" } else { "opens" })} popovertarget={&*id} title={name.clone()} aria-label={name}>
                 {props.icon.map_or_else(|| html! { {&props.label} }, Icon::html)}
             </button>
             <div id={&*id} popover="auto" role="group" aria-label={&props.label} {ontoggle}>

@@ -22,7 +22,13 @@ extern "C" {
     ) -> Ticket;
 
     #[wasm_bindgen(method, js_name = createEditor)]
-    pub fn create_editor(this: &Host, parent: &Element, on_text: &Function, on_cursor: &Function) -> Editor;
+    pub fn create_editor(
+        this: &Host,
+        parent: &Element,
+        label: &str,
+        on_text: &Function,
+        on_cursor: &Function,
+    ) -> Editor;
 
     /// The document has changed in more than its selection.
     #[wasm_bindgen(method)]
@@ -30,6 +36,10 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn selected(this: &Host);
+
+    /// The student has answered an exercise, or has given up.
+    #[wasm_bindgen(method)]
+    pub fn attempted(this: &Host, attempt: JsValue);
 
     /// Another piece of work has taken the place of this one, whose last changes may not have been stored yet.
     #[wasm_bindgen(method)]

@@ -5,6 +5,8 @@ use yew::prelude::*;
 use super::app::use_app;
 use super::asking::use_query_if;
 use super::canvas::{Canvas, Picture};
+use super::terms::caption;
+use crate::explain::captions;
 use crate::session::Status;
 use crate::views::ViewName;
 use crate::views::memory::compute::{CachedMemory, Memory};
@@ -34,12 +36,13 @@ pub(crate) fn MemoryPanel() -> Html {
                 <span class="segmented" role="group" aria-label="What the cells show">{for SHADINGS.map(choice)}</span>
             </div>
             {if is_simulating { cached } else { plain }.show(|figure| html! {
-                <div class="fill">
+                <><div class="fill">
                     <Canvas view={ViewName::Memory} fit_key={figure.fit_key()} figure={Picture::new(figure.clone())} {selected} {on_select} />
                     if figure.caption.is_empty() && figure.shading == Shading::Plain && !figure.grids.is_empty() {
                         <p class="note memory-hint">{"Play, or pick an instance or a cell, to see the accesses."}</p>
                     }
                 </div>
+                if !figure.grids.is_empty() { {caption(captions::memory(&Vec::from_iter(figure.grids.iter().map(|grid| grid.name.as_str()))))} }</>
             })}
         </>
     }

@@ -10,6 +10,7 @@ mod code;
 mod controls;
 mod dependences;
 mod domain;
+mod draft;
 mod examples;
 mod frame;
 mod host;
@@ -21,6 +22,7 @@ mod schedule;
 mod scroll;
 mod shared;
 mod source;
+mod terms;
 mod timer;
 mod worker;
 

@@ -58,7 +58,8 @@ impl Mounted {
     }
 
     pub fn undo(&self) {
-        if App::of(&self.store).settings.editable {
+        let app = App::of(&self.store);
+        if app.settings.editable || app.conceals() {
             self.store.undo();
         }
     }
@@ -97,7 +98,7 @@ pub fn compose(base: Option<String>, options: JsValue) -> Result<String, JsValue
 
 #[wasm_bindgen(js_name = openingDocument)]
 pub fn opening_document() -> String {
-    Document { name: OPENING.title.into(), ..Document::new(OPENING.text) }.to_json()
+    OPENING.in_place_of(&Document::default()).to_json()
 }
 
 #[wasm_bindgen]

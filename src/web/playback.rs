@@ -27,10 +27,10 @@ const ROOM_FOR_INSTANCE: usize = 19;
 const MOST_LETTERS_IN_A_LINE: usize = 44;
 
 const SPEEDS: [(u32, &str); 5] = [
-    (1, "1 step a second"),
-    (4, "4 steps a second"),
-    (15, "15 steps a second"),
-    (60, "60 steps a second"),
+    (1, "1 tick a second"),
+    (4, "4 ticks a second"),
+    (15, "15 ticks a second"),
+    (60, "60 ticks a second"),
     (0, "all in 10 seconds"),
 ];
 
@@ -157,14 +157,14 @@ pub(crate) fn PlaybackBar() -> Html {
         <div class="playback" role="group" aria-label="Playback" onkeydown={move |event| keys.key(&event)}>
             <Transport is_playing={*player.is_playing} {on_command} />
             <span class="track">
-                <input class="island" type="range" ref={slider} aria-label="Step" aria-valuetext={status.clone()} min="0"
+                <input class="island" type="range" ref={slider} aria-label="Tick" aria-valuetext={status.clone()} min="0"
                     max={played.steps.to_string()} {oninput} />
             </span>
             <span class={classes!("playback-status", wraps.then_some("wraps"))} style={format!("--letters:{letters}")} aria-live={if *player.is_playing { "off" } else { "polite" }}>
                 <span class="island">
                     if let Some(step) = played.selected_step.filter(|&step| Some(step) != played.step) {
                         <button onclick={player.on(Command::GoTo(step))}>
-                            {format!("Go to its step, {}", words::number(step as f64 + 1.0))}
+                            {format!("Go to its tick, {}", words::number(step as f64 + 1.0))}
                         </button>
                     } else {
                         {status}
@@ -190,10 +190,10 @@ struct TransportProps {
 fn Transport(props: &TransportProps) -> Html {
     let (icon, name) = if props.is_playing { (PAUSE, "Pause") } else { (PLAY, "Play") };
     let buttons = [
-        (START, "First step", Command::GoTo(0)),
-        (Icon::BACK, "Previous step", Command::Back),
+        (START, "First tick", Command::GoTo(0)),
+        (Icon::BACK, "Previous tick", Command::Back),
         (icon, name, Command::PlayOrPause),
-        (Icon::FORWARD, "Next step", Command::Forward),
+        (Icon::FORWARD, "Next tick", Command::Forward),
     ];
     buttons
         .into_iter()

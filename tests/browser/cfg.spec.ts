@@ -54,8 +54,8 @@ test('a click on a block tells its relations and its whole text, and marks its s
   await app.open(SUM);
   await clickText(app, 'body:');
   const card = app.element.getByRole('region', { name: 'Selected block' });
-  await expect(card.locator('dt:text-is("Dominated by") + dd button')).toHaveText(['test', 'setup', 'entry']);
-  await expect(card.locator('dt:text-is("Depends on") + dd')).toHaveText('test true');
+  await expect(card.locator('dt:has-text("Dominated by") + dd button')).toHaveText(['test', 'setup', 'entry']);
+  await expect(card.locator('dt:has-text("Depends on") + dd')).toHaveText('test true');
   expect((await shown(app)).filter((text) => text === '▲')).toHaveLength(3);
   await expect(app.editor.locator('.selected-source').first()).toContainText('body');
 

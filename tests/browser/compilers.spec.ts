@@ -36,7 +36,7 @@ test('the table of an analysis steps through its rounds, and a reload keeps the 
   await app.element.getByLabel('Table', { exact: true }).check();
   const loop = app.element.getByRole('row', { name: /^L / }).getByRole('cell');
   await expect(loop).toHaveText(['i, n, s', 'i, s', 'i, n, s', 'i, n, s']);
-  for (let press = 0; press < 3; press++) await app.button('Step on (.)').click();
+  for (let press = 0; press < 3; press++) await app.button('Forward (.)').click();
   await expect(app.panel('cfg')).toContainText('Round 2 of');
   await expect(loop.last().locator('ins')).toHaveText('i, n');
   await app.settled();
@@ -56,9 +56,9 @@ test('SSA form places one φ a step, and ends with the renamed program', async (
   await app.open(COUNT);
   await choose(app, 'SSA form');
   expect(await shown(app)).toContain('s₃ = s₂ + i₂');
-  await app.button('Step on (.)').click();
+  await app.button('Forward (.)').click();
   expect(await shown(app)).not.toContain('φ');
-  await app.button('Step on (.)').click();
+  await app.button('Forward (.)').click();
   expect((await shown(app)).match(/= φ/g)).toHaveLength(1);
 });
 

@@ -81,7 +81,7 @@ test('hovering names an instance, and a click shows what it needs', async ({ app
   const points = marks(await start(app, SWEEP, 5));
   const [x, y] = await onScreen(canvas(app, 'domain'), points[6]!);
   await app.page.mouse.move(x, y);
-  await expect(app.element.getByRole('tooltip')).toContainText(/S\(2, 3\).*step 7 of 16/s);
+  await expect(app.element.getByRole('tooltip')).toContainText(/S\(2, 3\).*tick 7 of 16/s);
   await app.page.mouse.click(x, y);
   expect(texts(await shown(app))).toEqual(expect.arrayContaining(['needs 5', 'needed by 5']));
   expect((await app.document()).selection).toEqual({ instance: { statement: 'S', point: [2, 3] } });
@@ -213,7 +213,7 @@ test('repainting only what a step changed gives the pixels of a whole repaint', 
       ).join('');
     });
   const step = async () => {
-    await app.button('Next step').click();
+    await app.button('Next tick').click();
     await app.settled();
   };
   // The first step changes every mark, so it repaints the whole picture.

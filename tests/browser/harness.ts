@@ -115,6 +115,15 @@ export class Scope {
     await this.settled();
   }
 
+  /** Gives an answer to the exercise in the way that it asks for, and has it marked. */
+  async answer(text: string): Promise<void> {
+    const choice = this.element.getByRole('radio', { name: text, exact: true });
+    if ((await choice.count()) > 0) await choice.check();
+    else await this.element.getByRole('textbox', { name: /^(Your answer|Rewritten text|Script)$/ }).fill(text);
+    await this.button('Check').click();
+    await this.settled();
+  }
+
   async setParameter(name: string, value: number): Promise<void> {
     await this.element.locator('.parameters').getByRole('spinbutton', { name, exact: true }).fill(String(value));
     await this.settled();

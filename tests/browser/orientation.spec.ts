@@ -88,11 +88,11 @@ for (const [width, height] of [
 
 test('the outline and a zoomed picture follow playback', async ({ app }) => {
   await app.open(Array.from({ length: 60 }, (_, at) => `for (i = 0; i < 2; i++) A${at}[i] = 0;`).join('\n'));
-  await app.element.getByRole('slider', { name: 'Step', exact: true }).fill('101');
+  await app.element.getByRole('slider', { name: 'Tick', exact: true }).fill('101');
   await expect(app.panel('schedule').locator('.running')).toBeInViewport();
   await app.paste(TRIANGLE);
   for (let times = 0; times < 4; times++) await canvas(app, 'domain').press('+');
-  await app.element.getByRole('slider', { name: 'Step', exact: true }).fill('35');
+  await app.element.getByRole('slider', { name: 'Tick', exact: true }).fill('35');
   await app.settled();
   // Both axes have the tick of the running instance, S(7, 7).
   expect(texts(await scene(canvas(app, 'domain'))).filter((text) => text === '7')).toHaveLength(2);
@@ -134,9 +134,9 @@ test('a control that vanishes or is disabled hands the focus on', async ({ app }
   await canvas(app, 'cfg').press('ArrowDown');
   await app.button('Close').press('Enter');
   await expect(canvas(app, 'cfg')).toBeFocused();
-  await app.button('Next step').click();
+  await app.button('Next tick').click();
   await app.button('Leave playback').press('Enter');
-  await expect(app.button('First step')).toBeFocused();
+  await expect(app.button('First tick')).toBeFocused();
   await app.panel('source').getByRole('button', { name: 'Undo' }).press('Enter');
   await expect(app.button('Redo')).toBeFocused();
   expect(await hasFocus(app)).toBe(true);
@@ -214,7 +214,7 @@ test('the running instance and the memory caption are whole, and the write comes
   const name = 'A_statement_with_a_name_that_goes_on_and_on';
   await app.open(`for (i = 1; i < 4; i++) for (j = 1; j < 4; j++) ${name}: out[i][j] = ${reads};`);
   await app.show('memory');
-  await app.button('Next step').click();
+  await app.button('Next tick').click();
   await app.settled();
   const caption = texts(await scene(canvas(app, 'memory'))).join(' ');
   expect(caption).toMatch(/writes out\[1\]\[1\]; reads image\[0\]\[0\], .*image\[2\]\[2\]/);

@@ -97,7 +97,7 @@ test('on a phone the memory view has the sliders and the playback bar', async ({
   await app.open(TRIANGLE);
   await app.show('memory');
   await app.setParameter('N', 3);
-  await app.button('Next step').click();
+  await app.button('Next tick').click();
   await expect(app.description('memory')).toContainText('S(0, 0)');
   await expect(app.element.locator('.playback-status')).toContainText('1/6');
 });

@@ -16,7 +16,7 @@ const MULTIPLY = `void multiply(int N, double A[N][N], double B[N][N], double C[
 }`;
 
 const status = (app: App): Locator => app.element.locator('.playback-status');
-const scrubber = (app: App): Locator => app.element.getByRole('slider', { name: 'Step', exact: true });
+const scrubber = (app: App): Locator => app.element.getByRole('slider', { name: 'Tick', exact: true });
 const memory = (app: App): Locator => canvas(app, 'memory');
 
 /** Lists each marked cell with the letter that is drawn in it, such as `A[1][1] W`. */
@@ -37,15 +37,15 @@ async function openMemory(app: App, text: string, size: number): Promise<void> {
 
 test('stepping marks the right array cells', async ({ app }) => {
   await openMemory(app, SWEEP, 4);
-  await expect(status(app)).toHaveText('9 steps');
+  await expect(status(app)).toHaveText('9 ticks');
   expect(await marks(app)).toEqual([]);
-  await app.button('Next step').click();
+  await app.button('Next tick').click();
   expect(await marks(app)).toEqual(['A[0][1] R', 'A[1][0] R', 'A[1][1] W']);
-  for (let step = 0; step < 3; step++) await app.button('Next step').press('ArrowRight');
+  for (let step = 0; step < 3; step++) await app.button('Next tick').press('ArrowRight');
   expect(await marks(app)).toEqual(['A[1][1] R', 'A[2][0] R', 'A[2][1] W']);
   await expect(status(app)).toHaveText('4/9 · S(2, 1)');
   await expect(app.panel('schedule').locator('.running')).toContainText('A[i][j] =');
-  await app.button('Previous step').click();
+  await app.button('Previous tick').click();
   expect(await marks(app)).toEqual(['A[0][3] R', 'A[1][2] R', 'A[1][3] W']);
   await scrubber(app).press('Escape');
   expect(await marks(app)).toEqual([]);
@@ -75,7 +75,7 @@ test('the parallel mode runs the iterations of parallel loops at once', async ({
 
 test('an element is selected by a click or by the keyboard', async ({ app }) => {
   await openMemory(app, SWEEP, 4);
-  await app.button('Next step').click();
+  await app.button('Next tick').click();
   await app.settled();
   const { area } = (await scene(memory(app))).hotspots.find(({ tooltip }) => tooltip.startsWith('A[1][1]'))!;
   await app.button('Leave playback').click();
@@ -93,7 +93,7 @@ test('tiling cuts the misses, and playback marks them', async ({ app }) => {
   await expect(app.description('cache')).toContainText(/^Cache: \d+ → \d+ misses \(−[3-9]\d%\) in 2,048 accesses/);
   await app.button('Watch').click();
   await expect.poll(() => marks(app)).toEqual(['A[0][0] M', 'B[0][0] M', 'C[0][0] M']);
-  await app.button('Next step').click();
+  await app.button('Next tick').click();
   await expect.poll(() => marks(app)).toEqual(['A[0][1] H', 'B[1][0] M', 'C[0][0] H']);
 });
 
@@ -109,7 +109,7 @@ test('a long simulation waits to be asked, shows progress and can be cancelled',
   await expect(app.description('cache')).toContainText('in 256 accesses');
 });
 
-test('the exported animation shows one step after the other', async ({ app, page }) => {
+test('the exported animation shows one tick after the other', async ({ app, page }) => {
   await openMemory(app, SWEEP, 3);
   await page.goto(app.hostFile('run.svg', await app.exported('Iteration domain as Animation')));
   const captionsAt = (seconds: number) =>
@@ -120,8 +120,8 @@ test('the exported animation shows one step after the other', async ({ app, page
       const visible = [...svg.querySelectorAll('text')].filter(
         (text) => getComputedStyle(text).visibility === 'visible',
       );
-      return visible.map((text) => text.textContent).filter((text) => /^step \d+ of 4:/.test(text ?? ''));
+      return visible.map((text) => text.textContent).filter((text) => /^tick \d+ of 4:/.test(text ?? ''));
     }, seconds);
-  expect(await captionsAt(0.1)).toEqual(['step 1 of 4: S(1, 1)']);
-  expect(await captionsAt(0.6)).toEqual(['step 3 of 4: S(2, 1)']);
+  expect(await captionsAt(0.1)).toEqual(['tick 1 of 4: S(1, 1)']);
+  expect(await captionsAt(0.6)).toEqual(['tick 3 of 4: S(2, 1)']);
 });

@@ -108,7 +108,7 @@ test('a semicolon separates typed steps', async ({ app }) => {
   await expect(panel.locator('.lines .badge')).toHaveText(['legal']);
 });
 
-test("the keys walk, select and fold the tree, and isl's words are one click away", async ({ app }) => {
+test("the keys walk, select and fold the tree, and isl's words are an option", async ({ app }) => {
   const panel = await opened(app, PRODUCT);
   const rows = panel.getByRole('treeitem');
   await rows.first().press('End');
@@ -120,6 +120,7 @@ test("the keys walk, select and fold the tree, and isl's words are one click awa
   await expect(rows).toHaveCount(3);
   await app.page.keyboard.press('ArrowRight');
   await expect(rows).toHaveCount(4);
+  await app.button('Schedule options').click();
   await panel.getByLabel("isl's words").check();
   await expect(rows.first()).toContainText('domain');
 });

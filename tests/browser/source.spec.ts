@@ -17,16 +17,21 @@ async function marked(app: App): Promise<string> {
 test('every example is read without a warning and draws a picture', async ({ app }) => {
   await app.open();
   const texts = new Set<string>();
-  const count = readdirSync('www/examples').length;
+  const entries = app.element.locator(':popover-open').getByRole('button');
+  await app.button('Examples').click();
+  await entries.first().waitFor();
+  const count = await entries.count();
+  await app.page.keyboard.press('Escape');
   for (let position = 0; position < count; position++) {
     await app.button('Examples').click();
-    await app.element.locator(':popover-open').getByRole('button').nth(position).click();
+    await entries.nth(position).click();
     await app.settled();
     texts.add((await app.document()).text);
     await expect(app.element.locator('.diagnostics :is(.error, .warning)')).toHaveCount(0);
+    await expect(app.element.locator('.remark, .fault')).toHaveCount(0);
     await expect(app.element.locator('canvas').first()).toBeVisible();
   }
-  expect(texts.size).toBe(count);
+  expect(texts.size).toBe(readdirSync('www/examples').length);
 });
 
 test('the cursor selects a statement, a loop or a block', async ({ app }) => {

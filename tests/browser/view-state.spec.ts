@@ -62,15 +62,16 @@ test('a reload, a link and a saved page keep the zoom, the open lists and the si
   const looks = async () => {
     await app.settled();
     const places = async (view: View) =>
-      (await scene(canvas(app, view))).shapes.flatMap(({ at, centre }) => (at ?? centre ?? []).map(Math.round));
+      (await scene(canvas(app, view))).shapes.flatMap(({ at, centre }) => at ?? centre ?? []);
     return {
       pictures: [await places('domain'), await places('cfg')],
       lists: await app.element.locator('.dependences, .script, .cfg-outlines').count(),
       width: (await app.panel('source').boundingBox())!.width,
     };
   };
-  const before = await looks();
-  expect(before.lists).toBe(3);
+  const first = await looks();
+  expect(first.lists).toBe(3);
+  const before = { ...first, pictures: first.pictures.map((all) => all.map((it) => expect.closeTo(it, 0))) };
   await page.reload();
   await expect.poll(looks).toEqual(before);
 

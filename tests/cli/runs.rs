@@ -54,5 +54,5 @@ fn draw_shows_memory_at_a_step_and_animates_the_run() {
     let memory = answer(&["draw", "-", "--view", "memory", "--step", "4", "-p", "N=2"], TRIANGLE);
     assert!(memory.contains("S(1, 0): writes A[1]; reads B[0], A[1]"), "{memory}");
     let animation = answer(&["draw", "-", "--format", "animated-svg", "-p", "N=2"], TRIANGLE);
-    assert!(animation.contains("<animate ") && animation.contains("step 5 of 5: T(1)"), "{animation}");
+    assert!(animation.contains("<animate ") && animation.contains("tick 5 of 5: T(1)"), "{animation}");
 }

@@ -94,7 +94,12 @@ export interface MountOptions extends PictureOptions {
   figure?: boolean;
   /** The height is a number of pixels or a CSS length. */
   height?: number | string;
-  editable?: boolean;
+  /** With `'steps'`, the steps can be changed but not the text. */
+  editable?: boolean | 'steps';
+  /** The task of an exercise, such as `verdict j`. */
+  exercise?: string;
+  /** Your own words, which follow the exercise's question. */
+  question?: string;
 }
 
 /** An instance is a statement's name followed by the values of its iterators. */
@@ -220,6 +225,19 @@ export interface EventDetail {
   selection: Selection | null;
 }
 
+/** One answer to an exercise. */
+export interface Attempt {
+  /** The task, as the attribute spells it. */
+  exercise: string;
+  /** The prediction, the script or the rewritten program. */
+  answer: string;
+  correct: boolean;
+  gaveUp: boolean;
+  /** The number of answers so far, including this one. */
+  attempts: number;
+  feedback: string;
+}
+
 export interface LoopScopeElement extends HTMLElement {
   /** The whole document as JSON, as the `state` attribute takes it; `null` until the element starts. */
   readonly state: string | null;
@@ -244,5 +262,6 @@ declare global {
   interface GlobalEventHandlersEventMap {
     'loopscope-change': CustomEvent<EventDetail>;
     'loopscope-select': CustomEvent<EventDetail>;
+    'loopscope-attempt': CustomEvent<Attempt>;
   }
 }

@@ -33,8 +33,8 @@ async function takeOver(): Promise<void> {
 self.addEventListener('install', (event) => event.waitUntil(fill()));
 self.addEventListener('activate', (event) => event.waitUntil(takeOver()));
 self.addEventListener('fetch', (event) => {
-  const address = event.request.url.replace(/[?#].*/, '');
-  const file = address === scope ? 'index.html' : FILES.find((name) => scope + name === address);
+  const address = event.request.url.replace(/[?#].*/, '').replace(/\/$/, '/index.html');
+  const file = FILES.find((name) => scope + name === address);
   if (file && event.request.method === 'GET') {
     event.respondWith(caches.match(file, { cacheName }).then((kept) => kept ?? fetch(event.request)));
   }

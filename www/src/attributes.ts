@@ -31,6 +31,9 @@ const PARTS = {
   pass: (value) => ({ pass: count(value, 'pass') }),
   against: (against) => ({ against }),
   'against-pass': (value) => ({ againstPass: count(value, 'pass') }),
+  cache: (value) => ({ cache: cacheSizes(value) }),
+  exercise: (exercise) => ({ exercise: exercise.trim() }),
+  question: (question) => ({ question }),
 } satisfies Record<string, (value: string) => DocumentOptions>;
 
 export type Part = keyof typeof PARTS;
@@ -53,6 +56,15 @@ function assignments(text: string, noun: string): Record<string, bigint> {
     return [name, BigInt(value)];
   };
   return Object.fromEntries(words(text.replace(/\s*=\s*/g, '=')).map(assignment));
+}
+
+function cacheSizes(text: string): Record<string, number> {
+  const sizes = assignments(text, 'cache size');
+  for (const [name, size] of Object.entries(sizes)) {
+    oneOf(name, ['capacity', 'line', 'ways'], 'cache');
+    if (size < 1 || size > 2 ** 30) throw new Error(`The attribute “cache” is ignored: ${name} cannot be ${size}.`);
+  }
+  return Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, Number(size)]));
 }
 
 function oneOf(word: string, allowed: string[], attribute: string): string {
@@ -93,7 +105,7 @@ export function faultsOf(element: Element): string[] {
     if (value && !isRight(value)) faults.push(`The attribute “${name}” is ignored: “${value}” is not ${expected}.`);
   };
   check('theme', (value) => ['light', 'dark'].includes(value), 'light or dark');
-  check('editable', (value) => ['true', 'false', 'editable'].includes(value), 'true or false');
+  check('editable', (value) => ['true', 'false', 'steps', 'editable'].includes(value), 'true, false or steps');
   check('height', () => CSS.supports('height', heightOf(element)), 'a length such as 400 or 60vh');
   return faults;
 }

@@ -60,7 +60,7 @@ function reveal(view: EditorView, position: number): void {
   if (top < scrollTop || bottom > scrollTop + clientHeight) view.scrollDOM.scrollTop = top - clientHeight / 3;
 }
 
-export function createEditor(parent: Element, onText: OnText, onCursor: OnCursor): Editor {
+export function createEditor(parent: Element, label: string, onText: OnText, onCursor: OnCursor): Editor {
   const readOnly = new Compartment();
   let text = '';
   let shownWork: number | undefined;
@@ -87,7 +87,7 @@ export function createEditor(parent: Element, onText: OnText, onCursor: OnCursor
     highlighting,
     marks,
     readOnly.of([]),
-    EditorView.contentAttributes.of({ 'aria-label': 'Source text', tabindex: '0' }),
+    EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
     EditorView.updateListener.of(listen),
     // CodeMirror must ignore dropped files, because the element opens them itself and detects their encoding.
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),

@@ -37,6 +37,8 @@ import { startWorker } from './worker';
 
 const lanes = createLanes(startWorker);
 
+const LEAST_HEIGHT_FOR_CAPTIONS = 460;
+
 let sheet: CSSStyleSheet | undefined;
 
 /** Tells whether controls must fold away. The whole application has more than a figure, and on a phone they wrap. */
@@ -82,7 +84,7 @@ export class LoopScope extends Base {
     keepFocus(this.#root);
     enableMenus(this.#root);
     enableSplitters(this.#root, (border, percent) => this.#mounted?.moveBorder(border, percent));
-    acceptDrops(this.#root, () => this.#settings().editable, this.#open);
+    acceptDrops(this.#root, () => this.#settings().editable && !this.#settings().locksText, this.#open);
   }
 
   /** The whole document as JSON, in the form that the `state` attribute takes; `null` until the element starts. */
@@ -182,7 +184,7 @@ export class LoopScope extends Base {
     if (linked !== undefined) return rust.compose(linked, options);
     const [state, text] = [this.getAttribute('state'), await textOf(this)];
     if (state === null && text === undefined && this.#page)
-      return this.#page.desk?.latest(rust) ?? rust.openingDocument();
+      return this.#page.desk?.latest(rust) ?? rust.compose(rust.openingDocument(), options);
     let document: string;
     try {
       document = rust.compose(state, { text, ...options });
@@ -250,6 +252,12 @@ export class LoopScope extends Base {
       embedded,
       isFigure,
       editable: this.getAttribute('editable') !== 'false',
+      locksText: this.getAttribute('editable') === 'steps' || (embedded && this.hasAttribute('exercise')),
+      site:
+        this.#page?.site ??
+        this.getAttribute('full-view')
+          ?.replace(/[^/]*\.html$/, '')
+          .replace(/[^/]$/, '$&/'),
       views: viewsOf(this),
       notices: [...faultsOf(this).filter((fault) => !this.#dismissed.includes(fault)), ...this.#notices],
       visiting: this.#page?.desk?.visiting(),
@@ -263,6 +271,7 @@ export class LoopScope extends Base {
     this.#root.dataset.theme = settings.theme;
     this.#root.classList.toggle('embedded', settings.embedded);
     this.#root.classList.toggle('short', settings.isShort);
+    this.#root.classList.toggle('low', this.#size.height > 0 && this.#size.height < LEAST_HEIGHT_FOR_CAPTIONS);
     this.#root.classList.toggle('figure', settings.isFigure);
     this.#root.classList.toggle('sized', heightOf(this) !== '');
     this.#root.style.height = heightOf(this);
@@ -279,6 +288,10 @@ export class LoopScope extends Base {
       createEditor,
       changed: () => this.#announce('loopscope-change'),
       selected: () => this.#announce('loopscope-select'),
+      attempted: (detail) =>
+        queueMicrotask(() =>
+          this.dispatchEvent(new CustomEvent('loopscope-attempt', { detail, bubbles: true, composed: true })),
+        ),
       leaving: (work, document) => this.#page?.desk?.leave(work, document),
       recent: () => this.#page?.desk?.list() ?? [],
       openRecent: (id) => this.#load((rust, current) => this.#page?.desk?.recent(rust, id) ?? current),

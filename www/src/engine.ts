@@ -1,6 +1,7 @@
 // Declares the interface between TypeScript and the engine, which is the Rust compiled to WebAssembly, and loads it.
 
 import { XzReadableStream } from 'xz-decompress';
+import type { Attempt } from '../package/index';
 import { fromBase64 } from './base64';
 import type { InputKey, Reply, Ticket } from './protocol';
 
@@ -12,6 +13,8 @@ export interface Settings {
   embedded: boolean;
   isFigure: boolean;
   editable: boolean;
+  locksText: boolean;
+  site?: string;
   views: string[];
   notices: string[];
   visiting?: Visit;
@@ -52,6 +55,9 @@ export interface DocumentOptions {
   nest?: string;
   arrows?: string[];
   coordinates?: string;
+  cache?: Record<string, number>;
+  exercise?: string;
+  question?: string;
 }
 
 export interface Report {
@@ -85,9 +91,10 @@ export interface Snippet {
 /** The element offers these services to Rust. src/web/host.rs describes each one. */
 export interface Host {
   ask(isProof: boolean, name: string, question: Uint8Array, input: InputKey, reply: (reply: Reply) => void): Ticket;
-  createEditor(parent: Element, onText: OnText, onCursor: OnCursor): Editor;
+  createEditor(parent: Element, label: string, onText: OnText, onCursor: OnCursor): Editor;
   changed(): void;
   selected(): void;
+  attempted(attempt: Attempt): void;
   leaving(work: number, document: string): void;
   recent(): Listed[];
   openRecent(id: string): void;

@@ -16,6 +16,8 @@ export class Page {
   readonly url = pageUrl();
   /** With `?embed` the page is a figure, and its query sets the element's attributes. */
   readonly isFramed = new URLSearchParams(location.search).has('embed');
+  /** The course and the manual lie beside our own index.html. A saved page has none. */
+  readonly site = document.documentElement.hasAttribute('data-installable') ? './' : undefined;
   /** A figure stores nothing, and has none. */
   readonly desk?: Desk;
   #theme = tryStorage((storage) => storage.getItem(THEME));
@@ -54,6 +56,11 @@ export class Page {
       if ([...DOCUMENT_ATTRIBUTES, ...SETTING_ATTRIBUTES].includes(name)) this.element.setAttribute(name, value);
     }
     this.element.toggleAttribute('framed', true);
+    this.element.addEventListener(
+      'loopscope-attempt',
+      ({ detail }) => parent.postMessage({ type: 'loopscope-attempt', ...detail }, '*'),
+      { signal },
+    );
     const sizing = new ResizeObserver(() => {
       const height = this.element.offsetHeight;
       if (height === 0) return;

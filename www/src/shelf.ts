@@ -25,6 +25,8 @@ interface Texts {
   text?: string;
   schedule?: string;
   steps?: string;
+  rewrite?: string | null;
+  exercise?: { answer: string } | null;
 }
 
 export function newId(): string {
@@ -33,8 +35,8 @@ export function newId(): string {
 
 /** Returns a string that is the same for two documents if the user has written the same in both. */
 export function contentOf(document: string): string {
-  const { text = '', schedule = '', steps = '' } = JSON.parse(document) as Texts;
-  return JSON.stringify([text, schedule, steps]);
+  const { text = '', schedule = '', steps = '', rewrite, exercise } = JSON.parse(document) as Texts;
+  return JSON.stringify([text, schedule, steps, rewrite ?? '', exercise?.answer ?? '']);
 }
 
 export function isBlank(document: string): boolean {

@@ -20,6 +20,7 @@ interface Written {
   text: string;
   parameters: object;
   steps: string;
+  exercise?: { task: string; question: string } | null;
 }
 
 /** Returns the parts of `value` that differ from `usual`, or `undefined` if the two are equal. */
@@ -31,11 +32,11 @@ function difference(value: unknown, usual: unknown): unknown {
 }
 
 /**
- * Returns a script tag and a `<loop-scope>` element that show the document `json`. The text, the parameters and the
- * steps are written so that an author can edit them. Whatever else differs from the default document goes into `state`.
+ * Returns a script tag and a `<loop-scope>` element that show the document `json`. The text, the parameters, the steps and
+ * an exercise are written so that an author can edit them. Whatever else differs from the default document goes into `state`.
  */
 export function elementSnippet(json: string, defaultJson: string, views: string): string {
-  const { version, text, parameters, steps, ...rest } = JSON.parse(json) as Written;
+  const { version, text, parameters, steps, exercise, ...rest } = JSON.parse(json) as Written;
   const state = JSON.stringify(difference(rest, JSON.parse(defaultJson)) ?? {});
   const attributes = {
     views,
@@ -43,6 +44,8 @@ export function elementSnippet(json: string, defaultJson: string, views: string)
       .map(([name, value]) => `${name}=${String(value)}`)
       .join(' '),
     steps,
+    exercise: exercise?.task ?? '',
+    question: exercise?.question ?? '',
     // A state that names no version has the first.
     state: state === '{}' ? '' : JSON.stringify({ version, ...(JSON.parse(state) as object) }),
   };

@@ -41,7 +41,10 @@ pub(crate) struct History {
 }
 
 fn has_same_texts(a: &Document, b: &Document) -> bool {
-    (Rc::ptr_eq(&a.text, &b.text) || a.text == b.text) && a.schedule == b.schedule && a.steps == b.steps
+    (Rc::ptr_eq(&a.text, &b.text) || a.text == b.text)
+        && a.schedule == b.schedule
+        && a.steps == b.steps
+        && a.rewrite == b.rewrite
 }
 
 impl History {
@@ -115,8 +118,10 @@ impl History {
 
     fn return_to(&mut self, mut snapshot: Snapshot) -> Snapshot {
         if snapshot.work == self.work() {
-            let Document { text, schedule, steps, has_basic_regions, .. } = Document::clone(&snapshot.document);
-            let document = Document { text, schedule, steps, has_basic_regions, ..Document::clone(self.document()) };
+            let Document { text, schedule, steps, rewrite, has_basic_regions, .. } =
+                Document::clone(&snapshot.document);
+            let document =
+                Document { text, schedule, steps, rewrite, has_basic_regions, ..Document::clone(self.document()) };
             snapshot = self.present.followed_by(document);
         }
         self.end_typing();

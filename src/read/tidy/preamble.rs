@@ -34,7 +34,7 @@ pub(super) fn without_titles(text: &str) -> Option<Rewritten> {
 /// Does the same as [`without_titles`] for Python, Fortran or MLIR, whose first lines may be nothing but words.
 pub(super) fn without_titles_before(text: &str, format: Format) -> Option<Rewritten> {
     let keywords = match format {
-        Format::Python => "import from def class for while if with try",
+        Format::Python => "import from def class for while if with try assert",
         Format::Mlir => "module",
         _ => {
             "c program module subroutine function use implicit integer real double logical complex character type pure elemental \
@@ -47,12 +47,18 @@ pub(super) fn without_titles_before(text: &str, format: Format) -> Option<Rewrit
             .split_whitespace()
             .any(|it| it == word || format == Format::Fortran && it.eq_ignore_ascii_case(word));
         let is_card_comment = format == Format::Fortran && line.starts_with(['c', 'C']) && word.len() != 4;
+        // No statement starts with three bare words, unless the first is a keyword.
+        let is_bare = |it: &&str| {
+            it.trim_end_matches([':', ',', '.']).chars().all(char::is_alphanumeric)
+                && it.starts_with(char::is_alphanumeric)
+        };
+        let is_sentence = line.split(' ').take_while(is_bare).count() >= 3;
         line.trim().is_empty()
             || is_prompt(line) && !line.starts_with(">>>")
             || line.starts_with(char::is_alphabetic)
                 && !is_keyword
                 && !is_card_comment
-                && !line.contains(['=', '(', '[', '{', '%'])
+                && (is_sentence || !line.contains(['=', '(', '[', '{', '%']))
     };
     let (first, last) =
         (text.lines().take_while(|line| is_title(line)).count(), text.trim_end().lines().count().saturating_sub(1));

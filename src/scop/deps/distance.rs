@@ -7,12 +7,12 @@
 
 use std::fmt;
 
-use presburger::{Aff, Int, Result, Set};
+use presburger::{Aff, Constraint, Int, Map, Result, Set};
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::{Dependence, Dependences, LocatedPairs};
-use crate::scop::FlatSchedule;
+use crate::scop::{Ends, FlatSchedule, LoopId, PlaceId};
 
 /// The distance vector of a dependence. It has one entry for each loop around both ends, outermost first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,10 +67,37 @@ impl Dependences {
         Ok(Distance(intervals.into_iter().map(Entry::new).collect()))
     }
 
+    /// Returns one vector that sums up several dependences, all of which have equally many loops around both ends.
+    pub fn joint_distance(&self, dependences: &[Dependence]) -> Result<Distance> {
+        let parts = dependences.iter().map(|it| LocatedPairs { places: it.ends(), pairs: it.pairs.clone() });
+        self.hull(&self.order, parts.collect())
+    }
+
+    /// Returns whether the loop ever has more than one iteration.
+    pub fn repeats(&self, id: LoopId) -> Result<bool> {
+        let inside = self.order.places.indices().filter(|&place| self.order.places[place].loops.contains(&id));
+        for (source, sink) in itertools::iproduct!(inside.clone(), inside) {
+            let pairs = self.order.all_pairs(Ends { source, sink })?;
+            let distance = |depth| self.order.distance(&pairs, Ends { source, sink }, depth);
+            let depth = self.order.loops[&id].depth;
+            let later = (0..depth)
+                .map(|outer| Constraint::zero(distance(outer)))
+                .chain([Constraint::non_negative(distance(depth) - 1)]);
+            if self.occurs(&pairs.constrain(&Vec::from_iter(later))?)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Returns the distance vector in the loops of another `schedule`, which may violate the dependence.
     pub fn distance_under(&self, schedule: &FlatSchedule, dependence: &Dependence) -> Result<Distance> {
+        self.hull(schedule, dependence.locate_in(schedule)?)
+    }
+
+    fn hull(&self, schedule: &FlatSchedule, parts: Vec<LocatedPairs>) -> Result<Distance> {
         let mut hull: Option<Vec<Interval>> = None;
-        for LocatedPairs { places, pairs } in dependence.locate_in(schedule)? {
+        for LocatedPairs { places, pairs } in parts {
             let possible = pairs.wrap().intersect_params(&self.scop.context)?;
             if possible.is_empty() {
                 continue;
@@ -83,6 +110,31 @@ impl Dependences {
             });
         }
         Ok(Distance(hull.into_iter().flatten().map(Entry::new).collect()))
+    }
+}
+
+impl FlatSchedule {
+    pub(super) fn all_pairs(&self, places: Ends<PlaceId>) -> Result<Map> {
+        Map::from_domain_and_range(&self.places[places.source].instances, &self.places[places.sink].instances)
+    }
+
+    /// Returns those of `pairs` whose distance the vector allows. There are none if it has the wrong length.
+    pub fn at_distance(&self, pairs: &Map, places: Ends<PlaceId>, Distance(entries): &Distance) -> Result<Map> {
+        if entries.len() != self.shared_depth(places) {
+            return pairs.constrain(&[Constraint::zero(Aff::constant(1))]);
+        }
+        let constraints = entries.iter().enumerate().filter_map(|(depth, entry)| {
+            let distance = self.distance(pairs, places, depth);
+            Some(match (entry.constant, entry.sign) {
+                (Some(constant), _) => Constraint::zero(distance - constant),
+                (_, Sign::Positive) => Constraint::non_negative(distance - 1),
+                (_, Sign::NonNegative) => Constraint::non_negative(distance),
+                (_, Sign::NonPositive) => Constraint::non_negative(&distance * -1),
+                (_, Sign::Negative) => Constraint::non_negative(&distance * -1 - 1),
+                (_, Sign::Zero | Sign::Any) => return None,
+            })
+        });
+        pairs.constrain(&Vec::from_iter(constraints))
     }
 }
 
@@ -115,6 +167,24 @@ impl Entry {
 }
 
 impl Distance {
+    /// Reads the entries of a vector, as `Display` writes them or as directions.
+    pub fn parse(entries: &str) -> Option<Distance> {
+        let entry = |text: &str| {
+            let (least, greatest) = match text {
+                "+" | "<" => (Some(1), None),
+                "0+" | "<=" | "≤" => (Some(0), None),
+                "=" => (Some(0), Some(0)),
+                "0-" | ">=" | "≥" => (None, Some(0)),
+                "-" | ">" => (None, Some(-1)),
+                "*" => (None, None),
+                number => number.parse::<i32>().map(|it| (Some(it), Some(it))).ok()?,
+            };
+            Some(Entry::new(Interval { least: least.map(Int::from), greatest: greatest.map(Int::from) }))
+        };
+        let entries = entries.replace(['−', '–'], "-");
+        entries.split([',', ' ']).filter(|it| !it.is_empty()).map(entry).collect::<Option<_>>().map(Distance)
+    }
+
     /// Returns whether no loop lies around both ends of the dependence.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

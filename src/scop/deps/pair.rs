@@ -5,8 +5,8 @@ use std::fmt;
 use presburger::{Aff, Bindings, Int, Map, Name, Point, Result, Set};
 use serde::{Deserialize, Serialize};
 
-use super::{Dependence, DependenceKind, Dependences};
-use crate::scop::{RefId, StmtId};
+use super::{Dependence, DependenceKind, Dependences, Distance};
+use crate::scop::{Ends, RefId, StmtId};
 
 /// One execution of a statement, given by the values of its iterators.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub(crate) struct Pair {
     pub sink: Instance,
     /// The element that both touch, written as C, such as `A[1][2]`.
     pub element: String,
+    pub array: String,
+    pub index: Vec<i64>,
     pub may: bool,
     /// The values of all parameters at which the pair exists.
     pub parameters: Vec<(String, i64)>,
@@ -50,20 +52,48 @@ impl Dependences {
         let shared =
             touched(dependence.references.source, source)?.intersect(&touched(dependence.references.sink, sink)?)?;
         let index = shared.sample()?.map(|point| point.coordinates).unwrap_or_default();
-        let instance = |statement: StmtId, point: &[Int]| {
-            let point = point.iter().map(Int::try_to_i64).collect::<Result<_>>()?;
-            Ok(Instance { statement: self.scop.statements[statement].name.clone(), point })
-        };
         let named = parameters.iter().map(|(name, value)| Ok((name.to_string(), value.try_to_i64()?)));
         Ok(Some(Pair {
             kind: dependence.kind,
-            source: instance(dependence.source, source)?,
-            sink: instance(dependence.sink, sink)?,
+            source: self.instance(dependence.source, source)?,
+            sink: self.instance(dependence.sink, sink)?,
             element: self.scop.arrays[dependence.array].element(&index),
+            array: self.scop.arrays[dependence.array].display_name(),
+            index: index.iter().filter_map(Int::to_i64).collect(),
             may: dependence.may || !is_real,
             parameters: named.collect::<Result<_>>()?,
             at_values_in_use,
         }))
+    }
+
+    fn instance(&self, statement: StmtId, point: &[Int]) -> Result<Instance> {
+        let point = point.iter().map(Int::try_to_i64).collect::<Result<_>>()?;
+        Ok(Instance { statement: self.scop.statements[statement].name.clone(), point })
+    }
+
+    /// Returns two instances at the values `in_use`, of which the second runs this distance after the first. They need
+    /// not depend on each other, so the pair names no element.
+    pub fn unrelated_pair(&self, kind: DependenceKind, distance: &Distance, in_use: &Bindings) -> Result<Option<Pair>> {
+        let places = self.order.places.indices().filter(|&place| !self.order.places[place].is_bookkeeping);
+        for places in itertools::iproduct!(places.clone(), places).map(|(source, sink)| Ends { source, sink }) {
+            let pairs = self.order.at_distance(&self.order.all_pairs(places)?, places, distance)?.bind(in_use)?;
+            let forward = self.order.split_by_order(&pairs, places, crate::scop::Wanted::Forward)?.forward;
+            let Some(first) = forward.first() else { continue };
+            let Some(Point { coordinates, .. }) = first.pairs.wrap().sample()? else { continue };
+            let (source, sink) = coordinates.split_at(pairs.input().dims());
+            return Ok(Some(Pair {
+                kind,
+                source: self.instance(self.order.places[places.source].statement, source)?,
+                sink: self.instance(self.order.places[places.sink].statement, sink)?,
+                element: String::new(),
+                array: String::new(),
+                index: Vec::new(),
+                may: false,
+                parameters: Vec::new(),
+                at_values_in_use: true,
+            }));
+        }
+        Ok(None)
     }
 
     /// Returns the smallest of `pairs` whose two instances are among the `shown` ones, at the values `in_use`.

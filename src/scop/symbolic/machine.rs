@@ -18,6 +18,8 @@ pub(crate) struct Machine<'a> {
     terms: &'a mut Terms,
     /// The elements that have been written.
     pub memory: FxHashMap<Element, TermId>,
+    /// The array elements that have been written, in order. Scalars are left out.
+    pub writes: Vec<Element>,
     /// The conditions on data around the current node, each with whether it holds there.
     guards: Vec<(TermId, bool)>,
 }
@@ -51,7 +53,14 @@ impl<'a> Machine<'a> {
         };
         match scop.statements.iter().find(is_opaque) {
             Some(statement) => Err(Obstacle(statement.span)),
-            None => Ok(Machine { scop, values, terms, memory: FxHashMap::default(), guards: Vec::new() }),
+            None => Ok(Machine {
+                scop,
+                values,
+                terms,
+                memory: FxHashMap::default(),
+                writes: Vec::new(),
+                guards: Vec::new(),
+            }),
         }
     }
 
@@ -95,6 +104,7 @@ impl<'a> Machine<'a> {
         for &(test, holds) in self.guards.iter().rev() {
             new = self.terms.apply("?", if holds { vec![test, new, old] } else { vec![test, old, new] });
         }
+        self.writes.extend((!element.subscripts.is_empty()).then(|| element.clone()));
         self.memory.insert(element, new);
         value
     }

@@ -49,6 +49,13 @@ pub(crate) fn assemble(answers: &Answers, outdated: Outdated, turn: Turn) -> Dom
     }
 }
 
+/// Takes out all that tells how many instances there are, for an exercise that asks just that.
+pub(crate) fn without_counts(mut figure: DomainFigure) -> DomainFigure {
+    Rc::make_mut(&mut figure.domain).layers.iter_mut().for_each(|layer| layer.instances = None);
+    figure.inspection.iter_mut().flat_map(|it| &mut it.first).for_each(|first| first.step = None);
+    figure
+}
+
 fn between_existing_marks(arrows: &Arrows, domain: &Domain) -> Arrows {
     let has_marks = |arrow: &Arrow| domain.cell_of(arrow.from).is_some() && domain.cell_of(arrow.to).is_some();
     let mut arrows = arrows.clone();

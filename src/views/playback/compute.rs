@@ -80,7 +80,7 @@ impl Played {
     pub fn status(&self) -> String {
         let steps = number(self.steps as f64);
         match self.step {
-            None => format!("{steps} step{}", if self.steps == 1 { "" } else { "s" }),
+            None => format!("{steps} tick{}", if self.steps == 1 { "" } else { "s" }),
             Some(step) if step == self.steps => format!("all {steps} done"),
             Some(step) => format!("{}/{steps} · {}", number(step as f64 + 1.0), instances::group(&self.running)),
         }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::totals::Total;
 use crate::analysis::counts::InstanceCount;
+use crate::analysis::drops::Part;
 use crate::analysis::parallelism::LoopVerdict;
 use crate::explain;
 use crate::explain::badge::{Badge, Tone};
@@ -99,6 +100,15 @@ impl Row {
             formula: String::new(),
             badges: Vec::new(),
             target,
+        }
+    }
+
+    /// Returns what dragging this row moves.
+    pub fn part(&self) -> Option<Part> {
+        match self.look {
+            Look::Loop(id) => Some(Part::Loop(id)),
+            Look::Statement { id, .. } => Some(Part::Statement(id)),
+            _ => None,
         }
     }
 

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::drops::{Part, drops};
 use crate::analysis::legality::{LegalityVerdict, StepVerdict, legality_verdict, step_verdicts};
 use crate::analysis::matrices::{Transformation, transformation};
 use crate::analysis::moves::{LoopMoves, loop_moves};
 use crate::analysis::parallelism::{LoopVerdict, loop_verdicts};
 use crate::analysis::suggestions::{Suggestion, suggest};
 use crate::scop::LoopId;
-use crate::scop::steps::{Goal, LoopName};
+use crate::scop::steps::{Goal, LoopName, Step};
 use crate::session::{Lane, Query, Result, Session};
 
 /// Asks whether each loop is parallel, and whether each nest can be tiled.
@@ -69,6 +70,19 @@ impl Query for Moves {
 
     fn answer(&self, session: &Session) -> Result<LoopMoves> {
         loop_moves(session, self.0)
+    }
+}
+
+/// Asks where a row of the outline can be dropped.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Drops(pub Part);
+
+impl Query for Drops {
+    type Answer = Vec<(Part, Step)>;
+    const LANE: Lane = Lane::Picture;
+
+    fn answer(&self, session: &Session) -> Result<Vec<(Part, Step)>> {
+        drops(session, self.0)
     }
 }
 

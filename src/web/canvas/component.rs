@@ -52,6 +52,8 @@ impl Component for Canvas {
             memory: CameraMemory::new(store, context.props().view),
             gesture: Gesture::default(),
             steering: false,
+            grip: None,
+            cursor: None,
             pointer: None,
             pointed: None,
             description: context.props().figure.0.description().into(),
@@ -122,6 +124,7 @@ impl Component for Canvas {
         html! {
             <div {class} style={self.surroundings.is_figure.then(|| self.natural_height(props))}>
                 <canvas ref={&self.canvas} data-view={<&str>::from(props.view)} tabindex="0" role="application"
+                    style={self.cursor.map(|cursor| format!("cursor:{cursor}"))}
                     aria-roledescription="picture"
                     aria-label="Picture. Arrow keys move, plus and minus zoom, zero fits."
                     onpointerdown={link.callback(Message::Down)} onpointermove={link.callback(Message::Move)}

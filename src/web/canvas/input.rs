@@ -3,9 +3,9 @@
 use web_sys::HtmlCanvasElement;
 use yew::prelude::*;
 
-use super::props::Props;
+use super::props::{Hand, Props};
 use super::state::Canvas;
-use crate::scene::gesture::{Motion, Release};
+use crate::scene::gesture::{Gesture, Motion, Release};
 use crate::scene::{Direction, Pixel, wheel_zoom_factor};
 
 /// The factor by which a zoom button or key zooms.
@@ -34,6 +34,27 @@ impl Canvas {
         }
         self.gesture.press(event.pointer_id(), at);
         self.steering = self.steer(props, at);
+        self.let_go(props, Hand::Cancel);
+        // A finger has no Shift key with which to pan a picture that is zoomed in.
+        let pans = event.shift_key() || event.pointer_type() == "touch" && self.viewport.is_moved();
+        if !pans && !self.gesture.is_moving() {
+            self.cursor = props.tell(Hand::Press(self.viewport.frame.clone(), at));
+            self.grip = self.cursor.map(|_| (event.client_x(), event.client_y()));
+        }
+    }
+
+    fn let_go(&mut self, props: &Props, how: Hand) {
+        if self.grip.take().is_some() {
+            props.tell(how);
+        }
+    }
+
+    /// Returns how far the pointer has come in the scene's pixels. The canvas itself may have moved meanwhile.
+    fn travel(&self, from: (i32, i32), event: &MouseEvent) -> Pixel {
+        let shown =
+            self.canvas.cast::<HtmlCanvasElement>().map(|canvas| canvas.get_bounding_client_rect().width() as f32);
+        let scale = shown.map_or(1.0, |width| self.viewport.frame.width / width);
+        ((event.client_x() - from.0) as f32 * scale, (event.client_y() - from.1) as f32 * scale)
     }
 
     /// Lets the figure move the camera for a press at `at`, and tells whether it did.
@@ -46,12 +67,14 @@ impl Canvas {
     pub(super) fn pointer_move(&mut self, props: &Props, event: &PointerEvent) {
         let at = self.place(event);
         if !self.gesture.is_active() {
+            self.cursor = props.tell(Hand::Over(self.viewport.frame.clone(), at));
             return self.point_at(props, Some(at));
         }
         let Some(motion) = self.gesture.move_to(event.pointer_id(), at) else { return };
         self.point_at(props, None);
         match motion {
             Motion::Drag { .. } if self.steering => _ = self.steer(props, at),
+            Motion::Drag { .. } if let Some(from) = self.grip => _ = props.tell(Hand::Move(self.travel(from, event))),
             Motion::Drag { by } => self.drag(props, by, event.shift_key()),
             Motion::Pinch { centre, by, factor } => {
                 self.viewport.pan(by);
@@ -69,6 +92,7 @@ impl Canvas {
 
     pub(super) fn pointer_up(&mut self, props: &Props, event: &PointerEvent) {
         let clicked = self.gesture.release(event.pointer_id()) == Release::Click && event.type_() == "pointerup";
+        self.let_go(props, if event.type_() == "pointerup" { Hand::Release } else { Hand::Cancel });
         if !clicked {
             props.on_drag_end.emit(());
         } else if !self.steering {
@@ -94,14 +118,19 @@ impl Canvas {
     }
 
     pub(super) fn key(&mut self, props: &Props, event: &KeyboardEvent) {
-        if event.ctrl_key() || event.meta_key() || event.alt_key() {
+        if event.ctrl_key() || event.meta_key() || event.alt_key() && props.on_hand.is_none() {
             return;
         }
         match event.key().as_str() {
-            "ArrowLeft" => self.arrow_key(props, Direction::Left, event.shift_key()),
-            "ArrowRight" => self.arrow_key(props, Direction::Right, event.shift_key()),
-            "ArrowUp" => self.arrow_key(props, Direction::Up, event.shift_key()),
-            "ArrowDown" => self.arrow_key(props, Direction::Down, event.shift_key()),
+            "ArrowLeft" => self.arrow_key(props, Direction::Left, event),
+            "ArrowRight" => self.arrow_key(props, Direction::Right, event),
+            "ArrowUp" => self.arrow_key(props, Direction::Up, event),
+            "ArrowDown" => self.arrow_key(props, Direction::Down, event),
+            _ if event.alt_key() => return,
+            "Escape" if self.grip.is_some() => {
+                self.let_go(props, Hand::Cancel);
+                self.gesture = Gesture::default();
+            }
             "+" | "=" => self.zoom(props, ZOOM_STEP),
             "-" => self.zoom(props, 1.0 / ZOOM_STEP),
             "0" => self.viewport.fit(props.figure()),
@@ -119,7 +148,12 @@ impl Canvas {
         self.viewport.zoom(figure, factor, fixed.unwrap_or(area.centre()));
     }
 
-    fn arrow_key(&mut self, props: &Props, direction: Direction, shift: bool) {
+    fn arrow_key(&mut self, props: &Props, direction: Direction, event: &KeyboardEvent) {
+        let shift = event.shift_key();
+        if event.alt_key() {
+            props.tell(Hand::Key { direction, with_shift: shift });
+            return;
+        }
         if let Some(next) = props.figure().walk(&self.viewport.frame, direction).filter(|_| !shift) {
             self.point_at(props, None);
             return props.on_select.emit(Some(next));

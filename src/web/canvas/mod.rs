@@ -13,7 +13,7 @@ mod surroundings;
 mod swatch;
 mod tooltip;
 
-pub(crate) use props::{Attention, Picture};
+pub(crate) use props::{Attention, Hand, OnHand, Picture};
 pub(crate) use state::Canvas;
 pub(crate) use surroundings::{Scenes, Surroundings};
 pub(crate) use swatch::Swatch;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::scene::target::Target;
-use crate::scene::{Figure, Frame, Pixel};
+use crate::scene::{Direction, Figure, Frame, Pixel};
 use crate::views::ViewName;
 use crate::web::shared::Shared;
 
@@ -26,6 +26,24 @@ pub(crate) enum Attention {
     Regrouped(Option<Target>),
     Visited(Target),
 }
+
+/// What the user does to a figure whose parts can be dragged.
+pub(crate) enum Hand {
+    Over(Frame, Pixel),
+    Press(Frame, Pixel),
+    /// The pointer is this far from where it was pressed.
+    Move(Pixel),
+    Release,
+    Cancel,
+    /// An arrow key with Alt.
+    Key {
+        direction: Direction,
+        with_shift: bool,
+    },
+}
+
+/// It returns a CSS cursor if there is something to drag. After a press, that keeps the drag from panning.
+pub(crate) type OnHand = Callback<Hand, Option<&'static str>>;
 
 #[derive(Properties, PartialEq)]
 pub(crate) struct Props {
@@ -51,6 +69,8 @@ pub(crate) struct Props {
     pub on_drag: Option<Callback<Pixel>>,
     #[prop_or_default]
     pub on_drag_end: Callback<()>,
+    #[prop_or_default]
+    pub on_hand: Option<OnHand>,
     /// Whenever this text changes, the user's zooming and panning are undone.
     #[prop_or_default]
     pub fit_key: AttrValue,
@@ -62,5 +82,9 @@ pub(crate) struct Props {
 impl Props {
     pub(super) fn figure(&self) -> &dyn Figure {
         &*self.figure.0
+    }
+
+    pub(super) fn tell(&self, hand: Hand) -> Option<&'static str> {
+        self.on_hand.as_ref()?.emit(hand)
     }
 }

@@ -28,6 +28,10 @@ pub(crate) struct Canvas {
     pub(super) gesture: Gesture,
     /// The pointer was pressed on a part of the figure that steers the camera, such as a minimap.
     pub(super) steering: bool,
+    /// Where in the window the pointer took hold of a part of the figure.
+    pub(super) grip: Option<(i32, i32)>,
+    /// The cursor for that part, or for the one under the pointer.
+    pub(super) cursor: Option<&'static str>,
     pub(super) pointer: Option<Pixel>,
     /// The hotspot under the pointer.
     pub(super) pointed: Option<Hotspot>,

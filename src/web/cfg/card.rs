@@ -10,6 +10,7 @@ use crate::views::cfg::compute::BlockDetails;
 use crate::web::app::use_app;
 use crate::web::controls::Icon;
 use crate::web::shared::Shared;
+use crate::web::terms::Prose;
 
 /// A list starts short, and grows by a step each time that the user asks for more.
 const LISTED_AT_FIRST: usize = 6;
@@ -31,9 +32,9 @@ pub(super) fn Card(CardProps { details: shared, on_visit }: &CardProps) -> Html 
         let key = format!("{relation:?} {}", details.id);
         html! {
             if !relations.blocks(relation).is_empty() {
-                <dt>{heading}</dt><dd><BlockList {key} details={shared.clone()} {relation} {on_visit} /></dd>
+                <dt><Prose text={heading} /></dt><dd><BlockList {key} details={shared.clone()} {relation} {on_visit} /></dd>
             } else if let Some(text) = empty_relation(relation, relations) {
-                <dt>{heading}</dt><dd>{text}</dd>
+                <dt><Prose text={heading} /></dt><dd>{text}</dd>
             }
         }
     };

@@ -15,6 +15,7 @@ use super::table::Sets;
 use super::toolbar::Toolbar;
 use super::variable::variable_card;
 use crate::cfg::text::Needle;
+use crate::document::exercise::Evidence;
 use crate::explain::words::counted;
 use crate::scene::target::Target;
 use crate::scene::{Frame, Pixel};
@@ -22,7 +23,7 @@ use crate::views::ViewName;
 use crate::views::cfg::compute::{BlockFacts, CfgDrawing, ControlFlow, FindBlocks};
 use crate::views::cfg::figure::{CfgPicture, Click, Highlights, Origin};
 use crate::views::cfg::search::needle_after_click;
-use crate::views::cfg::settings::Lens;
+use crate::views::cfg::settings::{CfgSettings, Lens};
 use crate::views::cfg::table::SetTable;
 use crate::views::cfg::timeline::PassEffects;
 use crate::views::cfg::variable::VariableFacts;
@@ -31,13 +32,17 @@ use crate::web::asking::{use_query, use_query_if};
 use crate::web::canvas::{Canvas, Picture};
 use crate::web::controls::{Icon, chip, toggle_membership};
 use crate::web::shared::Shared;
+use crate::web::terms::caption;
 
 #[function_component]
 pub(crate) fn CfgPanel() -> Html {
     let app = use_app();
     let view = &app.document.view;
-    let drawing = use_query(ControlFlow { procedure: view.procedure.clone(), settings: view.cfg.clone() });
+    let settings =
+        if app.conceals() { CfgSettings { pass: view.cfg.pass, ..CfgSettings::default() } } else { view.cfg.clone() };
+    let drawing = use_query(ControlFlow { procedure: view.procedure.clone(), settings });
     let is_undecided = view.procedure.is_none()
+        && app.document.exercise.is_none()
         && app.document.selection.is_none()
         && view.page.outline.is_none()
         && view.cfg.lens == Lens::Graph;
@@ -55,7 +60,10 @@ struct GraphProps {
 #[function_component]
 fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
     let (app, figure) = (use_app(), &drawing.0.figure);
-    let (needle, shows_outlines) = (use_state_eq(|| None::<Needle>), app.document.view.page.outline.is_some());
+    // An open exercise gets the bare graph, without any fact about it.
+    let tells_facts = !app.conceals();
+    let (needle, shows_outlines) =
+        (use_state_eq(|| None::<Needle>), app.document.view.page.outline.is_some() && tells_facts);
     let (attention, visit) = use_attention(&app, figure);
     // The last edge that the user travelled along, as where it led and where it came from.
     let journey = use_state_eq(|| None::<(Target, Origin)>);
@@ -66,26 +74,40 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
         move |_| set_clicked_name(&needle, None)
     });
     let selection = app.document.graph_selection();
-    let details = use_query_if(BlockFacts::of(figure, selection.filter(|it| !matches!(it, Target::Instance { .. }))))
-        .answer
-        .map(Shared);
+    let details = use_query_if(BlockFacts::of(
+        figure,
+        selection.filter(|it| tells_facts && !matches!(it, Target::Instance { .. })),
+    ))
+    .answer
+    .map(Shared);
     let search = (*needle).clone().map(|needle| FindBlocks { version: figure.version(), needle });
     let matches = use_query_if(search).answer.map(Shared);
 
     let (settings, selected) = (&app.document.view.cfg, figure.selected_block(selection));
-    let variable = settings.variable.clone().filter(|_| !figure.is_forest);
+    let variable = settings.variable.clone().filter(|_| tells_facts && !figure.is_forest);
     let life = use_query_if(variable.map(|name| VariableFacts { version: figure.version(), name, selected })).answer;
     let life = life.filter(|life| life.is_some()).map(Shared);
     let effects = use_query_if(drawing.timeline.as_ref().map(|timeline| PassEffects { timeline: timeline.position }));
     let passes =
         Passes { drawing: drawing.clone(), effects: effects.fresh().map(|effects| Shared(Rc::clone(&**effects))) };
-    let lists_passes =
-        drawing.timeline.is_some() && app.document.view.page.lists_passes.unwrap_or(!app.settings.embedded);
+    let lists_passes = tells_facts
+        && drawing.timeline.is_some()
+        && app.document.view.page.lists_passes.unwrap_or(!app.settings.embedded);
 
-    let inputs = (Shared(figure.clone()), details.clone(), life.clone(), (*needle).clone(), matches.clone());
-    let picture = use_memo(inputs, |(figure, details, life, needle, matches)| {
+    let inputs = (
+        Shared(figure.clone()),
+        details.clone(),
+        life.clone(),
+        (*needle).clone(),
+        matches.clone(),
+        app.evidence().cloned(),
+    );
+    let picture = use_memo(inputs, |(figure, details, life, needle, matches, evidence)| {
         let matches = matches.as_ref().map(|matches| matches.0.to_vec()).unwrap_or_default();
         let highlights = match (life.as_deref().and_then(Option::as_ref), details) {
+            _ if let Some(Evidence::Path { edges, marked }) = evidence => {
+                Highlights { path: edges.clone(), matches: marked.clone(), ..Highlights::default() }
+            }
             (Some(life), _) if !matches!(needle, Some(Needle::Text(_))) => Highlights::of_variable(life),
             // The marks of a comparison or of a step leave no room for those of dominance.
             (_, Some(details)) if !figure.has_marks() => {
@@ -125,7 +147,7 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
         let label = format!("{} folded", counted(figure.folds.len(), "loop"));
         chip(&label, app.on(|document, _| document.view.cfg.folded.clear()))
     });
-    let to_gallery = drawing.0.fit_side_by_side.then(|| {
+    let to_gallery = (drawing.0.fit_side_by_side && app.document.exercise.is_none()).then(|| {
         let show_all = app.on(|document, _| {
             document.show_procedure(None);
             (document.selection, document.view.page.outline) = (None, None);
@@ -134,15 +156,17 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
     });
     let comparison =
         settings.against.as_ref().map(|_| chip("Compared", app.on(|document, _| document.view.cfg.against = None)));
-    let table = settings.lens.analysis().filter(|_| settings.shows_table && drawing.obstacle.is_none());
+    let table = settings.lens.analysis().filter(|_| tells_facts && settings.shows_table && drawing.obstacle.is_none());
     let table =
         table.map(|analysis| SetTable { version: figure.version(), analysis, round: settings.round, near: selected });
     let is_unasked = app.document.view.page.lists_passes.is_none();
     html! {
         <div class="cfg-keys" onkeydown={stepping_keys(&app, &passes)}>
-            <Toolbar drawing={drawing.clone()} needle={needle.clone()} {matches} {selected} on_visit={visit.reform(Visit::Found)} />
-            {pass_bar(&app, &passes, lists_passes)}
-            {lens_bar(&app, drawing)}
+            if tells_facts {
+                <Toolbar drawing={drawing.clone()} needle={needle.clone()} {matches} {selected} on_visit={visit.reform(Visit::Found)} />
+                {pass_bar(&app, &passes, lists_passes)}
+                {lens_bar(&app, drawing)}
+            }
             <div class="fill cfg">
                 <div class={classes!("cfg-parts", (*side).clone(), is_unasked.then_some("lists-unasked"))}>
                     <div class="cfg-picture">
@@ -165,6 +189,7 @@ fn Graph(GraphProps { drawing }: &GraphProps) -> Html {
                     }
                 </div>
             </div>
+            if !figure.nodes.is_empty() { {caption(figure.explanation(if tells_facts && drawing.obstacle.is_none() { settings.lens } else { Lens::Graph }))} }
             if let Some(question) = table { <Sets {question} {on_visit} /> }
         </div>
     }
@@ -179,7 +204,9 @@ fn stepping_keys(app: &App, passes: &Passes) -> Callback<KeyboardEvent> {
             return;
         }
         match (event.key().as_str(), passes.drawing.figure.caption.rounds) {
-            (key @ ("[" | "]"), _) if passes.drawing.timeline.is_some() => passes.step(document, key == "]"),
+            (key @ ("[" | "]"), _) if document.open_exercise().is_none() && passes.drawing.timeline.is_some() => {
+                passes.step(document, key == "]")
+            }
             (key @ ("," | "."), Some(count)) => rounds::step(document, count, key == "."),
             _ => return,
         }

@@ -42,8 +42,8 @@ pub(super) fn lens_bar(app: &App, CfgDrawing { figure, obstacle, timeline, .. }:
         html! {
             <>
                 <span class="cfg-buttons">
-                    {Icon::BACK.stepper("Step back (,)", true, on_step.reform(|_| false))}
-                    {Icon::FORWARD.stepper("Step on (.)", true, on_step.reform(|_| true))}
+                    {Icon::BACK.stepper("Back (,)", true, on_step.reform(|_| false))}
+                    {Icon::FORWARD.stepper("Forward (.)", true, on_step.reform(|_| true))}
                 </span>
                 <b class="cfg-round">{place}</b>
                 if is_ssa {

@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::why::{WhyButton, WhyCard};
 use crate::analysis::relations::RelationKind;
+use crate::explain::captions;
 use crate::explain::domain::arrow_meaning;
 use crate::explain::questions::book_word;
 use crate::scop::deps::DependenceKind;
@@ -14,6 +15,7 @@ use crate::web::app::use_app;
 use crate::web::asking::use_query;
 use crate::web::canvas::{Canvas, Picture};
 use crate::web::controls::{Select, chip, toggle_membership};
+use crate::web::terms::caption;
 
 /// Returns a switch for each kind of dependence. `on_change` gets the kinds that are then chosen.
 pub(crate) fn kind_switches(chosen: &[DependenceKind], on_change: &Callback<Vec<DependenceKind>>) -> Html {
@@ -59,9 +61,10 @@ pub(crate) fn DependencePanel() -> Html {
                 <div class="chips">{chip(&format!("Only level {}", settings.level.label()), clear_level)}</div>
             }
             {asked.show(|graph| html! {
-                <div class="fill">
+                <><div class="fill">
                     <Canvas view={ViewName::Dependences} figure={Picture::new(graph.clone())} {selected} {on_select} />
                 </div>
+                {caption(captions::dependence_graph(&Vec::from_iter(graph.nodes.iter().map(|node| node.name.as_str())), !graph.edges.is_empty()))}</>
             })}
             <WhyCard />
         </>

@@ -16,10 +16,10 @@ fn allows_motion() -> bool {
 
 /// Returns `figure`, or one frame on the way to it. While marks glide, the component renders in every animation frame.
 #[hook]
-pub(super) fn use_glide(figure: &Rc<DomainFigure>, identity: &Identity) -> Rc<DomainFigure> {
+pub(super) fn use_glide(figure: &Rc<DomainFigure>, identity: &Identity, may_glide: bool) -> Rc<DomainFigure> {
     let glider = use_mut_ref(Glider::default);
     let redraw = use_force_update();
-    let shown = glider.borrow_mut().frame(figure, identity, js_sys::Date::now(), allows_motion);
+    let shown = glider.borrow_mut().frame(figure, identity, js_sys::Date::now(), || may_glide && allows_motion());
     let is_moving = shown.glide.is_some();
     use_effect(move || {
         let callback = is_moving.then(|| Closure::<dyn Fn()>::new(move || redraw.force_update()));

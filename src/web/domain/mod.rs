@@ -2,6 +2,7 @@
 
 mod controls;
 mod dependences;
+mod dragging;
 mod glide;
 mod panel;
 mod plot;

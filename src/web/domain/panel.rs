@@ -35,7 +35,7 @@ pub(crate) fn DomainPanel(props: &Props) -> Html {
     let set_windows = windows.setter();
     let on_windows = use_callback((), move |windows, ()| set_windows.set(windows));
     let answer = asked.answer.as_ref().filter(|answer| !answer.domain.plots.is_empty());
-    let has_list = answer.is_some_and(|answer| answer.has_relations && answer.choices.has_schedule);
+    let has_list = answer.is_some_and(|answer| answer.has_relations && answer.choices.has_schedule) && !app.conceals();
     let filters = asked.answer.iter().flat_map(|answer| {
         filters(&app.document.view.domain, &answer.choices).into_iter().map(|it| (it, answer.choices.clone()))
     });
@@ -54,7 +54,7 @@ pub(crate) fn DomainPanel(props: &Props) -> Html {
             if !chips.is_empty() { <div class="chips" role="group" aria-label="What is hidden">{for chips}</div> }
             {asked.show(|answer| html! { <Plot points={Shared(answer.clone())} {on_windows} /> })}
             if has_list && is_list_open { <DependenceList /><WhyCard /> }
-            if answer.is_some() && props.plays { <PlaybackBar /> }
+            if answer.is_some() && props.plays && !app.conceals() { <PlaybackBar /> }
         </>
     }
 }

@@ -2,20 +2,26 @@
 
 use yew::prelude::*;
 
+use super::dragging::use_dragging;
 use super::glide::use_glide;
+use crate::analysis::exercise::Task;
+use crate::document::exercise::{Evidence, Exercise};
 use crate::scene::target::Target;
 use crate::scene::{Frame, Pixel};
+use crate::scop::deps::Pair;
 use crate::session::Status;
 use crate::views::ViewName;
-use crate::views::domain::assemble::{Answers, Outdated, assemble};
+use crate::views::domain::assemble::{Answers, Outdated, assemble, without_counts};
 use crate::views::domain::compute::{ArrowsAt, Inspect, Pointed, PointsAnswer, Relations};
 use crate::views::domain::data::{FirstInstance, Window};
 use crate::views::domain::motion::{Turning, fit_key};
 use crate::views::domain::settings::Framing;
 use crate::web::app::use_app;
-use crate::web::asking::use_query_if;
+use crate::web::asking::{use_query_even_in_exercise, use_query_if};
 use crate::web::canvas::{Canvas, Picture};
+use crate::web::draft::DraftStatus;
 use crate::web::shared::Shared;
+use crate::web::terms::caption;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct Props {
@@ -37,7 +43,13 @@ pub(super) fn Plot(props: &Props) -> Html {
 
     let pointed =
         |target: &Option<Target>| Pointed::new(Framing::new(settings, &focus), &points.domain, target.as_ref()?);
-    let relations = use_query_if(points.has_relations.then(|| Relations::new(settings, &focus)));
+    let usual = points.has_relations.then(|| Relations::new(settings, &focus));
+    let relations = use_query_even_in_exercise(usual.and_then(|usual| match app.evidence() {
+        Some(Evidence::Pair(role, pair)) => Some(usual.only(*role, Pair::clone(pair))),
+        Some(Evidence::Arrows) => Some(usual.of_all_kinds()),
+        _ => (!app.conceals()).then_some(usual),
+    }));
+    let hides_counts = matches!(app.document.open_exercise().and_then(Exercise::task), Some(Task::Instances(_)));
     let inspection = use_query_if(pointed(&clicked).or_else(|| pointed(&hovered)).map(Inspect)).answer;
     let has_arrows = relations.answer.as_ref().is_some_and(|answer| !answer.arrows.kinds.is_empty());
     let arrows_at =
@@ -70,18 +82,22 @@ pub(super) fn Plot(props: &Props) -> Html {
             inspection.map(Shared),
             outdated,
             turn,
+            hides_counts,
         ),
-        |(points, relations, hovered_arrows, inspection, outdated, turn)| {
+        |(points, relations, hovered_arrows, inspection, outdated, turn, hides_counts)| {
             let answers = Answers {
                 points,
                 relations: relations.as_deref(),
                 hovered_arrows: hovered_arrows.as_deref(),
                 inspection: inspection.as_deref(),
             };
-            assemble(&answers, *outdated, *turn)
+            let figure = assemble(&answers, *outdated, *turn);
+            if *hides_counts { without_counts(figure) } else { figure }
         },
     );
-    let shown = use_glide(&figure, &points.identity);
+    let shown = use_glide(&figure, &points.identity, app.draft.is_none());
+    let on_hand = use_dragging(&app, &figure);
+    let sentence = figure.caption(points.choices.has_schedule);
 
     let on_select = {
         let (app, clicked) = (app.clone(), clicked.setter());
@@ -108,9 +124,10 @@ pub(super) fn Plot(props: &Props) -> Html {
         }
     });
     html! {
-        <div class="fill">
+        <><div class="fill">
             <Canvas view={ViewName::Domain} figure={Picture::new(shown)} selected={focus.selection} fit_key={fit_key(&points.domain)}
-                {on_select} {on_hover} {on_frame} {on_drag} {on_drag_end} />
-        </div>
+                {on_select} {on_hover} {on_frame} {on_drag} {on_drag_end} {on_hand} />
+            <DraftStatus />
+        </div>{sentence.map(caption)}</>
     }
 }

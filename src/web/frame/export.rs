@@ -112,7 +112,7 @@ fn Entries(EntriesProps { views, export }: &EntriesProps) -> Html {
     };
     html! {
         <>
-            {for views.iter().filter(|view| !Format::all_for(**view).is_empty()).map(rows)}
+            {for views.iter().filter(|view| !Format::all_for(**view).is_empty() && !app.conceals()).map(rows)}
             <hr />
             <button onclick={app.command("save-page")}>
                 {"Save as one HTML file"}<small>{"The app and this document. It opens offline."}</small>
@@ -177,6 +177,7 @@ fn refusal(failure: &Failure, document: &Document) -> String {
         Origin::Text => "source",
         Origin::Schedule => "pasted schedule",
         Origin::Steps => "script",
+        Origin::Rewrite => "rewrite",
     };
     format!("Nothing was exported. The {text} has an error at line {line}, column {column}: {}.", diagnostic.message)
 }

@@ -4,10 +4,14 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::exercise::ExerciseBar;
 use super::header::{EmbedBar, Header};
 use super::notices::Notices;
 use super::parameters::Parameters;
+use crate::analysis::exercise::Task;
 use crate::document::Document;
+use crate::document::exercise::Exercise;
+use crate::document::marking::Grade;
 use crate::document::page::{Border, PageState};
 use crate::document::panels::{Panel, Place, panels, shown_views, stage};
 use crate::session::Origin;
@@ -28,24 +32,33 @@ pub(super) fn Layout() -> Html {
     let app = use_app();
     let survey = use_query(Survey);
     let contents = use_contents(&app, &survey);
-    let views = shown_views(&app.settings.views, contents.as_ref().map_or(&[], |contents| &contents.views));
-    let view = &app.document.view;
+    let allowed = allowed_views(&app);
+    let views = shown_views(&allowed, contents.as_ref().map_or(&[], |contents| &contents.views));
+    let (view, task) = (&app.document.view, app.document.exercise.as_ref().and_then(Exercise::task));
     // A host that names the views has also chosen the first.
     let is_about_graph = app.settings.given.iter().any(|name| name == "show") && views.contains(&ViewName::Cfg);
     let best = contents
         .as_ref()
-        .filter(|_| app.settings.views.is_empty())
+        .filter(|_| allowed.is_empty())
         .map(|it| if is_about_graph { ViewName::Cfg } else { it.stage });
     let first_picture = stage(&views, [view.stage, best]);
-    let is_compact = app.settings.embedded && app.settings.views.is_empty();
+    let is_compact = app.settings.embedded && allowed.is_empty();
     let places = panels(&views, first_picture, is_compact);
-    let has_parameters = contents.as_ref().is_some_and(|contents| contents.has_parameters);
+    let is_size_given = app.conceals() && task.as_ref().is_some_and(Task::depends_on_size);
+    let has_parameters = contents.as_ref().is_some_and(|contents| contents.has_parameters) && !is_size_given;
     let player = if first_picture == Some(ViewName::Memory) && !app.settings.embedded {
         ViewName::Memory
     } else {
         ViewName::Domain
     };
-    let front = view.tab.filter(|tab| views.contains(tab)).or(first_picture).unwrap_or(ViewName::Source);
+    let for_answering = match task {
+        Some(Task::Reach(_)) => Some(ViewName::Schedule),
+        Some(Task::Rewrite(_) | Task::Verdict(_) | Task::Distances(_)) => Some(ViewName::Source),
+        _ => None,
+    };
+    let for_answering = for_answering.filter(|_| app.conceals() && app.evidence().is_none());
+    let front =
+        view.tab.or(for_answering).filter(|tab| views.contains(tab)).or(first_picture).unwrap_or(ViewName::Source);
     // A low screen, such as a phone on its side, has room for only one view at a time.
     let is_tabbed = app.settings.is_short && !app.settings.embedded && first_picture.is_some();
     let is_expanded = (view.expanded || is_tabbed) && places.len() > 1;
@@ -99,12 +112,15 @@ pub(super) fn Layout() -> Html {
     let mut classes: Classes = places.iter().map(|place| format!("has-{}", <&str>::from(place.place))).collect();
     classes.push((hide_lower.is_none() && !app.settings.embedded).then_some("lower-unasked"));
     classes.push((!is_in_main && follows_parameters(front)).then_some("lends-controls"));
-    classes.push((!app.document.steps.is_empty()).then_some("has-steps"));
+    classes.push(
+        (!app.store.document().steps.is_empty() || for_answering == Some(ViewName::Schedule)).then_some("has-steps"),
+    );
+    classes.push(app.document.has_second_editor().then_some("has-rewrite"));
     classes.push(is_expanded.then_some("expanded"));
     classes.push(is_tabbed.then_some("tabbed"));
     classes.push((app.settings.is_short && !*shows_controls && front == ViewName::Domain).then_some("folds-controls"));
     classes.push((first_picture == Some(ViewName::Cfg)).then_some("graph-first"));
-    classes.push(first_picture.is_none().then_some("has-main"));
+    classes.push((first_picture.is_none() && !(app.conceals() && views == allowed)).then_some("has-main"));
     classes.push((view.page.folds_source && !is_expanded).then_some("folds-source"));
     if app.settings.is_figure {
         return figure(&app, first_picture, has_parameters, &survey);
@@ -114,14 +130,28 @@ pub(super) fn Layout() -> Html {
         <ContextProvider<Option<Rc<Contents>>> context={contents.clone()}>
             if !app.settings.embedded { <Header views={views.clone()} /> }
             <Notices />
+            <ExerciseBar />
             <div class={classes!("panels", classes)} role={(!app.settings.embedded).then_some("main")} {style}>
                 if views.len() > 1 { <div class="tabs all-tabs">{tabs(&app, &views, front, shortest_title)}</div> }
                 <>{for places.iter().map(panel)}</>
                 {for SPLITTERS.map(|border| splitter(&view.page, border))}
-                if first_picture.is_none() && views != app.settings.views || views.is_empty() { {placeholder(&survey)} }
+                if first_picture.is_none() && views != allowed || views.is_empty() { {placeholder(&survey)} }
             </div>
             if app.settings.embedded { <EmbedBar /> }
         </ContextProvider<Option<Rc<Contents>>>>
+    }
+}
+
+/// Returns the views that the host and the exercise allow. If there are none, all are allowed.
+fn allowed_views(app: &App) -> Vec<ViewName> {
+    let named = &app.settings.views;
+    match &app.document.exercise {
+        Some(exercise) if !exercise.is_revealed => {
+            let has_erred = app.attempt.as_ref().is_some_and(|marked| marked.grade == Grade::Wrong);
+            exercise.harmless_views(app.evidence(), has_erred).to_vec()
+        }
+        Some(exercise) if app.settings.embedded && named.is_empty() => exercise.usual_views().to_vec(),
+        _ => named.clone(),
     }
 }
 
@@ -131,7 +161,7 @@ fn figure(app: &App, view: Option<ViewName>, has_parameters: bool, survey: &Aske
         let title = html! { if has_parameters && follows_parameters(view) { <Parameters /> } };
         panel(app, &Panel { place: Place::Main, views: vec![view] }, view, true, title, false)
     });
-    html! { <><Notices /><div class="panels has-main">{shown.unwrap_or_else(|| placeholder(survey))}</div></> }
+    html! { <><Notices /><ExerciseBar /><div class="panels has-main">{shown.unwrap_or_else(|| placeholder(survey))}</div></> }
 }
 
 /// Returns the tabs that put any view in the middle.

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
+use super::setting::use_exercise_setter;
 use crate::document::Document;
 use crate::scene::draw::Theme;
 use crate::views::ViewName;
@@ -52,18 +53,24 @@ fn as_figure(mut document: Document) -> Document {
 fn Sheet(Props { views }: &Props) -> Html {
     let app = use_app();
     let (kind, left_out) = (use_state_eq(|| Kind::Link), use_state(Vec::<ViewName>::new));
-    let json = use_memo(*kind == Kind::Link, |&is_link| {
-        if is_link { app.document.to_json() } else { as_figure(Document::clone(&app.document)).to_json() }
+    let (setter, posed) = use_exercise_setter(&app);
+    let is_exercise = posed.is_some() || app.document.exercise.is_some();
+    let json = use_memo((*kind == Kind::Link, posed), |(is_link, posed)| {
+        let document = posed
+            .as_ref()
+            .map_or(Document::clone(&app.document), |(task, words)| app.document.as_exercise(task, words));
+        if *is_link { document.to_json() } else { as_figure(document).to_json() }
     });
     // A figure that names no views shows them all, as tabs.
     let chosen = Vec::from_iter(views.iter().filter(|view| !left_out.contains(view)));
-    let named = chosen.iter().filter(|_| !left_out.is_empty()).map(|&&view| <&str>::from(view)).join(" ");
+    let named =
+        chosen.iter().filter(|_| !left_out.is_empty() && !is_exercise).map(|&&view| <&str>::from(view)).join(" ");
     // The kind comes with the snippet, so that a button is marked only when its text is there.
     let shared = use_state(|| (None, Snippet::default()));
-    use_effect_with((*kind, named.clone()), {
-        let (store, json, shared) = (app.store.clone(), json.clone(), shared.setter());
-        move |&(kind, ref named)| {
-            let done = JsFuture::from(store.host.share(kind.into(), &json, named));
+    use_effect_with((*kind, named.clone(), json.clone()), {
+        let (store, shared) = (app.store.clone(), shared.setter());
+        move |&(kind, ref named, ref json)| {
+            let done = JsFuture::from(store.host.share(kind.into(), json, named));
             spawn_local(async move {
                 let snippet = done.await.ok().and_then(|done| serde_wasm_bindgen::from_value(done).ok());
                 shared.set((Some(kind), snippet.unwrap_or_default()));
@@ -99,8 +106,9 @@ fn Sheet(Props { views }: &Props) -> Html {
     html! {
         <div class="share">
             <div class="segmented">{for KINDS.map(choice)}</div>
+            {setter}
             if *kind != Kind::Link {
-                <div class="share-views" role="group" aria-label="Views to show">{for views.iter().map(toggle)}</div>
+                if !is_exercise { <div class="share-views" role="group" aria-label="Views to show">{for views.iter().map(toggle)}</div> }
                 <div class="share-preview" role="img" aria-label="Preview">
                     <loop-scope inert="" state={json.to_string()} views={named.clone()} {theme} />
                 </div>

@@ -2,12 +2,12 @@
 
 use yew::prelude::*;
 
-use super::badges::why_no_verdict;
 use crate::analysis::matrices::{MappedVector, Matrix, MatrixRow};
 use crate::explain::questions::book_word;
 use crate::explain::words::listed;
 use crate::views::schedule::queries::Matrices;
 use crate::web::asking::use_query;
+use crate::web::terms::why_no_verdict;
 
 const MOST_VECTORS: usize = 200;
 

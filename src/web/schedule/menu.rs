@@ -49,8 +49,10 @@ fn Entries(props: &LoopMenuProps) -> Html {
     html! {
         <>
             {for fitting.into_iter().map(entry)}
-            <hr />
-            {for [(Goal::Tileable, "Make tileable"), (Goal::Parallel, "Expose parallelism")].map(search)}
+            if !app.conceals() {
+                <hr />
+                {for [(Goal::Tileable, "Make tileable"), (Goal::Parallel, "Expose parallelism")].map(search)}
+            }
             if !rejected.is_empty() { <hr /> }
             {for rejected.into_iter().map(entry)}
         </>

@@ -1,6 +1,6 @@
 //! The schedule panel: the outline, the verdict on the selected loop, and the steps.
 
-mod badges;
+mod dragging;
 mod job;
 mod matrices;
 mod menu;

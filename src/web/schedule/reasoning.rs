@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use yew::prelude::*;
 
-use super::badges::why_no_verdict;
 use crate::explain::optimiser::{Explanation, Table, explanation};
 use crate::views::schedule::optimiser::Reasoning;
 use crate::views::schedule::plane::{PlaneFigure, Point};
 use crate::web::app::use_app;
 use crate::web::asking::use_query;
 use crate::web::controls::Icon;
+use crate::web::terms::why_no_verdict;
 
 const BACK: Icon = Icon("M10 3 5 8l5 5");
 const ON: Icon = Icon("M6 3l5 5-5 5");

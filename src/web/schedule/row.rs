@@ -4,7 +4,6 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::badges::badge_class;
 use super::menu::LoopMenu;
 use crate::analysis::counts::InstanceCount;
 use crate::explain;
@@ -15,6 +14,7 @@ use crate::views::schedule::queries::Suggest;
 use crate::web::app::{App, use_store};
 use crate::web::canvas::Swatch;
 use crate::web::controls::{expression, toggle_membership};
+use crate::web::terms::badge_class;
 
 /// Counts up to `999×` get one width, so that the text beside them holds still while a slider moves.
 const LEAST_LETTERS: usize = 4;

@@ -3,16 +3,17 @@
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::badges::{badge_class, badge_with_reason, why_no_verdict};
 use crate::analysis::legality::StepVerdict;
 use crate::document::Document;
 use crate::document::history::Change;
 use crate::explain;
 use crate::session::{Failure, Origin};
+use crate::views::schedule::compute::ScheduleOutline;
 use crate::views::schedule::queries::CheckScript;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query_if;
 use crate::web::controls::Icon;
+use crate::web::terms::{badge_class, badge_with_reason, why_no_verdict};
 
 const PASTE: Icon = Icon("M5.5 3H3v11h10V3h-2.5M5.5 2h5v2.5h-5zM5.5 8h5M5.5 11h3");
 
@@ -21,6 +22,9 @@ pub(super) fn Script() -> Html {
     let app = use_app();
     let Document { steps, schedule, .. } = &*app.document;
     let asked = use_query_if((!steps.trim().is_empty() || !schedule.trim().is_empty()).then_some(CheckScript));
+    // During an exercise there are no verdicts, but a step that does not apply must still be reported.
+    let outline =
+        use_query_if(app.conceals().then(|| ScheduleOutline::new(&app.document.view.schedule, &app.document.focus())));
     let wants_schedule = use_state_eq(|| false);
     let shows_schedule = *wants_schedule || !schedule.is_empty();
     let verdicts = asked.answer.as_ref().filter(|_| asked.failure().is_none());
@@ -58,9 +62,9 @@ pub(super) fn Script() -> Html {
             <div class="foot">
                 <div class="why" role="status">
                     {verdicts.map(|verdicts| badge_with_reason(&explain::legality::badge(&verdicts.verdict)))}
-                    {asked.failure().map(|failure| fault(failure, &app.document))}
+                    {asked.failure().or(outline.failure()).map(|failure| fault(failure, &app.document))}
                 </div>
-                if app.settings.editable {
+                if app.can_transform() {
                     {app.history_buttons()}
                     if schedule.is_empty() {
                         {PASTE.button("Paste a whole schedule", (move |_| wants_schedule.set(!shows_schedule)).into())}
@@ -83,7 +87,7 @@ fn field(app: &App, label: &'static str, placeholder: &'static str, value: &str,
     };
     html! {
         <textarea aria-label={label} {placeholder} value={value.to_owned()} rows={rows.to_string()} {oninput} {onblur}
-            readonly={!app.settings.editable} wrap="off" spellcheck="false" autocapitalize="off" />
+            readonly={!app.can_transform()} wrap="off" spellcheck="false" autocapitalize="off" />
     }
 }
 
@@ -92,7 +96,7 @@ fn fault(failure: &Failure, document: &Document) -> Html {
     let name = match origin {
         Origin::Steps => "Line",
         Origin::Schedule => "Pasted schedule, line",
-        Origin::Text => return Html::default(),
+        Origin::Text | Origin::Rewrite => return Html::default(),
     };
     let (line, column) = diagnostic.span.line_and_column(document.text_of(origin));
     html! { <p class="fault">{format!("{name} {line}, column {column}: {}", diagnostic.message)}</p> }

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::dragging::{Handlers, use_dragging};
 use super::row::{Neighbours, OutlineRow};
 use crate::analysis::parallelism::LoopVerdict;
 use crate::scene::target::Target;
@@ -11,6 +12,7 @@ use crate::views::schedule::queries::Suggest;
 use crate::views::schedule::totals::{Total, Totals};
 use crate::web::app::use_app;
 use crate::web::asking::use_query;
+use crate::web::draft::DraftStatus;
 use crate::web::playback::use_running;
 use crate::web::scroll::scroll_to;
 use crate::web::shared::Shared;
@@ -44,19 +46,25 @@ pub(super) fn OutlineTree(props: &TreeProps) -> Html {
     let shown = (*limit).max(running_row.max(selected_row).map_or(0, |row| (row + 1).next_multiple_of(ROWS_AT_ONCE)));
     let hidden = rows.len().saturating_sub(shown);
     rows.truncate(shown);
+    let tree = use_node_ref();
+    let Handlers { pointer, key } = use_dragging(&app, &tree, rows.iter().map(|visible| visible.row.part()).collect());
     let items = rows.iter().enumerate().map(|(position, visible @ &VisibleRow { row, fold, parent, .. })| {
         let around = Neighbours { position, last: rows.len() - 1, parent };
         html! {
             <OutlineRow key={position} row={row.clone().with_badges(&props.verdicts.0)} {fold} {around}
                 is_selected={row.is_selected(selection) || matches!(row.target, Target::Run { .. }) && selected_row == Some(position)}
                 is_running={holds(visible, &is_running)}
-                is_editable={app.settings.editable} has_cursor={position == around.last.min(*cursor)}
+                is_editable={app.can_transform()} has_cursor={position == around.last.min(*cursor)}
                 on_focus={&on_focus} on_suggest={&props.on_suggest} />
         }
     });
     html! {
         <div class="fill scroll" ref={scroller}>
-            <div class="outline" role="tree" aria-label="Schedule tree">{for items}</div>
+            <div class={classes!("outline", app.can_transform().then_some("draggable"))} role="tree" aria-label="Schedule tree" ref={tree}
+                onpointerdown={&pointer} onpointermove={&pointer} onpointerup={&pointer} onpointercancel={&pointer} onkeydown={key}>
+                {for items}
+            </div>
+            <DraftStatus />
             <TotalLines />
             if hidden > 0 {
                 <p class="note">

@@ -3,5 +3,6 @@
 mod editor;
 mod linking;
 mod panel;
+mod rewrite;
 
 pub(crate) use panel::SourcePanel;

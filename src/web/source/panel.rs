@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use serde::Serialize;
-use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use super::editor::{Slot, use_editor};
+use super::editor::{Slot, report, use_editor};
 use super::linking::use_linking;
+use super::rewrite::RewritePane;
 use crate::explain::words::counted;
 use crate::read::Format;
+use crate::session::Origin;
 use crate::source::{Diagnostic, Severity};
+use crate::views::ViewName;
 use crate::views::source::offsets::utf16_offset;
 use crate::views::source::overview::{Check, Checked, Contents};
 use crate::web::app::{App, use_app};
@@ -24,7 +25,10 @@ pub(crate) fn SourcePanel() -> Html {
     let app = use_app();
     let parent = use_node_ref();
     let cursor = use_state(|| None);
-    let editor = use_editor(&app, &parent, cursor.setter());
+    let editor = use_editor(&app, &parent, Origin::Text, {
+        let cursor = cursor.setter();
+        Callback::from(move |offset| cursor.set(Some(offset)))
+    });
     use_linking(&app, &editor, &cursor);
     let check = use_query(Check);
     let contents = use_context::<Option<Rc<Contents>>>().flatten();
@@ -39,7 +43,7 @@ pub(crate) fn SourcePanel() -> Html {
             if reported.replace(latest.clone()) == latest {
                 return;
             }
-            editor.set_report(report(checked, &app.document.text));
+            editor.set_report(report(checked.format, &checked.diagnostics, &app.document.text));
             // An edit may have removed the chosen region. An attribute that names none gets a message first.
             let is_gone = !checked.regions.is_empty() && app.document.view.region >= checked.regions.len();
             if is_gone && (app.can_undo || !app.settings.given.iter().any(|name| name == "region")) {
@@ -51,6 +55,7 @@ pub(crate) fn SourcePanel() -> Html {
         <>
             <div class="fill editor" ref={parent} />
             if let Some(checked) = &check.answer { {status(&app, &editor, checked, contents.as_deref())} }
+            if let Some(checked) = check.answer.as_ref().filter(|_| app.document.has_second_editor()) { <RewritePane format={checked.format} /> }
         </>
     }
 }
@@ -61,6 +66,9 @@ fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Content
     let file = app.document.name.contains('.').then(|| format!("{} · ", app.document.name));
     let region = |(index, name): (usize, &String)| format!("{index} {name}");
     let choose_region = app.on(|document, region| (document.view.region, document.selection) = (region, None));
+    let is_program = checked.format.is_handwritten() && contents.is_some_and(|it| it.views.contains(&ViewName::Cache));
+    let can_compare = is_program && !app.document.has_second_editor();
+    let open_rewrite = app.on(|document, _| document.rewrite = Some(document.text.to_string()));
     let list = html! {
         <ul class="diagnostics" aria-label="Messages about the text">
             {for checked.diagnostics.iter().map(|diagnostic| message(app, editor, diagnostic))}
@@ -77,12 +85,17 @@ fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Content
             }
             <div class="status">
                 <span role="status">{file}{&checked.title}{app.document.language.map(|_| " (chosen)")}{summary}</span>
-                if app.settings.editable { {language_menu(app)} }
-                if checked.regions.len() > 1 {
+                if app.can_edit_text() { {language_menu(app)} }
+                if checked.regions.len() > 1 && !app.conceals() {
                     <Select label="Region" options={checked.regions.iter().enumerate().map(region).collect::<Vec<_>>()}
                         selected={app.document.view.region} on_change={choose_region} />
                 }
-                if app.settings.editable { <span class="history">{app.history_buttons()}</span> }
+                if app.can_edit_text() || app.document.has_second_editor() {
+                    <span class="history">
+                        if can_compare { {Icon::COMPARE.button("Check a rewrite of this program", open_rewrite)} }
+                        <span>{app.history_buttons()}</span>
+                    </span>
+                }
             </div>
         </>
     }
@@ -117,17 +130,4 @@ fn message(app: &App, editor: &Slot, diagnostic: &Diagnostic) -> Html {
             <button {onclick}><b>{format!("{severity} {line}:{column}")}</b>{" "}{&diagnostic.message}</button>
         </li>
     }
-}
-
-fn report(checked: &Checked, text: &str) -> JsValue {
-    #[derive(Serialize)]
-    struct Report<'a> {
-        format: Format,
-        diagnostics: Vec<(usize, usize, Severity, &'a str)>,
-    }
-    let diagnostics = checked.diagnostics.iter().map(|Diagnostic { severity, message, span }| {
-        (utf16_offset(text, span.start), utf16_offset(text, span.end), *severity, message.as_str())
-    });
-    serde_wasm_bindgen::to_value(&Report { format: checked.format, diagnostics: diagnostics.collect() })
-        .unwrap_or_default()
 }

@@ -7,9 +7,11 @@ use super::rows::Tone;
 use super::sheet::Mark;
 use super::style::EdgeStyle;
 use crate::cfg::Reachability;
-use crate::cfg::text::demangled_signature;
+use crate::cfg::text::{demangled_signature, shortened};
+use crate::explain::captions;
 use crate::explain::cfg::{edge_word, summary};
 use crate::layout::NodeId;
+use crate::views::cfg::settings::Lens;
 
 const MOST_EDGES_DESCRIBED: usize = 40;
 
@@ -73,4 +75,19 @@ fn describe_edge(figure: &CfgFigure, edge: &RoutedEdge, arrow: &str) -> String {
     };
     let remarks = edge_word(&edge.kind).into_iter().chain(back).join(", ");
     if remarks.is_empty() { ends } else { format!("{ends} ({remarks})") }
+}
+
+impl CfgFigure {
+    /// Returns the sentence below the picture.
+    pub fn explanation(&self, lens: Lens) -> String {
+        let name = shortened(&demangled_signature(&self.procedure), 40);
+        let name = if name.is_empty() || name == "program" { "the program" } else { &name };
+        match lens {
+            _ if let Some(analysis) = lens.analysis() => captions::data_flow(name, analysis),
+            Lens::Dominators | Lens::PostDominators => captions::dominator_tree(name, lens == Lens::PostDominators),
+            Lens::Ssa => captions::ssa(name),
+            _ if self.summary.is_some_and(|summary| summary.flow.is_none()) => captions::foreign_graph(name),
+            _ => captions::graph(name),
+        }
+    }
 }

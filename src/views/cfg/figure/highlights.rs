@@ -18,6 +18,8 @@ pub(crate) struct Highlights {
     pub dominated: Vec<BlockId>,
     /// The edges on which the selected block is control dependent.
     pub controlling_edges: Vec<EdgeId>,
+    /// The edges of a path that shows an answer to be wrong.
+    pub path: Vec<EdgeId>,
     /// The dominance frontier of the selected block.
     pub frontier: Vec<BlockId>,
     /// Where the clicked variable is live, and its chains.

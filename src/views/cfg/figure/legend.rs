@@ -64,6 +64,7 @@ impl Legend {
             entry_if(!highlights.dominators.is_empty(), tinted(Dominance::Dominator), "▲ dominates it"),
             entry_if(!highlights.dominated.is_empty(), tinted(Dominance::Dominated), "▼ it dominates"),
             entry_if(!highlights.controlling_edges.is_empty() && !figure.is_forest, thick_line, "it depends on"),
+            entry_if(!highlights.path.is_empty(), Sample::Line(Stroke::solid(Role::Selection, 3.0)), "counterexample"),
             marked(Mark::Frontier, !highlights.frontier.is_empty()),
             entry_if(highlights.life.is_some(), Sample::Line(Stroke::solid(chains::LIVE, 4.0)), "live"),
             entry_if(highlights.life.is_some(), Sample::Line(Stroke::solid(chains::CHAIN, 1.6)), "assignment to use"),

@@ -73,6 +73,9 @@ impl CfgPicture {
         for edge in edges.iter().filter(is_control_dependence).take(MOST_THICK_EDGES) {
             painter.thick_edge(edge, Some(Role::Selection));
         }
+        for edge in edges.iter().filter(|edge| self.highlights.path.contains(&edge.id)).take(MOST_THICK_EDGES) {
+            painter.thick_edge(edge, Some(Role::Selection));
+        }
         for target in [&frame.selected, &frame.hovered] {
             if let Some(Target::Edge { procedure, index }) = target
                 && *procedure == self.figure.procedure

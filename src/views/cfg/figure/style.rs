@@ -86,7 +86,7 @@ impl Mark {
             Mark::Added => "added",
             Mark::Removed => "removed",
             Mark::Changed => "changed",
-            Mark::Current => "this step's block",
+            Mark::Current => "the block in hand",
             Mark::Frontier => "its frontier",
         }
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use index_vec::IndexVec;
 
 use super::cells::{self, Grid};
+use super::handles::handles;
 use super::outline::{Outline, outline, projections};
 use super::plan::Plan;
 use super::planned_layer::PlannedLayer;
@@ -45,7 +46,11 @@ pub(super) fn picture(session: &Session, framing: &Framing, windows: &[Option<Wi
                     .and_then(|projection| budget::attempt(PICTURE, || outline(&plan, id, projection))?);
                 without_outline
                     .extend(outline.is_none().then(|| plan.scop.statements[planned.statement()].name.clone()));
-                layers.push(layer(&plan, planned, series[planned.statement()], cells, outline.unwrap_or_default()));
+                let has_loop_axes = planned.symbolic.is_in_loops() || plan.choices.coordinates.is_none();
+                layers.push(Layer {
+                    handles: handles(session, &plan.scop, planned, has_loop_axes && !plot.is_3d()),
+                    ..layer(&plan, planned, series[planned.statement()], cells, outline.unwrap_or_default())
+                });
                 grids.push(grid.clone());
             }
             // The stride may differ from slice to slice, and moving a slice must not change the scale.
@@ -92,6 +97,7 @@ fn layer(plan: &Plan, planned: &PlannedLayer, series: u16, cells: Vec<Cell>, out
         conditions: outline.conditions,
         bounds: outline.bounds,
         tracks: Vec::new(),
+        handles: Default::default(),
     }
 }
 

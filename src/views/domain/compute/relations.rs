@@ -23,7 +23,7 @@ use crate::scop::deps::{DependenceKind, Instance, Pair, Shown};
 use crate::session::{Lane, Query, Result, Session};
 use crate::views::Focus;
 use crate::views::domain::data::{Arrow, Arrows, Cone, ConeHalf, ExamplePair, Identity, Mark};
-use crate::views::domain::settings::{ArrowSettings, DomainSettings, Framing};
+use crate::views::domain::settings::{ArrowSettings, DomainSettings, Framing, Nest};
 
 /// Asks for the arrows, the cone of the selected instance, and the pairs that verdicts point at.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,8 @@ pub(crate) struct Relations {
     framing: Framing,
     settings: ArrowSettings,
     selection: Option<Target>,
+    /// If this is given, nothing else is drawn.
+    only: Option<(PairRole, Pair)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,6 +47,10 @@ impl Query for Relations {
 
     fn answer(&self, session: &Session) -> Result<RelationsAnswer> {
         let plan = plan(session, &self.framing)?;
+        if let Some((role, pair)) = self.only.clone() {
+            let arrows = Arrows { pairs: vec![example_pair(&plan, role, pair)], ..Arrows::default() };
+            return Ok(RelationsAnswer { arrows: Rc::new(arrows), identity: plan.identity.clone() });
+        }
         let mut arrows = budget::within(PROOF, || self.arrows(session, &plan)).unwrap_or_else(|failure| Arrows {
             notes: vec![Note::Failed(Overlay::Arrows, failure)],
             ..Arrows::default()
@@ -68,7 +74,18 @@ impl Relations {
         let changes_arrows =
             |target: &&Target| matches!(target, Target::Instance { .. } | Target::Node { .. } | Target::Accesses(_));
         let selection = focus.selection.as_ref().filter(changes_arrows).cloned();
-        Relations { framing: Framing::new(settings, focus), settings: settings.arrows.clone(), selection }
+        Relations { framing: Framing::new(settings, focus), settings: settings.arrows.clone(), selection, only: None }
+    }
+
+    pub fn only(self, role: PairRole, pair: Pair) -> Relations {
+        Relations { only: Some((role, pair)), ..self }
+    }
+
+    /// Asks for the dependences of every kind, whatever the settings say.
+    pub fn of_all_kinds(mut self) -> Relations {
+        self.settings = ArrowSettings::default();
+        self.settings.choose(vec![DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw]);
+        self
     }
 
     fn arrows(&self, session: &Session, plan: &Plan) -> Result<Arrows> {
@@ -130,6 +147,23 @@ fn example_pair(plan: &Plan, role: PairRole, pair: Pair) -> ExamplePair {
         Some(Arrow { from, to, kind: RelationKind::Dependence(DependenceKind::Flow), may: false })
     };
     ExamplePair { role, arrows: marks(&pair.source).into_iter().filter_map(arrow).collect(), pair }
+}
+
+/// Returns settings in which the pair's arrow can be seen, unless that is so in the `present` ones or in none.
+pub(crate) fn settings_that_show(session: &Session, present: &DomainSettings, pair: &Pair) -> Option<DomainSettings> {
+    let planned = |settings: &DomainSettings| plan(session, &Framing::new(settings, &Focus::default())).ok();
+    let shows = |settings: &DomainSettings| {
+        let arrows = planned(settings).map(|plan| example_pair(&plan, PairRole::Asked, pair.clone()).arrows);
+        arrows.is_some_and(|arrows| arrows.iter().any(|arrow| arrow.from != arrow.to))
+    };
+    if shows(present) {
+        return None;
+    }
+    let whole = DomainSettings { nest: Some(Nest::All), ..DomainSettings::default() };
+    let names =
+        planned(&whole)?.choices.dimensions.iter().filter(|it| !it.is_tile).map(|it| it.name.clone()).collect_vec();
+    let planes = names.into_iter().rev().combinations(2).map(|axes| DomainSettings { axes, ..whole.clone() });
+    std::iter::once(whole.clone()).chain(planes).find(shows)
 }
 
 /// Asks for the arrows that start or end at one mark.

@@ -11,6 +11,6 @@ mod plots;
 pub(crate) use identity::Identity;
 pub(crate) use overlays::{Arrow, Arrows, Cone, ConeHalf, ExamplePair, FirstInstance, Inspection, States, Step};
 pub(crate) use plots::{
-    Axis, Cell, CountRange, Domain, Edge, Face, IteratorValue, Layer, LayerId, LayerIterator, Mark, Offset, Plot,
-    Region, Spot, Tile, Window, reading_order,
+    Axis, Cell, CountRange, Domain, Edge, Face, Handle, IteratorValue, Layer, LayerId, LayerIterator, Mark, Offset,
+    Plot, Region, Spot, Tile, Window, reading_order,
 };

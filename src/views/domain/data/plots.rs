@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::domain_notes::{Caption, Note};
 use crate::scop::StmtId;
+use crate::scop::steps::LoopName;
 
 /// Values along a plot's axes x, y and z. The value is 0 along an axis that the plot or the statement lacks.
 pub(crate) type Spot = [i64; 3];
@@ -88,6 +89,15 @@ pub(crate) struct Layer {
     /// For each instance in lexicographic order, the position of its cell. This lets marks glide to their places in the
     /// next picture. It is empty if there are too many instances for that.
     pub tracks: Vec<u32>,
+    /// The loops along x and y, where dragging can transform them.
+    pub handles: [Option<Handle>; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Handle {
+    pub address: LoopName,
+    /// Whether it can be skewed by the loop along the other axis.
+    pub can_skew: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

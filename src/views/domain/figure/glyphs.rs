@@ -78,7 +78,7 @@ pub(super) fn arrow_role(kind: RelationKind) -> Role {
 
 pub(super) fn pair_role(role: PairRole) -> Role {
     match role {
-        PairRole::Violated => Role::Error,
+        PairRole::Violated | PairRole::Counterexample | PairRole::Unrelated => Role::Error,
         PairRole::Carried | PairRole::Asked => Role::Selection,
     }
 }

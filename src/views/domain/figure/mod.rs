@@ -8,6 +8,7 @@ mod axes;
 mod caveats;
 mod filled;
 mod glyphs;
+mod grip;
 mod layout;
 mod legend;
 mod legend_item;
@@ -28,4 +29,5 @@ mod three_d;
 mod tiles;
 mod title;
 
+pub(crate) use grip::Grip;
 pub(crate) use model::{DomainFigure, Glide};

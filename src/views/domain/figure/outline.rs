@@ -16,13 +16,13 @@ fn has_common_outline(subplot: &Subplot) -> bool {
     nudged.next().is_none_or(|first| nudged.all(|other| other.regions == first.regions))
 }
 
-fn ends(subplot: &Subplot, layer: LayerId, edge: &Edge) -> (Pixel, Pixel) {
+pub(super) fn ends(subplot: &Subplot, layer: LayerId, edge: &Edge) -> (Pixel, Pixel) {
     let projection = subplot.projection_of(layer);
     let nudge = if has_common_outline(subplot) { (0.0, 0.0) } else { subplot.nudge(subplot.layer(layer)) };
     (moved(projection.pixel(edge.from), nudge, 1.0), moved(projection.pixel(edge.to), nudge, 1.0))
 }
 
-fn silhouette(subplot: &Subplot, layer: LayerId, region: &Region) -> Vec<Pixel> {
+pub(super) fn silhouette(subplot: &Subplot, layer: LayerId, region: &Region) -> Vec<Pixel> {
     convex_hull(region.iter().flat_map(|edge| <[Pixel; 2]>::from(ends(subplot, layer, edge))).collect())
 }
 

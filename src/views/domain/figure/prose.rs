@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::caveats;
 use super::model::DomainFigure;
+use crate::explain::captions::{self, Marks};
 use crate::explain::domain::{self as explain, ConeSize};
 use crate::explain::words::{instance, instances, listed, number};
 use crate::scene::target::Target;
@@ -73,6 +74,26 @@ pub(super) fn tooltip(domain: &Domain, id: LayerId, cell: Cell, inspection: Opti
 pub(super) fn facts(layer: &Layer) -> String {
     let may_run = layer.may_run.then(|| "may run".to_owned());
     layer.instances.map(instances).into_iter().chain(layer.conditions.iter().cloned()).chain(may_run).join(" · ")
+}
+
+impl DomainFigure {
+    /// Returns the sentence below the picture, unless that is empty.
+    pub fn caption(&self, is_program: bool) -> Option<String> {
+        let (plots, layers) = (&self.domain.plots, &self.domain.layers);
+        let marks = Marks {
+            statements: layers.iter().map(|layer| layer.name.as_str()).unique().collect(),
+            axes: plots
+                .iter()
+                .flat_map(|plot| plot.axes.iter().rev())
+                .map(|axis| axis.name.as_str())
+                .unique()
+                .collect(),
+            hidden: layers.iter().flat_map(|layer| &layer.hidden).map(String::as_str).unique().collect(),
+            is_binned: plots.iter().any(Plot::is_binned),
+            is_program,
+        };
+        (!plots.is_empty()).then(|| captions::domain(&marks, &self.arrows.kinds))
+    }
 }
 
 pub(super) fn description(figure: &DomainFigure) -> String {

@@ -106,5 +106,5 @@ fn a_click_on_a_projected_mark_finds_its_first_instance() {
         Shape::Marker { centre, .. } => Some(figure.hit(&frame, &scene, *centre)?.tooltip),
         _ => None,
     });
-    assert_eq!(tooltips.filter(|tooltip| tooltip.ends_with("\na click selects S(0, 2, 0), step 10 of 36")).count(), 1);
+    assert_eq!(tooltips.filter(|tooltip| tooltip.ends_with("\na click selects S(0, 2, 0), tick 10 of 36")).count(), 1);
 }

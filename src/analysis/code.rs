@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::assumptions::{Assumptions, has_same_loops};
-use super::dependences::{dependences, required_storage};
+use super::dependences::{dependences, legality, required_storage};
 use super::legality::{LegalityVerdict, legality_verdict};
 use super::model::{has_other_models, source_scop};
 use super::parallelism::{may_run_at_once, verdicts};
@@ -14,8 +14,9 @@ use crate::cfg::Cfg;
 use crate::language::Language;
 use crate::read::Format;
 use crate::scop::codegen::{self, Advice, File, Guards, Listing, LoopAdvice};
+use crate::scop::deps::{Dependence, Parallelism};
 use crate::scop::{AccessKnowledge, Array, ArrayId, PlaceId, steps};
-use crate::session::{Model, Refusal, Result, Session};
+use crate::session::{Failure, Model, Refusal, Result, Session};
 
 /// What the reader of generated code must be told.
 pub(crate) struct Caveats {
@@ -26,6 +27,8 @@ pub(crate) struct Caveats {
     pub language: Language,
     /// Whether the input is a program in a language that code is not generated in.
     pub is_translated: bool,
+    /// Whether some loop has no directive only because its verdict is unknown.
+    pub lacks_verdicts: bool,
 }
 
 /// Runs `work` on the model to generate code from. That is the general one, unless it lacks some loops or only the values
@@ -49,7 +52,11 @@ pub(crate) fn caveats(session: &Session) -> Result<Caveats> {
     let verdict = is_checked.then(|| legality_verdict(session));
     let verdict = verdict.filter(|it| matches!(it, LegalityVerdict::Illegal(_) | LegalityVerdict::Unknown(_)));
     let (condition, is_translated) = (Assumptions::on_parameters(&scop).condition, is_translated(session)?);
-    Ok(Caveats { verdict, condition, language: scop.language(), is_translated })
+    let lacks_verdicts = match verdicts(session) {
+        Ok(verdicts) => verdicts.values().any(|verdict| verdict.parallelism() == Parallelism::Unknown),
+        Err(failure) => failure == Failure::Unknown,
+    };
+    Ok(Caveats { verdict, condition, language: scop.language(), is_translated, lacks_verdicts })
 }
 
 fn is_translated(session: &Session) -> Result<bool> {
@@ -100,14 +107,24 @@ fn guards(session: &Session) -> Guards {
     if is_transformed(session) { Guards::Separated } else { Guards::Kept }
 }
 
+fn legality_is_unknown(session: &Session) -> bool {
+    is_transformed(session) && matches!(legality(session), Err(Failure::Unknown))
+}
+
 /// Decides which loops get a directive, and which variables are private to them.
 fn advice(session: &Session) -> Result<Advice> {
     if source_scop(session)?.accesses != AccessKnowledge::Complete {
         return Ok(Advice { guards: guards(session), ..Advice::default() });
     }
+    // If it is not known that the schedule is legal, the caveats say so.
+    let (expansions, last_writes) = match legality_is_unknown(session) {
+        true => Default::default(),
+        false => Rc::unwrap_or_clone(required_storage(session)?),
+    };
+    if matches!(verdicts(session), Err(Failure::Unknown)) {
+        return Ok(Advice { expansions, last_writes, guards: guards(session), ..Advice::default() });
+    }
     let (dependences, verdicts) = (dependences(session)?, verdicts(session)?);
-    let flows = budget::within(PROOF, || dependences.flow())?;
-    let (expansions, last_writes) = Rc::unwrap_or_clone(required_storage(session)?);
     // The copies of an expanded variable lie in one array, which a clause that names the variable would leave shared.
     let is_expanded = |array: &ArrayId| expansions.iter().any(|expansion| expansion.array == *array);
     let reassociates = steps::reassociates(session.script());
@@ -115,9 +132,10 @@ fn advice(session: &Session) -> Result<Advice> {
         let is_inside = |place: PlaceId| dependences.order.places[place].loops.contains(&id);
         // A variable can be declared in the loop's body only if no value of it enters or leaves the loop.
         let crosses_boundary = |array: ArrayId| {
-            let mut on_array =
-                flows.iter().filter(|flow| flow.array == array && dependences.is_between_computations(flow));
-            on_array.any(|flow| is_inside(flow.places.0) != is_inside(flow.places.1))
+            let crosses = |flow: &Dependence| {
+                dependences.is_between_computations(flow) && is_inside(flow.places.0) != is_inside(flow.places.1)
+            };
+            dependences.flow_on(array).map_or(true, |flows| flows.iter().any(crosses))
         };
         // Such a variable would have to be declared in the loop, for each thread to have its own.
         let is_stuck_outside = |(array, variable): (ArrayId, &Array)| {

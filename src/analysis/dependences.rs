@@ -98,12 +98,13 @@ pub(crate) struct DependenceVector {
     pub may: bool,
 }
 
-/// Returns a vector for each of [`dependences`] that some allowed parameter values bring about.
+/// Returns a vector for each of [`dependences`] that some allowed parameter values bring about. Where the flow is not
+/// known, there are vectors only for the other kinds.
 pub(crate) fn dependence_vectors(session: &Session) -> Result<Vec<DependenceVector>> {
     let dependences = dependences(session)?;
     budget::within(PROOF, || {
         let mut vectors = Vec::new();
-        for dependence in dependences.flow()?.iter().chain(dependences.memory()) {
+        for dependence in dependences.flow().into_iter().flatten().chain(dependences.memory()) {
             if dependences.is_between_computations(dependence) && dependences.occurs(&dependence.pairs)? {
                 vectors.push(DependenceVector {
                     kind: dependence.kind,
@@ -130,14 +131,22 @@ pub(crate) struct LiveAccesses {
 pub(crate) fn live_accesses(session: &Session) -> Result<LiveAccesses> {
     let dependences = unexpanded_dependences(session)?;
     budget::within(PROOF, || {
+        let (mut live_in, mut live_out) = (Vec::new(), Vec::new());
+        for array in dependences.scop.arrays.indices() {
+            live_in.extend(dependences.live_in(array)?);
+            live_out.extend(dependences.live_out(array)?);
+        }
         Ok(LiveAccesses {
-            live_in: coalesced_union(dependences.live_in()?.iter().map(|(_, reads)| reads))?,
-            live_out: coalesced_union(dependences.live_out(&|_| true)?.iter().map(|(_, writes)| writes))?,
+            live_in: coalesced_union(live_in.iter().map(|(_, reads)| reads))?,
+            live_out: coalesced_union(live_out.iter().map(|(_, writes)| writes))?,
         })
     })
 }
 
 /// Returns the union of `maps`, each without its redundant constraints, so that it is short enough to read.
 pub(crate) fn coalesced_union<'a>(maps: impl Iterator<Item = &'a Map>) -> Result<UnionMap> {
-    Ok(maps.map(Map::coalesce).collect::<presburger::Result<_>>()?)
+    // Merging takes quadratic time, and nobody reads a map of more pieces than this.
+    const MOST_PIECES: usize = 32;
+    let tidy = |map: &Map| if map.wrap().basic_set_count() > MOST_PIECES { Ok(map.clone()) } else { map.coalesce() };
+    Ok(maps.map(tidy).collect::<presburger::Result<_>>()?)
 }

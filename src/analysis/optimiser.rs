@@ -10,7 +10,7 @@ use super::model::source_scop;
 use super::parameters::parameter_values;
 use super::scaling::at_picture_size;
 use super::schedule::editor_after;
-use crate::budget::{self, PICTURE, PROOF};
+use crate::budget::{self, PICTURE, SEARCH};
 use crate::scop::scheduler::Strategy;
 use crate::scop::steps::optimise::{self, Optimised, Plane};
 use crate::scop::steps::{self, Step};
@@ -34,7 +34,7 @@ pub(crate) fn optimised(session: &Session, strategy: Strategy) -> Result<Rc<Opti
 }
 
 fn optimised_after(session: &Session, earlier: Vec<(Step, Span)>, strategy: Strategy) -> Result<Rc<Optimised>> {
-    session.cached(PROOF, (earlier, strategy), |session, (earlier, strategy)| {
+    session.cached(SEARCH, (earlier, strategy), |session, (earlier, strategy)| {
         let (source, editor) = (source_dependences(session)?, editor_after(session, earlier)?);
         Ok(optimise::optimise(&source, &editor, earlier.len(), *strategy)?)
     })

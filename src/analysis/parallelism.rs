@@ -12,10 +12,11 @@ use super::parameters::parameter_values;
 use super::program::array_names;
 use crate::budget::{self, PROOF};
 use crate::scop::deps::{
-    Dependence, DependenceKind, Dependences, Distance, Nest, Pair, Parallelism, ReductionOperator, Shown, Verdict,
+    Dependence, DependenceKind, Dependences, Distance, Nest, Obstacles, Pair, Parallelism, ReductionOperator, Shown,
+    Verdict,
 };
 use crate::scop::{ArrayId, LoopId};
-use crate::session::{Result, Session};
+use crate::session::{Failure, Result, Session};
 
 /// All that is known of one loop. It names its arrays, so that it can be explained without the scop at hand.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +31,8 @@ pub(crate) struct LoopVerdict {
     /// Those of `private` whose values from the last iteration are used after the loop.
     pub last_private: Vec<String>,
     pub reductions: Vec<Reduction>,
+    /// The variables for which it is not known whether each iteration can have its own copy.
+    pub undecided: Vec<String>,
     /// The dependence that keeps the loop sequential.
     pub carried: Option<CarriedDependence>,
     /// Given for the outermost loop of each perfect nest.
@@ -114,7 +117,7 @@ pub(crate) fn loop_verdicts(session: &Session) -> Result<Vec<LoopVerdict>> {
 }
 
 fn verdicts_of_model(session: &Session) -> Result<Vec<LoopVerdict>> {
-    let (dependences, verdicts, nests) = (dependences(session)?, verdicts(session)?, nests(session)?);
+    let (dependences, verdicts, nests) = (dependences(session)?, telling_verdicts(session)?, nests(session)?);
     let (distances, values) = (obstacle_distances(session)?, parameter_values(session)?);
     let vectors = vector_verdicts(session)?;
     let names = |arrays: &[_]| array_names(&dependences.scop, arrays);
@@ -146,6 +149,7 @@ fn verdicts_of_model(session: &Session) -> Result<Vec<LoopVerdict>> {
             private: names(&verdict.private),
             last_private: names(&verdict.last_private),
             reductions: reductions.collect(),
+            undecided: names(&verdict.undecided),
             carried: carried.transpose()?,
             vector: vectors.get(&id).cloned(),
             tiling: nest.map(|nest| tiling_verdict(&dependences, nest, &values)).transpose()?,
@@ -200,8 +204,25 @@ fn assumptions(dependences: &Dependences, id: LoopId) -> Assumptions {
 pub(crate) fn verdicts(session: &Session) -> Result<Rc<IndexMap<LoopId, Verdict>>> {
     session.cached(PROOF, (), |session, ()| {
         let dependences = dependences(session)?;
-        dependences.order.loops.keys().map(|&id| Ok((id, dependences.verdict(id)?))).collect()
+        dependences.order.loops.keys().map(|&id| Ok((id, dependences.verdict(id, Obstacles::Any)?))).collect()
     })
+}
+
+/// Returns the same verdicts, with the reasons that are best to show.
+fn telling_verdicts(session: &Session) -> Result<Rc<IndexMap<LoopId, Verdict>>> {
+    session.cached(PROOF, (), |session, ()| {
+        let (dependences, mut verdicts) = (dependences(session)?, Rc::unwrap_or_clone(verdicts(session)?));
+        for (&id, verdict) in verdicts.iter_mut().filter(|(_, verdict)| verdict.obstacle.is_some()) {
+            *verdict = dependences.verdict(id, Obstacles::Telling)?;
+        }
+        Ok(verdicts)
+    })
+}
+
+/// Returns the verdicts of [`loop_verdicts`], unless one of them is unknown.
+pub(crate) fn decided_verdicts(session: &Session) -> Result<Vec<LoopVerdict>> {
+    let is_decided = |verdict: &LoopVerdict| verdict.parallelism != Parallelism::Unknown;
+    Some(loop_verdicts(session)?).filter(|all| all.iter().all(is_decided)).ok_or(Failure::Unknown)
 }
 
 /// Tells whether the iterations of a loop may run at once. A reduction's may only if the script `reassociates`, since that
@@ -210,7 +231,7 @@ pub(super) fn may_run_at_once(verdict: &Verdict, reassociates: bool) -> bool {
     match verdict.parallelism() {
         Parallelism::Parallel | Parallelism::Private => true,
         Parallelism::Reduction => reassociates,
-        Parallelism::Sequential => false,
+        Parallelism::Sequential | Parallelism::Unknown => false,
     }
 }
 
@@ -221,7 +242,7 @@ pub(crate) fn nests(session: &Session) -> Result<Rc<Vec<Nest>>> {
 /// Returns, for each sequential loop, the distance vector of the dependence that keeps it so.
 fn obstacle_distances(session: &Session) -> Result<Rc<IndexMap<LoopId, Distance>>> {
     session.cached(PROOF, (), |session, ()| {
-        let (dependences, verdicts) = (dependences(session)?, verdicts(session)?);
+        let (dependences, verdicts) = (dependences(session)?, telling_verdicts(session)?);
         let obstacles = verdicts.iter().filter_map(|(&id, verdict)| Some((id, verdict.obstacle.as_ref()?)));
         obstacles.map(|(id, obstacle)| Ok((id, dependences.distance(obstacle)?))).collect()
     })
@@ -239,7 +260,8 @@ fn obstacle_at<'a>(verdict: &'a Verdict, values: &Bindings) -> Result<Option<&'a
 
 /// Returns a pair of instances that keeps the loop sequential, if it is. It is among the `shown` ones if any such pair is.
 pub(crate) fn carried_pair(session: &Session, id: LoopId, shown: Shown) -> Result<Option<Pair>> {
-    let (dependences, verdicts, values) = (dependences(session)?, verdicts(session)?, parameter_values(session)?);
+    let (dependences, verdicts, values) =
+        (dependences(session)?, telling_verdicts(session)?, parameter_values(session)?);
     let Some(verdict) = verdicts.get(&id) else { return Ok(None) };
     budget::within(PROOF, || {
         for obstacle in verdict.obstacle.iter().chain(&verdict.other_obstacles) {

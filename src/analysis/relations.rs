@@ -177,10 +177,10 @@ pub(super) fn dependences_to_show(session: &Session) -> Result<Rc<Dependences>> 
 /// Returns the dependences of the given kinds between the user's own statements.
 fn of_kinds<'a>(dependences: &'a Dependences, kinds: &[DependenceKind]) -> Result<Vec<&'a Dependence>> {
     // Flow dependences cost an analysis of their own, which runs only if they are wanted.
-    let flow = if kinds.contains(&DependenceKind::Flow) { dependences.flow()? } else { &[] };
+    let flow = if kinds.contains(&DependenceKind::Flow) { dependences.flow()? } else { Vec::new() };
     let is_wanted =
         |dependence: &&Dependence| kinds.contains(&dependence.kind) && dependences.is_between_computations(dependence);
-    Ok(flow.iter().chain(dependences.memory()).filter(is_wanted).collect())
+    Ok(flow.into_iter().chain(dependences.memory()).filter(is_wanted).collect())
 }
 
 /// The reader makes a statement of each space of a bare map, in the order in which the spaces first appear.

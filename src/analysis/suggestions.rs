@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dependences::source_dependences;
 use super::schedule::editor;
-use crate::budget::{self, PROOF};
+use crate::budget::{self, SEARCH};
 use crate::scop::steps::{self, Editor, Goal, LoopName, Step};
 use crate::session::{Result, Session};
 
@@ -39,7 +39,7 @@ pub(crate) fn suggest(session: &Session, nest: Option<&LoopName>, goal: Goal) ->
         Some(name) => vec![steps::resolve(&start.scop, original, name)?],
         None => original.loops.values().filter(|each| each.depth == 0).map(|each| each.id).collect(),
     };
-    budget::within(PROOF, || {
+    budget::within(SEARCH, || {
         let mut nests = Vec::new();
         for id in outermost.into_iter().filter(|&id| original.inside(id).next().is_some()) {
             let outcome = steps::suggest(&source, editor.clone(), id, goal)?;

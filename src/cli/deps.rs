@@ -30,16 +30,19 @@ pub(super) struct Deps {
 
 impl Deps {
     pub fn run(self) -> Result<(), Error> {
-        self.source.with(|session, document| match (self.json, self.full) {
-            (true, true) => print_json(&full(session)?),
-            (true, false) => print_json(&brief(session)?),
-            (false, _) => print(|out| write_report(out, session, &document)),
+        self.source.with(|session, document| {
+            if !self.json {
+                return print(|out| write_report(out, session, &document));
+            }
+            let report = if self.full { full(session)? } else { brief(session)? };
+            print_json(&report)?;
+            Ok(report.check_whole()?)
         })
     }
 }
 
 fn write_report(out: &mut dyn Write, session: &Session, document: &Document) -> Result<(), Error> {
-    let (verdicts, vectors, live) = (loop_verdicts(session)?, vectors(session)?, live_accesses(session)?);
+    let (verdicts, vectors) = (loop_verdicts(session)?, vectors(session)?);
     for row in schedule::compute::finished_outline(session, &document.view.schedule, &document.focus())?.rows {
         let indent = "  ".repeat(row.depth);
         writeln!(out, "{indent}{}", row.line())?;
@@ -55,5 +58,7 @@ fn write_report(out: &mut dyn Write, session: &Session, document: &Document) -> 
         }
         writeln!(out, "{}", if may { " (may)" } else { "" })?;
     }
+    // This fails if the flow is unknown, and what has been printed holds without it.
+    let live = live_accesses(session)?;
     Ok(writeln!(out, "\nlive-in:  {}\nlive-out: {}", live.live_in, live.live_out)?)
 }

@@ -39,21 +39,27 @@ pub(super) struct Source {
     /// A file with transformation steps, one a line; or the steps themselves, separated by `;`
     #[arg(long, value_name = "STEPS")]
     pub script: Option<String>,
+
+    /// Work this many times as long as usual before answering "unknown"
+    #[arg(long, value_name = "FACTOR", value_parser = clap::value_parser!(u32).range(1..))]
+    patience: Option<u32>,
 }
 
 impl Source {
     /// Reads the files and runs `command` on them. Diagnostics go to standard error with file, line and column.
     pub fn with(&self, command: impl FnOnce(&Session, Document) -> Result<(), Error>) -> Result<(), Error> {
-        let document = self.document()?;
+        let mut document = self.document()?;
+        document.view.patience = self.patience.or(document.view.patience);
         let session = Session::new(&document);
-        let diagnostics = diagnostics(&session);
+        super::progress::show_progress(&session);
+        let diagnostics = session.patiently(|| diagnostics(&session));
         self.tell(&document, Origin::Text, &diagnostics);
         if let Some(scop) = reading(&session).scops.get(self.region)
             && let Some((name, _)) = self.parameters.iter().find(|(name, _)| !scop.parameters.contains(name))
         {
             tell(&format!("warning: the program has no parameter {name}"));
         }
-        match command(&session, document.clone()) {
+        match session.patiently(|| command(&session, document.clone())) {
             Err(Error::Failed(failure)) if let Some((origin, diagnostic)) = explain::failure::located(&failure) => {
                 if origin != Origin::Text || !diagnostics.contains(&diagnostic) {
                     self.tell(&document, origin, &[diagnostic]);

@@ -18,6 +18,7 @@ mod output;
 mod passes;
 mod png;
 mod points;
+mod progress;
 mod rewrite;
 mod run_flags;
 mod ssa;

@@ -189,6 +189,7 @@ impl From<&Document> for Input {
             stand_ins: Vec::new(),
             has_drawn_tiles: false,
             model: Model::Shown,
+            patience: document.view.patience.unwrap_or(1),
             parameters: document.parameters.clone(),
             schedule: document.schedule.clone(),
             steps: document.steps.clone(),
@@ -210,6 +211,8 @@ pub(crate) struct View {
     pub region: usize,
     /// Which control-flow graph; `None` for the first.
     pub procedure: Option<String>,
+    /// How many times the usual work may be done before an answer is "unknown", if the user has asked for more.
+    pub patience: Option<u32>,
     /// Whether pet's kills and loop-counter updates are shown.
     pub bookkeeping: bool,
     /// The panel in front, where panels share a place as tabs.

@@ -24,7 +24,9 @@ pub(crate) fn heading(caveats: &Caveats) -> Vec<String> {
         caveats.condition.iter().flat_map(|condition| comment(&format!("Only if {condition}."), caveats.language));
     let translation =
         caveats.is_translated.then(|| comment("These loops are shown as C. The input is MLIR.", Language::C));
-    translation.into_iter().flatten().chain(warning(caveats)).chain(condition).collect()
+    let unknown = "Loops without a directive may be parallel too: the work budget ran out before that was known.";
+    let unknown = caveats.lacks_verdicts.then(|| comment(unknown, caveats.language));
+    translation.into_iter().chain(unknown).flatten().chain(warning(caveats)).chain(condition).collect()
 }
 
 fn comment(text: &str, language: Language) -> Vec<String> {

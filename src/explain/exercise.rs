@@ -71,6 +71,7 @@ pub(crate) fn verdict_choice(verdict: Parallelism) -> &'static str {
         Parallelism::Private => "parallel with private variables",
         Parallelism::Reduction => "reduction",
         Parallelism::Sequential => "sequential",
+        Parallelism::Unknown => "unknown",
     }
 }
 
@@ -132,7 +133,7 @@ fn mistake(mistake: &Mistake, answer: &str) -> String {
         Mistake::Illegal(verdict) => format!("{} Here the result must stay the same.", legality::badge(verdict).reason),
         Mistake::Parallelism { verdict, pair } => match verdict.parallelism {
             Parallelism::Parallel => format!("Look for an arrow that loop {} carries: there is none.", verdict.name),
-            Parallelism::Sequential => {
+            Parallelism::Sequential | Parallelism::Unknown => {
                 format!("Loop {} carries a dependence that nothing removes{}.", verdict.name, for_example(pair))
             }
             Parallelism::Private => format!(

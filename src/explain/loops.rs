@@ -73,6 +73,13 @@ pub(crate) fn parallelism(verdict: &LoopVerdict) -> Badge {
     if let Some(carried) = &verdict.carried {
         return qualified(sequential(name, carried), &Assumptions { proviso: None, ..verdict.assumptions.clone() });
     }
+    if !verdict.undecided.is_empty() {
+        let reason = format!(
+            "The work budget ran out before it was known whether each iteration of {name} can have its own {}.",
+            listed_in_full(&verdict.undecided)
+        );
+        return Badge { text: "unknown".to_owned(), tone: Tone::Plain, reason };
+    }
     let (text, tone, mut reason) = if !reductions.is_empty() {
         let arrays = Vec::from_iter(reductions.iter().map(|reduction| &reduction.array));
         let each = Vec::from_iter(reductions.iter().map(|each| format!("{} (with {})", each.array, each.operator)));

@@ -12,14 +12,15 @@ use crate::explain;
 use crate::scop::Kind;
 use crate::scop::deps::{Dependence, DependenceKind, Dependences, Parallelism};
 use crate::scop::steps::address;
-use crate::session::{Result, Session};
+use crate::session::{Failure, Result, Session};
 
 /// The relations are in isl notation. They and `parallel` take every variable as a single location.
 #[derive(Serialize)]
 pub(crate) struct DependenceReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     dependences: Option<Vec<VectorReport>>,
-    flow: String,
+    /// `None` if it was not found within the budget.
+    flow: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     live_in: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,17 +64,20 @@ pub(crate) struct VectorReport {
 /// Returns the relations and the verdicts.
 pub(crate) fn brief(session: &Session) -> Result<DependenceReport> {
     let dependences = unexpanded_dependences(session)?;
-    let relation = |dependences: &[Dependence], kind| -> Result<String> {
-        let of_kind = dependences.iter().filter(|dependence| dependence.kind == kind);
-        Ok(coalesced_union(of_kind.map(|dependence| &dependence.pairs))?.to_string())
+    let relation = |dependences: Vec<&Dependence>| -> Result<String> {
+        Ok(coalesced_union(dependences.into_iter().map(|dependence| &dependence.pairs))?.to_string())
     };
+    // A legal schedule has the same pairs as the source. There they are not cut up by the tiles that carry them.
+    let plain = dependences.source.as_ref().unwrap_or(&dependences);
+    let memory = |kind| relation(plain.memory().iter().filter(|dependence| dependence.kind == kind).collect());
+    let flow = if dependences.has_flow_of_source() { plain.flow() } else { dependences.flow() };
     let loops = loops(session)?;
     budget::within(PROOF, || {
         Ok(DependenceReport {
-            raw: relation(dependences.memory(), DependenceKind::Raw)?,
-            war: relation(dependences.memory(), DependenceKind::War)?,
-            waw: relation(dependences.memory(), DependenceKind::Waw)?,
-            flow: relation(dependences.flow()?, DependenceKind::Flow)?,
+            raw: memory(DependenceKind::Raw)?,
+            war: memory(DependenceKind::War)?,
+            waw: memory(DependenceKind::Waw)?,
+            flow: flow.ok().map(relation).transpose()?,
             parallel: parallel_members(&dependences)?,
             loops,
             dependences: None,
@@ -85,8 +89,9 @@ pub(crate) fn brief(session: &Session) -> Result<DependenceReport> {
 
 /// As [`brief`], with the distance vectors and the values that enter and leave the scop.
 pub(crate) fn full(session: &Session) -> Result<DependenceReport> {
-    let (report, live) = (brief(session)?, live_accesses(session)?);
-    let (live_in, live_out) = (Some(live.live_in.to_string()), Some(live.live_out.to_string()));
+    let report = brief(session)?;
+    let live = report.flow.is_some().then(|| live_accesses(session)).transpose()?;
+    let (live_in, live_out) = live.map(|live| (live.live_in.to_string(), live.live_out.to_string())).unzip();
     Ok(DependenceReport { dependences: Some(vectors(session)?), live_in, live_out, ..report })
 }
 
@@ -125,6 +130,14 @@ pub(crate) fn vectors(session: &Session) -> Result<Vec<VectorReport>> {
         has_common_loop: !vector.distance.is_empty(),
     });
     Ok(reports.sorted_by(|a, b| a.sort_key().cmp(&b.sort_key())).dedup().collect())
+}
+
+impl DependenceReport {
+    /// Fails if a part of the report is unknown.
+    pub fn check_whole(&self) -> Result<()> {
+        let is_whole = self.flow.is_some() && self.loops.iter().all(|it| it.verdict != Parallelism::Unknown);
+        if is_whole { Ok(()) } else { Err(Failure::Unknown) }
+    }
 }
 
 impl VectorReport {

@@ -31,6 +31,8 @@ pub(crate) struct Input {
     /// Whether tiles have the size that the script gives them for small pictures.
     pub has_drawn_tiles: bool,
     pub model: Model,
+    /// How many times the usual work may be done before an answer is "unknown". Zero counts as one.
+    pub patience: u32,
 }
 
 /// A value that pictures use in the place of a large constant.
@@ -108,6 +110,7 @@ impl Input {
             stand_ins,
             has_drawn_tiles,
             model,
+            patience,
         } = self;
         let is_ignored = |field| !fields.contains(field);
         (is_ignored(Reads::REGION) || *region == other.region)
@@ -117,7 +120,8 @@ impl Input {
             && (is_ignored(Reads::FIT) || (is_fitted, stand_ins) == (&other.is_fitted, &other.stand_ins))
             && (is_ignored(Reads::MODEL) || *model == other.model)
             && (is_ignored(Reads::TEXT)
-                || (has_basic_regions, language) == (&other.has_basic_regions, &other.language)
+                || (has_basic_regions, language, patience)
+                    == (&other.has_basic_regions, &other.language, &other.patience)
                     && (Rc::ptr_eq(text, &other.text) || *text == other.text))
     }
 }

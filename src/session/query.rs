@@ -29,7 +29,7 @@ pub(crate) trait Query: Clone + PartialEq + Serialize + DeserializeOwned + 'stat
 
     /// Returns the answer together with the fields of the input that it depends on.
     fn reply(&self, session: &Session) -> Reply<Self::Answer> {
-        let (outcome, reads) = session.recording(|| self.answer(session));
+        let (outcome, reads) = session.recording(|| session.patiently(|| self.answer(session)));
         Reply { reads, outcome }
     }
 }

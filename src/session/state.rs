@@ -33,7 +33,9 @@ impl Session {
 
     /// Returns a session about another input. The two share their cache, so results that hold for both are reused.
     pub fn about(&self, input: impl Into<Input>) -> Session {
-        Session::with_cache(input.into(), self.cache.clone())
+        let other = Session::with_cache(input.into(), self.cache.clone());
+        other.progress_listener.replace(self.progress_listener.borrow().clone());
+        other
     }
 
     fn with_cache(input: Input, cache: Rc<RefCell<Cache>>) -> Session {
@@ -111,7 +113,6 @@ impl Session {
 
     fn with_input<T>(&self, input: Input, work: impl FnOnce(&Session) -> T) -> T {
         let other = self.about(input);
-        other.progress_listener.replace(self.progress_listener.borrow().clone());
         let (result, reads) = other.recording(|| work(&other));
         self.read(reads);
         result
@@ -141,6 +142,11 @@ impl Session {
         let reads = self.reads.get();
         self.reads.set(enclosing | reads);
         (result, reads)
+    }
+
+    /// Runs `work` with as much patience as the input asks for.
+    pub fn patiently<T>(&self, work: impl FnOnce() -> T) -> T {
+        budget::with_patience(self.input.patience, work)
     }
 
     /// Returns `compute(self, &key)`, which is run only if no earlier result holds. Failures are kept too.

@@ -65,7 +65,11 @@ pub fn analyse(options: JsValue) -> Result<String, JsValue> {
         "points" => json(&report::points::projection(session, statement.as_deref(), &axes.unwrap_or_default())?),
         "count" => json(&report::counts::count_report(session)?),
         "order" => order(session),
-        "deps" => json(&report::dependences::brief(session)?),
+        "deps" => {
+            let report = report::dependences::brief(session)?;
+            report.check_whole()?;
+            json(&report)
+        }
         "check" => json(&report::legality::check(session)?),
         "transform" => json(&report::legality::transform(session)?),
         "cfg" => json(&report::cfg::cfg_report(session, &document.version())?),

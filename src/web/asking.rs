@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 use super::app::{App, use_app, use_store};
 use super::host::Ticket;
+use super::patience::try_longer;
 use crate::registry::{self, Registered};
 use crate::session::{Failure, Input, Lane, Origin, QueryState, Reply, RequestId, Status};
 
@@ -71,7 +72,7 @@ impl<A> Asked<A> {
             _ => self.failure().map(|failure| match failure.origin() {
                 Some(Origin::Steps) => format!("In the steps: {failure}").into(),
                 Some(Origin::Schedule) => format!("In the schedule: {failure}").into(),
-                _ => failure.to_string().into(),
+                _ => html! { <>{failure.to_string()}{try_longer(*failure == Failure::Unknown)}</> },
             }),
         };
         let is_about_script = matches!(origin, Some(Origin::Steps | Origin::Schedule));

@@ -17,6 +17,7 @@ mod host;
 mod memory;
 mod mounted;
 mod panels;
+mod patience;
 mod playback;
 mod schedule;
 mod scroll;

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::controls::Menu;
+use super::patience::try_longer;
 use crate::explain;
 use crate::explain::badge::{Badge, Tone};
 use crate::explain::glossary::{Term, occurrences};
@@ -54,5 +55,5 @@ pub(crate) fn badge_with_reason(badge: &Badge) -> Html {
 }
 
 pub(crate) fn why_no_verdict(failure: &Failure) -> Html {
-    html! { <p class="quiet">{explain::failure::sentence(failure)}</p> }
+    html! { <p class="quiet">{explain::failure::sentence(failure)}{try_longer(*failure == Failure::Unknown)}</p> }
 }

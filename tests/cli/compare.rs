@@ -10,7 +10,7 @@ fn compared(name: &str, original: &str, other: &str) -> String {
 fn a_mistake_at_the_edge_of_a_tile_is_found_and_explained() {
     let tiled = |last| format!("for (t = 0; t < n; t += 12) for (i = t; i {last} t + 12 && i < n; i++) a[i] *= b[i];");
     let original = "for (i = 0; i < n; i++) a[i] *= b[i];";
-    assert!(compared("right.c", original, &tiled("<")).ends_with("n = 13; n = 29.\nThis is no proof for all sizes.\n"));
+    assert!(compared("right.c", original, &tiled("<")).ends_with("7, 13, 29.\nThis is no proof for all sizes.\n"));
     let verdict = compared("wrong.c", original, &tiled("<="));
     assert!(
         verdict.starts_with("Different: a[12] at n = 13.\nIn the original it is computed from a[12], and"),

@@ -4,6 +4,7 @@ mod cfg;
 mod compare;
 mod count;
 mod dataflow;
+mod hard;
 mod info;
 mod languages;
 mod loops;

@@ -292,7 +292,7 @@ impl MultiPwAff {
 }
 
 /// Adds a piece unless it is empty. If another piece has the same value, that one grows instead.
-fn add_piece<V: PartialEq>(pieces: &mut Vec<Piece<V>>, domain: Set, value: V) {
+pub(crate) fn add_piece<V: PartialEq>(pieces: &mut Vec<Piece<V>>, domain: Set, value: V) {
     match pieces.iter_mut().find(|piece| piece.value == value) {
         _ if domain.is_empty() => {}
         Some(piece) => piece.domain = piece.domain.union_in_same_space(&domain),

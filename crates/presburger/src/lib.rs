@@ -84,7 +84,7 @@ pub use optimum::{Optimum, Point};
 pub use parse::ParseError;
 pub use print::Style;
 pub use program::IntegerProgram;
-pub use scan::{Ranking, Scan};
+pub use scan::{Ranking, Scan, Segment};
 pub use set::Set;
 pub use space::Space;
 pub use union::{Part, Union, UnionMap, UnionSet};

@@ -1,5 +1,6 @@
 //! Least and greatest: of an expression over a set, and lexicographically for all parameter values.
 
+use crate::function::add_piece;
 use crate::solver;
 use crate::{Aff, Bindings, Constraint, Int, Map, Piece, PwMultiAff, Result, Set, Space};
 
@@ -151,7 +152,7 @@ impl Map {
     fn lexicographic_optimum(&self, sign: i64) -> Result<PwMultiAff> {
         let nowhere = Set::empty(self.input().clone()).with_parameters(self.parameters());
         let mut unbounded = nowhere.clone();
-        let mut best = Vec::new();
+        let mut optima = Vec::new();
         for basic_set in self.wrap().basic_sets.iter() {
             let mut candidates = Vec::new();
             for solution in solver::lexmin(basic_set, self.output().dims(), sign, self.parameters())? {
@@ -161,20 +162,31 @@ impl Map {
                     None => unbounded = unbounded.union(&domain)?,
                 }
             }
-            best = least_of_both(best, candidates)?;
+            optima.push(candidates);
         }
         let mut optimum = PwMultiAff::empty(self.input().clone(), self.output().clone());
-        for Piece { domain, value } in best {
+        for Piece { domain, value } in least_of_all(optima)? {
             optimum.add_piece(domain.subtract(&unbounded)?, value.iter().map(|value| value * sign).collect())?;
         }
         Ok(optimum)
     }
 }
 
-/// Returns the pointwise lexicographic minimum of two partial functions, each given as disjoint pieces.
-fn least_of_both(mut old: Vec<Piece<Vec<Aff>>>, mut new: Vec<Piece<Vec<Aff>>>) -> Result<Vec<Piece<Vec<Aff>>>> {
+/// A partial function. Pieces overlap only if they have the same value.
+type Pieces = Vec<Piece<Vec<Aff>>>;
+
+/// Returns the pointwise lexicographic minimum. Halving compares whole unions, whose pieces are quickly told apart.
+fn least_of_all(mut functions: Vec<Pieces>) -> Result<Pieces> {
+    if functions.len() < 2 {
+        return Ok(functions.pop().unwrap_or_default());
+    }
+    let later = functions.split_off(functions.len() / 2);
+    least_of_both(least_of_all(functions)?, least_of_all(later)?)
+}
+
+fn least_of_both(mut old: Pieces, mut new: Pieces) -> Result<Pieces> {
     for challenger in &mut new {
-        for holder in &mut old {
+        for holder in old.iter_mut().filter(|holder| holder.value != challenger.value) {
             let contested = challenger.domain.intersect(&holder.domain)?;
             if !contested.is_empty() {
                 let won = contested.constrain_any(&Constraint::lex_less(&challenger.value, &holder.value))?;
@@ -183,7 +195,10 @@ fn least_of_both(mut old: Vec<Piece<Vec<Aff>>>, mut new: Vec<Piece<Vec<Aff>>>) -
             }
         }
     }
-    old.append(&mut new);
-    old.retain(|piece| !piece.domain.is_empty());
-    Ok(old)
+    let mut least = Vec::new();
+    old.into_iter().chain(new).for_each(|Piece { domain, value }| add_piece(&mut least, domain, value));
+    for piece in least.iter_mut().filter(|piece| (4..64).contains(&piece.domain.basic_set_count())) {
+        piece.domain = piece.domain.coalesce()?;
+    }
+    Ok(least)
 }

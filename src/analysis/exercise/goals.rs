@@ -11,7 +11,7 @@ use crate::analysis::cache::{CacheSettings, at_cache_size, compare_misses};
 use crate::analysis::dependences::dependences;
 use crate::analysis::legality::{LegalityVerdict, legality_verdict};
 use crate::analysis::model::source_scop;
-use crate::analysis::parallelism::{TilingObstacle, loop_verdicts};
+use crate::analysis::parallelism::{TilingObstacle, decided_verdicts};
 use crate::analysis::schedule::{flat_schedule, is_transformed};
 use crate::budget::{self, PROOF};
 use crate::scop::LoopId;
@@ -51,7 +51,7 @@ pub(super) fn misses(session: &Session, cache: CacheSettings) -> Result<Vec<(Str
 /// Looks at the outermost or the innermost loop around each statement. A loop of one iteration is parallel for no good
 /// reason, and any nest can be given one, so those do not count.
 fn not_parallel(session: &Session, is_outer: bool) -> Result<Option<Mistake>> {
-    let (dependences, verdicts) = (dependences(session)?, loop_verdicts(session)?);
+    let (dependences, verdicts) = (dependences(session)?, decided_verdicts(session)?);
     let mut repeating = Vec::new();
     for verdict in &verdicts {
         repeating.extend(budget::within(PROOF, || dependences.repeats(verdict.id))?.then_some(verdict.id));
@@ -72,7 +72,7 @@ fn not_parallel(session: &Session, is_outer: bool) -> Result<Option<Mistake>> {
 }
 
 fn not_tileable(session: &Session) -> Result<Option<Mistake>> {
-    let nests = Vec::from_iter(loop_verdicts(session)?.into_iter().filter_map(|verdict| verdict.tiling));
+    let nests = Vec::from_iter(decided_verdicts(session)?.into_iter().filter_map(|verdict| verdict.tiling));
     if nests.is_empty() {
         return Err(Refusal::NoLoops.into());
     }

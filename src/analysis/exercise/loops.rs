@@ -6,7 +6,7 @@ use presburger::{Int, Set};
 use super::outcome::{Mistake, Outcome, Unreadable};
 use super::task::VERDICTS;
 use crate::analysis::dependences::dependences;
-use crate::analysis::parallelism::{LoopVerdict, loop_verdicts};
+use crate::analysis::parallelism::{LoopVerdict, decided_verdicts};
 use crate::analysis::parameters::parameter_values;
 use crate::analysis::schedule::{flat_schedule, scheduled_scop};
 use crate::budget::{self, PROOF};
@@ -24,7 +24,7 @@ pub(super) fn named_loop(session: &Session, address: &str) -> Result<LoopId> {
 
 pub(super) fn verdict_on(session: &Session, address: &str) -> Result<LoopVerdict> {
     let id = named_loop(session, address)?;
-    loop_verdicts(session)?.into_iter().find(|verdict| verdict.id == id).ok_or(Refusal::BookkeepingLoop.into())
+    decided_verdicts(session)?.into_iter().find(|verdict| verdict.id == id).ok_or(Refusal::BookkeepingLoop.into())
 }
 
 pub(super) fn mark_verdict(session: &Session, address: &str, answer: &str) -> Result<Outcome> {
@@ -50,8 +50,8 @@ pub(super) fn carried_example(session: &Session, verdict: &LoopVerdict) -> Resul
 }
 
 fn of_kind(all: &Dependences, kind: DependenceKind) -> Result<Vec<&Dependence>> {
-    let candidates = if kind == DependenceKind::Flow { all.flow()? } else { all.memory() };
-    Ok(candidates.iter().filter(|it| it.kind == kind && all.is_between_computations(it)).collect())
+    let candidates = if kind == DependenceKind::Flow { all.flow()? } else { all.memory().iter().collect() };
+    Ok(candidates.into_iter().filter(|it| it.kind == kind && all.is_between_computations(it)).collect())
 }
 
 pub(super) fn distances(session: &Session, kind: DependenceKind) -> Result<Vec<Distance>> {

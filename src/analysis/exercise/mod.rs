@@ -16,4 +16,6 @@ mod tests;
 pub(crate) use marking::{Subject, mark, solution, subject, suitable_tasks};
 pub(crate) use outcome::{Mistake, Outcome, Path, Unreadable};
 pub(crate) use rewrites::check_rewrite;
-pub(crate) use task::{Aim, Goal, Task, VERDICTS};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use task::VERDICTS;
+pub(crate) use task::{Aim, Goal, Task};

@@ -53,15 +53,20 @@ impl<'a> Tidied<'a> {
             None => detect::language(tidied.text()),
         };
         let is_diff = lines::without_diff_marks(tidied.text()).is_some();
-        if let Some(format) = find_language(&tidied).filter(|_| !is_diff && !is_listing) {
+        let is_titled_listing =
+            || preamble::without_titles(tidied.text()).is_some_and(|rest| lines::is_numbered(&rest.text));
+        let has_titles_above_numbers = !is_listing && find_language(&tidied).is_some() && is_titled_listing();
+        if let Some(format) = find_language(&tidied).filter(|_| !is_diff && !is_listing && !has_titles_above_numbers) {
             tidied.apply(|text| preamble::without_titles_before(text, format));
             return tidied.finished(format);
         }
-        if !is_diff && let Some(format) = find_printout(&tidied).filter(|it| !is_listing || *it == Format::ThreeAddress)
+        if !is_diff
+            && let Some(format) = find_printout(&tidied).filter(|it| !is_listing || *it == Format::ThreeAddress)
+            && !has_titles_above_numbers
         {
             return tidied.finished(format);
         }
-        if find_language(&tidied).is_none() {
+        if has_titles_above_numbers || find_language(&tidied).is_none() {
             tidied.apply(preamble::without_titles);
         }
         tidied.apply(lines::without_diff_marks);

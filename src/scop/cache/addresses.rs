@@ -26,6 +26,8 @@ pub(super) struct CompiledAccess {
     pub conditions: Vec<CompiledConjunction>,
     pub subscripts: Vec<CompiledAff>,
     pub address: CompiledAff,
+    /// It happens in every instance, and its address has no floor.
+    pub is_linear: bool,
 }
 
 impl Addresses {
@@ -54,9 +56,11 @@ impl Addresses {
             let domain = scop.statements[statement].domain.bind(values)?;
             for Piece { domain: instances, value: subscripts } in pairs.lexmin_pw_multi_aff()?.into_pieces() {
                 let conditions = instances.gist(&domain)?.disjuncts();
+                let is_linear = conditions.iter().any(Vec::is_empty) && !subscripts.iter().any(Aff::has_floor);
                 let conditions = conditions.iter().map(|piece| CompiledConjunction::new(piece));
                 accesses[statement].push(CompiledAccess {
                     array,
+                    is_linear,
                     conditions: conditions.collect::<Result<_>>()?,
                     address: CompiledAff::new(&elements[array].map_dims(|dim| subscripts[dim].clone()))?,
                     subscripts: compile(&subscripts)?,

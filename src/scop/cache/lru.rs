@@ -1,21 +1,28 @@
 //! A set-associative cache that evicts the least recently used line.
 //!
-//! The slots of each set form a circular linked list from the newest line to the oldest, and a hash map finds the slot
+//! The slots of each set form a circular linked list from the newest line to the oldest, and a hash table finds the slot
 //! of a line. A hit moves its slot to the front. A miss overwrites the oldest slot, which is next to the newest in the
 //! circle, so only the set's head has to move. Both take constant time whatever the associativity is.
+//!
+//! Nearly all of a simulation's time goes into this file. The table's chains therefore run through the slots themselves, so
+//! that a miss allocates nothing and moves no entry.
 
-use rustc_hash::FxHashMap;
+const NONE: u32 = u32::MAX;
 
 pub(super) struct Lru {
     slots: Vec<Slot>,
     /// The slot of the newest line in each set.
     newest: Vec<u32>,
-    slot_of: FxHashMap<u64, u32>,
+    /// The first slot of each chain of the hash table. Their number is a power of two.
+    buckets: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
 struct Slot {
-    line: Option<u64>,
+    line: u64,
+    /// It is `NONE` while the slot is empty.
+    bucket: u32,
+    next_in_bucket: u32,
     older: u32,
     newer: u32,
 }
@@ -25,44 +32,72 @@ impl Lru {
     pub fn new(sets: u32, ways: u32) -> Lru {
         let slot = |slot: u32| {
             let neighbour = |distance| slot / ways * ways + (slot + distance) % ways;
-            Slot { line: None, older: neighbour(1), newer: neighbour(ways - 1) }
+            Slot { line: 0, bucket: NONE, next_in_bucket: NONE, older: neighbour(1), newer: neighbour(ways - 1) }
         };
         let (slots, newest) = ((0..sets * ways).map(slot).collect(), (0..sets).map(|set| set * ways).collect());
-        Lru { slots, newest, slot_of: FxHashMap::default() }
+        // So few lines share a bucket that the processor nearly always guesses right where a search ends.
+        Lru { slots, newest, buckets: vec![NONE; (16 * (sets * ways) as usize).next_power_of_two()] }
+    }
+
+    #[inline]
+    fn bucket_of(&self, line: u64) -> usize {
+        const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+        (line.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - self.buckets.len().trailing_zeros())) as usize
+    }
+
+    #[inline]
+    fn find(&self, line: u64) -> Option<u32> {
+        let mut slot = self.buckets[self.bucket_of(line)];
+        while self.slots.get(slot as usize)?.line != line {
+            slot = self.slots[slot as usize].next_in_bucket;
+        }
+        Some(slot)
     }
 
     /// Makes `line` the newest of its set, and returns whether it was in the cache already.
+    #[inline]
     pub fn touch(&mut self, line: u64) -> bool {
         let set = line as usize & (self.newest.len() - 1);
-        let newest = self.newest[set];
-        if self.slots[newest as usize].line == Some(line) {
-            return true;
-        }
+        let (newest, hit) = (self.newest[set], self.find(line));
         let oldest = self.slots[newest as usize].newer;
-        let hit = self.slot_of.get(&line).copied();
         match hit {
-            Some(slot) if slot == oldest => {}
+            Some(slot) if slot == newest || slot == oldest => {}
             Some(slot) => {
                 let Slot { older, newer, .. } = self.slots[slot as usize];
                 self.link(newer, older);
                 self.link(oldest, slot);
                 self.link(slot, newest);
             }
-            None => {
-                if let Some(evicted) = self.slots[oldest as usize].line.replace(line) {
-                    self.slot_of.remove(&evicted);
-                }
-                self.slot_of.insert(line, oldest);
-            }
+            None => self.load(oldest, line),
         }
         self.newest[set] = hit.unwrap_or(oldest);
         hit.is_some()
     }
 
-    pub fn holds(&self, line: u64) -> bool {
-        self.slot_of.contains_key(&line)
+    #[inline]
+    fn load(&mut self, slot: u32, line: u64) {
+        let Slot { bucket, next_in_bucket, .. } = self.slots[slot as usize];
+        match self.buckets.get_mut(bucket as usize) {
+            None => {}
+            Some(first) if *first == slot => *first = next_in_bucket,
+            Some(&mut mut before) => {
+                while self.slots[before as usize].next_in_bucket != slot {
+                    before = self.slots[before as usize].next_in_bucket;
+                }
+                self.slots[before as usize].next_in_bucket = next_in_bucket;
+            }
+        }
+        let bucket = self.bucket_of(line);
+        let next_in_bucket = std::mem::replace(&mut self.buckets[bucket], slot);
+        let own = &mut self.slots[slot as usize];
+        (own.line, own.bucket, own.next_in_bucket) = (line, bucket as u32, next_in_bucket);
     }
 
+    pub fn holds(&self, line: u64) -> bool {
+        self.find(line).is_some()
+    }
+
+    #[inline]
     fn link(&mut self, newer: u32, older: u32) {
         self.slots[newer as usize].older = older;
         self.slots[older as usize].newer = newer;

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
-use presburger::Result;
+use presburger::{Result, Segment};
 
 use super::addresses::Addresses;
 use super::geometry::Geometry;
 use super::lru::Lru;
+use super::sweeps::{Stream, Sweeper};
 use crate::budget;
 use crate::scop::ArrayId;
 use crate::scop::run::{Instances, Run};
@@ -17,6 +18,13 @@ use crate::scop::run::{Instances, Run};
 pub(crate) struct Tally {
     pub accesses: u64,
     pub misses: u64,
+}
+
+impl Tally {
+    fn add(&mut self, accesses: u64, misses: u64) {
+        self.accesses += accesses;
+        self.misses += misses;
+    }
 }
 
 /// The element that one access touched, and whether it was in the cache.
@@ -31,7 +39,7 @@ pub(crate) struct AccessOutcome {
 pub(crate) struct Simulation {
     addresses: Rc<Addresses>,
     instances: Instances,
-    cache: Lru,
+    sweeper: Sweeper,
     pub steps_done: u64,
     pub tallies: IndexVec<ArrayId, Tally>,
     /// The accesses of the step at which `run_until` stopped.
@@ -41,35 +49,63 @@ pub(crate) struct Simulation {
 impl Simulation {
     /// Starts a simulation with an empty cache.
     pub fn new(addresses: Rc<Addresses>, run: &Run) -> Result<Simulation> {
-        let Geometry { lines, ways, .. } = addresses.geometry;
+        let Geometry { lines, ways, line_bytes } = addresses.geometry;
         let (cache, tallies) = (Lru::new(lines / ways, ways), index_vec![Tally::default(); addresses.elements.len()]);
         let instances = budget::within(budget::PROOF, || run.instances())?;
-        Ok(Simulation { addresses, instances, cache, steps_done: 0, tallies, latest: Vec::new() })
+        Ok(Simulation {
+            addresses,
+            instances,
+            sweeper: Sweeper::new(cache, line_bytes),
+            steps_done: 0,
+            tallies,
+            latest: Vec::new(),
+        })
     }
 
     /// Continues until `end` steps are done or the run is over. In a long run, `progress` is called now and then with
     /// the fraction that is done.
     pub fn run_until(&mut self, end: u64, progress: &dyn Fn(f32)) -> Result<()> {
-        const STEPS_BETWEEN_REPORTS: u64 = 1 << 20;
+        const STEPS_BETWEEN_REPORTS: u64 = 1 << 22;
+        let (mut streams, mut point, start) = (Vec::new(), Vec::new(), self.steps_done);
         while self.steps_done < end {
             self.latest.clear();
-            let Some((statement, point)) = budget::within(budget::PROOF, || self.instances.next_instance())? else {
+            // The last step is taken alone, since its accesses are recorded.
+            let most = (end - self.steps_done - 1).clamp(1, STEPS_BETWEEN_REPORTS);
+            let Some((statement, Segment { first, step, length })) =
+                budget::within(budget::PROOF, || self.instances.next_segment(most))?
+            else {
                 break;
             };
-            self.steps_done += 1;
-            for access in &self.addresses.accesses[statement] {
-                if access.conditions.iter().any(|condition| condition.holds(point)) {
-                    let is_hit = self.cache.touch(self.addresses.line(access.address.evaluate(point)));
-                    let tally = &mut self.tallies[access.array];
-                    tally.accesses += 1;
-                    tally.misses += u64::from(!is_hit);
-                    if self.steps_done == end {
-                        let index = access.subscripts.iter().map(|subscript| subscript.evaluate(point)).collect();
-                        self.latest.push(AccessOutcome { array: access.array, index, is_hit });
+            let (accesses, is_last) = (&self.addresses.accesses[statement], self.steps_done + 1 == end);
+            first.clone_into(&mut point);
+            let advance = |point: &mut [i64]| point.iter_mut().zip(step).for_each(|(value, step)| *value += step);
+            if length > 2 && accesses.iter().all(|access| access.is_linear) {
+                advance(&mut point);
+                streams.clear();
+                streams.extend(accesses.iter().map(|access| {
+                    let address = access.address.evaluate(first);
+                    Stream { address, stride: access.address.evaluate(&point).wrapping_sub(address) }
+                }));
+                for (access, &misses) in accesses.iter().zip(self.sweeper.sweep(&streams, length)) {
+                    self.tallies[access.array].add(length, misses);
+                }
+            } else {
+                for _ in 0..length {
+                    for access in
+                        accesses.iter().filter(|it| it.conditions.iter().any(|condition| condition.holds(&point)))
+                    {
+                        let is_hit = self.sweeper.touch(access.address.evaluate(&point));
+                        self.tallies[access.array].add(1, u64::from(!is_hit));
+                        if is_last {
+                            let index = access.subscripts.iter().map(|subscript| subscript.evaluate(&point)).collect();
+                            self.latest.push(AccessOutcome { array: access.array, index, is_hit });
+                        }
                     }
+                    advance(&mut point);
                 }
             }
-            if self.steps_done.is_multiple_of(STEPS_BETWEEN_REPORTS) {
+            self.steps_done += length;
+            if self.steps_done % STEPS_BETWEEN_REPORTS < length || is_last && end - start >= STEPS_BETWEEN_REPORTS {
                 progress(self.steps_done as f32 / end as f32);
             }
         }
@@ -79,6 +115,6 @@ impl Simulation {
     /// Returns whether this element is in the cache now.
     pub fn holds(&self, array: ArrayId, index: &[i64]) -> bool {
         let address = self.addresses.elements[array].evaluate(index);
-        self.tallies[array].accesses > 0 && self.cache.holds(self.addresses.line(address))
+        self.tallies[array].accesses > 0 && self.sweeper.cache.holds(self.addresses.line(address))
     }
 }

@@ -56,3 +56,32 @@ fn scalars_and_subscripts_from_data_are_not_simulated() {
     let simulated = simulate("for (i = 0; i < N; i++) s += H[B[i]];", 8, [None; 3]);
     assert_eq!(simulated, (vec![("B".into(), 8, 2)], vec!["H".into()]));
 }
+
+#[test]
+fn whole_loops_have_the_misses_of_one_instance_after_another() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for _ in 0..60 {
+        let mut pick = || rng.choice(["i", "j", "k", "k", "N - 1 - k", "0", "k / 2", "2 * j"]).unwrap();
+        let mut element = |array: &str| format!("{array}[{}][{}]", pick(), pick());
+        let (first, second) = (format!("{} += {} * {};", element("C"), element("A"), element("B")), element("A"));
+        let after =
+            rng.choice([String::new(), String::new(), format!("for (k = i; k < N; k++) {second} = 0;")]).unwrap();
+        let text =
+            format!("for (i = 0; i < 3; i++) for (j = 0; j < N; j++) {{ for (k = 0; k < N; k++) {first} {after} }}");
+        let (scop, values) = (
+            crate::read::read(&text).scops.remove(0),
+            Bindings::from([("N".into(), rng.choice([16, 19]).unwrap().into())]),
+        );
+        let (shown, wishes) =
+            (index_vec![true; scop.statements.len()], [5..8, 7..12, 0..5].map(|it| Some(1 << rng.u32(it))));
+        let addresses =
+            Rc::new(Addresses::new(&scop, &values, &references(&scop, &values, &shown).unwrap(), wishes).unwrap());
+        let run = Timetable::new(&scop).unwrap().run(&values, &shown).unwrap().unwrap();
+        let [mut whole, mut single] = [(); 2].map(|()| Simulation::new(addresses.clone(), &run).unwrap());
+        for end in [rng.u64(1..run.len()), run.len()] {
+            whole.run_until(end, &|_| {}).unwrap();
+            (1..=end).for_each(|step| single.run_until(step, &|_| {}).unwrap());
+            assert_eq!((&whole.tallies, &whole.latest), (&single.tallies, &single.latest), "{text} with {wishes:?}");
+        }
+    }
+}

@@ -15,12 +15,13 @@ use std::rc::Rc;
 
 use index_vec::IndexVec;
 use presburger::{Map, Result};
+use rustc_hash::FxHashMap;
 
 use super::dependence::{Dependence, DependenceKind};
 use super::expansion::ArrayExpansion;
 use super::references::{self, Reference};
 use crate::scop::flat::{CarriedPairs, Wanted};
-use crate::scop::{ArrayId, Direction, Ends, FlatSchedule, PlaceId, RefId, Scop, StmtId, Tree};
+use crate::scop::{ArrayId, Direction, Ends, FlatSchedule, LoopId, PlaceId, RefId, Scop, StmtId, Tree};
 
 /// The dependences of a scop under one schedule.
 pub(crate) struct Dependences {
@@ -29,18 +30,26 @@ pub(crate) struct Dependences {
     /// The references are sorted by their storage, so those that can conflict are adjacent.
     pub(super) references: IndexVec<RefId, Reference>,
     memory: Vec<Dependence>,
-    /// Value-based flow costs more and is not always needed, so it is computed on first use.
-    pub(super) flow: OnceCell<Result<Flow>>,
+    /// For each loop, the positions in `memory` of the dependences that it carries.
+    carried: FxHashMap<LoopId, Vec<usize>>,
+    /// For each reference, the positions in `memory` of the RAW dependences that end in it.
+    raw_into: IndexVec<RefId, Vec<usize>>,
+    /// Value-based flow costs more and is not always needed, so that of each array is computed on first use.
+    pub(super) flow: IndexVec<ArrayId, OnceCell<Result<Flow>>>,
+    pub(super) live_out: IndexVec<ArrayId, OnceCell<Result<Accesses>>>,
     /// The dependences under the source's schedule, if this one is known to give each read the same value.
     pub source: Option<Rc<Dependences>>,
 }
+
+/// References, each with a map from some of its instances to their elements.
+pub(super) type Accesses = Vec<(RefId, Map)>;
 
 /// The result of the value-based flow analysis.
 #[derive(Default)]
 pub(super) struct Flow {
     pub dependences: Vec<Dependence>,
     /// The reads that may get a value from before the region, as maps from instances to elements.
-    pub live_in: Vec<(RefId, Map)>,
+    pub live_in: Accesses,
 }
 
 impl Dependences {
@@ -59,15 +68,42 @@ impl Dependences {
     ) -> Result<Dependences> {
         let order = FlatSchedule::new(&scop, tree)?;
         let references = references::collect(&scop, &order, expansions, is_wanted)?;
+        let (flow, (memory, carried)) = (scop.arrays.iter().map(|_| OnceCell::new()).collect(), Default::default());
+        let live_out = scop.arrays.iter().map(|_| OnceCell::new()).collect();
+        let raw_into = references.iter().map(|_| Vec::new()).collect();
         let mut analysis =
-            Dependences { scop, order, references, memory: Vec::new(), flow: OnceCell::new(), source: None };
+            Dependences { scop, order, references, memory, carried, raw_into, flow, live_out, source: None };
         analysis.memory = analysis.find_memory_dependences()?;
+        for (position, dependence) in analysis.memory.iter().enumerate() {
+            if let Some(id) = analysis.order.carrying_loop(dependence) {
+                analysis.carried.entry(id).or_default().push(position);
+            }
+            if dependence.kind == DependenceKind::Raw {
+                analysis.raw_into[dependence.references.sink].push(position);
+            }
+        }
         Ok(analysis)
     }
 
     /// Returns the RAW, WAR and WAW dependences, sorted by array.
     pub fn memory(&self) -> &[Dependence] {
         &self.memory
+    }
+
+    /// Returns the RAW dependences that end in a reference.
+    pub(super) fn raw_into(&self, read: RefId) -> impl Iterator<Item = &Dependence> {
+        self.raw_into[read].iter().map(|&position| &self.memory[position])
+    }
+
+    /// Returns the RAW, WAR and WAW dependences that the loop carries.
+    pub(super) fn carried_by(&self, id: LoopId) -> impl Iterator<Item = &Dependence> {
+        self.carried.get(&id).into_iter().flatten().map(|&position| &self.memory[position])
+    }
+
+    pub(super) fn references_to(&self, array: ArrayId) -> impl Iterator<Item = (RefId, &Reference)> {
+        let first = self.references.raw.partition_point(|reference| reference.storage.array < array);
+        let from = (first..self.references.len()).map(|id| (RefId::new(id), &self.references.raw[id]));
+        from.take_while(move |(_, reference)| reference.storage.array == array)
     }
 
     /// Returns whether `pairs` is non-empty at some parameter values that the context allows.
@@ -130,8 +166,8 @@ impl Dependences {
 
     /// Returns the places that read or write an array.
     pub fn users(&self, array: ArrayId) -> Vec<PlaceId> {
-        let uses = self.references.iter().filter(|reference| reference.storage.array == array && !reference.kills);
-        let mut places = Vec::from_iter(uses.map(|reference| reference.place));
+        let uses = self.references_to(array).filter(|(_, reference)| !reference.kills);
+        let mut places = Vec::from_iter(uses.map(|(_, reference)| reference.place));
         places.dedup();
         places
     }

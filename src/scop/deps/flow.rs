@@ -41,6 +41,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use presburger::{Aff, Constraint, Map, Piece, Result, Set, Space};
 
 use super::analysis::Flow;
@@ -89,27 +90,38 @@ struct Contender {
 impl Dependences {
     /// Returns the flow dependences. The sources of a read are the last certain write before it, unless a kill comes
     /// between them, and all the uncertain writes since.
-    pub fn flow(&self) -> Result<&[Dependence]> {
-        Ok(&self.flow_analysis()?.dependences)
+    pub fn flow(&self) -> Result<Vec<&Dependence>> {
+        self.scop.arrays.indices().map(|array| self.flow_on(array)).flatten_ok().collect()
     }
 
-    /// Returns the reads that may get a value from before the region.
-    pub fn live_in(&self) -> Result<&[(RefId, Map)]> {
-        Ok(&self.flow_analysis()?.live_in)
+    pub fn flow_on(&self, array: ArrayId) -> Result<&[Dependence]> {
+        Ok(&self.flow_analysis(array)?.dependences)
     }
 
-    /// Returns the writes to the wanted arrays whose values may be seen after the region, because nothing is certain to
+    /// Returns the reads of an array that may get a value from before the region.
+    pub fn live_in(&self, array: ArrayId) -> Result<&[(RefId, Map)]> {
+        Ok(&self.flow_analysis(array)?.live_in)
+    }
+
+    /// Returns the writes to an array whose values may be seen after the region, because nothing is certain to
     /// overwrite them.
-    pub fn live_out(&self, is_wanted: &dyn Fn(ArrayId) -> bool) -> Result<Vec<(RefId, Map)>> {
+    pub fn live_out(&self, array: ArrayId) -> Result<&[(RefId, Map)]> {
+        let compute = || self.inherited_live_out(array)?.map_or_else(|| self.unhidden_writes(array), Ok);
+        self.live_out[array].get_or_init(|| budget::fresh(PROOF, compute)).as_deref().map_err(Clone::clone)
+    }
+
+    fn unhidden_writes(&self, array: ArrayId) -> Result<Vec<(RefId, Map)>> {
         let mut live = Vec::new();
-        for (id, reference) in self.references.iter_enumerated() {
-            let array = reference.storage.array;
-            if !reference.writes || !self.scop.arrays[array].live_out || !is_wanted(array) {
-                continue;
-            }
+        for (id, reference) in self.references_to(array).filter(|it| it.1.writes && self.scop.arrays[array].live_out) {
             let write = reference.per_element()?;
             let mut surviving = write.relation.domain()?;
-            for later in self.references.iter().filter(|later| later.storage == write.storage && later.overwrites) {
+            for (_, later) in self.references_to(array).filter(|it| it.1.storage == write.storage && it.1.overwrites) {
+                let is_earlier = later.place < write.place
+                    && self.order.places[later.place].leaf != self.order.places[write.place].leaf
+                    && self.order.shared_depth(Ends { source: write.place, sink: later.place }) == 0;
+                if is_earlier || surviving.is_empty() {
+                    continue;
+                }
                 for overwritten in self.forward_conflicts(&write, later)?.iter().rev() {
                     surviving = surviving.subtract(&overwritten.pairs.domain()?)?;
                 }
@@ -119,18 +131,24 @@ impl Dependences {
         Ok(live)
     }
 
-    fn flow_analysis(&self) -> Result<&Flow> {
-        let compute = || {
-            let mut flow = Flow::default();
-            for read in self.references.indices().filter(|&id| self.references[id].reads > 0) {
-                if !self.inherit_flow_into(read, &mut flow)? {
-                    self.add_flow_into(read, &mut flow)?;
-                }
-            }
-            Ok(flow)
-        };
+    fn flow_analysis(&self, array: ArrayId) -> Result<&Flow> {
         // The result is kept, so it must not depend on how much of its budget the first caller had left.
-        self.flow.get_or_init(|| budget::fresh(PROOF, compute)).as_ref().map_err(Clone::clone)
+        self.flow[array].get_or_init(|| budget::fresh(PROOF, || self.find_flow(array))).as_ref().map_err(Clone::clone)
+    }
+
+    /// Returns the same as [`Dependences::flow`], but draws on the caller's budget and keeps nothing.
+    pub fn flow_within_budget(&self) -> Result<Vec<Dependence>> {
+        self.scop.arrays.indices().map(|array| Ok(self.find_flow(array)?.dependences)).flatten_ok().collect()
+    }
+
+    fn find_flow(&self, array: ArrayId) -> Result<Flow> {
+        let mut flow = Flow::default();
+        for (read, _) in self.references_to(array).filter(|(_, reference)| reference.reads > 0) {
+            if !self.inherit_flow_into(read, &mut flow)? {
+                self.add_flow_into(read, &mut flow)?;
+            }
+        }
+        Ok(flow)
     }
 
     /// Returns the pairs in which `first` touches an element before `second` does.
@@ -183,12 +201,11 @@ impl Dependences {
         // The RAW dependences already list the writes, unless the read's instances had to be split by element.
         let can_reuse_raw = per_element.relation.input() == self.references[read].relation.input();
         if can_reuse_raw {
-            for raw in self.memory().iter().filter(|raw| raw.kind == DependenceKind::Raw && raw.references.sink == read)
-            {
+            for raw in self.raw_into(read) {
                 add(raw.references.source, raw.carrier, &raw.pairs)?;
             }
         }
-        for (id, other) in self.references.iter_enumerated().filter(|(_, other)| other.storage == per_element.storage) {
+        for (id, other) in self.references_to(self.array_of(read)).filter(|it| it.1.storage == per_element.storage) {
             if other.kills || (other.writes && !can_reuse_raw) {
                 for CarriedPairs { carrier, pairs } in self.forward_conflicts(other, per_element)? {
                     add(id, carrier, &pairs)?;
@@ -198,7 +215,7 @@ impl Dependences {
         Ok(candidates)
     }
 
-    fn feed_of(&self, read: RefId) -> Option<&FedRead> {
+    pub(super) fn feed_of(&self, read: RefId) -> Option<&FedRead> {
         let statement = &self.scop.statements[self.statement_of(&self.references[read])];
         statement.fed_reads.iter().find(|fed| fed.array == self.array_of(read))
     }
@@ -361,7 +378,7 @@ mod tests {
         let flow = analysis.flow().unwrap();
         assert_eq!(listed(flow.iter().map(|flow| &flow.pairs)), ["P5 R5", "S1 R2", "S2 R3", "T3 R4"]);
         assert!(flow.iter().all(|flow| !flow.may));
-        let [(_, live_in)] = analysis.live_in().unwrap() else { panic!("only `x` is read") };
+        let [(_, live_in)] = analysis.live_in(flow[0].array).unwrap() else { panic!("only `x` is read") };
         assert_eq!(live_in.domain().unwrap().points_i64(usize::MAX).unwrap(), [[0], [1]]);
     }
 }

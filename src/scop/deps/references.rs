@@ -2,6 +2,7 @@
 
 use index_vec::IndexVec;
 use presburger::{Atom, Map, Result, Set, Space};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expansion::ArrayExpansion;
 use crate::scop::{Access, ArrayId, Direction, FlatSchedule, Place, PlaceId, RefId, Scop};
@@ -85,19 +86,21 @@ pub(super) fn collect(
     expansions: &[ArrayExpansion],
     is_wanted: &dyn Fn(ArrayId) -> bool,
 ) -> Result<IndexVec<RefId, Reference>> {
-    let is_touched = |array: &str, direction| {
-        let mut maps = scop.statements.iter().flat_map(|statement| statement.touched(direction));
-        maps.any(|map| map.output().name() == array && !map.is_empty())
-    };
-    let is_live = |name: &str| is_touched(name, Direction::Read) || !is_touched(name, Direction::Kill);
-    let arrays = Vec::from_iter(scop.arrays.indices().filter(|&id| is_wanted(id) && is_live(&scop.arrays[id].name)));
+    let [read, killed] = [Direction::Read, Direction::Kill].map(|direction| {
+        let maps = scop.statements.iter().flat_map(|statement| statement.touched(direction));
+        FxHashSet::from_iter(maps.filter(|map| !map.is_empty()).map(|map| map.output().name()))
+    });
+    let named = scop.arrays.iter_enumerated().rev().map(|(id, array)| (array.name.as_str(), id));
+    let arrays = FxHashMap::from_iter(
+        named.filter(|(name, id)| is_wanted(*id) && (read.contains(name) || !killed.contains(name))),
+    );
     let mut references = Vec::new();
     for (place_id, place) in schedule.places.iter_enumerated() {
         let statement = &scop.statements[place.statement];
         let mut merged = Vec::new();
         for (position, access) in statement.accesses.iter().enumerate() {
             for relation in access.may.parts() {
-                let Some(&array) = arrays.iter().find(|&&id| scop.arrays[id].name == relation.output().name()) else {
+                let Some(&array) = arrays.get(relation.output().name()) else {
                     continue;
                 };
                 for AccessPart { relation, overwrites } in split_by_certainty(access, relation)? {

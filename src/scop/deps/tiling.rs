@@ -4,9 +4,10 @@
 //! distance in another. Such a band can be tiled. With the distances `(1, 0)` and `(0, 1)` two loops form a band. With
 //! `(1, -1)` they do not, because a tile would need a value from a tile that runs after it.
 
+use itertools::Itertools;
 use presburger::{Constraint, Map, Result};
 
-use super::verdict::Privatisation;
+use super::privatisation::Privatisation;
 use super::{Dependence, Dependences, distinct};
 use crate::scop::{FlatSchedule, LoopId};
 
@@ -38,7 +39,10 @@ impl Dependences {
         let dependences = distinct(self.memory().iter().filter(|dependence| self.is_between_computations(dependence)));
         perfect_nests(&self.order, &dependences, &|backward| {
             Ok(self.occurs(&backward.pairs)?
-                && self.privatisation(backward.dependence.array, backward.against)? == Privatisation::Impossible)
+                && matches!(
+                    self.privatisation(backward.dependence.array, backward.against),
+                    Privatisation::Impossible | Privatisation::Unknown
+                ))
         })
     }
 }
@@ -50,6 +54,7 @@ pub(crate) fn perfect_nests(
     dependences: &[&Dependence],
     prevents_tiling: &dyn Fn(&BackwardDependence) -> Result<bool>,
 ) -> Result<Vec<Nest>> {
+    let by_carrier = dependences.iter().copied().into_group_map_by(|dependence| schedule.carrying_loop(dependence));
     let mut nests: Vec<Nest> = Vec::new();
     for &first in schedule.loops.keys() {
         if schedule.inside(first).next().is_none() || nests.iter().any(|nest| nest.loops.contains(&first)) {
@@ -64,7 +69,8 @@ pub(crate) fn perfect_nests(
             // If the next loop cannot join the whole band, it may still form a new band with the band's inner loops.
             let mut start = band.len();
             while start > 0 {
-                if let Some(backward) = backward_along(schedule, dependences, band[start - 1], next, prevents_tiling)? {
+                let carried = by_carrier.get(&Some(band[start - 1])).map_or(&[][..], Vec::as_slice);
+                if let Some(backward) = backward_along(schedule, carried, next, prevents_tiling)? {
                     obstacle.get_or_insert(backward);
                     break;
                 }
@@ -82,15 +88,14 @@ pub(crate) fn perfect_nests(
     Ok(nests)
 }
 
-/// Returns a dependence that `outer` carries, that has a negative distance in `inner`, and that prevents tiling.
+/// Returns one of `dependences` that has a negative distance in `inner`, and that prevents tiling.
 fn backward_along(
     schedule: &FlatSchedule,
     dependences: &[&Dependence],
-    outer: LoopId,
     inner: LoopId,
     prevents_tiling: &dyn Fn(&BackwardDependence) -> Result<bool>,
 ) -> Result<Option<BackwardDependence>> {
-    for &dependence in dependences.iter().filter(|dependence| schedule.carrying_loop(dependence) == Some(outer)) {
+    for &dependence in dependences {
         let distance = schedule.distance(&dependence.pairs, dependence.ends(), schedule.loops[&inner].depth);
         let pairs = dependence.pairs.constrain(&[Constraint::non_negative(-distance - 1)])?;
         let backward = BackwardDependence { dependence: dependence.clone(), against: inner, pairs };

@@ -28,7 +28,7 @@ impl Dependences {
     pub fn vector_limit(&self, id: LoopId, verdict: &Verdict) -> Result<Option<VectorLimit<'_>>> {
         let is_excused = |array| verdict.private.contains(&array) || verdict.reductions.iter().any(|it| it.0 == array);
         let mut limit: Option<VectorLimit> = None;
-        for dependence in self.carried(self.memory(), id).filter(|it| self.is_between_computations(it)) {
+        for dependence in self.carried_by(id).filter(|it| self.is_between_computations(it)) {
             if is_excused(dependence.array) || self.survives_vectors(dependence, &self.order, dependence.ends(), id) {
                 continue;
             }

@@ -5,7 +5,9 @@
 //! amount times its number of iterations. In `for (i = 0; i < n; i++) for (j = 0; j < m; j++) B[k++] = A[i][j];` the inner
 //! loop advances `k` by 1 and the outer one by `m`, so `k` is its first value plus `i * m + j`.
 
+use itertools::Itertools;
 use presburger::{Aff, Int};
+use rustc_hash::FxHashSet;
 
 use super::extractor::Extractor;
 use super::fault::Attempt;
@@ -152,11 +154,15 @@ impl Extractor<'_> {
     /// Returns the induction variables of a loop other than its `counter`. The loop's initialisation has been carried out.
     pub(super) fn inductions(&mut self, iteration: Iteration, counter: VarId) -> Attempt<Vec<Induction>> {
         let mut inductions = Vec::new();
+        let statements = iteration.body.iter().flat_map(|statement| statement.descendants());
+        let declared = statements.flat_map(|statement| statement.declarations_with_counters());
+        let restarted = FxHashSet::from_iter(declared.filter(|it| it.value.is_some()).map(|it| it.variable));
+        let in_body = iteration.body.iter().flat_map(|statement| statement.all_expressions());
+        let steps = iteration.steps.iter().copied().chain(in_body);
+        let steps = steps.filter_map(|expr| Some((Increment::of(expr)?.variable, expr))).into_group_map();
         for &variable in iteration.written.iter().filter(|variable| **variable != counter) {
-            let stepped = |expr: &&Expr| Increment::of(expr).is_some_and(|step| step.variable == variable);
-            let in_body = iteration.body.iter().flat_map(|statement| statement.all_expressions());
-            let Some(step) = iteration.steps.iter().copied().chain(in_body).find(stepped) else { continue };
-            if !self.may_count(variable) {
+            let Some(&step) = steps.get(&variable).and_then(|steps| steps.first()) else { continue };
+            if restarted.contains(&variable) || !self.may_count(variable) {
                 continue;
             }
             self.trip_counts.clear();

@@ -1,7 +1,7 @@
 //! A run at particular parameter values: its steps, and the state at each of them.
 
 use index_vec::IndexVec;
-use presburger::{Aff, Bindings, Constraint, Int, Ranking, Result, Scan, Set, Space};
+use presburger::{Aff, Bindings, Constraint, Int, Ranking, Result, Scan, Segment, Set, Space};
 
 use crate::scop::StmtId;
 
@@ -104,6 +104,15 @@ impl Instances {
         Ok(self.keys.next_i64()?.map(|key| {
             let statement = StmtId::new(key[self.time_dims] as usize);
             (statement, &key[self.time_dims + 1..][..self.dims[statement]])
+        }))
+    }
+
+    /// Returns the next instances, at most `most`, that are of one statement and evenly spaced.
+    pub fn next_segment(&mut self, most: u64) -> Result<Option<(StmtId, Segment<'_>)>> {
+        Ok(self.keys.next_segment(most)?.map(|Segment { first, step, length }| {
+            let statement = StmtId::new(first[self.time_dims] as usize);
+            let iterators = self.time_dims + 1..self.time_dims + 1 + self.dims[statement];
+            (statement, Segment { first: &first[iterators.clone()], step: &step[iterators], length })
         }))
     }
 }

@@ -8,6 +8,7 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use presburger::{Aff, Bindings, Constraint, Map, Result, UnionMap};
 
@@ -22,7 +23,7 @@ pub(crate) struct Legality {
     source: Rc<Dependences>,
     violated: Vec<ViolatedPairs>,
     /// The variables with violated dependences that might be expanded.
-    temporaries: Vec<Temporary>,
+    temporaries: IndexMap<ArrayId, Temporary>,
 }
 
 /// Pairs of a dependence whose source no longer runs first.
@@ -77,14 +78,14 @@ impl Legality {
                 }
             }
         }
-        let mut temporaries = Vec::new();
+        let mut temporaries = IndexMap::new();
         for on_array in violated.chunk_by_mut(|a, b| a.dependence.array == b.dependence.array) {
             if on_array.iter().any(|it| !it.is_reassociation && source.is_between_computations(&it.dependence))
                 && let Some(temporary) = Temporary::new(&source, on_array[0].dependence.array)?
             {
                 // The last value of a temporary is saved at the source's last term, which then has to stay the last.
                 on_array.iter_mut().for_each(|it| it.is_reassociation &= temporary.last_writes.is_empty());
-                temporaries.push(temporary);
+                temporaries.insert(temporary.array, temporary);
             }
         }
         Ok(Legality { source, violated, temporaries })
@@ -119,8 +120,11 @@ impl Legality {
     /// Returns the variables that have to be private for the schedule to be legal. There are none if it is illegal
     /// anyway.
     pub fn private(&self) -> impl Iterator<Item = (ArrayId, bool)> {
-        let needed = self.temporaries.iter().filter(|_| self.is_legal());
-        needed.map(|temporary| (temporary.array, temporary.loses_last_value))
+        self.needed_temporaries().map(|temporary| (temporary.array, temporary.loses_last_value))
+    }
+
+    fn needed_temporaries(&self) -> impl Iterator<Item = &Temporary> {
+        self.is_legal().then(|| self.temporaries.values()).into_iter().flatten()
     }
 
     /// Returns the smallest violated pair. Pairs that only reuse a temporary are considered only if there are no
@@ -145,15 +149,18 @@ impl Legality {
     /// Returns what generated code must do about the temporaries under the legal schedule `tree`.
     pub fn storage(&self, tree: &Tree) -> Result<(Vec<ArrayExpansion>, Vec<LastWrites>)> {
         let (mut expansions, mut last_writes) = (Vec::new(), Vec::new());
-        for temporary in self.temporaries.iter().filter(|_| self.is_legal()) {
-            let is_temporary = |array| array == temporary.array;
-            let after = Dependences::on_arrays(self.source.scop.clone(), tree, &[], &is_temporary)?;
+        if self.needed_temporaries().next().is_none() {
+            return Ok((expansions, last_writes));
+        }
+        let is_temporary = |array| self.temporaries.contains_key(&array);
+        let after = Dependences::on_arrays(self.source.scop.clone(), tree, &[], &is_temporary)?;
+        for temporary in self.temporaries.values() {
             let is_expanded = temporary.is_partly_shared || !self.keeps_flow(temporary, &after)?;
             if is_expanded {
                 expansions.extend(temporary.expansions(&self.source));
             }
             let live_out = |dependences: &Dependences| -> Result<UnionMap> {
-                Ok(dependences.live_out(&is_temporary)?.into_iter().map(|(_, writes)| writes).collect())
+                Ok(dependences.live_out(temporary.array)?.iter().map(|(_, writes)| writes.clone()).collect())
             };
             if !temporary.last_writes.is_empty()
                 && (is_expanded || !live_out(&self.source)?.is_equal(&live_out(&after)?)?)
@@ -166,7 +173,7 @@ impl Legality {
 
     /// Returns whether every read of a temporary still gets its value from the same write, without any copies.
     fn keeps_flow(&self, temporary: &Temporary, after: &Dependences) -> Result<bool> {
-        let before = Vec::from_iter(self.source.flow()?.iter().filter(|flow| flow.array == temporary.array));
+        let before = self.source.flow_on(temporary.array)?;
         let mut users = after.users(temporary.array).into_iter().flat_map(|place| &after.order.places[place].values);
         // The flow does not show an uncertain write coming between, and it is slow to find under tile loops. In these cases
         // the lifetimes of the copies must not overlap at all.
@@ -175,8 +182,8 @@ impl Legality {
             return Ok(violated.all(|violated| temporary.is_within_a_web(&violated.dependence))
                 && temporary.has_iterations_to_itself(&self.source, &after.order)?);
         }
-        let flows = [before, Vec::from_iter(after.flow()?)]
-            .map(|flows| UnionMap::from_iter(flows.into_iter().map(|flow| flow.pairs.clone())));
+        let flows = [before, after.flow_on(temporary.array)?]
+            .map(|flows| UnionMap::from_iter(flows.iter().map(|flow| flow.pairs.clone())));
         flows[0].is_equal(&flows[1])
     }
 
@@ -184,6 +191,6 @@ impl Legality {
     fn is_essential(&self, violated: &ViolatedPairs) -> bool {
         self.source.is_between_computations(&violated.dependence)
             && !violated.is_reassociation
-            && !self.temporaries.iter().any(|temporary| temporary.removes(&violated.dependence))
+            && !self.temporaries.get(&violated.dependence.array).is_some_and(|it| it.removes(&violated.dependence))
     }
 }

@@ -1,9 +1,11 @@
 //! Translates between loops and the names by which a script refers to them.
 
+use itertools::Itertools;
+
 use super::step::{LoopName, Operand};
 use super::{FirstFew, Rejection, StepError};
 use crate::language::Language;
-use crate::scop::{FlatSchedule, LoopId, Scop, StmtId};
+use crate::scop::{FlatSchedule, LoopId, Place, Scop, StmtId};
 use crate::source::Span;
 
 /// Finds the computation that a script means by `operand`.
@@ -47,7 +49,8 @@ pub(crate) fn address(scop: &Scop, schedule: &FlatSchedule, id: LoopId) -> LoopN
     let name = &schedule.loops[&id].name;
     let inside = schedule.inside(id).map(|place| Some(scop.statements[place.statement].name.as_str()));
     let is_enough = |statement: &Option<&str>| {
-        loops_around(scop, schedule, *statement).filter(|&other| schedule.loops[&other].name == *name).count() == 1
+        loops_around(scop, schedule, *statement).filter(|&other| schedule.loops[&other].name == *name).take(2).count()
+            == 1
     };
     let statement = std::iter::once(None).chain(inside).find(is_enough).flatten();
     LoopName { statement: statement.map(str::to_owned), name: name.clone(), span: Span::default() }
@@ -59,7 +62,8 @@ fn loops_around<'a>(
     schedule: &'a FlatSchedule,
     statement: Option<&'a str>,
 ) -> impl Iterator<Item = LoopId> + 'a {
-    schedule.loops.keys().copied().filter(move |&id| {
-        schedule.inside(id).any(|place| statement.is_none_or(|name| scop.statements[place.statement].name == name))
-    })
+    let is_meant = move |place: &&Place| statement.is_none_or(|name| scop.statements[place.statement].name == name);
+    let places = schedule.places.iter().filter(|place| !place.is_bookkeeping).filter(is_meant);
+    // The places are in the order of their leaves, so each loop first appears in preorder.
+    places.flat_map(|place| &place.loops).copied().unique()
 }

@@ -48,14 +48,11 @@ impl Temporary {
         // A variable that is declared inside loops is a new one in each of their iterations, so they carry no value of
         // it.
         let is_real = |flow: &&Dependence| flow.carrier.is_none_or(|depth| Some(depth) >= variable.declared_depth);
-        let flows = Vec::from_iter(source.flow()?.iter().filter(|flow| flow.array == array).filter(is_real));
-        let places_of = |accesses: &[(RefId, _)]| {
-            let references = accesses.iter().map(|(reference, _)| *reference);
-            let on_array = references.filter(|&reference| source.array_of(reference) == array);
-            Vec::from_iter(on_array.map(|reference| source.place_of(reference)))
-        };
-        let live_out = source.live_out(&|other| other == array)?;
-        let (entering, leaving) = (places_of(source.live_in()?), places_of(&live_out));
+        let flows = Vec::from_iter(source.flow_on(array)?.iter().filter(is_real));
+        let places_of =
+            |accesses: &[(RefId, _)]| Vec::from_iter(accesses.iter().map(|(reference, _)| source.place_of(*reference)));
+        let live_out = source.live_out(array)?;
+        let (entering, leaving) = (places_of(source.live_in(array)?), places_of(live_out));
         let statement_at = |place: PlaceId| source.order.places[place].statement;
         let is_last_known = leaving.iter().all(|&place| source.scop.statements[statement_at(place)].may_run.is_none());
         // In a whole program the last value must be kept, and so must a declaration that later code may refer to.

@@ -23,6 +23,7 @@ use crate::views::schedule::settings::ScheduleSettings;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query;
 use crate::web::controls::{Icon, Menu, Toggle};
+use crate::web::patience::try_longer;
 use crate::web::shared::Shared;
 use crate::web::terms::{badge_with_reason, caption, why_no_verdict};
 
@@ -75,6 +76,7 @@ pub(crate) fn SchedulePanel() -> Html {
                 {search}
                 {optimised}
                 {selected.map(|verdict| explain::loops::all_badges(verdict).iter().map(badge_with_reason).collect::<Html>())}
+                {try_longer(verdicts.iter().any(|verdict| !verdict.undecided.is_empty() && verdict.carried.is_none()))}
                 {asked_verdicts.failure().filter(|_| outline.failure().is_none()).map(why_no_verdict)}
             </div>
             if is_transformed && shows_matrices { <MatrixCard /> }

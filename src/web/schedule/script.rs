@@ -3,6 +3,7 @@
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
+use crate::analysis::legality::LegalityVerdict;
 use crate::analysis::legality::StepVerdict;
 use crate::document::Document;
 use crate::document::history::Change;
@@ -13,6 +14,7 @@ use crate::views::schedule::queries::CheckScript;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query_if;
 use crate::web::controls::Icon;
+use crate::web::patience::try_longer;
 use crate::web::terms::{badge_class, badge_with_reason, why_no_verdict};
 
 const PASTE: Icon = Icon("M5.5 3H3v11h10V3h-2.5M5.5 2h5v2.5h-5zM5.5 8h5M5.5 11h3");
@@ -62,6 +64,7 @@ pub(super) fn Script() -> Html {
             <div class="foot">
                 <div class="why" role="status">
                     {verdicts.map(|verdicts| badge_with_reason(&explain::legality::badge(&verdicts.verdict)))}
+                    {try_longer(verdicts.is_some_and(|it| it.verdict == LegalityVerdict::Unknown(Failure::Unknown)))}
                     {asked.failure().or(outline.failure()).map(|failure| fault(failure, &app.document))}
                 </div>
                 if app.can_transform() {

@@ -1,5 +1,6 @@
 //! The counting operations on sets.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use super::counter::{Counter, count, line};
@@ -102,7 +103,7 @@ impl Set {
     pub fn parametric_count(&self) -> Result<PwQPolynomial> {
         let set = self.drop_unused_parameters();
         let parameters = set.parameters().to_vec();
-        let counters = set.parameters_as_dims().counters(&|_| Vec::from_iter(0..parameters.len()))?;
+        let counters = counters(set.parameters_as_dims().polyhedra()?, &|_| Vec::from_iter(0..parameters.len()))?;
         Ok(PwQPolynomial { parameters, counters })
     }
 
@@ -118,10 +119,16 @@ impl Set {
     /// If a dimension is out of range or repeated.
     pub fn project_counts(&self, dims: &[usize]) -> Result<Vec<(Vec<Int>, Count)>> {
         self.assert_distinct_dims(dims);
-        let counters = self.counters(&|_| dims.to_vec())?;
+        let (points, polyhedra) = self.points_and_polyhedra()?;
+        let counters = counters(polyhedra, &|_| dims.to_vec())?;
+        let mut lone: HashMap<Vec<Int>, Int> = HashMap::new();
+        for point in points {
+            *lone.entry(dims.iter().map(|&dim| point[dim].clone()).collect()).or_default() += 1;
+        }
         let with_count = |point: Result<Vec<Int>>| {
             let point = point?;
-            let count = line(&counters, &point, 1)?.remove(0);
+            let mut count = line(&counters, &point, 1)?.remove(0);
+            count += &Count::Finite(lone.remove(&point).unwrap_or_default());
             Ok((point, count))
         };
         self.project_onto(dims)?.scan()?.map(with_count).collect()
@@ -150,7 +157,8 @@ impl Set {
         axes.iter().for_each(|axis| self.assert_distinct_dims(&[axis.dim]));
         let cells = axes.iter().try_fold(1usize, |cells, axis| cells.checked_mul(axis.cells)).ok_or(Error::Overflow)?;
         spend(cells)?;
-        let counters = self.counters(&|polyhedron| axes.iter().map(|axis| add_cell(polyhedron, axis)).collect())?;
+        let (points, polyhedra) = self.points_and_polyhedra()?;
+        let counters = counters(polyhedra, &|polyhedron| axes.iter().map(|axis| add_cell(polyhedron, axis)).collect())?;
         let length = axes.last().map_or(1, |axis| axis.cells);
         let mut counts = Vec::with_capacity(cells);
         while counts.len() < cells {
@@ -162,18 +170,42 @@ impl Set {
             }
             counts.append(&mut line(&counters, &start, length)?);
         }
+        for point in points {
+            let cell = axes.iter().try_fold(0, |outer, axis| {
+                let bin = (&point[axis.dim] - axis.first).floor_div(&axis.bin.into()).to_i64()?;
+                Some(outer * axis.cells + usize::try_from(bin).ok().filter(|&bin| bin < axis.cells)?)
+            });
+            cell.into_iter().for_each(|cell| counts[cell] += &Count::Finite(Int::ONE));
+        }
         Ok(counts)
     }
 
-    /// Returns a counter for each disjoint polyhedron. `keep` names the variables of which the count is to be a
-    /// function, and may add them to the polyhedron first.
-    fn counters(&self, keep: &dyn Fn(&mut Polyhedron) -> Vec<usize>) -> Result<Vec<Counter>> {
-        let counter = |mut polyhedron| {
-            let kept = keep(&mut polyhedron);
-            Counter::new(&polyhedron, &kept)
-        };
-        self.polyhedra()?.into_iter().map(counter).collect()
+    /// Divides the set into single points and other polyhedra. A point is counted where it lies, whereas a polyhedron's
+    /// formula has to be evaluated everywhere.
+    fn points_and_polyhedra(&self) -> Result<(Vec<Vec<Int>>, Vec<Polyhedron>)> {
+        let (mut points, mut polyhedra) = (Vec::new(), self.polyhedra()?);
+        polyhedra.retain(|polyhedron| plain_point(polyhedron).map(|point| points.push(point)).is_none());
+        Ok((points, polyhedra))
     }
+}
+
+/// Returns the only point of a non-empty polyhedron, if each variable has an equality that gives its value.
+fn plain_point(polyhedron: &Polyhedron) -> Option<Vec<Int>> {
+    let value = |variable: usize| {
+        let row = polyhedron.equalities.iter().find(|row| row.involved().eq([variable]))?;
+        Some((-&row.constant).floor_div(&row.coefficients[variable]))
+    };
+    (0..polyhedron.variables).map(value).collect()
+}
+
+/// Returns a counter for each disjoint polyhedron. `keep` names the variables of which the count is to be a
+/// function, and may add them to the polyhedron first.
+fn counters(polyhedra: Vec<Polyhedron>, keep: &dyn Fn(&mut Polyhedron) -> Vec<usize>) -> Result<Vec<Counter>> {
+    let counter = |mut polyhedron| {
+        let kept = keep(&mut polyhedron);
+        Counter::new(&polyhedron, &kept)
+    };
+    polyhedra.into_iter().map(counter).collect()
 }
 
 /// Adds a variable for the cell of `axis` in which a point lies, and returns its position.

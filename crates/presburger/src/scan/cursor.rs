@@ -151,6 +151,22 @@ impl<N: Coordinate> Cursor<N> {
     }
 }
 
+impl Cursor<i64> {
+    /// Goes on through at most `most` iterations of the innermost loop, unless that would pass the point `limit`. Returns how
+    /// many it has made, and writes into `step` what one of them adds to the point.
+    pub fn skip(&mut self, most: u64, limit: Option<&[i64]>, step: &mut [i64]) -> u64 {
+        let Some((innermost, value)) = self.loops.last().zip(self.values.last()) else { return 0 };
+        let count = innermost.last.abs_diff(*value).min(most) as i64;
+        innermost.steps.iter().for_each(|&(position, change)| step[position] = change);
+        let last = self.point.iter().zip(&*step).map(|(value, step)| value + count * step);
+        if limit.is_some_and(|limit| last.gt(limit.iter().copied())) {
+            return 0;
+        }
+        self.shift(self.loops.len() - 1, count);
+        count as u64
+    }
+}
+
 impl<N: Coordinate> Loop<N> {
     fn new(variable: usize, rows: &[Row], outputs: &[Row]) -> Result<Loop<N>> {
         let (mut lower, mut upper, mut steps) = (Vec::new(), Vec::new(), Vec::new());

@@ -7,5 +7,5 @@ mod ranking;
 #[cfg(test)]
 mod tests;
 
-pub use points::Scan;
+pub use points::{Scan, Segment};
 pub use ranking::Ranking;

@@ -57,7 +57,22 @@ impl Set {
 ///
 /// Iterations of its loops that yield no point draw on the [`budget`](crate::budget), as does arithmetic beyond 64
 /// bits. If the budget runs out, the error is the last item.
-pub struct Scan(Arithmetic);
+pub struct Scan {
+    arithmetic: Arithmetic,
+    /// The first point and the step of the segment that `next_segment` lends out.
+    segment: [Vec<i64>; 2],
+}
+
+/// The points `first + k * step` for `0 <= k < length`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Segment<'a> {
+    /// The least of the points.
+    pub first: &'a [i64],
+    /// The difference between one point and the next.
+    pub step: &'a [i64],
+    /// The number of points, which is at least 1.
+    pub length: u64,
+}
 
 enum Arithmetic {
     Machine(Merge<i64>),
@@ -72,10 +87,11 @@ impl Scan {
     pub(super) fn new<'a>(parts: impl IntoIterator<Item = &'a Compressed>) -> Result<Scan> {
         let nests: Vec<Nest> =
             parts.into_iter().filter_map(|part| Nest::new(part).transpose()).collect::<Result<_>>()?;
-        Ok(Scan(match nests.iter().all(Nest::fits_machine_words) {
+        let arithmetic = match nests.iter().all(Nest::fits_machine_words) {
             true => Arithmetic::Machine(Merge::new(&nests)?),
             false => Arithmetic::Exact { merge: Merge::new(&nests)?, narrowed: Vec::new() },
-        }))
+        };
+        Ok(Scan { arithmetic, segment: Default::default() })
     }
 
     /// Returns the next point like [`Iterator::next`], but as machine integers and without allocating.
@@ -85,7 +101,39 @@ impl Scan {
     /// [`Error::Overflow`](crate::Error::Overflow) if a coordinate of this point does not fit an `i64`. The next call
     /// goes on to the point after it.
     pub fn next_i64(&mut self) -> Result<Option<&[i64]>> {
-        match &mut self.0 {
+        self.arithmetic.next_i64()
+    }
+
+    /// Returns the next points, at most `most` but at least one, as far as one innermost loop makes them. This costs the
+    /// same however many they are. It fails where [`Scan::next_i64`] does.
+    ///
+    /// ```
+    /// # use presburger::{Segment, Set};
+    /// let set: Set = "{ [i, j] : 0 <= i < 2 and 0 <= j < 100 and j mod 2 = i }".parse()?;
+    /// let mut scan = set.scan()?;
+    /// assert_eq!(scan.next_segment(80)?, Some(Segment { first: &[0, 0], step: &[0, 2], length: 50 }));
+    /// assert_eq!(scan.next_i64()?, Some(&[1, 1][..]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn next_segment(&mut self, most: u64) -> Result<Option<Segment<'_>>> {
+        let [first, step] = &mut self.segment;
+        let Some(point) = self.arithmetic.next_i64()? else { return Ok(None) };
+        point.clone_into(first);
+        step.clear();
+        step.resize(first.len(), 0);
+        let further = match &mut self.arithmetic {
+            Arithmetic::Machine(Merge { cursors, .. }) => cursors.split_last_mut().map_or(0, |(least, others)| {
+                least.skip(most.saturating_sub(1), others.last().map(Cursor::point), step)
+            }),
+            Arithmetic::Exact { .. } => 0,
+        };
+        Ok(Some(Segment { first, step, length: further + 1 }))
+    }
+}
+
+impl Arithmetic {
+    fn next_i64(&mut self) -> Result<Option<&[i64]>> {
+        match self {
             Arithmetic::Machine(merge) => merge.next_point(),
             Arithmetic::Exact { merge, narrowed } => {
                 let Some(point) = merge.next_point()? else { return Ok(None) };
@@ -103,7 +151,7 @@ impl Iterator for Scan {
     type Item = Result<Vec<Int>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(match &mut self.0 {
+        Some(match &mut self.arithmetic {
             Arithmetic::Machine(merge) => {
                 merge.next_point().transpose()?.map(|point| point.iter().copied().map(Int::from).collect())
             }

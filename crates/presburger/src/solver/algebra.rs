@@ -5,12 +5,43 @@
 //! i <= 9` without `3 <= i <= 5` is `0 <= i <= 2` and `6 <= i <= 9`.
 
 use super::BasicSet;
+use super::extents::{Directions, Index};
 use crate::Result;
 
+/// With fewer pieces than this on one side, testing every pair is quicker than indexing them.
+const MANY: usize = 6;
+
+/// The pieces of a union, among which to find those that another basic set may meet.
+struct Pieces {
+    count: usize,
+    index: Option<(Directions, Index)>,
+}
+
+impl Pieces {
+    /// Prepares for about as many searches as there are `seekers`.
+    fn new(pieces: &[BasicSet], seekers: usize) -> Pieces {
+        let index = (pieces.len().min(seekers) >= MANY).then(|| {
+            let (mut directions, mut index) = (Directions::default(), Index::default());
+            pieces.iter().for_each(|piece| index.push(directions.extents(piece)));
+            (directions, index)
+        });
+        Pieces { count: pieces.len(), index }
+    }
+
+    /// Returns the positions, from `first` on, of the pieces that may meet `basic_set`.
+    fn near(&mut self, basic_set: &BasicSet, first: usize) -> impl Iterator<Item = usize> + use<> {
+        let (found, all) = match &mut self.index {
+            Some((directions, index)) => (index.near(&directions.extents(basic_set), 0), 0..0),
+            None => (Vec::new(), first..self.count),
+        };
+        found.into_iter().filter(move |&position| position >= first).chain(all)
+    }
+}
+
 pub(crate) fn intersect(left: &[BasicSet], right: &[BasicSet]) -> Result<Vec<BasicSet>> {
-    let mut basic_sets = Vec::new();
+    let (mut basic_sets, mut pieces) = (Vec::new(), Pieces::new(right, left.len()));
     for a in left {
-        for b in right {
+        for b in pieces.near(a, 0).map(|position| &right[position]) {
             let both = match (a.is_unconstrained(), b.is_unconstrained()) {
                 (true, _) => Some(b.clone()),
                 (_, true) => Some(a.clone()),
@@ -30,44 +61,64 @@ pub(crate) fn intersect(left: &[BasicSet], right: &[BasicSet]) -> Result<Vec<Bas
 
 /// Returns `left \ right`. The parts that are left of any one basic set do not overlap.
 pub(crate) fn subtract(left: &[BasicSet], right: &[BasicSet]) -> Result<Vec<BasicSet>> {
-    let mut basic_sets = left.to_vec();
-    for removed in right {
-        for basic_set in std::mem::take(&mut basic_sets) {
-            subtract_one(basic_set, removed, &mut basic_sets)?;
-        }
+    let (mut result, mut pieces) = (Vec::new(), Pieces::new(right, left.len().max(right.len() / MANY)));
+    for basic_set in left {
+        visit_difference(basic_set, right, &mut pieces, &mut |part| {
+            result.push(part);
+            true
+        })?;
     }
-    Ok(basic_sets)
+    Ok(result)
 }
 
 pub(crate) fn is_subset(left: &[BasicSet], right: &[BasicSet]) -> Result<bool> {
-    // The difference is explored depth first, so that the search can stop at the first part that nothing removes.
-    let mut open: Vec<(BasicSet, usize)> =
-        left.iter().filter(|basic_set| !right.contains(basic_set)).map(|basic_set| (basic_set.clone(), 0)).collect();
-    while let Some((basic_set, next)) = open.pop() {
-        let Some(removed) = right.get(next) else { return Ok(false) };
-        let mut rest = Vec::new();
-        subtract_one(basic_set, removed, &mut rest)?;
-        open.extend(rest.into_iter().map(|basic_set| (basic_set, next + 1)));
+    let mut pieces = Pieces::new(right, left.len().max(right.len() / MANY));
+    for basic_set in left.iter().filter(|basic_set| !right.contains(basic_set)) {
+        if !visit_difference(basic_set, right, &mut pieces, &mut |_| false)? {
+            return Ok(false);
+        }
     }
     Ok(true)
 }
 
 /// Returns the same union with each basic set reduced to the points that no earlier one has.
 pub(crate) fn disjoint(basic_sets: &[BasicSet]) -> Result<Vec<BasicSet>> {
-    let mut result = Vec::new();
-    for position in 0..basic_sets.len() {
-        result.extend(subtract(&basic_sets[position..=position], &basic_sets[..position])?);
+    let (mut result, mut pieces) = (Vec::new(), Pieces::new(basic_sets, basic_sets.len()));
+    for (position, basic_set) in basic_sets.iter().enumerate() {
+        visit_difference(basic_set, &basic_sets[..position], &mut pieces, &mut |part| {
+            result.push(part);
+            true
+        })?;
     }
     Ok(result)
 }
 
-/// Adds the disjoint parts of `basic_set \ removed` to `result`.
-fn subtract_one(basic_set: BasicSet, removed: &BasicSet, result: &mut Vec<BasicSet>) -> Result<()> {
-    if basic_set.is_disjoint(removed)? {
-        result.push(basic_set);
-        return Ok(());
+/// Hands the disjoint parts of `basic_set \ removed` to `visit` while that returns `true`, and tells whether it always
+/// did. The first of `pieces` are those of `removed`. The search is depth first, so the first part comes early.
+fn visit_difference(
+    basic_set: &BasicSet,
+    removed: &[BasicSet],
+    pieces: &mut Pieces,
+    visit: &mut dyn FnMut(BasicSet) -> bool,
+) -> Result<bool> {
+    let mut open = vec![(basic_set.clone(), 0)];
+    'parts: while let Some((part, first)) = open.pop() {
+        for position in pieces.near(&part, first).take_while(|&position| position < removed.len()) {
+            if !part.is_disjoint(&removed[position])? {
+                open.extend(outside(part, &removed[position])?.into_iter().rev().map(|rest| (rest, position + 1)));
+                continue 'parts;
+            }
+        }
+        if !visit(part) {
+            return Ok(false);
+        }
     }
-    let mut inside = basic_set;
+    Ok(true)
+}
+
+/// Returns the disjoint parts of `basic_set \ removed`.
+fn outside(basic_set: BasicSet, removed: &BasicSet) -> Result<Vec<BasicSet>> {
+    let (mut inside, mut result) = (basic_set, Vec::new());
     for boundary in inside.merge_locals(removed).half_spaces() {
         if inside.rows.inequalities.iter().any(|row| row.plainly_implies(&boundary)) {
             continue;
@@ -80,5 +131,5 @@ fn subtract_one(basic_set: BasicSet, removed: &BasicSet, result: &mut Vec<BasicS
             inside.rows.inequalities.push(boundary);
         }
     }
-    Ok(())
+    Ok(result)
 }

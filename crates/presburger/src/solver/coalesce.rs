@@ -5,26 +5,41 @@
 //! both. For `0 <= i <= 4` and `5 <= i <= 9` the guess is `0 <= i <= 9`, and none of its points has both `i > 4` and `i
 //! < 5`.
 
+use super::extents::{Directions, Index};
 use super::{BasicSet, Polyhedron, Row};
 use crate::{Int, Result};
 
 /// Simplifies each basic set, and merges pairs of them until no pair can be merged.
 pub(crate) fn coalesce(basic_sets: &[BasicSet]) -> Result<Vec<BasicSet>> {
-    let mut done: Vec<BasicSet> = Vec::new();
-    for basic_set in basic_sets {
-        let mut basic_set = simplified(basic_set.clone())?;
-        let (mut position, mut place) = (0, done.len());
-        while position < done.len() {
-            if let Some(merged) = merge(&done[position], &basic_set)? {
-                done.remove(position);
-                (basic_set, place, position) = (simplified(merged)?, place.min(position), 0);
-            } else {
-                position += 1;
-            }
-        }
-        done.insert(place.min(done.len()), basic_set);
+    if let [only] = basic_sets {
+        return Ok(vec![simplified(only.clone())?]);
     }
-    Ok(done)
+    let (mut directions, mut index) = (Directions::default(), Index::default());
+    // Each has the place of the first basic set that went into it. One that was merged into a later one leaves a gap.
+    let mut done: Vec<Option<(usize, BasicSet)>> = Vec::new();
+    for (mut place, basic_set) in basic_sets.iter().enumerate() {
+        let mut basic_set = simplified(basic_set.clone())?;
+        'merging: loop {
+            let extents = directions.extents(&basic_set);
+            // Basic sets that are further apart do not meet even when both are widened by 1.
+            let mut near = index.near(&extents, 2);
+            near.sort_by_key(|&position| done[position].as_ref().map(|other| other.0));
+            for position in near {
+                let Some((other_place, other)) = &done[position] else { continue };
+                if let Some(merged) = merge(other, &basic_set)? {
+                    (basic_set, place) = (simplified(merged)?, place.min(*other_place));
+                    done[position] = None;
+                    continue 'merging;
+                }
+            }
+            index.push(extents);
+            done.push(Some((place, basic_set)));
+            break;
+        }
+    }
+    let mut done = Vec::from_iter(done.into_iter().flatten());
+    done.sort_by_key(|(place, _)| *place);
+    Ok(done.into_iter().map(|(_, basic_set)| basic_set).collect())
 }
 
 /// Drops the basic sets that lie outside `context`, and the constraints that `context` makes redundant.
@@ -45,9 +60,7 @@ pub(crate) fn gist(basic_sets: &[BasicSet], context: &[BasicSet]) -> Result<Vec<
             if basic_set.is_unconstrained() {
                 return Ok(vec![basic_set]);
             }
-            if !result.contains(&basic_set) {
-                result.push(basic_set);
-            }
+            basic_set.add_to(&mut result);
         }
     }
     Ok(result)

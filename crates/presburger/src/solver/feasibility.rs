@@ -19,7 +19,7 @@
 //! # Stages
 //!
 //! 1. Equalities are solved, and variables are eliminated as long as that is exact. This settles nearly everything that
-//!    loop nests ask. `screening` first tries the same on machine words.
+//!    loop nests ask. `screening` first tries the same on machine words, and also looks for a point above the real shadow.
 //! 2. If the dark shadow has an integer point, so has the polyhedron. If the real shadow has none, neither has the
 //!    polyhedron.
 //! 3. Otherwise each slice along the thinnest direction is tested, and has one variable less. Pugh's test goes through
@@ -139,11 +139,12 @@ impl Polyhedron {
         // A constraint that is unbounded on the polyhedron grows along some ray of the recession cone, and the bounded
         // ones stay constant along every ray. So the unbounded ones can all be met by moving far enough along the sum
         // of their rays, and only the others decide whether there is an integer point.
-        if directions.len() < self.inequalities.len() {
+        let is_flat = directions.last().is_some_and(Direction::is_flat);
+        if !is_flat && directions.len() < self.inequalities.len() {
             self.inequalities = directions.into_iter().map(|direction| direction.row).collect();
             return self.has_no_integer_point();
         }
-        let axes = (0..self.variables).map(|variable| Row::variable(self.variables, variable));
+        let axes = (0..self.variables).filter(|_| !is_flat).map(|variable| Row::variable(self.variables, variable));
         directions.extend(bounded_directions(&mut simplex, axes)?);
         let thinnest = directions.into_iter().min_by_key(|direction| &direction.high - &direction.low);
         let Some(Direction { row: direction, low, high }) = thinnest else { return Ok(false) };
@@ -247,12 +248,24 @@ struct Direction {
     high: Int,
 }
 
-/// Returns those of `rows` that are bounded on both sides over the polyhedron of `simplex`.
+impl Direction {
+    /// Tells whether there is at most one slice, so that no other direction could be better.
+    fn is_flat(&self) -> bool {
+        self.high <= self.low
+    }
+}
+
+/// Returns those of `rows` that are bounded on both sides over the polyhedron of `simplex`, up to the first flat one.
 fn bounded_directions(simplex: &mut Simplex, rows: impl Iterator<Item = Row>) -> Result<Vec<Direction>> {
     let mut directions = Vec::new();
     for row in rows {
-        if let Interval { least: Some(low), greatest: Some(high) } = simplex.range(&row)? {
-            directions.push(Direction { row, low, high });
+        if let Some(high) = simplex.maximum(&row)?
+            && let Some(low) = simplex.maximum(&row.negated())?
+        {
+            directions.push(Direction { row, low: -low, high });
+            if directions.last().is_some_and(Direction::is_flat) {
+                break;
+            }
         }
     }
     Ok(directions)

@@ -7,6 +7,7 @@
 mod algebra;
 mod basic_set;
 mod coalesce;
+mod extents;
 mod feasibility;
 pub(crate) mod lattice;
 mod local;

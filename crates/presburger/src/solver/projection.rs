@@ -93,6 +93,7 @@ impl Quantified {
                 }
             } else if !steps.iter().any(|step| self.recognise_floor(step.variable))
                 && !steps.iter().any(|step| self.round_bounds(step.variable, -1) || self.round_bounds(step.variable, 1))
+                && !self.recognise_combined_floor()
             {
                 return Ok(false);
             }
@@ -148,6 +149,26 @@ impl Quantified {
         let Some(upper) = rows.iter().find(is_tight) else { return false };
         let rounded = self.rounded(&upper.clone(), variable);
         self.rows.equalities.push(rounded);
+        true
+    }
+
+    /// Does the same for a combination `y` of existential variables: `0 <= e + a y < a` leaves only `y = -floor(e/a)`.
+    fn recognise_combined_floor(&mut self) -> bool {
+        let (rows, first) = (&self.rows.inequalities, self.first_existential());
+        let tight = rows.iter().find_map(|row| {
+            let step = row.coefficients[first..].iter().fold(Int::ZERO, |common, coefficient| common.gcd(coefficient));
+            let is_tight = |other: &Row| other.opposes(row) && &other.constant + &row.constant < step;
+            (step > Int::ONE && rows.iter().any(is_tight)).then(|| (row.clone(), step))
+        });
+        let Some((bound, step)) = tight else { return false };
+        let local = self.add_local(self.known_part(&bound), step.clone());
+        let mut equality = Row::variable(self.rows.variables, local);
+        for (own, coefficient) in
+            equality.coefficients[self.first_existential()..].iter_mut().zip(&bound.coefficients[first..])
+        {
+            *own = coefficient.floor_div(&step);
+        }
+        self.rows.equalities.push(equality);
         true
     }
 

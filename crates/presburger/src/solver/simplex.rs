@@ -120,7 +120,7 @@ impl Simplex {
     }
 
     /// Runs phase two. Returns the floor of the objective's rational maximum, or `None` if it is unbounded.
-    fn maximum(&mut self, objective: &Row) -> Result<Option<Int>> {
+    pub fn maximum(&mut self, objective: &Row) -> Result<Option<Int>> {
         // The objective is given in the original variables, and must be rewritten in terms of the columns.
         let mut goal = Fraction::from(Row::zero(self.nonbasic.len()).plus(&objective.constant));
         for variable in objective.involved() {

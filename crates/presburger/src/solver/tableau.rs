@@ -29,11 +29,15 @@ impl Fraction {
         if self.denominator.is_one() {
             return;
         }
-        let common = self.numerator.coefficient_gcd().gcd(&self.numerator.constant).gcd(&self.denominator);
-        if !common.is_one() {
-            self.numerator.divide_rounding_down(&common);
-            self.denominator = self.denominator.trunc_div(&common);
+        let mut common = self.denominator.clone();
+        for entry in self.numerator.coefficients.iter().chain([&self.numerator.constant]).filter(|it| !it.is_zero()) {
+            common = common.gcd(entry);
+            if common.is_one() {
+                return;
+            }
         }
+        self.numerator.divide_rounding_down(&common);
+        self.denominator = self.denominator.trunc_div(&common);
     }
 }
 

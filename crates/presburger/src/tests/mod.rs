@@ -2,6 +2,7 @@ mod errors;
 mod functions;
 mod operations;
 mod parameters;
+mod pieces;
 mod programs;
 mod relations;
 pub(crate) mod support;

@@ -17,7 +17,8 @@ use presburger::{Aff, Constraint, Set};
 use super::planned_layer::PlannedLayer;
 use super::tiles::is_function_of;
 use crate::analysis::domain_notes::Slice;
-use crate::analysis::schedule::{flat_schedule, scheduled_scop, tree_of};
+use crate::analysis::model::source_scop;
+use crate::analysis::schedule::{flat_schedule, tree_of};
 use crate::budget::PICTURE;
 use crate::scop::deps::Dependences;
 use crate::scop::{AccessKnowledge, FlatSchedule, LoopId, StmtId};
@@ -38,14 +39,15 @@ pub(super) struct Link {
 /// is small.
 pub(super) fn links(session: &Session) -> Rc<Vec<Link>> {
     let links = session.cached(PICTURE / 25, (), |session, ()| {
-        let scop = scheduled_scop(session)?;
+        // A legal schedule has the pairs of the source, where they are far cheaper to find than under tile loops.
+        let scop = source_scop(session)?;
         if scop.accesses != AccessKnowledge::Complete {
             return Ok(Vec::new());
         }
         let all = Dependences::new(scop.clone(), tree_of(&scop)?, &[])?;
-        let drawn = Some(all.flow()?)
-            .filter(|flow| flow.iter().any(|it| all.is_between_computations(it)))
-            .unwrap_or(all.memory());
+        let flow = all.flow_within_budget().unwrap_or_default();
+        let has_flow = flow.iter().any(|dependence| all.is_between_computations(dependence));
+        let drawn = if has_flow { &flow } else { all.memory() };
         let own = drawn.iter().filter(|dependence| all.is_between_computations(dependence));
         Ok(own.map(|it| Link { source: it.source, sink: it.sink, pairs: it.pairs.wrap().clone() }).collect())
     });

@@ -2,11 +2,17 @@
 //!
 //! This is the first stage of the test in `feasibility` once more: solve the equalities, then eliminate variables while
 //! that is exact. It runs on machine words in one reused buffer and keeps the signs of each row in bit masks, so it
-//! allocates nothing. It gives up if the numbers grow or no elimination is exact. A test in `feasibility` compares the
-//! two versions on random systems.
+//! allocates nothing. Where no elimination is exact it goes on with the real shadow. An empty shadow settles the
+//! question, and otherwise `witness` looks for a point. It gives up if none is found, or if the numbers grow. A test in
+//! `feasibility` compares the two versions on random systems.
+
+mod witness;
+mod word_row;
 
 use std::cell::RefCell;
 
+use self::witness::Trail;
+use self::word_row::{Bits, WordRow};
 use super::{Polyhedron, Row};
 use crate::Result;
 use crate::budget::spend;
@@ -38,7 +44,9 @@ pub(super) fn screen(variables: usize, parts: &[&Polyhedron], extra: &[Row]) -> 
     BUFFERS.with_borrow_mut(|system| {
         system.clear(variables);
         let outcome = system.solve(parts, extra);
-        spend(1 + system.words.len() / (variables + 1) / 2)?;
+        // Later work skips the zeros of a row, but loading it has to read them all.
+        let loaded = extra.len() + parts.iter().map(|it| it.equalities.len() + it.inequalities.len()).sum::<usize>();
+        spend(1 + system.words.len() / (variables + 1) / 2 + loaded * (variables / 16))?;
         Ok(match outcome {
             Ok(()) => Emptiness::NonEmpty,
             Err(Stop::Empty) => Emptiness::Empty,
@@ -55,25 +63,6 @@ enum Stop {
 
 type Step<T = ()> = std::result::Result<T, Stop>;
 
-/// A row whose coefficients lie in the buffer from `start` on. Bit `k` of each mask describes the coefficient of
-/// variable `k`.
-#[derive(Clone, Copy)]
-struct WordRow {
-    start: usize,
-    constant: i64,
-    positive: u64,
-    negative: u64,
-    /// The coefficients other than 0, 1 and -1.
-    non_unit: u64,
-}
-
-impl WordRow {
-    #[inline]
-    fn involved(&self) -> u64 {
-        self.positive | self.negative
-    }
-}
-
 #[derive(Default)]
 struct System {
     variables: usize,
@@ -83,23 +72,7 @@ struct System {
     inequalities: Vec<WordRow>,
     /// Scratch space for the inequalities that are being replaced.
     bounds: Vec<WordRow>,
-}
-
-/// An iterator over the positions of the set bits, lowest first.
-struct Bits(u64);
-
-impl Iterator for Bits {
-    type Item = usize;
-
-    #[inline]
-    fn next(&mut self) -> Option<usize> {
-        if self.0 == 0 {
-            return None;
-        }
-        let bit = self.0.trailing_zeros() as usize;
-        self.0 &= self.0 - 1;
-        Some(bit)
-    }
+    trail: Trail,
 }
 
 impl System {
@@ -108,6 +81,7 @@ impl System {
         self.words.clear();
         self.equalities.clear();
         self.inequalities.clear();
+        self.trail.clear();
     }
 
     fn solve(&mut self, parts: &[&Polyhedron], extra: &[Row]) -> Step {
@@ -122,7 +96,8 @@ impl System {
         }
         self.load_inequalities(extra)?;
         self.eliminate_equalities()?;
-        self.eliminate_variables()
+        self.eliminate_variables()?;
+        if self.trail.is_empty() || self.trail.has_witness(&self.words) { Ok(()) } else { Err(Stop::TooHard) }
     }
 
     fn load_inequalities(&mut self, rows: &[Row]) -> Step {
@@ -201,19 +176,34 @@ impl System {
             if equality.involved() == 0 {
                 continue;
             }
-            let pivot = Bits(equality.involved() & !equality.non_unit).last().ok_or(Stop::TooHard)?;
-            let sign = self.at(&equality, pivot);
-            let mut lists = [std::mem::take(&mut self.equalities), std::mem::take(&mut self.inequalities)];
-            for list in &mut lists {
-                for row in list {
-                    if row.involved() >> pivot & 1 == 1 {
-                        *row = self.combined(1, row, -sign * self.at(row, pivot), &equality)?;
-                    }
-                }
+            match (equality.involved() & !equality.non_unit).checked_ilog2() {
+                Some(pivot) => self.add_multiples(pivot as usize, -self.at(&equality, pivot as usize), &equality)?,
+                None => self.shrink_coefficients(equality)?,
             }
-            [self.equalities, self.inequalities] = lists;
         }
         Ok(())
+    }
+
+    /// Adds `change` to each row, multiplied by `sign` and by the row's coefficient of `pivot`.
+    fn add_multiples(&mut self, pivot: usize, sign: i64, change: &WordRow) -> Step {
+        let mut lists = [std::mem::take(&mut self.equalities), std::mem::take(&mut self.inequalities)];
+        for row in lists.iter_mut().flatten().filter(|row| row.involved() >> pivot & 1 == 1) {
+            *row = self.combined(1, row, sign * self.at(row, pivot), change)?;
+        }
+        [self.equalities, self.inequalities] = lists;
+        Ok(())
+    }
+
+    /// Takes one step of Euclid's algorithm on an equality without unit coefficients, and puts it back. For example,
+    /// writing `x - 2y` for `x` in all rows turns `3x + 7y = 1` into `3x + y = 1`.
+    fn shrink_coefficients(&mut self, equality: WordRow) -> Step {
+        let smallest = Bits(equality.involved()).min_by_key(|&variable| self.at(&equality, variable).abs());
+        let (pivot, mut quotients) = (smallest.ok_or(Stop::TooHard)?, self.new_row(0)?);
+        for variable in Bits(equality.involved() & !(1 << pivot)) {
+            self.set(&mut quotients, variable, self.at(&equality, variable) / self.at(&equality, pivot))?;
+        }
+        self.equalities.push(equality);
+        self.add_multiples(pivot, -1, &quotients)
     }
 
     /// Tells whether the coefficients of `a` are those of `b` times `sign`.
@@ -258,13 +248,19 @@ impl System {
             let (below, above) =
                 self.inequalities.iter().fold((0, 0), |(a, b), row| (a | row.positive, b | row.negative));
             // A variable that is bounded on one side only can satisfy all its rows.
-            if below != above {
+            if below != above && self.trail.is_empty() {
                 self.inequalities.retain(|row| row.involved() & (below ^ above) == 0);
                 continue;
             }
-            let variable = self.best_to_eliminate(below)?;
+            let (variable, is_exact) = match Bits(below ^ above).next() {
+                Some(one_sided) => (one_sided, true),
+                None => self.best_to_eliminate(below)?,
+            };
             self.bounds.clear();
             self.bounds.extend(self.inequalities.extract_if(.., |row| row.involved() >> variable & 1 == 1));
+            if !is_exact || !self.trail.is_empty() {
+                self.trail.record(variable, &self.bounds);
+            }
             for lower in 0..self.bounds.len() {
                 for upper in 0..self.bounds.len() {
                     let (lower, upper) = (self.bounds[lower], self.bounds[upper]);
@@ -279,8 +275,9 @@ impl System {
         Ok(())
     }
 
-    /// Returns the variable among `candidates` whose elimination is exact and adds the fewest rows.
-    fn best_to_eliminate(&self, candidates: u64) -> Step<usize> {
+    /// Returns the variable among `candidates` whose elimination adds the fewest rows, and whether that is exact. An
+    /// exact one is preferred.
+    fn best_to_eliminate(&self, candidates: u64) -> Step<(usize, bool)> {
         let (mut lower, mut upper) = ([0u8; 64], [0u8; 64]);
         let (mut non_unit_below, mut non_unit_above) = (0, 0);
         if self.inequalities.len() > MAX_ROWS {
@@ -296,7 +293,9 @@ impl System {
             (non_unit_below & non_unit_above) >> variable & 1 == 0 || self.non_unit_bounds_enclose_an_integer(variable)
         });
         let pairs = |variable: &usize| usize::from(lower[*variable] - 1) * usize::from(upper[*variable] - 1);
-        exact.min_by_key(pairs).filter(|variable| pairs(variable) <= MAX_ROWS).ok_or(Stop::TooHard)
+        let is_affordable = |variable: &usize| pairs(variable) <= MAX_ROWS;
+        let inexact = || Some((Bits(candidates).min_by_key(pairs).filter(is_affordable)?, false));
+        exact.min_by_key(pairs).filter(is_affordable).map(|best| (best, true)).or_else(inexact).ok_or(Stop::TooHard)
     }
 
     /// Tells whether there is always an integer between the non-unit bounds of `variable`, as there is for a floor.

@@ -1,0 +1,20 @@
+// Tests what the page does when the work budget runs out.
+
+import { expect, test } from './harness';
+
+const SUBSCRIPTS = Array.from({ length: 12 }, (_, k) => `T[o${k}]`);
+const HARD = `for (int i = 0; i < N; i++) {
+${SUBSCRIPTS.map((element) => `  ${element} = A[i];\n`).join('')}  B[i] = ${SUBSCRIPTS.join(' + ')};
+}
+for (int j = 0; j < N; j++) C[j] = 0;`;
+
+test('an unknown verdict leaves the others, and trying longer decides it', async ({ app }) => {
+  test.slow();
+  await app.open(HARD);
+  const schedule = await app.show('schedule');
+  await expect(schedule.locator('.badge')).toHaveText(['unknown', 'parallel']);
+  await schedule.getByRole('button', { name: 'Try longer' }).click();
+  await app.settled();
+  await expect(schedule.locator('.badge')).toHaveText(['parallel once T is private', 'parallel']);
+  await expect(schedule.getByRole('button', { name: 'Try longer' })).toHaveCount(0);
+});

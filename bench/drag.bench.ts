@@ -86,7 +86,7 @@ test('opening', async ({ browser }) => {
       await page.goto(pathToFileURL(resolve(folder, 'index.html')).href, { waitUntil: 'commit' });
       const drawn = await page.waitForFunction(() => {
         const root = document.querySelector('loop-scope')?.shadowRoot;
-        return root?.querySelector('[data-panel="domain"] .picture-description')?.textContent && performance.now();
+        return root?.querySelector('[data-panel="domain"] [aria-roledescription="picture"]') && performance.now();
       });
       times.push(Number(await drawn.jsonValue()));
       await page.close();

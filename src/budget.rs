@@ -8,8 +8,8 @@ pub(crate) use presburger::budget::spend;
 
 /// The limit for work that a picture waits for. It lasts about a second.
 pub(crate) const PICTURE: u64 = 50_000_000;
-/// The limit for proofs. It lasts two or three seconds.
-pub(crate) const PROOF: u64 = 80_000_000;
+/// The limit for proofs. It lasts about two seconds.
+pub(crate) const PROOF: u64 = 60_000_000;
 /// The limit for a search that the user has asked for, and can cancel. It lasts about ten seconds.
 pub(crate) const SEARCH: u64 = 400_000_000;
 /// For work that sets limits of its own, or whose cost is known to be moderate.

@@ -154,6 +154,6 @@ pub(crate) fn work(session: &Session, counts: &Counts) -> Result<Option<Work>> {
     }
     let mut own = counts.statements.iter().filter(|count| !count.is_bookkeeping);
     let total = own.clone().try_fold(QPolynomial::default(), |sum, count| Some(sum.plus(&count.formula.at(&values)?)));
-    let leading = total.and_then(|total| budget::attempt(PROOF / 20, || total.leading_terms()?.factored()));
+    let leading = total.and_then(|total| budget::attempt(PROOF / 15, || total.leading_terms()?.factored()));
     Ok(leading.map(|leading| Work { leading, is_at_most: own.any(|count| count.is_at_most) }))
 }

@@ -151,7 +151,7 @@ fn verdicts_of_model(session: &Session) -> Result<Vec<LoopVerdict>> {
             reductions: reductions.collect(),
             undecided: names(&verdict.undecided),
             carried: carried.transpose()?,
-            vector: vectors.get(&id).cloned(),
+            vector: vectors.get(&id).filter(|_| verdict.undecided.is_empty()).cloned(),
             tiling: nest.map(|nest| tiling_verdict(&dependences, nest, &values)).transpose()?,
         })
     };

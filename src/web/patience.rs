@@ -16,5 +16,5 @@ fn TryLonger() -> Html {
     let raise = use_app().on(|document, _| {
         document.view.patience = Some(document.view.patience.unwrap_or(1).saturating_mul(FACTOR));
     });
-    html! { <button title="Work eight times as long before giving up" onclick={raise}>{"Try longer"}</button> }
+    html! { <button class="try-longer" title="Work eight times as long before giving up" onclick={raise}>{"Try longer"}</button> }
 }

@@ -71,7 +71,9 @@ test('a reload, a link and a saved page keep the zoom, the open lists and the si
   };
   const first = await looks();
   expect(first.lists).toBe(3);
-  const before = { ...first, pictures: first.pictures.map((all) => all.map((it) => expect.closeTo(it, 0))) };
+  // Grid lines snap to pixels, so the rounding of a stored camera can move one by a whole pixel.
+  const withinAPixel = (value: number) => expect.closeTo(value, -Math.log10(2.1));
+  const before = { ...first, pictures: first.pictures.map((all) => all.map(withinAPixel)) };
   await page.reload();
   await expect.poll(looks).toEqual(before);
 

@@ -197,7 +197,10 @@ fn least_of_both(mut old: Pieces, mut new: Pieces) -> Result<Pieces> {
     }
     let mut least = Vec::new();
     old.into_iter().chain(new).for_each(|Piece { domain, value }| add_piece(&mut least, domain, value));
-    for piece in least.iter_mut().filter(|piece| (4..64).contains(&piece.domain.basic_set_count())) {
+    // Floors cut a domain into cases, most of which belong together again once they have the same value.
+    let is_cut_up =
+        |set: &Set| (4..64).contains(&set.basic_set_count()) && set.basic_sets.iter().any(|it| it.has_locals());
+    for piece in least.iter_mut().filter(|piece| is_cut_up(&piece.domain)) {
         piece.domain = piece.domain.coalesce()?;
     }
     Ok(least)

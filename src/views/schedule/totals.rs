@@ -11,7 +11,7 @@ use crate::explain;
 use crate::session::{Lane, Query, Result, Session};
 
 /// Verdicts and arrows wait behind this query, so it gives up early.
-const STEPS: u64 = PROOF / 4;
+const STEPS: u64 = PROOF / 3;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Totals;
@@ -39,7 +39,7 @@ impl Query for Totals {
         let work = work.map(|work| Total { label: "work".into(), formula: explain::instances::work(&work) });
         let is_array = |name: &str| scop.array(name).is_some_and(|array| array.extent.dims() > 0);
         let arrays = counts.arrays.iter().filter(|count| is_array(&count.name)).filter_map(|count| {
-            let case = budget::attempt(PROOF / 20, || count.formula.case_at(&among, &values))??;
+            let case = budget::attempt(PROOF / 15, || count.formula.case_at(&among, &values))??;
             Some((explain::instances::brief(&case, count.is_at_most), &count.label))
         });
         // Arrays of one size share a line.

@@ -73,10 +73,10 @@ pub(crate) fn SchedulePanel() -> Html {
                 {caption(explain::captions::schedule(&loops, asked_verdicts.answer.is_some()))}
             }
             <div class="why" role="status">
+                {try_longer(verdicts.iter().any(|verdict| !verdict.undecided.is_empty() && verdict.carried.is_none()))}
                 {search}
                 {optimised}
                 {selected.map(|verdict| explain::loops::all_badges(verdict).iter().map(badge_with_reason).collect::<Html>())}
-                {try_longer(verdicts.iter().any(|verdict| !verdict.undecided.is_empty() && verdict.carried.is_none()))}
                 {asked_verdicts.failure().filter(|_| outline.failure().is_none()).map(why_no_verdict)}
             </div>
             if is_transformed && shows_matrices { <MatrixCard /> }

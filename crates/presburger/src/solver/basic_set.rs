@@ -31,6 +31,10 @@ impl BasicSet {
         self.rows.variables - self.locals.len()
     }
 
+    pub fn has_locals(&self) -> bool {
+        !self.locals.is_empty()
+    }
+
     pub fn is_unconstrained(&self) -> bool {
         self.rows.rows().next().is_none()
     }
@@ -84,7 +88,7 @@ impl BasicSet {
     pub fn normalised_if_nonempty(mut self) -> Result<Option<BasicSet>> {
         // Normalising simplifies the floors, which makes the test for emptiness easier. Without floors the test is the
         // cheaper of the two, and comes first.
-        let has_locals = !self.locals.is_empty();
+        let has_locals = self.has_locals();
         let is_empty =
             (has_locals && !self.normalise()?) || self.excludes(None)? || (!has_locals && !self.normalise()?);
         Ok((!is_empty).then_some(self))

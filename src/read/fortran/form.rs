@@ -57,6 +57,12 @@ fn is_fixed_form(text: &str) -> bool {
         && !text.lines().any(|line| is_card_comment(line) && is_statement(line))
 }
 
+/// Tells whether a text is in fixed form and has a comment that is marked in column 1.
+pub(in crate::read) fn is_commented_fixed_form(text: &str) -> bool {
+    let is_comment = |line: &str| is_card_comment(line) && line[1..].chars().next().is_none_or(char::is_whitespace);
+    text.lines().any(is_comment) && is_fixed_form(text)
+}
+
 /// Returns what kind of OpenMP or OpenACC directive a comment is, and whether it only continues another.
 fn directive(line: &str) -> Option<(DirectiveKind, bool)> {
     let line = line.trim_start().get(1..)?.to_lowercase();

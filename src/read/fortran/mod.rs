@@ -18,6 +18,7 @@ mod tests;
 mod units;
 mod values;
 
+pub(super) use self::form::is_commented_fixed_form;
 use super::format::Format;
 use super::lowering::Builder;
 use super::{Reading, program};

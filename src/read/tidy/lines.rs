@@ -4,6 +4,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use crate::read::rewritten::{Rewritten, indentation, lines_with_offsets};
 use crate::source::Span;
 
@@ -124,19 +126,22 @@ pub(super) fn without_line_numbers(text: &str) -> Option<Rewritten> {
         return None;
     }
     // Maps each column in which a number ends to the least white space that follows a number there.
-    let mut gaps = BTreeMap::new();
+    let (mut gaps, mut starts) = (BTreeMap::new(), Vec::new());
     for line in text.split('\n') {
         if let Some((_, end)) = line_number(line).filter(|&(_, end)| !line[end..].trim().is_empty()) {
             let gap = gaps.entry(end).or_insert(usize::MAX);
             *gap = indentation(&line[end..]).min(*gap);
+            starts.push((end, indentation(&line[end..])));
         }
     }
     let gaps: Vec<(usize, usize)> = gaps.into_iter().collect();
     let separator = gaps.iter().map(|&(_, gap)| gap).min().unwrap_or(0);
     let text_column = gaps.iter().map(|(end, gap)| end + gap).min().unwrap_or(0);
     // Left-aligned numbers may be padded to one width, so that `9` is followed by one more space than `10`. Real
-    // indentation comes in even steps, so an odd difference reveals such padding.
-    let is_padded = gaps.windows(2).any(|pair| pair[0].1.abs_diff(pair[1].1) % 2 == 1)
+    // indentation comes in even steps, so an odd difference reveals such padding. So does text that lines up better with it.
+    let lines_up =
+        starts.iter().map(|(end, gap)| end + gap).unique().count() < starts.iter().map(|it| it.1).unique().count();
+    let is_padded = (lines_up || gaps.windows(2).any(|pair| pair[0].1.abs_diff(pair[1].1) % 2 == 1))
         && gaps.iter().all(|&(end, _)| end < text_column);
     cut_lines(text, |_, line| match line_number(line) {
         None => WHOLE_LINE,

@@ -16,6 +16,7 @@ use std::ops::Range;
 use super::Format;
 use super::detect::{self, detect, printout};
 use super::rewritten::{Rewritten, lines_with_offsets};
+use crate::read::fortran;
 use crate::source::Span;
 
 pub(super) struct Tidied<'a> {
@@ -27,6 +28,14 @@ pub(super) struct Tidied<'a> {
     /// The offsets of the lines before which a listing's line numbers skip, which shows that lines are missing.
     pub gaps: Vec<usize>,
     pub tab: Option<lines::Tab>,
+}
+
+/// Tells whether a text is a numbered listing under some titles. Fortran's labels look like line numbers, and its `DO` lines
+/// like prose, so the titles must have no sign of code.
+fn is_titled_listing(text: &str) -> bool {
+    let Some(rest) = preamble::without_titles(text) else { return false };
+    let mut titles = text.lines().zip(rest.text.lines()).filter(|(line, left)| line != left);
+    lines::is_numbered(&rest.text) && titles.all(|(title, _)| !title.contains(['=', '(']))
 }
 
 impl<'a> Tidied<'a> {
@@ -53,9 +62,8 @@ impl<'a> Tidied<'a> {
             None => detect::language(tidied.text()),
         };
         let is_diff = lines::without_diff_marks(tidied.text()).is_some();
-        let is_titled_listing =
-            || preamble::without_titles(tidied.text()).is_some_and(|rest| lines::is_numbered(&rest.text));
-        let has_titles_above_numbers = !is_listing && find_language(&tidied).is_some() && is_titled_listing();
+        let has_titles_above_numbers =
+            !is_listing && find_language(&tidied).is_some() && is_titled_listing(tidied.text());
         if let Some(format) = find_language(&tidied).filter(|_| !is_diff && !is_listing && !has_titles_above_numbers) {
             tidied.apply(|text| preamble::without_titles_before(text, format));
             return tidied.finished(format);
@@ -103,6 +111,14 @@ impl<'a> Tidied<'a> {
     /// Runs the passes that depend on the format.
     fn finished(mut self, format: Format) -> Tidied<'a> {
         self.format = format;
+        // Columns have a meaning in these two, so only a line that is known to start in the first one shows the margin.
+        let shows_margin = |text: &str| match format {
+            Format::Fortran => fortran::is_commented_fixed_form(text),
+            _ => text.lines().any(|line| line.trim_end() == "{"),
+        };
+        if matches!(format, Format::Fortran | Format::Gimple) {
+            self.apply(|text| lines::without_indent(text).filter(|rest| shows_margin(&rest.text)));
+        }
         self.apply(|text| characters::plain_symbols(text, format));
         if matches!(format, Format::Pet | Format::IslTree) {
             self.tab = lines::first_tab(self.text()).map(|tab| lines::Tab { span: self.origin(tab.span), ..tab });

@@ -56,13 +56,20 @@ fn untidy_copies(text: &str) -> Vec<String> {
 
 #[test]
 fn untidy_text_means_the_same_in_every_format() {
+    let mut misread = String::new();
     for (_, text) in SAMPLES {
         let clean = meaning(text);
         assert!(!read(text).has_errors(), "{text}");
         for copy in untidy_copies(text) {
-            assert!(meaning(&copy) == clean, "{copy}\n{:?}", read(&copy).diagnostics);
+            // Tabs in the place of spaces lose the columns of fixed form, so no compiler reads that either. It must be refused.
+            let has_lost_columns = text.starts_with("C ") && copy.contains("\n\t\t");
+            let is_right = if has_lost_columns { read(&copy).has_errors() } else { meaning(&copy) == clean };
+            if !is_right {
+                misread += &format!("{copy}\n{:?}\n", read(&copy).diagnostics);
+            }
         }
     }
+    assert!(misread.is_empty(), "{misread}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 import { expect, test } from './harness';
 
-const SUBSCRIPTS = Array.from({ length: 12 }, (_, k) => `T[o${k}]`);
+const SUBSCRIPTS = Array.from({ length: 13 }, (_, k) => `T[o${k}]`);
 const HARD = `for (int i = 0; i < N; i++) {
 ${SUBSCRIPTS.map((element) => `  ${element} = A[i];\n`).join('')}  B[i] = ${SUBSCRIPTS.join(' + ')};
 }

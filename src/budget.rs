@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 pub(crate) use presburger::budget::spend;
 
-/// The limit for work that a picture waits for. It lasts about a second.
+/// The limit for work that a picture waits for. It lasts a second or two.
 pub(crate) const PICTURE: u64 = 50_000_000;
 /// The limit for proofs. It lasts about two seconds.
 pub(crate) const PROOF: u64 = 60_000_000;

@@ -175,7 +175,7 @@ pub(super) fn dependences_to_show(session: &Session) -> Result<Rc<Dependences>> 
 }
 
 /// Returns the dependences of the given kinds between the user's own statements.
-fn of_kinds<'a>(dependences: &'a Dependences, kinds: &[DependenceKind]) -> Result<Vec<&'a Dependence>> {
+pub(super) fn of_kinds<'a>(dependences: &'a Dependences, kinds: &[DependenceKind]) -> Result<Vec<&'a Dependence>> {
     // Flow dependences cost an analysis of their own, which runs only if they are wanted.
     let flow = if kinds.contains(&DependenceKind::Flow) { dependences.flow()? } else { Vec::new() };
     let is_wanted =

@@ -8,10 +8,11 @@ use super::task::VERDICTS;
 use crate::analysis::dependences::dependences;
 use crate::analysis::parallelism::{LoopVerdict, decided_verdicts};
 use crate::analysis::parameters::parameter_values;
+use crate::analysis::relations::of_kinds;
 use crate::analysis::schedule::{flat_schedule, scheduled_scop};
 use crate::budget::{self, PROOF};
 use crate::scop::LoopId;
-use crate::scop::deps::{Dependence, DependenceKind, Dependences, Distance, Instance, Pair};
+use crate::scop::deps::{Dependence, DependenceKind, Distance, Instance, Pair};
 use crate::scop::steps::{self, LoopName};
 use crate::session::{Failure, Refusal, Result, Session};
 use crate::source::Span;
@@ -42,22 +43,16 @@ pub(super) fn carried_example(session: &Session, verdict: &LoopVerdict) -> Resul
         return Ok(carried.example.clone());
     }
     let (all, values) = (dependences(session)?, parameter_values(session)?);
-    let is_carried =
-        |it: &&Dependence| all.order.carrying_loop(it) == Some(verdict.id) && all.is_between_computations(it);
-    let carried = all.memory().iter().filter(is_carried).map(|it| all.smallest_pair(it, &it.pairs, &values));
+    let carried = all.carried_by(verdict.id).filter(|it| all.is_between_computations(it));
+    let carried = carried.map(|it| all.smallest_pair(it, &it.pairs, &values));
     let pairs: Vec<Option<Pair>> = budget::within(PROOF, || carried.try_collect())?;
     Ok(pairs.into_iter().flatten().min_by_key(Pair::rank))
-}
-
-fn of_kind(all: &Dependences, kind: DependenceKind) -> Result<Vec<&Dependence>> {
-    let candidates = if kind == DependenceKind::Flow { all.flow()? } else { all.memory().iter().collect() };
-    Ok(candidates.into_iter().filter(|it| it.kind == kind && all.is_between_computations(it)).collect())
 }
 
 pub(super) fn distances(session: &Session, kind: DependenceKind) -> Result<Vec<Distance>> {
     let (all, mut distances) = (dependences(session)?, Vec::new());
     budget::within(PROOF, || {
-        for dependence in of_kind(&all, kind)?.into_iter().filter(|it| it.carrier.is_some()) {
+        for dependence in of_kinds(&all, &[kind])?.into_iter().filter(|it| it.carrier.is_some()) {
             if all.occurs(&dependence.pairs)? {
                 distances.push(all.distance(dependence)?);
             }
@@ -83,7 +78,7 @@ pub(super) fn mark_distances(session: &Session, kind: DependenceKind, answer: &s
     };
     let (all, values) = (dependences(session)?, parameter_values(session)?);
     budget::within(PROOF, || {
-        let actual = of_kind(&all, kind)?;
+        let actual = of_kinds(&all, &[kind])?;
         for distance in claimed.iter().cloned() {
             let mut covered = Vec::new();
             for &dependence in &actual {

@@ -96,7 +96,7 @@ impl Dependences {
     }
 
     /// Returns the RAW, WAR and WAW dependences that the loop carries.
-    pub(super) fn carried_by(&self, id: LoopId) -> impl Iterator<Item = &Dependence> {
+    pub fn carried_by(&self, id: LoopId) -> impl Iterator<Item = &Dependence> {
         self.carried.get(&id).into_iter().flatten().map(|&position| &self.memory[position])
     }
 

@@ -74,10 +74,8 @@ impl Dependences {
     }
 
     /// Decides whether the loop can run in parallel. Dependences of bookkeeping statements do not count.
-    pub fn verdict(&self, id: LoopId, obstacles: Obstacles) -> Result<Verdict> {
-        let (is_explained, carried) = (obstacles == Obstacles::Telling, self.carried_by(id));
-        let carried = carried.filter(|dependence| self.is_between_computations(dependence));
-        let carried = Vec::from_iter(carried);
+    pub fn verdict(&self, id: LoopId, wanted: Obstacles) -> Result<Verdict> {
+        let carried = Vec::from_iter(self.carried_by(id).filter(|dependence| self.is_between_computations(dependence)));
         let mut verdict = Verdict::default();
         for array in self.expanded_in(id).into_iter().filter(|array| carried.iter().all(|it| it.array != *array)) {
             match self.privatisation(array, id) {
@@ -105,8 +103,8 @@ impl Dependences {
                 }
                 Privatisation::Impossible => {
                     // The verdict stands without the flow, which only gives a better reason for it.
-                    let flow = is_explained.then(|| self.flow_on(array).ok()).flatten().into_iter().flatten();
-                    let flow = flow.filter(|flow| self.order.carrying_loop(flow) == Some(id));
+                    let flow = if wanted == Obstacles::Telling { self.flow_on(array).unwrap_or_default() } else { &[] };
+                    let flow = flow.iter().filter(|flow| self.order.carrying_loop(flow) == Some(id));
                     obstacles.extend(flow.chain(on_array.iter().copied()));
                 }
             }

@@ -15,6 +15,7 @@ use crate::analysis::parallelism::LoopVerdict;
 use crate::analysis::suggestions::Suggestion;
 use crate::document::Document;
 use crate::explain;
+use crate::scop::deps::Parallelism;
 use crate::session::{Input, Reads};
 use crate::views::schedule::compute::ScheduleOutline;
 use crate::views::schedule::figure::Look;
@@ -73,7 +74,7 @@ pub(crate) fn SchedulePanel() -> Html {
                 {caption(explain::captions::schedule(&loops, asked_verdicts.answer.is_some()))}
             }
             <div class="why" role="status">
-                {try_longer(verdicts.iter().any(|verdict| !verdict.undecided.is_empty() && verdict.carried.is_none()))}
+                {try_longer(verdicts.iter().any(|verdict| verdict.parallelism == Parallelism::Unknown))}
                 {search}
                 {optimised}
                 {selected.map(|verdict| explain::loops::all_badges(verdict).iter().map(badge_with_reason).collect::<Html>())}

@@ -3,8 +3,7 @@
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use crate::analysis::legality::LegalityVerdict;
-use crate::analysis::legality::StepVerdict;
+use crate::analysis::legality::{LegalityVerdict, StepVerdict};
 use crate::document::Document;
 use crate::document::history::Change;
 use crate::explain;

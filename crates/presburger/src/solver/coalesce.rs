@@ -152,12 +152,14 @@ fn merge(first: &BasicSet, second: &BasicSet) -> Result<Option<BasicSet>> {
     for (side, basic_set) in [first, second].into_iter().enumerate() {
         let other = frame.clone().and(&parts[1 - side]);
         for row in &boundaries[side] {
-            if other.implies(row)? {
-                merged.rows.inequalities.push(row.clone());
-                continue;
-            }
+            // Most constraints either stand in both basic sets or fail even when relaxed, so those are tested first.
             let relaxed = row.clone().plus(1);
-            if other.implies(&relaxed)? {
+            let is_shared = boundaries[1 - side].iter().any(|known| known.plainly_implies(row));
+            if is_shared || other.implies(&relaxed)? {
+                if is_shared || other.implies(row)? {
+                    merged.rows.inequalities.push(row.clone());
+                    continue;
+                }
                 merged.rows.inequalities.push(relaxed);
             }
             crossed[side].push(row.complement());

@@ -16,6 +16,7 @@ impl BasicSet {
                 return Ok(false);
             }
             let locals_changed = self.reduce_locals()?;
+            self.expand_bounds_on_floors();
             let solved = self.rows.equalities.len();
             if !self.rows.tighten()? || !self.compare_with_local_definitions() {
                 return Ok(false);
@@ -100,6 +101,19 @@ impl BasicSet {
             has_changed = true;
         }
         Ok(has_changed)
+    }
+
+    /// Rewrites each inequality that bounds one floor by a number: `floor(e/3) >= 1` is `e >= 3`.
+    fn expand_bounds_on_floors(&mut self) {
+        let visible = self.visible();
+        for row in self.rows.inequalities.iter_mut().filter(|_| !self.locals.is_empty()) {
+            let Some(variable) = row.last_involved().filter(|&last| last >= visible) else { continue };
+            if row.coefficients[variable].is_unit() && row.involved().next() == Some(variable) {
+                let [upper, lower] = self.locals[variable - visible].definition(variable);
+                let opposite = if row.coefficients[variable].is_positive() { lower } else { upper };
+                row.scale_and_add(&self.locals[variable - visible].denominator, &opposite, &Int::ONE);
+            }
+        }
     }
 
     /// Expresses a local variable by an earlier one if it can, using `floor((e + d k)/d) = floor(e/d) + k`.

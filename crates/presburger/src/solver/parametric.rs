@@ -33,8 +33,8 @@
 //!    feasible, and the first leaf is `x = 0`.
 //! 3. For `n >= 1` the pivot on `s1` gives `x = (n + s1)/2`, which may be fractional. With the new floor `q =
 //!    floor(n/2)` the remainder is `r = n - 2q`, and the cut is `s1 - r >= 0`.
-//! 4. The sign of the cut splits the context again. For even `n` it holds already, and the second leaf is `x = n/2`.
-//!    For odd `n` one more pivot makes `s1 = r`, and the third leaf is `x = (n + r)/2 = n - floor(n/2)`.
+//! 4. At the sample point the cut is `-r`, which is never positive. One more pivot makes `s1 = r`, and the second leaf is
+//!    `x = (n + r)/2 = n - floor(n/2)`.
 
 use std::cmp::Ordering;
 
@@ -185,7 +185,7 @@ impl Branch {
         Ok(true)
     }
 
-    /// Returns a slack that is negative throughout the context, or `None` if none is negative anywhere. If there are
+    /// Returns a slack that is nowhere positive in the context, or `None` if none is negative anywhere. If there are
     /// only slacks that take both signs, it splits the context on one and keeps the negative half.
     fn negative_slack(&mut self, others: &mut Vec<Branch>) -> Result<Option<usize>> {
         let big = self.columns();
@@ -215,7 +215,8 @@ impl Branch {
             let value = self.known_part(&self.tableau.slacks[position].numerator);
             if context.implies(&value)? {
                 self.is_non_negative[position] = true;
-            } else if context.excludes(value.clone())? {
+            } else if context.excludes(value.clone().plus(-i64::from(self.dual_ratio_test(position).is_some())))? {
+                // Where the slack is zero, a pivot on it leaves the sample point where it is. So that needs no split.
                 return Ok(Some(position));
             } else {
                 undecided.push((position, value));
@@ -299,10 +300,10 @@ mod tests {
     use crate::solver::test_support::polyhedron;
 
     #[test]
-    fn the_example_has_the_three_leaves_shown() -> Result<()> {
+    fn the_example_has_the_two_leaves_shown() -> Result<()> {
         let problem = BasicSet { locals: Vec::new(), rows: polyhedron(&[[0, 1, 0], [-1, 2, 0]]) };
         let solutions = lexmin(&problem, 1, 1, &["n".into()])?;
-        let expected = [(vec![1, 3, 5], "n - floor(n/2)"), (vec![2, 4], "floor(n/2)"), (vec![-2, -1, 0], "0")];
+        let expected = [(vec![1, 2, 3, 4, 5], "n - floor(n/2)"), (vec![-2, -1, 0], "0")];
         assert_eq!(solutions.len(), expected.len());
         for (solution, (domain, value)) in solutions.iter().zip(expected) {
             assert_eq!(Vec::from_iter((-2..=5).filter(|&n| solution.domain.contains(&[n.into()]))), domain);

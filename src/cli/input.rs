@@ -50,7 +50,8 @@ impl Source {
     pub fn with(&self, command: impl FnOnce(&Session, Document) -> Result<(), Error>) -> Result<(), Error> {
         let mut document = self.document()?;
         document.view.patience = self.patience.or(document.view.patience);
-        let session = Session::new(&document);
+        // The process ends after the command, which is quicker than freeing the results one by one.
+        let session = std::mem::ManuallyDrop::new(Session::new(&document));
         super::progress::show_progress(&session);
         let diagnostics = session.patiently(|| diagnostics(&session));
         self.tell(&document, Origin::Text, &diagnostics);

@@ -39,7 +39,9 @@ struct Cli {
     command: Command,
 }
 
+// Deferring builds the flags of only the command that runs.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Tell what was read: statements, domains, accesses and the schedule
     Info(info::Info),
@@ -101,9 +103,8 @@ impl Command {
 pub fn main() -> ExitCode {
     // Parsers and tree walks recurse as deep as the input nests. Only the pages in use are ever touched.
     const STACK_BYTES: usize = 512 << 20;
-    let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| match Cli::parse().command.run() {
+    stacker::grow(STACK_BYTES, || match Cli::parse().command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => error.report(),
-    });
-    work.map_or_else(|error| Error::from(error).report(), |work| work.join().unwrap_or(ExitCode::FAILURE))
+    })
 }

@@ -14,7 +14,7 @@ use crate::cfg::Cfg;
 use crate::language::Language;
 use crate::read::Format;
 use crate::scop::codegen::{self, Advice, File, Guards, Listing, LoopAdvice};
-use crate::scop::deps::{Dependence, Parallelism};
+use crate::scop::deps::{Factored, Parallelism};
 use crate::scop::{AccessKnowledge, Array, ArrayId, PlaceId, steps};
 use crate::session::{Failure, Model, Refusal, Result, Session};
 
@@ -132,7 +132,7 @@ fn advice(session: &Session) -> Result<Advice> {
         let is_inside = |place: PlaceId| dependences.order.places[place].loops.contains(&id);
         // A variable can be declared in the loop's body only if no value of it enters or leaves the loop.
         let crosses_boundary = |array: ArrayId| {
-            let crosses = |flow: &Dependence| {
+            let crosses = |flow: &Factored| {
                 dependences.is_between_computations(flow) && is_inside(flow.places.0) != is_inside(flow.places.1)
             };
             dependences.flow_on(array).map_or(true, |flows| flows.iter().any(crosses))

@@ -4,12 +4,12 @@
 
 use std::rc::Rc;
 
-use presburger::{Map, UnionMap};
+use presburger::{Difference, Map};
 
 use super::model::source_scop;
 use super::schedule::{flat_schedule, is_transformed, scheduled_scop, tree_of};
 use crate::budget::{self, PROOF};
-use crate::scop::deps::{ArrayExpansion, DependenceKind, Dependences, Distance, LastWrites};
+use crate::scop::deps::{ArrayExpansion, DependenceKind, Dependences, Distance, Factored, LastWrites};
 use crate::scop::steps::{Legality, reassociates};
 use crate::scop::{AccessKnowledge, ArrayId, Scop, StmtId};
 use crate::session::{Refusal, Result, Session};
@@ -104,14 +104,17 @@ pub(crate) fn dependence_vectors(session: &Session) -> Result<Vec<DependenceVect
     let dependences = dependences(session)?;
     budget::within(PROOF, || {
         let mut vectors = Vec::new();
-        for dependence in dependences.flow().into_iter().flatten().chain(dependences.memory()) {
-            if dependences.is_between_computations(dependence) && dependences.occurs(&dependence.pairs)? {
+        let flow = dependences.flow().into_iter().flatten().cloned();
+        for dependence in flow.chain(dependences.memory().iter().map(Factored::from)) {
+            if dependences.is_between_computations(&dependence)
+                && let Some(distance) = dependences.factored_distance(&dependence)?
+            {
                 vectors.push(DependenceVector {
                     kind: dependence.kind,
                     source: dependence.source,
                     sink: dependence.sink,
                     array: dependence.array,
-                    distance: dependences.distance(dependence)?,
+                    distance,
                     may: dependence.may,
                 });
             }
@@ -123,9 +126,9 @@ pub(crate) fn dependence_vectors(session: &Session) -> Result<Vec<DependenceVect
 /// The values that enter and leave the scop, as maps from instances to array elements.
 pub(crate) struct LiveAccesses {
     /// The reads of values that were stored before the scop.
-    pub live_in: UnionMap,
+    pub live_in: Vec<Difference<Map>>,
     /// The writes that nothing in the scop overwrites.
-    pub live_out: UnionMap,
+    pub live_out: Vec<Difference<Map>>,
 }
 
 pub(crate) fn live_accesses(session: &Session) -> Result<LiveAccesses> {
@@ -133,20 +136,21 @@ pub(crate) fn live_accesses(session: &Session) -> Result<LiveAccesses> {
     budget::within(PROOF, || {
         let (mut live_in, mut live_out) = (Vec::new(), Vec::new());
         for array in dependences.scop.arrays.indices() {
-            live_in.extend(dependences.live_in(array)?);
-            live_out.extend(dependences.live_out(array)?);
+            for (found, all) in
+                [(dependences.live_in(array)?, &mut live_in), (dependences.live_out(array)?, &mut live_out)]
+            {
+                for (_, accesses) in found {
+                    all.push(readable(accesses)?);
+                }
+            }
         }
-        Ok(LiveAccesses {
-            live_in: coalesced_union(live_in.iter().map(|(_, reads)| reads))?,
-            live_out: coalesced_union(live_out.iter().map(|(_, writes)| writes))?,
-        })
+        Ok(LiveAccesses { live_in, live_out })
     })
 }
 
-/// Returns the union of `maps`, each without its redundant constraints, so that it is short enough to read.
-pub(crate) fn coalesced_union<'a>(maps: impl Iterator<Item = &'a Map>) -> Result<UnionMap> {
+/// Returns the map without its redundant constraints, so that it is short enough to read.
+pub(crate) fn readable(map: &Difference<Map>) -> presburger::Result<Difference<Map>> {
     // Merging takes quadratic time, and nobody reads a map of more pieces than this.
     const MOST_PIECES: usize = 32;
-    let tidy = |map: &Map| if map.wrap().basic_set_count() > MOST_PIECES { Ok(map.clone()) } else { map.coalesce() };
-    Ok(maps.map(tidy).collect::<presburger::Result<_>>()?)
+    if map.bound().wrap().basic_set_count() > MOST_PIECES { Ok(map.clone()) } else { map.simplified() }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use presburger::{Map, Set, Space, UnionSet};
+use presburger::{Difference, Map, Set, Space, UnionSet};
 use serde::{Deserialize, Serialize};
 
 use super::dependences::{DependenceVector, dependences, legality, source_dependences};
@@ -15,7 +15,7 @@ use super::schedule::{flat_schedule, is_transformed};
 use crate::budget::PROOF;
 use crate::read::Notation;
 use crate::scene::target::AccessName;
-use crate::scop::deps::{Dependence, DependenceKind, Dependences};
+use crate::scop::deps::{Dependence, DependenceKind, Dependences, Factored};
 use crate::scop::{ArrayId, StmtId};
 use crate::session::{Result, Session};
 
@@ -28,14 +28,14 @@ pub(crate) enum RelationKind {
 
 /// Pairs of instances, each leading from an instance of `source` to one of `sink`.
 #[derive(Clone)]
-pub(crate) struct Relation {
+pub(crate) struct Relation<P = Set> {
     pub kind: RelationKind,
     pub source: StmtId,
     pub sink: StmtId,
     /// The array that both ends access, if this is a dependence.
     pub array: Option<ArrayId>,
     /// Each point is the source's iterators followed by the sink's.
-    pub pairs: Set,
+    pub pairs: P,
     /// Run-time data decide whether the pairs exist.
     pub may: bool,
 }
@@ -56,18 +56,23 @@ impl Side {
     }
 }
 
-impl Relation {
-    fn of(dependence: &Dependence) -> Relation {
+/// A relation for all parameter values.
+pub(crate) type SymbolicRelation = Relation<Difference<Map>>;
+
+impl SymbolicRelation {
+    fn of(dependence: &Factored) -> SymbolicRelation {
         Relation {
             kind: RelationKind::Dependence(dependence.kind),
             source: dependence.source,
             sink: dependence.sink,
             array: Some(dependence.array),
-            pairs: dependence.pairs.wrap().clone(),
+            pairs: dependence.pairs.clone(),
             may: dependence.may,
         }
     }
+}
 
+impl Relation {
     pub fn statement_at(&self, side: Side) -> StmtId {
         match side {
             Side::Source => self.source,
@@ -83,7 +88,7 @@ pub(crate) fn relations(session: &Session, kinds: &[DependenceKind]) -> Result<R
         let symbolic = match &reading(session).notation {
             _ if kinds.is_empty() => Vec::new(),
             Some(Notation::Map(map)) => map_relations(map.parts()),
-            _ => of_kinds(&*dependences_to_show(session)?, kinds)?.into_iter().map(Relation::of).collect(),
+            _ => of_kinds(&*dependences_to_show(session)?, kinds)?.iter().map(Relation::of).collect(),
         };
         at_values_in_use(session, &symbolic)
     })
@@ -92,14 +97,15 @@ pub(crate) fn relations(session: &Session, kinds: &[DependenceKind]) -> Result<R
 /// Substitutes the parameter values in use, and drops the relations that then have no pairs.
 pub(crate) fn at_values_in_use<'a>(
     session: &Session,
-    symbolic: impl IntoIterator<Item = &'a Relation>,
+    symbolic: impl IntoIterator<Item = &'a SymbolicRelation>,
 ) -> Result<Vec<Relation>> {
     let values = parameter_values(session)?;
     let mut bound = Vec::new();
     for relation in symbolic {
+        let Relation { kind, source, sink, array, may, .. } = *relation;
         let pairs = relation.pairs.bind(&values)?;
         if !pairs.is_empty() {
-            bound.push(Relation { pairs, ..*relation });
+            bound.push(Relation { kind, source, sink, array, pairs: pairs.wrap().clone(), may });
         }
     }
     Ok(bound)
@@ -107,7 +113,7 @@ pub(crate) fn at_values_in_use<'a>(
 
 /// A dependence for all parameter values, both as its pairs and summed up by its distance vector.
 pub(crate) struct MeasuredDependence {
-    pub relation: Relation,
+    pub relation: SymbolicRelation,
     pub vector: DependenceVector,
     /// The accesses at the source and at the sink.
     pub accesses: [AccessName; 2],
@@ -122,15 +128,13 @@ pub(crate) fn measured_dependences(session: &Session, kinds: &[DependenceKind]) 
         let (dependences, schedule) = (dependences_to_show(session)?, flat_schedule(session)?);
         let is_illegal = is_illegal(session)?;
         let (mut measured, mut texts) = (Vec::new(), rustc_hash::FxHashMap::default());
-        for dependence in of_kinds(&dependences, kinds)? {
-            if !dependences.occurs(&dependence.pairs)? {
-                continue;
-            }
-            let distance = if is_illegal {
-                dependences.distance_under(&schedule, dependence)?
-            } else {
-                dependences.distance(dependence)?
+        for dependence in &of_kinds(&dependences, kinds)? {
+            let distance = match is_illegal {
+                false => dependences.factored_distance(dependence)?,
+                true if !dependences.difference_occurs(&dependence.pairs)? => None,
+                true => Some(dependences.distance_under(&schedule, &dependence.expand()?)?),
             };
+            let Some(distance) = distance else { continue };
             let &Dependence { kind, source, sink, array, may, .. } = dependence;
             let vector = DependenceVector { kind, source, sink, array, distance, may };
             let positions = dependences.accesses(dependence);
@@ -175,22 +179,21 @@ pub(super) fn dependences_to_show(session: &Session) -> Result<Rc<Dependences>> 
 }
 
 /// Returns the dependences of the given kinds between the user's own statements.
-pub(super) fn of_kinds<'a>(dependences: &'a Dependences, kinds: &[DependenceKind]) -> Result<Vec<&'a Dependence>> {
+pub(super) fn of_kinds(dependences: &Dependences, kinds: &[DependenceKind]) -> Result<Vec<Factored>> {
     // Flow dependences cost an analysis of their own, which runs only if they are wanted.
     let flow = if kinds.contains(&DependenceKind::Flow) { dependences.flow()? } else { Vec::new() };
-    let is_wanted =
-        |dependence: &&Dependence| kinds.contains(&dependence.kind) && dependences.is_between_computations(dependence);
-    Ok(flow.into_iter().chain(dependences.memory()).filter(is_wanted).collect())
+    let memory = dependences.memory().iter().filter(|dependence| kinds.contains(&dependence.kind)).map(Factored::from);
+    Ok(flow.into_iter().cloned().chain(memory).filter(|it| dependences.is_between_computations(it)).collect())
 }
 
 /// The reader makes a statement of each space of a bare map, in the order in which the spaces first appear.
-fn map_relations(maps: &[Map]) -> Vec<Relation> {
+fn map_relations(maps: &[Map]) -> Vec<SymbolicRelation> {
     let spaces: UnionSet =
         maps.iter().flat_map(|map| [map.input(), map.output()]).map(|space| Set::empty(space.clone())).collect();
     let statement = |space: &Space| spaces.parts().iter().position(|part| part.space() == space).map(StmtId::new);
     let relation = |map: &Map| {
         let (source, sink) = (statement(map.input())?, statement(map.output())?);
-        Some(Relation { kind: RelationKind::Map, source, sink, array: None, pairs: map.wrap().clone(), may: false })
+        Some(Relation { kind: RelationKind::Map, source, sink, array: None, pairs: map.clone().into(), may: false })
     };
     maps.iter().filter_map(relation).collect()
 }

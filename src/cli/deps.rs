@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
+use presburger::Difference;
 
 use super::input::Source;
 use super::output::{Error, print, print_json};
@@ -60,5 +61,10 @@ fn write_report(out: &mut dyn Write, session: &Session, document: &Document) -> 
     }
     // This fails if the flow is unknown, and what has been printed holds without it.
     let live = live_accesses(session)?;
-    Ok(writeln!(out, "\nlive-in:  {}\nlive-out: {}", live.live_in, live.live_out)?)
+    Ok(writeln!(
+        out,
+        "\nlive-in:  {}\nlive-out: {}",
+        Difference::union_text(&live.live_in),
+        Difference::union_text(&live.live_out)
+    )?)
 }

@@ -1,16 +1,17 @@
 //! The answer of `deps`.
 
 use itertools::Itertools;
+use presburger::Difference;
 use serde::Serialize;
 
 use super::pair::PairReport;
-use crate::analysis::dependences::{coalesced_union, dependence_vectors, live_accesses, unexpanded_dependences};
+use crate::analysis::dependences::{dependence_vectors, live_accesses, readable, unexpanded_dependences};
 use crate::analysis::parallelism::{LoopVerdict, loop_verdicts};
 use crate::analysis::schedule::{flat_schedule, scheduled_scop, tree_of};
 use crate::budget::{self, PROOF};
 use crate::explain;
 use crate::scop::Kind;
-use crate::scop::deps::{Dependence, DependenceKind, Dependences, Parallelism};
+use crate::scop::deps::{Dependence, DependenceKind, Dependences, Factored, Parallelism};
 use crate::scop::steps::address;
 use crate::session::{Failure, Result, Session};
 
@@ -64,19 +65,19 @@ pub(crate) struct VectorReport {
 /// Returns the relations and the verdicts.
 pub(crate) fn brief(session: &Session) -> Result<DependenceReport> {
     let dependences = unexpanded_dependences(session)?;
-    let relation = |dependences: Vec<&Dependence>| -> Result<String> {
-        Ok(coalesced_union(dependences.into_iter().map(|dependence| &dependence.pairs))?.to_string())
+    let relation = |flow: Vec<&Factored>| -> Result<String> {
+        Ok(Difference::union_text(&flow.iter().map(|it| readable(&it.pairs)).collect::<presburger::Result<Vec<_>>>()?))
     };
     // A legal schedule has the same pairs as the source. There they are not cut up by the tiles that carry them.
     let plain = dependences.source.as_ref().unwrap_or(&dependences);
-    let memory = |kind| relation(plain.memory().iter().filter(|dependence| dependence.kind == kind).collect());
     let flow = if dependences.has_flow_of_source() { plain.flow() } else { dependences.flow() };
     let loops = loops(session)?;
     budget::within(PROOF, || {
+        let [raw, war, waw] = memory_relations(plain)?;
         Ok(DependenceReport {
-            raw: memory(DependenceKind::Raw)?,
-            war: memory(DependenceKind::War)?,
-            waw: memory(DependenceKind::Waw)?,
+            raw,
+            war,
+            waw,
             flow: flow.ok().map(relation).transpose()?,
             parallel: parallel_members(&dependences)?,
             loops,
@@ -91,8 +92,21 @@ pub(crate) fn brief(session: &Session) -> Result<DependenceReport> {
 pub(crate) fn full(session: &Session) -> Result<DependenceReport> {
     let report = brief(session)?;
     let live = report.flow.is_some().then(|| live_accesses(session)).transpose()?;
-    let (live_in, live_out) = live.map(|live| (live.live_in.to_string(), live.live_out.to_string())).unzip();
+    let (live_in, live_out) =
+        live.map(|live| (Difference::union_text(&live.live_in), Difference::union_text(&live.live_out))).unzip();
     Ok(DependenceReport { dependences: Some(vectors(session)?), live_in, live_out, ..report })
+}
+
+/// Returns the RAW, WAR and WAW pairs. Those of several kinds, as `+=` has, are simplified only once.
+fn memory_relations(dependences: &Dependences) -> Result<[String; 3]> {
+    const KINDS: [DependenceKind; 3] = [DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw];
+    let mut parts = Vec::new();
+    for alike in dependences.memory().chunk_by(Dependence::differs_only_in_kind) {
+        let pairs = readable(&alike[0].pairs.clone().into())?;
+        parts.extend(alike.iter().map(|dependence| (dependence.kind, pairs.clone())));
+    }
+    let of_kind = |kind| Vec::from_iter(parts.iter().filter(|part| part.0 == kind).map(|part| part.1.clone()));
+    Ok(KINDS.map(|kind| Difference::union_text(&of_kind(kind))))
 }
 
 fn parallel_members(dependences: &Dependences) -> Result<Vec<Vec<bool>>> {

@@ -2,9 +2,11 @@
 
 import { expect, test } from './harness';
 
-const SUBSCRIPTS = Array.from({ length: 13 }, (_, k) => `T[o${k}]`);
-const HARD = `for (int i = 0; i < N; i++) {
-${SUBSCRIPTS.map((element) => `  ${element} = A[i];\n`).join('')}  B[i] = ${SUBSCRIPTS.join(' + ')};
+const COLUMNS = Array.from({ length: 12 }, (_, k) => `[o${k}]`);
+const HARD = `double T[2][M];
+for (int i = 0; i < N; i++) {
+${COLUMNS.map((column) => `  T[0]${column} = T[1]${column} = A[i];\n`).join('')}
+  B[i] = ${COLUMNS.map((column) => `T[row[i]]${column}`).join(' + ')};
 }
 for (int j = 0; j < N; j++) C[j] = 0;`;
 

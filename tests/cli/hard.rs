@@ -3,10 +3,13 @@
 use super::{answer, json, run};
 
 /// Whether `T` can be private rests on which of its many subscripts are equal, and there are exponentially many cases.
+/// The row that is read depends on data, so the cases have to be worked out.
 fn many_subscripts(count: usize) -> String {
-    let writes: String = (0..count).map(|k| format!("T[o{k}] = A[i];\n")).collect();
-    let reads = Vec::from_iter((0..count).map(|k| format!("T[o{k}]"))).join(" + ");
-    format!("for (int i = 0; i < N; i++) {{\n{writes}B[i] = {reads};\n}}\nfor (int j = 0; j < N; j++) C[j] = 0;")
+    let writes: String = (0..count).map(|k| format!("T[0][o{k}] = T[1][o{k}] = A[i];\n")).collect();
+    let reads = Vec::from_iter((0..count).map(|k| format!("T[row[i]][o{k}]"))).join(" + ");
+    format!(
+        "double T[2][M];\nfor (int i = 0; i < N; i++) {{\n{writes}B[i] = {reads};\n}}\nfor (int j = 0; j < N; j++) C[j] = 0;"
+    )
 }
 
 #[test]
@@ -28,10 +31,13 @@ fn an_unknown_verdict_costs_only_its_directive() {
 }
 
 #[test]
-fn a_loop_is_known_to_be_sequential_without_its_flow() {
+fn flow_of_exponentially_many_cases_is_written_with_exceptions() {
     let body: String = (0..18).map(|k| format!("A[i + p{k}] = A[i + p{}];\n", k + 1)).collect();
-    let code = answer(&["loops", "-"], &format!("for (int i = 0; i < N; i++) {{\n{body}}}"));
-    assert!(code.starts_with("for (int i"), "{code}");
+    let source = format!("for (int i = 0; i < N; i++) {{\n{body}}}");
+    let report = json(&["deps", "-", "--full"], &source);
+    assert_eq!(report["loops"][0]["verdict"], "sequential");
+    assert!(["flow", "live_in", "live_out"].iter().all(|key| report[key].as_str().unwrap().contains(" and not (")));
+    assert!(answer(&["deps", "-"], &source).contains("flow  S_0 -> S_0 on A, distance (+)"));
 }
 
 #[test]

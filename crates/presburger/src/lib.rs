@@ -25,6 +25,7 @@
 //! | [`Set`] | A finite union of basic sets in one space. |
 //! | [`Map`] | A relation: a set of pairs of points, from an input space to an output space. |
 //! | [`UnionSet`], [`UnionMap`] | Sets, or maps, in several spaces. |
+//! | [`Difference`] | A set or map with exceptions that are not yet subtracted. |
 //! | [`PwAff`], [`PwMultiAff`] | A function whose value is one `Aff`, or several, on each of some disjoint sets. |
 //! | [`PwQPolynomial`] | A function that is piecewise a polynomial in floors, as the size of a set is. |
 //!
@@ -48,6 +49,7 @@ mod aff;
 pub mod budget;
 mod compiled;
 mod count;
+mod difference;
 mod error;
 mod farkas;
 mod function;
@@ -74,6 +76,7 @@ mod union;
 pub use aff::{Aff, Atom, Bindings, Constraint};
 pub use compiled::{CompiledAff, CompiledConjunction};
 pub use count::{Axis, Count, PwQPolynomial, QPolynomial};
+pub use difference::Difference;
 pub use error::{Error, Result};
 pub use farkas::Generator;
 pub use function::{MultiPwAff, Piece, PwAff, PwMultiAff};

@@ -12,7 +12,7 @@ use crate::analysis::relations::of_kinds;
 use crate::analysis::schedule::{flat_schedule, scheduled_scop};
 use crate::budget::{self, PROOF};
 use crate::scop::LoopId;
-use crate::scop::deps::{Dependence, DependenceKind, Distance, Instance, Pair};
+use crate::scop::deps::{Dependence, DependenceKind, Distance, Factored, Instance, Pair};
 use crate::scop::steps::{self, LoopName};
 use crate::session::{Failure, Refusal, Result, Session};
 use crate::source::Span;
@@ -52,10 +52,8 @@ pub(super) fn carried_example(session: &Session, verdict: &LoopVerdict) -> Resul
 pub(super) fn distances(session: &Session, kind: DependenceKind) -> Result<Vec<Distance>> {
     let (all, mut distances) = (dependences(session)?, Vec::new());
     budget::within(PROOF, || {
-        for dependence in of_kinds(&all, &[kind])?.into_iter().filter(|it| it.carrier.is_some()) {
-            if all.occurs(&dependence.pairs)? {
-                distances.push(all.distance(dependence)?);
-            }
+        for dependence in of_kinds(&all, &[kind])?.iter().filter(|it| it.carrier.is_some()) {
+            distances.extend(all.factored_distance(dependence)?);
         }
         Ok(distances.into_iter().unique_by(ToString::to_string).collect())
     })
@@ -78,10 +76,10 @@ pub(super) fn mark_distances(session: &Session, kind: DependenceKind, answer: &s
     };
     let (all, values) = (dependences(session)?, parameter_values(session)?);
     budget::within(PROOF, || {
-        let actual = of_kinds(&all, &[kind])?;
+        let actual: Vec<Dependence> = of_kinds(&all, &[kind])?.iter().map(Factored::expand).try_collect()?;
         for distance in claimed.iter().cloned() {
             let mut covered = Vec::new();
-            for &dependence in &actual {
+            for dependence in &actual {
                 let pairs = all.order.at_distance(&dependence.pairs, dependence.ends(), &distance)?;
                 covered.extend(all.occurs(&pairs)?.then(|| Dependence { pairs, ..dependence.clone() }));
             }
@@ -105,7 +103,7 @@ pub(super) fn mark_distances(session: &Session, kind: DependenceKind, answer: &s
             }
             if all.occurs(&left)? {
                 return Ok(Mistake::MissingDistance(
-                    all.smallest_pair(dependence, &left, &values)?.ok_or(Failure::Unknown)?,
+                    all.smallest_pair(&dependence, &left, &values)?.ok_or(Failure::Unknown)?,
                 )
                 .into());
             }

@@ -1,6 +1,7 @@
 //! Tests of the analyses together, from the text to the verdict.
 
 mod examples;
+mod offsets;
 mod optimiser;
 pub(crate) mod programs;
 mod properties;

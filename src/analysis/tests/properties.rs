@@ -79,9 +79,9 @@ fn sources(events: &[Event]) -> impl Iterator<Item = (Option<&Event>, &Event, &E
     })
 }
 
-fn listed<'a>(maps: impl Iterator<Item = &'a Map>, values: &Bindings) -> BTreeSet<(Name, Name)> {
+fn listed(maps: impl Iterator<Item = Map>, values: &Bindings) -> BTreeSet<(Name, Name)> {
     let pairs = maps.flat_map(|map| {
-        map.wrap().bind(values).unwrap().points_i64(usize::MAX).unwrap().into_iter().map(|mut first| {
+        map.wrap().bind(values).unwrap().points_i64(usize::MAX).unwrap().into_iter().map(move |mut first| {
             let second = first.split_off(map.input().dims());
             ((map.input().name().to_owned(), first), (map.output().name().to_owned(), second))
         })
@@ -160,13 +160,17 @@ fn dependences_and_live_values_are_those_of_the_execution() {
         let events = reordered(&all.order, &program.run(Program::SIZE), Program::SIZE);
         for kind in [DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw] {
             let expected = in_order(&events).filter(|(a, b)| has_kind(kind, a, b)).map(|(a, b)| (name(a), name(b)));
-            let found = all.memory().iter().filter(|it| it.kind == kind).map(|it| &it.pairs);
+            let found = all.memory().iter().filter(|it| it.kind == kind).map(|it| it.pairs.clone());
             assert_eq!(listed(found, &values), expected.collect(), "{kind:?}");
         }
         let flow = sources(&events).filter_map(|(write, read, _)| Some((name(write?), name(read))));
-        assert_eq!(listed(all.flow().unwrap().iter().map(|it| &it.pairs), &values), flow.collect());
+        assert_eq!(
+            listed(all.flow().unwrap().iter().map(|it| it.pairs.bind(&values).unwrap()), &values),
+            flow.collect()
+        );
         let LiveAccesses { live_in, live_out } = live_accesses(session).unwrap();
-        let [live_in, live_out] = [live_in, live_out].map(|live| listed(live.parts().iter(), &values));
+        let [live_in, live_out] =
+            [live_in, live_out].map(|live| listed(live.iter().map(|it| it.bind(&values).unwrap()), &values));
         let unwritten = sources(&events).filter(|(write, ..)| write.is_none());
         assert_eq!(live_in, unwritten.map(|(_, read, element)| (name(read), element.clone())).collect());
         let last = BTreeMap::from_iter(events.iter().map(|event| (event.write.clone(), name(event))));
@@ -332,7 +336,10 @@ fn optimised_schedules_are_legal_and_their_flow_is_that_of_the_execution() {
             let events = program.run(Program::SIZE);
             let flow = sources(&events).filter_map(|(write, read, _)| Some((name(write?), name(read))));
             let (all, values) = (unexpanded_dependences(session).unwrap(), parameter_values(session).unwrap());
-            assert_eq!(listed(all.flow().unwrap().iter().map(|it| &it.pairs), &values), flow.collect());
+            assert_eq!(
+                listed(all.flow().unwrap().iter().map(|it| it.pairs.bind(&values).unwrap()), &values),
+                flow.collect()
+            );
         }
         changed += usize::from(!steps.is_empty());
     });

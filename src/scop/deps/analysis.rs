@@ -14,7 +14,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
-use presburger::{Map, Result};
+use presburger::{Difference, Map, Result};
 use rustc_hash::FxHashMap;
 
 use super::dependence::{Dependence, DependenceKind};
@@ -34,20 +34,26 @@ pub(crate) struct Dependences {
     carried: FxHashMap<LoopId, Vec<usize>>,
     /// For each reference, the positions in `memory` of the RAW dependences that end in it.
     raw_into: IndexVec<RefId, Vec<usize>>,
-    /// Value-based flow costs more and is not always needed, so that of each array is computed on first use.
-    pub(super) flow: IndexVec<ArrayId, OnceCell<Result<Flow>>>,
-    pub(super) live_out: IndexVec<ArrayId, OnceCell<Result<Accesses>>>,
+    pub(super) values: IndexVec<ArrayId, Values>,
     /// The dependences under the source's schedule, if this one is known to give each read the same value.
     pub source: Option<Rc<Dependences>>,
 }
 
-/// References, each with a map from some of its instances to their elements.
-pub(super) type Accesses = Vec<(RefId, Map)>;
+/// What is known of the values in one array. It costs more and is not always needed, so it is computed on first use.
+#[derive(Default)]
+pub(super) struct Values {
+    pub flow: OnceCell<Result<Flow>>,
+    pub expanded_flow: OnceCell<Result<Vec<Dependence>>>,
+    pub live_out: OnceCell<Result<Accesses>>,
+}
+
+/// References, each with a map from some of its instances to their elements. A map that has exceptions may be empty.
+pub(super) type Accesses = Vec<(RefId, Difference<Map>)>;
 
 /// The result of the value-based flow analysis.
 #[derive(Default)]
 pub(super) struct Flow {
-    pub dependences: Vec<Dependence>,
+    pub dependences: Vec<Dependence<Difference<Map>>>,
     /// The reads that may get a value from before the region, as maps from instances to elements.
     pub live_in: Accesses,
 }
@@ -68,11 +74,9 @@ impl Dependences {
     ) -> Result<Dependences> {
         let order = FlatSchedule::new(&scop, tree)?;
         let references = references::collect(&scop, &order, expansions, is_wanted)?;
-        let (flow, (memory, carried)) = (scop.arrays.iter().map(|_| OnceCell::new()).collect(), Default::default());
-        let live_out = scop.arrays.iter().map(|_| OnceCell::new()).collect();
+        let (values, (memory, carried)) = (scop.arrays.iter().map(|_| Values::default()).collect(), Default::default());
         let raw_into = references.iter().map(|_| Vec::new()).collect();
-        let mut analysis =
-            Dependences { scop, order, references, memory, carried, raw_into, flow, live_out, source: None };
+        let mut analysis = Dependences { scop, order, references, memory, carried, raw_into, values, source: None };
         analysis.memory = analysis.find_memory_dependences()?;
         for (position, dependence) in analysis.memory.iter().enumerate() {
             if let Some(id) = analysis.order.carrying_loop(dependence) {
@@ -130,7 +134,7 @@ impl Dependences {
     }
 
     /// Returns whether neither end of the dependence is a bookkeeping statement, such as the update of a loop counter.
-    pub fn is_between_computations(&self, dependence: &Dependence) -> bool {
+    pub fn is_between_computations<P>(&self, dependence: &Dependence<P>) -> bool {
         [dependence.source, dependence.sink].iter().all(|&end| !self.scop.statements[end].is_bookkeeping())
     }
 
@@ -145,7 +149,7 @@ impl Dependences {
     }
 
     /// Returns, for each end of a dependence, the position of its access among those of its statement.
-    pub fn accesses(&self, dependence: &Dependence) -> [usize; 2] {
+    pub fn accesses<P>(&self, dependence: &Dependence<P>) -> [usize; 2] {
         let (kind, Ends { source, sink }) = (dependence.kind, dependence.references);
         [(source, kind != DependenceKind::War), (sink, kind >= DependenceKind::War)].map(|(id, writes)| {
             let (reference, direction) =

@@ -29,14 +29,14 @@ impl DependenceKind {
 
 /// The pairs of instances in which two references touch the same element, and whose order the same loop decides.
 #[derive(Clone)]
-pub(crate) struct Dependence {
+pub(crate) struct Dependence<P = Map> {
     pub kind: DependenceKind,
     pub source: StmtId,
     pub sink: StmtId,
     pub array: ArrayId,
     /// Maps source instances to sink instances. It is exact at the parameter values that the context allows, but it
     /// does not include the context's constraints.
-    pub pairs: Map,
+    pub pairs: P,
     /// The depth of the loop that carries the dependence. It is `None` for a loop-independent dependence, whose ends
     /// run in the same iteration of every loop around both.
     pub carrier: Option<usize>,
@@ -54,9 +54,22 @@ pub(crate) struct LocatedPairs {
     pub pairs: Map,
 }
 
-impl Dependence {
+impl<P> Dependence<P> {
     pub fn ends(&self) -> Ends<PlaceId> {
         Ends { source: self.places.0, sink: self.places.1 }
+    }
+
+    pub fn with_pairs<Q>(&self, pairs: Q) -> Dependence<Q> {
+        let Dependence { kind, source, sink, array, carrier, may, places, references, .. } = *self;
+        Dependence { kind, source, sink, array, pairs, carrier, may, places, references }
+    }
+}
+
+impl Dependence {
+    /// Tells whether two dependences are known to have the same pairs. For example, the RAW, WAR and WAW dependences of
+    /// `s += x` coincide.
+    pub fn differs_only_in_kind(&self, other: &Dependence) -> bool {
+        (self.references, self.places, self.carrier) == (other.references, other.places, other.carrier)
     }
 
     /// Divides the pairs among the places that their ends have in another `schedule`.
@@ -77,11 +90,10 @@ impl Dependence {
     }
 }
 
-/// Drops each dependence that has the same pairs as the one before it and differs only in kind. For example, the RAW,
-/// WAR and WAW dependences of `s += x` coincide, so checking one of them is enough.
+/// Drops each dependence that differs only in kind from the one before it, since checking one of them is enough.
 pub(crate) fn distinct<'a>(dependences: impl IntoIterator<Item = &'a Dependence>) -> Vec<&'a Dependence> {
     let mut dependences = Vec::from_iter(dependences);
-    dependences.dedup_by_key(|dependence| (dependence.references, dependence.places, dependence.carrier));
+    dependences.dedup_by(|a, b| a.differs_only_in_kind(b));
     dependences
 }
 

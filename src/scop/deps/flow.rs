@@ -42,10 +42,11 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use presburger::{Aff, Constraint, Map, Piece, Result, Set, Space};
+use presburger::{Aff, Constraint, Difference, Map, Piece, Result, Set, Space};
 
 use super::analysis::Flow;
-use super::references::Reference;
+use super::factored::{Factored, Subtraction};
+use super::references::{PerElement, Reference};
 use super::{Dependence, DependenceKind, Dependences};
 use crate::budget::{self, PROOF};
 use crate::scop::flat::{CarriedPairs, Wanted};
@@ -80,7 +81,7 @@ struct Contender {
     /// Whether each read has a single writer here, which is the last one and certainly writes.
     is_last: bool,
     /// If `is_last`, these are the reads. Otherwise they are pairs of a read and one of its possible writers.
-    points: Set,
+    points: Difference<Set>,
     /// The iterators of the writer, as expressions of the dimensions of `points`.
     writer: Vec<Aff>,
     /// The iteration of each loop around the writer, as expressions of the same dimensions.
@@ -90,94 +91,71 @@ struct Contender {
 impl Dependences {
     /// Returns the flow dependences. The sources of a read are the last certain write before it, unless a kill comes
     /// between them, and all the uncertain writes since.
-    pub fn flow(&self) -> Result<Vec<&Dependence>> {
+    pub fn flow(&self) -> Result<Vec<&Factored>> {
         self.scop.arrays.indices().map(|array| self.flow_on(array)).flatten_ok().collect()
     }
 
-    pub fn flow_on(&self, array: ArrayId) -> Result<&[Dependence]> {
+    pub fn flow_on(&self, array: ArrayId) -> Result<&[Factored]> {
         Ok(&self.flow_analysis(array)?.dependences)
     }
 
     /// Returns the reads of an array that may get a value from before the region.
-    pub fn live_in(&self, array: ArrayId) -> Result<&[(RefId, Map)]> {
+    pub fn live_in(&self, array: ArrayId) -> Result<&[(RefId, Difference<Map>)]> {
         Ok(&self.flow_analysis(array)?.live_in)
-    }
-
-    /// Returns the writes to an array whose values may be seen after the region, because nothing is certain to
-    /// overwrite them.
-    pub fn live_out(&self, array: ArrayId) -> Result<&[(RefId, Map)]> {
-        let compute = || self.inherited_live_out(array)?.map_or_else(|| self.unhidden_writes(array), Ok);
-        self.live_out[array].get_or_init(|| budget::fresh(PROOF, compute)).as_deref().map_err(Clone::clone)
-    }
-
-    fn unhidden_writes(&self, array: ArrayId) -> Result<Vec<(RefId, Map)>> {
-        let mut live = Vec::new();
-        for (id, reference) in self.references_to(array).filter(|it| it.1.writes && self.scop.arrays[array].live_out) {
-            let write = reference.per_element()?;
-            let mut surviving = write.relation.domain()?;
-            for (_, later) in self.references_to(array).filter(|it| it.1.storage == write.storage && it.1.overwrites) {
-                let is_earlier = later.place < write.place
-                    && self.order.places[later.place].leaf != self.order.places[write.place].leaf
-                    && self.order.shared_depth(Ends { source: write.place, sink: later.place }) == 0;
-                if is_earlier || surviving.is_empty() {
-                    continue;
-                }
-                for overwritten in self.forward_conflicts(&write, later)?.iter().rev() {
-                    surviving = surviving.subtract(&overwritten.pairs.domain()?)?;
-                }
-            }
-            live.extend((!surviving.is_empty()).then_some((id, reference.restricted(&surviving)?)));
-        }
-        Ok(live)
     }
 
     fn flow_analysis(&self, array: ArrayId) -> Result<&Flow> {
         // The result is kept, so it must not depend on how much of its budget the first caller had left.
-        self.flow[array].get_or_init(|| budget::fresh(PROOF, || self.find_flow(array))).as_ref().map_err(Clone::clone)
+        let find = || budget::fresh(PROOF, || Subtraction::cheapest(|subtraction| self.find_flow(array, subtraction)));
+        self.values[array].flow.get_or_init(find).as_ref().map_err(Clone::clone)
     }
 
-    /// Returns the same as [`Dependences::flow`], but draws on the caller's budget and keeps nothing.
+    /// Returns the flow if it has few pieces. This draws on the caller's budget and keeps nothing.
     pub fn flow_within_budget(&self) -> Result<Vec<Dependence>> {
-        self.scop.arrays.indices().map(|array| Ok(self.find_flow(array)?.dependences)).flatten_ok().collect()
+        let flows = self.scop.arrays.indices().map(|array| self.find_flow(array, Subtraction::WhileSmall));
+        flows.map_ok(|flow| flow.dependences).flatten_ok().map(|dependence| dependence?.expand()).collect()
     }
 
-    fn find_flow(&self, array: ArrayId) -> Result<Flow> {
+    fn find_flow(&self, array: ArrayId, subtraction: Subtraction) -> Result<Flow> {
         let mut flow = Flow::default();
         for (read, _) in self.references_to(array).filter(|(_, reference)| reference.reads > 0) {
             if !self.inherit_flow_into(read, &mut flow)? {
-                self.add_flow_into(read, &mut flow)?;
+                self.add_flow_into(read, subtraction, &mut flow)?;
             }
         }
         Ok(flow)
     }
 
     /// Returns the pairs in which `first` touches an element before `second` does.
-    fn forward_conflicts(&self, first: &Reference, second: &Reference) -> Result<Vec<CarriedPairs>> {
+    pub(super) fn forward_conflicts(&self, first: &Reference, second: &Reference) -> Result<Vec<CarriedPairs>> {
         let places = Ends { source: first.place, sink: second.place };
         Ok(self.order.split_by_order(&self.conflicts(first, second)?, places, Wanted::Forward)?.forward)
     }
 
     /// Finds the sources of all instances of one reference that reads.
-    fn add_flow_into(&self, read: RefId, flow: &mut Flow) -> Result<()> {
+    fn add_flow_into(&self, read: RefId, subtraction: Subtraction, flow: &mut Flow) -> Result<()> {
         let per_element = self.references[read].per_element()?;
-        let mut unresolved = per_element.relation.domain()?;
+        // The elements of such a read are projected out in the end, and that needs the difference worked out.
+        let has_elements = per_element.instances.space() != self.references[read].relation.input();
+        let subtraction = if has_elements { Subtraction::Outright } else { subtraction };
+        let mut unresolved = Difference::from(per_element.instances.clone());
         for (nearness, candidates) in self.candidates(read, &per_element)?.into_iter().rev() {
             let mut contenders = Vec::new();
             for candidate in candidates {
                 self.add_contenders(candidate, &unresolved, nearness.equal_loops, &mut contenders)?;
             }
             let certain = contenders.iter().filter(|contender| contender.is_last);
-            let resolved = Vec::from_iter(certain.map(|contender| contender.points.clone()));
-            self.drop_overwritten(&mut contenders, nearness.equal_loops)?;
+            let resolved = Vec::from_iter(certain.map(|contender| contender.points.bound().clone()));
+            self.drop_overwritten(&mut contenders, nearness.equal_loops, subtraction)?;
             for contender in &contenders {
-                if self.references[contender.reference].writes && !contender.points.is_empty() {
+                if self.references[contender.reference].writes && !contender.points.bound().is_empty() {
                     self.record_flow(contender, read, flow)?;
                 }
             }
             for reads in resolved {
-                unresolved = unresolved.subtract(&reads)?;
+                subtraction.apply(&mut unresolved, &reads)?;
             }
-            if unresolved.is_empty() {
+            if unresolved.bound().is_empty() {
                 return Ok(());
             }
         }
@@ -188,9 +166,10 @@ impl Dependences {
         Ok(())
     }
 
-    /// Returns the writes and kills that run before instances of `read`, in groups of equal nearness. `per_element` is
-    /// the result of [`Reference::per_element`] for that read.
-    fn candidates(&self, read: RefId, per_element: &Reference) -> Result<BTreeMap<Nearness, Vec<Candidate>>> {
+    /// Returns the writes and kills that run before instances of `read`, in groups of equal nearness.
+    fn candidates(&self, read: RefId, per_element: &PerElement) -> Result<BTreeMap<Nearness, Vec<Candidate>>> {
+        // The RAW dependences already list the writes to the original reference.
+        let (can_reuse_raw, per_element) = (per_element.is_unchanged, &per_element.reference);
         let mut candidates: BTreeMap<Nearness, Vec<Candidate>> = BTreeMap::new();
         let mut add = |reference: RefId, carrier, pairs: &Map| {
             let pairs = &self.feeding(reference, read, pairs)?;
@@ -198,8 +177,6 @@ impl Dependences {
             candidates.entry(nearness).or_default().push(Candidate { reference, carrier, writers: pairs.reverse() });
             Result::Ok(())
         };
-        // The RAW dependences already list the writes, unless the read's instances had to be split by element.
-        let can_reuse_raw = per_element.relation.input() == self.references[read].relation.input();
         if can_reuse_raw {
             for raw in self.raw_into(read) {
                 add(raw.references.source, raw.carrier, &raw.pairs)?;
@@ -246,28 +223,32 @@ impl Dependences {
     fn add_contenders(
         &self,
         candidate: Candidate,
-        unresolved: &Set,
+        unresolved: &Difference<Set>,
         equal_loops: usize,
         contenders: &mut Vec<Contender>,
     ) -> Result<()> {
         let Candidate { reference, carrier, writers } = candidate;
-        let mut writers = writers.intersect_domain(unresolved)?;
+        let (reads, place) = (unresolved.bound(), &self.order.places[self.place_of(reference)]);
+        // The search takes each piece of the writers with each piece of the reads. Where both are many, it is cheaper to
+        // search for more reads than are needed.
+        let is_widened = writers.wrap().basic_set_count().min(reads.basic_set_count()) > 2;
+        let mut writers = writers.intersect_domain(&if is_widened { reads.simple_hull()? } else { reads.clone() })?;
         if writers.is_empty() {
             return Ok(());
         }
-        let place = &self.order.places[self.place_of(reference)];
         let possible = |points: Set, writer: Vec<Aff>| {
             let time = place.values.iter().map(|value| value.map_dims(|dim| writer[dim].clone())).collect();
-            Contender { reference, carrier, is_last: false, points, writer, time }
+            Contender { reference, carrier, is_last: false, points: unresolved.with_bound(points), writer, time }
         };
         if self.references[reference].overwrites {
             let cases = last_writers(&writers, &place.values, equal_loops)?;
             let is_bounded = place.instances.is_bounded()?;
-            for Piece { domain: reads, value: writer } in cases {
+            for Piece { domain, value: writer } in cases {
                 if !is_bounded {
-                    writers = writers.subtract_domain(&reads)?;
+                    writers = writers.subtract_domain(&domain)?;
                 }
-                contenders.push(Contender { is_last: true, ..possible(reads, writer) });
+                let domain = if is_widened { domain.intersect(reads)? } else { domain };
+                contenders.push(Contender { is_last: true, ..possible(domain, writer) });
             }
             // A loop that only data can end has no known last iteration. For the reads after it the maximum does not
             // exist, and any of its writes may be the source.
@@ -275,12 +256,18 @@ impl Dependences {
                 return Ok(());
             }
         }
+        let writers = if is_widened { writers.intersect_domain(reads)? } else { writers };
         contenders.push(possible(writers.wrap().clone(), writers.output_affs()));
         Ok(())
     }
 
     /// Removes from each contender the reads for which another contender is certain to write later.
-    fn drop_overwritten(&self, contenders: &mut [Contender], equal_loops: usize) -> Result<()> {
+    fn drop_overwritten(
+        &self,
+        contenders: &mut [Contender],
+        equal_loops: usize,
+        subtraction: Subtraction,
+    ) -> Result<()> {
         for loser in 0..contenders.len() {
             for winner in (0..contenders.len()).filter(|&winner| winner != loser) {
                 let (first, second) = (&contenders[loser], &contenders[winner]);
@@ -290,8 +277,10 @@ impl Dependences {
                 let writes = Ends { source: first, sink: second };
                 let places = writes.map(|write| self.place_of(write.reference));
                 let earlier = self.order.precedes(places, writes.map(|write| &write.time[..]), equal_loops);
-                let contested = first.points.intersect(&second.points.embed_at(first.points.space().clone(), 0))?;
-                contenders[loser].points = first.points.subtract(&contested.constrain_any(&earlier)?)?;
+                // Where an exception applies to the winner, a third write is later still and beats the loser too.
+                let Ends { source: losing, sink: winning } = writes.map(|write| write.points.bound());
+                let contested = losing.intersect(&winning.embed_at(losing.space().clone(), 0))?;
+                subtraction.apply(&mut contenders[loser].points, &contested.constrain_any(&earlier)?)?;
             }
         }
         Ok(())
@@ -303,8 +292,8 @@ impl Dependences {
         let references = Ends { source: *reference, sink: read };
         let Ends { source, sink } = references.map(|id| self.references[id].relation.input());
         let both = match is_last {
-            true => Map::from_affs(points, source.clone(), writer)?.wrap().clone(),
-            false => points.clone(),
+            true => Map::from_affs(points.bound(), source.clone(), writer)?.wrap().clone(),
+            false => points.bound().clone(),
         };
         // The dimensions are the read's, perhaps the element's, and the write's. A dependence has the write's first.
         let kept = Vec::from_iter((both.dims() - source.dims()..both.dims()).chain(0..sink.dims()));
@@ -312,12 +301,19 @@ impl Dependences {
         let pairs = Map::new(source.clone(), sink.clone(), &pairs);
         let mut new = self.dependence(DependenceKind::Flow, references, *carrier, pairs);
         new.may |= !is_last;
-        let is_same =
-            |old: &&mut Dependence| (old.references, old.carrier, old.may) == (new.references, new.carrier, new.may);
-        match flow.dependences.last_mut().filter(is_same) {
-            Some(old) => old.pairs = old.pairs.union(&new.pairs)?,
-            None => flow.dependences.push(new),
+        let is_same = |old: &&mut Factored| {
+            (old.references, old.carrier, old.may) == (new.references, new.carrier, new.may)
+                && old.pairs.exceptions().is_empty()
+                && points.exceptions().is_empty()
+        };
+        if let Some(old) = flow.dependences.last_mut().filter(is_same) {
+            old.pairs = old.pairs.bound().union(&new.pairs)?.into();
+            return Ok(());
         }
+        let places = Vec::from_iter((source.dims()..kept.len()).chain(0..source.dims()));
+        let exceptions =
+            points.exceptions().iter().map(|it| it.embed(new.pairs.wrap().space().clone(), &places[..it.dims()]));
+        flow.dependences.push(new.with_pairs(Difference::new(new.pairs.clone(), exceptions.collect())));
         Ok(())
     }
 }
@@ -376,9 +372,9 @@ mod tests {
         let raw = analysis.memory().iter().filter(|dependence| dependence.kind == DependenceKind::Raw);
         assert_eq!(listed(raw.map(|raw| &raw.pairs)).len(), 13);
         let flow = analysis.flow().unwrap();
-        assert_eq!(listed(flow.iter().map(|flow| &flow.pairs)), ["P5 R5", "S1 R2", "S2 R3", "T3 R4"]);
+        assert_eq!(listed(flow.iter().map(|flow| flow.pairs.bound())), ["P5 R5", "S1 R2", "S2 R3", "T3 R4"]);
         assert!(flow.iter().all(|flow| !flow.may));
         let [(_, live_in)] = analysis.live_in(flow[0].array).unwrap() else { panic!("only `x` is read") };
-        assert_eq!(live_in.domain().unwrap().points_i64(usize::MAX).unwrap(), [[0], [1]]);
+        assert_eq!(live_in.bound().domain().unwrap().points_i64(usize::MAX).unwrap(), [[0], [1]]);
     }
 }

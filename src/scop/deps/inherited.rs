@@ -3,10 +3,10 @@
 //! A legal schedule gives each read the same write as the source does. So the pairs stay, and only the loops that carry
 //! them have to be found. That is far cheaper than a search for the last write under tile loops.
 
-use presburger::Result;
+use presburger::{Difference, Map, Result};
 
 use super::analysis::{Accesses, Flow};
-use super::{Dependence, DependenceKind, Dependences, LocatedPairs};
+use super::{DependenceKind, Dependences, Factored, LocatedPairs};
 use crate::scop::flat::{CarriedPairs, Wanted};
 use crate::scop::{ArrayId, Ends, PlaceId, RefId};
 
@@ -31,9 +31,7 @@ impl Dependences {
             flow.dependences.append(&mut self.located(source, before, read)?);
         }
         for (_, reads) in source.live_in(array)?.iter().filter(|(other, _)| is_same_read(*other)) {
-            let place = &self.order.places[own.place];
-            let reads = if place.is_whole { reads.clone() } else { reads.intersect_domain(&place.instances)? };
-            flow.live_in.extend((!reads.is_empty()).then_some((read, reads)));
+            flow.live_in.extend(self.at_place(read, reads)?);
         }
         Ok(true)
     }
@@ -46,25 +44,31 @@ impl Dependences {
         let Some(source) = self.source.as_ref().filter(|_| is_plain) else { return Ok(None) };
         let mut live = Vec::new();
         for (before, writes) in source.live_out(array)? {
-            for (id, place) in self.order.places.iter_enumerated() {
-                let Some(write) = self.counterpart(source, *before, id) else { continue };
-                let writes = if place.is_whole { writes.clone() } else { writes.intersect_domain(&place.instances)? };
-                live.extend((!writes.is_empty()).then_some((write, writes)));
+            for write in self.order.places.indices().filter_map(|place| self.counterpart(source, *before, place)) {
+                live.extend(self.at_place(write, writes)?);
             }
         }
         Ok(Some(live))
     }
 
-    fn located(&self, source: &Dependences, before: &Dependence, read: RefId) -> Result<Vec<Dependence>> {
+    /// Returns those `accesses` of a statement that are made at the place of `reference`, if there are any.
+    fn at_place(&self, reference: RefId, accesses: &Difference<Map>) -> Result<Option<(RefId, Difference<Map>)>> {
+        let (place, all) = (&self.order.places[self.place_of(reference)], accesses.bound());
+        let own = if place.is_whole { all.clone() } else { all.intersect_domain(&place.instances)? };
+        Ok((!own.is_empty()).then(|| (reference, accesses.with_bound(own))))
+    }
+
+    fn located(&self, source: &Dependences, before: &Factored, read: RefId) -> Result<Vec<Factored>> {
         let mut located = Vec::new();
-        for LocatedPairs { places, pairs } in before.locate_in(&self.order)? {
+        for LocatedPairs { places, pairs } in before.with_pairs(before.pairs.bound().clone()).locate_in(&self.order)? {
             let write = self.counterpart(source, before.references.source, places.source);
             let is_connected = |&write: &RefId| self.references[write].storage == self.references[read].storage;
             let Some(write) = write.filter(is_connected).filter(|_| places.sink == self.place_of(read)) else {
                 continue;
             };
             for CarriedPairs { carrier, pairs } in self.order.split_by_order(&pairs, places, Wanted::Forward)?.forward {
-                located.push(self.dependence(DependenceKind::Flow, Ends { source: write, sink: read }, carrier, pairs));
+                let bound = self.dependence(DependenceKind::Flow, Ends { source: write, sink: read }, carrier, pairs);
+                located.push(bound.with_pairs(before.pairs.with_bound(bound.pairs.clone())));
             }
         }
         Ok(located)

@@ -6,7 +6,7 @@
 
 use presburger::{Constraint, Map, Result, Set};
 
-use super::{Dependence, Dependences};
+use super::{Dependence, Dependences, Factored};
 use crate::budget::{self, PICTURE};
 use crate::scop::{ArrayId, Ends, LoopId, RefId};
 
@@ -45,15 +45,14 @@ impl Dependences {
             |reference: RefId| self.array_of(reference) == array && self.is_inside(self.place_of(reference), id);
         let depth = self.order.loops[&id].depth;
         let stays_in_iteration =
-            |flow: &Dependence| flow.references.both(is_in_loop) && flow.carrier.is_none_or(|carrier| carrier > depth);
+            |flow: &Factored| flow.references.both(is_in_loop) && flow.carrier.is_none_or(|carrier| carrier > depth);
         let crossing = Vec::from_iter(self.flow_on(array)?.iter().filter(|flow| !stays_in_iteration(flow)));
 
         // No value may enter an iteration, either from elsewhere in the region or from before it.
-        if self.first_occurring(crossing.iter().copied().filter(|flow| is_in_loop(flow.references.sink)))?.is_some() {
-            return Ok(Privatisation::Impossible);
-        }
-        for (_, reads) in self.live_in(array)?.iter().filter(|(reference, _)| is_in_loop(*reference)) {
-            if self.occurs(reads)? {
+        let entering = crossing.iter().map(|flow| (flow.references.sink, &flow.pairs));
+        let entering = entering.chain(self.live_in(array)?.iter().map(|(reference, reads)| (*reference, reads)));
+        for (_, reads) in entering.filter(|(read, _)| is_in_loop(*read)) {
+            if self.difference_occurs(reads)? {
                 return Ok(Privatisation::Impossible);
             }
         }
@@ -69,10 +68,14 @@ impl Dependences {
             || self.references_to(array).any(|(read, reference)| is_in_loop(read) && reference.reads > 0);
         let mut privatisation = Privatisation::Private;
         for (write, instances) in leaving.filter(|(write, _)| is_in_loop(*write)) {
-            if self.occurs(instances)? {
+            if self.difference_occurs(instances)? {
                 let is_last = match self.references[write].may {
                     true => variable.extent.dims() == 0,
-                    false => self.is_last_iteration(write, instances, id)?,
+                    false => {
+                        self.is_last_iteration(write, instances.bound(), id)?
+                            || !instances.exceptions().is_empty()
+                                && self.is_last_iteration(write, &instances.expand()?, id)?
+                    }
                 };
                 if !is_temporary || !is_last {
                     return Ok(Privatisation::Impossible);

@@ -1,7 +1,7 @@
 //! Collects the array references of a scop in the form that the dependence analysis works on.
 
 use index_vec::IndexVec;
-use presburger::{Atom, Map, Result, Set, Space};
+use presburger::{Atom, Difference, Map, Result, Set, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expansion::ArrayExpansion;
@@ -41,24 +41,45 @@ struct AccessPart {
     overwrites: bool,
 }
 
+/// A reference in the form that the flow analysis needs, in which every instance touches one element.
+pub(super) struct PerElement {
+    /// Its relation may hold more than the `instances`.
+    pub reference: Reference,
+    pub instances: Set,
+    /// Whether the relation is that of the original reference.
+    pub is_unchanged: bool,
+}
+
 impl Reference {
-    /// Returns a reference in which every instance touches one element, which the flow analysis needs. If an instance
-    /// may touch several, as in a reference to a whole row, each pair of an instance and an element becomes an instance
-    /// of its own.
-    pub fn per_element(&self) -> Result<Reference> {
+    /// If an instance may touch several elements, as in a reference to a whole row, each pair of an instance and an element
+    /// becomes an instance of its own.
+    ///
+    /// If the subscripts are the same on all pieces of the domain, the relation is widened to one piece. A last write is then
+    /// found once, and not again for each piece.
+    pub fn per_element(&self) -> Result<PerElement> {
         if self.is_plainly_single_valued() {
-            return Ok(self.clone());
+            return Ok(PerElement { reference: self.clone(), instances: self.relation.domain()?, is_unchanged: true });
+        }
+        let widened = Reference { relation: self.relation.map_pairs(Set::simple_hull)?, ..self.clone() };
+        // A function that contains the relation agrees with it on its domain.
+        if widened.is_plainly_single_valued() {
+            return Ok(PerElement { reference: widened, instances: self.relation.domain()?, is_unchanged: false });
         }
         let (pairs, elements) = (self.relation.wrap(), self.relation.output_affs());
-        Ok(Reference { relation: Map::from_affs(pairs, self.relation.output().clone(), &elements)?, ..self.clone() })
+        let relation = Map::from_affs(pairs, self.relation.output().clone(), &elements)?;
+        Ok(PerElement {
+            reference: Reference { relation, ..self.clone() },
+            instances: pairs.clone(),
+            is_unchanged: false,
+        })
     }
 
     /// Restricts the access relation to the `chosen` instances of [`Reference::per_element`].
-    pub fn restricted(&self, chosen: &Set) -> Result<Map> {
-        match chosen.space() == self.relation.input() {
-            true => self.relation.intersect_domain(chosen),
-            false => self.relation.map_pairs(|pairs| pairs.intersect(chosen)),
-        }
+    pub fn restricted(&self, chosen: &Difference<Set>) -> Result<Difference<Map>> {
+        Ok(chosen.with_bound(match chosen.bound().space() == self.relation.input() {
+            true => self.relation.intersect_domain(chosen.bound())?,
+            false => self.relation.map_pairs(|pairs| pairs.intersect(chosen.bound()))?,
+        }))
     }
 
     /// Returns whether an equality visibly determines each subscript. This cheap test may miss a relation that is
@@ -70,7 +91,8 @@ impl Reference {
             let mut equalities =
                 constraints.iter().filter(|constraint| constraint.is_equality).map(|equality| &equality.aff);
             equalities.any(|aff| {
-                !aff.has_floor()
+                let hides_output = |atom: &Atom| matches!(atom, Atom::Floor(inner, _) if inner.involves_dim(dim));
+                !aff.any_atom(&mut |atom| hides_output(atom))
                     && !aff.coefficient(&Atom::Dim(dim)).is_zero()
                     && (dim + 1..outputs.end).all(|later| !aff.involves_dim(later))
             })

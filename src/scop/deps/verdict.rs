@@ -103,7 +103,9 @@ impl Dependences {
                 }
                 Privatisation::Impossible => {
                     // The verdict stands without the flow, which only gives a better reason for it.
-                    let flow = if wanted == Obstacles::Telling { self.flow_on(array).unwrap_or_default() } else { &[] };
+                    let is_at_hand = wanted == Obstacles::Telling
+                        && self.flow_on(array).is_ok_and(|flow| flow.iter().all(|it| it.pairs.exceptions().is_empty()));
+                    let flow = if is_at_hand { self.expanded_flow_on(array).unwrap_or_default() } else { &[] };
                     let flow = flow.iter().filter(|flow| self.order.carrying_loop(flow) == Some(id));
                     obstacles.extend(flow.chain(on_array.iter().copied()));
                 }

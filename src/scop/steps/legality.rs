@@ -160,7 +160,7 @@ impl Legality {
                 expansions.extend(temporary.expansions(&self.source));
             }
             let live_out = |dependences: &Dependences| -> Result<UnionMap> {
-                Ok(dependences.live_out(temporary.array)?.iter().map(|(_, writes)| writes.clone()).collect())
+                dependences.live_out(temporary.array)?.iter().map(|(_, writes)| writes.expand()).collect()
             };
             if !temporary.last_writes.is_empty()
                 && (is_expanded || !live_out(&self.source)?.is_equal(&live_out(&after)?)?)
@@ -173,7 +173,7 @@ impl Legality {
 
     /// Returns whether every read of a temporary still gets its value from the same write, without any copies.
     fn keeps_flow(&self, temporary: &Temporary, after: &Dependences) -> Result<bool> {
-        let before = self.source.flow_on(temporary.array)?;
+        let before = self.source.expanded_flow_on(temporary.array)?;
         let mut users = after.users(temporary.array).into_iter().flat_map(|place| &after.order.places[place].values);
         // The flow does not show an uncertain write coming between, and it is slow to find under tile loops. In these cases
         // the lifetimes of the copies must not overlap at all.
@@ -182,7 +182,7 @@ impl Legality {
             return Ok(violated.all(|violated| temporary.is_within_a_web(&violated.dependence))
                 && temporary.has_iterations_to_itself(&self.source, &after.order)?);
         }
-        let flows = [before, after.flow_on(temporary.array)?]
+        let flows = [before, after.expanded_flow_on(temporary.array)?]
             .map(|flows| UnionMap::from_iter(flows.iter().map(|flow| flow.pairs.clone())));
         flows[0].is_equal(&flows[1])
     }

@@ -48,7 +48,7 @@ impl Temporary {
         // A variable that is declared inside loops is a new one in each of their iterations, so they carry no value of
         // it.
         let is_real = |flow: &&Dependence| flow.carrier.is_none_or(|depth| Some(depth) >= variable.declared_depth);
-        let flows = Vec::from_iter(source.flow_on(array)?.iter().filter(is_real));
+        let flows = Vec::from_iter(source.expanded_flow_on(array)?.iter().filter(is_real));
         let places_of =
             |accesses: &[(RefId, _)]| Vec::from_iter(accesses.iter().map(|(reference, _)| source.place_of(*reference)));
         let live_out = source.live_out(array)?;
@@ -77,7 +77,7 @@ impl Temporary {
                 for (write, instances) in
                     live_out.iter().filter(|it| is_last_known && places.contains(&source.place_of(it.0)))
                 {
-                    temporary.last_writes.push((statement_at(source.place_of(*write)), instances.domain()?));
+                    temporary.last_writes.push((statement_at(source.place_of(*write)), instances.expand()?.domain()?));
                 }
                 temporary.webs.push(Web { places, depth });
             }

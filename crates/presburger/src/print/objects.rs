@@ -3,9 +3,10 @@
 use std::fmt;
 
 use super::{Style, condition};
+use crate::name::add_names;
 use crate::parse::is_keyword;
 use crate::solve::defined_value;
-use crate::{Aff, Constraint, Map, Name, Part, Piece, PwAff, PwMultiAff, Set, Space, Union};
+use crate::{Aff, Constraint, Difference, Map, Name, Part, Piece, PwAff, PwMultiAff, Set, Space, Union};
 
 impl Set {
     /// Returns the names with which the dimensions are printed. They differ from each other, from the parameters and
@@ -69,13 +70,7 @@ fn basic_set_texts(set: &Set, parameters: &[Name], is_map: bool) -> Vec<String> 
             Some(value) => format!("{} = {}", names[dim], value.text(&names, Style::Isl)),
             None => names[dim].to_string(),
         };
-        let mut entries = Vec::from_iter((0..set.dims()).map(entry)).into_iter();
-        let head = match ends {
-            Some((input, output)) => {
-                format!("{} -> {}", input.text(&mut entries), output.text(&mut entries))
-            }
-            None => set.space().text(&mut entries),
-        };
+        let head = head(set.space(), is_map, &mut (0..set.dims()).map(entry));
         if constraints.is_empty() {
             head
         } else {
@@ -84,6 +79,50 @@ fn basic_set_texts(set: &Set, parameters: &[Name], is_map: bool) -> Vec<String> 
     };
     let pieces = if set.is_empty() { vec![vec![Constraint::zero(Aff::constant(1))]] } else { set.disjuncts() };
     pieces.into_iter().map(text).collect()
+}
+
+impl<T: Part> Difference<T> {
+    /// Writes the union of `parts` in isl notation, with `not (…)` for each exception.
+    pub fn union_text(parts: &[Difference<T>]) -> String {
+        let (factored, plain): (Vec<_>, Vec<_>) = parts.iter().partition(|part| !part.exceptions().is_empty());
+        let plain = Union::from_iter(plain.into_iter().map(|part| part.bound().clone()));
+        let mut parameters = plain.parameters();
+        for set in factored.iter().flat_map(|part| part.exceptions().iter().chain([part.bound().as_set()])) {
+            add_names(&mut parameters, set.parameters());
+        }
+        let mut pieces = plain.piece_texts(&parameters);
+        pieces.extend(factored.iter().map(|part| part.piece_text(&parameters)));
+        fmt::from_fn(|formatter| write_object(formatter, &parameters, &pieces)).to_string()
+    }
+
+    fn piece_text(&self, parameters: &[Name]) -> String {
+        let bound = self.bound().as_set();
+        let names = distinct_names(bound.space(), parameters);
+        let head = head(bound.space(), T::IS_MAP, &mut names.iter().map(Name::to_string));
+        let mut text = match bound.condition(&names, Style::Isl) {
+            cases if bound.basic_set_count() > 1 => format!("{head} : ({cases})"),
+            only => format!("{head} : {only}"),
+        };
+        for exception in self.exceptions() {
+            text += &format!(" and not ({})", exception.condition(&names, Style::Isl));
+        }
+        text
+    }
+}
+
+impl<T: Part> Union<T> {
+    fn piece_texts(&self, parameters: &[Name]) -> Vec<String> {
+        let sets = self.parts().iter().map(T::as_set).filter(|set| !set.is_empty());
+        sets.flat_map(|set| basic_set_texts(set, parameters, T::IS_MAP)).collect()
+    }
+}
+
+/// Writes what stands before the colon.
+fn head(space: &Space, is_map: bool, entries: &mut dyn Iterator<Item = String>) -> String {
+    match space.as_pair().filter(|_| is_map) {
+        Some((input, output)) => format!("{} -> {}", input.text(entries), output.text(entries)),
+        None => space.text(entries),
+    }
 }
 
 /// If `dim` occurs only in an equality that gives it in terms of earlier dimensions, removes that and returns the value.
@@ -132,11 +171,8 @@ impl fmt::Display for PwMultiAff {
 
 impl<T: Part> fmt::Display for Union<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let (parameters, mut pieces) = (self.parameters(), Vec::new());
-        for part in self.parts().iter().filter(|part| !part.as_set().is_empty()) {
-            pieces.append(&mut basic_set_texts(part.as_set(), &parameters, T::IS_MAP));
-        }
-        write_object(formatter, &parameters, &pieces)
+        let parameters = self.parameters();
+        write_object(formatter, &parameters, &self.piece_texts(&parameters))
     }
 }
 

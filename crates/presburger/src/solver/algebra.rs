@@ -72,13 +72,22 @@ pub(crate) fn subtract(left: &[BasicSet], right: &[BasicSet]) -> Result<Vec<Basi
 }
 
 pub(crate) fn is_subset(left: &[BasicSet], right: &[BasicSet]) -> Result<bool> {
-    let mut pieces = Pieces::new(right, left.len().max(right.len() / MANY));
+    Ok(first_outside(left, right)?.is_none())
+}
+
+/// Returns one part of `left \ right`, if it has any.
+pub(crate) fn first_outside(left: &[BasicSet], right: &[BasicSet]) -> Result<Option<BasicSet>> {
+    let (mut found, mut pieces) = (None, Pieces::new(right, left.len().max(right.len() / MANY)));
     for basic_set in left.iter().filter(|basic_set| !right.contains(basic_set)) {
-        if !visit_difference(basic_set, right, &mut pieces, &mut |_| false)? {
-            return Ok(false);
+        let mut keep = |part| {
+            found = Some(part);
+            false
+        };
+        if !visit_difference(basic_set, right, &mut pieces, &mut keep)? {
+            break;
         }
     }
-    Ok(true)
+    Ok(found)
 }
 
 /// Returns the same union with each basic set reduced to the points that no earlier one has.

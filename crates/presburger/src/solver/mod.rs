@@ -23,7 +23,7 @@ mod tableau;
 #[cfg(test)]
 mod test_support;
 
-pub(crate) use algebra::{disjoint, intersect, is_subset, subtract};
+pub(crate) use algebra::{disjoint, first_outside, intersect, is_subset, subtract};
 pub(crate) use basic_set::BasicSet;
 pub(crate) use coalesce::{coalesce, gist, simple_hull};
 pub(crate) use local::Local;

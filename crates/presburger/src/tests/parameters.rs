@@ -73,3 +73,27 @@ fn projections_optima_and_counts_hold_at_each_parameter_value() {
         Ok(())
     });
 }
+
+#[test]
+fn a_deferred_difference_has_the_points_of_the_subtraction() {
+    for_seeds(|rng| {
+        let whole = Family::random(rng, 2)?;
+        let removed = [Family::random(rng, 2)?, Family::random(rng, 2)?];
+        let mut rest = Difference::from(whole.set.clone());
+        removed.iter().try_for_each(|part| rest.remove(&part.set))?;
+        let (expanded, part) = (rest.expand()?, rest.any_part()?);
+        assert!(part.is_subset(&expanded)? && part.is_empty() == expanded.is_empty());
+        let simplified = rest.simplified()?;
+        let reread: UnionSet = Difference::union_text(std::slice::from_ref(&simplified)).parse().unwrap();
+        let reread = reread.parts().first().cloned().unwrap_or_else(|| Set::empty(Space::anonymous(2)));
+        for values in random_values(rng) {
+            let expected = removed.iter().fold(whole.at(&values), |points, part| &points - &part.at(&values));
+            for found in
+                [rest.bind(&values)?, simplified.bind(&values)?, expanded.bind(&values)?, reread.bind(&values)?]
+            {
+                assert_points(&found, &expected);
+            }
+        }
+        Ok(())
+    });
+}

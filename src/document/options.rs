@@ -44,6 +44,8 @@ pub(crate) struct Options {
     pub coordinates: Option<Unless<Coordinates>>,
     /// Any of `capacity`, `line` and `ways`.
     pub cache: Option<BTreeMap<String, u32>>,
+    /// How many times the usual work may be done before an answer is "unknown".
+    pub patience: Option<u32>,
     /// The task of an exercise, or an empty string for none.
     pub exercise: Option<String>,
     pub question: Option<String>,
@@ -119,6 +121,7 @@ impl Options {
         set(&mut document.view.domain.coordinates, self.coordinates.map(Unless::chosen));
         self.arrows.iter().for_each(|words| set_arrows(&mut document.view, words));
         set(&mut document.view.region, self.region);
+        set(&mut document.view.patience, self.patience.map(Some));
         if let Some(sizes) = self.cache {
             let [capacity, line, ways] = ["capacity", "line", "ways"].map(|name| sizes.get(name).copied());
             document.view.cache = CacheSettings { capacity, line, ways };

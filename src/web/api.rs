@@ -105,7 +105,8 @@ fn in_session(
     let mut document = Document::default();
     document.view.as_written = true;
     serde_wasm_bindgen::from_value::<Options>(options)?.apply(&mut document);
-    work(&Session::new(&document), &document).map_err(|error| thrown(&error, &document))
+    let session = Session::new(&document);
+    session.patiently(|| work(&session, &document)).map_err(|error| thrown(&error, &document))
 }
 
 fn json(answer: &impl Serialize) -> Result<String, Error> {

@@ -59,6 +59,16 @@ test('analyse and renderSvg give in Node what the command line prints', () => {
   expect(inNode(`renderSvg(text, { view: 'cfg', theme: 'dark', width: 300 })`)).toBe(svg);
 });
 
+test('renderSvg takes the cache that the command line takes', () => {
+  const svg = run(
+    CLI,
+    ['draw', '-', '--view', 'cache', '--cache-capacity=128', '--cache-line=16', '--cache-ways=2'],
+    TEXT,
+  );
+  const options = `{ view: 'cache', cache: { capacity: 128, line: 16, ways: 2 }, patience: 2 }`;
+  expect(inNode(`renderSvg(text, ${options})`)).toBe(svg);
+});
+
 test('bad input is rejected with its place, and the next call works', () => {
   const calls = [
     `analyse('x = 1;\\nfor (i = 0; i < ; i++) ;')`,

@@ -31,6 +31,20 @@ fn rewritten_alike(name: &str, script: &str, program: &str) -> String {
 }
 
 #[test]
+fn optimise_finds_the_steps_and_keeps_the_result() {
+    let program = r#"#include <stdio.h>
+int A[600][600];
+void sweep(void) {
+  for (int column = 0; column < 600; column++)
+    for (int row = 1; row < 600; row++) A[row][column] = A[row - 1][column] + row % 7 + column;
+}
+int main(void) { sweep(); printf("%d\n", A[599][599]); }"#;
+    let rewritten = answer(&["rewrite", "-", "--optimise"], program);
+    assert!(rewritten.find("for (int row") < rewritten.find("for (int column"), "{rewritten}");
+    assert_eq!(output_of("new-sweep.c", &rewritten), output_of("sweep.c", program));
+}
+
+#[test]
 fn what_later_code_reads_keeps_its_value() {
     let program = r#"#include <stdio.h>
 int A[9][9], B[9], last;

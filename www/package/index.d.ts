@@ -31,6 +31,8 @@ export interface ProgramOptions {
   schedule?: string;
   /** The transformation steps to apply, one on each line. */
   steps?: string;
+  /** Allows this many times the usual work before an answer is "unknown". */
+  patience?: number;
 }
 
 export interface AnalyseOptions<C extends Command = Command> extends ProgramOptions {
@@ -74,6 +76,8 @@ export interface PictureOptions extends ProgramOptions {
   /** Marks the differences from this procedure, or from this pass, instead. */
   against?: string;
   againstPass?: number;
+  /** The simulated cache. Its capacity and its line are in bytes. */
+  cache?: { capacity?: number; line?: number; ways?: number };
   theme?: 'light' | 'dark';
 }
 

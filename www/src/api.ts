@@ -33,12 +33,19 @@ export const analyse: typeof Api.analyse = (text, options = {}) =>
 export const renderSvg: typeof Api.renderSvg = (text, options = {}) =>
   withEngine((rust) => rust.renderSvg(forRust(text, options)));
 
-export const mount: typeof Api.mount = (parent, { text, parameters, slices, figure, againstPass, ...rest } = {}) => {
+export const mount: typeof Api.mount = (parent, options = {}) => {
+  const { text, parameters, slices, cache, figure, againstPass, ...rest } = options;
   if (typeof document === 'undefined') throw new Error('mount needs a browser; renderSvg gives a still picture.');
   const element = document.createElement('loop-scope');
   const listed = (values?: object) => values && Object.entries(values).map(([name, value]) => `${name}=${value}`);
   element.toggleAttribute('figure', figure === true);
-  const attributes = { ...rest, parameters: listed(parameters), slices: listed(slices), 'against-pass': againstPass };
+  const attributes = {
+    ...rest,
+    parameters: listed(parameters),
+    slices: listed(slices),
+    cache: listed(cache),
+    'against-pass': againstPass,
+  };
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== undefined) element.setAttribute(name, Array.isArray(value) ? value.join(' ') : String(value));
   }

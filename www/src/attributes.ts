@@ -32,6 +32,7 @@ const PARTS = {
   against: (against) => ({ against }),
   'against-pass': (value) => ({ againstPass: count(value, 'pass') }),
   cache: (value) => ({ cache: cacheSizes(value) }),
+  patience: (value) => ({ patience: count(value, 'patience') || 1 }),
   exercise: (exercise) => ({ exercise: exercise.trim() }),
   question: (question) => ({ question }),
 } satisfies Record<string, (value: string) => DocumentOptions>;

@@ -56,6 +56,7 @@ export interface DocumentOptions {
   arrows?: string[];
   coordinates?: string;
   cache?: Record<string, number>;
+  patience?: number;
   exercise?: string;
   question?: string;
 }

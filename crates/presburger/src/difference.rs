@@ -42,13 +42,22 @@ impl<T: Part> Difference<T> {
     }
 
     /// Returns the same exceptions to another `bound`, whose first dimensions are those of this one.
+    ///
+    /// # Panics
+    ///
+    /// If there are exceptions, and `bound` has fewer dimensions.
     pub fn with_bound<U: Part>(&self, bound: U) -> Difference<U> {
         let space = bound.as_set().space();
         Difference { exceptions: self.exceptions.iter().map(|it| it.embed_at(space.clone(), 0)).collect(), bound }
     }
 
     /// Returns `bound` without the points of `exceptions`.
+    ///
+    /// # Panics
+    ///
+    /// If an exception lies in another space.
     pub fn new(bound: T, exceptions: Vec<Set>) -> Self {
+        assert!(exceptions.iter().all(|it| it.space() == bound.as_set().space()), "an exception lies in another space");
         Difference { bound, exceptions }
     }
 
@@ -93,7 +102,7 @@ impl<T: Part> Difference<T> {
     /// Returns some of the points, which are none only if the difference is empty. Without exceptions they are all.
     pub fn any_part(&self) -> Result<T> {
         let Some((first, others)) = self.exceptions.split_first() else { return Ok(self.bound.clone()) };
-        let removed = others.iter().try_fold(first.clone(), |union, other| union.union(other))?;
+        let removed = first.union_with_all(&Vec::from_iter(others));
         let part = self
             .bound
             .as_set()

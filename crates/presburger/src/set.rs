@@ -230,10 +230,16 @@ impl Set {
     }
 
     pub(crate) fn union_in_same_space(&self, other: &Set) -> Set {
-        let parameters = self.shared_parameters(other);
+        self.union_with_all(&[other])
+    }
+
+    /// Unites many sets at once, which copies each basic set only once. They must lie in this set's space.
+    pub(crate) fn union_with_all(&self, others: &[&Set]) -> Set {
+        let parameters =
+            others.iter().fold(self.parameters.clone(), |known, other| extended(&known, &other.parameters));
         let mut basic_sets = self.basic_sets_over(&parameters).into_owned();
-        for basic_set in other.basic_sets_over(&parameters).iter() {
-            basic_set.clone().add_to(&mut basic_sets);
+        for other in others {
+            other.basic_sets_over(&parameters).into_owned().into_iter().for_each(|it| it.add_to(&mut basic_sets));
         }
         Set { space: self.space.clone(), parameters, basic_sets: basic_sets.into() }
     }
@@ -348,11 +354,7 @@ impl Set {
     }
 
     fn shared_parameters(&self, other: &Set) -> Arc<[Name]> {
-        if Arc::ptr_eq(&self.parameters, &other.parameters) || self.parameters.starts_with(&other.parameters) {
-            self.parameters.clone()
-        } else {
-            merged(&self.parameters, &other.parameters)
-        }
+        extended(&self.parameters, &other.parameters)
     }
 
     /// Returns the basic sets renumbered so that their first variables are `parameters`, which include the set's own.
@@ -372,6 +374,13 @@ fn merged(first: &[Name], second: &[Name]) -> Arc<[Name]> {
     add_names(&mut names, first);
     add_names(&mut names, second);
     names.into()
+}
+
+/// Returns `known` with those of `more` that it lacks. It is the same list if it lacks none.
+fn extended(known: &Arc<[Name]>, more: &Arc<[Name]>) -> Arc<[Name]> {
+    let lacks_none =
+        Arc::ptr_eq(known, more) || known.starts_with(more) || more.iter().all(|name| known.contains(name));
+    if lacks_none { known.clone() } else { merged(known, more) }
 }
 
 fn assert_distinct_dims(space: &Space, dims: &[usize]) {

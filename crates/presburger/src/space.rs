@@ -109,7 +109,7 @@ impl Space {
             Some((left, right)) => format!("{} -> {}", left.text(entries), right.text(entries)),
             None => Vec::from_iter(entries.take(self.dims())).join(", "),
         };
-        format!("{}[{inside}]", self.name())
+        [self.name(), "[", &inside, "]"].concat()
     }
 }
 

@@ -74,7 +74,12 @@ impl<T: Part> Union<T> {
     /// Returns the union of `parts`. Those that lie in the same space become one part.
     pub fn from_parts(parts: Vec<T>) -> Self {
         let groups = grouped(parts, |part| part.as_set().space());
-        let united = |group: Vec<T>| group.into_iter().reduce(|earlier, part| unite(&earlier, &part));
+        let united = |group: Vec<T>| match &group[..] {
+            [first, others @ ..] if !others.is_empty() => {
+                Some(first.with_points(first.as_set().union_with_all(&Vec::from_iter(others.iter().map(T::as_set)))))
+            }
+            _ => group.into_iter().next(),
+        };
         Union { parts: groups.into_iter().filter_map(united).collect() }
     }
 

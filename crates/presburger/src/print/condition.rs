@@ -113,7 +113,7 @@ impl Comparison {
 
     fn text(&self, style: Style) -> String {
         let (left, right) = if self.subject_is_high { (&self.high, &self.low) } else { (&self.low, &self.high) };
-        format!("{left} {} {right}", self.relation.sign(style, self.subject_is_high))
+        [left, self.relation.sign(style, self.subject_is_high), right].join(" ")
     }
 
     fn leads_to(&self, next: &Comparison) -> bool {
@@ -136,8 +136,7 @@ fn chains(mut open: Vec<Comparison>, style: Style) -> Vec<String> {
                 chain.insert(0, open.remove(previous));
             }
         }
-        let link =
-            |text: String, link: &Comparison| format!("{text} {} {}", link.relation.sign(style, false), link.high);
+        let link = |text: String, link: &Comparison| text + " " + link.relation.sign(style, false) + " " + &link.high;
         texts.push(if chain.len() == 1 { chain[0].text(style) } else { chain.iter().fold(chain[0].low.clone(), link) });
     }
     texts

@@ -1,6 +1,6 @@
 //! Expressions as text.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use super::Style;
 use crate::{Aff, Atom, Int, Name};
@@ -18,7 +18,7 @@ pub(super) enum Kind {
 pub(super) struct Term {
     pub coefficient: Int,
     pub kind: Kind,
-    text: String,
+    text: Name,
 }
 
 /// A sum whose atoms have already been written as text.
@@ -66,19 +66,21 @@ impl Sum {
         // C gets no remainders, because its `%` differs from `mod` on negative numbers.
         if let Some((coefficient, numerator, divisor, rest)) = aff.split_remainder().filter(|_| style != Style::C) {
             let mut sum = Sum::new(&rest, names, style);
-            let text = format!("{} mod {divisor}", numerator.operand_text(names, style));
+            let text = format!("{} mod {divisor}", numerator.operand_text(names, style)).into();
             sum.terms.push(Term { coefficient, kind: Kind::Remainder, text });
             return sum;
         }
         let term = |(atom, coefficient): &(Atom, Int)| {
             let (kind, text) = match atom {
-                Atom::Dim(dim) => (Kind::Dim(*dim), names.get(*dim).map_or_else(|| format!("i{dim}"), Name::to_string)),
-                Atom::Param(name) => (Kind::Parameter, name.to_string()),
+                Atom::Dim(dim) => {
+                    (Kind::Dim(*dim), names.get(*dim).map_or_else(|| format!("i{dim}").into(), Name::clone))
+                }
+                Atom::Param(name) => (Kind::Parameter, name.clone()),
                 Atom::Floor(inner, divisor) if style == Style::C => {
-                    (Kind::Floor, format!("floord({}, {divisor})", inner.text(names, style)))
+                    (Kind::Floor, format!("floord({}, {divisor})", inner.text(names, style)).into())
                 }
                 Atom::Floor(inner, divisor) => {
-                    (Kind::Floor, format!("floor({}/{divisor})", inner.operand_text(names, style)))
+                    (Kind::Floor, format!("floor({}/{divisor})", inner.operand_text(names, style)).into())
                 }
             };
             Term { coefficient: coefficient.clone(), kind, text }
@@ -96,42 +98,49 @@ impl Sum {
     /// first, as in `5 - i`.
     pub fn text(&self, style: Style) -> String {
         let is_alone = self.terms.len() == 1 && self.constant.is_zero();
-        let mut parts: Vec<(bool, String)> =
-            self.terms.iter().map(|term| (term.coefficient.is_negative(), term.magnitude(style, is_alone))).collect();
-        parts.sort_by_key(|(is_negative, _)| *is_negative);
-        if !self.constant.is_zero() || parts.is_empty() {
-            let leads = self.constant.is_positive() && parts.iter().all(|(is_negative, _)| *is_negative);
-            parts.insert(
-                if leads { 0 } else { parts.len() },
-                (self.constant.is_negative(), self.constant.abs().to_string()),
-            );
+        let (minus, mut text) = (if style == Style::Math { "−" } else { "-" }, String::new());
+        let sign = |text: &mut String, is_negative: bool| match (text.is_empty(), is_negative) {
+            (true, false) => {}
+            (true, true) => text.push_str(minus),
+            (false, false) => text.push_str(" + "),
+            (false, true) => text.extend([" ", minus, " "]),
+        };
+        let constant = |text: &mut String| {
+            sign(text, self.constant.is_negative());
+            _ = write!(text, "{}", self.constant.abs());
+        };
+        let constant_leads =
+            self.constant.is_positive() && self.terms.iter().all(|term| term.coefficient.is_negative());
+        if constant_leads {
+            constant(&mut text);
         }
-        let minus = if style == Style::Math { "−" } else { "-" };
-        let mut text = String::new();
-        for (is_negative, part) in parts {
-            match (text.is_empty(), is_negative) {
-                (true, false) => {}
-                (true, true) => text += minus,
-                (false, false) => text += " + ",
-                (false, true) => text += &format!(" {minus} "),
+        for is_negative in [false, true] {
+            for term in self.terms.iter().filter(|term| term.coefficient.is_negative() == is_negative) {
+                sign(&mut text, is_negative);
+                term.write_magnitude(&mut text, style, is_alone);
             }
-            text += &part;
+        }
+        if !constant_leads && (!self.constant.is_zero() || self.terms.is_empty()) {
+            constant(&mut text);
         }
         text
     }
 }
 
 impl Term {
-    fn magnitude(&self, style: Style, is_alone: bool) -> String {
-        let needs_brackets = self.kind == Kind::Remainder && !(is_alone && self.coefficient.is_one());
-        let factor = if needs_brackets { format!("({})", self.text) } else { self.text.clone() };
+    fn write_magnitude(&self, text: &mut String, style: Style, is_alone: bool) {
         let times = match (style, self.kind) {
-            _ if self.coefficient.is_unit() => return factor,
             (Style::C, _) => " * ",
             (_, Kind::Parameter | Kind::Dim(_)) => "",
             (Style::Math, _) => "·",
             (Style::Isl, _) => "*",
         };
-        format!("{}{times}{factor}", self.coefficient.abs())
+        if !self.coefficient.is_unit() {
+            _ = write!(text, "{}{times}", self.coefficient.abs());
+        }
+        match self.kind == Kind::Remainder && !(is_alone && self.coefficient.is_one()) {
+            true => text.extend(["(", &self.text, ")"]),
+            false => text.push_str(&self.text),
+        }
     }
 }

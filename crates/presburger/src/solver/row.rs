@@ -164,13 +164,12 @@ impl Row {
 
     /// Returns the row as an expression in which variable `k` stands for `variables[k]`. Later variables are left out.
     pub(super) fn to_aff(&self, variables: &[Aff]) -> Aff {
-        let mut sum = Aff::constant(&self.constant);
-        for (factor, variable) in self.coefficients.iter().zip(variables) {
-            if !factor.is_zero() {
-                sum = sum.plus_multiple(variable, factor);
-            }
+        let (mut terms, mut constant) = (Vec::new(), self.constant.clone());
+        for (factor, variable) in self.coefficients.iter().zip(variables).filter(|(factor, _)| !factor.is_zero()) {
+            terms.extend(variable.terms().iter().map(|(atom, coefficient)| (atom.clone(), coefficient * factor)));
+            constant.add_product(variable.constant_term(), factor);
         }
-        sum
+        Aff::from_terms(terms, constant)
     }
 
     pub fn divide_rounding_down(&mut self, divisor: &Int) {

@@ -4,6 +4,7 @@ use presburger::{Aff, Constraint, Int, Result, Set, Space};
 
 use super::bound::{Bound, Side};
 use super::stride::Lattice;
+use crate::budget;
 
 /// A bound with several alternatives is not recorded as known if that would take more basic sets than this. At worst
 /// this leaves a needless guard in the loop's body.
@@ -72,6 +73,18 @@ pub(crate) fn covering_range(projection: &Set, context: &Set) -> Result<Covering
 ///
 /// This is the range as it is stated to a reader. Unlike a [`covering_range`], it keeps gaps and alternatives.
 pub(crate) fn stated_range(space: Space, mut basic_sets: Vec<Set>) -> Result<Set> {
+    const STEPS_FOR_JOINING: u64 = 30_000;
+    let range = range_by_pieces(&space, &mut basic_sets)?;
+    if range.basic_set_count() < 2 {
+        return Ok(range);
+    }
+    // Pieces such as `j < i`, `j = i` and `i < j < n` join only while they still have the bounds of the outer loops.
+    let whole = basic_sets.iter().try_fold(Set::empty(space.clone()), |union, set| union.union(set))?;
+    let joined = budget::attempt(STEPS_FOR_JOINING, || range_by_pieces(&space, &mut whole.coalesce()?.basic_sets()));
+    Ok(joined.filter(|joined| joined.basic_set_count() < range.basic_set_count()).unwrap_or(range))
+}
+
+fn range_by_pieces(space: &Space, basic_sets: &mut [Set]) -> Result<Set> {
     let dim = space.dims() - 1;
     // Basic sets with equalities come last, because the others mostly contain them.
     basic_sets.sort_by_cached_key(|set| set.disjuncts().concat().iter().filter(|each| each.is_equality).count());

@@ -45,6 +45,13 @@ fn it_reads_like_the_loops() {
 }
 
 #[test]
+fn branches_that_fill_a_loop_leave_its_range_whole() {
+    let text = "for (int r = 0; r < n; r++) for (int c = 0; c < n; c++)
+        if (c > r) U[r][c] = 1; else if (c < r) L[r][c] = 2; else D[r] = 3;";
+    assert_eq!(lines(&document(text, ""))[1], "  for c  0 ≤ c < n  [parallel]");
+}
+
+#[test]
 fn bookkeeping_is_hidden_until_asked_for_and_rows_fold() {
     let mut document = document(WITH_COUNTERS, "");
     assert_eq!(outline(&document).rows.len(), 3);

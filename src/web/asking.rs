@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use super::app::{App, use_app, use_store};
+use super::controls::with_code;
 use super::host::Ticket;
 use super::patience::try_longer;
 use crate::registry::{self, Registered};
@@ -70,9 +71,9 @@ impl<A> Asked<A> {
             // The editor shows an error in the text in place, so the panels need not repeat it.
             _ if origin == Some(Origin::Text) => None,
             _ => self.failure().map(|failure| match failure.origin() {
-                Some(Origin::Steps) => format!("In the steps: {failure}").into(),
-                Some(Origin::Schedule) => format!("In the schedule: {failure}").into(),
-                _ => html! { <>{failure.to_string()}{try_longer(*failure == Failure::Unknown)}</> },
+                Some(Origin::Steps) => with_code(&format!("In the steps: {failure}")),
+                Some(Origin::Schedule) => with_code(&format!("In the schedule: {failure}")),
+                _ => html! { <>{with_code(&failure.to_string())}{try_longer(*failure == Failure::Unknown)}</> },
             }),
         };
         let is_about_script = matches!(origin, Some(Origin::Steps | Origin::Schedule));

@@ -162,18 +162,36 @@ pub(crate) fn Menu(props: &MenuProps) -> Html {
     }
 }
 
-/// C text that wraps between array references, and within one only if that alone is too long.
+/// C text that wraps between array references, and within one only if that is long.
 pub(crate) fn expression(text: &str) -> Html {
+    /// A longer reference would take lines of its own in a narrow panel, and leave the operators alone on theirs.
+    const MOST_LETTERS: usize = 26;
     let (mut parts, mut plain) = (Vec::new(), String::new());
     for (position, word) in unbreakable_words(text).enumerate() {
         plain.extend((position > 0).then_some(' '));
-        if word.contains('[') {
+        if word.contains('[') && word.len() <= MOST_LETTERS {
             parts.push(html! { <>{std::mem::take(&mut plain)}<span class="reference">{word}</span></> });
         } else {
             plain.push_str(word);
         }
     }
     html! { <>{for parts}{plain}</> }
+}
+
+/// A sentence in which what stands between backquotes is set as code.
+pub(crate) fn with_code(text: &str) -> Html {
+    // A message about a stray backquote has an odd number of them.
+    if text.matches('`').count() % 2 == 1 {
+        return text.into();
+    }
+    let part = |(position, part): (usize, &str)| {
+        if position % 2 == 1 {
+            html! { <code class="quoted">{part}</code> }
+        } else {
+            part.into()
+        }
+    };
+    html! { <span>{for text.split('`').enumerate().map(part)}</span> }
 }
 
 /// An outline on a grid of 16 by 16, as an SVG path.

@@ -105,6 +105,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setMarks)]
     pub fn set_marks(this: &Editor, bounds: Vec<usize>);
 
+    /// Scrolls to a part of the text, and leaves the cursor where it is.
+    #[wasm_bindgen(method, js_name = showRange)]
+    pub fn show_range(this: &Editor, from: usize, to: usize);
+
     #[wasm_bindgen(method, js_name = goTo)]
     pub fn go_to(this: &Editor, position: usize);
 

@@ -262,3 +262,26 @@ test('in a low figure the controls fold away, and come back on request', async (
   await app.button('Controls').click();
   await expect(app.button('Play')).toBeVisible();
 });
+
+test('the editor opens on the loops of a long file, and follows the choice of a region', async ({ app }) => {
+  const comments = '// The history of this file.\n'.repeat(80);
+  const kernel = (name: string) =>
+    `void ${name}(int n, int *a) {\n  for (int i = 0; i < n; i++) a[i] = ${name}_of(i);\n}\n`;
+  await app.open(comments + kernel('first') + comments + kernel('second') + comments);
+  await expect(app.editor.getByText('first_of')).toBeInViewport();
+  await app.panel('source').getByLabel('Region').selectOption({ index: 1 });
+  await expect(app.editor.getByText('second_of')).toBeInViewport();
+});
+
+test('many slices share one menu and one chip', async ({ app }) => {
+  const loops = [...'abcde'].map((it) => `for (int ${it} = 0; ${it} < 4; ${it}++)`).join('\n');
+  await app.open(`${loops} A[a][b][c][d + 1][e + 1] = A[a][b][c][d][e];`);
+  const chip = app.element.locator('.chip');
+  await expect(chip).toHaveText(/Only a = \d, b = \d, c = \d/);
+  await app.button('Slices').click();
+  await app.element.getByRole('slider', { name: 'Value of b' }).press('End');
+  await expect(app.description()).toContainText('b = 3');
+  await app.page.keyboard.press('Escape');
+  await app.element.getByRole('button', { name: /^Clear: Only a/ }).click();
+  await expect(chip).toHaveCount(0);
+});

@@ -89,9 +89,9 @@ test('a typed script and a pasted schedule are judged, and a fault keeps the tex
   await expect(panel.locator('.lines .badge')).toHaveText(['legal']);
   // The cursor stays in the field while verdicts come and go.
   await app.page.keyboard.type('\ntil');
-  await expect(panel.locator('.fault')).toContainText('`til` is not a step');
+  await expect(panel.locator('.fault')).toContainText('til is not a step');
   await app.page.keyboard.type('e k 4');
-  await expect(panel.locator('.fault')).toContainText('Line 2, column 6: there is no loop `k`');
+  await expect(panel.locator('.fault')).toContainText('Line 2, column 6: there is no loop k');
   await expect(script).toHaveValue('skew j i\ntile k 4');
   await script.clear();
   await app.button('Paste a whole schedule').click();

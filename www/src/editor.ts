@@ -5,7 +5,15 @@
 import { standardKeymap } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
 import { Annotation, Compartment, EditorState, StateEffect, StateField, type Transaction } from '@codemirror/state';
-import { Decoration, EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from '@codemirror/view';
+import {
+  Decoration,
+  EditorView,
+  keymap,
+  lineNumbers,
+  placeholder,
+  type BlockInfo,
+  type ViewUpdate,
+} from '@codemirror/view';
 import type { EditKind, Editor, OnCursor, OnText } from './engine';
 import { highlighting, setFormat } from './highlight';
 
@@ -123,6 +131,18 @@ export function createEditor(parent: Element, label: string, onText: OnText, onC
     setMarks(bounds) {
       view.dispatch({ effects: setMarks.of(bounds) });
       if (bounds[0] !== undefined && !view.hasFocus) reveal(view, Math.min(bounds[0], view.state.doc.length));
+    },
+    showRange(from, to) {
+      // The heights of wrapped lines are known only once the editor has measured them.
+      const read = () => [from, to].map((position) => view.lineBlockAt(Math.min(position, view.state.doc.length)));
+      const write = ([first, last]: readonly BlockInfo[]) => {
+        const { scrollTop, clientHeight } = view.scrollDOM;
+        if (!first || !last || lastTyped > -Infinity) return;
+        if (first.top < scrollTop || last.bottom > scrollTop + clientHeight) {
+          view.scrollDOM.scrollTop = Math.min(first.top, last.bottom + view.defaultLineHeight - clientHeight);
+        }
+      };
+      requestAnimationFrame(() => view.requestMeasure({ read, write }));
     },
     goTo(position) {
       const anchor = Math.min(position, view.state.doc.length);

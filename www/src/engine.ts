@@ -71,6 +71,7 @@ export interface Editor {
   setEditable(editable: boolean): void;
   setReport(report: Report): void;
   setMarks(bounds: Uint32Array): void;
+  showRange(from: number, to: number): void;
   goTo(position: number): void;
   destroy(): void;
 }

@@ -89,8 +89,13 @@ impl Choices {
         axes
     }
 
-    /// A dimension that is sliced always has its control in the bar. Tile loops are seldom sliced, and would otherwise
-    /// crowd out the rest.
+    /// Tells whether the slices are so many that they share one menu and one chip.
+    pub fn has_many_slices(&self) -> bool {
+        self.slices.len() > MOST_SLICES_IN_BAR
+    }
+
+    /// A dimension that is sliced has its control in the bar, or in a menu there if they are many. Tile loops are seldom
+    /// sliced, and would otherwise crowd out the rest.
     pub fn slice_controls(&self) -> SliceControls<'_> {
         let others = Vec::from_iter(self.dimensions.iter().filter(|dimension| !self.axes.contains(&dimension.name)));
         let are_few = others.len() <= MOST_SLICES_IN_BAR;

@@ -12,7 +12,7 @@ use crate::explain::words::counted;
 use crate::read::Format;
 use crate::scop::{AccessKnowledge, Scop};
 use crate::session::{Lane, Query, Result, Session};
-use crate::source::{Diagnostic, Severity};
+use crate::source::{Diagnostic, Severity, Span};
 use crate::views::ViewName;
 
 /// Asks what the reader has to say about the text. It always has an answer.
@@ -27,6 +27,8 @@ pub(crate) struct Checked {
     /// The errors first, and otherwise in the order of the text.
     pub diagnostics: Vec<Diagnostic>,
     pub regions: Vec<String>,
+    /// Where each region stands, in a text that a person wrote.
+    pub region_spans: Vec<Span>,
 }
 
 impl Query for Check {
@@ -39,7 +41,9 @@ impl Query for Check {
         diagnostics.sort_by_key(|diagnostic| (diagnostic.severity != Severity::Error, diagnostic.span.start));
         diagnostics.truncate(MOST_DIAGNOSTICS);
         let regions = reading.scops.iter().map(|scop| scop.name.clone()).collect();
-        Ok(Checked { format: reading.format, title: reading.title(), diagnostics, regions })
+        let region_spans =
+            reading.scops.iter().filter(|_| reading.format.is_handwritten()).map(|scop| scop.span).collect();
+        Ok(Checked { format: reading.format, title: reading.title(), diagnostics, regions, region_spans })
     }
 }
 

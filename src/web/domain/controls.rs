@@ -74,7 +74,11 @@ pub(super) fn Controls(props: &Props) -> Html {
     html! {
         <div class="toolbar domain-toolbar">
             if choices.dimensions.len() > 1 { {for (0..choices.axes.len()).map(|k| axis(&app, choices, k))} }
-            {slices(&slice_controls.in_bar)}
+            if choices.has_many_slices() {
+                <Menu label="Slices">{slices(&slice_controls.in_bar)}</Menu>
+            } else {
+                {slices(&slice_controls.in_bar)}
+            }
             {choices.coordinates.filter(|_| choices.is_transformed).map(|chosen| coordinates(&app, chosen))}
             <span class="domain-switches">
                 {switch_to_3d}

@@ -12,7 +12,7 @@ use crate::views::schedule::compute::ScheduleOutline;
 use crate::views::schedule::queries::CheckScript;
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query_if;
-use crate::web::controls::Icon;
+use crate::web::controls::{Icon, with_code};
 use crate::web::patience::try_longer;
 use crate::web::terms::{badge_class, badge_with_reason, why_no_verdict};
 
@@ -101,5 +101,5 @@ fn fault(failure: &Failure, document: &Document) -> Html {
         Origin::Text | Origin::Rewrite => return Html::default(),
     };
     let (line, column) = diagnostic.span.line_and_column(document.text_of(origin));
-    html! { <p class="fault">{format!("{name} {line}, column {column}: {}", diagnostic.message)}</p> }
+    html! { <p class="fault">{format!("{name} {line}, column {column}: ")}{with_code(&diagnostic.message)}</p> }
 }

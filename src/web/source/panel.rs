@@ -17,7 +17,7 @@ use crate::views::source::offsets::utf16_offset;
 use crate::views::source::overview::{Check, Checked, Contents};
 use crate::web::app::{App, use_app};
 use crate::web::asking::use_query;
-use crate::web::controls::{Icon, Menu, Select};
+use crate::web::controls::{Icon, Menu, Select, with_code};
 use crate::web::shared::Shared;
 
 #[function_component]
@@ -51,6 +51,19 @@ pub(crate) fn SourcePanel() -> Html {
             }
         }
     });
+    // A whole file begins with comments and declarations, so the editor scrolls to the loops that are shown.
+    let region = check.fresh().and_then(|checked| checked.region_spans.get(app.document.view.region).copied());
+    let revealed = use_mut_ref(|| None);
+    use_effect({
+        let (app, editor) = (app.clone(), editor.clone());
+        move || {
+            let (Some(span), Some(editor)) = (region, &*editor.borrow()) else { return };
+            let (latest, text) = (Some((app.work, app.document.view.region)), &app.document.text);
+            if revealed.replace(latest) != latest && app.document.selection.is_none() {
+                editor.show_range(utf16_offset(text, span.start), utf16_offset(text, span.end));
+            }
+        }
+    });
     html! {
         <>
             <div class="fill editor" ref={parent} />
@@ -75,11 +88,19 @@ fn status(app: &App, editor: &Slot, checked: &Checked, contents: Option<&Content
         </ul>
     };
     // What a tool wrote, the user seldom means to mend.
-    let is_folded = !is_broken && checked.diagnostics.len() > if checked.format.is_handwritten() { 3 } else { 1 };
+    let has_only_notes = checked.diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Note);
+    let most = if !checked.format.is_handwritten() {
+        1
+    } else if has_only_notes {
+        2
+    } else {
+        3
+    };
+    let is_folded = !is_broken && checked.diagnostics.len() > most;
     html! {
         <>
             if is_folded {
-                <details class="folded-diagnostics"><summary>{tally(&checked.diagnostics)}</summary>{list}</details>
+                <details class={classes!("folded-diagnostics", has_only_notes.then_some("notes"))}><summary>{tally(&checked.diagnostics)}</summary>{list}</details>
             } else if !checked.diagnostics.is_empty() {
                 {list}
             }
@@ -127,7 +148,7 @@ fn message(app: &App, editor: &Slot, diagnostic: &Diagnostic) -> Html {
     let severity = diagnostic.severity.as_str();
     html! {
         <li class={severity}>
-            <button {onclick}><b>{format!("{severity} {line}:{column}")}</b>{" "}{&diagnostic.message}</button>
+            <button {onclick}><b>{format!("{severity} {line}:{column}")}</b>{" "}{with_code(&diagnostic.message)}</button>
         </li>
     }
 }

@@ -1,6 +1,7 @@
 // Measures the command line on hard programs, and the optimiser, with the scripts and the cases of the reference corpus.
 
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { test } from '../tests/browser/harness';
 import { corpus, PYTHON, report, SHARED, sum } from './measure';
 
@@ -60,6 +61,16 @@ test('hard cases', () => {
   for (const [command = '', file, ...flags] of cases) {
     report(`${command} ${file}`, cpuTime(command, `${CASES}/${file}`, ...flags));
   }
+});
+
+test('unknown', () => {
+  // The row that is read depends on data, so the flow has exponentially many cases and no shorter form.
+  const columns = Array.from({ length: 18 }, (_, k) => `[o${k}]`);
+  const writes = columns.map((column) => `T[0]${column} = T[1]${column} = A[i];`).join('\n');
+  const reads = columns.map((column) => `T[row[i]]${column}`).join(' + ');
+  const file = test.info().outputPath('unknown.c');
+  writeFileSync(file, `double T[2][M];\nfor (int i = 0; i < N; i++) {\n${writes}\nB[i] = ${reads};\n}`);
+  report('until the flow of an array is given up', cpuTime('deps', file, '--json'));
 });
 
 test('cache', () => {

@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use presburger::{Difference, Map};
 
 use super::model::source_scop;
@@ -87,6 +88,14 @@ fn analyse(scop: Rc<Scop>, expansions: &[ArrayExpansion]) -> Result<Dependences>
     }
 }
 
+/// Returns the dependences of the given kinds between the user's own statements.
+pub(super) fn of_kinds(dependences: &Dependences, kinds: &[DependenceKind]) -> Result<Vec<Factored>> {
+    // Flow dependences cost an analysis of their own, which runs only if they are wanted.
+    let flow = if kinds.contains(&DependenceKind::Flow) { dependences.flow()? } else { Vec::new() };
+    let memory = dependences.memory().iter().filter(|dependence| kinds.contains(&dependence.kind)).map(Factored::from);
+    Ok(flow.into_iter().cloned().chain(memory).filter(|it| dependences.is_between_computations(it)).collect())
+}
+
 /// A dependence between two of the user's statements, summed up by its distance vector.
 pub(crate) struct DependenceVector {
     pub kind: DependenceKind,
@@ -104,11 +113,9 @@ pub(crate) fn dependence_vectors(session: &Session) -> Result<Vec<DependenceVect
     let dependences = dependences(session)?;
     budget::within(PROOF, || {
         let mut vectors = Vec::new();
-        let flow = dependences.flow().into_iter().flatten().cloned();
-        for dependence in flow.chain(dependences.memory().iter().map(Factored::from)) {
-            if dependences.is_between_computations(&dependence)
-                && let Some(distance) = dependences.factored_distance(&dependence)?
-            {
+        let flow = of_kinds(&dependences, &[DependenceKind::Flow]).unwrap_or_default();
+        for dependence in flow.into_iter().chain(of_kinds(&dependences, &DependenceKind::MEMORY)?) {
+            if let Some(distance) = dependences.factored_distance(&dependence)? {
                 vectors.push(DependenceVector {
                     kind: dependence.kind,
                     source: dependence.source,
@@ -136,15 +143,13 @@ pub(crate) fn live_accesses(session: &Session) -> Result<LiveAccesses> {
     budget::within(PROOF, || {
         let (mut live_in, mut live_out) = (Vec::new(), Vec::new());
         for array in dependences.scop.arrays.indices() {
-            for (found, all) in
-                [(dependences.live_in(array)?, &mut live_in), (dependences.live_out(array)?, &mut live_out)]
-            {
-                for (_, accesses) in found {
-                    all.push(readable(accesses)?);
-                }
-            }
+            live_in.extend(dependences.live_in(array)?.iter().map(|(_, reads)| reads));
+            live_out.extend(dependences.live_out(array)?.iter().map(|(_, writes)| writes));
         }
-        Ok(LiveAccesses { live_in, live_out })
+        Ok(LiveAccesses {
+            live_in: live_in.into_iter().map(readable).try_collect()?,
+            live_out: live_out.into_iter().map(readable).try_collect()?,
+        })
     })
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use presburger::{Difference, Map, Set, Space, UnionSet};
 use serde::{Deserialize, Serialize};
 
-use super::dependences::{DependenceVector, dependences, legality, source_dependences};
+use super::dependences::{DependenceVector, dependences, legality, of_kinds, source_dependences};
 use super::model::source_scop;
 use super::parameters::parameter_values;
 use super::program::reading;
@@ -156,7 +156,7 @@ pub(crate) fn measured_dependences(session: &Session, kinds: &[DependenceKind]) 
 /// Tells whether the pictures show other dependences than the program as written has. Their distances may differ anyway.
 pub(crate) fn size_changes_dependences(session: &Session) -> Result<bool> {
     let summary = |session: &Session| -> Result<BTreeSet<_>> {
-        let all = measured_dependences(session, &[DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw])?;
+        let all = measured_dependences(session, &DependenceKind::MEMORY)?;
         Ok(all
             .iter()
             .map(|it| (it.vector.kind, it.vector.source, it.vector.sink, it.vector.distance.level()))
@@ -176,14 +176,6 @@ fn is_illegal(session: &Session) -> Result<bool> {
 /// the dependences of the program as written, since the broken ones among them point backwards.
 pub(super) fn dependences_to_show(session: &Session) -> Result<Rc<Dependences>> {
     if is_illegal(session)? { source_dependences(session) } else { dependences(session) }
-}
-
-/// Returns the dependences of the given kinds between the user's own statements.
-pub(super) fn of_kinds(dependences: &Dependences, kinds: &[DependenceKind]) -> Result<Vec<Factored>> {
-    // Flow dependences cost an analysis of their own, which runs only if they are wanted.
-    let flow = if kinds.contains(&DependenceKind::Flow) { dependences.flow()? } else { Vec::new() };
-    let memory = dependences.memory().iter().filter(|dependence| kinds.contains(&dependence.kind)).map(Factored::from);
-    Ok(flow.into_iter().cloned().chain(memory).filter(|it| dependences.is_between_computations(it)).collect())
 }
 
 /// The reader makes a statement of each space of a bare map, in the order in which the spaces first appear.

@@ -48,8 +48,7 @@ pub(super) struct Source {
 impl Source {
     /// Reads the files and runs `command` on them. Diagnostics go to standard error with file, line and column.
     pub fn with(&self, command: impl FnOnce(&Session, Document) -> Result<(), Error>) -> Result<(), Error> {
-        let mut document = self.document()?;
-        document.view.patience = self.patience.or(document.view.patience);
+        let document = self.document()?;
         // The process ends after the command, which is quicker than freeing the results one by one.
         let session = std::mem::ManuallyDrop::new(Session::new(&document));
         super::progress::show_progress(&session);
@@ -79,6 +78,7 @@ impl Source {
     fn document(&self) -> Result<Document, Error> {
         let mut document = Document::new(&read_text(&self.file)?);
         document.language = self.language;
+        document.view.patience = self.patience;
         document.parameters = self.parameters.iter().cloned().collect();
         (document.view.region, document.view.as_written) = (self.region, true);
         if let Some(path) = &self.schedule {

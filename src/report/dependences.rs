@@ -99,14 +99,13 @@ pub(crate) fn full(session: &Session) -> Result<DependenceReport> {
 
 /// Returns the RAW, WAR and WAW pairs. Those of several kinds, as `+=` has, are simplified only once.
 fn memory_relations(dependences: &Dependences) -> Result<[String; 3]> {
-    const KINDS: [DependenceKind; 3] = [DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw];
     let mut parts = Vec::new();
     for alike in dependences.memory().chunk_by(Dependence::differs_only_in_kind) {
         let pairs = readable(&alike[0].pairs.clone().into())?;
         parts.extend(alike.iter().map(|dependence| (dependence.kind, pairs.clone())));
     }
     let of_kind = |kind| Vec::from_iter(parts.iter().filter(|part| part.0 == kind).map(|part| part.1.clone()));
-    Ok(KINDS.map(|kind| Difference::union_text(&of_kind(kind))))
+    Ok(DependenceKind::MEMORY.map(|kind| Difference::union_text(&of_kind(kind))))
 }
 
 fn parallel_members(dependences: &Dependences) -> Result<Vec<Vec<bool>>> {

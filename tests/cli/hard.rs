@@ -38,6 +38,8 @@ fn flow_of_exponentially_many_cases_is_written_with_exceptions() {
     assert_eq!(report["loops"][0]["verdict"], "sequential");
     assert!(["flow", "live_in", "live_out"].iter().all(|key| report[key].as_str().unwrap().contains(" and not (")));
     assert!(answer(&["deps", "-"], &source).contains("flow  S_0 -> S_0 on A, distance (+)"));
+    let code = answer(&["loops", "-"], &source);
+    assert!(code.starts_with("for (int i"), "{code}");
 }
 
 #[test]

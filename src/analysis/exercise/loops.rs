@@ -5,10 +5,9 @@ use presburger::{Int, Set};
 
 use super::outcome::{Mistake, Outcome, Unreadable};
 use super::task::VERDICTS;
-use crate::analysis::dependences::dependences;
+use crate::analysis::dependences::{dependences, of_kinds};
 use crate::analysis::parallelism::{LoopVerdict, decided_verdicts};
 use crate::analysis::parameters::parameter_values;
-use crate::analysis::relations::of_kinds;
 use crate::analysis::schedule::{flat_schedule, scheduled_scop};
 use crate::budget::{self, PROOF};
 use crate::scop::LoopId;

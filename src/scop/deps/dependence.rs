@@ -22,6 +22,9 @@ pub(crate) enum DependenceKind {
 }
 
 impl DependenceKind {
+    /// The memory-based kinds.
+    pub const MEMORY: [DependenceKind; 3] = [DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw];
+
     pub fn name(self) -> &'static str {
         self.into()
     }

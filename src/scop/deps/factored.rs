@@ -83,13 +83,16 @@ impl Dependences {
     /// is the vector of a few pieces that bear witness to these.
     pub fn factored_distance(&self, dependence: &Factored) -> Result<Option<Distance>> {
         let (pairs, ends) = (&dependence.pairs, dependence.ends());
-        let mut witnesses =
-            if pairs.exceptions().is_empty() { pairs.bound().clone() } else { self.some_pairs(pairs, &[])? };
-        if !self.occurs(&witnesses)? {
+        let vector = |pairs: Map| self.distance(&dependence.with_pairs(pairs));
+        if pairs.exceptions().is_empty() {
+            return self.occurs(pairs.bound())?.then(|| vector(pairs.bound().clone())).transpose();
+        }
+        let mut witnesses = self.some_pairs(pairs, &[])?;
+        if witnesses.is_empty() {
             return Ok(None);
         }
         let shared = self.order.shared_depth(ends);
-        for depth in (dependence.carrier.unwrap_or(shared)..shared).filter(|_| !pairs.exceptions().is_empty()) {
+        for depth in dependence.carrier.unwrap_or(shared)..shared {
             let distance = self.order.distance(pairs.bound(), ends, depth);
             let differs_from =
                 |value: Aff| [&distance - &value - 1, value - &distance - 1].map(Constraint::non_negative);
@@ -101,7 +104,7 @@ impl Dependences {
                 witnesses = witnesses.union(&self.some_pairs(pairs, &[case])?)?;
             }
         }
-        self.distance(&dependence.with_pairs(witnesses)).map(Some)
+        vector(witnesses).map(Some)
     }
 
     /// Returns some of the pairs that the context and the `constraints` allow, if there are any.

@@ -42,7 +42,8 @@ impl<'a> Extractor<'a> {
         for (position, statement) in body.iter().enumerate() {
             match skipping_condition(statement) {
                 Some(condition) => {
-                    let (_, guard) = self.condition(condition, &body[position + 1..], true)?;
+                    let (_, rest, guard) = self.condition(condition, &body[position + 1..], true)?;
+                    self.domain = rest;
                     self.guards.extend(guard.map(|guard| Guard { is_negated: true, ..guard }));
                 }
                 None => self.statement(statement)?,
@@ -65,8 +66,7 @@ impl<'a> Extractor<'a> {
         for (position, (condition, then)) in arms.iter().enumerate() {
             let has_alternative = position + 1 < branches.len();
             let guarded = if has_side_effect { std::slice::from_ref(&whole) } else { &branches[position..] };
-            let (holds, guard) = self.condition(condition, guarded, has_alternative)?;
-            let fails = self.domain.clone();
+            let (holds, fails, guard) = self.condition(condition, guarded, has_alternative)?;
             self.guards.extend(guard);
             after = self.branch(then, holds, after)?;
             assigned.push(std::mem::replace(&mut self.assigned, before.clone()));
@@ -94,15 +94,15 @@ impl<'a> Extractor<'a> {
         Ok(if has_jump { after.subtract(&domain.subtract(&self.domain)?)?.coalesce()? } else { after })
     }
 
-    /// Evaluates a condition. Returns the iterations in which it may hold, and a guard for the statements `guarded` if
-    /// it depends on data. `is_reused` says that another branch needs the outcome too, and then the current iterations
-    /// become those in which it may fail.
+    /// Evaluates a condition. Returns the iterations in which it may hold, those in which it may fail, and a guard for
+    /// the statements `guarded` if it depends on data. `is_reused` says that another branch needs the outcome too.
+    /// Otherwise nothing runs where it fails, and all iterations stand in for those.
     fn condition(
         &mut self,
         condition: &'a Quoted<Expr>,
         guarded: &[&Stmt],
         is_reused: bool,
-    ) -> Attempt<(Set, Option<Guard<'a>>)> {
+    ) -> Attempt<(Set, Set, Option<Guard<'a>>)> {
         let (expr, span, domain) = (&condition.item, condition.span, self.domain.clone());
         let changed = self.usage.written_in(expr);
         self.forget(changed.clone());
@@ -110,10 +110,7 @@ impl<'a> Extractor<'a> {
         self.rule_out_overflow(&domain)?;
         let holds = truth.may_hold.coalesce()?;
         let fails = if is_reused { domain.subtract(&truth.must_hold)?.coalesce()? } else { domain };
-        let Some(why) = truth.inexact else {
-            self.domain = fails;
-            return Ok((holds, None));
-        };
+        let Some(why) = truth.inexact else { return Ok((holds, fails, None)) };
         self.note_inexact(why, "the statements under it are marked “may run”");
         self.facts.doubtful_conditions.extend(self.usage.is_doubtful(expr).then_some(span));
         let is_used_once = !is_reused && is_single_step(guarded[0]);
@@ -122,8 +119,7 @@ impl<'a> Extractor<'a> {
         } else {
             GuardTest::Flag(self.declare_flag("test", span, span, Some(expr))?)
         };
-        self.domain = fails;
-        Ok((holds, Some(Guard { test, is_negated: false, span })))
+        Ok((holds, fails, Some(Guard { test, is_negated: false, span })))
     }
 
     /// Returns whether `expr`, which is the condition at `span` or a part of it, has the same value before and after

@@ -48,8 +48,7 @@ impl Filter {
         match self {
             Filter::Node(_) => *selection = None,
             Filter::Slices(slices) => {
-                choices.pin(settings);
-                settings.slices.retain(|name, _| slices.iter().all(|slice| slice.dimension != *name));
+                slices.iter().for_each(|slice| choices.set_slice(settings, &slice.dimension, None))
             }
             Filter::Array(_) => settings.arrows.array = None,
             Filter::Dependence(_) => settings.arrows.matching = None,

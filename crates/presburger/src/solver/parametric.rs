@@ -215,16 +215,18 @@ impl Branch {
             let value = self.known_part(&self.tableau.slacks[position].numerator);
             if context.implies(&value)? {
                 self.is_non_negative[position] = true;
-            } else if context.excludes(value.clone().plus(-i64::from(self.dual_ratio_test(position).is_some())))? {
-                // Where the slack is zero, a pivot on it leaves the sample point where it is. So that needs no split.
-                return Ok(Some(position));
-            } else {
-                undecided.push((position, value));
+                continue;
             }
+            // Where the slack is zero, a pivot on it leaves the sample point where it is. So that needs no split.
+            let has_pivot = self.dual_ratio_test(position).is_some();
+            if context.excludes(value.clone().plus(-i64::from(has_pivot)))? {
+                return Ok(Some(position));
+            }
+            undecided.push((has_pivot, position, value));
         }
         // A split whose negative side has no solution only narrows the context, so those come first.
-        let choice = undecided.into_iter().min_by_key(|(position, _)| self.dual_ratio_test(*position).is_some());
-        let Some((position, value)) = choice else { return Ok(None) };
+        let choice = undecided.into_iter().min_by_key(|(has_pivot, ..)| *has_pivot);
+        let Some((_, position, value)) = choice else { return Ok(None) };
         let mut other = self.clone();
         other.is_non_negative[position] = true;
         self.context.rows.inequalities.push(value.complement());
